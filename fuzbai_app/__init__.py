@@ -1,0 +1,32 @@
+"""FuzbAI: the digital twin of the University of Ljubljana's robot table-football table."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from fuzbai_app.errors import FuzbaiError
+    from fuzbai_app.sim.simulator import Simulator
+    from fuzbai_app.table.commands import Command
+    from fuzbai_app.table.frames import Frame, Observation
+    from fuzbai_app.table.params import Params
+    from fuzbai_app.table.teams import Team
+
+__version__ = "0.1.0"
+__all__ = ["Command", "Frame", "FuzbaiError", "Observation", "Params", "Simulator", "Team"]
+
+# Loaded on first use, so that a command pays only for what it needs.
+_HOMES = {
+    "Command": "table.commands",
+    "Frame": "table.frames",
+    "FuzbaiError": "errors",
+    "Observation": "table.frames",
+    "Params": "table.params",
+    "Simulator": "sim.simulator",
+    "Team": "table.teams",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

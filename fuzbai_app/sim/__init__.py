@@ -1,0 +1,1 @@
+"""The twin: Bullet world, drives and cameras. The only place with pybullet."""

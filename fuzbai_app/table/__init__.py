@@ -1,0 +1,1 @@
+"""Plain data about the table: geometry, teams, frames, commands, events and parameters."""

@@ -1,0 +1,43 @@
+"""How one axis of a drive moves: a trapezoidal velocity profile, in closed form."""
+
+import math
+
+
+def advance(
+    place: float, speed: float, target: float, limit: float, acceleration: float, seconds: float
+) -> tuple[float, float]:
+    """Place and speed after `seconds` on the quickest way to rest at `target`. A `limit` of 0 brakes."""
+    if limit <= 0.0:
+        braking = min(seconds, abs(speed) / acceleration)
+        after = speed - math.copysign(acceleration * braking, speed) if braking == seconds else 0.0
+        return place + (speed + after) / 2 * braking, after
+
+    # Work in the direction of the final approach, as seen from where braking now would end.
+    sign = 1.0 if target - place >= speed * abs(speed) / (2 * acceleration) else -1.0
+    distance, speed = (target - place) * sign, speed * sign
+    peak = math.sqrt(abs(acceleration * distance + speed * speed / 2))
+    if peak > limit:
+        peak = limit
+
+    ramp = abs(peak - speed) / acceleration
+    if seconds <= ramp:
+        after = speed + (acceleration if peak > speed else -acceleration) * seconds
+        return place + sign * (speed + after) / 2 * seconds, sign * after
+    if peak == 0.0:
+        return target, 0.0
+    covered = (speed + peak) / 2 * ramp
+    cruise = (distance - covered) / peak - peak / (2 * acceleration)
+    if seconds <= ramp + cruise:
+        return place + sign * (covered + peak * (seconds - ramp)), sign * peak
+    left = ramp + cruise + peak / acceleration - seconds
+    if left <= 1e-9:
+        return target, 0.0
+    return target - sign * acceleration * left * left / 2, sign * acceleration * left
+
+
+def travel_time(distance: float, limit: float, acceleration: float) -> float:
+    """Seconds from rest to rest."""
+    distance = abs(distance)
+    if distance * acceleration <= limit * limit:
+        return 2 * math.sqrt(distance / acceleration)
+    return distance / limit + limit / acceleration
