@@ -1,0 +1,118 @@
+"""A person's seat: a few inputs become commands for four rods."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+
+from fuzbai_app.agents.guard import guard_angle, guard_position
+from fuzbai_app.agents.hand import Grip, Hand
+from fuzbai_app.agents.path import Path
+from fuzbai_app.agents.player import Player
+from fuzbai_app.agents.rod_choice import RodChoice
+from fuzbai_app.table.commands import Command
+from fuzbai_app.table.drives import Drive
+from fuzbai_app.table.frames import TICK, Frame
+from fuzbai_app.table.geometry import OWN_RODS
+from fuzbai_app.table.params import Drives
+
+# The rods that a person isn't holding are no better than a club agent's, or there would be little left to do.
+_GUARD_REACTION = 10  # ticks
+_GUARD_SPEED = 0.25
+_GUARD_COVER = 0.02
+
+
+class Scheme(StrEnum):
+    AUTO = "auto"
+    MANUAL = "manual"
+    TWO_HANDED = "two-handed"
+
+
+class Press(Enum):
+    KICK = auto()
+    PASS = auto()
+    ROD_BACK = auto()
+    ROD_FORWARD = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Input:
+    """News from one hand, in its team's own view. Hand 1 exists only in the two-handed scheme."""
+
+    hand: int
+    action: Grip | Press
+
+
+class Person(Player):
+    """Sees the table itself, as the screen shows it, and not the cameras."""
+
+    def __init__(self, scheme: Scheme = Scheme.AUTO) -> None:
+        self._scheme = scheme
+        self.begin(0)
+
+    def begin(self, seed: int) -> None:
+        self._drives = [Drive(rod, Drives()) for rod in OWN_RODS]
+        for drive in self._drives:
+            drive.configure(Drives(), human=True)
+        two = self._scheme is Scheme.TWO_HANDED
+        self._hands = [Hand(1, assisted=False), Hand(2, assisted=False)] if two else [Hand(2, assisted=True)]
+        self._choice = RodChoice(2)
+        self._noticed: deque[Path | None] = deque(maxlen=_GUARD_REACTION + 1)
+        self._turns = [0.0] * 4
+
+    @property
+    def held(self) -> list[int]:
+        """The drives in hand, 0 to 3."""
+        return [hand.rod for hand in self._hands]
+
+    def feel(self, news: Input) -> None:
+        hand = self._hands[min(news.hand, len(self._hands) - 1)]
+        if isinstance(news.action, Grip):
+            hand.hold(news.action)
+        elif news.action in (Press.KICK, Press.PASS):
+            hand.kick(soft=news.action is Press.PASS)
+        else:
+            rod = hand.rod + (1 if news.action is Press.ROD_FORWARD else -1)
+            if rod in self.held:  # reach past the other hand
+                rod += rod - hand.rod
+            if 0 <= rod < 4:
+                hand.take(rod)
+                self._choice.override(rod)
+
+    def move(self, frame: Frame) -> Sequence[Command]:
+        """Called once a tick, with the frame in the person's own view."""
+        ball = self._look(frame)
+        first = self._hands[0]
+        if self._scheme is Scheme.AUTO and not first.busy:
+            first.take(self._choice.update(ball))
+        commands = [hand.command(self._drives[hand.rod], ball) for hand in self._hands]
+        if self._scheme is not Scheme.TWO_HANDED:
+            commands += [self._guard(drive, ball) for k, drive in enumerate(self._drives) if k != first.rod]
+        return [c._replace(angle=c.angle + self._turns[c.drive - 1]) for c in self._remember(commands)]
+
+    def _look(self, frame: Frame) -> Path | None:
+        for k, drive in enumerate(self._drives):
+            position = float(frame.rod_position[drive.rod.index])
+            drive.slide.speed, drive.slide.place = (position - drive.slide.place) / TICK, position
+            # Skills think within one turn, however often the rod has gone round.
+            angle = float(frame.rod_angle[drive.rod.index])
+            turns = round(angle / math.tau) * math.tau
+            drive.turn.target += self._turns[k] - turns
+            drive.turn.place, self._turns[k] = angle - turns, turns
+        (x, y, _), (vx, vy, _) = frame.ball_position.tolist(), frame.ball_velocity.tolist()
+        ball = None if math.isnan(x + y + vx + vy) else Path(x, y, vx, vy)
+        self._noticed.append(ball)
+        return ball
+
+    def _remember(self, commands: list[Command]) -> list[Command]:
+        for command in commands:
+            self._drives[command.drive - 1].order(*command[1:])
+        return commands
+
+    def _guard(self, drive: Drive, ball: Path | None) -> Command:
+        noticed = self._noticed[0]
+        if ball is None or noticed is None:
+            return Command(drive.rod.role, 0.5, 0.0, _GUARD_SPEED)
+        position = guard_position(drive, noticed.after(_GUARD_REACTION * TICK), _GUARD_COVER)
+        return Command(drive.rod.role, position, guard_angle(drive, ball), _GUARD_SPEED)

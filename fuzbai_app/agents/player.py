@@ -1,0 +1,23 @@
+"""What it takes to sit at the table."""
+
+from collections.abc import Sequence
+
+from fuzbai_app.table.commands import Command
+from fuzbai_app.table.frames import Observation
+
+
+class Player:
+    """Sees the cameras and orders the drives, both in its own view. This one never moves."""
+
+    def begin(self, seed: int) -> None:
+        """A new game starts, with the rods upright in the middle. All chance must come from `seed`."""
+
+    def served(self) -> None:
+        """The ball was put into play."""
+
+    def act(self, seen: Observation) -> Sequence[Command]:
+        """Called once a tick."""
+        return ()
+
+    def close(self) -> None:
+        """The seat is given up."""

@@ -1,0 +1,40 @@
+"""Which of a person's rods can best play the ball."""
+
+from fuzbai_app.agents.path import Path
+from fuzbai_app.table.geometry import OWN_RODS, REACH
+
+_MIDFIELD = 2
+_CONVINCED = 8  # ticks for which another rod must be the better one
+_LEAST_HOLD = 25
+_OVERRIDE = 150
+_FLYING = 2.5  # m/s; nobody reacts to such a ball before it has hit something
+
+
+class RodChoice:
+    """Changes its mind reluctantly, so that the choice doesn't flicker."""
+
+    def __init__(self, rod: int) -> None:
+        self._rod = self._rival = rod
+        self._better_for = self._locked = 0
+
+    def override(self, rod: int) -> None:
+        self._rod, self._locked = rod, _OVERRIDE
+
+    def update(self, ball: Path | None) -> int:
+        best = _MIDFIELD if ball is None else self._best(ball)
+        self._better_for = self._better_for + 1 if best == self._rival else 0
+        self._rival = best
+        self._locked -= 1
+        if best != self._rod and self._better_for >= _CONVINCED and self._locked <= 0:
+            self._rod, self._locked = best, _LEAST_HOLD
+        return self._rod
+
+    def _best(self, ball: Path) -> int:
+        if abs(ball.vx) > _FLYING:
+            return self._rod
+        soon = ball.x + ball.vx * 0.15
+        if abs(soon - OWN_RODS[self._rod].x) < REACH + 0.012:
+            return self._rod
+        # Behind the ball, unless it is on its way to the next rod.
+        front = soon + REACH + max(0.0, ball.vx) * 0.3
+        return max((k for k, rod in enumerate(OWN_RODS) if rod.x < front), default=0)

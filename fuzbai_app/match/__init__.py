@@ -1,0 +1,1 @@
+"""The loop that joins simulator, players and referee."""

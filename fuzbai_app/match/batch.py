@@ -1,0 +1,60 @@
+"""Many games without a window, at full speed."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, replace
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.match.match import Match, seat_player
+from fuzbai_app.match.setup import Setup
+from fuzbai_app.processes import parallel_map
+from fuzbai_app.table.events import Call
+
+MAX_GAMES = 100_000
+
+
+@dataclass(frozen=True)
+class Result:
+    seed: int
+    red: str
+    blue: str
+    score: tuple[int, int]
+    duration: float  # of play
+    fouls: tuple[int, int]
+    dead_balls: int
+    log: str | None
+    simulated_seconds: float
+
+
+def series(setup: Setup, games: int, swap: bool = False) -> list[Setup]:
+    """Games on consecutive seeds. With `swap`, the players change colours after each."""
+    if not 1 <= games <= MAX_GAMES:
+        raise FuzbaiError(f"The number of games must be from 1 to {MAX_GAMES}, not {games}.")
+    swapped = setup.seats[1], setup.seats[0]
+    return [replace(setup, seed=setup.seed + n, seats=swapped if swap and n % 2 else setup.seats) for n in range(games)]
+
+
+def play_game(setup: Setup) -> Result:
+    if not setup.rules.ends:
+        raise FuzbaiError("Free play never ends, so it needs a window. Choose tournament or qualification rules.")
+    with ExitStack() as stack:
+        players = [stack.enter_context(closing(seat_player(seat))) for seat in setup.seats]
+        match = stack.enter_context(Match(setup, players))
+        match.play()
+    referee, (red, blue) = match.referee, setup.seats
+    return Result(
+        seed=setup.seed,
+        red=red.label,
+        blue=blue.label,
+        score=referee.score,
+        duration=round(referee.played, 6),
+        fouls=referee.fouls,
+        dead_balls=sum(event.call is Call.DEAD_BALL for event in referee.events),
+        log=None,
+        simulated_seconds=match.frame.time,
+    )
+
+
+def play_games(setups: Sequence[Setup], jobs: int = 1) -> Iterator[Result]:
+    """Results in order. They don't depend on the number of jobs."""
+    return parallel_map(play_game, setups, jobs)

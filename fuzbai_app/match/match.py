@@ -1,0 +1,83 @@
+"""One game, a tick at a time. It knows nothing of the wall clock."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+
+from fuzbai_app.agents.person import Person
+from fuzbai_app.agents.player import Player
+from fuzbai_app.agents.roster import HUMAN, make_agent
+from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.referee.referee import Referee
+from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.sim.simulator import Simulator
+from fuzbai_app.table.geometry import LENGTH, SERVE_SPEED, SERVE_Y
+from fuzbai_app.table.teams import Team
+
+SERVE_WAIT = 100  # ticks for which the ball is out of play
+
+
+def seat_player(seat: Seat) -> Player:
+    return Person(seat.scheme) if seat.player == HUMAN else make_agent(seat.player)
+
+
+class Match:
+    """Its players belong to the caller, who may seat them again."""
+
+    def __init__(self, setup: Setup, players: Sequence[Player]) -> None:
+        self.setup, self.players = setup, players
+        self.referee = Referee(setup.rules)
+        cameras, serves, *seats = np.random.SeedSequence(setup.seed).generate_state(4).tolist()
+        self.sim = Simulator(setup.params.for_games(), cameras)
+        self.sim.remove_ball()
+        self._serves = np.random.default_rng(serves)
+        self._waited = 0
+        self._seated = list(zip(Team, players, strict=True))
+        for team, player in self._seated:
+            self.sim.set_human(team, isinstance(player, Person))
+            player.begin(seats[team])
+        self.frame = self.sim.state()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.sim.close()
+
+    def play(self) -> None:
+        """Play to the end, as fast as it goes."""
+        self.referee.start()
+        while self.referee.running:
+            self.tick()
+
+    def tick(self) -> None:
+        """A paused game stands still. Before and after a game the rods move, with no ball."""
+        sim, mode = self.sim, self.referee.mode
+        if mode is PlayMode.PAUSED:
+            return
+        if mode is not PlayMode.PLAYING:
+            self._tend_ball(mode)
+        for team, player in self._seated:
+            if isinstance(player, Person):
+                commands = player.move(self.frame.mirrored() if team else self.frame)
+            else:
+                commands = player.act(sim.observe(team))
+            if commands:
+                sim.command(team, commands)
+        sim.step()
+        self.frame = sim.state()
+        self.referee.watch(self.frame)
+
+    def _tend_ball(self, mode: PlayMode) -> None:
+        if not self._waited:
+            self.sim.remove_ball()
+        self._waited = self._waited + 1 if mode is PlayMode.SERVE else 0
+        if self._waited >= SERVE_WAIT:
+            self._waited = 0
+            self.sim.place_ball(LENGTH / 2, SERVE_Y, *self._serves.uniform(-SERVE_SPEED, SERVE_SPEED, 2))
+            for player in self.players:
+                player.served()

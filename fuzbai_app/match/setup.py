@@ -1,0 +1,26 @@
+"""All that decides a game."""
+
+from dataclasses import dataclass, field
+
+from fuzbai_app.agents.person import Scheme
+from fuzbai_app.referee.rules import Rules
+from fuzbai_app.table.params import Params
+
+
+@dataclass(frozen=True)
+class Seat:
+    player: str  # a name from the roster, or `human`
+    name: str = ""  # as shown; the player's own if empty
+    scheme: Scheme = Scheme.AUTO
+
+    @property
+    def label(self) -> str:
+        return self.name or self.player
+
+
+@dataclass(frozen=True)
+class Setup:
+    seats: tuple[Seat, Seat]  # red, blue
+    rules: Rules = field(default_factory=Rules)
+    params: Params = field(default_factory=Params)
+    seed: int = 0

@@ -1,0 +1,1 @@
+"""The rules: frames in, events out. Nothing here touches the table."""

@@ -1,0 +1,158 @@
+"""The referee keeps the clock and the play mode, and asks each rule about each frame."""
+
+import math
+from dataclasses import dataclass
+
+from fuzbai_app.referee import possession
+from fuzbai_app.referee.goal import GoalRule
+from fuzbai_app.referee.rest import SPEED, RestRule
+from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
+from fuzbai_app.referee.spin import SpinRule
+from fuzbai_app.table.events import GOALS, STOPPAGES, Call, Event, fouls, tally
+from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.geometry import LENGTH, WIDTH, rod_in_reach
+from fuzbai_app.table.teams import Team
+
+FREE_FOULS = 2
+_LONGEST_FRAME = 0.25  # s; of a longer gap nothing is known
+_PICK_UP = 2.0  # s after a stoppage in which a ball that was never taken out can't be a serve
+
+
+@dataclass(frozen=True, slots=True)
+class Scoreboard:
+    mode: PlayMode = PlayMode.WAITING
+    score: tuple[int, int] = (0, 0)
+    fouls: tuple[int, int] = (0, 0)
+    played: float = 0.0
+    left: float | None = None  # None in free play
+    holder: int | None = None  # the rod whose possession is being timed
+    possession_left: float = possession.LIMIT
+
+
+class Referee:
+    """Works from frames alone, so it judges a real table as it does the twin."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.mode = PlayMode.WAITING
+        self.events: list[Event] = []
+        self.score = self.fouls = (0, 0)
+        self.played = 0.0
+        self._time = self._stopped_at = 0.0
+        self._ball_was_out = True
+        self._before_pause = PlayMode.SERVE
+        self._new_rally()
+
+    def scoreboard(self) -> Scoreboard:
+        timed = self._possession.rod if self.rules.calls_fouls and self.mode is PlayMode.PLAYING else None
+        return Scoreboard(
+            self.mode,
+            self.score,
+            self.fouls,
+            self.played,
+            self.rules.seconds - self.played if self.rules.ends else None,
+            timed.index if timed else None,
+            max(0.0, possession.LIMIT - self._possession.held),
+        )
+
+    @property
+    def running(self) -> bool:
+        return self.mode in (PlayMode.SERVE, PlayMode.PLAYING)
+
+    def start(self) -> None:
+        if self.mode is PlayMode.WAITING:
+            self.mode = PlayMode.SERVE
+            self.call(Event(self._time, Call.START))
+
+    def pause(self, reason: str = "") -> None:
+        if self.running:
+            self._before_pause, self.mode = self.mode, PlayMode.PAUSED
+            self.call(Event(self._time, Call.PAUSE, reason))
+
+    def resume(self) -> None:
+        if self.mode is PlayMode.PAUSED:
+            self.mode = self._before_pause
+            self.call(Event(self._time, Call.RESUME))
+
+    def new_serve(self, reason: str) -> None:
+        if self.mode is PlayMode.PLAYING:
+            self.call(Event(self._time, Call.NEW_SERVE, reason))
+
+    def note(self, text: str) -> None:
+        self.call(Event(self._time, Call.NOTE, text))
+
+    def watch(self, frame: Frame) -> None:
+        """Judge the next frame. What is called is appended to `events`."""
+        seconds, self._time = min(frame.time - self._time, _LONGEST_FRAME), frame.time
+        if self.mode is PlayMode.PLAYING:
+            self._judge(frame, seconds)
+        elif self.mode is PlayMode.SERVE:
+            self._await_serve(frame)
+
+    def call(self, event: Event) -> None:
+        """Enter a call, from a rule or from outside, and all that follows from it."""
+        self.events.append(event)
+        if event.call in STOPPAGES:
+            self.mode = PlayMode.FINISHED if event.call is Call.FINISH else PlayMode.SERVE
+            self._stopped_at, self._ball_was_out = event.time, False
+        if event.call is Call.FOUL and event.team is not None:
+            self.fouls = fouls(self.events)
+            if self.fouls[event.team] > FREE_FOULS:
+                reason = f"{event.team.label.title()}'s foul number {self.fouls[event.team]}"
+                self.call(Event(event.time, Call.PENALTY_GOAL, reason, event.team.opponent))
+        elif event.call in GOALS:
+            self.score = tally(self.events)
+            if self.rules.ends and 0 < self.rules.goals <= max(self.score):
+                self._finish(f"{self.rules.goals} goal{'s' * (self.rules.goals > 1)} reached")
+
+    def _finish(self, reason: str) -> None:
+        red, blue = self.score
+        self.call(Event(self._time, Call.FINISH, reason, None if red == blue else Team(blue > red)))
+
+    def _new_rally(self) -> None:
+        self._goal, self._spin = GoalRule(), SpinRule()
+        self._possession = possession.PossessionRule()
+        self._rest = RestRule(in_reach_too=self.rules.kind is RuleSet.QUALIFICATION)
+
+    def _await_serve(self, frame: Frame) -> None:
+        x, y, _ = frame.ball_position.tolist()
+        if not (0 < x < LENGTH and 0 < y < WIDTH):
+            self._ball_was_out = True
+        elif self._ball_was_out or (
+            frame.time - self._stopped_at > _PICK_UP and math.hypot(*frame.ball_velocity[:2]) > 2 * SPEED
+        ):
+            self.mode = PlayMode.PLAYING
+            self._new_rally()
+            self.call(Event(frame.time, Call.SERVE))
+
+    def _judge(self, frame: Frame, seconds: float) -> None:
+        time, rules = frame.time, self.rules
+        x, y, z = frame.ball_position.tolist()
+        vx, vy, _ = frame.ball_velocity.tolist()
+        self.played += seconds
+        time_up = rules.ends and self.played >= rules.seconds - 1e-6
+        if time_up:
+            self.played = rules.seconds
+
+        rod = rod_in_reach(x, y) if math.isfinite(x + y) else None
+        event = self._goal.watch(time, x, y, z, vx, vy)
+        if rules.calls_fouls:
+            foul = self._spin.watch(frame) or self._possession.watch(time, seconds, rod)
+            event = self._weigh(event, foul, time)
+        if event is None and self._goal.scorer is None:
+            event = self._rest.watch(time, seconds, math.hypot(vx, vy), rod)
+        if event is not None:
+            self.call(event)
+        # A ball that crossed the line in time still gets to settle.
+        if time_up and self.running and (self._goal.scorer is None or self.mode is PlayMode.SERVE):
+            self._finish("Time is up")
+
+    def _weigh(self, goal: Event | None, foul: Event | None, time: float) -> Event | None:
+        """A foul cancels the goal scored with it, so a goal waits for the swing to end."""
+        if foul is None:
+            return None if goal and goal.call is Call.GOAL and self._spin.following_through(time) else goal
+        if self._goal.scorer is None:
+            return foul
+        if self._goal.scorer is not foul.team:
+            return goal  # a team can't undo a goal against it by fouling
+        return Event(time, Call.FOUL, f"{foul.reason}, so the goal is cancelled", foul.team, foul.rod)
