@@ -30,4 +30,4 @@ class Path(NamedTuple):
     def time_to(self, x: float, most: float) -> float:
         """Seconds until the ball gets to x; `most` if that is later, or never."""
         way = x - self.x
-        return way / self.vx if 0.0 < way * self.vx and abs(way) < abs(self.vx) * most else most
+        return way / self.vx if way * self.vx > 0.0 and abs(way) < abs(self.vx) * most else most

@@ -34,6 +34,7 @@ class Press(Enum):
     PASS = auto()
     ROD_BACK = auto()
     ROD_FORWARD = auto()
+    ROD_SWAP = auto()  # between goalkeeper and defence, or midfield and attack
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +74,8 @@ class Person(Player):
         elif news.action in (Press.KICK, Press.PASS):
             hand.kick(soft=news.action is Press.PASS)
         else:
-            rod = hand.rod + (1 if news.action is Press.ROD_FORWARD else -1)
+            forward = news.action is Press.ROD_FORWARD or (news.action is Press.ROD_SWAP and not hand.rod % 2)
+            rod = hand.rod + (1 if forward else -1)
             if rod in self.held:  # reach past the other hand
                 rod += rod - hand.rod
             if 0 <= rod < 4:
@@ -94,6 +96,8 @@ class Person(Player):
     def _look(self, frame: Frame) -> Path | None:
         for k, drive in enumerate(self._drives):
             position = float(frame.rod_position[drive.rod.index])
+            if not self._noticed:  # a game may begin with the rods anywhere
+                drive.slide.put(position)
             drive.slide.speed, drive.slide.place = (position - drive.slide.place) / TICK, position
             # Skills think within one turn, however often the rod has gone round.
             angle = float(frame.rod_angle[drive.rod.index])

@@ -16,6 +16,7 @@ class RodChoice:
     def __init__(self, rod: int) -> None:
         self._rod = self._rival = rod
         self._better_for = self._locked = 0
+        self._new = True
 
     def override(self, rod: int) -> None:
         self._rod, self._locked = rod, _OVERRIDE
@@ -25,8 +26,9 @@ class RodChoice:
         self._better_for = self._better_for + 1 if best == self._rival else 0
         self._rival = best
         self._locked -= 1
-        if best != self._rod and self._better_for >= _CONVINCED and self._locked <= 0:
+        if best != self._rod and (self._new or self._better_for >= _CONVINCED) and self._locked <= 0:
             self._rod, self._locked = best, _LEAST_HOLD
+        self._new = False
         return self._rod
 
     def _best(self, ball: Path) -> int:

@@ -62,7 +62,16 @@ class Sight:
         for drive in drives:
             drive.advance(TICK)
         self._past.appendleft(
-            [a.slide.place, b.slide.place, c.slide.place, d.slide.place, a.turn.place, b.turn.place, c.turn.place, d.turn.place]
+            [
+                a.slide.place,
+                b.slide.place,
+                c.slide.place,
+                d.slide.place,
+                a.turn.place,
+                b.turn.place,
+                c.turn.place,
+                d.turn.place,
+            ]
         )
         # One rod a tick is checked against the cameras, which is often enough.
         self._ticks += 1

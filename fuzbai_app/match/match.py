@@ -9,6 +9,7 @@ from fuzbai_app.agents.person import Person
 from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.roster import HUMAN, make_agent
 from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.match.situation import put_ball, stand_rods
 from fuzbai_app.referee.referee import Referee
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.sim.simulator import Simulator
@@ -37,6 +38,9 @@ class Match:
         for team, player in self._seated:
             self.sim.set_human(team, isinstance(player, Person))
             player.begin(seats[team])
+        self._situation = setup.situation
+        if setup.situation:
+            stand_rods(self.sim, setup.situation)
         self.frame = self.sim.state()
 
     def __enter__(self) -> Self:
@@ -61,7 +65,7 @@ class Match:
             return
         if mode is not PlayMode.PLAYING:
             self._tend_ball(mode)
-        for team, player in self._seated:
+        for team, player in () if self._situation else self._seated:
             if isinstance(player, Person):
                 commands = player.move(self.frame.mirrored() if team else self.frame)
             else:
@@ -78,6 +82,10 @@ class Match:
         self._waited = self._waited + 1 if mode is PlayMode.SERVE else 0
         if self._waited >= SERVE_WAIT:
             self._waited = 0
-            self.sim.place_ball(LENGTH / 2, SERVE_Y, *self._serves.uniform(-SERVE_SPEED, SERVE_SPEED, 2))
+            if self._situation:
+                put_ball(self.sim, self._situation)
+            else:
+                self.sim.place_ball(LENGTH / 2, SERVE_Y, *self._serves.uniform(-SERVE_SPEED, SERVE_SPEED, 2))
+            self._situation, self.frame = None, self.sim.state()
             for player in self.players:
                 player.served()

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.referee.rules import Rules
+from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.params import Params
 
 
@@ -24,3 +25,4 @@ class Setup:
     rules: Rules = field(default_factory=Rules)
     params: Params = field(default_factory=Params)
     seed: int = 0
+    situation: Frame | None = None  # where play begins, in place of the first serve

@@ -44,9 +44,9 @@ class GoalRule:
         if self.scorer is None:
             to_line = x if x < g.LENGTH / 2 else g.LENGTH - x
             closing = -vx if x < g.LENGTH / 2 else vx
-            if closing > 0 and to_line < g.BALL_RADIUS + closing * _LOOK_AHEAD:
-                if _between_posts(y + vy * max(0.0, to_line) / closing):
-                    self._enter(seen, x)
+            at_the_line = closing > 0 and to_line < g.BALL_RADIUS + closing * _LOOK_AHEAD
+            if at_the_line and _between_posts(y + vy * max(0.0, to_line) / closing):
+                self._enter(seen, x)
         if self.scorer is None and time - seen >= LOST:
             return Event(time, Call.OUT, f"The ball has not been seen for {LOST:g} s")
         return self._settled(time)

@@ -1,6 +1,6 @@
 """The rule sets and play modes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
 
 from fuzbai_app.errors import FuzbaiError
@@ -41,6 +41,3 @@ class Rules:
     @property
     def ends(self) -> bool:
         return self.kind is not RuleSet.FREE
-
-    def free(self) -> "Rules":
-        return replace(self, kind=RuleSet.FREE)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from fuzbai_app.sim import shapes
 from fuzbai_app.sim.ball import Ball
-from fuzbai_app.table.drives import TORQUE, Drive
 from fuzbai_app.sim.engine import STEP, bullet
 from fuzbai_app.table import geometry as g
+from fuzbai_app.table.drives import TORQUE, Drive
 from fuzbai_app.table.params import Params
 
 # Ours: with its motor, a rod needs most of the torque limit to reach its measured acceleration.
@@ -60,7 +60,12 @@ class Scene:
         self.configure(params)
 
     def _fix(
-        self, surface: shapes.Surface, centre: Sequence[float], turned: Sequence[float], kind: int, **size: object
+        self,
+        surface: shapes.Surface,
+        centre: Sequence[float],
+        turned: Sequence[float],
+        kind: int,
+        **size: object,
     ) -> None:
         shape = bullet.createCollisionShape(kind, physicsClientId=self._id, **size)
         body = bullet.createMultiBody(
@@ -110,7 +115,12 @@ class Scene:
             physicsClientId=self._id,
         )
         bullet.changeDynamics(
-            figure, -1, linearDamping=0.0, angularDamping=0.0, maxJointVelocity=1000.0, physicsClientId=self._id
+            figure,
+            -1,
+            linearDamping=0.0,
+            angularDamping=0.0,
+            maxJointVelocity=1000.0,
+            physicsClientId=self._id,
         )
         bullet.setCollisionFilterGroupMask(figure, _TURN, _TABLE, _BALL, self._id)
         return figure
@@ -190,7 +200,9 @@ class Scene:
 
     def _motor(self, joint: int, speed: float, force: float) -> None:
         # By position, which is quicker: target position, velocity, force, then both gains.
-        bullet.setJointMotorControl2(self._figure, joint, bullet.VELOCITY_CONTROL, 0.0, speed, force, 0.1, 1.0, -1, self._id)
+        bullet.setJointMotorControl2(
+            self._figure, joint, bullet.VELOCITY_CONTROL, 0.0, speed, force, 0.1, 1.0, -1, self._id
+        )
 
     def _step(self, steps: int) -> None:
         for _ in range(steps):

@@ -3,10 +3,10 @@
 import math
 
 from fuzbai_app.sim.ball import Ball, Rolling
-from fuzbai_app.table.drives import Drive
 from fuzbai_app.sim.engine import STEP
 from fuzbai_app.sim.scene import Scene
 from fuzbai_app.table import geometry as g
+from fuzbai_app.table.drives import Drive
 from fuzbai_app.table.frames import TICK
 from fuzbai_app.table.params import Params
 

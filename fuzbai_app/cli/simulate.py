@@ -1,0 +1,61 @@
+"""`fuzbai simulate`."""
+
+import json
+import time
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from fuzbai_app.agents.roster import checked
+from fuzbai_app.cli import options
+from fuzbai_app.cli.output import print_table, progress
+from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.referee.rules import Rules, RuleSet
+
+Agent = Annotated[str, typer.Option(metavar="AGENT", help="rookie, club, pro or idle.")]
+
+
+def simulate(
+    red: Agent,
+    blue: Agent,
+    games: Annotated[int, typer.Option(help="How many games to play.")] = 1,
+    seed: Annotated[int, typer.Option(min=0, max=options.MAX_SEED, help="The first game's seed.")] = 0,
+    seconds: options.Seconds = 120.0,
+    goals: options.Goals = 5,
+    rules: options.RulesName = RuleSet.QUALIFICATION,
+    params: options.ParamsFile = None,
+    swap: Annotated[bool, typer.Option("--swap", help="Change colours after each game.")] = False,
+    jobs: Annotated[int, typer.Option(help="Processes to play in. Results don't depend on it.")] = 1,
+    as_json: options.Json = False,
+) -> None:
+    """Play games between agents without a window, at full speed."""
+    from fuzbai_app.match.batch import play_games, series
+
+    seats = Seat(checked(red)), Seat(checked(blue))
+    setups = series(Setup(seats, Rules(rules, seconds, goals), options.load_params(params), seed), games, swap)
+    began, results = time.perf_counter(), []
+    with progress("Playing") as show:
+        for result in play_games(setups, jobs):
+            results.append(result)
+            show(len(results) / games)
+    wall, simulated = time.perf_counter() - began, sum(r.simulated_seconds for r in results)
+    if as_json:
+        print(json.dumps({"games": [asdict(r) for r in results], "simulated_seconds": simulated, "wall_seconds": wall}))
+        return
+    print_table(
+        ("Seed", "Red", "Blue", "Score", "Played", "Fouls", "Dead balls"),
+        (
+            (
+                r.seed,
+                r.red,
+                r.blue,
+                "{} : {}".format(*r.score),
+                f"{r.duration:.0f} s",
+                "{} : {}".format(*r.fouls),
+                r.dead_balls,
+            )
+            for r in results
+        ),
+    )
+    print(f"\n{simulated:.0f} s simulated in {wall:.1f} s, {simulated / wall:.0f} times real time.")

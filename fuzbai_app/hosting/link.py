@@ -1,0 +1,82 @@
+"""A child process and the two ends of its pipe."""
+
+import queue
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Generic, TypeVar
+
+from fuzbai_app.processes import SPAWN, follow_parent
+
+_Order = TypeVar("_Order")
+_Report = TypeVar("_Report")
+_BACKLOG = 20  # reports waiting, above which those that may be missed are dropped
+_GRACE = 5.0  # s for a child to put its things away
+
+
+class Post(Generic[_Order, _Report]):
+    """The child's end. Sending never blocks, so a frozen window can't hold the table up."""
+
+    def __init__(self, pipe: Any) -> None:
+        self._pipe = pipe
+        self._outbox: queue.SimpleQueue[_Report] = queue.SimpleQueue()
+        self.open = True
+        threading.Thread(target=self._deliver, daemon=True).start()
+
+    def send(self, report: _Report, *, droppable: bool = False) -> None:
+        if not droppable or self._outbox.qsize() < _BACKLOG:
+            self._outbox.put(report)
+
+    def receive(self, timeout: float) -> _Order | None:
+        """The next order, if one comes in time. `open` turns false when the parent hangs up."""
+        try:
+            order: _Order | None = self._pipe.recv() if self._pipe.poll(timeout) else None
+        except (EOFError, OSError):
+            self.open = False
+            return None
+        return order
+
+    def _deliver(self) -> None:
+        with suppress(OSError):
+            while True:
+                self._pipe.send(self._outbox.get())
+
+
+def _child(main: Callable[[Post[Any, Any]], None], pipe: Any) -> None:
+    follow_parent(_GRACE)
+    main(Post(pipe))
+
+
+class Link(Generic[_Order, _Report]):
+    """The parent's end. Starts `main` in a new process."""
+
+    def __init__(self, main: Callable[[Post[_Order, _Report]], None]) -> None:
+        self._pipe, theirs = SPAWN.Pipe()
+        self._process = SPAWN.Process(target=_child, args=(main, theirs))
+        self._process.start()
+        theirs.close()
+        self.alive = True
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid
+
+    def send(self, order: _Order) -> None:
+        with suppress(OSError):  # `receive` notices a death
+            self._pipe.send(order)
+
+    def receive(self, timeout: float = 0.0) -> list[_Report]:
+        reports: list[_Report] = []
+        try:
+            while self._pipe.poll(0.0 if reports else timeout):
+                reports.append(self._pipe.recv())
+        except (EOFError, OSError):
+            self.alive = False
+        return reports
+
+    def close(self) -> None:
+        self.alive = False
+        self._pipe.close()
+        self._process.join(_GRACE)
+        self._process.kill()
+        self._process.join()

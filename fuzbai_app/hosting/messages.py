@@ -1,0 +1,70 @@
+"""What a window and the table's process say to each other."""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from fuzbai_app.agents.person import Input
+from fuzbai_app.match.setup import Setup
+from fuzbai_app.referee.referee import Scoreboard
+from fuzbai_app.table.events import Event
+from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.teams import Team
+
+SLOWEST = 0.25
+
+
+@dataclass(frozen=True)
+class NewGame:
+    number: int  # repeated in the reports, to tell them from those of the game before
+    setup: Setup
+    start: bool = False
+
+
+class Do(Enum):
+    RESUME = auto()
+    SERVE = auto()
+
+
+@dataclass(frozen=True)
+class Pause:
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Speed:
+    share: float  # of real time, from SLOWEST to 1
+
+
+@dataclass(frozen=True)
+class Feel:
+    team: Team
+    news: Input
+
+
+Order = NewGame | Do | Pause | Speed | Feel
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The latest state. A busy window misses some."""
+
+    number: int
+    stamp: float  # perf_counter, which all processes share
+    frame: Frame
+    board: Scoreboard
+    held: tuple[int, ...]  # rods in people's hands
+
+
+@dataclass(frozen=True)
+class Called:
+    number: int
+    event: Event
+    played: float
+
+
+@dataclass(frozen=True)
+class Trouble:
+    text: str
+
+
+Report = Snapshot | Called | Trouble

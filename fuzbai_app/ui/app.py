@@ -1,0 +1,74 @@
+"""Starting Qt, and saying so when this machine can't show the table."""
+
+import os
+import signal
+import sys
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.ui.launch import Launch
+
+_NO_GL = (
+    "FuzbAI needs OpenGL 3.3, and {found}. Update the graphics driver, or on Linux install Mesa "
+    "(libgl1-mesa-dri), which also draws without a graphics card. `fuzbai simulate` needs no OpenGL."
+)
+
+
+def open_window(launch: Launch) -> None:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise FuzbaiError("There is no screen to open the window on. `fuzbai simulate` plays without one.")
+    try:
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise FuzbaiError(f"Qt cannot load: {error}. packaging/bootstrap.py installs its libraries.") from None
+
+    prepare_qt()
+    app = QApplication(["fuzbai"])
+    _require_opengl()
+
+    from fuzbai_app.ui import theme
+    from fuzbai_app.ui.window import MainWindow
+
+    theme.apply(app)
+    window = MainWindow(launch)
+    try:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: app.exit())
+        window.show()
+        window.activateWindow()
+        app.exec()
+    finally:
+        window.shut_down()
+
+
+def prepare_qt() -> None:
+    """What must be set before the application exists."""
+    from PySide6.QtCore import QCoreApplication, Qt
+    from PySide6.QtGui import QSurfaceFormat
+
+    surface = QSurfaceFormat()
+    surface.setVersion(3, 3)
+    surface.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    surface.setDepthBufferSize(24)
+    surface.setStencilBufferSize(8)
+    QSurfaceFormat.setDefaultFormat(surface)
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    QCoreApplication.setApplicationName("FuzbAI")
+
+
+def _require_opengl() -> None:
+    from PySide6.QtCore import QTimer
+    from PySide6.QtGui import QGuiApplication
+    from PySide6.QtWidgets import QMessageBox
+
+    from fuzbai_app.ui.view.graphics import graphics
+
+    found = graphics()
+    if found is not None and found.version >= (3, 3):
+        return
+    text = _NO_GL.format(found="found none" if found is None else "found only {}.{}".format(*found.version))
+    # Started from a desktop icon, there is no terminal to read.
+    if not sys.stderr.isatty() and QGuiApplication.platformName() not in ("offscreen", "minimal"):
+        box = QMessageBox(QMessageBox.Icon.Critical, "FuzbAI", text)
+        QTimer.singleShot(10_000, box.accept)
+        box.exec()
+    raise FuzbaiError(text)

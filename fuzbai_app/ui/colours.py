@@ -1,0 +1,19 @@
+"""The one palette, for the table, the widgets and every picture."""
+
+RED = "#e5484d"
+BLUE = "#3e8ef7"
+TEAM = (RED, BLUE)
+ACCENT = "#ffc53d"
+GOOD = "#4cc38a"
+BACKGROUND = "#14181d"
+PANEL = "#1c2229"
+RAISED = "#29313b"
+BORDER = "#3a4451"
+TEXT = "#e8ecf1"
+MUTED = "#9aa7b6"
+FIELD = "#2f8a4c"
+
+
+def rgb(colour: str) -> tuple[float, float, float]:
+    red, green, blue = (channel / 255 for channel in bytes.fromhex(colour[1:]))
+    return red, green, blue

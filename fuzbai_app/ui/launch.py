@@ -1,0 +1,15 @@
+"""What the command line asks of the window."""
+
+from dataclasses import dataclass, field
+
+from fuzbai_app.referee.rules import Rules
+from fuzbai_app.table.params import Params
+
+
+@dataclass(frozen=True)
+class Launch:
+    players: tuple[str | None, ...] = (None, None)  # None keeps who played last
+    rules: Rules = field(default_factory=Rules)
+    params: Params = field(default_factory=Params)
+    seed: int | None = None
+    start: bool = False

@@ -1,0 +1,231 @@
+"""The Play screen."""
+
+import secrets
+
+from PySide6.QtCore import Qt, QTimer
+
+from fuzbai_app.agents.levels import LEVELS
+from fuzbai_app.agents.person import Input, Press, Scheme
+from fuzbai_app.hosting.messages import Called, Do, Feel, Pause, Snapshot, Speed, Trouble
+from fuzbai_app.match.setup import Setup
+from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.table.events import GOALS, Call, Event
+from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.teams import Team
+from fuzbai_app.ui.calls import headline, is_news
+from fuzbai_app.ui.controls.controls import Controls
+from fuzbai_app.ui.controls.legend import Legend
+from fuzbai_app.ui.launch import Launch
+from fuzbai_app.ui.play.overlay import Banner, Card, Offer, lay_over
+from fuzbai_app.ui.play.panel import Panel, key_titles
+from fuzbai_app.ui.play.session import Session
+from fuzbai_app.ui.scoreboard import ScoreStrip
+from fuzbai_app.ui.screen import Desk, Screen
+from fuzbai_app.ui.sound import impact
+from fuzbai_app.ui.view.widget import TableView
+from fuzbai_app.ui.widgets import Notice, column, row
+
+_FRAME_MS = 16
+
+
+class PlayScreen(Screen):
+    view: TableView
+
+    def __init__(self, desk: Desk, launch: Launch) -> None:
+        super().__init__()
+        self._desk, self._params = desk, launch.params
+        self._seed = secrets.randbelow(10**6) if launch.seed is None else launch.seed
+        self.situation: Frame | None = None
+        self.view, self.strip, self.notice = TableView(), ScoreStrip(), Notice()
+        self.panel = Panel(desk, launch.rules, self.view)
+        for team, player in zip(Team, launch.players, strict=True):
+            if player:
+                self.panel.lineup.set_player(team, player)
+        self.session = Session(self._setup())
+        self._help = Legend(desk.bindings, mouse=True)
+        self.card, self.banner = Card(self._help), Banner()
+        lay_over(self.view, self.banner, self.card)
+        self.setLayout(row(column(self.strip, self.notice, self.view, spacing=0), self.panel, spacing=0))
+        self.controls = Controls(self, self.view, desk, self._feel)
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=_FRAME_MS)
+        self._shown: object = None
+        self._drawn = b""
+        self._connect()
+        self.session.send(Speed(desk.settings.speed))
+        self.new_game(start=launch.start)
+        self._timer.start()
+
+    def _connect(self) -> None:
+        self._timer.timeout.connect(self.refresh)
+        self.panel.main_pressed.connect(self.toggle)
+        self.panel.restart_pressed.connect(self.restart)
+        self.panel.end_pressed.connect(self.new_game)
+        self.panel.lineup.changed.connect(self.new_game)
+        self.panel.lineup.speed_changed.connect(lambda share: self.session.send(Speed(share)))
+        self.controls.asked.connect(self._asked)
+        self.controls.lost.connect(self._person_lost)
+        self.controls.pad_plugged.connect(lambda name: self.banner.announce("Gamepad connected", name))
+
+    def shut_down(self) -> None:
+        self._timer.stop()
+        self.controls.stop()
+        self.session.close()
+        super().shut_down()
+
+    def set_full_screen(self, full: bool) -> None:
+        self.panel.setVisible(not full)
+
+    def _setup(self) -> Setup:
+        return Setup(self.panel.lineup.seats(), self.panel.lineup.rules(), self._params, self._seed, self.situation)
+
+    @property
+    def names(self) -> tuple[str, str]:
+        red, blue = self.session.setup.seats
+        return red.label, blue.label
+
+    def new_game(self, start: bool = False) -> None:
+        setup = self._setup()
+        self.session.new_game(setup, start)
+        people = self.session.people
+        self.controls.router.seat(people, any(setup.seats[team].scheme is Scheme.TWO_HANDED for team in people))
+        self.view.viewpoint.side = people[0] if len(people) == 1 else Team.RED
+        self.panel.calls.clear()
+        self.banner.hide()
+        if start:
+            self._seed += 1
+            self._desk.settings.seen_controls |= bool(people)
+            self.view.setFocus()
+        self._desk.save_settings()
+        self.show_state(anew=True)
+
+    def restart(self) -> None:
+        self.new_game(start=True)
+
+    def toggle(self) -> None:
+        """Start, pause, resume or play again: whichever comes next."""
+        self._asked("pause" if self.session.running else "start")
+
+    def serve_again(self) -> None:
+        if self.session.setup.rules.ends:
+            self.banner.announce("Only in free play", "In a game, the referee serves")
+        else:
+            self.session.send(Do.SERVE)
+
+    def _asked(self, what: str) -> None:
+        if what == "toggle":
+            self.toggle()
+        elif self.session.board.mode is PlayMode.PAUSED:
+            self.session.send(Do.RESUME)
+        elif what == "start" and not self.session.running:
+            self.restart()
+        elif what == "pause" and self.session.running:
+            self.session.send(Pause())
+        elif what == "pause" and self.window().isFullScreen():
+            self.window().showNormal()
+
+    def _person_lost(self, reason: str) -> None:
+        if self.session.people:
+            self.session.send(Pause(reason))
+
+    def _feel(self, team: Team, news: Input) -> None:
+        if not (isinstance(news.action, Press) and self.session.board.mode is PlayMode.PAUSED):
+            self.session.send(Feel(team, news))
+
+    def refresh(self) -> None:
+        """Take in the table's news and draw it."""
+        before = self.session.frame
+        for report in self.session.poll():
+            if isinstance(report, Snapshot):
+                if self.isVisible() and (heard := impact(before, report.frame)):
+                    self._desk.sound(*heard)
+                before = report.frame
+            elif isinstance(report, Called) and is_news(report.event):
+                self._announce(report)
+            elif isinstance(report, Trouble):
+                self.notice.say(report.text)
+        if self.isVisible():
+            self.show_state()
+            self._draw()
+
+    def _draw(self) -> None:
+        scene = self.session.scene()
+        frame = scene.frame
+        look = (
+            frame.ball_position.tobytes() + frame.rod_position.tobytes() + frame.rod_angle.tobytes() + bytes(scene.held)
+        )
+        if look != self._drawn or self.session.running:  # a still table costs no battery
+            self._drawn = look
+            self.view.show_scene(scene)
+
+    def _announce(self, called: Called) -> None:
+        event = called.event
+        self.panel.add_call(called, self.names)
+        if event.call in GOALS and self.isVisible():
+            self._desk.sound("goal", 1.0)
+        if event.call not in (Call.FINISH, Call.NOTE):
+            self.banner.announce(headline(event, self.names), "" if event.call is Call.GOAL else event.reason)
+
+    def show_state(self, anew: bool = False) -> None:
+        session = self.session
+        left = Team.RED if self.view.viewpoint.push(1, 0)[0] >= 0 else Team.BLUE
+        self.strip.show_board(session.board, self.names, left)
+        state = PlayMode.PLAYING if session.running else session.board.mode
+        if anew or state != self._shown:
+            self._shown = state
+            self.controls.keyboard.greedy = session.running
+            self.view.playable = session.running and bool(session.people)
+            self.view.setCursor(Qt.CursorShape.CrossCursor if self.view.playable else Qt.CursorShape.ArrowCursor)
+            self.panel.show_mode(state, session.setup)
+            self._present(state)
+
+    def _last(self, call: Call) -> Event:
+        return next((c.event for c in reversed(self.session.calls) if c.event.call is call), Event(0.0, call))
+
+    def _present(self, mode: PlayMode) -> None:
+        session, key = self.session, self._desk.bindings.label("start")
+        if mode is PlayMode.WAITING:
+            self._help.refresh(key_titles(session.setup))
+            first = bool(session.people) and not self._desk.settings.seen_controls
+            self.card.present(
+                " against ".join(self.names), _briefing(session), [(f"Start ({key})", self.restart)], first
+            )
+        elif mode is PlayMode.PAUSED:
+            offers: list[Offer] = [
+                (f"Resume ({key})", self.toggle),
+                ("Restart", self.restart),
+                ("End game", self.new_game),
+            ]
+            self.card.present("Paused", self._last(Call.PAUSE).reason, offers)
+        elif mode is PlayMode.FINISHED:
+            finish = self._last(Call.FINISH)
+            score = "{} : {}".format(*sorted(session.board.score, reverse=True))
+            offers = [(f"Rematch ({key})", self.restart), *self._next_level(finish)]
+            self.banner.hide()
+            self.card.present(f"{headline(finish, self.names)}, {score}", finish.reason, offers)
+        else:
+            self.card.hide()
+
+    def _next_level(self, finish: Event) -> list[Offer]:
+        """A person who beat an agent is offered the next one."""
+        if finish.team is None or self.session.people != [finish.team]:
+            return []
+        loser, ladder = finish.team.opponent, list(LEVELS)
+        beaten = self.session.setup.seats[loser].player
+        if beaten not in ladder[:-1]:
+            return []
+        harder = ladder[ladder.index(beaten) + 1]
+
+        def step_up() -> None:
+            self.panel.lineup.set_player(loser, harder)
+            self.restart()
+
+        return [(f"Try {harder}", step_up)]
+
+
+def _briefing(session: Session) -> str:
+    rules = session.setup.rules
+    limits = [f"First to {rules.goals} goals"] * bool(rules.goals) + [f"{rules.seconds:g} seconds"]
+    length = ", or ".join(limits) + "." if rules.ends else "Free play."
+    if len(session.people) != 1:
+        return length
+    return f"You play {session.people[0].label}, and hold the rod marked in yellow.\n{length}"

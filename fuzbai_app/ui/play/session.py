@@ -1,0 +1,91 @@
+"""The Play screen's model: the link to the table's process, and what it last said. No Qt here."""
+
+import time
+from collections import deque
+
+import numpy as np
+
+from fuzbai_app.agents.roster import HUMAN
+from fuzbai_app.hosting.link import Link
+from fuzbai_app.hosting.messages import Called, NewGame, Order, Report, Snapshot, Speed, Trouble
+from fuzbai_app.hosting.table_process import run_table
+from fuzbai_app.match.setup import Setup
+from fuzbai_app.referee.referee import Scoreboard
+from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.table.frames import TICK, Frame
+from fuzbai_app.table.teams import Team
+from fuzbai_app.ui.view.scene import TRAIL_SECONDS, Scene, between, trail
+
+
+class Session:
+    def __init__(self, setup: Setup) -> None:
+        self.link: Link[Order, Report] = Link(run_table)
+        self._number = 0
+        self._speed = Speed(1.0)
+        self._recent: deque[Snapshot] = deque(maxlen=round(TRAIL_SECONDS / TICK))
+        self.new_game(setup)
+
+    def close(self) -> None:
+        self.link.close()
+
+    def new_game(self, setup: Setup, start: bool = False) -> None:
+        if not self.link.alive:
+            self.link.close()
+            self.link = Link(run_table)
+        self._number += 1
+        self.setup = setup
+        self.calls: list[Called] = []
+        mode = PlayMode.SERVE if start else PlayMode.WAITING
+        self.board = Scoreboard(mode, left=setup.rules.seconds if setup.rules.ends else None)
+        self._recent.clear()
+        self.send(NewGame(self._number, setup, start))
+        self.send(self._speed)
+
+    def send(self, order: Order) -> None:
+        if isinstance(order, Speed):
+            self._speed = order
+        self.link.send(order)
+
+    @property
+    def people(self) -> list[Team]:
+        return [team for team in Team if self.setup.seats[team].player == HUMAN]
+
+    @property
+    def running(self) -> bool:
+        return self.board.mode in (PlayMode.SERVE, PlayMode.PLAYING)
+
+    @property
+    def frame(self) -> Frame:
+        return self._recent[-1].frame if self._recent else Frame.empty()
+
+    def poll(self) -> list[Report]:
+        """Take in, and return, what the table has said about this game."""
+        if not self.link.alive:
+            return []
+        reports = [r for r in self.link.receive() if getattr(r, "number", self._number) == self._number]
+        for report in reports:
+            if isinstance(report, Snapshot):
+                self.board = report.board
+                if self._recent and self._recent[-1].frame.time == report.frame.time:  # paused
+                    self._recent.pop()
+                self._recent.append(report)
+            elif isinstance(report, Called):
+                self.calls.append(report)
+        if not self.link.alive:
+            self.board = Scoreboard(
+                PlayMode.WAITING, self.board.score, self.board.fouls, self.board.played, self.board.left
+            )
+            reports.append(Trouble("The table's process stopped unexpectedly. Start a new game to go on."))
+        return reports
+
+    def scene(self) -> Scene:
+        """The table as of one tick ago, so that there are two frames to draw between."""
+        field = self.setup.params.for_games().field
+        if len(self._recent) < 2:
+            return Scene(self.frame, field)
+        before, last = self._recent[-2], self._recent[-1]
+        share = min(1.0, (time.perf_counter() - last.stamp) * self._speed.share / TICK)
+        frame = last.frame if self.board.mode is PlayMode.PAUSED else between(before.frame, last.frame, share)
+        path = np.array([snapshot.frame.ball_position for snapshot in self._recent])
+        path[-1] = frame.ball_position
+        return Scene(frame, field, last.held, [trail(path[np.isfinite(path[:, 0])])])

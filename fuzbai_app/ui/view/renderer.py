@@ -1,0 +1,245 @@
+"""Draws a scene with OpenGL 3.3. Every call needs the widget's context to be current."""
+
+import ctypes
+import math
+from collections.abc import Hashable, Mapping
+from functools import cache
+
+import numpy as np
+from PySide6.QtGui import QImage
+
+from fuzbai_app.folders import RESOURCES
+from fuzbai_app.table import geometry as g
+from fuzbai_app.table.field import Field
+from fuzbai_app.ui import colours
+from fuzbai_app.ui.view import models, textures
+from fuzbai_app.ui.view.gl import GL
+from fuzbai_app.ui.view.mesh import Mesh
+from fuzbai_app.ui.view.scene import Ribbon, Scene
+from fuzbai_app.ui.view.viewpoint import Viewpoint
+
+_OPAQUE = (1.0, 1.0, 1.0, 1.0)
+_ORIGIN = (0.0, 0.0, 0.0, 0.0)
+_HELD = colours.rgb(colours.ACCENT)
+Pose = tuple[float, float, float, float]  # x, y, z, and the turn about y
+
+
+@cache
+def _parts(field: Field) -> dict[Hashable, Mesh]:
+    parts: dict[Hashable, Mesh] = {
+        "floor": models.floor(field),
+        "wood": models.woodwork(field),
+        "fittings": models.fittings(field),
+        "ball": models.ball(),
+    }
+    for rod in g.RODS:
+        for model in (models.figures, models.steel, models.handle, models.held_marker, models.reach_band):
+            parts[model.__name__, rod.index] = model(rod)
+    return parts
+
+
+class _Program:
+    def __init__(self, vertex: str, fragment: str) -> None:
+        self.id = GL.glCreateProgram()
+        for kind, name in (
+            (GL.GL_VERTEX_SHADER, f"{vertex}.vert"),
+            (GL.GL_FRAGMENT_SHADER, f"{fragment}.frag"),
+        ):
+            shader = GL.glCreateShader(kind)
+            GL.glShaderSource(shader, (RESOURCES / "shaders" / name).read_text(encoding="utf-8"))
+            GL.glCompileShader(shader)
+            GL.glAttachShader(self.id, shader)
+            GL.glDeleteShader(shader)
+        GL.glLinkProgram(self.id)
+        if not GL.glGetProgramiv(self.id, GL.GL_LINK_STATUS):
+            raise RuntimeError(f"The {vertex} and {fragment} shaders don't link: {GL.glGetProgramInfoLog(self.id)}")
+        self.at = {n: GL.glGetUniformLocation(self.id, n) for n in ("camera", "eye", "pose", "tint", "mapping")}
+
+
+class _Buffer:
+    """Meshes in one vertex buffer, each under a name."""
+
+    def __init__(self) -> None:
+        self.array, self.id = GL.glGenVertexArrays(1), GL.glGenBuffers(1)
+        self.spans: dict[Hashable, tuple[int, int]] = {}
+        GL.glBindVertexArray(self.array)
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.id)
+        for index, (size, offset) in enumerate(((3, 0), (3, 12), (4, 24))):
+            GL.glEnableVertexAttribArray(index)
+            GL.glVertexAttribPointer(index, size, GL.GL_FLOAT, False, 40, ctypes.c_void_p(offset))
+
+    def fill(self, meshes: Mapping[Hashable, Mesh]) -> None:
+        self.spans, first = {}, 0
+        for name, mesh in meshes.items():
+            self.spans[name] = first, len(mesh)
+            first += len(mesh)
+        corners = np.concatenate(list(meshes.values()), dtype=np.float32).tobytes()
+        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.id)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, len(corners), corners, GL.GL_DYNAMIC_DRAW)
+
+
+class Renderer:
+    def __init__(self, fine: bool) -> None:
+        self._fine = fine
+        self._solid, self._textured = _Program("lit", "plain"), _Program("lit", "textured")
+        self._shadow, self._flat = _Program("shadow", "plain"), _Program("flat", "plain")
+        self._parts, self._ribbons = _Buffer(), _Buffer()
+        self._grass, self._wood = GL.glGenTextures(2)
+        self._upload(self._wood, textures.wood_image(), GL.GL_REPEAT)
+        self._field: Field | None = None
+        self._program = self._solid
+
+    def release(self) -> None:
+        """Contexts share these, so they would outlive the widget."""
+        for program in (self._solid, self._textured, self._shadow, self._flat):
+            GL.glDeleteProgram(program.id)
+        GL.glDeleteBuffers(2, [self._parts.id, self._ribbons.id])
+        GL.glDeleteTextures(2, [self._grass, self._wood])
+
+    def _upload(self, texture: int, image: QImage, edge: int) -> None:
+        flat = GL.GL_TEXTURE_2D
+        GL.glBindTexture(flat, texture)
+        size, pixels = (image.width(), image.height()), bytes(image.constBits())
+        GL.glTexImage2D(flat, 0, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
+        GL.glGenerateMipmap(flat)
+        GL.glTexParameteri(flat, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR if self._fine else GL.GL_LINEAR)
+        for axis in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
+            GL.glTexParameteri(flat, axis, edge)
+
+    def draw(self, scene: Scene, viewpoint: Viewpoint) -> None:
+        if scene.table != self._field:
+            self._field = scene.table
+            self._parts.fill(_parts(scene.table))
+            self._upload(
+                self._grass,
+                textures.field_image(scene.table, 2048 if self._fine else 1024),
+                GL.GL_CLAMP_TO_EDGE,
+            )
+        matrix, eye = viewpoint.matrices()
+        self._camera, self._eye = np.ascontiguousarray(matrix.T, np.float32), eye.tolist()
+        rods = {
+            rod.index: (rod.x, position * rod.travel, g.ROD_HEIGHT, angle)
+            for rod, position, angle in zip(
+                g.RODS, scene.frame.rod_position.tolist(), scene.frame.rod_angle.tolist(), strict=True
+            )
+            if scene.table.has_rods and math.isfinite(position + angle)
+        }
+        x, y, z = scene.frame.ball_position.tolist()
+        ball = (x, y, z if math.isfinite(z) else g.BALL_RADIUS, 0.0) if math.isfinite(x + y) else None
+
+        GL.glClearColor(*colours.rgb(colours.BACKGROUND), 1.0)
+        GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT | GL.GL_STENCIL_BUFFER_BIT)
+        GL.glFrontFace(GL.GL_CW)  # the view flips y
+        GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
+        GL.glBindVertexArray(self._parts.array)
+        self._draw_cabinet(scene.table)
+        self._draw_on_floor(scene, rods, ball)
+        self._draw_solids(scene, rods, ball)
+        self._draw_see_through(scene)
+
+    def _use(self, program: _Program) -> None:
+        self._program = program
+        GL.glUseProgram(program.id)
+        GL.glUniformMatrix4fv(program.at["camera"], 1, False, self._camera)
+        GL.glUniform3f(program.at["eye"], *self._eye)
+        self._tint(*_OPAQUE)
+        self._pose(_ORIGIN)
+
+    def _tint(self, *rgba: float) -> None:
+        GL.glUniform4f(self._program.at["tint"], *rgba)
+
+    def _pose(self, pose: Pose) -> None:
+        GL.glUniform4f(self._program.at["pose"], *pose)
+
+    def _part(self, name: Hashable) -> None:
+        GL.glDrawArrays(GL.GL_TRIANGLES, *self._parts.spans[name])
+
+    def _draw_cabinet(self, field: Field) -> None:
+        GL.glDisable(GL.GL_BLEND)
+        GL.glEnable(GL.GL_DEPTH_TEST)
+        GL.glEnable(GL.GL_CULL_FACE)
+        self._use(self._textured)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._wood)
+        GL.glUniform3f(self._textured.at["mapping"], 0.9, 4.0, 4.0)
+        self._part("wood")
+        # The stencil marks the floor that shows, which is where shadows may fall.
+        GL.glEnable(GL.GL_STENCIL_TEST)
+        GL.glStencilFunc(GL.GL_ALWAYS, 1, 0xFF)
+        GL.glStencilOp(GL.GL_KEEP, GL.GL_KEEP, GL.GL_REPLACE)
+        GL.glBindTexture(GL.GL_TEXTURE_2D, self._grass)
+        GL.glUniform3f(self._textured.at["mapping"], 1 / field.length, 1 / field.width, 0.0)
+        self._part("floor")
+
+    def _draw_on_floor(self, scene: Scene, rods: Mapping[int, Pose], ball: Pose | None) -> None:
+        GL.glDisable(GL.GL_DEPTH_TEST)
+        GL.glEnable(GL.GL_BLEND)
+        GL.glStencilFunc(GL.GL_EQUAL, 1, 0xFF)
+        self._use(self._shadow)
+        self._tint(1.0, 0.95, 0.6, 0.16)
+        for index in scene.held:
+            self._part(("reach_band", index))
+        GL.glStencilOp(GL.GL_KEEP, GL.GL_KEEP, GL.GL_ZERO)  # each pixel is shaded once
+        self._tint(0.0, 0.03, 0.0, 0.3)
+        for index, pose in rods.items():
+            self._pose(pose)
+            self._part(("figures", index))
+            self._part(("steel", index))
+        if ball:
+            self._pose(ball)
+            self._part("ball")
+        GL.glDisable(GL.GL_STENCIL_TEST)
+        GL.glDisable(GL.GL_BLEND)
+        GL.glEnable(GL.GL_DEPTH_TEST)
+
+    def _draw_solids(self, scene: Scene, rods: Mapping[int, Pose], ball: Pose | None) -> None:
+        self._use(self._solid)
+        self._part("fittings")
+        for index in scene.held:
+            self._part(("held_marker", index))
+        for index, pose in rods.items():
+            self._pose(pose)
+            self._tint(*(_HELD if index in scene.held else models.STEEL), 1.0)
+            self._part(("steel", index))
+            self._tint(*_OPAQUE)
+            self._part(("figures", index))
+            self._part(("handle", index))
+        if ball:
+            self._pose(ball)
+            self._tint(1.1, 1.08, 1.0, 1.0)
+            self._part("ball")
+
+    def _draw_see_through(self, scene: Scene) -> None:
+        GL.glEnable(GL.GL_BLEND)
+        GL.glDepthMask(False)
+        for ghost in scene.ghosts:
+            if np.isfinite(ghost.position).all():
+                x, y, z = ghost.position.tolist()
+                self._pose((x, y, z, 0.0))
+                self._tint(*colours.rgb(ghost.colour), 0.55)
+                self._part("ball")
+        GL.glDisable(GL.GL_CULL_FACE)
+        strips: dict[Hashable, Mesh] = {n: _strip(r) for n, r in enumerate(scene.ribbons) if len(r.points) > 1}
+        if strips:
+            self._use(self._flat)
+            GL.glBindVertexArray(self._ribbons.array)
+            self._ribbons.fill(strips)
+            for span in self._ribbons.spans.values():
+                GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, *span)
+        GL.glDepthMask(True)
+        GL.glDisable(GL.GL_BLEND)
+
+
+def _strip(ribbon: Ribbon) -> Mesh:
+    """Two corners a point. The shader for ribbons takes gloss as opacity."""
+    points = ribbon.points
+    heading = np.diff(points[:, :2], axis=0, append=2 * points[-1:, :2] - points[-2:-1, :2])
+    strength = np.linspace(0, 1, len(points)) if ribbon.fades else np.ones(len(points))
+    reach = strength * ribbon.width / 2 / (np.hypot(heading[:, 0], heading[:, 1]) + 1e-9)
+    aside = heading[:, ::-1] * (1, -1) * reach[:, None]
+    strip = np.zeros((len(points), 2, 10))
+    strip[:, :, :3] = points[:, None]
+    strip[:, 0, :2] += aside
+    strip[:, 1, :2] -= aside
+    strip[:, :, 6:9] = colours.rgb(ribbon.colour)
+    strip[:, :, 9] = strength[:, None] * (0.4 if ribbon.fades else 0.95)
+    return strip.reshape(-1, 10)

@@ -1,0 +1,57 @@
+"""All that one picture of the table shows."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fuzbai_app.table.field import Field
+from fuzbai_app.table.frames import Floats, Frame
+
+TRAIL_SECONDS = 0.22
+
+
+@dataclass(frozen=True)
+class Ribbon:
+    """A path drawn on the table."""
+
+    points: Floats  # (n, 3)
+    colour: str
+    width: float = 0.005
+    fades: bool = False
+
+
+@dataclass(frozen=True)
+class Ghost:
+    """A see-through ball, such as the one a camera reports."""
+
+    position: Floats
+    colour: str
+
+
+@dataclass(frozen=True)
+class Scene:
+    frame: Frame = field(default_factory=Frame.empty)
+    table: Field = field(default_factory=Field)
+    held: Sequence[int] = ()
+    ribbons: Sequence[Ribbon] = ()
+    ghosts: Sequence[Ghost] = ()
+
+
+def trail(points: Floats) -> Ribbon:
+    return Ribbon(points, "#ffffff", 0.022, fades=True)
+
+
+def between(before: Frame, after: Frame, share: float) -> Frame:
+    """A frame partway between two. A ball that appears or vanishes does so at once."""
+    moved = after.ball_position - before.ball_position
+    turned = (after.rod_angle - before.rod_angle + math.pi) % math.tau - math.pi
+    back = 1.0 - share
+    return Frame(
+        after.time - (after.time - before.time) * back,
+        after.ball_position - moved * back if np.abs(moved).max() < 0.3 else after.ball_position,
+        after.ball_velocity,
+        after.rod_position - np.nan_to_num(after.rod_position - before.rod_position) * back,
+        after.rod_angle - np.nan_to_num(turned) * back,
+    )

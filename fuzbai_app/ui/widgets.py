@@ -1,0 +1,122 @@
+"""Small pieces that every screen is built from."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+Part = QWidget | QLayout | None  # None stretches
+
+
+def label(text: str = "", style: str = "", *, wrap: bool = False) -> QLabel:
+    """Always plain text, since it may hold a user's words."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setObjectName(style)
+    made.setWordWrap(wrap)
+    return made
+
+
+def button(text: str, clicked: Callable[[], object], tip: str = "", *, primary: bool = False) -> QPushButton:
+    made = QPushButton(text)
+    made.clicked.connect(lambda: clicked())
+    made.setToolTip(tip)
+    made.setAutoDefault(False)
+    made.setObjectName("primary" if primary else "")
+    return made
+
+
+def action(owner: QWidget, text: str, triggered: Callable[[], object], keys: str = "") -> QAction:
+    made = QAction(text, owner)
+    made.triggered.connect(lambda: triggered())
+    made.setShortcut(QKeySequence(keys))
+    return made
+
+
+def chooser(choices: Iterable[tuple[str, Any]], chosen: Callable[[], object] | None = None) -> QComboBox:
+    """A drop-down of (text, value). `chosen` is called for the user's choices only."""
+    made = QComboBox()
+    for text, value in choices:
+        made.addItem(text, value)
+    if chosen:
+        made.activated.connect(lambda _: chosen())
+    return made
+
+
+def choose(box: QComboBox, value: object) -> None:
+    box.setCurrentIndex(max(0, box.findData(value)))
+
+
+def _filled(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, spacing)
+
+
+def framed(layout: QLayout, style: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setObjectName(style)
+    frame.setLayout(layout)
+    return frame
+
+
+def clock_text(seconds: float) -> str:
+    return "{}:{:02d}".format(*divmod(int(seconds), 60))
+
+
+class Notice(QFrame):
+    """A problem, in place and in plain words, until it is dismissed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.words = label(wrap=True)
+        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._remedy: Callable[[], object] = lambda: None
+        self._offer = button("", self._accept)
+        layout = row(self.words, self._offer, button("Dismiss", self.hide), margin=6)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def say(self, text: str, offer: str = "", remedy: Callable[[], object] | None = None) -> None:
+        lines = text.splitlines()
+        self.words.setText("\n".join(lines if len(lines) <= 7 else [lines[0], "…", *lines[-5:]])[:1200])
+        self._offer.setText(offer)
+        self._offer.setVisible(remedy is not None)
+        self._remedy = remedy or self._remedy
+        self.show()
+
+    def _accept(self) -> None:
+        self.hide()
+        self._remedy()

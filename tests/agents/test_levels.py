@@ -1,0 +1,65 @@
+import pytest
+
+from fuzbai_app import Params, Simulator, Team
+from fuzbai_app.agents.roster import make_agent
+from fuzbai_app.match.batch import play_games, series
+from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.referee.rules import Rules, RuleSet
+from tests.support import lift_rods, params
+
+
+def games(one, other, count, kind=RuleSet.QUALIFICATION):
+    return list(play_games(series(Setup((Seat(one), Seat(other)), Rules(kind)), count, swap=True), jobs=2))
+
+
+@pytest.mark.parametrize(("better", "worse"), [("pro", "club"), ("club", "rookie")])
+def test_each_level_beats_the_one_below(better, worse):
+    wins = [(r.score[0] - r.score[1]) * (1 if r.red == better else -1) > 0 for r in games(better, worse, 20)]
+    assert sum(wins) >= 14
+
+
+def test_club_games_flow():
+    results = games("club", "club", 8, RuleSet.TOURNAMENT)
+    assert sum(sum(r.score) for r in results) / 8 >= 4
+    assert sum(r.dead_balls for r in results) / 8 <= 4
+
+
+def play(sim, agent, seconds, team=Team.RED):
+    for _ in range(round(seconds * 100)):
+        sim.command(team, agent.act(sim.observe(team)))
+        sim.step()
+        yield sim.state()
+
+
+@pytest.mark.parametrize("level", ["rookie", "club", "pro"])
+@pytest.mark.parametrize("ahead", [-0.05, -0.04, -0.025, 0.0, 0.04])
+def test_the_ball_is_brought_forward_from_anywhere_near_a_rod(level, ahead):
+    with Simulator() as sim:
+        lift_rods(sim)
+        sim.place_rod(1, 0.5, 0)
+        sim.place_ball(0.23 + ahead, 0.27)
+        assert any(state.ball_position[0] > 0.45 for state in play(sim, make_agent(level), 8))
+
+
+def test_front_rods_lift_for_a_shot_from_behind():
+    with Simulator() as sim:
+        sim.place_ball(0.25, 0.3)
+        struck = next(s for s in play(sim, make_agent("club"), 5) if s.ball_position[0] > 0.3)
+    assert min(abs(struck.rod_angle[[3, 5]])) > 1
+
+
+@pytest.mark.parametrize("team", Team)
+def test_a_slow_shot_at_the_corner_is_saved(team):
+    with Simulator(Params()) as sim:
+        lift_rods(sim)
+        sim.place_ball(0.605 - 0.16 * team.forward, 0.35, -0.9 * team.forward, 0.14)
+        assert all((s.ball_position[0] - 0.605) * team.forward > -0.6 for s in play(sim, make_agent("pro"), 0.8, team))
+
+
+@pytest.mark.parametrize("delay", [0.02, 0.07])
+def test_the_delay_is_found_from_the_cameras(delay):
+    agent = make_agent("pro")
+    with Simulator(params(cameras__delay=delay, cameras__wrap_angles=True)) as sim:
+        sim.place_ball(0.25, 0.3)
+        list(play(sim, agent, 3))
+    assert agent._sight.lag == round(delay * 100)
