@@ -50,18 +50,6 @@ def frames(shown, seconds=15):
     return len(swaps) / seconds, sum(spent) / len(swaps)
 
 
-def python_alone(shown):
-    """The same, with the driver told to skip each draw call's vertices and pixels."""
-    renderer = shown.play.view._renderer
-    del renderer.draw
-    spans = renderer._parts.spans
-    renderer._parts.spans = dict.fromkeys(spans, (0, 0))
-    try:
-        return frames(shown, 5)[1]
-    finally:
-        renderer._parts.spans = spans
-
-
 def key_latencies(shown):
     """From a key event to the table's tick in which the rod has moved."""
     from PySide6.QtCore import Qt
@@ -88,8 +76,7 @@ def main():
     run_events(3)
     rate, cost = frames(shown)
     show("Frame rate", rate, "fps", "at least 30")
-    show("Main thread in our code, with the software driver's share", cost * 1000, "ms a frame")
-    show("Python alone", python_alone(shown) * 1000, "ms a frame", "under 4")
+    show("Python, its GL calls included", cost * 1000, "ms a frame", "under 4")
     show("Memory of window and table", family_megabytes(), "MB", "under 500")
     shown.play.panel.lineup.set_player(1, "human")
     run_events(0.5)
