@@ -13,3 +13,7 @@ RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PA
 def data_folder() -> Path:
     """Settings, logs and parameter sets. `FUZBAI_HOME` moves it."""
     return Path(os.environ.get("FUZBAI_HOME") or platformdirs.user_data_path("fuzbai", appauthor=False))
+
+
+def logs_folder() -> Path:
+    return data_folder() / "logs"

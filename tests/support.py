@@ -48,3 +48,12 @@ def until(condition, seconds=30):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.01)
     return result
+
+
+SAMPLE = ROOT / "resources" / "samples" / "sample-game.h5"
+
+
+def copy_of(source, folder, name="game.h5"):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_bytes(source.read_bytes())
+    return folder / name

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.referee.rules import RuleSet
 from fuzbai_app.table.params import Params
 
@@ -13,8 +14,23 @@ Seconds = Annotated[float, typer.Option(help="Playing time of a game.")]
 Goals = Annotated[int, typer.Option(help="Goals that end a game; 0 for no limit.")]
 RulesName = Annotated[RuleSet, typer.Option("--rules", case_sensitive=False, help="The rule set.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+Record = Annotated[Path | None, typer.Option(metavar="DIR", help="The folder to record games into.")]
+Force = Annotated[bool, typer.Option("--force", help="Overwrite the output file.")]
+Logs = Annotated[list[Path], typer.Argument(metavar="LOG...", help="Match logs.")]
 MAX_SEED = 2**62
 
 
 def load_params(path: Path | None) -> Params:
     return Params.load(path) if path else Params()
+
+
+def check_output(path: Path, force: bool, inputs: list[Path], suffixes: tuple[str, ...] = ()) -> None:
+    """Before any work is done."""
+    if suffixes and path.suffix.lower() not in suffixes:
+        raise FuzbaiError(f"Cannot tell the format of {path}: its name must end in {' or '.join(suffixes)}.")
+    if path.is_dir():
+        raise FuzbaiError(f"{path} is a folder. Name a file.")
+    if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
+        raise FuzbaiError(f"{path} is also an input. Name another file.")
+    if path.exists() and not force:
+        raise FuzbaiError(f"{path} exists. Add --force to overwrite it.")

@@ -31,3 +31,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))  # Text, so that a name is never markup
     Console(width=None if sys.stdout.isatty() else 200).print(table)
+
+
+def warn(text: str) -> None:
+    print(f"Warning: {text}", file=sys.stderr, flush=True)

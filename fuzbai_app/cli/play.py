@@ -19,13 +19,14 @@ def play(
     goals: options.Goals = 5,
     rules: options.RulesName = RuleSet.TOURNAMENT,
     params: options.ParamsFile = None,
+    record: options.Record = None,
     start: Annotated[bool, typer.Option("--start", help="Kick off at once.")] = False,
 ) -> None:
     """Open the window, set up for a game."""
     from fuzbai_app.ui.launch import Launch
 
     players = tuple(None if name is None else checked(name, HUMAN) for name in (red, blue))
-    launch = Launch(players, Rules(rules, seconds, goals), options.load_params(params), seed, start)
+    launch = Launch(players, Rules(rules, seconds, goals), options.load_params(params), seed, start, record)
 
     from fuzbai_app.ui.app import open_window
 

@@ -9,7 +9,7 @@ import typer
 
 from fuzbai_app.agents.roster import checked
 from fuzbai_app.cli import options
-from fuzbai_app.cli.output import print_table, progress
+from fuzbai_app.cli.output import print_table, progress, warn
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import Rules, RuleSet
 
@@ -25,6 +25,7 @@ def simulate(
     goals: options.Goals = 5,
     rules: options.RulesName = RuleSet.QUALIFICATION,
     params: options.ParamsFile = None,
+    record: options.Record = None,
     swap: Annotated[bool, typer.Option("--swap", help="Change colours after each game.")] = False,
     jobs: Annotated[int, typer.Option(help="Processes to play in. Results don't depend on it.")] = 1,
     as_json: options.Json = False,
@@ -33,11 +34,16 @@ def simulate(
     from fuzbai_app.match.batch import play_games, series
 
     seats = Seat(checked(red)), Seat(checked(blue))
-    setups = series(Setup(seats, Rules(rules, seconds, goals), options.load_params(params), seed), games, swap)
+    setups = series(Setup(seats, Rules(rules, seconds, goals), options.load_params(params), seed, record), games, swap)
     began, results = time.perf_counter(), []
+    warned: set[str] = set()
     with progress("Playing") as show:
         for result in play_games(setups, jobs):
             results.append(result)
+            for text in result.warnings:
+                if text not in warned:
+                    warned.add(text)
+                    warn(text)
             show(len(results) / games)
     wall, simulated = time.perf_counter() - began, sum(r.simulated_seconds for r in results)
     if as_json:

@@ -65,6 +65,10 @@ class Link(Generic[_Order, _Report]):
         with suppress(OSError):  # `receive` notices a death
             self._pipe.send(order)
 
+    def send_patiently(self, order: _Order) -> None:
+        """For one large order, which would block until the child has started."""
+        threading.Thread(target=self.send, args=(order,), daemon=True).start()
+
     def receive(self, timeout: float = 0.0) -> list[_Report]:
         reports: list[_Report] = []
         try:
@@ -74,9 +78,9 @@ class Link(Generic[_Order, _Report]):
             self.alive = False
         return reports
 
-    def close(self) -> None:
+    def close(self, grace: float = _GRACE) -> None:
         self.alive = False
         self._pipe.close()
-        self._process.join(_GRACE)
+        self._process.join(grace)
         self._process.kill()
         self._process.join()

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 
 from fuzbai_app.agents.person import Input
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.table.events import Event
 from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
 
 SLOWEST = 0.25
@@ -41,7 +43,7 @@ class Feel:
     news: Input
 
 
-Order = NewGame | Do | Pause | Speed | Feel
+Order = NewGame | Do | Pause | Speed | Feel | Params
 
 
 @dataclass(frozen=True)
@@ -67,4 +69,10 @@ class Trouble:
     text: str
 
 
-Report = Snapshot | Called | Trouble
+@dataclass(frozen=True)
+class Recording:
+    number: int
+    log: Path
+
+
+Report = Snapshot | Called | Trouble | Recording

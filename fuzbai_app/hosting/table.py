@@ -13,13 +13,16 @@ from fuzbai_app.hosting.messages import (
     NewGame,
     Order,
     Pause,
+    Recording,
     Report,
     Snapshot,
     Speed,
+    Trouble,
 )
 from fuzbai_app.hosting.pacer import MAX_BACKLOG, Pacer
 from fuzbai_app.match.match import Match, seat_player
 from fuzbai_app.table.geometry import TEAM_RODS
+from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
 
 
@@ -53,6 +56,8 @@ class Table:
                 referee.resume()
             case Do.SERVE:
                 referee.new_serve("A new serve was asked for")
+            case Params():
+                self.match.set_params(order)
             case Speed(share):
                 self.pacer.speed = min(1.0, max(SLOWEST, share))
 
@@ -64,6 +69,7 @@ class Table:
         if (lost := max(self.pacer.ticked(now), slept)) > MAX_BACKLOG:
             self._fell_behind(lost)
         self.match.tick()
+        self.match.keep_up()
         referee = self.match.referee
         for event in referee.events[self._told :]:
             self._tell(Called(self._number, event, referee.played))
@@ -73,9 +79,11 @@ class Table:
     def _set_up(self, game: NewGame) -> None:
         self._number, self._told = game.number, 0
         self._players = [seat_player(seat) for seat in game.setup.seats]
-        self.match = Match(game.setup, self._players)
+        self.match = Match(game.setup, self._players, lambda text: self._tell(Trouble(text)))
         if game.start:
-            self.match.referee.start()
+            self.match.start()
+        if self.match.log:
+            self._tell(Recording(game.number, self.match.log))
         self._now, self._wall = time.perf_counter(), time.time()
         self.pacer.ticked(self._now)  # setting up is not lateness
 

@@ -24,6 +24,7 @@ class Result:
     dead_balls: int
     log: str | None
     simulated_seconds: float
+    warnings: list[str]
 
 
 def series(setup: Setup, games: int, swap: bool = False) -> list[Setup]:
@@ -37,9 +38,10 @@ def series(setup: Setup, games: int, swap: bool = False) -> list[Setup]:
 def play_game(setup: Setup) -> Result:
     if not setup.rules.ends:
         raise FuzbaiError("Free play never ends, so it needs a window. Choose tournament or qualification rules.")
+    warnings: list[str] = []
     with ExitStack() as stack:
         players = [stack.enter_context(closing(seat_player(seat))) for seat in setup.seats]
-        match = stack.enter_context(Match(setup, players))
+        match = stack.enter_context(Match(setup, players, warnings.append))
         match.play()
     referee, (red, blue) = match.referee, setup.seats
     return Result(
@@ -50,7 +52,8 @@ def play_game(setup: Setup) -> Result:
         duration=round(referee.played, 6),
         fouls=referee.fouls,
         dead_balls=sum(event.call is Call.DEAD_BALL for event in referee.events),
-        log=None,
+        log=str(match.log) if match.log else None,
+        warnings=warnings,
         simulated_seconds=match.frame.time,
     )
 

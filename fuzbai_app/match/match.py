@@ -1,6 +1,8 @@
 """One game, a tick at a time. It knows nothing of the wall clock."""
 
-from collections.abc import Sequence
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -10,10 +12,13 @@ from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.roster import HUMAN, make_agent
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.match.situation import put_ball, stand_rods
+from fuzbai_app.recording.log import Header, ParameterChange
+from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.referee.referee import Referee
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.sim.simulator import Simulator
 from fuzbai_app.table.geometry import LENGTH, SERVE_SPEED, SERVE_Y
+from fuzbai_app.table.params import Params, specs
 from fuzbai_app.table.teams import Team
 
 SERVE_WAIT = 100  # ticks for which the ball is out of play
@@ -26,8 +31,11 @@ def seat_player(seat: Seat) -> Player:
 class Match:
     """Its players belong to the caller, who may seat them again."""
 
-    def __init__(self, setup: Setup, players: Sequence[Player]) -> None:
-        self.setup, self.players = setup, players
+    def __init__(self, setup: Setup, players: Sequence[Player], warn: Callable[[str], None] = warnings.warn) -> None:
+        self.setup, self.players, self._warn = setup, players, warn
+        self.log: Path | None = None
+        self._recorder: Recorder | None = None
+        self._recorded = 0
         self.referee = Referee(setup.rules)
         cameras, serves, *seats = np.random.SeedSequence(setup.seed).generate_state(4).tolist()
         self.sim = Simulator(setup.params.for_games(), cameras)
@@ -50,11 +58,43 @@ class Match:
         self.close()
 
     def close(self) -> None:
+        self._stop_recording()
         self.sim.close()
+
+    def start(self) -> None:
+        setup = self.setup
+        self.referee.start()
+        if setup.record is not None:
+            (red, blue), rules = setup.seats, setup.rules
+            header = Header(
+                "simulator",
+                red.label,
+                blue.label,
+                params=self.sim.params.to_toml(),
+                seed=setup.seed,
+                rules=rules.kind.value,
+                seconds=float(rules.seconds),
+                goals=rules.goals,
+            )
+            self._recorder = Recorder.into(setup.record, header, self._warn)
+            self._recorder.frame(self.frame, self.sim.observe(Team.RED))
+            self.log = self._recorder.path
+
+    def set_params(self, params: Params) -> None:
+        old, self.sim.params = self.sim.params, params.for_games()
+        for key in specs():
+            if self._recorder and (value := self.sim.params.get(key)) != old.get(key):
+                self._recorder.change(ParameterChange(self.sim.time, key, value))
+
+    def keep_up(self) -> None:
+        """In real time, call this each tick."""
+        if self._recorder:
+            self._record_events(self._recorder)
+            self._recorder.keep_up()
 
     def play(self) -> None:
         """Play to the end, as fast as it goes."""
-        self.referee.start()
+        self.start()
         while self.referee.running:
             self.tick()
 
@@ -72,9 +112,30 @@ class Match:
                 commands = player.act(sim.observe(team))
             if commands:
                 sim.command(team, commands)
+                if self._recorder:
+                    for command in commands:
+                        self._recorder.command(sim.time, team, command)
         sim.step()
         self.frame = sim.state()
         self.referee.watch(self.frame)
+        if self.setup.situation and mode is PlayMode.PLAYING and self.referee.mode is PlayMode.SERVE:
+            self.referee.finish("The rally is over")
+        if self._recorder:
+            self._record_events(self._recorder)
+            self._recorder.frame(self.frame, sim.observe(Team.RED))
+            if self.referee.mode is PlayMode.FINISHED:
+                self._stop_recording()
+
+    def _record_events(self, recorder: Recorder) -> None:
+        for event in self.referee.events[self._recorded :]:
+            recorder.event(event)
+            self._recorded += 1
+
+    def _stop_recording(self) -> None:
+        recorder, self._recorder = self._recorder, None
+        if recorder:
+            self._record_events(recorder)
+            recorder.close()
 
     def _tend_ball(self, mode: PlayMode) -> None:
         if not self._waited:

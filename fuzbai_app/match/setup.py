@@ -1,6 +1,7 @@
 """All that decides a game."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.referee.rules import Rules
@@ -25,4 +26,5 @@ class Setup:
     rules: Rules = field(default_factory=Rules)
     params: Params = field(default_factory=Params)
     seed: int = 0
-    situation: Frame | None = None  # where play begins, in place of the first serve
+    record: Path | None = None  # the folder for its log
+    situation: Frame | None = None  # if given, the game is one rally from here

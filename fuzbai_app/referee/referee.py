@@ -103,9 +103,9 @@ class Referee:
         elif event.call in GOALS:
             self.score = tally(self.events)
             if self.rules.ends and 0 < self.rules.goals <= max(self.score):
-                self._finish(f"{self.rules.goals} goal{'s' * (self.rules.goals > 1)} reached")
+                self.finish(f"{self.rules.goals} goal{'s' * (self.rules.goals > 1)} reached")
 
-    def _finish(self, reason: str) -> None:
+    def finish(self, reason: str) -> None:
         red, blue = self.score
         self.call(Event(self._time, Call.FINISH, reason, None if red == blue else Team(blue > red)))
 
@@ -145,7 +145,7 @@ class Referee:
             self.call(event)
         # A ball that crossed the line in time still gets to settle.
         if time_up and self.running and (self._goal.scorer is None or self.mode is PlayMode.SERVE):
-            self._finish("Time is up")
+            self.finish("Time is up")
 
     def _weigh(self, goal: Event | None, foul: Event | None, time: float) -> Event | None:
         """A foul cancels the goal scored with it, so a goal waits for the swing to end."""

@@ -1,6 +1,7 @@
 """What the command line asks of the window."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from fuzbai_app.referee.rules import Rules
 from fuzbai_app.table.params import Params
@@ -13,3 +14,5 @@ class Launch:
     params: Params = field(default_factory=Params)
     seed: int | None = None
     start: bool = False
+    record: Path | None = None  # None for the library
+    review: tuple[Path, ...] | None = None  # open the Review screen, on these logs

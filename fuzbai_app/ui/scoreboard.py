@@ -25,7 +25,8 @@ class ScoreStrip(QWidget):
         super().__init__()
         self.setFixedHeight(height)
         self.names, self.left_team = ("", ""), Team.RED
-        self.score = self.fouls = (0, 0)
+        self.score: tuple[int, int] | None = (0, 0)
+        self.fouls = (0, 0)
         self.clock = self.state = ""
         self.countdown: tuple[int, float] | None = None  # the rod, and its seconds left
         self._shown: object = None
@@ -39,8 +40,12 @@ class ScoreStrip(QWidget):
         shown = names, left_team, self.score, self.fouls, self.clock, self.state, self.countdown
         if shown != self._shown:
             self._shown = shown
-            self.setAccessibleName(f"{names[0]} {self.score[0]}, {names[1]} {self.score[1]}, {self.clock}")
+            self.setAccessibleName(f"{names[0]} {board.score[0]}, {names[1]} {board.score[1]}, {self.clock}")
             self.update()
+
+    def show_moment(self, names: tuple[str, str], score: tuple[int, int] | None, clock: str, state: str) -> None:
+        self.names, self.score, self.clock, self.state = names, score, clock, state
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -48,7 +53,7 @@ class ScoreStrip(QWidget):
             scale = self.height() / _HEIGHT
             painter.translate(self.width() / 2, 0)
             painter.scale(scale, scale)
-            self._write(painter, QRectF(-50, 7, 100, 30), self.clock, 24, colours.TEXT)
+            self._write(painter, QRectF(-50, 7, 100, 30), self.clock, 24 if len(self.clock) < 6 else 19, colours.TEXT)
             self._write(painter, QRectF(-50, 36, 100, 16), self.state, 12, colours.MUTED)
             for team in Team:
                 self._paint_team(painter, team, self.width() / scale / 2 - 128)
@@ -63,7 +68,7 @@ class ScoreStrip(QWidget):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours.TEAM[team]))
         painter.drawRoundedRect(place(54, 8, 56, 44), 8, 8)
-        self._write(painter, place(54, 8, 56, 44), str(self.score[team]), 30, "#ffffff")
+        self._write(painter, place(54, 8, 56, 44), str(self.score[team]) if self.score else "–", 30, "#ffffff")
         self._write(painter, place(122, 8, room, 26), self.names[team], 19, colours.TEXT, inward)
         note, colour, fouls = team.label.title(), colours.MUTED, self.fouls[team]
         note += f" · {fouls} foul{'s' * (fouls > 1)}" if fouls else ""

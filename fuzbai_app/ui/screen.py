@@ -1,14 +1,29 @@
 """What the window needs of each screen, and what it lends them."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
 
 from PySide6.QtWidgets import QWidget
 
+from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.table.frames import Frame
 from fuzbai_app.ui.controls.bindings import Bindings
 from fuzbai_app.ui.controls.gamepads import Gamepads
 from fuzbai_app.ui.settings import Settings
 from fuzbai_app.ui.view.widget import TableView
+
+
+class Shell(Protocol):
+    """The window, as its screens see it."""
+
+    def sound(self, name: str, loudness: float) -> None: ...
+    def save_settings(self) -> None: ...
+    def choose_logs(self) -> None: ...
+    def open_logs(self, paths: Sequence[Path]) -> None: ...
+    def remember(self, log: Path) -> None: ...
+    def play_from(self, frame: Frame, log: MatchLog) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -18,15 +33,12 @@ class Desk:
     settings: Settings
     bindings: Bindings
     gamepads: Gamepads
-    sound: Callable[[str, float], None]
-    save_settings: Callable[[], None]
+    shell: Shell
+    logs: Path | None = None  # where games are recorded, if not in the library
 
 
 class Screen(QWidget):
     view: TableView | None = None
-
-    def set_full_screen(self, full: bool) -> None:
-        """Leave the table as much room as there is."""
 
     def shut_down(self) -> None:
         """Stop timers, threads and child processes."""

@@ -28,6 +28,8 @@ class Settings(pydantic.BaseModel):
     speed: float = pydantic.Field(default=1.0, ge=0.25, le=1.0)
     view: Literal["top", "player", "orbit"] = "top"
     muted: bool = False
+    record: bool = True
+    recent: list[str] = []
     keys: dict[str, tuple[str, str]] = {}  # binding: (physical key, its label)
     pad_buttons: dict[str, str] = {}
     seen_controls: bool = False

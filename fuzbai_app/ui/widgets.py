@@ -1,10 +1,11 @@
 """Small pieces that every screen is built from."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -12,8 +13,10 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMessageBox,
     QPushButton,
     QSizePolicy,
+    QSplitter,
     QVBoxLayout,
     QWidget,
 )
@@ -89,6 +92,36 @@ def framed(layout: QLayout, style: str = "") -> QFrame:
     return frame
 
 
+def split(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter:
+    """Widgets that share room in the given proportions, until the user drags."""
+    splitter = QSplitter(orientation, childrenCollapsible=False)
+    for index, (widget, _) in enumerate(parts):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, 1)
+    splitter.setSizes([size * 10 for _, size in parts])
+    splitter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+    return splitter
+
+
+def empty_state(title: str, advice: str, *offers: QWidget) -> QFrame:
+    """What a screen says while it has nothing to show."""
+    lines = label(title, "title"), label(advice, "muted", wrap=True)
+    for line in lines:
+        line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    frame = framed(column(None, *lines, row(None, *offers, None), None, margin=16, spacing=12))
+    frame.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+    return frame
+
+
+def confirm(parent: QWidget, question: str, verb: str) -> bool:
+    box = QMessageBox(QMessageBox.Icon.Question, "FuzbAI", question, QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    yes = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is yes
+
+
 def clock_text(seconds: float) -> str:
     return "{}:{:02d}".format(*divmod(int(seconds), 60))
 
@@ -116,6 +149,9 @@ class Notice(QFrame):
         self._offer.setVisible(remedy is not None)
         self._remedy = remedy or self._remedy
         self.show()
+
+    def saved(self, path: Path) -> None:
+        self.say(f"Saved {path}", "Open", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
 
     def _accept(self) -> None:
         self.hide()

@@ -1,110 +1,125 @@
-"""The one window: its menus, and the screens that it holds."""
+"""The one window. It holds the screens, each built when it is first wanted, and leads from one to another."""
 
-from functools import partial
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QActionGroup, QCloseEvent
-from PySide6.QtWidgets import QMainWindow, QMessageBox
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 
-from fuzbai_app import __version__
 from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.table.frames import Frame
 from fuzbai_app.ui.controls.bindings import Bindings
 from fuzbai_app.ui.controls.dialog import ControlsDialog
 from fuzbai_app.ui.controls.gamepads import Gamepads
+from fuzbai_app.ui.file_dialogs import files_to_open
 from fuzbai_app.ui.launch import Launch
+from fuzbai_app.ui.menus import Menus
 from fuzbai_app.ui.play.screen import PlayScreen
-from fuzbai_app.ui.screen import Desk
+from fuzbai_app.ui.screen import Desk, Screen
 from fuzbai_app.ui.settings import Settings
 from fuzbai_app.ui.sound import Speaker
-from fuzbai_app.ui.view.viewpoint import VIEWS, View
-from fuzbai_app.ui.widgets import action
+from fuzbai_app.ui.view.viewpoint import View
+
+if TYPE_CHECKING:
+    from fuzbai_app.ui.review.screen import ReviewScreen
+
+# Each screen's title, by the folder that holds it.
+_SCREENS = {"play": "Play", "review": "Review"}
+_MOST_RECENT = 8
 
 
 class MainWindow(QMainWindow):
     def __init__(self, launch: Launch) -> None:
         super().__init__()
         self.setWindowTitle("FuzbAI")
+        self.setAcceptDrops(True)
         self.settings, damage = Settings.load()
         self.speaker = Speaker()
         self._unsaved = ""
         self._closed = False
-        self.desk = Desk(self.settings, Bindings(self.settings), Gamepads(), self._sound, self._save_soon)
         self._saver = QTimer(self, singleShot=True, interval=500)
         self._saver.timeout.connect(self._save)
+        self.desk = Desk(self.settings, Bindings(self.settings), Gamepads(), self, launch.record)
         self.play = PlayScreen(self.desk, launch)
-        self.setCentralWidget(self.play)
-        self._build_menus()
-        self.play.view.view_changed.connect(self._view_changed)
-        self.play.view.set_view(self.settings.view)
-        self.play.view.setFocus()
+        self._screens: dict[str, Screen] = {"play": self.play}
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.play)
+        self.setCentralWidget(self._stack)
+        self.tabs = QTabBar(drawBase=False, usesScrollButtons=False)
+        for title in _SCREENS.values():
+            self.tabs.addTab(title)
+        self.tabs.currentChanged.connect(lambda index: self._go(list(_SCREENS)[index]))
+        self.menus = Menus(self)
+        self.menuBar().setCornerWidget(self.tabs)
+
         self.resize(self.screen().availableSize().boundedTo(QSize(*self.settings.size)))
         if self.settings.maximised:
             self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.play.view.setFocus()
         if damage:
             self.play.notice.say(damage)
+        if launch.review is not None:
+            self.open_logs(launch.review)
 
-    def _build_menus(self) -> None:
-        bar, play = self.menuBar(), self.play
-        file = bar.addMenu("&File")
-        file.addAction(action(self, "&Quit", self.close, "Ctrl+Q"))
-        game = bar.addMenu("&Game")
-        game.addAction(action(self, "Start or &pause", play.toggle, "Ctrl+P"))
-        game.addAction(action(self, "&Restart", play.restart, "Ctrl+R"))
-        game.addAction(action(self, "&End game", play.new_game, "Ctrl+N"))
-        game.addAction(action(self, "&Serve again", play.serve_again, "Ctrl+B"))
-        game.addSeparator()
-        game.addAction(action(self, "&Controls…", self.edit_controls, "Ctrl+K"))
-        self.mute = action(self, "&Mute", self._toggle_mute, "Ctrl+M")
-        self.mute.setCheckable(True)
-        self.mute.setChecked(self.settings.muted)
-        game.addAction(self.mute)
-        view, group = bar.addMenu("&View"), QActionGroup(self)
-        self.views = {}
-        for n, (name, text) in enumerate(VIEWS.items()):
-            self.views[name] = group.addAction(
-                action(self, f"&{text} view", partial(self._set_view, name), f"F{n + 2}")
-            )
-            self.views[name].setCheckable(True)
-        view.addActions(group.actions())
-        view.addSeparator()
-        view.addAction(action(self, "&Full screen", self._toggle_full_screen, "F11"))
-        about = bar.addMenu("&Help")
-        about.addAction(action(self, "&Controls…", self.edit_controls, "F1"))
-        about.addAction(action(self, "&About FuzbAI", self._about))
-        # Shortcuts must work in full screen too, where the menu bar is hidden.
-        for menu in (file, game, view, about):
-            self.addActions(menu.actions())
+    def _go(self, name: str) -> Any:
+        if name not in self._screens:
+            home = import_module(f"fuzbai_app.ui.{name}.screen")
+            self._screens[name] = getattr(home, f"{name.title()}Screen")(self.desk)
+            self._stack.addWidget(self._screens[name])
+        self._stack.setCurrentWidget(self._screens[name])
+        self.tabs.setCurrentIndex(list(_SCREENS).index(name))
+        return self._screens[name]
+
+    @property
+    def current(self) -> Screen:
+        return self._screens[list(_SCREENS)[self.tabs.currentIndex()]]
+
+    def playing(self) -> PlayScreen:
+        self._go("play")
+        return self.play
+
+    def review(self) -> "ReviewScreen":
+        screen: ReviewScreen = self._go("review")
+        return screen
+
+    def open_logs(self, paths: Sequence[Path]) -> None:
+        self.review().open(paths)
+
+    def choose_logs(self) -> None:
+        recent = Path(self.settings.recent[0]).parent if self.settings.recent else None
+        if paths := files_to_open(self, "Open logs", "Match logs (*.h5 *.hdf5)", recent):
+            self.open_logs(paths)
+
+    def remember(self, log: Path) -> None:
+        self.settings.recent = list(dict.fromkeys([str(log.absolute()), *self.settings.recent]))[:_MOST_RECENT]
+        self.save_settings()
+
+    def play_from(self, frame: Frame, log: MatchLog) -> None:
+        self.playing().take_over(frame, log)
+
+    def sound(self, name: str, loudness: float) -> None:
+        if not self.settings.muted:
+            self.speaker.play(name, loudness)
+
+    def set_view(self, view: View) -> None:
+        if self.current.view:
+            self.current.view.set_view(view)
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def edit_controls(self) -> None:
         dialog = ControlsDialog(self, self.desk.bindings)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.finished.connect(self._save_soon)
+        dialog.finished.connect(self.save_settings)
         dialog.finished.connect(lambda: self.play.show_state(anew=True))
         dialog.open()
 
-    def _about(self) -> None:
-        text = f"FuzbAI {__version__}\n\nThe digital twin of the University of Ljubljana's robot table-football table."
-        QMessageBox.about(self, "About FuzbAI", text)
-
-    def _set_view(self, view: View) -> None:
-        self.play.view.set_view(view)
-
-    def _view_changed(self) -> None:
-        self.settings.view = self.play.view.viewpoint.view
-        self.views[self.settings.view].setChecked(True)
-
-    def _toggle_full_screen(self) -> None:
-        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
-
-    def _toggle_mute(self) -> None:
-        self.settings.muted = self.mute.isChecked()
-        self._save_soon()
-
-    def _sound(self, name: str, loudness: float) -> None:
-        if not self.settings.muted:
-            self.speaker.play(name, loudness)
-
-    def _save_soon(self) -> None:
+    def save_settings(self) -> None:
         self._saver.start()
 
     def _save(self) -> None:
@@ -115,9 +130,15 @@ class MainWindow(QMainWindow):
                 self._unsaved = str(error)
                 self.play.notice.say(f"Settings won't be remembered. {error}")
 
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_logs([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange and self.centralWidget():
-            self.menuBar().setVisible(not self.isFullScreen())
             self.play.set_full_screen(self.isFullScreen())
         super().changeEvent(event)
 
@@ -129,11 +150,12 @@ class MainWindow(QMainWindow):
         if self._closed:
             return
         self._closed = True
-        self._saver.stop()
         self.settings.maximised = self.isMaximized()
         if self.windowState() == Qt.WindowState.WindowNoState:
             self.settings.size = self.width(), self.height()
+        for screen in reversed(self._screens.values()):
+            screen.shut_down()
+        self._saver.stop()
         self._save()
-        self.play.shut_down()
         self.desk.gamepads.close()
         self.speaker.close()

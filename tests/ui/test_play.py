@@ -6,9 +6,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from fuzbai_app.referee.rules import PlayMode, Rules
+from fuzbai_app import Params, Team
+from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.table import geometry as g
 from fuzbai_app.ui.controls.dialog import ControlsDialog
+from fuzbai_app.ui.play.practice import Practice
 from fuzbai_app.ui.view.scene import Scene
 from tests.support import frame
 
@@ -30,8 +32,8 @@ def tap(window, key):
 
 
 def with_a_chance(qtbot, open_window):
-    window = open_window(rules=Rules(goals=1))
-    window.play.situation = CHANCE
+    window = open_window()
+    window.play.practice = Practice(CHANCE, Params(), Team.BLUE, "idle")
     tap(window, Key.Key_Return)
     wait(qtbot, lambda: window.play.view.scene.held == (2,) and window.play.session.board.mode is PlayMode.PLAYING)
     return window
@@ -44,7 +46,7 @@ def lined_up(window):
 def assert_blue_wins(qtbot, window):
     wait_mode(qtbot, window, PlayMode.FINISHED)
     assert window.play.strip.score == (0, 1)
-    assert window.play.card.title.text() == "Player wins, 1 : 0"
+    assert window.play.card.title.text() == "Goal for Player"
 
 
 def pixel_at(view, x, y, z=0.0):
@@ -135,7 +137,7 @@ def test_keys_names_and_mute_are_remembered_and_a_name_stays_text(qtbot, open_wi
     assert window.play.card.title.text() == "idle against <b>was"
     assert window.play.card.title.textFormat() == Qt.TextFormat.PlainText
     tap(window, Key.Key_Return)
-    window.mute.trigger()
+    window.menus.mute.trigger()
     window.edit_controls()
     dialog = window.findChild(ControlsDialog)
     dialog.keys["left.kick"].click()

@@ -1,23 +1,28 @@
 """The Play screen."""
 
 import secrets
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 
-from fuzbai_app.agents.levels import LEVELS
 from fuzbai_app.agents.person import Input, Press, Scheme
+from fuzbai_app.agents.roster import HUMAN
+from fuzbai_app.folders import logs_folder
 from fuzbai_app.hosting.messages import Called, Do, Feel, Pause, Snapshot, Speed, Trouble
 from fuzbai_app.match.setup import Setup
-from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.table.events import GOALS, Call, Event
+from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
+from fuzbai_app.table.events import GOALS, STOPPAGES, Call
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.calls import headline, is_news
 from fuzbai_app.ui.controls.controls import Controls
 from fuzbai_app.ui.controls.legend import Legend
 from fuzbai_app.ui.launch import Launch
+from fuzbai_app.ui.play.cards import briefing, last_call, next_level
 from fuzbai_app.ui.play.overlay import Banner, Card, Offer, lay_over
 from fuzbai_app.ui.play.panel import Panel, key_titles
+from fuzbai_app.ui.play.practice import Practice, practice_at
 from fuzbai_app.ui.play.session import Session
 from fuzbai_app.ui.scoreboard import ScoreStrip
 from fuzbai_app.ui.screen import Desk, Screen
@@ -35,7 +40,7 @@ class PlayScreen(Screen):
         super().__init__()
         self._desk, self._params = desk, launch.params
         self._seed = secrets.randbelow(10**6) if launch.seed is None else launch.seed
-        self.situation: Frame | None = None
+        self.practice: Practice | None = None
         self.view, self.strip, self.notice = TableView(), ScoreStrip(), Notice()
         self.panel = Panel(desk, launch.rules, self.view)
         for team, player in zip(Team, launch.players, strict=True):
@@ -57,9 +62,11 @@ class PlayScreen(Screen):
 
     def _connect(self) -> None:
         self._timer.timeout.connect(self.refresh)
+        self.view.view_changed.connect(lambda: setattr(self._desk.settings, "view", self.view.viewpoint.view))
+        self.view.set_view(self._desk.settings.view)
         self.panel.main_pressed.connect(self.toggle)
         self.panel.restart_pressed.connect(self.restart)
-        self.panel.end_pressed.connect(self.new_game)
+        self.panel.end_pressed.connect(self.end_game)
         self.panel.lineup.changed.connect(self.new_game)
         self.panel.lineup.speed_changed.connect(lambda share: self.session.send(Speed(share)))
         self.controls.asked.connect(self._asked)
@@ -76,7 +83,11 @@ class PlayScreen(Screen):
         self.panel.setVisible(not full)
 
     def _setup(self) -> Setup:
-        return Setup(self.panel.lineup.seats(), self.panel.lineup.rules(), self._params, self._seed, self.situation)
+        lineup, desk, practice = self.panel.lineup, self._desk, self.practice
+        if practice:
+            return Setup(lineup.seats(), Rules(RuleSet.FREE), practice.params, self._seed, situation=practice.frame)
+        folder = desk.logs or (logs_folder() if desk.settings.record else None)
+        return Setup(lineup.seats(), lineup.rules(), self._params, self._seed, folder)
 
     @property
     def names(self) -> tuple[str, str]:
@@ -95,11 +106,20 @@ class PlayScreen(Screen):
             self._seed += 1
             self._desk.settings.seen_controls |= bool(people)
             self.view.setFocus()
-        self._desk.save_settings()
+        self._desk.shell.save_settings()
         self.show_state(anew=True)
 
     def restart(self) -> None:
         self.new_game(start=True)
+
+    def end_game(self) -> None:
+        self.practice = None
+        self.new_game()
+
+    def take_over(self, frame: Frame, log: MatchLog) -> None:
+        self.practice = practice_at(frame, log, self._params)
+        self.panel.lineup.set_player(self.practice.side, HUMAN)
+        self.panel.lineup.set_player(self.practice.side.opponent, self.practice.opponent)
 
     def toggle(self) -> None:
         """Start, pause, resume or play again: whichever comes next."""
@@ -137,12 +157,13 @@ class PlayScreen(Screen):
         for report in self.session.poll():
             if isinstance(report, Snapshot):
                 if self.isVisible() and (heard := impact(before, report.frame)):
-                    self._desk.sound(*heard)
+                    self._desk.shell.sound(*heard)
                 before = report.frame
             elif isinstance(report, Called) and is_news(report.event):
                 self._announce(report)
             elif isinstance(report, Trouble):
-                self.notice.say(report.text)
+                lost = self.session.log and not self.session.link.alive
+                self.notice.say(report.text, "Review its log", self._review if lost else None)
         if self.isVisible():
             self.show_state()
             self._draw()
@@ -161,7 +182,7 @@ class PlayScreen(Screen):
         event = called.event
         self.panel.add_call(called, self.names)
         if event.call in GOALS and self.isVisible():
-            self._desk.sound("goal", 1.0)
+            self._desk.shell.sound("goal", 1.0)
         if event.call not in (Call.FINISH, Call.NOTE):
             self.banner.announce(headline(event, self.names), "" if event.call is Call.GOAL else event.reason)
 
@@ -178,54 +199,41 @@ class PlayScreen(Screen):
             self.panel.show_mode(state, session.setup)
             self._present(state)
 
-    def _last(self, call: Call) -> Event:
-        return next((c.event for c in reversed(self.session.calls) if c.event.call is call), Event(0.0, call))
-
     def _present(self, mode: PlayMode) -> None:
         session, key = self.session, self._desk.bindings.label("start")
+        leave: list[Offer] = [("Back to games", self.end_game)] if self.practice else []
         if mode is PlayMode.WAITING:
             self._help.refresh(key_titles(session.setup))
             first = bool(session.people) and not self._desk.settings.seen_controls
-            self.card.present(
-                " against ".join(self.names), _briefing(session), [(f"Start ({key})", self.restart)], first
-            )
+            offers: list[Offer] = [(f"Start ({key})", self.restart), *leave]
+            self.card.present(" against ".join(self.names), briefing(session), offers, first)
         elif mode is PlayMode.PAUSED:
-            offers: list[Offer] = [
-                (f"Resume ({key})", self.toggle),
-                ("Restart", self.restart),
-                ("End game", self.new_game),
-            ]
-            self.card.present("Paused", self._last(Call.PAUSE).reason, offers)
-        elif mode is PlayMode.FINISHED:
-            finish = self._last(Call.FINISH)
-            score = "{} : {}".format(*sorted(session.board.score, reverse=True))
-            offers = [(f"Rematch ({key})", self.restart), *self._next_level(finish)]
+            offers = [(f"Resume ({key})", self.toggle), ("Restart", self.restart), ("End game", self.end_game)]
+            self.card.present("Paused", last_call(session, Call.PAUSE).reason, offers)
+        elif mode is PlayMode.FINISHED and self.practice:
+            ending = last_call(session, *STOPPAGES - {Call.FINISH})
             self.banner.hide()
-            self.card.present(f"{headline(finish, self.names)}, {score}", finish.reason, offers)
+            self.card.present(headline(ending, self.names), "", [(f"Try again ({key})", self.restart), *leave])
+        elif mode is PlayMode.FINISHED:
+            self._present_result(key)
         else:
             self.card.hide()
 
-    def _next_level(self, finish: Event) -> list[Offer]:
-        """A person who beat an agent is offered the next one."""
-        if finish.team is None or self.session.people != [finish.team]:
-            return []
-        loser, ladder = finish.team.opponent, list(LEVELS)
-        beaten = self.session.setup.seats[loser].player
-        if beaten not in ladder[:-1]:
-            return []
-        harder = ladder[ladder.index(beaten) + 1]
+    def _present_result(self, key: str) -> None:
+        session = self.session
+        finish, offers = last_call(session, Call.FINISH), list[Offer]([(f"Rematch ({key})", self.restart)])
+        if harder := next_level(session):
+            offers.append((f"Try {harder}", partial(self._play_against, harder)))
+        if session.log:
+            offers.append(("Review", self._review))
+        self.banner.hide()
+        score = "{} : {}".format(*sorted(session.board.score, reverse=True))
+        self.card.present(f"{headline(finish, self.names)}, {score}", finish.reason, offers)
 
-        def step_up() -> None:
-            self.panel.lineup.set_player(loser, harder)
-            self.restart()
+    def _play_against(self, agent: str) -> None:
+        self.panel.lineup.set_player(self.session.people[0].opponent, agent)
+        self.restart()
 
-        return [(f"Try {harder}", step_up)]
-
-
-def _briefing(session: Session) -> str:
-    rules = session.setup.rules
-    limits = [f"First to {rules.goals} goals"] * bool(rules.goals) + [f"{rules.seconds:g} seconds"]
-    length = ", or ".join(limits) + "." if rules.ends else "Free play."
-    if len(session.people) != 1:
-        return length
-    return f"You play {session.people[0].label}, and hold the rod marked in yellow.\n{length}"
+    def _review(self) -> None:
+        if self.session.log:
+            self._desk.shell.open_logs([self.session.log])

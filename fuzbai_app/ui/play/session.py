@@ -2,12 +2,13 @@
 
 import time
 from collections import deque
+from pathlib import Path
 
 import numpy as np
 
 from fuzbai_app.agents.roster import HUMAN
 from fuzbai_app.hosting.link import Link
-from fuzbai_app.hosting.messages import Called, NewGame, Order, Report, Snapshot, Speed, Trouble
+from fuzbai_app.hosting.messages import Called, NewGame, Order, Recording, Report, Snapshot, Speed, Trouble
 from fuzbai_app.hosting.table_process import run_table
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.referee import Scoreboard
@@ -35,6 +36,7 @@ class Session:
         self._number += 1
         self.setup = setup
         self.calls: list[Called] = []
+        self.log: Path | None = None
         mode = PlayMode.SERVE if start else PlayMode.WAITING
         self.board = Scoreboard(mode, left=setup.rules.seconds if setup.rules.ends else None)
         self._recent.clear()
@@ -71,6 +73,8 @@ class Session:
                 self._recent.append(report)
             elif isinstance(report, Called):
                 self.calls.append(report)
+            elif isinstance(report, Recording):
+                self.log = report.log
         if not self.link.alive:
             self.board = Scoreboard(
                 PlayMode.WAITING, self.board.score, self.board.fouls, self.board.played, self.board.left
@@ -86,6 +90,8 @@ class Session:
         before, last = self._recent[-2], self._recent[-1]
         share = min(1.0, (time.perf_counter() - last.stamp) * self._speed.share / TICK)
         frame = last.frame if self.board.mode is PlayMode.PAUSED else between(before.frame, last.frame, share)
+        if self.setup.situation and self.board.mode in (PlayMode.WAITING, PlayMode.SERVE):
+            return Scene(self.setup.situation, field, last.held)
         path = np.array([snapshot.frame.ball_position for snapshot in self._recent])
         path[-1] = frame.ball_position
         return Scene(frame, field, last.held, [trail(path[np.isfinite(path[:, 0])])])

@@ -1,0 +1,102 @@
+"""One log, analysed; and its figures over any range of time. None means that the log can't tell."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from fuzbai_app.analysis import possession
+from fuzbai_app.analysis.moves import Move, find_moves
+from fuzbai_app.analysis.shots import Goal, Outcome, Shot, find_goals, find_shots
+from fuzbai_app.analysis.touches import Touch, find_touches
+from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.table.events import Call, Event, fouls, tally
+from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.teams import Team
+
+Pair = tuple[int, int]
+Range = tuple[float, float]
+WHOLE: Range = (-np.inf, np.inf)
+
+
+class _Timed(Protocol):
+    @property
+    def time(self) -> float: ...
+
+
+_Item = TypeVar("_Item", bound=_Timed)
+
+
+def within(items: Sequence[_Item], span: Range) -> list[_Item]:
+    return [item for item in items if span[0] <= item.time <= span[1]]
+
+
+@dataclass(frozen=True)
+class Figures:
+    duration: float
+    frames: int
+    score: Pair | None = None
+    fouls: Pair | None = None
+    dead_balls: int | None = None
+    seconds_by_rod: Floats | None = None
+    possession: tuple[float, float] | None = None
+    all_touches: int | None = None
+    touches: Pair | None = None
+    shots: Pair | None = None
+    on_target: Pair | None = None
+    saves: Pair | None = None
+    passes: Pair | None = None
+    turnovers: Pair | None = None
+    fastest_shot: tuple[float | None, float | None] = (None, None)
+
+
+def _count(teams: Sequence[Team | None]) -> Pair:
+    return teams.count(Team.RED), teams.count(Team.BLUE)
+
+
+class Analysis:
+    def __init__(self, log: MatchLog) -> None:
+        self.log = log
+        rally = possession.rallies(log)
+        self.seconds = possession.playing_seconds(log, rally)
+        self.clock = np.cumsum(self.seconds)
+        self.holders = possession.holders(log, rally)
+        self.has_ball = bool(np.isfinite(log.frames.ball_velocity).any())
+        # Whether touches can be put down to a rod, on which shots and passes depend.
+        self.attributed = self.has_ball and log.table.has_rods
+        self.touches: list[Touch] = find_touches(log, rally)
+        self.goals: list[Goal] = find_goals(log, self.touches)
+        self.shots: list[Shot] = find_shots(log, self.touches, self.goals)
+        self.moves: list[Move] = find_moves(self.touches, self.shots) if self.attributed else []
+
+    def calls(self, call: Call, span: Range = WHOLE) -> list[Event]:
+        return [event for event in within(self.log.events or (), span) if event.call is call]
+
+    def figures(self, span: Range = WHOLE) -> Figures:
+        rows, refereed = self.log.frames.span(*span), self.log.events is not None
+        seconds, events = self.seconds[rows], within(self.log.events or (), span)
+        by_rod = None if self.holders is None else possession.seconds_by_rod(self.holders[rows], seconds)
+        touches, shots, moves = within(self.touches, span), within(self.shots, span), within(self.moves, span)
+
+        def count(teams: Sequence[Team | None]) -> Pair | None:
+            return _count(teams) if self.attributed else None
+
+        red, blue = (max((s.touch.speed for s in shots if s.team is team), default=None) for team in Team)
+        return Figures(
+            duration=round(float(seconds.sum()), 6),
+            frames=len(seconds),
+            score=tally(events) if refereed else None,
+            fouls=fouls(events) if refereed else None,
+            dead_balls=len(self.calls(Call.DEAD_BALL, span)) if refereed else None,
+            seconds_by_rod=by_rod,
+            possession=None if by_rod is None else possession.team_shares(by_rod),
+            all_touches=len(touches) if self.has_ball else None,
+            touches=count([touch.team for touch in touches]),
+            shots=count([shot.team for shot in shots]),
+            on_target=count([shot.team for shot in shots if shot.outcome in (Outcome.GOAL, Outcome.SAVED)]),
+            saves=count([shot.team.opponent for shot in shots if shot.outcome is Outcome.SAVED]),
+            passes=count([move.start.team for move in moves if move.is_pass]),
+            turnovers=count([move.start.team for move in moves if not move.is_pass]),
+            fastest_shot=(red, blue),
+        )

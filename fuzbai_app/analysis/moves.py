@@ -1,0 +1,34 @@
+"""Passes and turnovers: the ball going from one rod's play to another's."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from fuzbai_app.analysis.shots import LEAST_SPEED, Shot
+from fuzbai_app.analysis.touches import Touch
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    start: Touch
+    end: Touch
+
+    @property
+    def time(self) -> float:
+        return self.start.time
+
+    @property
+    def is_pass(self) -> bool:
+        return self.start.team is self.end.team
+
+
+def _is_rebound(touch: Touch) -> bool:
+    """A fast ball that merely bounces off a figure was never that rod's to pass or to lose."""
+    return not touch.struck and math.hypot(*touch.before) > LEAST_SPEED and touch.speed > 0.5
+
+
+def find_moves(touches: Sequence[Touch], shots: Sequence[Shot]) -> list[Move]:
+    shot = {shot.touch for shot in shots}
+    played = [touch for touch in touches if not _is_rebound(touch)]
+    return [Move(a, b) for a, b in pairwise(played) if a.rally == b.rally and a.rod != b.rod and a not in shot]

@@ -1,0 +1,66 @@
+"""When the ball was in play, and in whose reach."""
+
+import numpy as np
+
+from fuzbai_app.recording.log import Column, MatchLog
+from fuzbai_app.table import geometry as g
+from fuzbai_app.table.events import STOPPAGES, Call
+from fuzbai_app.table.frames import Floats
+
+LONGEST_FRAME = 0.25  # s; of a longer gap nothing is known
+NOBODY = -1
+TEAM_OF_ROD = np.array([int(rod.team) for rod in g.RODS])
+
+
+def rallies(log: MatchLog) -> Column:
+    """For each frame, the number of its rally, or -1 out of play. Without a referee, a long gap ends a rally."""
+    time = log.frames.time
+    if log.events is None:
+        seen = np.isfinite(log.frames.ball_position[:, 0])
+        numbers = np.full(len(time), -1)
+        numbers[seen] = np.cumsum(np.diff(time[seen], prepend=time[seen][:1]) > 1.0)
+        return numbers
+    calls = [event for event in log.events if event.call is Call.SERVE or event.call in STOPPAGES]
+    # A recording may begin in the middle of a rally.
+    first = 0 if not any(e.call is Call.START for e in log.events) else -1
+    numbers = np.array([first] + [n if event.call is Call.SERVE else -1 for n, event in enumerate(calls, 1)])
+    return numbers[np.searchsorted([event.time for event in calls], time - 1e-6)]
+
+
+def playing_seconds(log: MatchLog, rally: Column) -> Floats:
+    """For each frame, the playing time since the one before."""
+    steps = np.diff(log.frames.time, prepend=log.start)
+    return np.where((rally >= 0) & (steps <= LONGEST_FRAME), steps, 0.0)
+
+
+def holders(log: MatchLog, rally: Column) -> Column | None:
+    """For each frame, the rod that has the ball in reach. None on a table whose rods we don't know."""
+    if not log.table.has_rods:
+        return None
+    x, y = log.frames.ball_position[:, :2].T
+    holder = np.full(len(x), NOBODY, np.int8)
+    for rod in g.RODS:
+        low, high = rod.first - g.SIDE_REACH, rod.figure_y(1.0, rod.figures - 1) + g.SIDE_REACH
+        holder[(np.abs(x - rod.x) <= g.REACH) & (y >= low) & (y <= high) & (rally >= 0)] = rod.index
+    return holder
+
+
+def seconds_by_rod(holder: Column, seconds: Floats) -> Floats:
+    return np.bincount(holder + 1, seconds, minlength=9)[1:].astype(float)
+
+
+def team_shares(by_rod: Floats) -> tuple[float, float] | None:
+    """Each team's share of the time that the ball was in someone's reach."""
+    red, blue = np.bincount(TEAM_OF_ROD, by_rod).tolist()
+    return (red / (red + blue), blue / (red + blue)) if red + blue > 0 else None
+
+
+def red_share_over_time(time: Floats, holder: Column, seconds: Floats, window: float) -> tuple[Floats, Floats]:
+    """Red's share in a window about each of a few hundred moments; NaN where nobody had the ball."""
+    moments = np.linspace(time[0], time[-1], 400)
+    edges = np.searchsorted(time, [moments - window / 2, moments + window / 2])
+    held = np.where(holder == NOBODY, 0.0, seconds)
+    both, red = (
+        np.diff(np.append(0, np.cumsum(s))[edges], axis=0)[0] for s in (held, held * (TEAM_OF_ROD[holder] == 0))
+    )
+    return moments, np.divide(red, both, out=np.full(len(moments), np.nan), where=both > 0.05)

@@ -1,0 +1,135 @@
+"""Shots, and how each ended."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+
+from fuzbai_app.analysis.touches import Touch
+from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.referee.goal import SETTLE
+from fuzbai_app.table import geometry as g
+from fuzbai_app.table.events import Call, Event
+from fuzbai_app.table.teams import Role, Team
+
+LEAST_SPEED = 1.5  # m/s toward the goal
+AIMED = 0.2  # m from the goal's middle, within which a kick's line must cross the goal line
+_LONGEST_FLIGHT = 2.5  # s
+
+
+class Outcome(StrEnum):
+    GOAL = "goal"
+    SAVED = "saved"
+    BLOCKED = "blocked"
+    WIDE = "wide"
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    touch: Touch
+    team: Team
+    rod: int
+    outcome: Outcome
+    crossing: float  # y at the goal line: where it crossed, or where it was heading
+    stopped_by: int | None = None
+
+    @property
+    def time(self) -> float:
+        return self.touch.time
+
+
+@dataclass(frozen=True, slots=True)
+class Goal:
+    time: float  # when the ball crossed the line
+    event: Event
+    team: Team
+    crossing: float | None = None
+    kick: Touch | None = None  # the touch that sent it in, which may be the other team's
+    deflected_by: int | None = None
+
+    @property
+    def own(self) -> bool:
+        return self.kick is not None and self.kick.team is not self.team
+
+
+def find_goals(log: MatchLog, touches: Sequence[Touch]) -> list[Goal]:
+    goals, times, served = [], [touch.time for touch in touches], log.start
+    for event in log.events or ():
+        if event.call is Call.SERVE:
+            served = event.time
+        elif event.call is Call.PENALTY_GOAL and event.team is not None:
+            goals.append(Goal(event.time, event, event.team))
+        elif event.call is Call.GOAL and event.team is not None:
+            time, y = _last_at_line(log, event.team, max(served, event.time - 3.0), event.time)
+            first, last = np.searchsorted(times, [served, time + 0.011])
+            goals.append(Goal(time, event, event.team, y, *_decisive(touches[first:last], event.team)))
+    return goals
+
+
+def _last_at_line(log: MatchLog, team: Team, start: float, end: float) -> tuple[float, float | None]:
+    span = log.frames.span(start, end)
+    x, y = log.frames.ball_position[span, :2].T
+    short = np.flatnonzero(x > 0 if team is Team.BLUE else x < g.LENGTH)
+    if not len(short):
+        return end - SETTLE, None
+    last = short[-1]
+    vx, vy, _ = log.frames.ball_velocity[span][last].tolist()
+    way = (g.LENGTH if team is Team.RED else 0.0) - float(x[last])
+    flight = min(0.05, way / vx) if way * vx > 0 else 0.0
+    return float(log.frames.time[span][last]) + flight, float(y[last]) + (vy * flight if flight else 0.0)
+
+
+def _decisive(rally: Sequence[Touch], team: Team) -> tuple[Touch | None, int | None]:
+    """The last touch, or if that only deflected the ball, the stroke just before it."""
+    if not rally:
+        return None, None
+    last = rally[-1]
+    for touch in reversed(rally):
+        if last.time - touch.time > 1.0:
+            break
+        if touch.struck:
+            toward = touch.after[0] * team.forward > 0
+            return (touch, None if touch is last else last.rod) if toward else (last, None)
+    return last, None
+
+
+def find_shots(log: MatchLog, touches: Sequence[Touch], goals: Sequence[Goal]) -> list[Shot]:
+    scored = {goal.kick: goal for goal in goals if goal.kick and not goal.own}
+    shots = []
+    for index, touch in enumerate(touches):
+        team, (vx, vy) = touch.team, touch.after
+        if team is None or touch.rod is None:
+            continue
+        line = g.LENGTH if team is Team.RED else 0.0
+        heading = touch.y + vy * (line - touch.x) / vx if vx else np.inf
+        if goal := scored.get(touch):
+            shots.append(
+                Shot(touch, team, touch.rod, Outcome.GOAL, g.WIDTH / 2 if goal.crossing is None else goal.crossing)
+            )
+        elif touch.struck and vx * team.forward >= LEAST_SPEED and abs(heading - g.WIDTH / 2) <= AIMED:
+            following = touches[index + 1] if index + 1 < len(touches) else None
+            shots.append(Shot(touch, team, touch.rod, *_ending(log, touch, team, heading, following)))
+    return shots
+
+
+def _ending(
+    log: MatchLog, touch: Touch, team: Team, heading: float, following: Touch | None
+) -> tuple[Outcome, float, int | None]:
+    end = touch.time + _LONGEST_FLIGHT
+    if following and (following.rally != touch.rally or following.time > end):
+        following = None
+    span = log.frames.span(touch.end, following.time - 0.005 if following else end)
+    x, y = log.frames.ball_position[span, :2].T
+    left = x if team is Team.BLUE else g.LENGTH - x
+    back = np.flatnonzero(log.frames.ball_velocity[span, 0] * team.forward < 0)
+    if following is None or following.rod is None or len(back):
+        nearest = int(np.argmin(np.nan_to_num(left[: back[0] + 1] if len(back) else left, nan=9.0)))
+        arrived = left[nearest] < 0.08
+        # With no referee to ask, a ball that is last seen going in is a goal.
+        went_in = log.events is None and arrived and not len(back) and abs(y[nearest] - g.WIDTH / 2) < g.GOAL_WIDTH / 2
+        return Outcome.GOAL if went_in else Outcome.WIDE, float(y[nearest]) if arrived else heading, None
+    stopper = g.RODS[following.rod]
+    on_target = abs(heading - g.WIDTH / 2) < g.GOAL_WIDTH / 2
+    saved = on_target and stopper.team is not team and stopper.role is Role.GOALKEEPER
+    return Outcome.SAVED if saved else Outcome.BLOCKED, heading, following.rod

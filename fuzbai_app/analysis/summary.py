@@ -1,0 +1,111 @@
+"""Figures laid out for people and for scripts: one game's, and each player's totals over several."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from fuzbai_app.analysis.findings import findings, goal_story
+from fuzbai_app.analysis.match import Analysis, Figures
+from fuzbai_app.table.geometry import RODS
+from fuzbai_app.table.teams import Team
+
+UNAVAILABLE = "unavailable"
+_COUNTS = {
+    "shots": "Shots",
+    "on_target": "On target",
+    "saves": "Saves",
+    "passes": "Passes",
+    "turnovers": "Turnovers",
+    "touches": "Touches",
+    "fouls": "Fouls",
+}
+
+
+def team_rows(figures: Figures) -> list[tuple[str, str, str]]:
+    """Title, red's value and blue's."""
+
+    def line(title: str, pair: Any, show: Callable[[Any], str] = str) -> tuple[str, str, str]:
+        return (title, UNAVAILABLE, UNAVAILABLE) if pair is None else (title, show(pair[0]), show(pair[1]))
+
+    return [
+        line("Goals", figures.score),
+        line("Possession", figures.possession, "{:.0%}".format),
+        *(line(title, getattr(figures, name)) for name, title in _COUNTS.items()),
+        line("Fastest shot", figures.shots and figures.fastest_shot, lambda v: "none" if v is None else f"{v:.1f} m/s"),
+    ]
+
+
+def game_line(figures: Figures) -> str:
+    dead, touches = (UNAVAILABLE if value is None else value for value in (figures.dead_balls, figures.all_touches))
+    return f"Playing time: {figures.duration:.0f} s. Touches: {touches}. Dead balls: {dead}."
+
+
+def player_totals(analyses: Sequence[Analysis]) -> list[list[str]]:
+    """A header and a row for each name, whichever colour it had. A sum leaves out logs that can't tell."""
+    sides: dict[str, list[tuple[str, Team, Figures]]] = defaultdict(list)
+    for analysis in analyses:
+        figures = analysis.figures()
+        for team, name in zip(Team, analysis.log.header.names, strict=True):
+            sides[name.strip().casefold()].append((name, team, figures))
+    rows = [["Player", "Games", "Won", "Drawn", "Lost", "Goals", "Against", "Possession", *_COUNTS.values()]]
+    for games in sorted(sides.values(), key=len, reverse=True):
+        scores = [(f.score[team], f.score[team.opponent]) for _, team, f in games if f.score]
+        shares = [
+            (f.possession[t], f.seconds_by_rod.sum())
+            for _, t, f in games
+            if f.possession and f.seconds_by_rod is not None
+        ]
+        sums: list[list[int]] = [
+            [own > other for own, other in scores],
+            [own == other for own, other in scores],
+            [own < other for own, other in scores],
+            [own for own, _ in scores],
+            [other for _, other in scores],
+            *([getattr(f, name)[team] for _, team, f in games if getattr(f, name)] for name in _COUNTS),
+        ]
+        cells = [str(sum(values)) if values else UNAVAILABLE for values in sums]
+        share = (
+            f"{sum(s * held for s, held in shares) / sum(held for _, held in shares):.0%}" if shares else UNAVAILABLE
+        )
+        rows.append([games[0][0], str(len(games)), *cells[:5], share, *cells[5:]])
+    return rows
+
+
+def as_json(analysis: Analysis) -> dict[str, Any]:
+    figures, log = analysis.figures(), analysis.log
+
+    def teams(pair: Any) -> dict[str, Any] | None:
+        return None if pair is None else {"red": pair[0], "blue": pair[1]}
+
+    by_rod = figures.seconds_by_rod
+    shots = [
+        {
+            "time": s.time,
+            "team": s.team.label,
+            "rod": s.rod,
+            "speed": s.touch.speed,
+            "outcome": s.outcome,
+            "crossing": s.crossing,
+        }
+        for s in analysis.shots
+    ]
+    goals = [{"time": g.time, "team": g.team.label, "story": goal_story(analysis, g)} for g in analysis.goals]
+    return {
+        "log": str(log.path),
+        "source": log.header.source,
+        "red": log.header.red,
+        "blue": log.header.blue,
+        "started_at": log.header.started_at,
+        "score": figures.score,
+        "duration": figures.duration,
+        "frames": figures.frames,
+        "possession": teams(figures.possession),
+        "possession_seconds_by_rod": None if by_rod is None else {r.label: round(by_rod[r.index], 3) for r in RODS},
+        **{name: teams(getattr(figures, name)) for name in _COUNTS},
+        "all_touches": figures.all_touches,
+        "dead_balls": figures.dead_balls,
+        "goal_list": None if figures.score is None else goals,
+        "shot_list": shots if analysis.attributed else None,
+        "findings": [{"team": f.team.label, "text": f.text, "moments": f.moments} for f in findings(analysis)],
+        "bookmarks": [mark._asdict() for mark in log.bookmarks],
+    }

@@ -1,0 +1,44 @@
+"""Long work in a process of its own, which reports its progress and can be called off."""
+
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.hosting.link import Post
+from fuzbai_app.hosting.messages import Trouble
+
+Progress = Callable[[float], None]
+Work = Callable[[Progress], Any]  # a module's function, or a partial of one
+
+
+@dataclass(frozen=True)
+class Done:
+    result: Any
+
+
+JobReport = float | Done | Trouble
+
+
+class _CalledOff(BaseException):
+    """Unwinds the work, so that it removes what it has half written."""
+
+
+def run_job(post: Post[Work, JobReport]) -> None:
+    def progress(done: float) -> None:
+        post.receive(0.0)
+        if not post.open:
+            raise _CalledOff
+        post.send(float(done), droppable=True)
+
+    while post.open:
+        try:
+            if work := post.receive(1.0):
+                post.send(Done(work(progress)))
+        except _CalledOff:
+            return
+        except FuzbaiError as error:
+            post.send(Trouble(str(error)))
+        except Exception:
+            post.send(Trouble(f"Something unexpected went wrong.\n{traceback.format_exc()}"))

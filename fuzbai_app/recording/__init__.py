@@ -1,0 +1,1 @@
+"""The match log, and CSV in and out. The only place with h5py."""

@@ -1,0 +1,115 @@
+"""A folder of logs: what each is, and the few edits that one allows."""
+
+import io
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import h5py
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.files import cause, replacing
+from fuzbai_app.folders import RESOURCES
+from fuzbai_app.recording.inspection import attribute, datasets, opened
+from fuzbai_app.recording.layout import MAX_NOTE, MAX_ROWS, columns_of, storable, write_group
+from fuzbai_app.recording.log import Bookmark, Header
+from fuzbai_app.recording.reader import read_events, read_header
+from fuzbai_app.table.events import tally
+
+SUFFIXES = (".h5", ".hdf5")
+_SAMPLE = RESOURCES / "samples" / "sample-game.h5"
+_HEARTBEAT = 3.0  # s; a recorder touches its file more often than this
+
+
+def sample_log(folder: Path) -> Path:
+    """A copy of the shipped game in the library, where it can take bookmarks."""
+    if not (folder / _SAMPLE.name).exists():
+        with replacing(folder / _SAMPLE.name) as scratch:
+            scratch.write_bytes(_SAMPLE.read_bytes())
+    return folder / _SAMPLE.name
+
+
+def log_paths(folder: Path) -> list[Path]:
+    try:
+        return sorted((path for path in folder.iterdir() if path.suffix.lower() in SUFFIXES), reverse=True)
+    except OSError:
+        return []
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: Path
+    size: int = 0
+    modified: float = 0.0
+    header: Header | None = None
+    score: tuple[int, int] | None = None
+    seconds: float = 0.0
+    finished: bool = True
+    fault: str = ""
+
+    @property
+    def recording(self) -> bool:
+        return not self.finished and time.time() - self.modified < _HEARTBEAT
+
+
+def describe(path: Path, known: Entry | None = None) -> Entry:
+    """Never raises: a bad file is an entry with a fault. `known` is returned if the file hasn't changed."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        return Entry(path, fault=f"Cannot read {path}: {cause(error)}.")
+    size, modified = status.st_size, status.st_mtime
+    if known and (known.size, known.modified) == (size, modified):
+        return known
+    try:
+        with opened(path) as file:
+            events, times = read_events(file), datasets(file, "frames").get("time", ())
+            seconds = float(times[-1] - times[0]) if len(times) else 0.0
+            score = None if events is None else tally(events)
+            finished = attribute(file, "finished") != 0
+            return Entry(path, size, modified, read_header(file), score, seconds if 0 < seconds < 1e9 else 0, finished)
+    except FuzbaiError as error:
+        return Entry(path, size, modified, fault=str(error))
+
+
+def _require_at_rest(path: Path) -> Entry:
+    entry = describe(path)
+    if entry.recording:
+        raise FuzbaiError(f"{path.name} is still being recorded. Try again after the game.")
+    return entry
+
+
+@contextmanager
+def _edited(path: Path) -> Iterator[h5py.File]:
+    """A copy, which replaces the log whole. What other programs added to it stays."""
+    if fault := _require_at_rest(path).fault:
+        raise FuzbaiError(fault)
+    with replacing(path.resolve()) as scratch:
+        image = io.BytesIO(path.read_bytes())
+        with h5py.File(image, "r+") as file:
+            file.attrs["finished"] = 1  # or its new date would pass for a heartbeat
+            yield file
+        scratch.write_bytes(image.getbuffer())
+
+
+def rename_players(path: Path, red: str, blue: str) -> None:
+    with _edited(path) as file:
+        file.attrs.update(red=storable(red), blue=storable(blue))
+
+
+def save_bookmarks(path: Path, bookmarks: Sequence[Bookmark]) -> None:
+    if len(bookmarks) > MAX_ROWS["bookmarks"] or any(len(mark.note) > MAX_NOTE for mark in bookmarks):
+        raise FuzbaiError(f"A log holds {MAX_ROWS['bookmarks']:,} bookmarks of up to {MAX_NOTE} characters.")
+    with _edited(path) as file:
+        file.pop("bookmarks", None)
+        write_group(file, "bookmarks", columns_of("bookmarks", sorted(bookmarks)))
+
+
+def delete_log(path: Path) -> None:
+    _require_at_rest(path)
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise FuzbaiError(f"Cannot delete {path}: {cause(error)}.") from None

@@ -1,0 +1,132 @@
+"""A match log in memory, whatever it was recorded from."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzbai_app import __version__
+from fuzbai_app.table.events import Event, tally
+from fuzbai_app.table.field import Field
+from fuzbai_app.table.frames import Floats, Frame, Observation
+
+Column = NDArray[Any]
+
+
+def now() -> str:
+    return datetime.now().astimezone().isoformat(timespec="seconds")
+
+
+@dataclass(frozen=True)
+class Header:
+    source: str = "simulator"  # or `live`, or `import`
+    red: str = "red"
+    blue: str = "blue"
+    started_at: str = field(default_factory=now)
+    params: str = ""  # TOML
+    seed: int = -1  # -1 for none
+    rules: str = ""
+    seconds: float = 0.0
+    goals: int = 0
+    origin: str = ""  # the address or the file that it came from
+    app_version: str = __version__
+
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.red, self.blue
+
+    @property
+    def date(self) -> str:
+        return self.started_at[:16].replace("T", " ")
+
+
+@dataclass(frozen=True)
+class Frames:
+    time: Floats
+    ball_position: Column
+    ball_velocity: Column
+    rod_position: Column
+    rod_angle: Column
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, index: int) -> Frame:
+        columns = self.ball_position, self.ball_velocity, self.rod_position, self.rod_angle
+        return Frame(float(self.time[index]), *(column[index].astype(float) for column in columns))
+
+    def index_at(self, time: float) -> int:
+        """The last frame at or before that time, or else the first."""
+        return max(0, int(np.searchsorted(self.time, time + 1e-9, "right")) - 1)
+
+    def span(self, start: float, end: float) -> slice:
+        return slice(self.index_at(start), self.index_at(end) + 1)
+
+    @property
+    def has_rods(self) -> bool:
+        return bool(np.isfinite(self.rod_position).any() and np.isfinite(self.rod_angle).any())
+
+
+@dataclass(frozen=True)
+class CameraReports:
+    time: Floats
+    ball_position: Column
+    ball_velocity: Column
+    ball_size: Column
+    rod_position: Column
+    rod_angle: Column
+
+    def __getitem__(self, index: int) -> Observation:
+        columns = self.ball_position, self.ball_velocity, self.ball_size[..., None], self.rod_position, self.rod_angle
+        return Observation(float(self.time[index]), np.hstack([column[index] for column in columns], dtype=float))
+
+
+@dataclass(frozen=True)
+class Orders:
+    """Commands, in red's view."""
+
+    time: Floats
+    rod: Column
+    position: Column
+    angle: Column
+    slide_speed: Column
+    turn_speed: Column
+
+
+class Bookmark(NamedTuple):
+    time: float
+    note: str
+
+
+class ParameterChange(NamedTuple):
+    time: float
+    key: str
+    value: float
+
+
+@dataclass(frozen=True)
+class MatchLog:
+    header: Header
+    frames: Frames
+    table: Field = field(default_factory=Field)
+    cameras: CameraReports | None = None
+    commands: Orders | None = None
+    events: tuple[Event, ...] | None = None  # None if nobody refereed
+    changes: tuple[ParameterChange, ...] = ()
+    bookmarks: tuple[Bookmark, ...] = ()
+    path: Path | None = None
+
+    @property
+    def start(self) -> float:
+        return float(self.frames.time[0]) if len(self.frames) else 0.0
+
+    @property
+    def end(self) -> float:
+        return float(self.frames.time[-1]) if len(self.frames) else 0.0
+
+    @property
+    def score(self) -> tuple[int, int] | None:
+        return None if self.events is None else tally(self.events)

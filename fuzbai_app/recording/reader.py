@@ -1,0 +1,99 @@
+"""Reading a match log."""
+
+from contextlib import suppress
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import h5py
+import numpy as np
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.recording.inspection import attribute, opened, read_group
+from fuzbai_app.recording.log import Bookmark, CameraReports, Frames, Header, MatchLog, Orders, ParameterChange
+from fuzbai_app.table.events import Call, Event
+from fuzbai_app.table.field import Field
+from fuzbai_app.table.params import Params
+from fuzbai_app.table.teams import Team
+from fuzbai_app.tracking.merge import merge
+
+_LONGEST_NAME = 200
+_CALLS = {call.value: call for call in Call}
+
+
+def load_log(path: str | Path) -> MatchLog:
+    path = Path(path)
+    with opened(path) as file:
+        header = read_header(file)
+        frames, cameras, commands = (read_group(file, group) for group in ("frames", "cameras", "commands"))
+        reports = CameraReports(**cameras) if cameras and len(cameras["time"]) else None
+        if frames is None and reports is None:
+            raise FuzbaiError(f"{path} is damaged: it has no /frames/time.")
+        track = Frames(**frames) if frames else None
+        if reports and (track is None or np.isnan(track.ball_position).all()):
+            track = merged(reports)
+        assert track is not None
+        return MatchLog(
+            header,
+            track,
+            _field(header),
+            reports,
+            Orders(**commands) if commands and len(commands["time"]) else None,
+            read_events(file),
+            tuple(ParameterChange(*row) for row in _rows(file, "parameter_changes")),
+            tuple(Bookmark(*row) for row in _rows(file, "bookmarks")),
+            path,
+        )
+
+
+def load_bookmarks(path: Path) -> list[Bookmark]:
+    with opened(path) as file:
+        return [Bookmark(*row) for row in _rows(file, "bookmarks")]
+
+
+def merged(cameras: CameraReports) -> Frames:
+    """The frames that the cameras alone give."""
+    rows = np.empty((len(cameras.time), 22), np.float32)
+    for index, row in enumerate(rows):
+        frame = merge(cameras[index])
+        row[:] = np.concatenate([frame.ball_position, frame.ball_velocity, frame.rod_position, frame.rod_angle])
+    return Frames(cameras.time, *np.split(rows, (3, 6, 14), axis=1))
+
+
+def read_header(file: h5py.File) -> Header:
+    usual, values = Header(started_at="", app_version="", source="import"), {}
+    for name in (field.name for field in fields(Header)):
+        value, default = attribute(file, name), getattr(usual, name)
+        values[name] = value if type(value) is type(default) else default
+        if isinstance(value, str) and name != "params":
+            values[name] = values[name][:_LONGEST_NAME] if isinstance(default, str) else default
+    return Header(**values)
+
+
+def _field(header: Header) -> Field:
+    """The one thing that is taken from a log's parameters."""
+    with suppress(FuzbaiError):
+        return Params.from_toml(header.params[:65536]).field
+    return Field()
+
+
+def _rows(file: h5py.File, group: str) -> list[tuple[Any, ...]]:
+    columns = (read_group(file, group) or {}).values()
+    plain = ([v.decode(errors="ignore") for v in c.tolist()] if c.dtype.kind == "S" else c.tolist() for c in columns)
+    return list(zip(*plain, strict=True))
+
+
+def read_events(file: h5py.File) -> tuple[Event, ...] | None:
+    """None if nobody refereed, or if another program laid the events out its own way."""
+    if "events/call" not in file:
+        return None
+    return tuple(
+        Event(
+            time,
+            _CALLS.get(call, Call.NOTE),
+            reason,
+            Team(team) if team in (0, 1) else None,
+            rod if 0 <= rod < 8 else None,
+        )
+        for time, call, reason, team, rod in _rows(file, "events")
+    )

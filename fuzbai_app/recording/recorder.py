@@ -1,0 +1,130 @@
+"""Records a game as it is played. Trouble with the disk ends the recording, never the game."""
+
+import re
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.files import cause
+from fuzbai_app.recording.layout import GROUPS, MAX_FRAMES, columns_of, event_row
+from fuzbai_app.recording.log import Header, ParameterChange
+from fuzbai_app.recording.writer import GrowingLog
+from fuzbai_app.table.commands import Command
+from fuzbai_app.table.events import Event
+from fuzbai_app.table.frames import Frame, Observation
+from fuzbai_app.table.geometry import TEAM_RODS
+from fuzbai_app.table.teams import Team
+
+_COMMIT_EVERY = 0.5  # seconds of the game or of the clock, whichever comes first
+
+
+def file_stem(header: Header) -> str:
+    """Of a name, only letters and digits reach the file system."""
+    red, blue = (re.sub(r"[\W_]+", "-", name)[:20].strip("-") or "player" for name in header.names)
+    stamp = header.started_at[:19].replace(":", "").replace("T", "_")
+    return f"{stamp}_{red}_{blue}" + (f"_{header.seed}" if header.seed >= 0 else "")
+
+
+def log_in_folder(folder: Path, header: Header) -> GrowingLog:
+    """A new log under a name that no other has."""
+    folder.mkdir(parents=True, exist_ok=True)
+    stem, number = file_stem(header), 1
+    while True:
+        try:
+            return GrowingLog(folder / (f"{stem}.h5" if number == 1 else f"{stem}-{number}.h5"), header)
+        except FileExistsError:
+            number += 1
+
+
+class Recorder:
+    def __init__(self, begin: Callable[[], GrowingLog], place: Path, warn: Callable[[str], None]) -> None:
+        self._place, self._warn = place, warn
+        self._rows: dict[str, list[Any]] = {g: [] for g in ("frames", "commands", "events", "parameter_changes")}
+        self._seen: list[Observation] = []
+        self._ordered: list[object] = [None] * 8
+        self._frames = 0
+        self._game_time, self._clock = 0.0, time.monotonic()
+        self._log: GrowingLog | None = None
+        try:
+            self._log = begin()
+        except OSError as error:
+            warn(f"This game is not being recorded: cannot write to {place}: {cause(error)}.")
+        self.path = self._log.path if self._log else None
+
+    @classmethod
+    def into(cls, folder: Path, header: Header, warn: Callable[[str], None]) -> "Recorder":
+        return cls(lambda: log_in_folder(folder, header), folder, warn)
+
+    def frame(self, frame: Frame, seen: Observation | None = None) -> None:
+        self._rows["frames"].append(
+            (frame.time, frame.ball_position, frame.ball_velocity, frame.rod_position, frame.rod_angle)
+        )
+        if seen is not None:
+            self._seen.append(seen)
+        self._frames += 1
+        if self._frames == MAX_FRAMES and self._log:
+            self.close()
+            self._warn(f"The recording has stopped: a log holds at most {MAX_FRAMES // 360_000} hours.")
+        elif frame.time - self._game_time >= _COMMIT_EVERY:
+            self._game_time = frame.time
+            self.commit()
+
+    def command(self, when: float, team: Team, command: Command) -> None:
+        """A repeat of a drive's last command changes nothing, and is left out."""
+        drive, position, angle, slide_speed, turn_speed = command
+        rod = TEAM_RODS[team][drive - 1].index
+        if command != self._ordered[rod]:
+            self._ordered[rod] = command
+            if team:
+                position, angle = 1.0 - position, -angle
+            self._rows["commands"].append((when, rod, position, angle, slide_speed, turn_speed))
+
+    def event(self, event: Event) -> None:
+        self._rows["events"].append(event_row(event))
+
+    def change(self, change: ParameterChange) -> None:
+        self._rows["parameter_changes"].append(change)
+
+    def keep_up(self) -> None:
+        """Call often in real time, so that a slow or paused game is on disk too."""
+        if time.monotonic() - self._clock >= _COMMIT_EVERY:
+            self.commit()
+
+    def commit(self) -> None:
+        self._clock = time.monotonic()
+        try:
+            if self._log:
+                self._write(self._log)
+        except OSError as error:
+            if self._log:
+                self._log.abandon()
+            self._log = None
+            self._warn(f"The recording has stopped: cannot write to {self._place}: {cause(error)}. The rest is kept.")
+        for rows in (*self._rows.values(), self._seen):
+            rows.clear()
+
+    def _write(self, log: GrowingLog) -> None:
+        with np.errstate(over="ignore"):  # an agent may order anything
+            for group, rows in self._rows.items():
+                if rows:
+                    log.append(group, columns_of(group, rows))
+        if self._seen:
+            stack = np.array([seen.rows for seen in self._seen], np.float32)
+            parts = stack[..., :2], stack[..., 2:4], stack[..., 4], stack[..., 5:13], stack[..., 13:]
+            times = np.array([seen.time for seen in self._seen])
+            log.append("cameras", dict(zip(GROUPS["cameras"], (times, *parts), strict=True)))
+        log.commit()
+        log.touch()
+
+    def close(self) -> None:
+        self.commit()
+        log, self._log = self._log, None
+        try:
+            if log:
+                log.finish()
+        except FuzbaiError as error:
+            self._warn(f"The log is whole, but could not be compressed. {error}")

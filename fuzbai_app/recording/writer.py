@@ -1,0 +1,106 @@
+"""Writing logs: whole, or a few rows at a time as a game goes on."""
+
+import errno
+import io
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+import h5py
+
+from fuzbai_app.files import replacing
+from fuzbai_app.recording.layout import GROUPS, Columns, columns_of, event_row, write_group, write_header
+from fuzbai_app.recording.log import Header, MatchLog
+from fuzbai_app.recording.ordered_file import OrderedFile
+
+GROWING = ("frames", "cameras", "commands", "events", "parameter_changes")
+_CHUNK_ROWS = {"frames": 2048, "cameras": 2048, "commands": 8192}
+
+
+def _write_whole(path: Path, header: Header, groups: Mapping[str, Columns]) -> None:
+    # Built in memory, so that a full disk is Python's error and not HDF5's.
+    image = io.BytesIO()
+    with h5py.File(image, "w") as file:
+        write_header(file, header, finished=True)
+        for group, columns in groups.items():
+            write_group(file, group, columns)
+    with replacing(path) as scratch:
+        scratch.write_bytes(image.getbuffer())
+
+
+def save_log(log: MatchLog, path: Path) -> None:
+    tracks = {"frames": log.frames, "cameras": log.cameras, "commands": log.commands}
+    groups: dict[str, Columns] = {name: vars(track) for name, track in tracks.items() if track is not None}
+    if log.events is not None:
+        groups["events"] = columns_of("events", [event_row(event) for event in log.events])
+    for name, rows in (("parameter_changes", log.changes), ("bookmarks", log.bookmarks)):
+        if rows:
+            groups[name] = columns_of(name, rows)
+    _write_whole(path, log.header, groups)
+
+
+class GrowingLog:
+    """Uncompressed while it grows, since a kill ruins compressed chunks. Disk trouble is an OSError."""
+
+    def __init__(self, path: Path, header: Header, overwrite: bool = False) -> None:
+        self.path, self._header = path, header
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # The log takes its name only once it can be opened. Until then the scratch file reserves that name.
+        scratch = path.with_name(f".{path.name}.part")
+        disk = scratch.open("xb+")
+        try:
+            with disk:
+                if path.exists() and not overwrite:
+                    raise FileExistsError(errno.EEXIST, "exists", str(path))
+                self._lay_out(disk)
+            scratch.replace(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+        self._ordered.disk = path.open("rb+")
+
+    def _lay_out(self, disk: BinaryIO) -> None:
+        self._ordered = OrderedFile(disk)
+        self._file = h5py.File(self._ordered, "w", rdcc_nbytes=0)
+        write_header(self._file, self._header, finished=False)
+        self._datasets: dict[str, dict[str, h5py.Dataset]] = {group: {} for group in GROWING}
+        self._rows = dict.fromkeys(GROWING, 0)
+        for group, datasets in self._datasets.items():
+            for name, (unit, shape, dtype) in GROUPS[group].items():
+                chunks = (_CHUNK_ROWS.get(group, 256), *shape)
+                datasets[name] = self._file.create_dataset(
+                    f"{group}/{name}", (0, *shape), dtype, maxshape=(None, *shape), chunks=chunks
+                )
+                datasets[name].attrs["unit"] = unit
+        self.commit()
+
+    def append(self, group: str, columns: Columns) -> None:
+        start = self._rows[group]
+        self._rows[group] += len(columns["time"])
+        for name, dataset in self._datasets[group].items():
+            dataset.resize(self._rows[group], axis=0)
+            dataset[start:] = columns[name]
+
+    def commit(self) -> None:
+        self._file.flush()
+        self._ordered.commit()
+
+    def touch(self) -> None:
+        """Show a library that the log is still being written, though nothing is added."""
+        os.utime(self.path)
+
+    def abandon(self) -> None:
+        """Leave the file as of the last commit."""
+        self._file.close()
+        with suppress(OSError):
+            self._ordered.disk.close()
+
+    def finish(self) -> None:
+        groups = {
+            group: {name: dataset[...] for name, dataset in datasets.items()}
+            for group, datasets in self._datasets.items()
+            if self._rows[group] or group in ("frames", "events")
+        }
+        self.abandon()
+        _write_whole(self.path, self._header, groups)

@@ -1,0 +1,1 @@
+"""Plots of a game, for the Review screen and for reports."""

@@ -1,0 +1,67 @@
+"""The report on one or more games."""
+
+from collections.abc import Sequence
+
+from fuzbai_app.analysis.findings import findings, goal_story
+from fuzbai_app.analysis.match import WHOLE, Analysis
+from fuzbai_app.analysis.summary import game_line, player_totals, team_rows
+from fuzbai_app.hosting.jobs import Progress
+from fuzbai_app.ui.document import Document
+from fuzbai_app.ui.plots import maps, traces
+from fuzbai_app.ui.plots.base import MatchPlot
+from fuzbai_app.ui.widgets import clock_text
+
+_SOURCES = {"simulator": "Simulated", "live": "Recorded over the REST API", "import": "Imported"}
+_LAYOUT: tuple[tuple[int, tuple[type[MatchPlot], ...]], ...] = (
+    (290, (maps.RodPossession, maps.HeatMap)),
+    (300, (maps.ShotMap, maps.PassMap)),
+    (150, (traces.PossessionOverTime,)),
+    (150, (traces.BallSpeed,)),
+    (260, (traces.RodPositions,)),
+)
+
+
+def drawn(kind: type[MatchPlot], analysis: Analysis) -> MatchPlot:
+    plot = kind()
+    plot.write(above=kind.title)
+    plot.show_range(analysis, WHOLE)
+    return plot
+
+
+def match_report(analyses: Sequence[Analysis], progress: Progress) -> Document:
+    document = Document("FuzbAI match report")
+    if len(analyses) > 1:
+        document.title(f"Totals over {len(analyses)} games")
+        header, *rows = player_totals(analyses)
+        # Turned on its side, since there are more figures than a page is wide.
+        for first in range(0, len(rows), 5):
+            names, *lines = zip(header, *rows[first : first + 5], strict=True)
+            document.table(names, lines)
+    for done, analysis in enumerate(analyses):
+        progress(done / len(analyses))
+        _add_game(document, analysis)
+    return document
+
+
+def _add_game(document: Document, analysis: Analysis) -> None:
+    log, figures = analysis.log, analysis.figures()
+    red, blue = names = log.header.names
+    document.title(
+        f"{red} {figures.score[0]} : {figures.score[1]} {blue}" if figures.score else f"{red} against {blue}"
+    )
+    document.text(f"{_SOURCES.get(log.header.source, log.header.source)}, {log.header.date}. {game_line(figures)}")
+    document.pictures([drawn(maps.MatchPicture, analysis)], 420)
+    document.table(("", f"{red} (red)", f"{blue} (blue)"), team_rows(figures))
+    if found := findings(analysis):
+        document.heading("Findings")
+        rows = ((names[f.team], f.text, " ".join(map(clock_text, f.moments[:5]))) for f in found)
+        document.table(("Player", "Finding", "See"), rows)
+    if analysis.goals:
+        document.heading("Goals")
+        rows = ((clock_text(goal.time), names[goal.team], goal_story(analysis, goal)) for goal in analysis.goals)
+        document.table(("Time", "For", "How"), rows)
+    if log.bookmarks:
+        document.heading("Bookmarks")
+        document.table(("Time", "Note"), ((clock_text(mark.time), mark.note) for mark in log.bookmarks))
+    for height, kinds in _LAYOUT:
+        document.pictures([drawn(kind, analysis) for kind in kinds], height)

@@ -1,0 +1,55 @@
+import csv
+import json
+import os
+
+import av
+import pytest
+
+from fuzbai_app.recording.library import rename_players
+from fuzbai_app.recording.reader import load_log
+from tests.support import FIXTURES, SAMPLE, copy_of, fuzbai
+
+NO_SCREEN = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "WAYLAND_DISPLAY")}
+
+
+def test_a_report_agrees_with_the_game_that_was_recorded(tmp_path):
+    played = fuzbai("simulate", "--red", "pro", "--blue", "rookie", "--seconds", 15, "--record", tmp_path, "--json")
+    (game,) = json.loads(played.stdout)["games"]
+    (report,) = json.loads(fuzbai("report", game["log"], "--json").stdout)
+    assert (report["score"], report["duration"]) == (game["score"], pytest.approx(game["duration"]))
+    assert sum(report["possession"].values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(("suffix", "start"), [(".html", b"<!DOCTYPE"), (".pdf", b"%PDF"), (".png", b"\x89PNG")])
+def test_reports_need_no_screen_and_keep_names_as_text(tmp_path, suffix, start):
+    log, target = copy_of(SAMPLE, tmp_path), tmp_path / f"report{suffix}"
+    rename_players(log, "<script>", "Žan")
+    done = fuzbai("report", log, FIXTURES / "log-v1.h5", "-o", target, env=NO_SCREEN)
+    assert (done.returncode, done.stderr) == (0, "")
+    content = target.read_bytes()
+    assert content.startswith(start)
+    assert len(content) > 100_000
+    if suffix == ".html":
+        assert b"&lt;script&gt;" in content
+        assert b"<script>" not in content
+        assert content.count(b"src=") == content.count(b'src="data:') > 8
+
+
+def test_the_labs_csv_and_no_overwriting(tmp_path):
+    target = tmp_path / "game.csv"
+    assert fuzbai("export", SAMPLE, "-o", target).returncode == 0
+    rows, log = list(csv.DictReader(target.read_text().splitlines(), delimiter=";")), load_log(SAMPLE)
+    assert (len(rows), rows[0]["Ball_x"], rows[0]["Ball_size"]) == (len(log.frames), "-1.00", "0")
+    assert float(rows[200]["Ball_y"]) == pytest.approx(log.frames.ball_position[200, 1] * 1000, abs=0.01)
+    again = fuzbai("export", SAMPLE, "-o", target)
+    assert (again.returncode, "--force" in again.stderr) == (2, True)
+    assert fuzbai("export", SAMPLE, "-o", target, "--force", "--end", 1).returncode == 0
+    assert len(target.read_text().splitlines()) == 102
+
+
+def test_a_clip_of_a_range(tmp_path):
+    fuzbai("export", SAMPLE, "-o", tmp_path / "clip.mp4", "--start", 2, "--end", 2.5, "--speed", 0.5, env=NO_SCREEN)
+    with av.open(tmp_path / "clip.mp4") as video:
+        pictures = [picture.to_ndarray(format="rgb24").astype(int) for picture in video.decode(video=0)]
+    assert len(pictures) == 50
+    assert abs(pictures[0] - pictures[-1])[100:].max() > 100

@@ -1,0 +1,139 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
+
+from fuzbai_app.recording.reader import load_log
+from fuzbai_app.referee.rules import PlayMode, Rules
+from fuzbai_app.ui.plots.maps import ShotMap
+from fuzbai_app.ui.review.playhead import LEAD_IN, Playhead
+from tests.support import FIXTURES, SAMPLE, copy_of
+
+Key = Qt.Key
+
+
+@pytest.fixture
+def window(open_window, tmp_path):
+    return open_window(review=(copy_of(SAMPLE, tmp_path),))
+
+
+def press(window, *keys):
+    for key in keys:
+        QTest.keyClick(window.windowHandle(), key)
+
+
+def test_the_playhead_reverses_loops_and_stops_at_the_end():
+    head = Playhead()
+    head.load(load_log(FIXTURES / "log-v1.h5"))
+    head.set_speed(8)
+    head.play(1)
+    head.advance(1)
+    assert (head.time, head.direction) == (4, 0)
+    head.select((2, 1))
+    head.loop(True)
+    head.play(-1)
+    times = [head.advance(0.05) or head.time for _ in range(4)]
+    assert times == pytest.approx([2, 1.6, 1.2, 2])
+
+
+def test_keys_jump_step_and_select_and_everything_follows(window):
+    page = window.review().match
+    goal = page.analysis.goals[0]
+    press(window, Key.Key_PageDown)
+    assert page.playhead.time == pytest.approx(goal.time - LEAD_IN)
+    press(window, Key.Key_Left, Key.Key_A, Key.Key_Right, Key.Key_G)
+    frames = page.analysis.log.frames
+    assert page.view.scene.frame.ball_position == pytest.approx(
+        frames[frames.index_at(goal.time - LEAD_IN)].ball_position
+    )
+    assert len(page.view.scene.ghosts) == 2
+    page.playhead.seek(goal.time + 1)
+    press(window, Key.Key_B)
+    assert page.traces.plots[0].span == page.maps.plots[0].span == page.playhead.selection
+    assert sum(page.strip.score) == page.story.toPlainText().count("m/s") == 1
+
+
+def test_every_plot_draws_and_a_click_on_a_shot_goes_there(qtbot, window):
+    page = window.review().match
+    for tabs in (page.traces, page.maps):
+        for plot in reversed(tabs.plots):
+            tabs.setCurrentWidget(plot)
+            qtbot.wait(20)
+            image = plot.grab().toImage()
+            assert (
+                len({image.pixel(x, y) for x in range(60, image.width(), 3) for y in range(0, image.height() - 40, 3)})
+                > 2
+            )
+    plot = page.findChild(ShotMap)
+    page.maps.setCurrentWidget(plot)
+    shot = page.analysis.goals[0].kick
+    at = plot.canvas.mapFromScene(plot.item.vb.mapViewToScene(QPointF(shot.x * 1000, shot.y * 1000)))
+    QTest.mouseClick(plot.canvas.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    assert page.playhead.time == pytest.approx(shot.time - LEAD_IN)
+
+
+def test_a_bookmark_is_saved_with_the_log(window):
+    page = window.review().match
+    page.playhead.seek(3)
+    press(window, Key.Key_M, *"a bar", Key.Key_Return)
+    assert load_log(page.analysis.log.path).bookmarks == ((3, "a bar"),)
+
+
+def test_play_from_here_as_often_as_wanted(qtbot, window):
+    review = window.review()
+    review.match.playhead.seek(3)
+    there = review.match.view.scene.frame.ball_position
+    review.play_from_here()
+    session = window.play.session
+    assert window.current is window.play
+    assert session.people
+    for _ in range(2):
+        window.play.restart()
+        qtbot.waitUntil(lambda: session.board.mode is PlayMode.PLAYING, timeout=20_000)
+        first = next(s.frame for s in session._recent if s.board.mode is PlayMode.PLAYING)
+        assert first.ball_position == pytest.approx(there, abs=0.07)
+
+
+def test_a_finished_game_is_one_click_from_review(qtbot, open_window, home):
+    window = open_window(rules=Rules(seconds=0.5), start=True)
+    qtbot.waitUntil(lambda: window.play.card.isVisible(), timeout=20_000)
+    next(button for button in window.play.card.buttons if button.text() == "Review").click()
+    assert window.review().match.analysis.log.path.parent == home / "logs"
+
+
+def test_the_library_survives_a_bad_file_searches_and_compares(qtbot, open_window, home):
+    for name, source in (("a.h5", SAMPLE), ("b.h5", FIXTURES / "log-v1.h5"), ("bad.h5", FIXTURES / "params-v1.toml")):
+        copy_of(source, home / "logs", name)
+    review = open_window(review=()).review()
+    qtbot.waitUntil(lambda: review.library.found.rowCount() == 3)
+    review.library.search.setText("PRO")
+    review.library.table.selectAll()
+    review.library.open.click()
+    assert review.pages.currentWidget() is review.compare
+    assert "<td>pro</td><td>2</td>" in review.compare.totals.text()
+
+
+def test_a_dropped_file_opens_or_says_why_not(open_window):
+    window = open_window()
+    for path in (FIXTURES / "log-v1.h5", FIXTURES / "settings-v1.json"):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(path)])
+        window.dropEvent(
+            QDropEvent(
+                QPoint(), Qt.DropAction.CopyAction, data, Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+            )
+        )
+    assert window.review().match.analysis.log.header.red == "pro"
+    assert "not an HDF5" in window.review().notice.words.text()
+
+
+def test_a_report_from_the_menu_and_a_cancelled_clip(qtbot, window, tmp_path, monkeypatch):
+    review, targets = window.review(), [tmp_path / "out" / "clip.mp4", tmp_path / "out" / "report.html"]
+    monkeypatch.setattr("fuzbai_app.ui.review.screen.file_to_save", lambda *_: targets.pop())
+    review.save_report()
+    qtbot.waitUntil(lambda: not review.jobs.busy, timeout=60_000)
+    review.match.playhead.select((0, 50))
+    review.save_export(".mp4")
+    qtbot.waitUntil(lambda: review.jobs._bar.maximum() > 0, timeout=60_000)
+    review.jobs.cancel()
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["report.html"]
