@@ -49,16 +49,19 @@ def table_html(header: Sequence[str], rows: Iterable[Sequence[object]], width: s
 
 def picture_of(widget: QWidget, width: int, height: int) -> QImage:
     """Draw a widget that was made for this alone, and dispose of it."""
-    widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    holder = QWidget()
+    holder.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    holder.resize(width, height)
+    widget.setParent(holder)
     widget.resize(width, height)
-    widget.show()
+    holder.show()
     image = QImage(width * _SHARPNESS, height * _SHARPNESS, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(_SHARPNESS)
     for _ in range(2):  # a plot's axes learn how much room they need from being drawn
         QCoreApplication.processEvents()
         widget.render(image, QPoint())
-    widget.deleteLater()
-    QCoreApplication.sendPostedEvents(widget, QEvent.Type.DeferredDelete)
+    holder.deleteLater()
+    QCoreApplication.sendPostedEvents(holder, QEvent.Type.DeferredDelete)
     return image
 
 

@@ -23,6 +23,10 @@ QLabel#title {{ font-size: 24px; font-weight: 700; }}
 QLabel#key {{ background: {c.RAISED}; border: 1px solid {c.BORDER}; border-radius: 4px; padding: 0 5px; }}
 #card {{ background: rgba(20, 24, 29, 232); border: 1px solid {c.BORDER}; border-radius: 10px; }}
 #notice {{ background: #4a3410; border: 1px solid {c.ACCENT}; border-radius: 5px; }}
+QLineEdit {{ border: 1px solid {c.BORDER}; border-radius: 4px; padding: 3px; }}
+QLineEdit:focus {{ border-color: {c.TEXT}; }}
+QMenuBar::item {{ padding: 6px 9px; }}
+QMenuBar::item:selected {{ background: {c.RAISED}; }}
 QAbstractItemView {{ border: 1px solid {c.BORDER}; }}
 QHeaderView::section {{ background: {c.PANEL}; color: {c.MUTED}; border: none; padding: 4px 6px; }}
 QTabWidget::pane {{ border: none; }}

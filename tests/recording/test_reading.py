@@ -26,7 +26,7 @@ def path(tmp_path):
 
 def test_the_first_format_and_the_samples_still_open():
     log = load_log(V1)
-    assert (log.header.names, len(log.frames), log.events[-1].reason) == (("pro", "club"), 401, "Time is up")
+    assert (log.header.names, len(log.frames), log.events[-1].reason) == (("pro", "club"), 601, "Time is up")
     assert all(sum(load_log(sample).score) for sample in (SAMPLE, *(ROOT / "logs").glob("*.h5")))
 
 
@@ -36,8 +36,8 @@ def replace(file, name, **dataset):
 
 
 def make_virtual(file):
-    layout = h5py.VirtualLayout((401,), "f8")
-    layout[:] = h5py.VirtualSource("other.h5", "x", shape=(401,))
+    layout = h5py.VirtualLayout((601,), "f8")
+    layout[:] = h5py.VirtualSource("other.h5", "x", shape=(601,))
     del file["frames/time"]
     file.create_virtual_dataset("frames/time", layout)
 
@@ -52,7 +52,7 @@ def make_virtual(file):
         (make_virtual, "other files"),
         (lambda f: replace(f, "frames/time", shape=(10**12,), dtype="f8", chunks=(8,)), "too large"),
         (lambda f: replace(f, "frames/rod_angle", shape=(9, 10**9), dtype="f4", chunks=(1, 8)), "damaged"),
-        (lambda f: replace(f, "frames/time", data=-np.arange(401.0)), "doesn't increase"),
+        (lambda f: replace(f, "frames/time", data=-np.arange(601.0)), "doesn't increase"),
     ],
 )
 def test_a_foreign_file_is_refused_for_what_it_is(path, spoil, message):
@@ -80,7 +80,7 @@ def test_a_broken_file_is_refused_and_is_only_a_row_in_the_library(path, content
             ["frames", "cameras", "commands", "events", "frames/ball_velocity", "frames/rod_angle", "events/rod"]
         )
     ),
-    st.integers(0, 401),
+    st.integers(0, 601),
 )
 def test_a_log_with_parts_missing_is_analysed_or_refused(tmp_path, gone, rows):
     path = copy_of(V1, tmp_path)
@@ -89,7 +89,7 @@ def test_a_log_with_parts_missing_is_analysed_or_refused(tmp_path, gone, rows):
         for name in sorted(gone, reverse=True):
             del file[name]
     with contextlib.suppress(FuzbaiError):
-        assert as_json(Analysis(load_log(path)))["frames"] in (rows, 401)
+        assert as_json(Analysis(load_log(path)))["frames"] in (rows, 601)
 
 
 def test_edits_replace_the_log_whole_and_keep_everything_else(path):

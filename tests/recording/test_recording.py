@@ -132,7 +132,8 @@ def test_a_folder_that_cannot_be_written_warns_and_the_game_goes_on(tmp_path):
 
 @pytest.mark.skipif(os.name != "posix", reason="limits the file size as a full disk would")
 def test_a_full_disk_warns_and_keeps_what_was_recorded(tmp_path):
-    script = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1_300_000,) * 2); from fuzbai_app.cli import main; main()"
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1_300_000,) * 2)"
+    script = f"{limit}; from fuzbai_app.cli import main; main()"
     arguments = f"simulate --red club --blue club --seconds 40 --goals 0 --record {tmp_path}".split()
     done = subprocess.run([sys.executable, "-c", script, *arguments], capture_output=True, text=True, check=True)
     assert "The recording has stopped" in done.stderr

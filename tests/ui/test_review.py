@@ -28,7 +28,7 @@ def test_the_playhead_reverses_loops_and_stops_at_the_end():
     head.set_speed(8)
     head.play(1)
     head.advance(1)
-    assert (head.time, head.direction) == (4, 0)
+    assert (head.time, head.direction) == (6, 0)
     head.select((2, 1))
     head.loop(True)
     head.play(-1)

@@ -26,6 +26,7 @@ class Chart(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.for_print = False
         self.canvas = pg.PlotWidget(enableMenu=False)
         self.item = self.canvas.getPlotItem()
         self.item.hideButtons()
@@ -49,8 +50,9 @@ class Chart(QWidget):
                 line.setVisible(bool(text))
 
     def curve(self, x: Any, y: Any, colour: str, **options: Any) -> Any:
-        curve = self.item.plot(x, y, **({"pen": pg.mkPen(colour), "connect": "finite"} | options))
-        if self.isVisible():  # a moving cursor then redraws nothing else
+        pen = pg.mkPen(colour, width=2 if self.for_print else 1)  # wide pens are too slow for the screen
+        curve = self.item.plot(x, y, **({"pen": pen, "connect": "finite"} | options))
+        if not self.for_print:  # a moving cursor then redraws nothing else
             curve.curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         return curve
 

@@ -115,7 +115,7 @@ class ShotMap(FieldPlot):
                 )
                 self.targets.append((*end, shot.time))
         self.item.addItem(pg.ScatterPlotItem(spots))
-        self.write(below="★ goal   ● saved   ■ blocked   ✕ wide. Small marks: at the goal line")
+        self.write(below="★ goal  ● saved  ■ blocked  ✕ wide; again at the goal line")
 
 
 class PassMap(FieldPlot):

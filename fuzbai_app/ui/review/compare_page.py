@@ -48,7 +48,8 @@ class ComparePage(QWidget):
     def _game(self, analysis: Analysis) -> QWidget:
         plot, header = MAPS[self.kind.currentData()](), analysis.log.header
         plot.show_range(analysis, WHOLE)
-        plot.setMinimumSize(310, 250)
+        plot.setMinimumWidth(310)
+        plot.setFixedHeight(270)
         figures = _table(("", f"{header.red[:16]} (red)", f"{header.blue[:16]} (blue)"), team_rows(analysis.figures()))
         top = row(label(header.date, "muted"), None, button("Replay", partial(self._replay, analysis)))
         return framed(column(top, plot, figures, margin=8), "panel")

@@ -24,7 +24,7 @@ def _cells(entry: Entry) -> list[tuple[str, Any]]:
     header, size = entry.header, (megabytes(entry.size), entry.size)
     if header is None:
         name = (entry.path.name, entry.path.name)
-        fault = "Unreadable: " + entry.fault.removeprefix(f"{entry.path} ")
+        fault = entry.fault.replace(str(entry.path), "This file")
         return [("", ""), name, ("", ""), ("", ""), ("", 0.0), ("", ""), size, (fault, fault)]
     score = "{} : {}".format(*entry.score) if entry.score else "–"
     state = "Recording" if entry.recording else "" if entry.finished else "Interrupted"

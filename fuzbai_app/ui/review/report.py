@@ -23,6 +23,7 @@ _LAYOUT: tuple[tuple[int, tuple[type[MatchPlot], ...]], ...] = (
 
 def drawn(kind: type[MatchPlot], analysis: Analysis) -> MatchPlot:
     plot = kind()
+    plot.for_print = True
     plot.write(above=kind.title)
     plot.show_range(analysis, WHOLE)
     return plot
