@@ -12,6 +12,14 @@ settings.load_profile("quick")
 os.environ.setdefault("SDL_AUDIODRIVER", "dummy")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Windows on one screen would take each other's focus, so one worker gets them all."""
+    for item in items:
+        if "qtbot" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("screen"))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
     """No test touches the user's own data folder."""

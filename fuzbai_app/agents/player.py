@@ -9,11 +9,16 @@ from fuzbai_app.table.frames import Observation
 class Player:
     """Sees the cameras and orders the drives, both in its own view. This one never moves."""
 
+    failed = False  # whether it has stopped playing for good
+
     def begin(self, seed: int) -> None:
         """A new game starts, with the rods upright in the middle. All chance must come from `seed`."""
 
     def served(self) -> None:
         """The ball was put into play."""
+
+    def scored(self, score: tuple[int, int]) -> None:
+        """The score changed. Its own goals come first."""
 
     def act(self, seen: Observation) -> Sequence[Command]:
         """Called once a tick."""

@@ -1,23 +1,47 @@
 """Players by name."""
 
+import os
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+
 from fuzbai_app.agents.levels import LEVELS, Agent
 from fuzbai_app.agents.player import Player
 from fuzbai_app.errors import FuzbaiError
 
-HUMAN = "human"
+HUMAN, REMOTE = "human", "remote"
 BUILT_IN = (*LEVELS, "idle")
+_ELSEWHERE = {
+    HUMAN: "A human can play only in the window: use `fuzbai play`.",
+    REMOTE: "A remote agent plays in real time: use `fuzbai serve` or `fuzbai play`.",
+}
+
+
+def is_file(name: str) -> bool:
+    return name.lower().endswith(".py")
 
 
 def checked(name: str, *also: str) -> str:
-    """The name as the roster spells it. `also` lists the other seats that the caller can fill."""
-    known = (*BUILT_IN, *also)
-    if name.strip().lower() in known:
-        return name.strip().lower()
-    if name.strip().lower() == HUMAN:
-        raise FuzbaiError("A human can play only in the window: use `fuzbai play`.")
-    raise FuzbaiError(f"Unknown agent {name!r}. Choose {', '.join(known)}.")
+    """The name as the roster spells it, or a file's whole path. `also` lists other seats that the caller can fill."""
+    known, spelt = (*BUILT_IN, *also), name.strip().lower()
+    if spelt in known:
+        return spelt
+    if is_file(name):
+        path = os.path.abspath(os.path.expanduser(name))
+        if not os.path.isfile(path):
+            raise FuzbaiError(f"There is no agent file {name}.")
+        return path
+    raise FuzbaiError(_ELSEWHERE.get(spelt) or f"Unknown agent {name!r}. Choose {', '.join(known)} or a .py file.")
 
 
-def make_agent(name: str) -> Player:
+def shown(name: str) -> str:
+    return Path(name).stem if is_file(name) else name
+
+
+def make_agent(name: str, real_time: bool = False, warn: Callable[[str], None] = warnings.warn) -> Player:
+    if is_file(name):
+        from fuzbai_app.agents.file_agent import FileAgent
+
+        return FileAgent(Path(name).absolute(), real_time, warn)
     name = checked(name)
     return Agent(LEVELS[name]) if name in LEVELS else Player()

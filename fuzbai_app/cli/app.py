@@ -6,11 +6,20 @@ from typing import Annotated
 import typer
 
 from fuzbai_app import __version__
-from fuzbai_app.cli import logs, play, simulate
+from fuzbai_app.cli import logs, play, record, serve, simulate
 from fuzbai_app.errors import FuzbaiError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for command in (play.play, simulate.simulate, logs.review, logs.report, logs.export):
+for command in (
+    play.play,
+    simulate.simulate,
+    serve.serve,
+    serve.starter,
+    record.record,
+    logs.review,
+    logs.report,
+    logs.export,
+):
     app.command()(command)
 
 

@@ -4,11 +4,14 @@ from typing import Annotated
 
 import typer
 
-from fuzbai_app.agents.roster import HUMAN, checked
+from fuzbai_app.agents.roster import HUMAN, REMOTE, checked
 from fuzbai_app.cli import options
 from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.rest.ports import LOOPBACK, Ports
 
-Side = Annotated[str | None, typer.Option(metavar="AGENT", help="human, rookie, club, pro or idle.")]
+Side = Annotated[
+    str | None, typer.Option(metavar="AGENT", help="human, rookie, club, pro, idle, remote or a .py file.")
+]
 
 
 def play(
@@ -20,13 +23,25 @@ def play(
     rules: options.RulesName = RuleSet.TOURNAMENT,
     params: options.ParamsFile = None,
     record: options.Record = None,
-    start: Annotated[bool, typer.Option("--start", help="Kick off at once.")] = False,
+    start: options.Start = False,
+    red_port: options.Port = Ports.red,
+    blue_port: options.Port = Ports.blue,
+    manage_port: options.Port = Ports.manage,
+    host: options.Host = LOOPBACK,
 ) -> None:
     """Open the window, set up for a game."""
     from fuzbai_app.ui.launch import Launch
 
-    players = tuple(None if name is None else checked(name, HUMAN) for name in (red, blue))
-    launch = Launch(players, Rules(rules, seconds, goals), options.load_params(params), seed, start, record)
+    players = tuple(None if name is None else checked(name, HUMAN, REMOTE) for name in (red, blue))
+    launch = Launch(
+        players,
+        Rules(rules, seconds, goals),
+        options.load_params(params),
+        seed,
+        start,
+        record,
+        ports=Ports(red_port, blue_port, manage_port, host),
+    )
 
     from fuzbai_app.ui.app import open_window
 

@@ -3,7 +3,7 @@
 import json
 import time
 from dataclasses import asdict
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,14 +13,17 @@ from fuzbai_app.cli.output import print_table, progress, warn
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import Rules, RuleSet
 
-Agent = Annotated[str, typer.Option(metavar="AGENT", help="rookie, club, pro or idle.")]
+if TYPE_CHECKING:
+    from fuzbai_app.match.batch import Result
+
+Agent = Annotated[str, typer.Option(metavar="AGENT", help="rookie, club, pro, idle or a .py file.")]
 
 
 def simulate(
     red: Agent,
     blue: Agent,
     games: Annotated[int, typer.Option(help="How many games to play.")] = 1,
-    seed: Annotated[int, typer.Option(min=0, max=options.MAX_SEED, help="The first game's seed.")] = 0,
+    seed: options.Seed = 0,
     seconds: options.Seconds = 120.0,
     goals: options.Goals = 5,
     rules: options.RulesName = RuleSet.QUALIFICATION,
@@ -37,15 +40,22 @@ def simulate(
     setups = series(Setup(seats, Rules(rules, seconds, goals), options.load_params(params), seed, record), games, swap)
     began, results = time.perf_counter(), []
     warned: set[str] = set()
-    with progress("Playing") as show:
-        for result in play_games(setups, jobs):
-            results.append(result)
-            for text in result.warnings:
-                if text not in warned:
-                    warned.add(text)
-                    warn(text)
-            show(len(results) / games)
-    wall, simulated = time.perf_counter() - began, sum(r.simulated_seconds for r in results)
+    try:
+        with progress("Playing") as show:
+            for result in play_games(setups, jobs):
+                results.append(result)
+                for text in result.warnings:
+                    if text not in warned:
+                        warned.add(text)
+                        warn(text)
+                show(len(results) / games)
+    finally:
+        if results:  # an agent's failure doesn't cost the games before it
+            _print_results(results, time.perf_counter() - began, as_json)
+
+
+def _print_results(results: list["Result"], wall: float, as_json: bool) -> None:
+    simulated = sum(r.simulated_seconds for r in results)
     if as_json:
         print(json.dumps({"games": [asdict(r) for r in results], "simulated_seconds": simulated, "wall_seconds": wall}))
         return

@@ -10,6 +10,7 @@ from fuzbai_app.processes import SPAWN, follow_parent
 
 _Order = TypeVar("_Order")
 _Report = TypeVar("_Report")
+_Kind = TypeVar("_Kind")
 _BACKLOG = 20  # reports waiting, above which those that may be missed are dropped
 _GRACE = 5.0  # s for a child to put its things away
 
@@ -35,6 +36,13 @@ class Post(Generic[_Order, _Report]):
             self.open = False
             return None
         return order
+
+    def first(self, kind: type[_Kind]) -> _Kind | None:
+        """Wait for an order of this kind, and pass over others."""
+        while self.open:
+            if isinstance(order := self.receive(1.0), kind):
+                return order
+        return None
 
     def _deliver(self) -> None:
         with suppress(OSError):

@@ -7,6 +7,9 @@ from pathlib import Path
 from fuzbai_app.agents.person import Input
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.referee import Scoreboard
+from fuzbai_app.rest.manager import Asked
+from fuzbai_app.rest.ports import Ports
+from fuzbai_app.rest.station import Traffic
 from fuzbai_app.table.events import Event
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.params import Params
@@ -20,6 +23,7 @@ class NewGame:
     number: int  # repeated in the reports, to tell them from those of the game before
     setup: Setup
     start: bool = False
+    ports: Ports | None = None  # where to serve the REST API
 
 
 class Do(Enum):
@@ -43,7 +47,7 @@ class Feel:
     news: Input
 
 
-Order = NewGame | Do | Pause | Speed | Feel | Params
+Order = NewGame | Do | Pause | Speed | Feel | Params | Asked
 
 
 @dataclass(frozen=True)
@@ -55,6 +59,7 @@ class Snapshot:
     frame: Frame
     board: Scoreboard
     held: tuple[int, ...]  # rods in people's hands
+    curtain: bool
 
 
 @dataclass(frozen=True)
@@ -75,4 +80,20 @@ class Recording:
     log: Path
 
 
-Report = Snapshot | Called | Trouble | Recording
+@dataclass(frozen=True)
+class Hosting:
+    number: int
+    teams: list[Traffic]
+    manage_address: str
+
+
+@dataclass(frozen=True)
+class Renewed:
+    """The management port named the teams, or set a game up anew."""
+
+    number: int
+    setup: Setup
+    anew: bool
+
+
+Report = Snapshot | Called | Trouble | Recording | Hosting | Renewed

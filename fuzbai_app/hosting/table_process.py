@@ -10,10 +10,8 @@ def run_table(post: Post[Order, Report]) -> None:
     # Imported here so that the window, which only names this function, doesn't load Bullet.
     from fuzbai_app.hosting.table import Table
 
-    first = None
-    while post.open and not isinstance(first, NewGame):
-        first = post.receive(1.0)
-    if not isinstance(first, NewGame):
+    first = post.first(NewGame)
+    if first is None:
         return
     table = Table(first, lambda report: post.send(report, droppable=isinstance(report, Snapshot)))
     try:

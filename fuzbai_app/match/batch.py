@@ -5,7 +5,8 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
 from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.match.match import Match, seat_player
+from fuzbai_app.match.match import Match
+from fuzbai_app.match.seating import seat_player
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.processes import parallel_map
 from fuzbai_app.table.events import Call
@@ -40,7 +41,7 @@ def play_game(setup: Setup) -> Result:
         raise FuzbaiError("Free play never ends, so it needs a window. Choose tournament or qualification rules.")
     warnings: list[str] = []
     with ExitStack() as stack:
-        players = [stack.enter_context(closing(seat_player(seat))) for seat in setup.seats]
+        players = [stack.enter_context(closing(seat_player(seat, warn=warnings.append))) for seat in setup.seats]
         match = stack.enter_context(Match(setup, players, warnings.append))
         match.play()
     referee, (red, blue) = match.referee, setup.seats

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -9,23 +10,19 @@ import numpy as np
 
 from fuzbai_app.agents.person import Person
 from fuzbai_app.agents.player import Player
-from fuzbai_app.agents.roster import HUMAN, make_agent
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.match.setup import Setup
 from fuzbai_app.match.situation import put_ball, stand_rods
 from fuzbai_app.recording.log import Header, ParameterChange
 from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.referee.referee import Referee
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.sim.simulator import Simulator
-from fuzbai_app.table.geometry import LENGTH, SERVE_SPEED, SERVE_Y
+from fuzbai_app.table.commands import Command
+from fuzbai_app.table.geometry import LENGTH, OWN_RODS, SERVE_SPEED, SERVE_Y
 from fuzbai_app.table.params import Params, specs
 from fuzbai_app.table.teams import Team
 
 SERVE_WAIT = 100  # ticks for which the ball is out of play
-
-
-def seat_player(seat: Seat) -> Player:
-    return Person(seat.scheme) if seat.player == HUMAN else make_agent(seat.player)
 
 
 class Match:
@@ -42,6 +39,8 @@ class Match:
         self.sim.remove_ball()
         self._serves = np.random.default_rng(serves)
         self._waited = 0
+        self._score = (0, 0)
+        self.curtain = False
         self._seated = list(zip(Team, players, strict=True))
         for team, player in self._seated:
             self.sim.set_human(team, isinstance(player, Person))
@@ -86,6 +85,32 @@ class Match:
             if self._recorder and (value := self.sim.params.get(key)) != old.get(key):
                 self._recorder.change(ParameterChange(self.sim.time, key, value))
 
+    def rename(self, red: str, blue: str) -> None:
+        seats = replace(self.setup.seats[0], name=red), replace(self.setup.seats[1], name=blue)
+        self.setup = replace(self.setup, seats=seats)
+        if self._recorder:
+            self._recorder.rename(seats[0].label, seats[1].label)
+
+    def set_curtain(self, blocked: bool) -> None:
+        """While the light curtain is crossed, every motor stands and commands are dropped."""
+        if blocked != self.curtain and self.referee.running:
+            self.referee.note("The light curtain stopped the motors" if blocked else "The light curtain is clear")
+        self.curtain = blocked
+        for team, player in self._seated:
+            if blocked and not isinstance(player, Person):
+                own = self.frame.mirrored() if team else self.frame
+                stands = [
+                    Command(r.role, own.rod_position[r.index], own.rod_angle[r.index], 0.0, 0.0) for r in OWN_RODS
+                ]
+                self._order(team, stands)
+                self.sim.halt(team)
+
+    def _order(self, team: Team, commands: Sequence[Command]) -> None:
+        self.sim.command(team, commands)
+        if self._recorder:
+            for command in commands:
+                self._recorder.command(self.sim.time, team, command)
+
     def keep_up(self) -> None:
         """In real time, call this each tick."""
         if self._recorder:
@@ -110,14 +135,17 @@ class Match:
                 commands = player.move(self.frame.mirrored() if team else self.frame)
             else:
                 commands = player.act(sim.observe(team))
+                if self.curtain:
+                    continue
             if commands:
-                sim.command(team, commands)
-                if self._recorder:
-                    for command in commands:
-                        self._recorder.command(sim.time, team, command)
+                self._order(team, commands)
         sim.step()
         self.frame = sim.state()
         self.referee.watch(self.frame)
+        if self.referee.score != self._score:
+            red, blue = self._score = self.referee.score
+            for team, player in self._seated:
+                player.scored((blue, red) if team else (red, blue))
         if self.setup.situation and mode is PlayMode.PLAYING and self.referee.mode is PlayMode.SERVE:
             self.referee.finish("The rally is over")
         if self._recorder:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fuzbai_app.agents.person import Scheme
+from fuzbai_app.agents.roster import REMOTE, is_file, shown
 from fuzbai_app.referee.rules import Rules
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.params import Params
@@ -11,13 +12,13 @@ from fuzbai_app.table.params import Params
 
 @dataclass(frozen=True)
 class Seat:
-    player: str  # a name from the roster, or `human`
+    player: str  # a name from the roster, or an agent file's path
     name: str = ""  # as shown; the player's own if empty
     scheme: Scheme = Scheme.AUTO
 
     @property
     def label(self) -> str:
-        return self.name or self.player
+        return self.name or shown(self.player)
 
 
 @dataclass(frozen=True)
@@ -28,3 +29,7 @@ class Setup:
     seed: int = 0
     record: Path | None = None  # the folder for its log
     situation: Frame | None = None  # if given, the game is one rally from here
+
+    @property
+    def needs_real_time(self) -> bool:
+        return any(seat.player == REMOTE or is_file(seat.player) for seat in self.seats)

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -88,6 +89,11 @@ class Recorder:
 
     def change(self, change: ParameterChange) -> None:
         self._rows["parameter_changes"].append(change)
+
+    def rename(self, red: str, blue: str) -> None:
+        """Takes effect when the log is finished."""
+        if self._log:
+            self._log.header = replace(self._log.header, red=red, blue=blue)
 
     def keep_up(self) -> None:
         """Call often in real time, so that a slow or paused game is on disk too."""

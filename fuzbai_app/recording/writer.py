@@ -45,7 +45,7 @@ class GrowingLog:
     """Uncompressed while it grows, since a kill ruins compressed chunks. Disk trouble is an OSError."""
 
     def __init__(self, path: Path, header: Header, overwrite: bool = False) -> None:
-        self.path, self._header = path, header
+        self.path, self.header = path, header
         path.parent.mkdir(parents=True, exist_ok=True)
         # The log takes its name only once it can be opened. Until then the scratch file reserves that name.
         scratch = path.with_name(f".{path.name}.part")
@@ -63,7 +63,7 @@ class GrowingLog:
     def _lay_out(self, disk: BinaryIO) -> None:
         self._ordered = OrderedFile(disk)
         self._file = h5py.File(self._ordered, "w", rdcc_nbytes=0)
-        write_header(self._file, self._header, finished=False)
+        write_header(self._file, self.header, finished=False)
         self._datasets: dict[str, dict[str, h5py.Dataset]] = {group: {} for group in GROWING}
         self._rows = dict.fromkeys(GROWING, 0)
         for group, datasets in self._datasets.items():
@@ -103,4 +103,4 @@ class GrowingLog:
             if self._rows[group] or group in ("frames", "events")
         }
         self.abandon()
-        _write_whole(self.path, self._header, groups)
+        _write_whole(self.path, self.header, groups)

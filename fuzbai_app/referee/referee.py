@@ -32,8 +32,8 @@ class Scoreboard:
 class Referee:
     """Works from frames alone, so it judges a real table as it does the twin."""
 
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
+    def __init__(self, rules: Rules, spins: bool = True) -> None:
+        self.rules, self._spins = rules, spins
         self.mode = PlayMode.WAITING
         self.events: list[Event] = []
         self.score = self.fouls = (0, 0)
@@ -137,7 +137,7 @@ class Referee:
         rod = rod_in_reach(x, y) if math.isfinite(x + y) else None
         event = self._goal.watch(time, x, y, z, vx, vy)
         if rules.calls_fouls:
-            foul = self._spin.watch(frame) or self._possession.watch(time, seconds, rod)
+            foul = (self._spin.watch(frame) if self._spins else None) or self._possession.watch(time, seconds, rod)
             event = self._weigh(event, foul, time)
         if event is None and self._goal.scorer is None:
             event = self._rest.watch(time, seconds, math.hypot(vx, vy), rod)

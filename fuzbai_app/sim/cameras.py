@@ -61,7 +61,7 @@ class Cameras:
         self._history.append(truth)
         self._develop()
 
-    def _delayed(self) -> Truth:
+    def delayed(self) -> Truth:
         back = int(self._lag) + 1
         if back >= len(self._history):
             return self._history[0]
@@ -74,7 +74,7 @@ class Cameras:
         return [a + (b - a) * self._between for a, b in zip(newer, older, strict=True)]
 
     def _develop(self) -> None:
-        truth, noise = self._delayed(), self._noise[self._used]
+        truth, noise = self.delayed(), self._noise[self._used]
         for camera, ball_noise in enumerate(noise[:, :4].tolist()):
             self._ball[camera] = self._see_ball(camera, truth, ball_noise)
         rods = truth[6:]

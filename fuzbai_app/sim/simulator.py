@@ -148,6 +148,13 @@ class Simulator:
             return Observation(self.time, self._cameras.rows).mirrored()
         return Observation(self.time, self._cameras.rows.copy())
 
+    def encoders(self, team: Team) -> tuple[list[float], list[float]]:
+        """Rod positions and angles in the team's own view: as late as the cameras', but without noise."""
+        rods = self._cameras.delayed()[6:]
+        if team:
+            return [1.0 - position for position in rods[7::-1]], [-angle for angle in rods[:7:-1]]
+        return rods[:8], rods[8:]
+
     def watch_contacts(self, watch: bool = True) -> None:
         """Keep `contacts` up to date, which costs time but changes nothing."""
         self._world.watch_contacts = watch

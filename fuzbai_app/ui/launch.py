@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fuzbai_app.referee.rules import Rules
+from fuzbai_app.rest.ports import Ports
 from fuzbai_app.table.params import Params
 
 
@@ -16,3 +17,4 @@ class Launch:
     start: bool = False
     record: Path | None = None  # None for the library
     review: tuple[Path, ...] | None = None  # open the Review screen, on these logs
+    ports: Ports = field(default_factory=Ports)  # for remote seats

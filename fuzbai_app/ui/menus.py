@@ -51,6 +51,7 @@ class Menus:
         menu.addAction(action(w, "&Restart", lambda: w.playing().restart(), "Ctrl+R"))
         menu.addAction(action(w, "&End game", lambda: w.playing().end_game(), "Ctrl+N"))
         menu.addAction(action(w, "&Serve again", lambda: w.playing().serve_again(), "Ctrl+B"))
+        menu.addAction(action(w, "Cross or clear the &light curtain", lambda: w.playing().cross_curtain(), "Ctrl+L"))
         menu.addSeparator()
         menu.addAction(action(w, "&Controls…", w.edit_controls, "Ctrl+K"))
         self.mute, self.record = self._setting("&Mute", "muted", "Ctrl+M"), self._setting("Rec&ord games", "record")

@@ -30,6 +30,7 @@ class Settings(pydantic.BaseModel):
     muted: bool = False
     record: bool = True
     recent: list[str] = []
+    live_address: str = "http://127.0.0.1:23336"
     keys: dict[str, tuple[str, str]] = {}  # binding: (physical key, its label)
     pad_buttons: dict[str, str] = {}
     seen_controls: bool = False

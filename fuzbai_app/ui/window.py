@@ -25,10 +25,11 @@ from fuzbai_app.ui.sound import Speaker
 from fuzbai_app.ui.view.viewpoint import View
 
 if TYPE_CHECKING:
+    from fuzbai_app.ui.live.screen import LiveScreen
     from fuzbai_app.ui.review.screen import ReviewScreen
 
 # Each screen's title, by the folder that holds it.
-_SCREENS = {"play": "Play", "review": "Review"}
+_SCREENS = {"play": "Play", "review": "Review", "live": "Live table"}
 _MOST_RECENT = 8
 
 
@@ -84,6 +85,10 @@ class MainWindow(QMainWindow):
 
     def review(self) -> "ReviewScreen":
         screen: ReviewScreen = self._go("review")
+        return screen
+
+    def live(self) -> "LiveScreen":
+        screen: LiveScreen = self._go("live")
         return screen
 
     def open_logs(self, paths: Sequence[Path]) -> None:

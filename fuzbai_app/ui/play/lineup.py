@@ -6,11 +6,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QSlider, QWidget
 
 from fuzbai_app.agents.person import Scheme
-from fuzbai_app.agents.roster import BUILT_IN, HUMAN
+from fuzbai_app.agents.roster import HUMAN, REMOTE, is_file
 from fuzbai_app.match.setup import Seat
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui import colours
+from fuzbai_app.ui.player_chooser import PlayerChooser
 from fuzbai_app.ui.settings import MAX_NAME, Settings
 from fuzbai_app.ui.widgets import choose, chooser, label, row
 
@@ -38,8 +39,7 @@ class Lineup(QWidget):
         self._settings, self._rules = settings, rules
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
-        choices = [("Person", HUMAN), *((name.title(), name) for name in BUILT_IN)]
-        self.players = [chooser(choices, self._chosen) for _ in Team]
+        self.players = [PlayerChooser(self._chosen, ("Person", HUMAN), ("Remote agent", REMOTE)) for _ in Team]
         self.names = [QLineEdit(name, maxLength=MAX_NAME, placeholderText="Your name") for name in settings.names]
         for team in Team:
             self._add_side(team)
@@ -74,7 +74,7 @@ class Lineup(QWidget):
         self.names[team].setAccessibleName(f"{team.label} name")
         self.names[team].editingFinished.connect(self._named)
         self.names[team].returnPressed.connect(self.names[team].clearFocus)
-        choose(self.players[team], self._settings.players[team])
+        self.players[team].select(self._settings.players[team])
         self._form.addRow(title, row(self.players[team], self.names[team]))
 
     def seats(self) -> tuple[Seat, Seat]:
@@ -90,7 +90,7 @@ class Lineup(QWidget):
         return replace(self._rules, kind=RuleSet(self.rule_set.currentData()))
 
     def set_player(self, team: Team, player: str) -> None:
-        choose(self.players[team], player)
+        self.players[team].select(player)
         self._chosen()
 
     def lock(self, locked: bool) -> None:
@@ -106,6 +106,10 @@ class Lineup(QWidget):
         if all(people) and self.scheme.currentData() == Scheme.TWO_HANDED:
             choose(self.scheme, Scheme.MANUAL.value)
         self._form.setRowVisible(self.scheme, any(people))
+        timed = any(box.currentData() == REMOTE or is_file(box.currentData()) for box in self.players)
+        self.speed.setEnabled(not timed)
+        self.speed.setToolTip("Remote agents and agent files keep real time" if timed else "")
+        self._percent.setText(f"{1 if timed else self._settings.speed:.0%}")
 
     def _named(self) -> None:
         if (names := (self.names[0].text().strip(), self.names[1].text().strip())) != self._settings.names:

@@ -1,23 +1,22 @@
 """The column beside the table: the line-up, the game's buttons, the keys and the referee's calls."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QListWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
 
 from fuzbai_app.agents.person import Scheme
-from fuzbai_app.agents.roster import HUMAN
-from fuzbai_app.hosting.messages import Called
+from fuzbai_app.agents.roster import HUMAN, REMOTE
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.rules import PlayMode, Rules
-from fuzbai_app.ui.calls import headline
+from fuzbai_app.ui.call_list import CallList
 from fuzbai_app.ui.controls.legend import Legend
 from fuzbai_app.ui.play.lineup import Lineup
+from fuzbai_app.ui.play.remote_box import RemoteBox
 from fuzbai_app.ui.screen import Desk
 from fuzbai_app.ui.view.chooser import view_chooser
 from fuzbai_app.ui.view.widget import TableView
-from fuzbai_app.ui.widgets import button, clock_text, column, label, row
+from fuzbai_app.ui.widgets import button, column, label, row
 
 _MAIN = {PlayMode.WAITING: "Start", PlayMode.PAUSED: "Resume", PlayMode.FINISHED: "Rematch"}
-_MOST_CALLS = 200
 
 
 class Panel(QFrame):
@@ -33,19 +32,15 @@ class Panel(QFrame):
         self.main = button("Start", self.main_pressed.emit, primary=True)
         self.restart = button("Restart", self.restart_pressed.emit, "Begin this game again")
         self.end = button("End", self.end_pressed.emit, "Leave this game, to change players or rules")
+        self.remote = RemoteBox()
         self.legend = Legend(desk.bindings)
-        self.calls = QListWidget()
-        self.calls.setWordWrap(True)
-        self.calls.setAlternatingRowColors(True)
-        self.calls.setAccessibleName("Referee's calls")
-        self.calls.setSelectionMode(QListWidget.SelectionMode.NoSelection)
-        self.calls.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.calls.setMinimumHeight(40)
+        self.calls = CallList()
         buttons = row(self.main, self.restart, self.end)
         self.setLayout(
             column(
                 self.lineup,
                 buttons,
+                self.remote,
                 self.legend,
                 label("Referee's calls", "heading"),
                 self.calls,
@@ -60,13 +55,9 @@ class Panel(QFrame):
         self.lineup.lock(under_way)
         self.restart.setEnabled(under_way)
         self.end.setEnabled(under_way)
-        self.legend.setVisible(any(seat.player == HUMAN for seat in setup.seats))
+        self.remote.show_seats([seat.player == REMOTE for seat in setup.seats], under_way)
+        self.legend.setVisible(self.remote.isHidden() and any(seat.player == HUMAN for seat in setup.seats))
         self.legend.refresh(key_titles(setup))
-
-    def add_call(self, called: Called, names: tuple[str, str]) -> None:
-        event = called.event
-        self.calls.insertItem(0, f"{clock_text(called.played)}  {headline(event, names)}\n{event.reason}".strip())
-        self.calls.takeItem(_MOST_CALLS)
 
 
 def key_titles(setup: Setup) -> tuple[str, str]:

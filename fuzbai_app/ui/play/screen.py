@@ -1,6 +1,7 @@
 """The Play screen."""
 
 import secrets
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -8,10 +9,12 @@ from PySide6.QtCore import Qt, QTimer
 from fuzbai_app.agents.person import Input, Press, Scheme
 from fuzbai_app.agents.roster import HUMAN
 from fuzbai_app.folders import logs_folder
-from fuzbai_app.hosting.messages import Called, Do, Feel, Pause, Snapshot, Speed, Trouble
+from fuzbai_app.hosting.messages import Called, Do, Feel, Hosting, Pause, Renewed, Snapshot, Speed, Trouble
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
+from fuzbai_app.rest.manager import Curtain
+from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
 from fuzbai_app.table.events import GOALS, STOPPAGES, Call
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.teams import Team
@@ -46,7 +49,8 @@ class PlayScreen(Screen):
         for team, player in zip(Team, launch.players, strict=True):
             if player:
                 self.panel.lineup.set_player(team, player)
-        self.session = Session(self._setup())
+        self.session = Session(self._setup(), launch.ports)
+        self.panel.remote.network.setChecked(launch.ports.host != LOOPBACK)
         self._help = Legend(desk.bindings, mouse=True)
         self.card, self.banner = Card(self._help), Banner()
         lay_over(self.view, self.banner, self.card)
@@ -69,6 +73,8 @@ class PlayScreen(Screen):
         self.panel.end_pressed.connect(self.end_game)
         self.panel.lineup.changed.connect(self.new_game)
         self.panel.lineup.speed_changed.connect(lambda share: self.session.send(Speed(share)))
+        self.panel.remote.curtain.clicked.connect(self.cross_curtain)
+        self.panel.remote.network.clicked.connect(self._open_ports)
         self.controls.asked.connect(self._asked)
         self.controls.lost.connect(self._person_lost)
         self.controls.pad_plugged.connect(lambda name: self.banner.announce("Gamepad connected", name))
@@ -131,6 +137,13 @@ class PlayScreen(Screen):
         else:
             self.session.send(Do.SERVE)
 
+    def cross_curtain(self) -> None:
+        self.session.send(Curtain(blocked=not self.session.curtain))
+
+    def _open_ports(self, to_network: bool) -> None:
+        self.session.ports = replace(self.session.ports, host=EVERYWHERE if to_network else LOOPBACK)
+        self.new_game()
+
     def _asked(self, what: str) -> None:
         if what == "toggle":
             self.toggle()
@@ -161,6 +174,12 @@ class PlayScreen(Screen):
                 before = report.frame
             elif isinstance(report, Called) and is_news(report.event):
                 self._announce(report)
+            elif isinstance(report, Hosting):
+                self.panel.remote.show_traffic(report)
+            elif isinstance(report, Renewed):
+                if report.anew:
+                    self.panel.calls.clear()
+                self.show_state(anew=True)
             elif isinstance(report, Trouble):
                 lost = self.session.log and not self.session.link.alive
                 self.notice.say(report.text, "Review its log", self._review if lost else None)
@@ -180,7 +199,7 @@ class PlayScreen(Screen):
 
     def _announce(self, called: Called) -> None:
         event = called.event
-        self.panel.add_call(called, self.names)
+        self.panel.calls.add(called, self.names)
         if event.call in GOALS and self.isVisible():
             self._desk.shell.sound("goal", 1.0)
         if event.call not in (Call.FINISH, Call.NOTE):
@@ -190,6 +209,7 @@ class PlayScreen(Screen):
         session = self.session
         left = Team.RED if self.view.viewpoint.push(1, 0)[0] >= 0 else Team.BLUE
         self.strip.show_board(session.board, self.names, left)
+        self.panel.remote.show_curtain(session.curtain)
         state = PlayMode.PLAYING if session.running else session.board.mode
         if anew or state != self._shown:
             self._shown = state

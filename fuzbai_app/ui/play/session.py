@@ -6,20 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzbai_app.agents.roster import HUMAN
+from fuzbai_app.agents.roster import HUMAN, REMOTE
 from fuzbai_app.hosting.link import Link
-from fuzbai_app.hosting.messages import Called, NewGame, Order, Recording, Report, Snapshot, Speed, Trouble
+from fuzbai_app.hosting.messages import Called, NewGame, Order, Recording, Renewed, Report, Snapshot, Speed, Trouble
 from fuzbai_app.hosting.table_process import run_table
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.rest.ports import Ports
 from fuzbai_app.table.frames import TICK, Frame
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.view.scene import TRAIL_SECONDS, Scene, between, trail
 
 
 class Session:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, ports: Ports) -> None:
+        self.ports, self.curtain = ports, False
         self.link: Link[Order, Report] = Link(run_table)
         self._number = 0
         self._speed = Speed(1.0)
@@ -40,7 +42,7 @@ class Session:
         mode = PlayMode.SERVE if start else PlayMode.WAITING
         self.board = Scoreboard(mode, left=setup.rules.seconds if setup.rules.ends else None)
         self._recent.clear()
-        self.send(NewGame(self._number, setup, start))
+        self.send(NewGame(self._number, setup, start, self.ports if self.remotes else None))
         self.send(self._speed)
 
     def send(self, order: Order) -> None:
@@ -51,6 +53,10 @@ class Session:
     @property
     def people(self) -> list[Team]:
         return [team for team in Team if self.setup.seats[team].player == HUMAN]
+
+    @property
+    def remotes(self) -> list[Team]:
+        return [team for team in Team if self.setup.seats[team].player == REMOTE]
 
     @property
     def running(self) -> bool:
@@ -67,7 +73,7 @@ class Session:
         reports = [r for r in self.link.receive() if getattr(r, "number", self._number) == self._number]
         for report in reports:
             if isinstance(report, Snapshot):
-                self.board = report.board
+                self.board, self.curtain = report.board, report.curtain
                 if self._recent and self._recent[-1].frame.time == report.frame.time:  # paused
                     self._recent.pop()
                 self._recent.append(report)
@@ -75,6 +81,10 @@ class Session:
                 self.calls.append(report)
             elif isinstance(report, Recording):
                 self.log = report.log
+            elif isinstance(report, Renewed):
+                self.setup = report.setup
+                if report.anew:
+                    self.calls, self.log = [], None
         if not self.link.alive:
             self.board = Scoreboard(
                 PlayMode.WAITING, self.board.score, self.board.fouls, self.board.played, self.board.left
@@ -88,7 +98,9 @@ class Session:
         if len(self._recent) < 2:
             return Scene(self.frame, field)
         before, last = self._recent[-2], self._recent[-1]
-        share = min(1.0, (time.perf_counter() - last.stamp) * self._speed.share / TICK)
+        share = min(
+            1.0, (time.perf_counter() - last.stamp) * (1.0 if self.setup.needs_real_time else self._speed.share) / TICK
+        )
         frame = last.frame if self.board.mode is PlayMode.PAUSED else between(before.frame, last.frame, share)
         if self.setup.situation and self.board.mode in (PlayMode.WAITING, PlayMode.SERVE):
             return Scene(self.setup.situation, field, last.held)

@@ -1,0 +1,104 @@
+"""The seat of a file with the lab's `PlayerAgent` class."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from fuzbai_app.agents.file_process import Answer, run_agent
+from fuzbai_app.agents.player import Player
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.processes import SPAWN
+from fuzbai_app.table.commands import Command
+from fuzbai_app.table.frames import Observation
+
+LOAD_LIMIT, STEP_LIMIT = 30.0, 10.0  # s of the wall clock
+_PERIOD = 2  # ticks
+
+
+class FileAgent(Player):
+    """Its answer to one tick's frame counts from the next, whether or not the table waits for it.
+
+    In real time a failure is told to `warn` and leaves its rods still. Otherwise it is raised.
+    """
+
+    def __init__(self, path: Path, real_time: bool, warn: Callable[[str], None]) -> None:
+        self._path, self._real_time, self._warn = path, real_time, warn
+        self._pipe: Any = None
+        self._process: Any = None
+        self._deadline: float | None = None  # while an answer is awaited
+        self._loaded = self._warned = False
+
+    def begin(self, seed: int) -> None:
+        self._score, self._served = (0, 0), False
+        self._rest, self._due, self._held = 0, 0.0, list[Command]()
+        if self._real_time and self._pipe:
+            return
+        self.close()
+        os.environ.setdefault("PYTHONHASHSEED", "0")  # the order of its sets must repeat too
+        self._pipe, theirs = SPAWN.Pipe()
+        self._process = SPAWN.Process(target=run_agent, args=(theirs, self._path, seed, self._real_time))
+        self._process.start()
+        theirs.close()
+        self._loaded, self.failed, self._deadline = False, False, time.perf_counter() + LOAD_LIMIT
+        self._collect(0.0)
+
+    def served(self) -> None:
+        self._served = True
+
+    def scored(self, score: tuple[int, int]) -> None:
+        self._score = score
+
+    def act(self, seen: Observation) -> Sequence[Command]:
+        self._collect(seen.time)
+        self._rest -= 1
+        if self._pipe is None or self._deadline is not None or seen.time < self._due:
+            return ()
+        commands, self._held = self._held, []
+        if self._rest <= 0:
+            with suppress(OSError):  # `_collect` notices a death
+                self._pipe.send((seen.time, seen.rows.tolist(), self._score, self._served))
+            self._rest, self._served, self._deadline = _PERIOD, False, time.perf_counter() + STEP_LIMIT
+        return commands
+
+    def _collect(self, now: float) -> None:
+        if self._deadline is None:
+            return
+        left = self._deadline - time.perf_counter()
+        try:
+            answer = self._pipe.recv() if self._pipe.poll(0.0 if self._real_time else max(0.0, left)) else None
+        except (EOFError, OSError):
+            self._process.join(0.1)
+            answer = f" Its process ended with code {self._process.exitcode}."
+        if isinstance(answer, Answer):
+            self._loaded, self._deadline = True, None
+            self._held, self._due = answer.commands, now + round(answer.slept, 2) - 1e-9
+            if answer.refused and not self._warned:
+                self._warned = True
+                self._warn(f"{self._path.name} gave commands that were ignored: {answer.refused}")
+        elif answer is not None:
+            self._fail(answer)
+        elif left <= 0 or not self._real_time:
+            self._fail(
+                f" It hangs: process_data gave no answer within {STEP_LIMIT:g} s."
+                if self._loaded
+                else f" It did not finish importing within {LOAD_LIMIT:g} s. Does it loop when imported?"
+            )
+
+    def _fail(self, reason: str) -> None:
+        text = f"The agent {self._path.name} {'stopped' if self._loaded else 'did not load'}.{reason}"
+        self.failed = True
+        self.close()
+        if not self._real_time:
+            raise FuzbaiError(text)
+        self._warn(text)
+
+    def close(self) -> None:
+        if self._pipe:
+            self._pipe.close()
+            self._process.join(0.0 if self.failed else 0.1 if self._real_time else 1.0)  # to save what it learned
+            self._process.kill()
+            self._process.join()
+        self._pipe = self._deadline = None

@@ -1,0 +1,80 @@
+"""`fuzbai serve` and `fuzbai starter`."""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fuzbai_app.agents.roster import REMOTE, checked
+from fuzbai_app.cli import options
+from fuzbai_app.cli.interrupts import stop_on_signal
+from fuzbai_app.cli.output import warn
+from fuzbai_app.files import replacing
+from fuzbai_app.folders import RESOURCES
+from fuzbai_app.hosting.messages import Called, NewGame, Recording, Report, Trouble
+from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.rest.ports import LOOPBACK, Ports
+from fuzbai_app.table.events import Call
+from fuzbai_app.table.teams import Team
+
+Side = Annotated[str, typer.Option(metavar="AGENT", help="remote, rookie, club, pro, idle or a .py file.")]
+
+
+def serve(
+    red: Side = REMOTE,
+    blue: Side = REMOTE,
+    red_port: options.Port = Ports.red,
+    blue_port: options.Port = Ports.blue,
+    manage_port: options.Port = Ports.manage,
+    host: options.Host = LOOPBACK,
+    manage_host: Annotated[str, typer.Option(help="The address of the management port.")] = LOOPBACK,
+    seed: options.Seed = 0,
+    seconds: options.Seconds = 120.0,
+    goals: options.Goals = 5,
+    rules: options.RulesName = RuleSet.QUALIFICATION,
+    params: options.ParamsFile = None,
+    record: options.Record = None,
+    start: options.Start = False,
+) -> None:
+    """Run a real-time table without a window, for agents that speak the REST API. Ctrl+C ends it."""
+    from fuzbai_app.hosting.open_table import OpenTable
+    from fuzbai_app.hosting.table import Table
+
+    seats = Seat(checked(red, REMOTE)), Seat(checked(blue, REMOTE))
+    setup = Setup(seats, Rules(rules, seconds, goals), options.load_params(params), seed, record)
+    with stop_on_signal() as stop:
+        opened = OpenTable(Ports(red_port, blue_port, manage_port, host, manage_host))
+        for team in Team:
+            print(f"{team.label.title()} ({seats[team].label}): {opened.stations[team].address}")
+        print(f"Management: {opened.manage_address}" + " (POST /start begins a game)" * (not start), flush=True)
+        table = Table(NewGame(0, setup, start, opened.ports), _print_news, opened)
+        try:
+            while not stop.is_set():
+                time.sleep(table.pacer.wait(time.perf_counter()))
+                table.tick()
+        finally:
+            table.close()
+
+
+def _print_news(report: Report) -> None:
+    if isinstance(report, Trouble):
+        warn(report.text)
+    elif isinstance(report, Recording):
+        print(f"Recording {report.log}", flush=True)
+    elif isinstance(report, Called) and report.event.call is not Call.SERVE:
+        event = report.event
+        who = "" if event.team is None else f" ({event.team.label})"
+        print(f"{report.played:6.1f} s  {event.call.capitalize()}{who}. {event.reason}".rstrip(), flush=True)
+
+
+def starter(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")] = Path("my_agent.py"),
+    force: options.Force = False,
+) -> None:
+    """Write a short agent to start from."""
+    options.check_output(output, force, [], (".py",))
+    with replacing(output) as scratch:
+        scratch.write_bytes((RESOURCES / "agents" / "starter.py").read_bytes())
+    print(f"Wrote {output}. Try: fuzbai simulate --red {output} --blue rookie")

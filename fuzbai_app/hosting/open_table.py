@@ -1,0 +1,57 @@
+"""A table's three ports, and what each seat is shown on them."""
+
+from contextlib import ExitStack
+from functools import partial
+
+from fuzbai_app.agents.remote import Remote
+from fuzbai_app.match.match import Match
+from fuzbai_app.rest.manager import Manager
+from fuzbai_app.rest.ports import Ports, address_of, listen
+from fuzbai_app.rest.station import SeatView, Station
+from fuzbai_app.table.geometry import OWN_RODS
+from fuzbai_app.table.teams import Team
+
+
+def seat_view(match: Match, team: Team) -> SeatView:
+    board, seen = match.referee.scoreboard(), match.sim.observe(team)
+    # All of the loop's lag is on the output, so the encoders are as late as the cameras.
+    positions, angles = match.sim.encoders(team)
+    return SeatView(
+        seen,
+        [(positions[rod.index], angles[rod.index]) for rod in OWN_RODS],
+        (board.score[team], board.score[team.opponent]),
+        board.mode,
+        board.left or 0.0,
+        match.setup.seats[team.opponent].label,
+        not match.curtain,
+        isinstance(match.players[team], Remote),
+    )
+
+
+class OpenTable:
+    def __init__(self, ports: Ports) -> None:
+        # A game without ports shouldn't wait for FastAPI to load.
+        from fuzbai_app.rest.manage_routes import manage_app
+        from fuzbai_app.rest.server import Server, forgiving, team_port
+
+        self.ports, self.manager = ports, Manager()
+        with ExitStack() as stack:
+            places = (ports.host, ports.red), (ports.host, ports.blue), (ports.manage_host, ports.manage)
+            *teams, manage = listeners = [stack.enter_context(listen(*place)) for place in places]
+            self.stations = red, blue = [Station(address_of(listener)) for listener in teams]
+            self.manage_address = address_of(manage)
+            apps = team_port(red, blue), team_port(blue), forgiving(manage_app(self.manager))
+            self._open = partial(Server, dict(zip(listeners, apps, strict=True)))
+            stack.pop_all()
+        self._server: Server | None = None
+
+    def show(self, match: Match) -> None:
+        """Requests are answered from the first call on."""
+        for team in Team:
+            self.stations[team].view = seat_view(match, team)
+        self.manager.board, self.manager.curtain = match.referee.scoreboard(), match.curtain
+        self._server = self._server or self._open()
+
+    def close(self) -> None:
+        if self._server:
+            self._server.close()

@@ -1,0 +1,1 @@
+"""Watching, recording and driving a table over its REST API."""

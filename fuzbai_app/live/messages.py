@@ -1,0 +1,75 @@
+"""What a window and the live connection's process say to each other."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from fuzbai_app.agents.person import Input
+from fuzbai_app.hosting.messages import Called, Trouble
+from fuzbai_app.live.watch import Health
+from fuzbai_app.match.setup import Seat
+from fuzbai_app.referee.referee import Scoreboard
+from fuzbai_app.table.frames import Frame, Observation
+
+FIRST_CAP = 0.2
+
+
+@dataclass(frozen=True)
+class Connect:
+    address: str
+
+
+@dataclass(frozen=True)
+class Record:
+    folder: Path | None  # None stops
+    names: tuple[str, str] = ("red", "blue")
+
+
+@dataclass(frozen=True)
+class Arm:
+    seat: Seat
+    cap: float = FIRST_CAP
+
+
+@dataclass(frozen=True)
+class Cap:
+    share: float
+
+
+@dataclass(frozen=True)
+class Disarm:
+    reason: str
+
+
+@dataclass(frozen=True)
+class Heartbeat:
+    """The window is alive, so its Stop button works."""
+
+
+Order = Connect | Record | Arm | Cap | Disarm | Heartbeat | Input
+
+
+@dataclass(frozen=True)
+class Status:
+    stamp: float  # perf_counter
+    frame: Frame
+    seen: Observation | None
+    health: Health
+    board: Scoreboard
+    armed: bool
+    held: tuple[int, ...]
+    recording: bool
+    log: Path | None
+
+
+@dataclass(frozen=True)
+class Disarmed:
+    reason: str
+    unanswered: str = ""  # why the order to hold failed
+
+    @property
+    def text(self) -> str:
+        danger = f" The order to hold went unanswered, so the rods may still move: {self.unanswered}"
+        return f"Disarmed. {self.reason}" + danger * bool(self.unanswered)
+
+
+Report = Status | Called | Disarmed | Trouble

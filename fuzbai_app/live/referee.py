@@ -1,0 +1,55 @@
+"""The referee of a table that keeps its own clock, and perhaps its own score."""
+
+import math
+
+from fuzbai_app.referee.referee import Referee
+from fuzbai_app.referee.rules import MAX_SECONDS, Rules, RuleSet
+from fuzbai_app.table.events import Call, Event
+from fuzbai_app.table.teams import Team
+from fuzbai_app.wire.replies import Score
+
+_SCORE_LAG = 10.0  # s by which a table's score may follow the ball
+_WAIT_FOR_SCORE = 2.0
+_MOST_AT_ONCE = 20
+
+
+class LiveReferee(Referee):
+    """Goals come from the ball's path until the table's score is seen to move, since some tables' never does."""
+
+    def __init__(self, before: "LiveReferee | None" = None) -> None:
+        super().__init__(Rules(RuleSet.TOURNAMENT, MAX_SECONDS, 0), spins=False)
+        self.table_score: Score | None = before.table_score if before else None
+        self.trusts_table: bool = before.trusts_table if before else False
+        self._seen_goal = [-math.inf, -math.inf]  # when each team's last goal was counted from the path alone
+        self._in_goal_since = -math.inf
+        self.start()
+
+    def hear(self, time: float, score: Score) -> None:
+        before, self.table_score = self.table_score, score
+        if before is None or before == score:
+            return
+        if not all(0 <= new - old <= _MOST_AT_ONCE for old, new in zip(before, score, strict=True)):
+            self.call(Event(time, Call.NOTE, "The table's score was set to {} : {}".format(*score)))
+            return
+        self.trusts_table = True
+        for team in Team:
+            for _ in range(score[team] - before[team]):
+                if time - self._seen_goal[team] > _SCORE_LAG:
+                    super().call(Event(time, Call.GOAL, "By the table's score", team))
+                self._seen_goal[team] = -math.inf
+
+    def call(self, event: Event) -> None:
+        if event.call in (Call.PENALTY_GOAL, Call.FINISH):  # those are for the table's own referee
+            return
+        if event.call is Call.SERVE:
+            self._in_goal_since = -math.inf
+        if event.call is Call.GOAL and event.team is not None:
+            if not self.trusts_table:
+                self._seen_goal[event.team] = event.time
+            else:
+                if event.time - self._in_goal_since > 2 * _WAIT_FOR_SCORE:
+                    self._in_goal_since = event.time
+                if event.time - self._in_goal_since < _WAIT_FOR_SCORE:
+                    return
+                event = Event(event.time, Call.OUT, "The ball was lost at the goal, but the table's score stood")
+        super().call(event)

@@ -1,0 +1,1 @@
+"""The real table's REST API: serving it, and calling it."""

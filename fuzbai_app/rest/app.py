@@ -1,0 +1,99 @@
+"""What the team and management ports share: forgiving paths, refusals, bodies and the docs page."""
+
+import json
+from html import escape
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel
+from starlette.requests import ClientDisconnect
+
+from fuzbai_app import __version__
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.rest.guard import is_foreign
+
+MAX_BODY = 64 * 1024
+
+
+class Refusal(FuzbaiError):
+    def __init__(self, status: int, text: str) -> None:
+        super().__init__(text)
+        self.status = status
+
+
+def reply(content: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    return Response(json.dumps(content), status, headers, "application/json")
+
+
+def refuse_foreign(request: Request) -> None:
+    """Every route that changes something begins with this."""
+    if is_foreign(request.headers, request.scope["server"][0] in ("127.0.0.1", "::1")):
+        raise Refusal(403, "Refused: the request comes from a foreign web page, or under a foreign host name.")
+
+
+async def body_of(request: Request) -> bytes:
+    """Whatever its content type."""
+    too_large = Refusal(413, f"The body is too large: the limit is {MAX_BODY // 1024} KiB.")
+    if int(request.headers.get("content-length", 0)) > MAX_BODY:
+        raise too_large
+    body = bytearray()
+    try:
+        async for part in request.stream():
+            body += part
+            if len(body) > MAX_BODY:
+                raise too_large
+    except ClientDisconnect:
+        raise Refusal(400, "The body was cut short.") from None
+    return bytes(body)
+
+
+def takes(model: type[BaseModel], example: object) -> dict[str, Any]:
+    """For the docs of a route that reads its body itself."""
+    schema = model.model_json_schema()
+    for name, part in schema.pop("$defs", {}).items():
+        schema = json.loads(json.dumps(schema).replace(json.dumps({"$ref": f"#/$defs/{name}"}), json.dumps(part)))
+    return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema, "example": example}}}}
+
+
+def new_app(title: str, description: str) -> FastAPI:
+    # FastAPI's own docs page loads its scripts from the internet.
+    app = FastAPI(title=title, description=description, version=__version__, docs_url=None, redoc_url=None)
+
+    @app.exception_handler(FuzbaiError)
+    async def refused(request: Request, error: FuzbaiError) -> Response:
+        if station := request.scope.get("station"):
+            station.last_error = str(error)
+        return reply({"detail": str(error)}, error.status if isinstance(error, Refusal) else 422)
+
+    @app.exception_handler(404)
+    @app.exception_handler(405)
+    async def unknown(request: Request, error: Any) -> Response:
+        text = f"There is no route {request.method} {request.scope['path'][:60]}. See /docs."
+        return await refused(request, Refusal(error.status_code, text))
+
+    @app.get("/", include_in_schema=False)
+    @app.get("/docs", include_in_schema=False)
+    async def docs() -> Response:
+        return HTMLResponse(_docs_page(app.openapi()))
+
+    return app
+
+
+def _docs_page(api: dict[str, Any]) -> str:
+    title, parts = escape(api["info"]["title"]), []
+    for path, methods in api["paths"].items():
+        for method, route in methods.items():
+            harmless = method == "get" and "Motors" not in path
+            name = f'<a href="{path}">{path}</a>' if harmless else path
+            parts.append(f"<h2>{method.upper()} {name}</h2><p>{escape(route['description'])}</p>")
+            if body := route.get("requestBody"):
+                parts.append(
+                    f"<pre>{escape(json.dumps(body['content']['application/json']['example'], indent=2))}</pre>"
+                )
+    style = "body{font:15px/1.5 sans-serif;max-width:46em;margin:2em auto}h2{font:bold 17px monospace;margin-top:1.6em}"
+    return (
+        f'<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{style}</style>'
+        f"<h1>{title}</h1><p>{escape(api['info']['description'])}</p>{''.join(parts)}"
+        '<p><a href="/openapi.json">The same as OpenAPI</a></p></html>'
+    )

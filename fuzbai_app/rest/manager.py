@@ -1,0 +1,44 @@
+"""What the management port asks of the table, and what it is told."""
+
+import queue
+from concurrent.futures import Future
+from enum import Enum, auto
+from typing import Annotated
+
+import pydantic
+
+from fuzbai_app.referee.referee import Scoreboard
+
+Name = Annotated[str, pydantic.Field(max_length=200)]
+
+
+class Manage(Enum):
+    START = auto()
+    PAUSE = auto()
+    RESET = auto()
+
+
+class Names(pydantic.BaseModel):
+    red: Name
+    blue: Name
+
+
+class Curtain(pydantic.BaseModel):
+    blocked: bool
+
+
+Asked = Manage | Names | Curtain
+
+
+class Manager:
+    """The table takes each request between two ticks, and then completes its future."""
+
+    def __init__(self) -> None:
+        self.board, self.curtain = Scoreboard(), False
+        self.requests: queue.SimpleQueue[tuple[Asked, Future[None]]] = queue.SimpleQueue()
+
+    def ask(self, what: Asked) -> Future[None]:
+        done: Future[None] = Future()
+        done.set_running_or_notify_cancel()
+        self.requests.put((what, done))
+        return done

@@ -1,0 +1,73 @@
+"""One uvicorn server, in a thread, for any number of ports."""
+
+import re
+import socket
+import threading
+from collections.abc import Mapping
+
+import uvicorn
+from fastapi import FastAPI
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from fuzbai_app.rest.station import Station
+from fuzbai_app.rest.team_routes import team_app
+
+_BLUE = re.compile(rb"(^|&)blue=(true|1)/?(&|$)", re.IGNORECASE)
+
+
+def forgiving(app: FastAPI) -> ASGIApp:
+    """Takes a path in any letter case and with stray slashes. A redirect would lose a client's POST."""
+    paths = {path.lower().strip("/"): path for route in app.routes if (path := getattr(route, "path", ""))}
+
+    async def call(scope: Scope, receive: Receive, send: Send) -> None:
+        scope["path"] = paths.get(scope["path"].lower().strip("/"), scope["path"])
+        await app(scope, receive, send)
+
+    return call
+
+
+def team_port(station: Station, blue: Station | None = None) -> ASGIApp:
+    """If `blue` is given, callers that add ?blue=True reach it."""
+    app = forgiving(team_app())
+
+    async def call(scope: Scope, receive: Receive, send: Send) -> None:
+        reached = blue if blue and _BLUE.search(scope["query_string"]) else station
+        reached.count_request()
+        scope["station"], scope["rerouted"] = reached, reached is not station
+        await app(scope, receive, send)
+
+    return call
+
+
+class Server:
+    """Takes over sockets that are already listening."""
+
+    def __init__(self, apps: Mapping[socket.socket, ASGIApp]) -> None:
+        by_port = {listener.getsockname()[1]: app for listener, app in apps.items()}
+
+        async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
+            await by_port[scope["server"][1]](scope, receive, send)
+
+        config = uvicorn.Config(
+            dispatch,
+            loop="asyncio",
+            http="httptools",
+            ws="none",
+            lifespan="off",
+            log_config=None,
+            log_level="error",
+            access_log=False,
+            proxy_headers=False,
+            timeout_keep_alive=600,
+            timeout_graceful_shutdown=1,
+        )
+        self._listeners = list(apps)
+        self._server = uvicorn.Server(config)
+        self._thread = threading.Thread(target=self._server.run, args=(self._listeners,), daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._server.should_exit = True
+        self._thread.join(3)
+        for listener in self._listeners:
+            listener.close()

@@ -1,0 +1,1 @@
+"""The Live table screen."""

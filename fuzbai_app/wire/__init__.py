@@ -1,0 +1,1 @@
+"""The REST API's and the lab agents' dictionaries, to and from the table's own types."""

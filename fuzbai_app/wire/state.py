@@ -1,0 +1,72 @@
+"""What the table tells an agent: millimetres, and angles at 64 units a turn."""
+
+import math
+from typing import Any
+
+from fuzbai_app.table import geometry as g
+from fuzbai_app.table.frames import Observation
+
+ANGLE_UNITS = 64 / math.tau
+_CRAWL = 1e-9  # m/s, for want of a velocity: agents divide by it
+_OUT_OF_PLAY_SIZE = 35.0
+
+Json = dict[str, Any]
+
+
+def _cameras(seen: Observation) -> list[tuple[Json, list[float], list[float]]]:
+    """Each camera's ball, rod positions and rod angles."""
+    rows = seen.rows.tolist()
+    no_ball = _OUT_OF_PLAY_SIZE if all(math.isnan(row[0]) for row in rows) else 0.0
+    cameras = []
+    for row in rows:
+        x, y, vx, vy, size = (
+            (-1.0, -1.0, 0, 0, no_ball) if math.isnan(row[0]) else (row[0] * 1000, row[1] * 1000, *row[2:5])
+        )
+        ball = {"ball_x": x, "ball_y": y, "ball_vx": vx or _CRAWL, "ball_vy": vy or _CRAWL, "ball_size": size}
+        cameras.append((ball, row[5:13], [angle * ANGLE_UNITS for angle in row[13:]]))
+    return cameras
+
+
+def camera_state(seen: Observation, score: tuple[int, int]) -> Json:
+    """The reply to `/Camera/State`, which is also what an agent file is handed."""
+    data = [
+        {"cameraID": number, **ball, "rod_position_calib": positions, "rod_angle": angles}
+        for number, (ball, positions, angles) in enumerate(_cameras(seen))
+    ]
+    return {"camData": data, "camDataOK": [True, True], "score": list(score)}
+
+
+def full_state(seen: Observation, encoders: list[tuple[float, float]], motors_ready: bool) -> Json:
+    """The reply to `/State`. `encoders` has the position and angle of each of the caller's drives."""
+    data = [
+        {"rods": [{"Item1": p, "Item2": a} for p, a in zip(positions, angles, strict=True)], **ball}
+        for ball, positions, angles in _cameras(seen)
+    ]
+    drives = [
+        {"translation": {"axisEncoderPosition": position}, "rotation": {"axisEncoderPosition": angle * ANGLE_UNITS}}
+        for position, angle in encoders
+    ]
+    return {"motorsReady": motors_ready, "camData": data, "drivesStates": {"drives": drives}}
+
+
+def geometry() -> Json:
+    """As the lab publishes it: each rod's offset is in its own team's view."""
+    rods = [
+        {
+            "id": rod.index + 1,
+            "team": rod.team.label,
+            "position": round(rod.x * 1000),
+            "travel": round(rod.travel * 1000),
+            "players": rod.figures,
+            "first_offset": round(g.OWN_RODS[rod.role - 1].first * 1000),
+            "spacing": round(rod.spacing * 1000),
+        }
+        for rod in g.RODS
+    ]
+    return {
+        "field": {"dimension_x": round(g.LENGTH * 1000), "dimension_y": round(g.WIDTH * 1000)},
+        "goal_width": round(g.GOAL_WIDTH * 1000),
+        "ball_size": 34,
+        "ball_color": "white",
+        "rods": rods,
+    }

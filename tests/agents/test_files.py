@@ -1,0 +1,102 @@
+import json
+import subprocess
+import sys
+import time
+
+import pytest
+
+from fuzbai_app import FuzbaiError, Simulator, Team
+from fuzbai_app.agents import file_agent
+from fuzbai_app.agents.roster import make_agent
+from fuzbai_app.match.batch import play_game
+from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.referee.rules import Rules
+from tests.served import served
+from tests.support import fuzbai, until
+
+LAB_STYLE = """
+import json, os, random, time
+from time import perf_counter
+import numpy as np
+from neighbour import TRAVEL
+print("loading"); os.write(1, b"loudly")
+
+class PlayerAgent:
+    def __init__(self):
+        self.drive, self.calls = json.load(open("geometry.json"))["drive"], []
+    def reset(self):
+        self.calls.append("reset")
+    def process_data(self, camera):
+        chance = [random.random(), random.Random().random(), np.random.rand(), np.random.default_rng().random()]
+        self.calls.append([time.time(), perf_counter(), chance, camera["score"]])
+        json.dump(self.calls, open("calls.json", "w"))
+        return [{"driveID": np.int64(self.drive), "translationTargetPosition": np.float32(chance[0] * TRAVEL),
+                 "translationVelocity": 1, "rotationTargetPosition": 0, "rotationVelocity": 1}]
+"""
+
+
+def agent_file(folder, step="pass", top=""):
+    text = f"import os, time\n{top}\nclass PlayerAgent:\n    def process_data(self, camera):\n        {step}\n"
+    (folder / "agent.py").write_text(text)
+    return str(folder / "agent.py")
+
+
+def test_a_lab_agent_runs_in_its_folder_on_the_simulated_clock_and_repeats(tmp_path):
+    for name, text in (("lab.py", LAB_STYLE), ("neighbour.py", "TRAVEL = 1"), ("geometry.json", '{"drive": 3}')):
+        (tmp_path / name).write_text(text)
+    runs = []
+    for seed in (1, 1, 2):
+        result = fuzbai(
+            "simulate", "--red", "idle", "--blue", tmp_path / "lab.py", "--seconds", 1, "--seed", seed, "--json"
+        )
+        assert json.loads(result.stdout)["games"][0]["blue"] == "lab"
+        assert "loudly" in result.stderr and "ignored" not in result.stderr
+        runs.append(json.loads((tmp_path / "calls.json").read_text()))
+    assert runs[0] == runs[1] != runs[2]
+    assert runs[0].index("reset") == 50
+    assert [runs[0][10][clock] - runs[0][0][clock] for clock in (0, 1)] == pytest.approx([0.2, 0.2], abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("step", "top", "told"),
+    [
+        ("1 / 0", "", r'(?s)stopped.*agent.py", line 5, in process_data.*ZeroDivisionError'),
+        ("pass", "import nowhere", "(?s)did not load.*No module named 'nowhere'"),
+        ("pass pass", "", "SyntaxError"),
+        ("os._exit(7)", "", "ended with code 7"),
+        ("while True: pass", "", "hangs"),
+        ("pass", "while True: time.sleep(1)", "did not finish importing"),
+    ],
+)
+def test_a_failure_is_told_with_its_reason(tmp_path, monkeypatch, step, top, told):
+    monkeypatch.setattr(file_agent, "STEP_LIMIT", 0.5 if told == "hangs" else 10)
+    monkeypatch.setattr(file_agent, "LOAD_LIMIT", 1 if "importing" in told else 30)
+    with pytest.raises(FuzbaiError, match=told) as failure:
+        play_game(Setup((Seat(agent_file(tmp_path, step, top)), Seat("idle")), Rules(seconds=1)))
+    assert "fuzbai_app" not in str(failure.value)
+
+
+def test_real_time_never_waits_and_a_failure_costs_only_its_side(tmp_path):
+    told = []
+    agent = make_agent(
+        agent_file(tmp_path, "while not os.path.exists('go'): time.sleep(0.01)\n        1 / 0"), True, told.append
+    )
+    with Simulator() as sim:
+        agent.begin(0)
+        for _ in range(100):
+            assert not agent.act(sim.observe(Team.RED))
+            time.sleep(0.005)
+        (tmp_path / "go").touch()
+        until(lambda: agent.act(sim.observe(Team.RED)) or told)
+    assert agent.failed and "ZeroDivisionError" in told[0]
+
+
+def test_the_starter_plays_as_a_file_and_over_rest(tmp_path):
+    path = tmp_path / "mine.py"
+    assert fuzbai("starter", "-o", path).returncode == 0
+    assert play_game(Setup((Seat("idle"), Seat(str(path))), Rules(goals=2))).score[1] == 2
+    with served("--start") as table, subprocess.Popen([sys.executable, path, table.blue.url]) as client:
+        try:
+            assert until(lambda: table.blue.encoders()[1][0] != 0.5)
+        finally:
+            client.kill()

@@ -1,0 +1,170 @@
+import json
+import time
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from fuzbai_app import FuzbaiError
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.live import watch as watching
+from fuzbai_app.live.referee import LiveReferee
+from fuzbai_app.live.tape import Tape
+from fuzbai_app.live.watch import Watch
+from fuzbai_app.recording.reader import load_log
+from fuzbai_app.table.events import Call
+from fuzbai_app.wire.commands import read_commands
+from fuzbai_app.wire.replies import read_score, read_state
+from tests.served import command, served
+from tests.stand_in import StandIn
+from tests.support import frame, fuzbai, until
+
+
+def follow(watch, condition):
+    return until(lambda: (watch.update(), condition())[1], 10)
+
+
+def frames_more(watch, count=3):
+    wanted = watch.frames + count
+    follow(watch, lambda: watch.frames >= wanted)
+
+
+def first_camera(**fields):
+    return lambda state: state["camData"][0].update({"ball_x": 50} | fields)
+
+
+@pytest.mark.parametrize(
+    ("route", "spoil"),
+    [
+        ("/Camera/State", lambda state: (first_camera()(state), state.update(camDataOK=[False, True]))),
+        ("/State", first_camera(dataValid=False)),
+        ("/State", first_camera(ball_x="NaN", rods=[{"Item1": None, "Item2": "NaN"}])),
+        ("/Camera/State", first_camera(ball_y=None, rod_angle=None)),
+        ("/State", first_camera(ball_size=-3, extra={})),
+        ("/Camera/State", first_camera(ball_x=-1, ball_y=-1)),
+    ],
+)
+def test_the_sound_camera_stands_in_for_a_faulty_one(route, spoil):
+    with StandIn(route) as table:
+        table.spoil, table.angle = spoil, -16
+        with Watch(f"127.0.0.1:{table.port}{route}/") as watch:
+            frames_more(watch)
+            assert watch.frame.ball_position[:2] == pytest.approx((0.6, 0.3), abs=1e-3)
+            assert watch.frame.rod_angle == pytest.approx([-np.pi / 2] * 8)
+    assert not table.posts
+
+
+@pytest.mark.parametrize(
+    ("spoil", "fault"),
+    [
+        (lambda state: 503, "503"),
+        (lambda state: 502, "502"),
+        (lambda state: b"", "empty"),
+        (lambda state: b"<html>", "not JSON"),
+        (lambda state: b" " * 300_000, "256 KiB"),
+        (lambda state: [camera.update(ball_x=1) for camera in state["camData"]], ""),  # the same frame again
+        (lambda state: state.update(camDataOK=[False, False]), ""),
+    ],
+)
+def test_trouble_shows_as_stale_and_passes(spoil, fault):
+    with StandIn("/Camera/State") as table, Watch(table.url) as watch:
+        frames_more(watch)
+        table.spoil = spoil
+        follow(watch, lambda: watch.health().stale and fault in watch.health().fault)
+        table.spoil = lambda state: None
+        assert follow(watch, lambda: not watch.health().stale)
+
+
+def test_slow_replies_and_a_restart_leave_gaps_and_hours_have_files(tmp_path, monkeypatch):
+    with StandIn() as table, Watch(table.url) as watch:
+        watch.record(tape := Tape(tmp_path / "day.h5", pytest.fail, to_file=True))
+        frames_more(watch)
+        table.delay = 0.3
+        follow(watch, lambda: watch.health().stale)
+        table.delay = 0
+        table.stop()
+        follow(watch, lambda: "connect" in watch.health().fault)
+        time.sleep(0.9)
+        table.start()
+        frames_more(watch, 5)
+        monkeypatch.setattr(watching, "FILE_SECONDS", 0.8)
+        frames_more(watch, 5)
+    first, second = map(load_log, tape.paths[:2])
+    assert np.diff(first.frames.time).max() > 0.8 and any("No data" in event.reason for event in first.events)
+    assert (second.path.name, second.start, second.header.source) == ("day-2.h5", 0, "live")
+    assert sum(len(load_log(path).frames) for path in tape.paths) == watch.frames
+
+
+def roll(referee, start, seconds, **state):
+    for tick in range(round(seconds * 100)):
+        referee.watch(frame(start + tick / 100, **state))
+
+
+def shoot(referee, start):
+    roll(referee, start, 0.1, ball=(1.2, 0.35), velocity=(3, 0))
+    roll(referee, start + 0.1, 0.6)
+
+
+def test_goals_come_from_the_path_until_the_score_moves_and_are_counted_once():
+    referee = LiveReferee()
+    referee.hear(0, (3, 3))
+    shoot(referee, 0)
+    assert referee.score == (1, 0)
+    referee.hear(1, (4, 3))
+    shoot(referee, 20)
+    assert referee.score == (1, 0)  # now only the table counts
+    referee.hear(21, (5, 4))
+    referee.hear(22, (0, 0))
+    assert referee.score == (2, 1)
+
+
+def test_live_fouls_and_dead_balls_are_called_but_score_nothing():
+    referee = LiveReferee()
+    for start in (0, 20, 40):
+        roll(referee, start, 10.2, ball=(0.53, 0.3))
+        roll(referee, start + 11, 0.1)
+    roll(referee, 60, 3.2, ball=(0.605, 0.3))
+    assert (referee.fouls, referee.score, referee.events[-1].call) == ((3, 0), (0, 0), Call.DEAD_BALL)
+
+
+def test_a_recording_agrees_with_the_servers_own_log(tmp_path):
+    with served("--red", "pro", "--blue", "idle", "--goals", 0, "--record", tmp_path / "own", "--start") as table:
+        result = fuzbai("record", table.red.url, "-o", tmp_path / "live.h5", "--seconds", 8)
+    assert result.returncode == 0, result.stderr
+    live, own = load_log(tmp_path / "live.h5"), load_log(next((tmp_path / "own").iterdir()))
+    # The noise on the rods is a fingerprint of each camera frame.
+    index = {row.tobytes(): n for n, row in enumerate(own.cameras.rod_position)}
+    rows = np.array([index[row.tobytes()] for row in live.cameras.rod_position])
+    miss = np.abs(live.frames.ball_position - own.frames.ball_position[rows - 4])[:, :2].max(axis=1)
+    assert np.nanmedian(miss) < 0.002 and np.nanpercentile(miss, 95) < 0.006
+    assert (np.diff(rows) > 0).all() and np.isfinite(miss).sum() > 50
+    settled, late = (own.frames.time[rows[-1]] + lag for lag in (-1, 1))
+    goals = [event.time for event in own.events if event.call is Call.GOAL and event.time > own.frames.time[rows[0]]]
+    assert sum(t < settled for t in goals) <= sum(live.score) <= sum(t < late for t in goals)
+    assert Analysis(live).touches
+
+
+def test_a_bad_address_is_named(tmp_path):
+    result = fuzbai("record", "ftp://table", "-o", tmp_path / "x.h5")
+    assert (result.returncode, "not a table's address" in result.stderr) == (2, True)
+
+
+KEYS = [*command(1), "commands", "camData", "camDataOK", "rods", "Item1", "ball_x", "ball_size", "score", "scorePlayer"]
+JSON = st.recursive(
+    st.none() | st.booleans() | st.floats() | st.integers() | st.just(10**400) | st.text(max_size=4),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(KEYS), inner, max_size=6),
+)
+
+
+@given(st.binary() | st.builds(lambda v: json.dumps({"camData": [v], "commands": [v], "score": v}).encode(), JSON))
+def test_any_body_gives_a_result_or_our_own_error(body):
+    for read, sound in (
+        (read_state, lambda reading: reading.rows.shape == (2, 21) and not np.isinf(reading.rows).any()),
+        (read_score, lambda score: score is None or min(score) >= 0),
+        (read_commands, lambda commands: np.isfinite(commands).all()),
+    ):
+        try:
+            assert sound(read(body))
+        except FuzbaiError as error:
+            assert str(error)
