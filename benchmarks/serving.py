@@ -1,8 +1,11 @@
 """The REST server on loopback: latency, load, and keeping time."""
 
 import contextlib
+import json
 import signal
+import socket
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -12,10 +15,12 @@ from measure import open_main_window, run_events, scratch_home, show
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from fuzbai_app import Simulator, Team
 from fuzbai_app.processes import SPAWN
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.rest.ports import Ports
 from fuzbai_app.ui.launch import Launch
+from fuzbai_app.wire.state import camera_state
 from tests.served import Caller, command, served
 
 FREE = ("--rules", "free", "--start")
@@ -31,6 +36,22 @@ def agent(port, period, seconds):
         caller.send(*(command(drive, np.sin(asked * 3) ** 2, np.sin(asked * 9) / 5) for drive in (1, 2, 3, 4)))
         time.sleep(max(0.0, (due := due + period) - time.perf_counter()))
     return waits
+
+
+def bare_server(listener):
+    """The baseline: the same bytes from a thread that does nothing else."""
+
+    def answer(connection):
+        with connection:
+            while data := connection.recv(65536):
+                if data.startswith(b"GET") or data.endswith(b"}"):
+                    connection.sendall(head + body)
+
+    with Simulator() as sim:
+        body = json.dumps(camera_state(sim.observe(Team.RED), (0, 0))).encode()
+    head = f"HTTP/1.1 200 OK\r\nContent-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n".encode()
+    for _ in range(2):
+        threading.Thread(target=answer, args=(listener.accept()[0],), daemon=True).start()
 
 
 def table_time(caller):
@@ -54,6 +75,10 @@ def main(home):
         show("Two agents at 100 Hz: the server's share of a core", server.cpu_percent(), "%", "under 35")
         show("A state request, median", np.median(waits), "ms", "under 1")
         show("A state request, 99th percentile", np.percentile(waits, 99), "ms", "under 5")
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            threading.Thread(target=bare_server, args=(listener,), daemon=True).start()
+            bare = np.concatenate(pool.starmap(agent, [(listener.getsockname()[1], 0.01, 10)] * 2, 1)) * 1000
+        show("The median over that of a bare socket's canned reply", np.median(waits) / np.median(bare), "×")
 
         before = table_time(table.red)
         count = sum(map(len, pool.starmap(agent, [(port, 0, 20) for port in ports * 4], 1)))

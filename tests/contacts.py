@@ -5,7 +5,8 @@ import numpy as np
 from fuzbai_app import Team
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.touches import SAME_TOUCH
-from fuzbai_app.match.match import Match, seat_player
+from fuzbai_app.match.match import Match
+from fuzbai_app.match.seating import seat_player
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.recording.log import Frames, Header, MatchLog
 from fuzbai_app.referee.rules import Rules

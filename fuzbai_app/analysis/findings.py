@@ -1,5 +1,6 @@
 """The numbers in plain words: how each goal came about, and what each side could practise."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -31,7 +32,8 @@ def goal_story(analysis: Analysis, goal: Goal) -> str:
     if goal.own:
         return f"Own goal {'by' if kick.struck else 'off'} the {rod.label}"
     story = f"{rod.role.label.title()} {'shot' if kick.struck else 'rebound'} at {kick.speed:.1f} m/s"
-    rally = [touch for touch in analysis.touches if touch.rally == kick.rally and touch.time < kick.time]
+    first = bisect_left(analysis.touches, kick.rally, key=lambda touch: touch.rally)
+    rally = analysis.touches[first : bisect_left(analysis.touches, kick.time, key=lambda touch: touch.time)]
     source = next((RODS[touch.rod] for touch in reversed(rally) if touch.rod not in (kick.rod, None)), None)
     if source is None:
         story += ", straight from the serve"

@@ -7,6 +7,7 @@ from typing import Any
 from fastapi import FastAPI, Request, Response
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
+from pydantic_core import to_json
 from starlette.requests import ClientDisconnect
 
 from fuzbai_app import __version__
@@ -23,7 +24,7 @@ class Refusal(FuzbaiError):
 
 
 def reply(content: object, status: int = 200, headers: dict[str, str] | None = None) -> Response:
-    return Response(json.dumps(content), status, headers, "application/json")
+    return Response(to_json(content), status, headers, "application/json")
 
 
 def refuse_foreign(request: Request) -> None:
@@ -56,15 +57,17 @@ def takes(model: type[BaseModel], example: object) -> dict[str, Any]:
     return {"requestBody": {"required": True, "content": {"application/json": {"schema": schema, "example": example}}}}
 
 
+async def refused(request: Request, error: FuzbaiError) -> Response:
+    if station := request.scope.get("station"):
+        station.last_error = str(error)
+    return reply({"detail": str(error)}, error.status if isinstance(error, Refusal) else 422)
+
+
 def new_app(title: str, description: str) -> FastAPI:
     # FastAPI's own docs page loads its scripts from the internet.
     app = FastAPI(title=title, description=description, version=__version__, docs_url=None, redoc_url=None)
 
-    @app.exception_handler(FuzbaiError)
-    async def refused(request: Request, error: FuzbaiError) -> Response:
-        if station := request.scope.get("station"):
-            station.last_error = str(error)
-        return reply({"detail": str(error)}, error.status if isinstance(error, Refusal) else 422)
+    app.exception_handler(FuzbaiError)(refused)
 
     @app.exception_handler(404)
     @app.exception_handler(405)

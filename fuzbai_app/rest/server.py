@@ -6,12 +6,16 @@ import threading
 from collections.abc import Mapping
 
 import uvicorn
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
+from fastapi.routing import APIRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.rest.app import refused
 from fuzbai_app.rest.station import Station
 from fuzbai_app.rest.team_routes import team_app
 
+_POLLED = ("/Camera/State", "/State", "/Motors/SendCommand")
 _BLUE = re.compile(rb"(^|&)blue=(true|1)/?(&|$)", re.IGNORECASE)
 
 
@@ -28,13 +32,25 @@ def forgiving(app: FastAPI) -> ASGIApp:
 
 def team_port(station: Station, blue: Station | None = None) -> ASGIApp:
     """If `blue` is given, callers that add ?blue=True reach it."""
-    app = forgiving(team_app())
+    api = team_app()
+    app = forgiving(api)
+    # The routes that agents poll skip FastAPI's middleware, which takes longer than they do.
+    polled = {
+        (min(r.methods or ""), r.path): r.endpoint for r in api.routes if isinstance(r, APIRoute) and r.path in _POLLED
+    }
 
     async def call(scope: Scope, receive: Receive, send: Send) -> None:
         reached = blue if blue and _BLUE.search(scope["query_string"]) else station
         reached.count_request()
         scope["station"], scope["rerouted"] = reached, reached is not station
-        await app(scope, receive, send)
+        answer = app
+        if endpoint := polled.get((scope["method"], scope["path"])):
+            request = Request(scope, receive)
+            try:
+                answer = await endpoint(request)
+            except FuzbaiError as error:
+                answer = await refused(request, error)
+        await answer(scope, receive, send)
 
     return call
 

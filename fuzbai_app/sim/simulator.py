@@ -139,8 +139,7 @@ class Simulator:
 
     def state(self) -> Frame:
         """The truth, in red's view."""
-        row = np.array(self._truth)
-        return Frame(self.time, row[:3], row[3:6], row[6:14], row[14:])
+        return Frame.of(self.time, self._truth)
 
     def observe(self, team: Team) -> Observation:
         """What the cameras report now, delayed and noisy, in the team's own view."""

@@ -1,5 +1,6 @@
 """What the table is (a frame) and what its cameras report (an observation), and blue's view of both."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,17 @@ class Frame:
     def empty(cls, time: float = 0.0) -> "Frame":
         """No ball, and every rod upright in the middle."""
         return cls(time, np.full(3, np.nan), np.full(3, np.nan), np.full(8, 0.5), np.zeros(8))
+
+    @classmethod
+    def of(cls, time: float, values: Sequence[float]) -> "Frame":
+        """From the 22 values of the other fields, in their order."""
+        row = np.array(values)
+        return cls(time, row[:3], row[3:6], row[6:14], row[14:])
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # A window unpickles 100 a second, and one list is far quicker than four arrays.
+        parts = self.ball_position, self.ball_velocity, self.rod_position, self.rod_angle
+        return Frame.of, (self.time, np.concatenate(parts).tolist())
 
     def mirrored(self) -> "Frame":
         """The same moment as the other team sees it."""

@@ -17,6 +17,7 @@ def open_window(launch: Launch) -> None:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise FuzbaiError("There is no screen to open the window on. `fuzbai simulate` plays without one.")
     try:
+        from PySide6.QtCore import QEvent
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise FuzbaiError(f"Qt cannot load: {error}. packaging/bootstrap.py installs its libraries.") from None
@@ -37,7 +38,10 @@ def open_window(launch: Launch) -> None:
         window.activateWindow()
         app.exec()
     finally:
-        window.shut_down()
+        # Left to the interpreter's exit, a showing window would send events to half-destroyed objects.
+        window.close()
+        window.deleteLater()
+        app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 def prepare_qt() -> None:

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 from fuzbai_app import Command, Team
-from fuzbai_app.match.match import Match, seat_player
+from fuzbai_app.match.match import Match
+from fuzbai_app.match.seating import seat_player
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.processes import SPAWN
 from fuzbai_app.recording import ordered_file

@@ -1,12 +1,16 @@
 import socket
+import subprocess
+import sys
 
 from PySide6.QtCore import Qt
 
+from fuzbai_app.recording.library import describe
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.rest.ports import Ports
 from tests.live.test_arming import is_hold
 from tests.served import Caller, command
 from tests.stand_in import StandIn
+from tests.support import until
 
 
 def test_a_remote_seat_shows_its_traffic_and_follows_the_management_port(qtbot, open_window):
@@ -65,3 +69,11 @@ def test_the_live_screen_records_and_disarms_on_escape_lost_focus_and_quit(qtbot
         window.close()
         assert is_hold(table.posts[-1])
     assert len(list((home / "logs").glob("*.h5"))) == 1
+
+
+def test_a_terminated_window_ends_cleanly(qtbot, home):
+    with subprocess.Popen([sys.executable, "-m", "fuzbai_app", "play", "--blue", "club", "--start"]) as window:
+        log = until(lambda: next((home / "logs").glob("*.h5"), None))
+        until(lambda: describe(log).seconds > 1)
+        window.terminate()
+    assert window.returncode == 0 and describe(log).finished

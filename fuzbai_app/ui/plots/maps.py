@@ -17,6 +17,9 @@ from fuzbai_app.ui.plots.base import NO_RODS, MatchPlot, nearest
 
 _MOST_POINTS = 30_000
 _SYMBOLS = {Outcome.GOAL: "star", Outcome.SAVED: "o", Outcome.BLOCKED: "s", Outcome.WIDE: "x"}
+# Shared, since pyqtgraph draws a symbol anew for each brush that it is given.
+_BRUSHES = {colour: pg.mkBrush(colour) for colour in colours.TEAM}
+_PENS = pg.mkPen(None), pg.mkPen("w")
 _CELL = 0.025  # m
 
 
@@ -109,8 +112,8 @@ class ShotMap(FieldPlot):
                         "pos": end,
                         "symbol": _SYMBOLS[shot.outcome],
                         "size": size,
-                        "brush": colour,
-                        "pen": "w" if goal else None,
+                        "brush": _BRUSHES[colour],
+                        "pen": _PENS[goal],
                     }
                 )
                 self.targets.append((*end, shot.time))
@@ -135,7 +138,11 @@ class PassMap(FieldPlot):
                 lines[colour] += [start, end]
                 self.targets.append((*end, move.time))
             heads.append(
-                {"pos": end if move.is_pass else start, "symbol": "o" if move.is_pass else "x", "brush": colour}
+                {
+                    "pos": end if move.is_pass else start,
+                    "symbol": "o" if move.is_pass else "x",
+                    "brush": _BRUSHES[colour],
+                }
             )
         for colour, ends in lines.items():
             self.item.addItem(

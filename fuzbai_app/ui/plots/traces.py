@@ -6,6 +6,7 @@ import pyqtgraph as pg
 from fuzbai_app.analysis.match import within
 from fuzbai_app.analysis.possession import red_share_over_time
 from fuzbai_app.table.geometry import RODS
+from fuzbai_app.table.teams import Team
 from fuzbai_app.ui import colours
 from fuzbai_app.ui.plots.base import NO_RODS, MatchPlot
 from fuzbai_app.ui.widgets import clock_text
@@ -30,16 +31,20 @@ class TimePlot(MatchPlot):
         self.item.setXRange(max(self.span[0], log.start), min(self.span[1], log.end), padding=0.005)
         if len(log.frames) > 1:
             self.draw_over_time()
-        for goal in within(self.analysis.goals, self.span)[:200]:
-            line = pg.InfiniteLine(
-                goal.time,
-                pen=pg.mkPen(colours.TEAM[goal.team]),
-                label="★",
-                labelOpts={"position": 0.93, "color": colours.TEAM[goal.team]},
-            )
-            self.item.addItem(line, ignoreBounds=True)
+        self._mark_goals()
         self._cursor = pg.InfiniteLine(log.start - 100, pen=pg.mkPen(colours.ACCENT))
         self.item.addItem(self._cursor, ignoreBounds=True)
+
+    def _mark_goals(self) -> None:
+        (low, high), goals = self.item.viewRange()[1], within(self.analysis.goals, self.span)
+        star = low + (high - low) * (0.07 if self.item.vb.yInverted() else 0.93)
+        for team in Team:
+            if times := [goal.time for goal in goals if goal.team is team]:
+                colour = colours.TEAM[team]
+                self.curve(np.repeat(times, 2), [low, high] * len(times), colour, connect="pairs")
+                self.item.addItem(
+                    pg.ScatterPlotItem(times, [star] * len(times), symbol="star", size=12, pen=None, brush=colour)
+                )
 
     def draw_over_time(self) -> None:
         raise NotImplementedError

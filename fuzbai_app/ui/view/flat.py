@@ -1,11 +1,10 @@
 """The table from above without OpenGL, for video and for many tables at once."""
 
 import math
-from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from fuzbai_app.table import geometry as g
 from fuzbai_app.table.field import Field
@@ -15,11 +14,6 @@ from fuzbai_app.ui import colours
 from fuzbai_app.ui.view.textures import field_image
 
 _RIM = 0.035
-
-
-@cache
-def _grass(field: Field) -> QImage:
-    return field_image(field, 1400)
 
 
 def paint_table(painter: QPainter, box: QRectF, frame: Frame, field: Field, trail: Floats | None = None) -> None:
@@ -33,7 +27,7 @@ def paint_table(painter: QPainter, box: QRectF, frame: Frame, field: Field, trai
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor("#a87548"))
     painter.drawRoundedRect(QRectF(-_RIM, -_RIM, length + 2 * _RIM, width + 2 * _RIM), 0.012, 0.012)
-    painter.drawImage(QRectF(0, 0, length, width), _grass(field))
+    painter.drawImage(QRectF(0, 0, length, width), field_image(field, 1400))
     for x in (-_RIM, length):
         painter.fillRect(QRectF(x, (width - g.GOAL_WIDTH) / 2, _RIM, g.GOAL_WIDTH), QColor("#1a1d21"))
     _paint_ball(painter, frame, trail)

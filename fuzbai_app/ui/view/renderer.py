@@ -102,7 +102,10 @@ class Renderer:
         size, pixels = (image.width(), image.height()), bytes(image.constBits())
         GL.glTexImage2D(flat, 0, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
         GL.glGenerateMipmap(flat)
-        GL.glTexParameteri(flat, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR if self._fine else GL.GL_LINEAR)
+        # In software, blending texels is most of a pixel's cost, and wood does without.
+        blend = GL.GL_NEAREST if texture == self._wood and not self._fine else GL.GL_LINEAR
+        GL.glTexParameteri(flat, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR if self._fine else blend)
+        GL.glTexParameteri(flat, GL.GL_TEXTURE_MAG_FILTER, blend)
         for axis in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
             GL.glTexParameteri(flat, axis, edge)
 

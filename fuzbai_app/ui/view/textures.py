@@ -1,5 +1,7 @@
 """The field's markings and the cabinet's grain."""
 
+from functools import lru_cache
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
@@ -26,6 +28,7 @@ def paint_markings(painter: QPainter, length: float, width: float, pen: QPen) ->
         painter.drawEllipse(QPointF(x, middle), 3, 3)
 
 
+@lru_cache(4)
 def field_image(field: Field, pixels: int) -> QImage:
     length, width = field.length * 1000, field.width * 1000
     image = QImage(pixels, round(pixels * width / length), QImage.Format.Format_RGBA8888)
@@ -45,6 +48,7 @@ def field_image(field: Field, pixels: int) -> QImage:
     return image
 
 
+@lru_cache(1)
 def wood_image(size: int = 256) -> QImage:
     """Made of whole waves, so that it tiles."""
     random = np.random.default_rng(3)
