@@ -7,7 +7,8 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import TypeVar
+from contextlib import contextmanager
+from typing import Protocol, TypeVar
 
 from fuzbai_app.errors import FuzbaiError
 
@@ -32,17 +33,33 @@ def follow_parent(grace: float = 0.0) -> None:
     threading.Thread(target=wait, daemon=True).start()
 
 
-def parallel_map(work: Callable[[_Job], _Result], jobs: Sequence[_Job], workers: int) -> Iterator[_Result]:
-    """`map`, over that many processes if it is more than one."""
-    if not 1 <= workers <= MAX_JOBS:
-        raise FuzbaiError(f"The number of jobs must be from 1 to {MAX_JOBS}, not {workers}.")
-    if min(workers, len(jobs)) <= 1:
-        yield from map(work, jobs)
+class Mapper(Protocol):
+    def __call__(self, work: Callable[[_Job], _Result], jobs: Sequence[_Job], /) -> Iterator[_Result]: ...
+
+
+def check_jobs(count: int) -> None:
+    if not 1 <= count <= MAX_JOBS:
+        raise FuzbaiError(f"The number of jobs must be from 1 to {MAX_JOBS}, not {count}.")
+
+
+@contextmanager
+def workers(count: int) -> Iterator[Mapper]:
+    """Yields a `map` over that many processes, or the plain one for 1."""
+    check_jobs(count)
+    if count == 1:
+        yield lambda work, jobs: map(work, jobs)
         return
-    pool = ProcessPoolExecutor(min(workers, len(jobs)), SPAWN, initializer=follow_parent)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each worker is one core's worth already
+    pool = ProcessPoolExecutor(count, SPAWN, initializer=follow_parent)
     try:
-        yield from pool.map(work, jobs)
+        yield lambda work, jobs: pool.map(work, jobs)
     except BrokenProcessPool:
         raise FuzbaiError("A worker process died. The machine may be out of memory.") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def parallel_map(work: Callable[[_Job], _Result], jobs: Sequence[_Job], count: int) -> Iterator[_Result]:
+    check_jobs(count)
+    with workers(max(1, min(count, len(jobs)))) as mapper:
+        yield from mapper(work, jobs)

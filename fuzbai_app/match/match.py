@@ -74,6 +74,7 @@ class Match:
                 rules=rules.kind.value,
                 seconds=float(rules.seconds),
                 goals=rules.goals,
+                people=" ".join(team.label for team, player in self._seated if isinstance(player, Person)),
             )
             self._recorder = Recorder.into(setup.record, header, self._warn)
             self._recorder.frame(self.frame, self.sim.observe(Team.RED))

@@ -32,6 +32,7 @@ class Header:
     seconds: float = 0.0
     goals: int = 0
     origin: str = ""  # the address or the file that it came from
+    people: str = ""  # the sides that people played, such as `red blue`
     app_version: str = __version__
 
     @property

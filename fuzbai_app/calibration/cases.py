@@ -1,0 +1,50 @@
+"""A segment with its data, ready to be compared with the twin."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzbai_app.calibration.segments import Segment
+from fuzbai_app.calibration.twin import Twin
+from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.params import Params
+
+
+@dataclass(eq=False)
+class Case:
+    """Its `state` is what only this segment has, such as where the ball started and how it spun."""
+
+    segment: Segment
+    source: int  # which log
+    time: Floats
+    guess: Floats  # of the state, from the data alone
+    steps: Floats  # by which to vary the state
+    leeway: Floats  # how far from the guess the state is likely to be
+
+    def keys(self) -> tuple[str, ...]:
+        """The parameters that it can tell something about."""
+        raise NotImplementedError
+
+    def misfit(self, twin: Twin, params: Params, state: Floats) -> Floats:
+        """Twin less recording, in standard deviations."""
+        raise NotImplementedError
+
+    def compare(self, twin: Twin, params: Params, state: Floats) -> "Comparison":
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """For a ball, x, y and z in m. For a rod, one column: how far it slid, or how far its foot swung, in m."""
+
+    time: Floats
+    recorded: Floats
+    simulated: Floats
+
+    @property
+    def errors(self) -> Floats:
+        return np.asarray(np.linalg.norm((self.recorded - self.simulated)[:, :2], axis=1))
+
+    @property
+    def error(self) -> float:
+        return float(np.sqrt(np.mean(self.errors**2)))

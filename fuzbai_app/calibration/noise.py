@@ -1,0 +1,77 @@
+"""The cameras' noise, from differences in which the motion itself cancels."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from fuzbai_app.calibration.signs import robust_deviation
+from fuzbai_app.calibration.track import Track, visibility
+from fuzbai_app.sim.simulator import Simulator
+from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.params import Params
+from fuzbai_app.table.teams import Team
+
+NOISE_KEYS = tuple(f"cameras.{name}_noise" for name in ("position", "velocity", "rod_position", "rod_angle"))
+Residuals = dict[str, Floats]
+_BLOCKS = 20
+_LEFT_OVER = 0.015  # of the value: the motion that differences fail to cancel
+_FEWEST = 100
+
+
+def _wiggle(values: Floats) -> Floats:
+    """Third differences, scaled to the deviation of one sample."""
+    return np.diff(values, 3, axis=0) / math.sqrt(20)
+
+
+def _disagreement(pairs: Floats) -> Floats:
+    """How the two cameras' difference changes from frame to frame, scaled likewise."""
+    change = np.diff(pairs[:, 0] - pairs[:, 1], axis=0)
+    return np.asarray((change + np.pi) % (2 * np.pi) - np.pi) / 2
+
+
+def recorded_residuals(track: Track, rolls: Sequence[tuple[float, float]]) -> Residuals:
+    """Of the ball, only while it rolls in clear view; and across its path, where uneven timing doesn't show."""
+    cameras, frames = track.log.cameras, track.log.frames
+    places = cameras.ball_position if cameras else frames.ball_position[:, None, :2]
+    clear = visibility(cameras) > 0.97 if cameras else np.isfinite(places[..., 0])
+    parts: dict[str, list[Floats]] = {key: [np.empty(0)] for key in NOISE_KEYS}
+    for start, end in rolls:
+        rows = slice(*np.searchsorted(track.time, (start - 1e-9, end + 1e-9)))
+        steps, (dx, dy) = np.diff(track.time[rows]), np.diff(track.ball.between(start, end).place[[0, -1]], axis=0)[0]
+        even = sliding_window_view(np.abs(steps - np.median(steps)), 3).max(axis=1) < 0.002
+        good = sliding_window_view(clear[rows], 4, axis=0).all(axis=2) & even[:, None]
+        parts[NOISE_KEYS[0]].append(_wiggle(places[rows] @ (-dy, dx) / (math.hypot(dx, dy) + 1e-12))[good])
+        if cameras:
+            parts[NOISE_KEYS[1]].append(_wiggle(cameras.ball_velocity[rows])[good].ravel())
+    if cameras:
+        for key, pairs in zip(NOISE_KEYS[2:], (cameras.rod_position, cameras.rod_angle), strict=True):
+            parts[key].append(_disagreement(pairs[:30_000].astype(float)).ravel())
+    return {key: (joined := np.concatenate(found))[np.isfinite(joined)] for key, found in parts.items()}
+
+
+def simulated_residuals(params: Params, frames: int = 600) -> Residuals:
+    """The same differences of what the twin's cameras report."""
+    with Simulator(params.for_games().changed({"table.tilt_x": 0.0, "table.tilt_y": 0.0, "cameras.delay": 0.0})) as sim:
+        rows = np.empty((frames, 2, 21))
+        for row in rows:
+            sim.step()
+            row[:] = sim.observe(Team.RED).rows
+    parts = (
+        _wiggle(rows[..., :2]),
+        _wiggle(rows[..., 2:4]),
+        _disagreement(rows[..., 5:13]),
+        _disagreement(rows[..., 13:]),
+    )
+    return {key: part.ravel() for key, part in zip(NOISE_KEYS, parts, strict=True)}
+
+
+def half_width(residuals: Floats) -> tuple[float, float] | None:
+    """Of uniform noise with this deviation, and the half-width of its 95% interval, from blocks of the data."""
+    if len(residuals) < _FEWEST:
+        return None
+    kept = residuals[np.abs(residuals) <= 3.4 * robust_deviation(residuals) + 1e-12]
+    blocks = np.sqrt([3 * np.mean(block**2) for block in np.array_split(kept, _BLOCKS)])
+    value = float(np.sqrt(3 * np.mean(kept**2)))
+    return value, math.hypot(2.1 * float(blocks.std(ddof=1)) / math.sqrt(_BLOCKS), _LEFT_OVER * value)

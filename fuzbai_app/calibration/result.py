@@ -1,0 +1,92 @@
+"""What a calibration leaves with."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from fuzbai_app.calibration import forecast
+from fuzbai_app.calibration.cases import Case
+from fuzbai_app.calibration.study import Study
+from fuzbai_app.table.params import Params, specs
+
+HEADER = ("Parameter", "Was", "Now", "95% interval", "Unit", "Note")
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+    flag: str = ""  # why it was left as it was
+
+    @property
+    def identified(self) -> bool:
+        return not self.flag
+
+    def widened_to(self, other: "Estimate") -> "Estimate":
+        return replace(self, low=min(self.low, other.low), high=max(self.high, other.high))
+
+
+class Score(NamedTuple):
+    """Median distances in m. None if no segment is long enough."""
+
+    error: float | None
+    constant_velocity: float | None
+    forecasts: int
+
+
+def score(cases: Sequence[Case], params: Params) -> Score:
+    trials = [trial for case in cases for trial in forecast.trials(case)]
+    return Score(forecast.twin_error(trials, params), forecast.constant_velocity_error(trials), len(trials))
+
+
+def millimetres(error: float | None) -> str:
+    return "unavailable" if error is None else f"{error * 1000:.1f} mm"
+
+
+@dataclass(frozen=True)
+class Fit:
+    start: Params
+    params: Params
+    estimates: dict[str, Estimate]
+    study: Study
+    held_out: int
+    before: Score
+    after: Score
+
+    @property
+    def verdict(self) -> str:
+        if not self.after.forecasts:
+            return "Too few segments last 0.5 s to hold any out, so the fit has not been tested on unseen data."
+        return (
+            f"Error 0.3 s ahead, on {self.held_out} segments that the fit didn't see: {millimetres(self.before.error)} "
+            f"before and {millimetres(self.after.error)} after. A constant velocity gives "
+            f"{millimetres(self.after.constant_velocity)}."
+        )
+
+    def rows(self) -> list[tuple[str, ...]]:
+        return [
+            (
+                key,
+                f"{self.start.get(key):.4g}",
+                f"{e.value:.4g}",
+                "" if (e.low, e.high) == (specs()[key].low, specs()[key].high) else f"{e.low:.4g} to {e.high:.4g}",
+                specs()[key].unit,
+                e.flag,
+            )
+            for key, e in self.estimates.items()
+        ]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "parameters": {
+                key: {"value": e.value, "low": e.low, "high": e.high, "identified": e.identified, "note": e.flag}
+                for key, e in self.estimates.items()
+            },
+            "segments": len(self.study.cases),
+            "held_out_segments": self.held_out,
+            "share_used": self.study.share_used,
+            "error_before": self.before.error,
+            "error_after": self.after.error,
+            "error_constant_velocity": self.after.constant_velocity,
+        }

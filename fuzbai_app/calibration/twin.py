@@ -1,0 +1,82 @@
+"""The games' own simulator, run over one stretch at a time."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from fuzbai_app.sim.ball import Ball
+from fuzbai_app.sim.world import World
+from fuzbai_app.table.field import Field
+from fuzbai_app.table.frames import TICK, Floats
+from fuzbai_app.table.geometry import BALL_RADIUS
+from fuzbai_app.table.params import Params
+
+
+class Stand(NamedTuple):
+    """The one rod that takes part. It slides steadily and holds its angle."""
+
+    rod: int
+    position: float
+    speed: float
+    angle: float
+
+
+def on_field(params: Params, field: Field) -> Params:
+    return params.changed({"table.length": field.length, "table.width": field.width, "table.ramps": field.ramps})
+
+
+class Twin:
+    def __init__(self) -> None:
+        self._worlds: dict[tuple[Field, bool], tuple[World, Params]] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        while self._worlds:
+            self._worlds.popitem()[1][0].close()
+
+    def _world(self, params: Params, field: Field, rods: bool) -> World:
+        world, had = self._worlds.get((field, rods)) or (World(on_field(params, field), rods=rods), params)
+        if had is not params:
+            world.configure(on_field(params, field))
+        self._worlds[field, rods] = world, params
+        return world
+
+    def run(
+        self, params: Params, field: Field, start: Sequence[float], times: Floats, stand: Stand | None = None
+    ) -> Floats:
+        """x, y, z, vx, vy, vz at each time. `start` is x, y, vx, vy, the slip along x and y, and spin about z."""
+        world = self._world(params, field, stand is not None)
+        ball = world.ball = Ball()
+        x, y, ball.vx, ball.vy, slip_x, slip_y, ball.wz = start
+        ball.x, ball.y = (
+            min(size - BALL_RADIUS, max(BALL_RADIUS, at)) for at, size in ((x, field.length), (y, field.width))
+        )
+        ball.z, ball.vz = field.resting_height(ball.x, ball.y), 0.0
+        ball.wx, ball.wy = (slip_y - ball.vy) / BALL_RADIUS, (ball.vx - slip_x) / BALL_RADIUS
+        if stand:
+            _stand(world, stand)
+        rows = [(ball.x, ball.y, ball.z, ball.vx, ball.vy, 0.0)]
+        for _ in range(math.ceil(times[-1] / TICK - 1e-6)):
+            world.tick()
+            rows.append((ball.x, ball.y, ball.z, ball.vx, ball.vy, ball.vz))
+        path, steps = np.array([*rows, rows[-1]]), times / TICK
+        before = steps.astype(int)
+        return np.asarray(path[before] + (path[before + 1] - path[before]) * (steps - before)[:, None])
+
+
+def _stand(world: World, stand: Stand) -> None:
+    for drive in world.drives:
+        drive.put(0.5, math.pi / 2)
+    drive = world.drives[stand.rod]
+    drive.put(min(1.0, max(0.0, stand.position)), stand.angle)
+    if stand.speed:
+        slide = drive.slide
+        slide.target, slide.speed, slide.moving = math.copysign(9.0, stand.speed), stand.speed, True
+        slide.share = abs(stand.speed) / slide.top_speed

@@ -1,0 +1,118 @@
+"""`fuzbai import` and `fuzbai calibrate`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from fuzbai_app.cli import options
+from fuzbai_app.cli.output import print_table, progress
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.table.params import Params
+
+if TYPE_CHECKING:
+    from fuzbai_app.calibration.study import Study
+
+
+def _option(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text)
+
+
+def import_track(
+    trace: Annotated[Path, typer.Argument(metavar="TRACE", help="A CSV file.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="LOG", help="The log to write.")],
+    columns: Annotated[str | None, _option("x,y,-", "Names for the columns; - skips one.")] = None,
+    fps: Annotated[float | None, _option("N", "The frame rate, in place of a time column.")] = None,
+    extent: Annotated[str | None, _option("WxH", "The field's size in the file's units.")] = None,
+    field: Annotated[str | None, _option("WxH", "Another table's size in mm. It is taken to have no ramps.")] = None,
+    units: Annotated[str | None, _option("m|cm|mm", "The unit of x and y.")] = None,
+    time_unit: Annotated[str | None, _option("s|ms|us|ns", "The unit of a time that is a number.")] = None,
+    angles: Annotated[str | None, _option("rad|deg|turns|64", "The unit of rod angles; 64 is the wire's.")] = None,
+    dates: Annotated[str | None, _option("dmy|mdy", "The order of a date like 04/05/2026.")] = None,
+    swap_xy: Annotated[bool, typer.Option("--swap-xy", help="The file's y runs from goal to goal.")] = False,
+    flip_x: Annotated[bool, typer.Option("--flip-x", help="Red's goal is at the file's far end.")] = False,
+    flip_y: Annotated[bool, typer.Option("--flip-y", help="The file's y runs up.")] = False,
+    force: options.Force = False,
+) -> None:
+    """Turn a CSV track into a log."""
+    from fuzbai_app.importing.options import Options, read_size
+    from fuzbai_app.importing.trace import import_to
+
+    options.check_output(output, force, [trace])
+    names = tuple(columns.split(",")) if columns else None
+    units, time_unit, angles, dates = (word and word.lower() for word in (units, time_unit, angles, dates))
+    given = Options(
+        names,
+        fps,
+        read_size(extent, "extent"),
+        read_size(field, "field"),
+        units,
+        time_unit,
+        angles,
+        dates,
+        swap_xy,
+        flip_x,
+        flip_y,
+    )
+    with progress("Importing") as show:
+        account = import_to(trace, given, output, show)
+    print(*account, f"Wrote {output}", sep="\n")
+
+
+def calibrate(
+    logs: options.Logs,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="The parameter file to write.")] = None,
+    params: options.ParamsFile = None,
+    free: Annotated[str | None, _option("KEYS", "Fit only these keys or groups, as in floor,wall.restitution.")] = None,
+    report: Annotated[Path | None, _option("F", "A .html or .pdf report to write.")] = None,
+    evaluate: Annotated[bool, typer.Option("--evaluate", help="Only score --params, on all segments.")] = False,
+    jobs: Annotated[int | None, _option("N", "Processes to fit in. By default, one a core.")] = None,
+    as_json: options.Json = False,
+    force: options.Force = False,
+) -> None:
+    """Fit the twin's parameters to logs, starting from --params."""
+    from fuzbai_app.calibration.fit import fit
+    from fuzbai_app.calibration.fittable import chosen_keys
+    from fuzbai_app.calibration.result import HEADER
+    from fuzbai_app.calibration.study import study_logs
+
+    if evaluate and (output or report or free):
+        raise FuzbaiError("--evaluate fits nothing, so it takes no -o, --report or --free.")
+    for path, suffixes in ((output, ()), (report, (".html", ".pdf"))):
+        if path:
+            options.check_output(path, force, logs, suffixes)
+    start, keys = options.load_params(params), chosen_keys(free)
+    with progress("Finding segments") as show:
+        study = study_logs(logs, show)
+    found = f"{study.census}. The ball's segments cover {study.share_used:.0%} of the time that it moves."
+    if evaluate:
+        _evaluate(study, start, found, as_json)
+        return
+    with progress("Fitting") as show:
+        result = fit(study, start, keys, show, jobs)
+    if output:
+        result.params.save(output)
+    if report:
+        from fuzbai_app.ui.calibrate.report import write_report
+
+        write_report(result, report, lambda _: None)
+    if as_json:
+        print(json.dumps(result.as_json()))
+        return
+    print_table(HEADER, result.rows())
+    print("", found, result.verdict, *(f"Wrote {path}" for path in (output, report) if path), sep="\n")
+
+
+def _evaluate(study: "Study", params: Params, found: str, as_json: bool) -> None:
+    from fuzbai_app.calibration.fit import ADVICE
+    from fuzbai_app.calibration.result import millimetres, score
+
+    error, constant, forecasts = score(study.cases, params)
+    if not forecasts:
+        raise FuzbaiError(f"There is too little usable data: no ball segment lasts 0.5 s. {ADVICE}")
+    if as_json:
+        figures = {"error": error, "error_constant_velocity": constant, "forecasts": forecasts}
+        print(json.dumps({"segments": len(study.cases), "share_used": study.share_used} | figures))
+    else:
+        print(f"{found}\nError 0.3 s ahead: {millimetres(error)}. A constant velocity gives {millimetres(constant)}.")

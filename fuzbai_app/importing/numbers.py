@@ -1,0 +1,55 @@
+"""Numbers as people write them."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.table.frames import Floats
+
+UNREADABLE = math.inf  # as against NaN, for a cell that says there is no value
+_MARKERS = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "lost", "missing"}
+_GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(\{other}\d*)?") for mark, other in (",.", ".,")}
+_PADDING = re.compile(r"[\s']")
+
+
+def _bare(cell: str) -> str:
+    return _PADDING.sub("", cell).replace("−", "-")
+
+
+def decimal_mark(cells: Iterable[str]) -> str:
+    """By the cells that can be read only one way."""
+    votes, doubtful = {".": 0, ",": 0}, ""
+    for cell in map(_bare, cells):
+        if re.fullmatch(r"[-+]?[\d.,]*[.,]\d+([eE][-+]?\d+)?", cell):
+            mark = max(votes, key=cell.rfind)
+            if _GROUPED[mark].fullmatch(cell):
+                doubtful = cell if mark == "," else doubtful
+            else:
+                votes[mark] += 1
+    if doubtful and not any(votes.values()):
+        raise FuzbaiError(f"Is {doubtful} a decimal or in the thousands? Save the file without thousands separators.")
+    return "," if votes[","] > votes["."] else "."
+
+
+def read_numbers(cells: Sequence[str], mark: str) -> Floats:
+    try:
+        if mark == ".":
+            return np.array(cells, float)
+        if "." not in (joined := "\n".join(cells)):
+            return np.array(joined.replace(",", ".").split("\n"), float)
+    except ValueError:
+        pass
+    return np.array([_number(cell, mark) for cell in cells])
+
+
+def _number(cell: str, mark: str) -> float:
+    cell, other = _bare(cell), ",."[mark == ","]
+    if cell.lower() in _MARKERS:
+        return math.nan
+    try:
+        return float((cell.replace(other, "") if _GROUPED[other].fullmatch(cell) else cell).replace(",", "."))
+    except ValueError:
+        return UNREADABLE

@@ -1,0 +1,104 @@
+"""A text file as a header and rows of cells."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+from pathlib import Path
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.files import cause
+from fuzbai_app.importing.columns import is_header
+
+MAX_BYTES = 400 * 1024**2
+MAX_LINE = 10_000
+MAX_COLUMNS = 200
+_SAMPLE = 400  # lines from which the layout is told
+_BLOCK = 10_000
+_SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars", ",": "commas", " ": "spaces"}
+_NUMERIC = re.compile(r"\s*[-+−]?[.,]?\d[\d.,'\s]*([eE][-+]?\d+)?\s*")
+_SPACED = re.compile(r"\s*[-+]?\d+([.,]\d+)?(\s+[-+]?\d+([.,]\d+)?)+\s*")
+
+
+def _is_data(cells: list[str]) -> bool:
+    return sum(bool(_NUMERIC.fullmatch(cell)) for cell in cells) >= 2
+
+
+class Sheet:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            self.size = path.stat().st_size
+        except OSError as error:
+            raise FuzbaiError(f"Cannot read {path}: {cause(error)}.") from None
+        if self.size > MAX_BYTES or not path.is_file():
+            raise FuzbaiError(f"{path} must be a file of at most {MAX_BYTES // 1024**2} MiB.")
+        lines = list(islice(self._lines(), _SAMPLE))
+        self._separator = _separator(lines)
+        rows = list(self._split(iter(lines)))
+        self._first = self._first_data_row(rows)
+        self.sample = [row for row in rows[self._first :] if _is_data(row)]
+        self.width = max(max(n for n, cell in enumerate(row, 1) if cell.strip()) for row in self.sample)
+        self.above = [row for row in rows[: self._first] if any(map(str.strip, row))]  # titles, and the header
+        if self.width > MAX_COLUMNS:
+            raise FuzbaiError(f"{path} has {self.width} columns, and the limit is {MAX_COLUMNS}.")
+
+    @property
+    def separator_name(self) -> str:
+        return _SEPARATORS[self._separator]
+
+    def _first_data_row(self, rows: list[list[str]]) -> int:
+        first = next((n for n, row in enumerate(rows) if _is_data(row)), None)
+        if first is None:
+            raise FuzbaiError(f"{self.path} has no rows of numbers in its first {_SAMPLE} lines.")
+        # A title may hold numbers too, so a header further down decides. A track may begin with the ball lost.
+        header = next((n for n, row in enumerate(rows) if is_header(row)), None)
+        if header is not None and header < first + 20 and any(map(_is_data, rows[header + 1 :])):
+            return header + 1
+        return first
+
+    def _lines(self) -> Iterator[str]:
+        self._read = 0
+        try:
+            with self.path.open(encoding="utf-8-sig", errors="replace") as file:
+                while line := file.readline(MAX_LINE):
+                    self._read += len(line)
+                    if "\0" in line:
+                        raise FuzbaiError(f"{self.path} is not UTF-8 text. Save it as CSV in UTF-8.")
+                    if len(line) == MAX_LINE:
+                        raise FuzbaiError(f"{self.path} has a line of over {MAX_LINE:,} characters, so it is no track.")
+                    yield line
+        except OSError as error:
+            raise FuzbaiError(f"Cannot read {self.path}: {cause(error)}.") from None
+
+    def _split(self, lines: Iterator[str]) -> Iterator[list[str]]:
+        separator = self._separator
+        for line in lines:  # one at a time, so that a stray quote costs only its own row
+            if separator == " ":
+                yield line.split()
+            elif '"' in line:
+                yield next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            else:
+                yield line.rstrip("\n").split(separator)
+
+    def blocks(self) -> Iterator[tuple[list[int], list[tuple[str, ...]], float]]:
+        """The rows that aren't empty, some at a time: their line numbers, their columns, and the share read."""
+        rows = islice(enumerate(self._split(self._lines()), 1), self._first, None)
+        while block := list(islice(rows, _BLOCK)):
+            block = [(n, row) for n, row in block if row and (row[0].strip() or "".join(row).strip())]
+            if block:
+                columns = zip_longest(*(row[: MAX_COLUMNS + 1] for _, row in block), fillvalue="")
+                yield [n for n, _ in block], list(columns), self._read / self.size
+
+
+def _separator(lines: list[str]) -> str:
+    votes = Counter(
+        next(
+            (mark for mark in ";\t|" if mark in line.strip()),
+            " " if _SPACED.fullmatch(line) or "," not in line else ",",
+        )
+        for line in lines
+        if re.search(r"\d\D+\d", line) and len(re.findall(r"[^\W\d]", line)) < len(line) / 2
+    )
+    return votes.most_common(1)[0][0] if votes else ","

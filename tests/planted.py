@@ -1,0 +1,53 @@
+"""Recordings with planted parameters, which the fit must find."""
+
+import h5py
+import numpy as np
+
+from fuzbai_app import Params
+from fuzbai_app.calibration.study import Study
+from fuzbai_app.importing.options import Options
+from fuzbai_app.importing.trace import import_trace
+from fuzbai_app.match.batch import play_game
+from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.table.params import specs
+
+RANGES = {
+    "floor.rolling_deceleration": (0.02, 0.2),
+    "floor.drag": (0.03, 0.4),
+    "floor.friction": (0.12, 0.35),
+    "floor.restitution": (0.15, 0.45),
+    "table.tilt_x": (-0.002, 0.002),
+    "table.tilt_y": (-0.002, 0.002),
+    "wall.restitution": (0.35, 0.85),
+    "wall.friction": (0.05, 0.3),
+    "figure.restitution": (0.4, 0.8),
+    "cameras.delay": (0.02, 0.08),
+    "cameras.position_noise": (0.001, 0.004),
+    "cameras.velocity_noise": (0.005, 0.03),
+}
+
+
+def hidden_params(seed):
+    random = np.random.default_rng(seed)
+    values = {key: random.uniform(*span) for key, span in RANGES.items()}
+    limits = [key for key in specs() if key.count(".") == 2 and "human" not in key]
+    values |= {key: specs()[key].default * random.uniform(0.75, 1.25) for key in limits}
+    return Params().changed(values | {"cameras.wrap_angles": bool(seed % 2)})
+
+
+def stripped_log(params, seconds, seed, folder, players=("pro", "club")):
+    """Simulated play, with only the cameras and the commands left in its log."""
+    setup = Setup(tuple(map(Seat, players)), Rules(RuleSet.QUALIFICATION, seconds, 0), params, seed, folder)
+    path = play_game(setup).log
+    with h5py.File(path, "r+") as log:
+        del log["frames"], log["events"], log.attrs["params"]
+    return path
+
+
+def pixel_track_study(paths):
+    """The tracks of github.com/juanmartosjimenez/robo-foosball-table, camera/data."""
+    study = Study()
+    for path in paths:
+        study.add_log(import_trace(path, Options(("x", "y", "-"), 60, (742, 395), (1170, 631))).log)
+    return study
