@@ -20,7 +20,7 @@ from fuzbai_app.calibration.study import study_logs
 from fuzbai_app.processes import parallel_map
 from tests.planted import hidden_params, pixel_track_study, stripped_log
 
-SEEDS = range(101, 111)
+SEEDS = range(201, 211)  # not those on which the method was worked out
 
 
 def play(job):

@@ -10,6 +10,7 @@ class Player:
     """Sees the cameras and orders the drives, both in its own view. This one never moves."""
 
     failed = False  # whether it has stopped playing for good
+    finished = False  # whether a routine has run its course
 
     def begin(self, seed: int) -> None:
         """A new game starts, with the rods upright in the middle. All chance must come from `seed`."""

@@ -59,6 +59,10 @@ class Study:
         names = {kind: f"{kind} contact" if kind is Kind.CONTACT else kind.value for kind in Kind}
         return ", ".join(f"{counts[k]} {names[k]}{'s' * (counts[k] > 1)}" for k in Kind if counts[k]) or "no segments"
 
+    @property
+    def description(self) -> str:
+        return f"{self.census}. The ball's segments cover {self.share_used:.0%} of the time that it moves."
+
     def add_log(self, log: MatchLog) -> None:
         track, number = read_track(log), len(self.sources)
         survey = BallSurvey(track) if len(track.ball) > 2 * FEWEST else None

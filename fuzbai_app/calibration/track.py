@@ -107,7 +107,7 @@ def steadied(time: Floats) -> Floats:
     """Frames timed on arrival jitter about the cameras' steady beat. Where that beat shows, they are put back on it."""
     if len(time) < 200 or not 0.7 * TICK < np.median(np.diff(time)) < 1.3 * TICK:
         return time
-    beat = np.convolve(np.exp(2j * np.pi * time / TICK), np.ones(101) / 101, "same")
+    beat = np.convolve(np.pad(np.exp(2j * np.pi * time / TICK), 100, "reflect"), np.ones(201) / 201, "valid")
     phase = np.angle(beat) / (2 * np.pi) * TICK
     snapped = np.where(np.abs(beat) > 0.3, np.round((time - phase) / TICK) * TICK + phase, time)
     return np.maximum.accumulate(snapped)

@@ -85,9 +85,8 @@ def calibrate(
     start, keys = options.load_params(params), chosen_keys(free)
     with progress("Finding segments") as show:
         study = study_logs(logs, show)
-    found = f"{study.census}. The ball's segments cover {study.share_used:.0%} of the time that it moves."
     if evaluate:
-        _evaluate(study, start, found, as_json)
+        _evaluate(study, start, as_json)
         return
     with progress("Fitting") as show:
         result = fit(study, start, keys, show, jobs)
@@ -101,10 +100,10 @@ def calibrate(
         print(json.dumps(result.as_json()))
         return
     print_table(HEADER, result.rows())
-    print("", found, result.verdict, *(f"Wrote {path}" for path in (output, report) if path), sep="\n")
+    print("", study.description, result.verdict, *(f"Wrote {path}" for path in (output, report) if path), sep="\n")
 
 
-def _evaluate(study: "Study", params: Params, found: str, as_json: bool) -> None:
+def _evaluate(study: "Study", params: Params, as_json: bool) -> None:
     from fuzbai_app.calibration.fit import ADVICE
     from fuzbai_app.calibration.result import millimetres, score
 
@@ -115,4 +114,5 @@ def _evaluate(study: "Study", params: Params, found: str, as_json: bool) -> None
         figures = {"error": error, "error_constant_velocity": constant, "forecasts": forecasts}
         print(json.dumps({"segments": len(study.cases), "share_used": study.share_used} | figures))
     else:
-        print(f"{found}\nError 0.3 s ahead: {millimetres(error)}. A constant velocity gives {millimetres(constant)}.")
+        print(study.description)
+        print(f"Error 0.3 s ahead: {millimetres(error)}. A constant velocity gives {millimetres(constant)}.")

@@ -26,7 +26,7 @@ def place_ball(columns: Columns, options: Options, field: Field, assumed: list[s
         lost |= (place < 0).any(axis=1) if columns.is_lab else marked.any(axis=1) | (place == 0).all(axis=1)
     if lost.all():
         raise FuzbaiError("No row has the ball in it.")
-    reach = np.percentile(np.abs(place[~lost]), 99, axis=0) * (1 + centred)
+    reach = np.percentile(np.abs(place[~lost]), 98, axis=0, method="lower") * (1 + centred)
     scale = _scale(columns, options, size, reach, assumed)
     if centred:
         assumed.append("The origin is the centre spot, since many coordinates are negative.")

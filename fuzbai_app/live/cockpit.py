@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from fuzbai_app.agents.person import Input, Person
 from fuzbai_app.agents.player import Player
+from fuzbai_app.agents.steps import STEPS, RodSteps
 from fuzbai_app.hosting.messages import Called, Trouble
 from fuzbai_app.live import messages as m
 from fuzbai_app.live.pilot import Pilot, unfit
@@ -41,7 +42,7 @@ class Cockpit:
             case m.Disarm(reason):
                 self._disarm(reason)
             case m.Arm(seat, cap) if pilot is None:
-                self._arm(lambda: seat_player(seat, True, self._warn), cap)
+                self._arm(lambda: RodSteps() if seat.player == STEPS else seat_player(seat, True, self._warn), cap)
             case m.Cap(share) if pilot:
                 pilot.cap = share
             case Input() if pilot and isinstance(pilot.player, Person):
@@ -89,6 +90,7 @@ class Cockpit:
             unfit(health, self.watch.frame),
             pilot.sender.fault and f"A command failed. {pilot.sender.fault}",
             "The agent stopped." * pilot.player.failed,
+            "The rod steps are done. Stop the recording, and add its log in Calibrate." * pilot.player.finished,
         )
         if reason := next(filter(None, reasons), ""):
             self._disarm(reason)

@@ -23,7 +23,7 @@ class PlayerChooser(QComboBox):
             self.addItem(text, value)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(6)
-        self.view().setMinimumWidth(150)
+        self.view().setMinimumWidth(180)
         self.activated.connect(self._activated)
 
     def select(self, player: str) -> None:

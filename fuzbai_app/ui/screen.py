@@ -12,6 +12,7 @@ from fuzbai_app.table.frames import Frame
 from fuzbai_app.ui.controls.bindings import Bindings
 from fuzbai_app.ui.controls.gamepads import Gamepads
 from fuzbai_app.ui.settings import Settings
+from fuzbai_app.ui.tuning.model import Tuning
 from fuzbai_app.ui.view.widget import TableView
 
 
@@ -20,6 +21,7 @@ class Shell(Protocol):
 
     def sound(self, name: str, loudness: float) -> None: ...
     def save_settings(self) -> None: ...
+    def show_play(self) -> None: ...
     def choose_logs(self) -> None: ...
     def open_logs(self, paths: Sequence[Path]) -> None: ...
     def remember(self, log: Path) -> None: ...
@@ -33,6 +35,7 @@ class Desk:
     settings: Settings
     bindings: Bindings
     gamepads: Gamepads
+    tuning: Tuning
     shell: Shell
     logs: Path | None = None  # where games are recorded, if not in the library
 

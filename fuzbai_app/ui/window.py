@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.controls.bindings import Bindings
 from fuzbai_app.ui.controls.dialog import ControlsDialog
 from fuzbai_app.ui.controls.gamepads import Gamepads
@@ -22,14 +23,16 @@ from fuzbai_app.ui.play.screen import PlayScreen
 from fuzbai_app.ui.screen import Desk, Screen
 from fuzbai_app.ui.settings import Settings
 from fuzbai_app.ui.sound import Speaker
+from fuzbai_app.ui.tuning.model import Tuning
 from fuzbai_app.ui.view.viewpoint import View
 
 if TYPE_CHECKING:
+    from fuzbai_app.ui.calibrate.screen import CalibrateScreen
     from fuzbai_app.ui.live.screen import LiveScreen
     from fuzbai_app.ui.review.screen import ReviewScreen
 
 # Each screen's title, by the folder that holds it.
-_SCREENS = {"play": "Play", "review": "Review", "live": "Live table"}
+_SCREENS = {"play": "Play", "review": "Review", "calibrate": "Calibrate", "live": "Live table"}
 _MOST_RECENT = 8
 
 
@@ -44,7 +47,7 @@ class MainWindow(QMainWindow):
         self._closed = False
         self._saver = QTimer(self, singleShot=True, interval=500)
         self._saver.timeout.connect(self._save)
-        self.desk = Desk(self.settings, Bindings(self.settings), Gamepads(), self, launch.record)
+        self.desk = Desk(self.settings, Bindings(self.settings), Gamepads(), Tuning(launch.params), self, launch.record)
         self.play = PlayScreen(self.desk, launch)
         self._screens: dict[str, Screen] = {"play": self.play}
         self._stack = QStackedWidget()
@@ -86,6 +89,17 @@ class MainWindow(QMainWindow):
     def review(self) -> "ReviewScreen":
         screen: ReviewScreen = self._go("review")
         return screen
+
+    def show_play(self) -> None:
+        self.playing().view.setFocus()
+
+    def calibrate(self) -> "CalibrateScreen":
+        screen: CalibrateScreen = self._go("calibrate")
+        return screen
+
+    def save_report(self) -> None:
+        """Of whatever the screen shows."""
+        getattr(self.current, "save_report", lambda: self.review().save_report())()
 
     def live(self) -> "LiveScreen":
         screen: LiveScreen = self._go("live")
@@ -140,7 +154,18 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open_logs([Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()])
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        suffix = paths[0].suffix.lower() if paths else ""
+        if suffix in (".csv", ".tsv", ".txt"):
+            self.calibrate().import_trace(paths[0])
+        elif suffix == ".toml":
+            self.calibrate().panel.load(paths[0])
+        elif suffix == ".py":
+            self.playing().panel.lineup.set_player(Team.RED, str(paths[0]))
+        elif self.current is self._screens.get("calibrate"):
+            self.calibrate().open(paths)
+        else:
+            self.open_logs(paths)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange and self.centralWidget():

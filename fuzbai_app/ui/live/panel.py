@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QFrame, QPushButton, QSlider
 
 from fuzbai_app.agents.roster import HUMAN
+from fuzbai_app.agents.steps import STEPS
 from fuzbai_app.live.messages import FIRST_CAP, Status
 from fuzbai_app.ui.call_list import CallList
 from fuzbai_app.ui.player_chooser import PlayerChooser
@@ -28,7 +29,7 @@ class LivePanel(QFrame):
                 title.setStyleSheet(f"color: {CAMERA_COLOURS[int(name[-1])]}")
             health.addRow(title, figure)
         self.record, self.review = QPushButton("Record"), QPushButton("Review")
-        self.driver = PlayerChooser(lambda: None, ("Keyboard or gamepad", HUMAN))
+        self.driver = PlayerChooser(lambda: None, ("Keyboard or gamepad", HUMAN), ("Rod steps, to calibrate", STEPS))
         self.driver.select(HUMAN)
         self.cap, self._percent = QSlider(Qt.Orientation.Horizontal), label()
         self.cap.setRange(5, 100)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.agents.roster import HUMAN
+from fuzbai_app.agents.steps import STEPS
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.folders import logs_folder
 from fuzbai_app.hosting.link import Link
@@ -132,6 +133,8 @@ class LiveScreen(Screen):
     def arm(self) -> None:
         scheme = self._desk.settings.scheme
         self.notice.hide()
+        if self.panel.driver.currentData() == STEPS and self.status and not self.status.recording:
+            self.toggle_recording()  # they are of no use otherwise
         self._send(m.Arm(Seat(self.panel.driver.currentData(), scheme=scheme), self.panel.cap.value() / 100))
         self.controls.router.seat([Team.RED] if self._person_drives() else [], scheme is Scheme.TWO_HANDED)
         self.view.setFocus()

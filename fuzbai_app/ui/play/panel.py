@@ -1,7 +1,7 @@
 """The column beside the table: the line-up, the game's buttons, the keys and the referee's calls."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.agents.roster import HUMAN, REMOTE
@@ -32,6 +32,9 @@ class Panel(QFrame):
         self.main = button("Start", self.main_pressed.emit, primary=True)
         self.restart = button("Restart", self.restart_pressed.emit, "Begin this game again")
         self.end = button("End", self.end_pressed.emit, "Leave this game, to change players or rules")
+        self.parameters = QPushButton()
+        self.parameters.setToolTip("Show or hide the sliders, which work during a game (Ctrl+T)")
+        self.show_tuning(desk.tuning.name)
         self.remote = RemoteBox()
         self.legend = Legend(desk.bindings)
         self.calls = CallList()
@@ -39,6 +42,7 @@ class Panel(QFrame):
         self.setLayout(
             column(
                 self.lineup,
+                self.parameters,
                 buttons,
                 self.remote,
                 self.legend,
@@ -48,6 +52,9 @@ class Panel(QFrame):
                 spacing=10,
             )
         )
+
+    def show_tuning(self, name: str) -> None:
+        self.parameters.setText(f"Parameters: {name[:22]}".replace("&", "&&"))
 
     def show_mode(self, mode: PlayMode, setup: Setup) -> None:
         under_way = mode not in (PlayMode.WAITING, PlayMode.FINISHED)

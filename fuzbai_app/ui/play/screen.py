@@ -30,6 +30,7 @@ from fuzbai_app.ui.play.session import Session
 from fuzbai_app.ui.scoreboard import ScoreStrip
 from fuzbai_app.ui.screen import Desk, Screen
 from fuzbai_app.ui.sound import impact
+from fuzbai_app.ui.tuning.panel import TuningPanel
 from fuzbai_app.ui.view.widget import TableView
 from fuzbai_app.ui.widgets import Notice, column, row
 
@@ -41,7 +42,8 @@ class PlayScreen(Screen):
 
     def __init__(self, desk: Desk, launch: Launch) -> None:
         super().__init__()
-        self._desk, self._params = desk, launch.params
+        self._desk = desk
+        self.sliders: TuningPanel | None = None
         self._seed = secrets.randbelow(10**6) if launch.seed is None else launch.seed
         self.practice: Practice | None = None
         self.view, self.strip, self.notice = TableView(), ScoreStrip(), Notice()
@@ -54,7 +56,8 @@ class PlayScreen(Screen):
         self._help = Legend(desk.bindings, mouse=True)
         self.card, self.banner = Card(self._help), Banner()
         lay_over(self.view, self.banner, self.card)
-        self.setLayout(row(column(self.strip, self.notice, self.view, spacing=0), self.panel, spacing=0))
+        self._row = row(column(self.strip, self.notice, self.view, spacing=0), self.panel, spacing=0)
+        self.setLayout(self._row)
         self.controls = Controls(self, self.view, desk, self._feel)
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=_FRAME_MS)
         self._shown: object = None
@@ -75,6 +78,8 @@ class PlayScreen(Screen):
         self.panel.lineup.speed_changed.connect(lambda share: self.session.send(Speed(share)))
         self.panel.remote.curtain.clicked.connect(self.cross_curtain)
         self.panel.remote.network.clicked.connect(self._open_ports)
+        self.panel.parameters.clicked.connect(self.toggle_sliders)
+        self._desk.tuning.on_change.append(self._tuned)
         self.controls.asked.connect(self._asked)
         self.controls.lost.connect(self._person_lost)
         self.controls.pad_plugged.connect(lambda name: self.banner.announce("Gamepad connected", name))
@@ -93,7 +98,7 @@ class PlayScreen(Screen):
         if practice:
             return Setup(lineup.seats(), Rules(RuleSet.FREE), practice.params, self._seed, situation=practice.frame)
         folder = desk.logs or (logs_folder() if desk.settings.record else None)
-        return Setup(lineup.seats(), lineup.rules(), self._params, self._seed, folder)
+        return Setup(lineup.seats(), lineup.rules(), desk.tuning.params, self._seed, folder)
 
     @property
     def names(self) -> tuple[str, str]:
@@ -123,7 +128,7 @@ class PlayScreen(Screen):
         self.new_game()
 
     def take_over(self, frame: Frame, log: MatchLog) -> None:
-        self.practice = practice_at(frame, log, self._params)
+        self.practice = practice_at(frame, log, self._desk.tuning.params)
         self.panel.lineup.set_player(self.practice.side, HUMAN)
         self.panel.lineup.set_player(self.practice.side.opponent, self.practice.opponent)
 
@@ -136,6 +141,17 @@ class PlayScreen(Screen):
             self.banner.announce("Only in free play", "In a game, the referee serves")
         else:
             self.session.send(Do.SERVE)
+
+    def toggle_sliders(self) -> None:
+        if self.sliders is None:
+            self.sliders = TuningPanel(self._desk.tuning, self.notice.say)
+            self.sliders.hide()
+            self._row.addWidget(self.sliders)
+        self.sliders.setVisible(self.sliders.isHidden())
+
+    def _tuned(self) -> None:
+        self.session.tune(self._desk.tuning.params)
+        self.panel.show_tuning(self._desk.tuning.name)
 
     def cross_curtain(self) -> None:
         self.session.send(Curtain(blocked=not self.session.curtain))

@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.rest.ports import Ports
 from fuzbai_app.table.frames import TICK, Frame
+from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.view.scene import TRAIL_SECONDS, Scene, between, trail
 
@@ -44,6 +46,10 @@ class Session:
         self._recent.clear()
         self.send(NewGame(self._number, setup, start, self.ports if self.remotes else None))
         self.send(self._speed)
+
+    def tune(self, params: Params) -> None:
+        self.setup = replace(self.setup, params=params)
+        self.send(params)
 
     def send(self, order: Order) -> None:
         if isinstance(order, Speed):

@@ -1,0 +1,1 @@
+"""The parameter sliders that Play and Calibrate share."""

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+
+from fuzbai_app import Params
+from fuzbai_app.recording.reader import load_log
+from fuzbai_app.ui.calibrate.add_dialog import AddDialog
+from fuzbai_app.ui.calibrate.import_dialog import ImportDialog
+from fuzbai_app.ui.tuning.model import Tuning
+from fuzbai_app.ui.tuning.sets import named_sets, set_path
+from tests.calibration.test_fit import rolled_by_hand
+
+
+def test_a_drag_is_undone_in_one_step():
+    tuning = Tuning(Params())
+    for value in (0.5, 0.6, 0.7):
+        tuning.set("wall.restitution", value, dragging=True)
+    tuning.set("floor.drag", 0.3)
+    tuning.undo()
+    tuning.undo()
+    assert (tuning.params, tuning.name) == (Params(), "Defaults")
+    tuning.redo()
+    assert (tuning.params.wall.restitution, tuning.params.floor.drag) == (0.7, 0.1)
+
+
+def test_a_sets_name_stays_a_name(home):
+    Params().save(set_path("../Žoga: 50%"))
+    assert named_sets()["../Žoga: 50%"].parent == home / "parameters"
+    assert Params.load(named_sets()["lab-v2"]).cameras.delay == 0.055
+
+
+def test_from_a_pixel_track_to_a_game_on_the_fit(qtbot, open_window, tmp_path):
+    np.savetxt(tmp_path / "t.csv", rolled_by_hand(16).frames.ball_position[:, :2] * 500, "%.2f", ",")
+    window = open_window()
+    screen = window.calibrate()
+    screen.import_trace(tmp_path / "t.csv")
+    dialog = screen.findChild(ImportDialog)
+    assert "frame rate" in dialog.account.text() and not dialog.ok.isEnabled()
+    dialog.fps.setValue(60)
+    dialog.extent.setText("1000 x 700")
+    dialog.field.setText("2000x1400")
+    dialog.accept()
+    qtbot.waitUntil(lambda: len(screen.bench.errors) == 16, timeout=60_000)
+
+    screen.segments.worst_first()
+    worst, before = screen.overlay.case, screen.overlay.pair.simulated
+    assert screen.bench.errors[worst] == max(screen.bench.errors.values())
+    screen.panel.dials["floor.drag"].slider.setValue(400)
+    assert np.abs(screen.overlay.pair.simulated - before).max() > 0.05
+    screen.panel.undo.click()
+    screen.segments.currentItem().setCheckState(0, Qt.CheckState.Unchecked)
+    screen.add_segment()
+    adding = screen.findChild(AddDialog)
+    adding.start.setValue(0.1)
+    adding.end.setValue(0.9)
+    adding.accept()
+    screen.overlay.tabs.setCurrentIndex(1)
+
+    screen.fit(["floor.rolling_deceleration", "floor.drag"])
+    qtbot.waitUntil(lambda: screen.fitted is not None, timeout=90_000)
+    assert len(screen.fitted.study.cases) == 16 == len(screen.bench.study.cases) - 1
+    assert screen.panel.dials["floor.drag"].number.value() == pytest.approx(0.25, abs=0.03)
+    window.show_play()
+    window.play.restart()
+    played = window.play.session.setup.params
+    assert (played.floor, played.field.has_rods) == (screen.fitted.params.floor, True)
+
+
+def test_a_slider_acts_during_a_game(qtbot, open_window):
+    window = open_window("idle", "idle", start=True)
+    window.play.toggle_sliders()
+    field = window.play.sliders.dials["table.tilt_x"].number
+    field.selectAll()
+    qtbot.keyClicks(field, "0,04\r")
+    qtbot.waitUntil(lambda: window.play.session.frame.time > 1.2, timeout=20_000)
+    log = window.play.session.log
+    window.close()
+    assert [change[1:] for change in load_log(log).changes] == [("table.tilt_x", 0.04)]
