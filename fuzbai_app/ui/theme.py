@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication
 from fuzbai_app.folders import RESOURCES
 from fuzbai_app.ui import colours as c
 
+_TICK = (RESOURCES / "icons" / "tick.svg").as_posix()
 _SHEET = f"""
 QToolTip {{ color: {c.TEXT}; background: {c.RAISED}; border: 1px solid {c.BORDER}; padding: 4px; }}
 QMenuBar, #panel, #bar {{ background: {c.PANEL}; }}
@@ -26,6 +27,11 @@ QLabel#title {{ font-size: 24px; font-weight: 700; }}
 QLabel#key {{ background: {c.RAISED}; border: 1px solid {c.BORDER}; border-radius: 4px; padding: 0 5px; }}
 #card {{ background: rgba(20, 24, 29, 232); border: 1px solid {c.BORDER}; border-radius: 10px; }}
 #notice {{ background: #4a3410; border: 1px solid {c.ACCENT}; border-radius: 5px; }}
+QCheckBox::indicator, QTreeView::indicator {{
+    width: 13px; height: 13px; border: 1px solid {c.MUTED}; border-radius: 3px; }}
+QCheckBox::indicator:checked, QTreeView::indicator:checked {{ image: url("{_TICK}"); }}
+QCheckBox::indicator:disabled {{ border-color: {c.BORDER}; }}
+QTreeView::indicator:indeterminate {{ background: {c.BORDER}; }}
 QLineEdit {{ border: 1px solid {c.BORDER}; border-radius: 4px; padding: 3px; }}
 QLineEdit:focus {{ border-color: {c.TEXT}; }}
 QMenuBar::item {{ padding: 6px 9px; }}

@@ -71,8 +71,10 @@ class MainWindow(QMainWindow):
 
     def _go(self, name: str) -> Any:
         if name not in self._screens:
+            self.setCursor(Qt.CursorShape.WaitCursor)
             home = import_module(f"fuzbai_app.ui.{name}.screen")
             self._screens[name] = getattr(home, f"{name.title()}Screen")(self.desk)
+            self.unsetCursor()
             self._stack.addWidget(self._screens[name])
         self._stack.setCurrentWidget(self._screens[name])
         self.tabs.setCurrentIndex(list(_SCREENS).index(name))

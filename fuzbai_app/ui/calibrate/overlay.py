@@ -29,7 +29,7 @@ class Overlay(QWidget):
         self.pair_plots = [kind() for kind in plots.PAIR_PLOTS]
         self.noise_plots = [plots.NoisePlot(key) for key in NOISE_KEYS]
         self.values, self.tabs = Grid("Fitted values"), QTabWidget()
-        self.values.setHeaderLabels(list(HEADER))
+        self.values.setHeaderLabels(list(HEADER[:4]))
         self.tabs.addTab(framed(row(*self.pair_plots, spacing=0)), "Segment")
         self.tabs.addTab(framed(row(*self.noise_plots, spacing=0)), "Noise")
         self.tabs.addTab(framed(column(self.verdict, self.values, margin=4)), "Fit")
@@ -71,5 +71,9 @@ class Overlay(QWidget):
 
     def show_fit(self, fit: Fit) -> None:
         self.verdict.setText(fit.verdict)
-        self.values.fill(HEADER, fit.rows())
+        # What was determined comes first, and a flag takes the interval's place, so that it all fits.
+        rows = sorted(fit.rows(), key=lambda cells: bool(cells[-1]))
+        self.values.fill(
+            HEADER[:4], ((key, was, f"{now} {unit}", flag or span) for key, was, now, span, unit, flag in rows)
+        )
         self.tabs.setCurrentIndex(2)

@@ -24,6 +24,7 @@ class _Pair(Chart):
         for item in (self.recorded, self.twin):
             self.item.addItem(item)
         self.item.getAxis("left").setWidth(36)
+        self.item.getAxis("bottom").setTickDensity(0.6)
 
 
 class PathPlot(_Pair):

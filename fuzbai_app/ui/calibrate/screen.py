@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QStackedWidget
 from fuzbai_app.calibration.cases import Case
 from fuzbai_app.calibration.fittable import FITTABLE
 from fuzbai_app.calibration.result import Fit, millimetres
+from fuzbai_app.calibration.segments import Kind
 from fuzbai_app.calibration.study import Study, study_logs
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.folders import logs_folder
@@ -160,7 +161,13 @@ class CalibrateScreen(Screen):
 
     def _add(self, paths: Sequence[Path], account: str, study: Study) -> None:
         self.bench.add(paths, study)
-        self._list(max(study.cases, key=lambda case: (case.segment.rod < 0, len(case.time)), default=None))
+        self._list(
+            max(
+                study.cases,
+                key=lambda case: (case.segment.kind is Kind.ROLL, len(case.time) * abs(case.guess[2:4]).sum()),
+                default=None,
+            )
+        )
         if account or not study.cases:
             self.notice.say(f"{account} Found: {study.description}".strip())
 

@@ -38,8 +38,8 @@ class SegmentList(Grid):
 
     def __init__(self) -> None:
         super().__init__("Segments")
-        self.setHeaderLabels(["Kind", "At", "Error, mm"])
-        for index, width in enumerate((100, 62, 60)):
+        self.setHeaderLabels(["Kind", "At", "Off, mm"])
+        for index, width in enumerate((98, 62, 60)):
             self.setColumnWidth(index, width)
         self.rows: dict[Case, _Row] = {}
         # Sorted on request only, so that rows don't jump while errors come in.
