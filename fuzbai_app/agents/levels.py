@@ -1,4 +1,4 @@
-"""The built-in agents: one way of playing, at three levels."""
+"""The agents that shoot on sight: one way of playing, at three levels."""
 
 import math
 import random
@@ -32,7 +32,7 @@ class Level:
 LEVELS = {
     "rookie": Level(22, 35, 0.5, 0.35, 0.2, 0.0, 0.12, 0.012, 0.0),
     "club": Level(9, 12, 0.9, 0.7, 0.45, 0.7, 0.1, 0.008, 0.015),
-    "pro": Level(0, 0, 2.0, 1.0, 1.0, 1.0, 0.04, 0.005, 0.03),
+    "blitz": Level(0, 0, 2.0, 1.0, 1.0, 1.0, 0.04, 0.005, 0.03),
 }
 _PATIENCE = 120  # ticks after which any kick will do
 

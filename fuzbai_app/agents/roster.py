@@ -7,10 +7,12 @@ from pathlib import Path
 
 from fuzbai_app.agents.levels import LEVELS, Agent
 from fuzbai_app.agents.player import Player
+from fuzbai_app.agents.pro.agent import Pro
 from fuzbai_app.errors import FuzbaiError
 
 HUMAN, REMOTE = "human", "remote"
-BUILT_IN = (*LEVELS, "idle")
+LADDER = ("rookie", "club", "pro")
+BUILT_IN = (*LADDER, "blitz", "idle")
 _ELSEWHERE = {
     HUMAN: "A human can play only in the window: use `fuzbai play`.",
     REMOTE: "A remote agent plays in real time: use `fuzbai serve` or `fuzbai play`.",
@@ -44,4 +46,4 @@ def make_agent(name: str, real_time: bool = False, warn: Callable[[str], None] =
 
         return FileAgent(Path(name).absolute(), real_time, warn)
     name = checked(name)
-    return Agent(LEVELS[name]) if name in LEVELS else Player()
+    return Agent(LEVELS[name]) if name in LEVELS else Pro() if name == "pro" else Player()

@@ -24,20 +24,24 @@ class Sight:
     def __init__(self) -> None:
         self.drives = [Drive(rod, Drives()) for rod in OWN_RODS]
         self.lag = _USUAL_DELAY
-        self.row: list[float] = []  # the first camera's latest report
+        self.rows: list[list[float]] = []  # the cameras' latest report
         self._past = deque(([0.5] * 4 + [0.0] * 4 for _ in range(_LONGEST_DELAY + 2)), _LONGEST_DELAY + 2)
         self._misfit = [0.02 * abs(lag - _USUAL_DELAY) for lag in range(_LONGEST_DELAY + 1)]
         self._x = self._y = self._vx = self._vy = 0.0
         self._unseen = _COAST
         self._ticks = 0
 
+    @property
+    def seen_x(self) -> float:
+        """The ball's, as late as the cameras have it."""
+        return self._x
+
     def ordered(self, command: Command) -> None:
         self.drives[command[0] - 1].order(*command[1:])
 
     def update(self, seen: Observation) -> Path | None:
         """Take in a tick's report, and give the ball as it should be by now."""
-        first, second = seen.rows.tolist()
-        self.row = first
+        first, second = self.rows = seen.rows.tolist()
         self._follow_rods(first, second)
         return self._follow_ball(first, second)
 

@@ -25,14 +25,14 @@ FITTABLE = {
     "floor.drag": Fittable(0.02, 0.15, 0.001, _ROLLS),
     "table.tilt_x": Fittable(0.001, 0.004, 2e-5, _ROLLS),
     "table.tilt_y": Fittable(0.001, 0.004, 2e-5, _ROLLS),
-    "floor.friction": Fittable(0.015, 0.06, 0.003, "a ball that slides, after kicks or bounces"),
+    "floor.friction": Fittable(0.015, 0.06, 0.003, "slides of the ball, after kicks or bounces"),
     "floor.restitution": Fittable(0.1, 0.15, 0.1, "fast bounces over the ramps"),
     "wall.restitution": Fittable(0.05, 0.1, 0.01, _BOUNCES),
     "wall.friction": Fittable(0.04, 0.08, 0.04, _BOUNCES),
-    "figure.restitution": Fittable(0.06, 0.1, 0.02, "the ball rolling against still figures, with the rods recorded"),
+    "figure.restitution": Fittable(0.06, 0.1, 0.02, "rolls against still figures, with the rods recorded"),
     "cameras.delay": Fittable(0.001, 0.005, 0.0004, _MOVES),
     **dict.fromkeys(NOISE_KEYS[:1], Fittable(0, 0, 0, "free rolls in clear view")),
-    **dict.fromkeys(NOISE_KEYS[1:], Fittable(0, 0, 0, "a recording of both cameras")),
+    **dict.fromkeys(NOISE_KEYS[1:], Fittable(0, 0, 0, "frames from both cameras")),
     **{
         f"drives.{role.label}.{name}": Fittable(step, 0.0, step * (1.0 if "turn" in name else 0.35), _MOVES)
         for role in Role

@@ -77,6 +77,14 @@ class Fit:
             for key, e in self.estimates.items()
         ]
 
+    def brief(self) -> tuple[list[tuple[str, ...]], list[str]]:
+        """For print: the rows that have an interval, and one line for each reason why values were left."""
+        left: dict[str, list[str]] = {}
+        for key, estimate in self.estimates.items():
+            left.setdefault(estimate.flag, []).append(key)
+        rows = [(*row[:5], "left as it was" * bool(row[5])) for row in self.rows() if row[3]]
+        return rows, [f"{', '.join(keys)}: {flag}" for flag, keys in left.items() if flag]
+
     def as_json(self) -> dict[str, Any]:
         return {
             "parameters": {

@@ -99,8 +99,17 @@ def calibrate(
     if as_json:
         print(json.dumps(result.as_json()))
         return
-    print_table(HEADER, result.rows())
-    print("", study.description, result.verdict, *(f"Wrote {path}" for path in (output, report) if path), sep="\n")
+    rows, flags = result.brief()
+    print_table(HEADER, rows)
+    print(
+        "",
+        *flags,
+        "",
+        study.description,
+        result.verdict,
+        *(f"Wrote {path}" for path in (output, report) if path),
+        sep="\n",
+    )
 
 
 def _evaluate(study: "Study", params: Params, as_json: bool) -> None:

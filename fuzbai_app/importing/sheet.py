@@ -15,7 +15,7 @@ MAX_BYTES = 400 * 1024**2
 MAX_LINE = 10_000
 MAX_COLUMNS = 200
 _SAMPLE = 400  # lines from which the layout is told
-_BLOCK = 10_000
+_BLOCK = 1000  # rows; larger blocks keep the garbage collector busy
 _SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars", ",": "commas", " ": "spaces"}
 _NUMERIC = re.compile(r"\s*[-+−]?[.,]?\d[\d.,'\s]*([eE][-+]?\d+)?\s*")
 _SPACED = re.compile(r"\s*[-+]?\d+([.,]\d+)?(\s+[-+]?\d+([.,]\d+)?)+\s*")
@@ -88,8 +88,8 @@ class Sheet:
         while block := list(islice(rows, _BLOCK)):
             block = [(n, row) for n, row in block if row and (row[0].strip() or "".join(row).strip())]
             if block:
-                columns = zip_longest(*(row[: MAX_COLUMNS + 1] for _, row in block), fillvalue="")
-                yield [n for n, _ in block], list(columns), self._read / self.size
+                columns = zip_longest(*(row for _, row in block), fillvalue="")
+                yield [n for n, _ in block], list(islice(columns, MAX_COLUMNS)), self._read / self.size
 
 
 def _separator(lines: list[str]) -> str:

@@ -34,7 +34,16 @@ class Stamps:
         self.zone: float | None = None  # s ahead of UTC, if the first one says
 
     def read(self, cells: Sequence[str]) -> Floats:
-        return np.array([self._seconds(cell) for cell in cells])
+        seconds, head, whole = [], "", math.nan
+        for cell in cells:
+            before, _, fraction = cell.rpartition(".")
+            if fraction.isdecimal() and len(fraction) < 10 and before[-3:-2] == ":":  # a hundred rows share each second
+                if before != head:
+                    head, whole = before, self._seconds(f"{before}.0")
+                seconds.append(whole + int(fraction) / 10 ** len(fraction))
+            else:
+                seconds.append(self._seconds(cell))
+        return np.array(seconds)
 
     def _seconds(self, cell: str) -> float:
         if not (found := _STAMP.fullmatch(cell[:90])):

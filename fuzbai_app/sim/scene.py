@@ -11,8 +11,6 @@ from fuzbai_app.table import geometry as g
 from fuzbai_app.table.drives import TORQUE, Drive
 from fuzbai_app.table.params import Params
 
-# Ours: with its motor, a rod needs most of the torque limit to reach its measured acceleration.
-ROD_INERTIA = 1.2e-3
 _POCKET = {"restitution": 0.05, "lateralFriction": 0.5}
 _SLIDE, _TURN = 0, 1
 _UPRIGHT = (0.0, 0.0, 0.0, 1.0)
@@ -194,7 +192,7 @@ class Scene:
             self._figure,
             _TURN,
             mass=g.ROD_MASS + rod.figures * g.FIGURE_MASS,
-            localInertiaDiagonal=[ROD_INERTIA] * 3,
+            localInertiaDiagonal=[g.ROD_INERTIA] * 3,
             physicsClientId=self._id,
         )
 

@@ -22,6 +22,8 @@ SERVE_SPEED = 0.5
 ROD_RADIUS = 0.007
 ROD_HEIGHT = 0.0855
 ROD_MASS = 1.0
+# Ours: with its motor, a rod needs most of the torque limit to reach its measured acceleration.
+ROD_INERTIA = 1.2e-3
 ROD_SPACING = 0.150
 
 # A figure, measured from the rod's axis. Width runs along the rod, depth across it.

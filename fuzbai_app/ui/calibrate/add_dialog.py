@@ -35,6 +35,7 @@ class AddDialog(Dialog):
         )
         self.start, self.end = NumberField(0, 1e6, 2, "s"), NumberField(0, 1e6, 2, "s")
         self._map, self._trace, self._fault = Chart(), Chart(), label(style="warning", wrap=True)
+        self._map.setMinimumHeight(250)
         self._region = pg.LinearRegionItem()
         fields = row(self.log, self.kind, label("From"), self.start, label("to"), self.end, None)
         super().__init__(parent, "Add a segment", "Add", fields, self._map, self._trace, self._fault)

@@ -89,7 +89,7 @@ class NoisePlot(Chart):
 
     def show_residuals(self, recorded: Floats, simulated: Floats) -> None:
         self.item.clear()
-        self.write(self._title, "Bars: recorded. Line: the twin." if len(recorded) else "Not in these logs.")
+        self.write(self._title, "Line: the twin." if len(recorded) else "Not in these logs.")
         reach = 3500 * max(1e-6, *(float(np.percentile(np.abs(v), 68)) for v in (recorded, simulated) if len(v)))
         for values, style in ((recorded, {"pen": None, "fillLevel": 0, "brush": colours.MUTED}), (simulated, {})):
             if len(values):

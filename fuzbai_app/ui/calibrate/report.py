@@ -35,7 +35,10 @@ def write_report(fit: Fit, path: Path, progress: Progress) -> None:
     )
     document.text(f"{study.description} Fitted by FuzbAI {__version__}.")
     document.heading("Values")
-    document.table(HEADER, fit.rows())
+    rows, flags = fit.brief()
+    document.table(HEADER, rows)
+    for flag in flags:
+        document.text(flag)
     document.heading("The longest segment of each kind, before and after")
     document.text(f"{LEGEND} The starting state is estimated anew for each set of parameters.")
     with Twin() as twin:

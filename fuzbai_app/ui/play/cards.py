@@ -1,6 +1,6 @@
 """The words on the card between games."""
 
-from fuzbai_app.agents.levels import LEVELS
+from fuzbai_app.agents.roster import LADDER
 from fuzbai_app.table.events import Call, Event
 from fuzbai_app.ui.play.session import Session
 
@@ -22,7 +22,7 @@ def last_call(session: Session, *calls: Call) -> Event:
 
 def next_level(session: Session) -> str | None:
     """The agent for a person who has just beaten the one below."""
-    winner, ladder = last_call(session, Call.FINISH).team, list(LEVELS)
+    winner, ladder = last_call(session, Call.FINISH).team, list(LADDER)
     if winner is None or session.people != [winner]:
         return None
     beaten = session.setup.seats[winner.opponent].player

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from fuzbai_app.agents.levels import LEVELS
+from fuzbai_app.agents.roster import LADDER
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.table.frames import Frame
@@ -30,6 +30,6 @@ def practice_at(frame: Frame, log: MatchLog, usual: Params) -> Practice:
                 if c.time <= frame.time and c.key in specs()
             }
             params = Params.from_toml(log.header.params).changed(changes)
-    side = Team.RED if blue in LEVELS and red not in LEVELS else Team.BLUE
+    side = Team.RED if blue in LADDER and red not in LADDER else Team.BLUE
     other = log.header.names[side.opponent]
-    return Practice(frame, params, side, other if other in LEVELS else "club")
+    return Practice(frame, params, side, other if other in LADDER else "club")

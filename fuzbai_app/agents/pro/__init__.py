@@ -1,0 +1,1 @@
+"""The strongest built-in agent. docs/agents.md says how it plays."""
