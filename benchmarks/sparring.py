@@ -24,7 +24,7 @@ FIRST_SEED = 1_000_000  # the ladder is measured on others
 PARTNERS = {
     "blitz": lambda: Agent(LEVELS["blitz"]),
     "straight": lambda: Agent(replace(LEVELS["blitz"], aims=0.0, cover=0.0)),
-    "club": lambda: Agent(LEVELS["club"]),
+    "slow": lambda: Agent(replace(LEVELS["blitz"], reaction=4, hesitation=10, cover=0.045)),
     "pro": Pro,
 }
 VARIED = {
@@ -37,8 +37,8 @@ VARIED = {
 }
 STEPS = {
     "trap": 0.025, "keeper_trap": 0.2, "wound": 0.2, "aim": 0.02, "defence_cover": 0.01, "keeper_cover": 0.012,
-    "shade": 0.3, "choosy": 0.1, "good": 0.15, "patience": 50, "scatter": 0.4, "reaction": 0.6, "clearance": 0.06,
-    "passing": 0.15, "catches_up_to": 1.2, "nudge_below": 0.2, "nudge_speed": 0.1, "last_chance": 0.03,
+    "shade": 0.3, "choosy": 0.1, "good": 0.15, "patience": 50, "scatter": 0.4, "reaction": 0.6, "clearance": 0.1,
+    "passing": 0.15, "catches_up_to": 1.2, "nudge_below": 0.2, "nudge_speed": 0.1, "last_chance": 0.03, "catch": 0.03,
 }  # fmt: skip
 
 
@@ -74,9 +74,7 @@ def explore(mapper, games):
     lead = np.array([sum(r[p, 0] - 1.5 * r[p, 1] for p in PARTNERS) for r in results])
     partners = np.eye(len(PARTNERS))[np.arange(games) % len(PARTNERS)]
     effects, residual, *_ = np.linalg.lstsq(np.hstack([signs, partners]), lead, rcond=None)
-    print(
-        f"Goals less 1.5 times those conceded, a game: {effects[-4:].round(1)}, each effect ±{residual[0] ** 0.5 / games:.2f}"
-    )
+    print(f"Goals less 1.5 conceded: {effects[-4:].round(1)}, each effect ±{residual[0] ** 0.5 / games:.2f}")
     for name, effect in zip(STEPS, effects, strict=False):
         print(f"{name:16} {getattr(usual, name):6g} + {STEPS[name]:<6g} {effect:+.2f}")
 

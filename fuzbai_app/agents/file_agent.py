@@ -38,6 +38,8 @@ class FileAgent(Player):
             return
         self.close()
         os.environ.setdefault("PYTHONHASHSEED", "0")  # the order of its sets must repeat too
+        # Dask's and Gymnasium's workers are daemons, which may have no children. This child never outlives its parent.
+        SPAWN.current_process().daemon = False
         self._pipe, theirs = SPAWN.Pipe()
         self._process = SPAWN.Process(target=run_agent, args=(theirs, self._path, seed, self._real_time))
         self._process.start()

@@ -61,11 +61,18 @@ class Person(Player):
         self._choice = RodChoice(2)
         self._noticed: deque[Path | None] = deque(maxlen=_GUARD_REACTION + 1)
         self._turns = [0.0] * 4
+        self._allowed: Sequence[int] = range(4)
 
     @property
     def held(self) -> list[int]:
         """The drives in hand, 0 to 3."""
         return [hand.rod for hand in self._hands]
+
+    def confine(self, rods: Sequence[int]) -> None:
+        """Keep the hands to these neighbouring drives, 0 to 3."""
+        self._allowed, self._hands = rods, self._hands[: len(rods)]
+        for hand, rod in zip(self._hands, rods, strict=False):
+            hand.take(rod)
 
     def feel(self, news: Input) -> None:
         hand = self._hands[min(news.hand, len(self._hands) - 1)]
@@ -78,7 +85,7 @@ class Person(Player):
             rod = hand.rod + (1 if forward else -1)
             if rod in self.held:  # reach past the other hand
                 rod += rod - hand.rod
-            if 0 <= rod < 4:
+            if rod in self._allowed:
                 hand.take(rod)
                 self._choice.override(rod)
 
@@ -87,7 +94,7 @@ class Person(Player):
         ball = self._look(frame)
         first = self._hands[0]
         if self._scheme is Scheme.AUTO and not first.busy:
-            first.take(self._choice.update(ball))
+            first.take(min(self._allowed[-1], max(self._allowed[0], self._choice.update(ball))))
         commands = [hand.command(self._drives[hand.rod], ball) for hand in self._hands]
         if self._scheme is not Scheme.TWO_HANDED:
             commands += [self._guard(drive, ball) for k, drive in enumerate(self._drives) if k != first.rod]

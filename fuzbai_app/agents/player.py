@@ -15,6 +15,9 @@ class Player:
     def begin(self, seed: int) -> None:
         """A new game starts, with the rods upright in the middle. All chance must come from `seed`."""
 
+    def coached(self, drill: str) -> None:
+        """This game is a drill, and this player its trainee."""
+
     def served(self) -> None:
         """The ball was put into play."""
 

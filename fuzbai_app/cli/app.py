@@ -6,13 +6,15 @@ from typing import Annotated
 import typer
 
 from fuzbai_app import __version__
-from fuzbai_app.cli import calibrate, logs, play, record, serve, simulate
+from fuzbai_app.cli import calibrate, drill, logs, play, record, serve, simulate
 from fuzbai_app.errors import FuzbaiError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
     play.play,
     simulate.simulate,
+    drill.drill,
+    drill.urdf,
     serve.serve,
     serve.starter,
     record.record,

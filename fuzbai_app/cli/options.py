@@ -19,6 +19,7 @@ Force = Annotated[bool, typer.Option("--force", help="Overwrite the output file.
 Logs = Annotated[list[Path], typer.Argument(metavar="LOG...", help="Match logs.")]
 MAX_SEED = 2**62
 Seed = Annotated[int, typer.Option(min=0, max=MAX_SEED, help="The first game's seed.")]
+Jobs = Annotated[int, typer.Option(help="Processes to play in. Results don't depend on it.")]
 Start = Annotated[bool, typer.Option("--start", help="Kick off at once.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="A port of the REST API; 0 for any that is free.")]
 Host = Annotated[str, typer.Option(help="The address of the team ports. 0.0.0.0 opens them to the network.")]

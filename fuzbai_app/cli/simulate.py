@@ -16,7 +16,7 @@ from fuzbai_app.referee.rules import Rules, RuleSet
 if TYPE_CHECKING:
     from fuzbai_app.match.batch import Result
 
-Agent = Annotated[str, typer.Option(metavar="AGENT", help="rookie, club, pro, idle or a .py file.")]
+Agent = Annotated[str, typer.Option(metavar="AGENT", help="rookie, club, pro, blitz, idle or a .py file.")]
 
 
 def simulate(
@@ -30,11 +30,13 @@ def simulate(
     params: options.ParamsFile = None,
     record: options.Record = None,
     swap: Annotated[bool, typer.Option("--swap", help="Change colours after each game.")] = False,
-    jobs: Annotated[int, typer.Option(help="Processes to play in. Results don't depend on it.")] = 1,
+    jobs: options.Jobs = 1,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
     as_json: options.Json = False,
 ) -> None:
     """Play games between agents without a window, at full speed."""
     from fuzbai_app.match.batch import play_games, series
+    from fuzbai_app.match.cluster import play_on_cluster
 
     seats = Seat(checked(red)), Seat(checked(blue))
     setups = series(Setup(seats, Rules(rules, seconds, goals), options.load_params(params), seed, record), games, swap)
@@ -42,7 +44,7 @@ def simulate(
     warned: set[str] = set()
     try:
         with progress("Playing") as show:
-            for result in play_games(setups, jobs):
+            for result in play_on_cluster(setups, scheduler) if scheduler else play_games(setups, jobs):
                 results.append(result)
                 for text in result.warnings:
                     if text not in warned:
@@ -51,13 +53,17 @@ def simulate(
                 show(len(results) / games)
     finally:
         if results:  # an agent's failure doesn't cost the games before it
-            _print_results(results, time.perf_counter() - began, as_json)
+            _print_results(results, time.perf_counter() - began, swap, as_json)
 
 
-def _print_results(results: list["Result"], wall: float, as_json: bool) -> None:
+def _print_results(results: list["Result"], wall: float, swap: bool, as_json: bool) -> None:
+    from fuzbai_app.match.record import rate_text, record_of_first
+
+    record = record_of_first(results, swap)
     simulated = sum(r.simulated_seconds for r in results)
     if as_json:
-        print(json.dumps({"games": [asdict(r) for r in results], "simulated_seconds": simulated, "wall_seconds": wall}))
+        games = {"games": [asdict(result) for result in results], "summary": asdict(record)}
+        print(json.dumps(games | {"simulated_seconds": simulated, "wall_seconds": wall}))
         return
     print_table(
         ("Seed", "Red", "Blue", "Score", "Played", "Fouls", "Dead balls"),
@@ -74,4 +80,7 @@ def _print_results(results: list["Result"], wall: float, as_json: bool) -> None:
             for r in results
         ),
     )
-    print(f"\n{simulated:.0f} s simulated in {wall:.1f} s, {simulated / wall:.0f} times real time.")
+    print(f"\n{record.player}: {record.won} won, {record.drawn} drawn, {record.lost} lost.")
+    print(f"Win rate {rate_text(record.won, len(results))}.")
+    print(f"Goals {record.goals_for} for and {record.goals_against} against; {record.fouls} fouls of its own.")
+    print(f"{simulated:.0f} s simulated in {wall:.1f} s, {simulated / wall:.0f} times real time.")

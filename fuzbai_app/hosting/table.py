@@ -11,6 +11,7 @@ from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.hosting import messages as m
 from fuzbai_app.hosting.open_table import OpenTable
 from fuzbai_app.hosting.pacer import MAX_BACKLOG, Pacer
+from fuzbai_app.match.drill_match import new_match
 from fuzbai_app.match.match import Match
 from fuzbai_app.match.seating import seat_player
 from fuzbai_app.match.setup import Setup
@@ -122,7 +123,7 @@ class Table:
     def _set_up(self, game: m.NewGame) -> None:
         self._seat(game.setup)
         self._game, self._told = game, 0
-        self.match = Match(game.setup, self._players, self._warn)
+        self.match = new_match(game.setup, self._players, self._warn)
         if self._open(game.ports) and game.start:
             self.match.start()
         self.match.set_curtain(self._curtain)

@@ -172,10 +172,13 @@ class Match:
         self._waited = self._waited + 1 if mode is PlayMode.SERVE else 0
         if self._waited >= SERVE_WAIT:
             self._waited = 0
-            if self._situation:
-                put_ball(self.sim, self._situation)
-            else:
-                self.sim.place_ball(LENGTH / 2, SERVE_Y, *self._serves.uniform(-SERVE_SPEED, SERVE_SPEED, 2))
+            self._serve()
             self._situation, self.frame = None, self.sim.state()
             for player in self.players:
                 player.served()
+
+    def _serve(self) -> None:
+        if self._situation:
+            put_ball(self.sim, self._situation)
+        else:
+            self.sim.place_ball(LENGTH / 2, SERVE_Y, *self._serves.uniform(-SERVE_SPEED, SERVE_SPEED, 2))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.agents.roster import REMOTE, is_file, shown
+from fuzbai_app.match.drills import Training
 from fuzbai_app.referee.rules import Rules
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.params import Params
@@ -29,6 +30,7 @@ class Setup:
     seed: int = 0
     record: Path | None = None  # the folder for its log
     situation: Frame | None = None  # if given, the game is one rally from here
+    training: Training | None = None  # if given, it is a drill
 
     @property
     def needs_real_time(self) -> bool:

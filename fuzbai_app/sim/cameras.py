@@ -1,6 +1,7 @@
 """The two cameras: perspective, occlusion, noise and delay."""
 
 import math
+import struct
 from collections import deque
 
 import numpy as np
@@ -13,6 +14,7 @@ from fuzbai_app.table.params import Params, specs
 Truth = list[float]
 
 _HISTORY = math.ceil(specs()["cameras.delay"].high / TICK) + 2
+_ROWS = struct.Struct("42d")  # quicker than numpy at reading Python's floats
 _NOISE_BLOCK = 256
 _LEAST_VISIBLE = 0.1
 _BLUR = 2.0  # ours: a ball that is all but hidden has three times the noise
@@ -38,7 +40,13 @@ class Cameras:
             + [cameras.rod_position_noise] * 8
             + [cameras.rod_angle_noise] * 8
         )
+        self._scale_noise()
+
+    def _scale_noise(self) -> None:
+        """The ball's noise is added with its blur, in plain Python; the rods' in one step."""
         self._noise = self._unit_noise * self._widths
+        self._ball_noise = self._noise[..., :4].tolist()
+        self._noise[..., :5] = 0.0
 
     def _draw(self) -> None:
         self._unit_noise = self._random.uniform(-1.0, 1.0, (_NOISE_BLOCK, 2, 21))
@@ -51,7 +59,7 @@ class Cameras:
             self._used += 1
             if self._used == _NOISE_BLOCK:
                 self._draw()
-                self._noise = self._unit_noise * self._widths
+                self._scale_noise()
         self._develop()
 
     def retake(self, truth: Truth) -> None:
@@ -74,12 +82,10 @@ class Cameras:
         return [a + (b - a) * self._between for a, b in zip(newer, older, strict=True)]
 
     def _develop(self) -> None:
-        truth, noise = self.delayed(), self._noise[self._used]
-        for camera, ball_noise in enumerate(noise[:, :4].tolist()):
-            self._ball[camera] = self._see_ball(camera, truth, ball_noise)
+        truth, (near, far) = self.delayed(), self._ball_noise[self._used]
+        first, second = self._ball = [self._see_ball(0, truth, near), self._see_ball(1, truth, far)]
         rods = truth[6:]
-        rows: Floats = np.array([self._ball[0] + rods, self._ball[1] + rods])
-        rows[:, 5:] += noise[:, 5:]
+        rows: Floats = np.ndarray((2, 21), float, _ROWS.pack(*first, *rods, *second, *rods)) + self._noise[self._used]
         if self._wrap:
             rows[:, 13:] = (rows[:, 13:] + math.pi) % math.tau - math.pi
         self.rows = rows

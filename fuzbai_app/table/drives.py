@@ -26,10 +26,9 @@ class Axis:
         self.moving = False
 
     def advance(self, seconds: float) -> None:
-        self.place, self.speed = advance(
-            self.place, self.speed, self.target, self.top_speed * self.share, self.acceleration, seconds
-        )
-        self.moving = self.speed != 0.0 or (self.place != self.target and self.share > 0.0)
+        target, share = self.target, self.share
+        place, speed = advance(self.place, self.speed, target, self.top_speed * share, self.acceleration, seconds)
+        self.place, self.speed, self.moving = place, speed, speed != 0.0 or (place != target and share > 0.0)
 
     def stray(self, seconds: float) -> float:
         """No more than this can it move in that time."""
@@ -81,9 +80,11 @@ class Drive:
         self.slide.share = self.turn.share = 0.0
 
     def advance(self, seconds: float) -> None:
-        if self.slide.moving:
-            self.slide.advance(seconds)
-            self.meet_end_stops()
+        slide = self.slide
+        if slide.moving:
+            slide.advance(seconds)
+            if not 0.0 <= slide.place <= 1.0:
+                self.meet_end_stops()
         if self.turn.moving:
             self.turn.advance(seconds)
 

@@ -64,13 +64,18 @@ def _score(values: list[Any]) -> Score | None:
     return (int(own), int(other)) if own >= 0 and other >= 0 else None
 
 
+def camera_rows(reply: Json) -> Floats:
+    return np.array(list(map(_row, _padded(reply["camData"], 2), _padded(reply.get("camDataOK"), 2))))
+
+
 def read_state(body: bytes) -> Reading:
     """The reply to `/State` or to `/Camera/State`. Encoders are left unread, since their units vary."""
     reply = _object(body)
     if not isinstance(reply.get("camData"), list):
         raise FuzbaiError("The reply has no camData. Is this a table's team port?")
-    rows = list(map(_row, _padded(reply["camData"], 2), _padded(reply.get("camDataOK"), 2)))
-    return Reading(np.array(rows), _score(_padded(reply.get("score"), 2)), reply.get("motorsReady", True) in (True, 1))
+    return Reading(
+        camera_rows(reply), _score(_padded(reply.get("score"), 2)), reply.get("motorsReady", True) in (True, 1)
+    )
 
 
 def read_score(body: bytes) -> Score | None:

@@ -7,10 +7,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from fuzbai_app import Params, Team
+from fuzbai_app.match.drills import Training
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.table import geometry as g
 from fuzbai_app.ui.controls.dialog import ControlsDialog
 from fuzbai_app.ui.play.practice import Practice
+from fuzbai_app.ui.settings import Settings
 from fuzbai_app.ui.view.scene import Scene
 from tests.support import frame
 
@@ -176,3 +178,15 @@ def test_a_dead_table_is_reported_and_replaced(qtbot, open_window):
     wait(qtbot, window.play.notice.isVisible)
     tap(window, Key.Key_Return)
     wait_mode(qtbot, window, PlayMode.PLAYING)
+
+
+def test_a_persons_drill_ends_with_a_best_result_that_is_kept(qtbot, open_window, monkeypatch):
+    window = open_window()
+    lineup = window.play.panel.lineup
+    monkeypatch.setattr(lineup, "training", lambda: Training("goalkeeping", Team.BLUE, 2))
+    window.play.restart()
+    qtbot.waitUntil(lambda: window.play.view.scene.held == (7,))
+    qtbot.waitUntil(lambda: window.play.card.title.text().endswith("of 2"), timeout=30_000)
+    score = window.play.session.board.score[1]
+    window.close()
+    assert Settings.load()[0].drill_bests == {"Player": {"goalkeeping": score}}

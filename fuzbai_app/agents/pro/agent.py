@@ -1,6 +1,8 @@
 """Gives each rod its part."""
 
+import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from fuzbai_app.agents.path import Path
 from fuzbai_app.agents.player import Player
@@ -25,12 +27,21 @@ class Pro(Player):
         self._carriers = [Carrier(self._style, drive, self._rivals) for drive in self._sight.drives]
         self._ticks = 0
 
+    def coached(self, drill: str) -> None:
+        style = replace(self._style, passing=3.0, good=2.0) if drill == "passing" else self._style
+        self._carriers = [Carrier(style, drive, self._rivals) for drive in self._sight.drives]
+
     def act(self, seen: Observation) -> Sequence[Command]:
         sight, commands = self._sight, []
         ball = sight.update(seen)
         self._rivals.update(*sight.rows)
         self._ticks += 1
+        self._carriers[2].shot_blocked = sight.drives[3].turn.place > 4.6
         for k, (drive, carrier) in enumerate(zip(sight.drives, self._carriers, strict=True)):
+            if k == 3 and (landing := self._carriers[2].pass_to) is not None:
+                commands.append(self._await_pass(drive, landing))
+                carrier.let_go()
+                continue
             if ball is not None and (carrier.busy or self._has(drive, ball)):
                 commands.append(carrier.play(ball, sight.lag * TICK))
                 continue
@@ -43,6 +54,11 @@ class Pro(Player):
         for command in commands:
             sight.ordered(command)
         return commands
+
+    def _await_pass(self, drive: Drive, y: float) -> Command:
+        rod, place = drive.rod, drive.slide.place
+        self._carriers[2].pass_awaited = drive.turn.place > 4 and abs(rod.beside(place, y)) < 0.02
+        return Command(rod.role, rod.position_for(y, place), math.tau - self._style.catch)
 
     def _has(self, drive: Drive, ball: Path) -> bool:
         """Whether the ball is this rod's to play. One that comes fast is trapped first."""

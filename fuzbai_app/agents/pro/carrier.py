@@ -15,7 +15,7 @@ from fuzbai_app.table.teams import Role
 
 _NEAREST, _FURTHEST = -0.036, 0.05  # m ahead of the rod at which a kick is clean
 _BELOW = g.ROD_HEIGHT - g.BALL_RADIUS
-_THROUGH = -1.3
+_THROUGH = -0.95  # from here to the forward wedge is just short of a spin
 _REPLAN = 5  # ticks
 _AMBITION = {Role.GOALKEEPER: 0.3, Role.DEFENCE: 0.4, Role.MIDFIELD: 0.7, Role.ATTACK: 1.0}
 _BESIDE = g.SIDE_REACH + 0.005
@@ -27,10 +27,12 @@ class Carrier:
         self._rescuer = Striker()  # for a ball that is behind the foot, or too deep for a clean kick
         self._swing: Command | None = None
         self._left = 0
+        self.pass_awaited = self.shot_blocked = False  # by the rods in front
         self.let_go()
 
     def let_go(self) -> None:
         self._held, self._plan = 0, Option(0.0, 0.0, False)
+        self.pass_to: float | None = None  # where the attack should wait
         self._stopping, self._stop_way = 0, 0.0
         self._nudge, self._nudging, self._nudged_at = 0.0, 0, 0.0  # its direction, ticks left, and where it began
 
@@ -53,7 +55,12 @@ class Carrier:
             return self._stop(ball, ahead)
         seconds = self._swing_time(min(angle, 3.0) - bearing - 0.3)
         then = ahead + ball.vx * seconds
-        if self._rescuer.swinging or angle < bearing or (then < _NEAREST - 0.002 and ball.vx < 0.012):
+        if (
+            self._rescuer.swinging
+            or self._held > 2.5 * style.patience
+            or angle < bearing
+            or (then < _NEAREST - 0.002 and ball.vx < 0.012)
+        ):
             return self._rescuer.play(drive, ball, Kick(tolerance=0.008))
         left = ((_FURTHEST if ball.vx > 0 else _NEAREST) - then) / ball.vx if abs(ball.vx) > 0.012 else 9.0
         met = Path(rod.x + min(_FURTHEST, max(_NEAREST, then)), ball.y_after(seconds), ball.vx, ball.vy)
@@ -61,22 +68,24 @@ class Carrier:
         low, high = sliding.span(drive, seconds)
         offset = rod.beside((low + high) / 2, met.y)
         if self._held % _REPLAN == 1:
-            self._plan = lanes.best(offset, 0.004 + 0.12 * min(1.0, max(0.0, left)))
+            self._plan = lanes.best(offset, 0.004 + 0.12 * min(1.0, max(0.0, left)), self._plan.passes)
+            self.pass_to = lanes.landing(self._plan.offset) if self._plan.passes else None
             if self._wants_nudge(ball, ahead, left):
                 return self._move_sideways(ball, bearing)
         plan, play = self._plan, (high - low) / 2 * rod.travel * 0.85
         shift = min(play, max(-play, offset - plan.offset))  # what the slide can still put right during the swing
         furthest = _FURTHEST if ball.vx < -0.02 else g.REACH - 0.003
         ready = style.wound - 0.6 < angle < style.wound + 0.5 or (left < 0.06 and bearing + 0.5 < angle < 3)
+        ready = ready and (self.pass_awaited if plan.passes else not self.shot_blocked)
         if ready and _NEAREST - 0.002 < then < furthest and self._is_time(lanes, offset - shift, left):
-            self._left, self._held = 14 if plan.passes else 9, 0
+            self._left, self._held = 11 if plan.passes else 9, 0
             position = (low + high) / 2 + shift / rod.travel
             self._swing = sliding.swing_through(drive, position, seconds, _THROUGH, PASS_POWER if plan.passes else 1.0)
             return self._swing
         if self._wants_stop(ball, ahead):
             self._stopping, self._stop_way = 45, math.copysign(1.0, ball.vx)
             return self._stop(ball, ahead)
-        return sliding.follow(drive, ball.y - plan.offset, ball.vy, 1.35 if plan.passes else style.wound)
+        return sliding.follow(drive, ball.y - plan.offset, ball.vy, style.wound)
 
     def _swing_time(self, way: float) -> float:
         turn, way = self._drive.turn, max(0.1, way)
@@ -105,11 +114,11 @@ class Carrier:
         return ball.vx < -0.02 and 0.0 < (-0.026 - ahead) / ball.vx < 0.09
 
     def _stop(self, ball: Path, ahead: float) -> Command:
-        way, trap = self._stop_way, self._style.trap
+        way, style = self._stop_way, self._style
         self._stopping = self._stopping - 1 if ball.vx * way > 0.02 else 0
         held_up = ahead * way > 0.03  # a prediction runs on through the foot
         y, vy = (ball.y - ball.vy * 0.02, ball.vy / 2) if held_up else (ball.y, ball.vy)
-        return sliding.follow(self._drive, y, vy, math.tau - trap if way > 0 else trap - 0.03)
+        return sliding.follow(self._drive, y, vy, math.tau - style.catch if way > 0 else style.trap)
 
     def _wants_nudge(self, ball: Path, ahead: float, left: float) -> bool:
         rod, style = self._drive.rod, self._style

@@ -17,6 +17,8 @@ _WEDGE = 0.025  # m from the rod at which a trap meets the ball
 def stance(style: Style, drive: Drive, ball: Path, seen_x: float) -> Command:
     """`seen_x` is where the cameras last had the ball: a prediction runs on through a foot that has stopped it."""
     rod, place = drive.rod, drive.slide.place
+    if drive.turn.place < -0.5 and ball.vx < -0.3 and -g.REACH < ball.x - rod.x < 0.1:
+        return Command(rod.role, place, drive.turn.target)  # coming back from a kick would strike a rebound homeward
     if rod.role is Role.GOALKEEPER:
         y = min(_MIDDLE + _POST, max(_MIDDLE - _POST, _in_the_way(style, rod, ball)))
         return Command(1, rod.position_for(y, place), style.keeper_trap)
@@ -29,7 +31,7 @@ def stance(style: Style, drive: Drive, ball: Path, seen_x: float) -> Command:
     position = rod.position_for(ball.y_after(arrival if ball.vx > 0.1 else 0.1), place)
     # The same wedge for a ball from behind. It is reached over the top, so the way back to a kick is clear too.
     catches = 0.7 < ball.vx < style.catches_up_to and (drive.turn.target > 4 or 0.1 < arrival < 0.5)
-    return Command(rod.role, position, math.tau - style.trap if catches else style.wound)
+    return Command(rod.role, position, math.tau - style.catch if catches else style.wound)
 
 
 def _in_the_way(style: Style, rod: g.Rod, ball: Path) -> float:

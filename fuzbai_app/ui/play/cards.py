@@ -1,8 +1,11 @@
 """The words on the card between games."""
 
 from fuzbai_app.agents.roster import LADDER
+from fuzbai_app.match.drills import DRILLS
 from fuzbai_app.table.events import Call, Event
+from fuzbai_app.table.params import Params
 from fuzbai_app.ui.play.session import Session
+from fuzbai_app.ui.settings import Settings
 
 
 def briefing(session: Session) -> str:
@@ -27,3 +30,25 @@ def next_level(session: Session) -> str | None:
         return None
     beaten = session.setup.seats[winner.opponent].player
     return ladder[ladder.index(beaten) + 1] if beaten in ladder[:-1] else None
+
+
+def drill_briefing(session: Session, settings: Settings) -> tuple[str, str]:
+    training = session.setup.training
+    assert training is not None
+    best = settings.drill_bests.get(session.setup.seats[training.team].label, {}).get(training.drill)
+    record = "" if best is None else f" Your best is {best}."
+    return training.drill.capitalize(), f"{DRILLS[training.drill].task}\n{training.attempts} attempts.{record}"
+
+
+def drill_result(session: Session, settings: Settings) -> tuple[str, str]:
+    """Keeps it, if it is the best so far and was played on the usual table at full speed."""
+    training = session.setup.training
+    assert training is not None
+    score, bests = session.board.score[training.team], settings.drill_bests
+    name, title = session.setup.seats[training.team].label, f"{score} of {training.attempts}"
+    if settings.speed < 1 or session.setup.params != Params():
+        return title, "Best results count only at full speed and with the default parameters."
+    if score < (best := bests.get(name, {}).get(training.drill, 0)):
+        return title, f"Your best is {best}."
+    bests.setdefault(name, {})[training.drill] = score
+    return title, "Your best so far."

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QSlider, QWidget
 
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.agents.roster import HUMAN, REMOTE, is_file
+from fuzbai_app.match.drills import DRILLS, Training
 from fuzbai_app.match.setup import Seat
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.table.teams import Team
@@ -52,6 +53,8 @@ class Lineup(QWidget):
             choose(box, value.value)
             for n, (_, tip) in enumerate(tips.values()):
                 box.setItemData(n, tip, Qt.ItemDataRole.ToolTipRole)
+        for name in DRILLS:
+            self.rule_set.addItem(f"Drill: {name}", name)
         self._form.addRow("Rules", self.rule_set)
         self._form.addRow("Controls", self.scheme)
 
@@ -87,7 +90,13 @@ class Lineup(QWidget):
         return red, blue
 
     def rules(self) -> Rules:
-        return replace(self._rules, kind=RuleSet(self.rule_set.currentData()))
+        return replace(self._rules, kind=RuleSet.FREE if self.training() else RuleSet(self.rule_set.currentData()))
+
+    def training(self) -> Training | None:
+        """The trainee is blue, unless only red is a person."""
+        red, blue = (box.currentData() == HUMAN for box in self.players)
+        drill = self.rule_set.currentData()
+        return Training(drill, Team(blue or not red)) if drill in DRILLS else None
 
     def set_player(self, team: Team, player: str) -> None:
         self.players[team].select(player)
@@ -96,6 +105,8 @@ class Lineup(QWidget):
     def lock(self, locked: bool) -> None:
         for widget in (*self.players, *self.names, self.rule_set, self.scheme):
             widget.setEnabled(not locked)
+        if training := self.training():
+            self.players[training.team.opponent].setEnabled(False)
 
     def _arrange(self) -> None:
         people = [box.currentData() == HUMAN for box in self.players]

@@ -10,7 +10,8 @@ from fuzbai_app.agents.person import Input, Press, Scheme
 from fuzbai_app.agents.roster import HUMAN
 from fuzbai_app.folders import logs_folder
 from fuzbai_app.hosting.messages import Called, Do, Feel, Hosting, Pause, Renewed, Snapshot, Speed, Trouble
-from fuzbai_app.match.setup import Setup
+from fuzbai_app.match.drills import SPARRING_PARTNER
+from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
 from fuzbai_app.rest.manager import Curtain
@@ -22,7 +23,7 @@ from fuzbai_app.ui.calls import headline, is_news
 from fuzbai_app.ui.controls.controls import Controls
 from fuzbai_app.ui.controls.legend import Legend
 from fuzbai_app.ui.launch import Launch
-from fuzbai_app.ui.play.cards import briefing, last_call, next_level
+from fuzbai_app.ui.play.cards import briefing, drill_briefing, drill_result, last_call, next_level
 from fuzbai_app.ui.play.overlay import Banner, Card, Offer, lay_over
 from fuzbai_app.ui.play.panel import Panel, key_titles
 from fuzbai_app.ui.play.practice import Practice, practice_at
@@ -97,6 +98,10 @@ class PlayScreen(Screen):
         lineup, desk, practice = self.panel.lineup, self._desk, self.practice
         if practice:
             return Setup(lineup.seats(), Rules(RuleSet.FREE), practice.params, self._seed, situation=practice.frame)
+        if training := lineup.training():
+            trainee, partner = lineup.seats()[training.team], Seat(SPARRING_PARTNER, "Misses")
+            seats = (partner, trainee) if training.team else (trainee, partner)
+            return Setup(seats, lineup.rules(), desk.tuning.params, self._seed, training=training)
         folder = desk.logs or (logs_folder() if desk.settings.record else None)
         return Setup(lineup.seats(), lineup.rules(), desk.tuning.params, self._seed, folder)
 
@@ -215,6 +220,10 @@ class PlayScreen(Screen):
 
     def _announce(self, called: Called) -> None:
         event = called.event
+        if self.session.setup.training:
+            if event.call is Call.GOAL:
+                self.banner.announce(event.reason, "")
+            return
         self.panel.calls.add(called, self.names)
         if event.call in GOALS and self.isVisible():
             self._desk.shell.sound("goal", 1.0)
@@ -242,7 +251,12 @@ class PlayScreen(Screen):
             self._help.refresh(key_titles(session.setup))
             first = bool(session.people) and not self._desk.settings.seen_controls
             offers: list[Offer] = [(f"Start ({key})", self.restart), *leave]
-            self.card.present(" against ".join(self.names), briefing(session), offers, first)
+            words = drill_briefing(session, self._desk.settings) if session.setup.training else None
+            self.card.present(*words or (" against ".join(self.names), briefing(session)), offers, first)
+        elif mode is PlayMode.FINISHED and session.setup.training:
+            self.banner.hide()
+            self.card.present(*drill_result(session, self._desk.settings), [(f"Again ({key})", self.restart)])
+            self._desk.shell.save_settings()
         elif mode is PlayMode.PAUSED:
             offers = [(f"Resume ({key})", self.toggle), ("Restart", self.restart), ("End game", self.end_game)]
             self.card.present("Paused", last_call(session, Call.PAUSE).reason, offers)

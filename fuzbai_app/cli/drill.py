@@ -1,0 +1,66 @@
+"""`fuzbai drill` and `fuzbai urdf`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fuzbai_app.agents.roster import checked
+from fuzbai_app.cli import options
+from fuzbai_app.cli.output import print_table, progress, warn
+from fuzbai_app.match.drills import DRILLS, SPARRING_PARTNER, Training
+from fuzbai_app.match.setup import Seat, Setup
+
+
+def drill(
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help="rookie, club, pro, blitz, idle or a .py file.")],
+    only: Annotated[str | None, typer.Option("--drill", help=f"One of {', '.join(DRILLS)}. By default, all.")] = None,
+    attempts: Annotated[int, typer.Option(min=1, help="Situations in each drill.")] = 100,
+    seed: options.Seed = 0,
+    params: options.ParamsFile = None,
+    jobs: options.Jobs = 1,
+    as_json: options.Json = False,
+) -> None:
+    """Score an agent on seeded situations."""
+    from fuzbai_app.match.batch import play_games
+    from fuzbai_app.match.record import interval, rate_text
+
+    seats, names = (Seat(checked(agent)), Seat(SPARRING_PARTNER)), [only.lower()] if only else list(DRILLS)
+    table = options.load_params(params)
+    setups = [Setup(seats, params=table, seed=seed, training=Training(name, attempts=attempts)) for name in names]
+    scores = {}
+    with progress("Drilling") as show:
+        for name, result in zip(names, play_games(setups, jobs), strict=True):
+            scores[name] = result.score[0]
+            for text in result.warnings:
+                warn(text)
+            show(len(scores) / len(names))
+    if as_json:
+        print(
+            json.dumps(
+                {
+                    n: {"attempts": attempts, "successes": s, "interval": interval(s, attempts)}
+                    for n, s in scores.items()
+                }
+            )
+        )
+    else:
+        print_table(
+            ("Drill", "Successes", "Rate"),
+            ((n, f"{s} of {attempts}", rate_text(s, attempts)) for n, s in scores.items()),
+        )
+
+
+def urdf(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")] = Path("fuzbai.urdf"),
+    params: options.ParamsFile = None,
+    force: options.Force = False,
+) -> None:
+    """Write the table and its eight jointed rods as a URDF."""
+    from fuzbai_app.sim.urdf import ramp_file, save_urdf
+
+    options.check_output(output, force, [], (".urdf",))
+    options.check_output(ramp_file(output), force, [])
+    save_urdf(output, options.load_params(params))
+    print(f"Wrote {output} and {ramp_file(output)}")

@@ -1,0 +1,49 @@
+"""Observations and actions as flat arrays, the same in training and at the table. It needs neither extra."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.table.commands import Command
+from fuzbai_app.table.frames import CLEAR_VIEW, Floats
+from fuzbai_app.wire.commands import write_commands
+from fuzbai_app.wire.replies import camera_rows
+
+Vector = NDArray[np.float32]
+ACTIONS = 16
+# For each camera: the ball's x, y, vx, vy and visibility, 8 rod positions and 8 angles.
+HIGHEST = np.array(([2, 2, 30, 30, 2] + [2] * 8 + [math.pi] * 8) * 2, np.float32)
+
+
+def observation_of(rows: Floats) -> Vector:
+    """A ball that a camera doesn't see is all zeros, and angles are within half a turn."""
+    rows = rows.copy()
+    rows[~(rows[:, 4] > 0), :5] = 0.0
+    rows[:, 4] /= CLEAR_VIEW
+    rows[:, 13:] = (rows[:, 13:] + math.pi) % math.tau - math.pi
+    rows[np.isnan(rows)] = 0.0
+    return np.clip(rows.ravel().astype(np.float32), -HIGHEST, HIGHEST)
+
+
+def commands_of(action: ArrayLike) -> list[Command]:
+    """For each drive, from −1 to 1: position, angle in turns, slide speed and turn speed."""
+    values = np.asarray(action, float)
+    if values.size != ACTIONS or not np.isfinite(values).all():
+        raise FuzbaiError(f"An action is {ACTIONS} finite numbers: four for each drive.")
+    return [
+        Command(drive, (position + 1) / 2, angle * math.tau, (slide + 1) / 2, (turn + 1) / 2)
+        for drive, (position, angle, slide, turn) in enumerate(values.clip(-1, 1).reshape(4, 4).tolist(), 1)
+    ]
+
+
+class PolicyAgent:
+    """Name a subclass `PlayerAgent` in an agent file, and give it `policy`."""
+
+    def policy(self, observation: Vector) -> ArrayLike:
+        raise NotImplementedError
+
+    def process_data(self, camera: dict[str, Any]) -> Any:
+        return write_commands(commands_of(self.policy(observation_of(camera_rows(camera)))))["commands"]
