@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from fuzbai_app import __version__
-from fuzbai_app.cli import calibrate, drill, logs, play, record, serve, simulate
+from fuzbai_app.cli import calibrate, competition, drill, logs, play, record, serve, simulate
 from fuzbai_app.errors import FuzbaiError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -25,6 +25,7 @@ for command in (
     app.command()(command)
 app.command("import")(calibrate.import_track)
 app.command()(calibrate.calibrate)
+app.add_typer(competition.app, name="competition")
 
 
 @app.callback(invoke_without_command=True)

@@ -20,7 +20,7 @@ class Post(Generic[_Order, _Report]):
 
     def __init__(self, pipe: Any) -> None:
         self._pipe = pipe
-        self._outbox: queue.SimpleQueue[_Report] = queue.SimpleQueue()
+        self._outbox: queue.SimpleQueue[_Report | None] = queue.SimpleQueue()
         self.open = True
         threading.Thread(target=self._deliver, daemon=True).start()
 
@@ -28,7 +28,7 @@ class Post(Generic[_Order, _Report]):
         if not droppable or self._outbox.qsize() < _BACKLOG:
             self._outbox.put(report)
 
-    def receive(self, timeout: float) -> _Order | None:
+    def receive(self, timeout: float | None) -> _Order | None:
         """The next order, if one comes in time. `open` turns false when the parent hangs up."""
         try:
             order: _Order | None = self._pipe.recv() if self._pipe.poll(timeout) else None
@@ -36,6 +36,10 @@ class Post(Generic[_Order, _Report]):
             self.open = False
             return None
         return order
+
+    def close(self) -> None:
+        """Once what is waiting has been sent."""
+        self._outbox.put(None)
 
     def first(self, kind: type[_Kind]) -> _Kind | None:
         """Wait for an order of this kind, and pass over others."""
@@ -45,9 +49,10 @@ class Post(Generic[_Order, _Report]):
         return None
 
     def _deliver(self) -> None:
-        with suppress(OSError):
-            while True:
-                self._pipe.send(self._outbox.get())
+        while (report := self._outbox.get()) is not None:
+            with suppress(OSError):  # `receive` notices that the other end has gone
+                self._pipe.send(report)
+        self._pipe.close()
 
 
 def _child(main: Callable[[Post[Any, Any]], None], pipe: Any) -> None:
@@ -86,9 +91,13 @@ class Link(Generic[_Order, _Report]):
             self.alive = False
         return reports
 
-    def close(self, grace: float = _GRACE) -> None:
+    def hang_up(self) -> None:
+        """Tell the child to end, without waiting for it."""
         self.alive = False
         self._pipe.close()
+
+    def close(self, grace: float = _GRACE) -> None:
+        self.hang_up()
         self._process.join(grace)
         self._process.kill()
         self._process.join()

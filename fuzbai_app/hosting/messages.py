@@ -1,8 +1,10 @@
 """What a window and the table's process say to each other."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from pathlib import Path
+from typing import Any
 
 from fuzbai_app.agents.person import Input
 from fuzbai_app.match.setup import Setup
@@ -24,6 +26,7 @@ class NewGame:
     setup: Setup
     start: bool = False
     ports: Ports | None = None  # where to serve the REST API
+    relays: Mapping[Team, Any] = field(default_factory=dict)  # pipes to remote teams whose ports are elsewhere
 
 
 class Do(Enum):
@@ -72,6 +75,7 @@ class Called:
 @dataclass(frozen=True)
 class Trouble:
     text: str
+    fatal: bool = False  # the process can do no more
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,17 @@
 """The real-time table: it keeps time, seats the players, and obeys its window and its management port."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from typing import Any
 
 from fuzbai_app.agents.person import Person
 from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.remote import Remote
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.hosting import messages as m
-from fuzbai_app.hosting.open_table import OpenTable
+from fuzbai_app.hosting.link import Post
+from fuzbai_app.hosting.open_table import OpenTable, seat_view
 from fuzbai_app.hosting.pacer import MAX_BACKLOG, Pacer
 from fuzbai_app.match.drill_match import new_match
 from fuzbai_app.match.match import Match
@@ -18,10 +20,13 @@ from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.rest.manager import Curtain, Manage, Names
 from fuzbai_app.rest.ports import Ports
+from fuzbai_app.rest.station import SeatView
+from fuzbai_app.table.commands import Command
 from fuzbai_app.table.geometry import TEAM_RODS
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
 
+_RUSH = 50  # ticks
 _TRAFFIC_EVERY = 0.5  # s
 
 
@@ -32,6 +37,7 @@ class Table:
         self._players: list[Player] = []
         self._now = self._wall = self._traffic_at = 0.0
         self._told = 0
+        self._relays: dict[Team, Post[list[Command], SeatView]] = {}
         self._speed, self._curtain = 1.0, False
         self.match: Match
         self._set_up(game)
@@ -40,6 +46,7 @@ class Table:
         self.match.close()
         for player in self._players:
             player.close()
+        self._relay_through({})
         if self.opened:
             self.opened.close()
 
@@ -79,6 +86,10 @@ class Table:
     def tick(self) -> None:
         if self.opened:
             self._listen(self.opened)
+        for team, relay in self._relays.items():
+            while (commands := relay.receive(0.0)) is not None:
+                if isinstance(remote := self._players[team], Remote):
+                    remote.order(commands)
         now, wall = time.perf_counter(), time.time()
         # On Linux and macOS, only the calendar clock runs while the machine sleeps.
         slept = (wall - self._wall) - (now - self._now)
@@ -88,8 +99,23 @@ class Table:
         self.match.tick()
         if self.opened:
             self.opened.show(self.match)
+        for team, relay in self._relays.items():
+            relay.send(seat_view(self.match, team), droppable=True)
         self.match.keep_up()
         self._report(now)
+
+    def rush(self) -> None:
+        """A stretch of a game that doesn't keep to the clock."""
+        for _ in range(_RUSH):
+            if self.match.referee.running:
+                self.match.tick()
+        self.match.keep_up()
+        self._report(time.perf_counter())
+
+    def _relay_through(self, pipes: Mapping[Team, Any]) -> None:
+        for relay in self._relays.values():
+            relay.close()
+        self._relays = {team: Post(pipe) for team, pipe in pipes.items()}
 
     def _report(self, now: float) -> None:
         referee, number = self.match.referee, self._game.number
@@ -122,7 +148,8 @@ class Table:
 
     def _set_up(self, game: m.NewGame) -> None:
         self._seat(game.setup)
-        self._game, self._told = game, 0
+        self._relay_through(game.relays)
+        self._game, self._told = replace(game, relays={}), 0
         self.match = new_match(game.setup, self._players, self._warn)
         if self._open(game.ports) and game.start:
             self.match.start()
@@ -147,7 +174,7 @@ class Table:
                     kept[team] = player
                 else:
                     player.close()
-        self._players = [kept.get(team) or seat_player(setup.seats[team], True, self._warn) for team in Team]
+        self._players = [kept.get(team) or seat_player(setup.seats[team], not setup.hasty, self._warn) for team in Team]
 
     def _open(self, ports: Ports | None) -> bool:
         """Whether the ports, if any, are open."""

@@ -71,7 +71,18 @@ class Cockpit:
         log = self._tape.paths[-1] if self._tape and self._tape.paths else None
         recording = watch.tape is not None and not watch.tape.failed
         self._tell(
-            m.Status(time.perf_counter(), watch.frame, watch.seen, health, board, bool(pilot), held, recording, log)
+            m.Status(
+                time.perf_counter(),
+                watch.frame,
+                watch.seen,
+                health,
+                board,
+                bool(pilot),
+                held,
+                recording,
+                log,
+                watch.referee.score,
+            )
         )
 
     def _arm(self, player: Callable[[], Player], cap: float) -> None:

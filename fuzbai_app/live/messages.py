@@ -59,6 +59,7 @@ class Status:
     held: tuple[int, ...]
     recording: bool
     log: Path | None
+    goals: tuple[int, int]  # since the recording began
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """One game, a tick at a time. It knows nothing of the wall clock."""
 
+import math
 import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -77,6 +78,8 @@ class Match:
                 people=" ".join(team.label for team, player in self._seated if isinstance(player, Person)),
             )
             self._recorder = Recorder.into(setup.record, header, self._warn)
+            if setup.hasty:
+                self._recorder.game_seconds = math.inf
             self._recorder.frame(self.frame, self.sim.observe(Team.RED))
             self.log = self._recorder.path
 

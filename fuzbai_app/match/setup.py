@@ -31,6 +31,7 @@ class Setup:
     record: Path | None = None  # the folder for its log
     situation: Frame | None = None  # if given, the game is one rally from here
     training: Training | None = None  # if given, it is a drill
+    hasty: bool = False  # at full speed, and with its log kept safe by the wall clock alone
 
     @property
     def needs_real_time(self) -> bool:

@@ -48,6 +48,7 @@ class Recorder:
         self._seen: list[Observation] = []
         self._ordered: list[object] = [None] * 8
         self._frames = 0
+        self.game_seconds = _COMMIT_EVERY  # between two commits
         self._game_time, self._clock = 0.0, time.monotonic()
         self._log: GrowingLog | None = None
         try:
@@ -70,7 +71,7 @@ class Recorder:
         if self._frames == MAX_FRAMES and self._log:
             self.close()
             self._warn(f"The recording has stopped: a log holds at most {MAX_FRAMES // 360_000} hours.")
-        elif frame.time - self._game_time >= _COMMIT_EVERY:
+        elif frame.time - self._game_time >= self.game_seconds:
             self._game_time = frame.time
             self.commit()
 

@@ -58,7 +58,7 @@ def takes(model: type[BaseModel], example: object) -> dict[str, Any]:
 
 
 async def refused(request: Request, error: FuzbaiError) -> Response:
-    if station := request.scope.get("station"):
+    if (station := request.scope.get("station")) and station.view:  # waiting for a seat is no error
         station.last_error = str(error)
     return reply({"detail": str(error)}, error.status if isinstance(error, Refusal) else 422)
 

@@ -86,9 +86,9 @@ class Document:
     def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         self._parts.append(table_html(header, rows))
 
-    def pictures(self, widgets: Sequence[QWidget], height: int) -> None:
+    def pictures(self, widgets: Sequence[QWidget], height: int, across: int = 0) -> None:
         """Side by side, across the page."""
-        self._parts.append([picture_of(widget, WIDTH // len(widgets) - 8, height) for widget in widgets])
+        self._parts.append([picture_of(widget, WIDTH // (across or len(widgets)) - 8, height) for widget in widgets])
 
     def _body(self, inline: QTextDocument | None) -> str:
         html = []

@@ -9,6 +9,7 @@ class Grid(QTreeWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self._header, self._texts = list[str](), list[list[str]]()
         self.setRootIsDecorated(False)
         self.setUniformRowHeights(True)
         self.setAlternatingRowColors(True)
@@ -20,16 +21,20 @@ class Grid(QTreeWidget):
         return self.currentIndex().row()
 
     def fill(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        """Keeps the current row and the scroll position."""
-        current, scrolled = self.row, self.verticalScrollBar().value()
-        self.clear()
+        """Changes only what differs, so the current row and the scroll position stay."""
+        texts, before = [[str(cell) for cell in cells] for cells in rows], self._texts
+        if texts == before and list(header) == self._header:
+            return
+        self._texts, self._header = texts, list(header)
         self.setColumnCount(len(header))
-        self.setHeaderLabels(list(header))
-        self.addTopLevelItems([QTreeWidgetItem([str(cell) for cell in cells]) for cells in rows])
+        self.setHeaderLabels(self._header)
+        for number in range(len(before), len(texts), -1):
+            self.takeTopLevelItem(number - 1)
+        for number, (old, new) in enumerate(zip(before, texts, strict=False)):
+            if old != new and (item := self.topLevelItem(number)):
+                for index, text in enumerate(new):
+                    item.setText(index, text)
+        self.addTopLevelItems([QTreeWidgetItem(cells) for cells in texts[len(before) :]])
         for index in range(len(header)):
             self.resizeColumnToContents(index)
-            self.setColumnWidth(index, self.columnWidth(index) + 8)
-        if item := self.topLevelItem(current):
-            self.setCurrentItem(item)
-        self.doItemsLayout()
-        self.verticalScrollBar().setValue(scrolled)
+            self.setColumnWidth(index, self.columnWidth(index) + 12)

@@ -11,11 +11,11 @@ from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.table.geometry import RODS
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui import colours
+from fuzbai_app.ui.painting import LEFT, RIGHT, write
 from fuzbai_app.ui.widgets import clock_text
 
 _HEIGHT = 58
 _COUNT_FROM = 8.0  # s left; a ball that only passes by starts no countdown
-_CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 class ScoreStrip(QWidget):
@@ -53,14 +53,14 @@ class ScoreStrip(QWidget):
             scale = self.height() / _HEIGHT
             painter.translate(self.width() / 2, 0)
             painter.scale(scale, scale)
-            self._write(painter, QRectF(-50, 7, 100, 30), self.clock, 24 if len(self.clock) < 6 else 19, colours.TEXT)
-            self._write(painter, QRectF(-50, 36, 100, 16), self.state, 12, colours.MUTED)
+            write(painter, QRectF(-50, 7, 100, 30), self.clock, 24 if len(self.clock) < 6 else 19, colours.TEXT)
+            write(painter, QRectF(-50, 36, 100, 16), self.state, 12, colours.MUTED)
             for team in Team:
                 self._paint_team(painter, team, self.width() / scale / 2 - 128)
 
     def _paint_team(self, painter: QPainter, team: Team, room: float) -> None:
         left = team is self.left_team
-        inward = Qt.AlignmentFlag.AlignVCenter | (Qt.AlignmentFlag.AlignRight if left else Qt.AlignmentFlag.AlignLeft)
+        inward = RIGHT if left else LEFT
 
         def place(x: float, y: float, width: float, height: float) -> QRectF:
             return QRectF(-x - width if left else x, y, width, height)
@@ -68,8 +68,8 @@ class ScoreStrip(QWidget):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours.TEAM[team]))
         painter.drawRoundedRect(place(54, 8, 56, 44), 8, 8)
-        self._write(painter, place(54, 8, 56, 44), str(self.score[team]) if self.score else "–", 30, "#ffffff")
-        self._write(painter, place(122, 8, room, 26), self.names[team], 19, colours.TEXT, inward)
+        write(painter, place(54, 8, 56, 44), str(self.score[team]) if self.score else "–", 30, "#ffffff")
+        write(painter, place(122, 8, room, 26), self.names[team], 19, colours.TEXT, inward)
         note, colour, fouls = team.label.title(), colours.MUTED, self.fouls[team]
         note += f" · {fouls} foul{'s' * (fouls > 1)}" if fouls else ""
         if self.countdown and RODS[self.countdown[0]].team is team:
@@ -77,22 +77,4 @@ class ScoreStrip(QWidget):
             colour = colours.ACCENT if seconds <= 3 else colours.TEXT
             note += f" · {RODS[rod].role.label} has {math.ceil(seconds)} s to play the ball"
             painter.fillRect(place(122, 53, min(room, 260) * seconds / LIMIT, 3), QColor(colour))
-        self._write(painter, place(122, 33, room, 18), note, 12, colour, inward)
-
-    def _write(
-        self,
-        painter: QPainter,
-        box: QRectF,
-        text: str,
-        size: int,
-        colour: str,
-        align: Qt.AlignmentFlag = _CENTRE,
-    ) -> None:
-        font = self.font()
-        font.setPixelSize(size)
-        font.setBold(size > 14)
-        painter.setFont(font)
-        painter.setPen(QColor(colour))
-        painter.drawText(
-            box, align, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(box.width()))
-        )
+        write(painter, place(122, 33, room, 18), note, 12, colour, inward)

@@ -32,6 +32,7 @@ class Settings(pydantic.BaseModel):
     recent: list[str] = []
     live_address: str = "http://127.0.0.1:23336"
     drill_bests: dict[str, dict[str, int]] = {}  # by name, then by drill
+    competition: str = ""  # the folder that was last open
     keys: dict[str, tuple[str, str]] = {}  # binding: (physical key, its label)
     pad_buttons: dict[str, str] = {}
     seen_controls: bool = False

@@ -20,7 +20,7 @@ from fuzbai_app.ui.file_dialogs import files_to_open
 from fuzbai_app.ui.launch import Launch
 from fuzbai_app.ui.menus import Menus
 from fuzbai_app.ui.play.screen import PlayScreen
-from fuzbai_app.ui.screen import Desk, Screen
+from fuzbai_app.ui.screen import Desk, Fixture, Screen
 from fuzbai_app.ui.settings import Settings
 from fuzbai_app.ui.sound import Speaker
 from fuzbai_app.ui.tuning.model import Tuning
@@ -28,11 +28,18 @@ from fuzbai_app.ui.view.viewpoint import View
 
 if TYPE_CHECKING:
     from fuzbai_app.ui.calibrate.screen import CalibrateScreen
+    from fuzbai_app.ui.competition.screen import CompetitionScreen
     from fuzbai_app.ui.live.screen import LiveScreen
     from fuzbai_app.ui.review.screen import ReviewScreen
 
 # Each screen's title, by the folder that holds it.
-_SCREENS = {"play": "Play", "review": "Review", "calibrate": "Calibrate", "live": "Live table"}
+_SCREENS = {
+    "play": "Play",
+    "review": "Review",
+    "calibrate": "Calibrate",
+    "live": "Live table",
+    "competition": "Competition",
+}
 _MOST_RECENT = 8
 
 
@@ -103,6 +110,19 @@ class MainWindow(QMainWindow):
         """Of whatever the screen shows."""
         getattr(self.current, "save_report", lambda: self.review().save_report())()
 
+    def competition(self) -> "CompetitionScreen":
+        screen: CompetitionScreen = self._go("competition")
+        return screen
+
+    def show_competition(self) -> None:
+        self.competition()
+
+    def play_fixture(self, fixture: Fixture) -> None:
+        self.playing().host(fixture)
+
+    def follow_fixture(self, fixture: Fixture) -> None:
+        self.live().follow(fixture)
+
     def live(self) -> "LiveScreen":
         screen: LiveScreen = self._go("live")
         return screen
@@ -162,6 +182,8 @@ class MainWindow(QMainWindow):
             self.calibrate().import_trace(paths[0])
         elif suffix == ".toml":
             self.calibrate().panel.load(paths[0])
+        elif suffix == ".sqlite" or (paths and paths[0].is_dir()):
+            self.competition().open(paths[0])
         elif suffix == ".py":
             self.playing().panel.lineup.set_player(Team.RED, str(paths[0]))
         elif self.current is self._screens.get("calibrate"):

@@ -118,7 +118,7 @@ class Carrier:
         self._stopping = self._stopping - 1 if ball.vx * way > 0.02 else 0
         held_up = ahead * way > 0.03  # a prediction runs on through the foot
         y, vy = (ball.y - ball.vy * 0.02, ball.vy / 2) if held_up else (ball.y, ball.vy)
-        return sliding.follow(self._drive, y, vy, math.tau - style.catch if way > 0 else style.trap)
+        return sliding.follow(self._drive, y, vy, math.tau - style.catch if way > 0 else style.catch - 0.03)
 
     def _wants_nudge(self, ball: Path, ahead: float, left: float) -> bool:
         rod, style = self._drive.rod, self._style

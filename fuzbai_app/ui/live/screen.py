@@ -26,17 +26,17 @@ from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.calls import is_news
 from fuzbai_app.ui.controls.controls import Controls
+from fuzbai_app.ui.live.fixture_bar import FixtureBar
 from fuzbai_app.ui.live.panel import LivePanel
 from fuzbai_app.ui.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.review.replay import camera_ghosts
 from fuzbai_app.ui.scoreboard import ScoreStrip
-from fuzbai_app.ui.screen import Desk, Screen
+from fuzbai_app.ui.screen import Desk, Fixture, Screen
 from fuzbai_app.ui.view.chooser import view_chooser
 from fuzbai_app.ui.view.scene import Scene, trail
 from fuzbai_app.ui.view.widget import TableView
 from fuzbai_app.ui.widgets import Notice, button, column, framed, label, row
 
-_NAMES = "red", "blue"
 _WELCOME = "Enter the address of a table's team port, or of fuzbai serve.\nThe connection only reads until you arm it."
 _DIED = "The connection's process stopped unexpectedly."
 
@@ -58,9 +58,12 @@ class LiveScreen(Screen):
         self.address.setAccessibleName("Table's address")
         self.connect_button = button("Connect", self.toggle_connection, primary=True)
         bar = framed(row(label("Address"), self.address, self.connect_button, view_chooser(self.view), margin=8), "bar")
+        self.fixture_bar = FixtureBar(self._send, desk.shell.show_competition, self.notice.say)
         self.card = Card(label())
         lay_over(self.view, Banner(), self.card)
-        self.setLayout(row(column(bar, self.strip, self.notice, self.view, spacing=0), self.panel, spacing=0))
+        self.setLayout(
+            row(column(bar, self.fixture_bar, self.strip, self.notice, self.view, spacing=0), self.panel, spacing=0)
+        )
         self.controls = Controls(self, self.view, desk, lambda _, news: self._send(news))
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=16)
         self._connect_signals()
@@ -85,6 +88,13 @@ class LiveScreen(Screen):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.stop("The Stop button was out of sight.")
+
+    def follow(self, fixture: Fixture) -> None:
+        self.fixture_bar.follow(fixture)
+
+    @property
+    def _names(self) -> tuple[str, str]:
+        return self.fixture_bar.names
 
     def _send(self, order: m.Order) -> None:
         if self.link:
@@ -121,6 +131,7 @@ class LiveScreen(Screen):
         if link:
             link.close(grace=30.0)  # an hour's log takes a while to compress
         self._path.clear()
+        self.fixture_bar.show_status(None)
         self._show()
 
     def toggle_recording(self) -> None:
@@ -150,11 +161,12 @@ class LiveScreen(Screen):
                 self.status, self._log = report, report.log or self._log
                 self._path.append(report.frame.ball_position)
             elif isinstance(report, Called) and is_news(report.event):
-                self.panel.calls.add(report, _NAMES)
+                self.panel.calls.add(report, self._names)
             elif isinstance(report, Trouble) or (
                 isinstance(report, m.Disarmed) and (report.unanswered or self.notice.isHidden())
             ):
                 self.notice.say(report.text)
+        self.fixture_bar.show_status(self.status)
         if not self.link.alive:
             armed = self.status and self.status.armed
             self.notice.say(_DIED + " No order to hold was sent, so the rods may still move." * bool(armed))
@@ -178,15 +190,17 @@ class LiveScreen(Screen):
             self.view.show_scene(
                 Scene(status.frame, held=status.held, ribbons=ribbons, ghosts=camera_ghosts(status.seen))
             )
-            self.strip.show_board(status.board, _NAMES)
+            self.strip.show_board(status.board, self._names)
         else:
             self.view.show_scene(Scene())
-            self.strip.show_moment(_NAMES, None, "", "")
+            self.strip.show_moment(self._names, None, "", "")
 
     def _show_words(self, status: m.Status | None) -> None:
         self.connect_button.setText("Disconnect" if self.link else "Connect")
         self.address.setEnabled(self.link is None)
         self.panel.show_status(status)
+        if self.fixture_bar.under_way:
+            self.panel.record.setEnabled(False)
         self.panel.review.setEnabled(self._log is not None)
         self.view.playable = self.controls.keyboard.greedy = bool(status and status.held)
         if self.link is None:

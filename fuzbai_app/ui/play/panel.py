@@ -56,13 +56,16 @@ class Panel(QFrame):
     def show_tuning(self, name: str) -> None:
         self.parameters.setText(f"Parameters: {name[:22]}".replace("&", "&&"))
 
-    def show_mode(self, mode: PlayMode, setup: Setup) -> None:
+    def show_mode(self, mode: PlayMode, setup: Setup, lent: bool) -> None:
+        """If the table is `lent` to a competition, that decides who plays and how."""
         under_way = mode not in (PlayMode.WAITING, PlayMode.FINISHED)
         self.main.setText(_MAIN.get(mode, "Pause"))
         self.lineup.lock(under_way)
+        self.lineup.setVisible(not lent)
+        self.parameters.setVisible(not lent)
         self.restart.setEnabled(under_way)
         self.end.setEnabled(under_way)
-        self.remote.show_seats([seat.player == REMOTE for seat in setup.seats], under_way)
+        self.remote.show_seats([seat.player == REMOTE and not lent for seat in setup.seats], under_way)
         self.legend.setVisible(self.remote.isHidden() and any(seat.player == HUMAN for seat in setup.seats))
         self.legend.refresh(key_titles(setup))
 

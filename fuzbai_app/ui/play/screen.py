@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 
 from fuzbai_app.agents.person import Input, Press, Scheme
 from fuzbai_app.agents.roster import HUMAN
+from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.folders import logs_folder
 from fuzbai_app.hosting.messages import Called, Do, Feel, Hosting, Pause, Renewed, Snapshot, Speed, Trouble
 from fuzbai_app.match.drills import SPARRING_PARTNER
@@ -16,7 +17,7 @@ from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
 from fuzbai_app.rest.manager import Curtain
 from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
-from fuzbai_app.table.events import GOALS, STOPPAGES, Call
+from fuzbai_app.table.events import GOALS, STOPPAGES, Call, tally
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.calls import headline, is_news
@@ -29,7 +30,7 @@ from fuzbai_app.ui.play.panel import Panel, key_titles
 from fuzbai_app.ui.play.practice import Practice, practice_at
 from fuzbai_app.ui.play.session import Session
 from fuzbai_app.ui.scoreboard import ScoreStrip
-from fuzbai_app.ui.screen import Desk, Screen
+from fuzbai_app.ui.screen import Desk, Fixture, Screen
 from fuzbai_app.ui.sound import impact
 from fuzbai_app.ui.tuning.panel import TuningPanel
 from fuzbai_app.ui.view.widget import TableView
@@ -47,6 +48,7 @@ class PlayScreen(Screen):
         self.sliders: TuningPanel | None = None
         self._seed = secrets.randbelow(10**6) if launch.seed is None else launch.seed
         self.practice: Practice | None = None
+        self.fixture: Fixture | None = None
         self.view, self.strip, self.notice = TableView(), ScoreStrip(), Notice()
         self.panel = Panel(desk, launch.rules, self.view)
         for team, player in zip(Team, launch.players, strict=True):
@@ -64,7 +66,6 @@ class PlayScreen(Screen):
         self._shown: object = None
         self._drawn = b""
         self._connect()
-        self.session.send(Speed(desk.settings.speed))
         self.new_game(start=launch.start)
         self._timer.start()
 
@@ -96,6 +97,8 @@ class PlayScreen(Screen):
 
     def _setup(self) -> Setup:
         lineup, desk, practice = self.panel.lineup, self._desk, self.practice
+        if self.fixture:
+            return self.fixture.setup
         if practice:
             return Setup(lineup.seats(), Rules(RuleSet.FREE), practice.params, self._seed, situation=practice.frame)
         if training := lineup.training():
@@ -112,7 +115,8 @@ class PlayScreen(Screen):
 
     def new_game(self, start: bool = False) -> None:
         setup = self._setup()
-        self.session.new_game(setup, start)
+        self.session.send(Speed(1.0 if self.fixture else self._desk.settings.speed))
+        self.session.new_game(setup, start, self.fixture.relay() if self.fixture and self.fixture.relay else None)
         people = self.session.people
         self.controls.router.seat(people, any(setup.seats[team].scheme is Scheme.TWO_HANDED for team in people))
         self.view.viewpoint.side = people[0] if len(people) == 1 else Team.RED
@@ -126,13 +130,34 @@ class PlayScreen(Screen):
         self.show_state(anew=True)
 
     def restart(self) -> None:
-        self.new_game(start=True)
+        if self.fixture and self.session.board.mode is PlayMode.FINISHED:
+            self._leave_fixture()  # a rematch would overwrite its result
+        else:
+            self.new_game(start=True)
 
     def end_game(self) -> None:
-        self.practice = None
+        self.practice = self.fixture = None
         self.new_game()
 
+    def host(self, fixture: Fixture) -> None:
+        self.practice, self.fixture = None, fixture
+        if self.sliders:
+            self.sliders.hide()
+        self.new_game()
+        self.view.setFocus()
+
+    def _leave_fixture(self) -> None:
+        self.end_game()
+        self._desk.shell.show_competition()
+
+    def _enter_result(self, fixture: Fixture) -> None:
+        try:
+            fixture.finish(tally(called.event for called in self.session.calls), self.session.log)
+        except FuzbaiError as error:
+            self.notice.say(f"The score was not entered, so enter it by hand. {error}")
+
     def take_over(self, frame: Frame, log: MatchLog) -> None:
+        self.fixture = None
         self.practice = practice_at(frame, log, self._desk.tuning.params)
         self.panel.lineup.set_player(self.practice.side, HUMAN)
         self.panel.lineup.set_player(self.practice.side.opponent, self.practice.opponent)
@@ -155,7 +180,8 @@ class PlayScreen(Screen):
         self.sliders.setVisible(self.sliders.isHidden())
 
     def _tuned(self) -> None:
-        self.session.tune(self._desk.tuning.params)
+        if not self.fixture:
+            self.session.tune(self._desk.tuning.params)
         self.panel.show_tuning(self._desk.tuning.name)
 
     def cross_curtain(self) -> None:
@@ -204,6 +230,8 @@ class PlayScreen(Screen):
             elif isinstance(report, Trouble):
                 lost = self.session.log and not self.session.link.alive
                 self.notice.say(report.text, "Review its log", self._review if lost else None)
+        if self.fixture:
+            self.fixture.show(self.session.frame, self.session.board)
         if self.isVisible():
             self.show_state()
             self._draw()
@@ -220,6 +248,8 @@ class PlayScreen(Screen):
 
     def _announce(self, called: Called) -> None:
         event = called.event
+        if self.fixture and event.call is Call.FINISH:
+            self._enter_result(self.fixture)
         if self.session.setup.training:
             if event.call is Call.GOAL:
                 self.banner.announce(event.reason, "")
@@ -241,12 +271,13 @@ class PlayScreen(Screen):
             self.controls.keyboard.greedy = session.running
             self.view.playable = session.running and bool(session.people)
             self.view.setCursor(Qt.CursorShape.CrossCursor if self.view.playable else Qt.CursorShape.ArrowCursor)
-            self.panel.show_mode(state, session.setup)
+            self.panel.show_mode(state, session.setup, self.fixture is not None)
             self._present(state)
 
     def _present(self, mode: PlayMode) -> None:
         session, key = self.session, self._desk.bindings.label("start")
         leave: list[Offer] = [("Back to games", self.end_game)] if self.practice else []
+        leave += [("Back to the competition", self._leave_fixture)] if self.fixture else []
         if mode is PlayMode.WAITING:
             self._help.refresh(key_titles(session.setup))
             first = bool(session.people) and not self._desk.settings.seen_controls
@@ -272,7 +303,9 @@ class PlayScreen(Screen):
     def _present_result(self, key: str) -> None:
         session = self.session
         finish, offers = last_call(session, Call.FINISH), list[Offer]([(f"Rematch ({key})", self.restart)])
-        if harder := next_level(session):
+        if self.fixture:
+            offers = [("Back to the competition", self._leave_fixture)]
+        elif harder := next_level(session):
             offers.append((f"Try {harder}", partial(self._play_against, harder)))
         if session.log:
             offers.append(("Review", self._review))

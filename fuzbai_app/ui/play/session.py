@@ -4,6 +4,7 @@ import time
 from collections import deque
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,8 @@ class Session:
     def close(self) -> None:
         self.link.close()
 
-    def new_game(self, setup: Setup, start: bool = False) -> None:
+    def new_game(self, setup: Setup, start: bool = False, relay: Any = None) -> None:
+        """`relay` is a pipe to a remote red whose port is a competition's."""
         if not self.link.alive:
             self.link.close()
             self.link = Link(run_table)
@@ -44,7 +46,10 @@ class Session:
         mode = PlayMode.SERVE if start else PlayMode.WAITING
         self.board = Scoreboard(mode, left=setup.rules.seconds if setup.rules.ends else None)
         self._recent.clear()
-        self.send(NewGame(self._number, setup, start, self.ports if self.remotes else None))
+        ports, relays = self.ports if self.remotes and not relay else None, {Team.RED: relay} if relay else {}
+        self.send(NewGame(self._number, setup, start, ports, relays))
+        if relay:
+            relay.close()
         self.send(self._speed)
 
     def tune(self, params: Params) -> None:

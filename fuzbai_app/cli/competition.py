@@ -1,0 +1,200 @@
+"""`fuzbai competition`."""
+
+import json
+import re
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fuzbai_app.cli import options
+from fuzbai_app.cli.interrupts import stop_on_signal
+from fuzbai_app.cli.output import print_table, progress, warn
+from fuzbai_app.competition import organiser, store, tables
+from fuzbai_app.competition.model import Entrant, Format, Game, State
+from fuzbai_app.competition.standings import standings as ranked
+from fuzbai_app.competition.store import Store
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.rest.ports import LOOPBACK
+
+app = typer.Typer(help="Run a competition without a window.", no_args_is_help=True, rich_markup_mode=None)
+Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The competition's folder.")]
+Number = Annotated[int, typer.Argument(metavar="GAME", help="Its number, as `games` lists it.")]
+Teams = Annotated[
+    list[str], typer.Option("--team", metavar="NAME=AGENT", help="A built-in agent, a .py file, remote or remote:PORT.")
+]
+
+
+def _team(text: str) -> tuple[str, str, int | None]:
+    name, equals, agent = text.rpartition("=")
+    if not equals:
+        raise FuzbaiError(f"A team is written NAME=AGENT, not {text!r}.")
+    remote = re.fullmatch(r"\s*remote:(\d{1,9})\s*", agent, re.IGNORECASE)
+    return (name, "remote", int(remote[1])) if remote else (name, agent, None)
+
+
+def _list_teams(folder: Path) -> None:
+    with Store(folder) as kept:
+        print_table(("Team", "Agent", "Port"), ((t.name, t.agent, t.port or "") for t in kept.read().teams.values()))
+
+
+@app.command()
+def new(
+    folder: Folder,
+    team: Teams,
+    scoring: Annotated[int, typer.Option(help="2024 for points a game, 2026 for points a pair of games.")] = 2026,
+    table_count: Annotated[int, typer.Option("--tables", help="Games at a time, 1 to 4.")] = 4,
+    seconds: options.Seconds = 120.0,
+    goals: options.Goals = 5,
+    seed: options.Seed = 0,
+    params: options.ParamsFile = None,
+) -> None:
+    """Set one up."""
+    format_, teams = (
+        Format(scoring, table_count, seconds, goals, seed, options.load_params(params).to_toml()),
+        list[Entrant](),
+    )
+    for text in team:
+        teams.append(organiser.entrant(teams, *_team(text)))
+    if len(teams) < 2:
+        raise FuzbaiError("A competition needs at least two teams.")
+    store.create(folder, format_, teams)
+    _list_teams(folder)
+
+
+@app.command()
+def add(folder: Folder, team: Teams) -> None:
+    """Register further teams."""
+    with Store(folder) as kept:
+        for text in team:
+            organiser.register(kept, *_team(text))
+    _list_teams(folder)
+
+
+@app.command()
+def run(folder: Folder, host: options.Host = LOOPBACK) -> None:
+    """Play or resume the qualification. The other commands work while it runs."""
+    from fuzbai_app.competition.hall import Hall
+
+    with stop_on_signal() as stop, Store(folder) as kept, kept.sole_runner(), closing(Hall(kept, host, warn)) as hall:
+        hall.going, said = True, set[int]()
+        with progress("Playing") as show:
+            while not stop.is_set():
+                hall.gateway.open(kept.read().teams.values())
+                for game in hall.update():
+                    red, blue = kept.read().names(game)
+                    print(f"{red} {tables.score_text(game) or 'against'} {blue}  {game.note}".strip(), flush=True)
+                competition = kept.read()
+                for absent in {team for teams in hall.missing.values() for team in teams} - said:
+                    said.add(absent)
+                    print(
+                        f"Waiting for {competition.teams[absent].name} at {hall.traffic[absent].address}.", flush=True
+                    )
+                done = [game.settled or game.state is State.FAILED for game in competition.qualification]
+                if all(done):
+                    break
+                show(sum(done) / len(done))
+                time.sleep(0.03)
+        competition = kept.read()
+    print_table(*tables.standings_table(competition))
+    for number, game in tables.numbered_games(competition).items():
+        if game.state is State.FAILED:
+            warn(f"Game {number} failed. To play it again: fuzbai competition replay {folder} {number}")
+
+
+@app.command()
+def standings(folder: Folder, as_json: options.Json = False) -> None:
+    """Print the table, and the knock-out once the qualification is over."""
+    with Store(folder) as kept:
+        competition = kept.read()
+    if as_json:
+        keys = "games", "points", "goals_for", "goals_against"
+        print(
+            json.dumps(
+                [
+                    {"team": r.team.name} | {k: getattr(r, k) for k in keys} | vars(r.results)
+                    for r in ranked(competition)
+                ]
+            )
+        )
+        return
+    print_table(*tables.standings_table(competition))
+    if competition.qualified:
+        print()
+        print_table(*tables.ties_table(competition))
+
+
+@app.command()
+def games(folder: Folder) -> None:
+    """List the games with their numbers."""
+    with Store(folder) as kept:
+        print_table(*tables.games_table(kept.read()))
+
+
+def _on_game(folder: Path, number: int, act: Callable[[Store, Game], None]) -> None:
+    with Store(folder) as kept:
+        if (game := tables.numbered_games(kept.read()).get(number)) is None:
+            raise FuzbaiError(f"There is no game {number}. `fuzbai competition games` lists them.")
+        act(kept, game)
+        game = kept.read().game(*game.key)
+        print("{} against {}:".format(*tables.sides(kept.read(), game)), tables.score_text(game) or game.state)
+
+
+@app.command()
+def score(folder: Folder, number: Number, result: Annotated[str, typer.Argument(metavar="RED:BLUE")]) -> None:
+    """Enter or correct a game's score."""
+    if not (found := re.fullmatch(r"\s*(\d{1,9})\s*[-:]\s*(\d{1,9})\s*", result)):
+        raise FuzbaiError(f"A score is written like 5:3, not {result!r}.")
+    _on_game(folder, number, lambda kept, game: organiser.set_score(kept, game, (int(found[1]), int(found[2]))))
+
+
+@app.command()
+def void(folder: Folder, number: Number) -> None:
+    """Leave a game out of the count."""
+    _on_game(folder, number, organiser.void)
+
+
+@app.command()
+def replay(folder: Folder, number: Number) -> None:
+    """Put a game back among those to play."""
+    _on_game(folder, number, organiser.replay)
+
+
+@app.command()
+def start(folder: Folder, number: Number) -> None:
+    """Have a game played next, without waiting for a missing team."""
+    _on_game(folder, number, organiser.start_now)
+
+
+@app.command()
+def withdraw(
+    folder: Folder,
+    name: Annotated[str, typer.Argument(metavar="TEAM")],
+    undo: Annotated[bool, typer.Option("--undo", help="Take it back in.")] = False,
+) -> None:
+    """Withdraw a team."""
+    with Store(folder) as kept:
+        organiser.withdraw(kept, name, undo)
+        print_table(*tables.standings_table(kept.read()))
+
+
+@app.command()
+def export(
+    folder: Folder,
+    output: Annotated[Path, typer.Option("--output", "-o", help="Standings as .csv, or a report as .html or .pdf.")],
+    force: options.Force = False,
+) -> None:
+    """Write the standings or the report."""
+    options.check_output(output, force, [], (".csv", ".html", ".pdf"))
+    if output.suffix.lower() == ".csv":
+        with Store(folder) as kept:
+            tables.save_standings(kept.read(), output)
+    else:
+        from fuzbai_app.ui.competition.report import write_report
+
+        with progress("Drawing") as show:
+            write_report(folder, output, show)
+    print(f"Wrote {output}")

@@ -1,0 +1,73 @@
+"""Each remote team's one port, routed to whichever seat it has."""
+
+import threading
+from collections.abc import Iterable
+from typing import Any
+
+from fuzbai_app.competition.model import Entrant
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.hosting.link import Post
+from fuzbai_app.rest.ports import address_of, listen
+from fuzbai_app.rest.station import SeatView, Station, Traffic
+from fuzbai_app.table.commands import Command
+
+Line = Post[SeatView, list[Command]]
+
+
+class _Switched(Station):
+    line: Line | None = None
+
+    def order(self, commands: Iterable[Command]) -> None:
+        super().order(commands)
+        if line := self.line:
+            line.send(self.take(), droppable=True)
+
+
+class Gateway:
+    def __init__(self, host: str) -> None:
+        self._host = host
+        self._stations: dict[int, _Switched] = {}
+        self._servers: list[Any] = []
+
+    def open(self, teams: Iterable[Entrant]) -> None:
+        """The ports that aren't open yet. One that is taken doesn't keep the others shut."""
+        apps, faults = {}, []
+        for team in teams:
+            if team.port and team.id not in self._stations:
+                from fuzbai_app.rest.server import team_port  # built-in teams alone needn't wait for FastAPI
+
+                try:
+                    listener = listen(self._host, team.port)
+                except FuzbaiError as error:
+                    faults.append(f"{team.name}: {error}")
+                    continue
+                self._stations[team.id] = _Switched(address_of(listener))
+                apps[listener] = team_port(self._stations[team.id])
+        if apps:
+            from fuzbai_app.rest.server import Server
+
+            self._servers.append(Server(apps))
+        if faults:
+            raise FuzbaiError(" ".join(faults))
+
+    def close(self) -> None:
+        for server in self._servers:
+            server.close()
+
+    def traffic(self) -> dict[int, Traffic]:
+        return {team: station.traffic() for team, station in self._stations.items()}
+
+    def route(self, team: int, pipe: Any) -> None:
+        """Until the table hangs up its end of the pipe."""
+        if station := self._stations.get(team):
+            station.line = Post(pipe)
+            threading.Thread(target=_carry, args=(station, station.line), daemon=True).start()
+
+
+def _carry(station: _Switched, line: Line) -> None:
+    while line.open:
+        if (view := line.receive(None)) and station.line is line:
+            station.view = view
+    if station.line is line:
+        station.view = station.line = None
+    line.close()

@@ -1,0 +1,128 @@
+"""A competition as it stands. Standings and bracket are derived from this, and never stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.table.params import Params
+
+MAX_TEAMS, MAX_TABLES, MAX_NAME, MAX_SCORE = 64, 4, 60, 999
+SCORINGS = (2024, 2026)
+Score = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Format:
+    scoring: int = 2026
+    tables: int = MAX_TABLES
+    seconds: float = 120.0
+    goals: int = 5
+    seed: int = 0
+    params: str = ""  # TOML
+
+    def __post_init__(self) -> None:
+        if self.scoring not in SCORINGS:
+            raise FuzbaiError(f"The scoring is that of 2024 or of 2026, not {self.scoring}.")
+        if not 1 <= self.tables <= MAX_TABLES:
+            raise FuzbaiError(f"A competition has 1 to {MAX_TABLES} tables, not {self.tables}.")
+        self.rules(RuleSet.QUALIFICATION)
+        Params.from_toml(self.params)
+
+    def rules(self, kind: RuleSet) -> Rules:
+        return Rules(kind, self.seconds, self.goals)
+
+
+class Standing(StrEnum):
+    IN = "in"
+    STRUCK = "withdrawn in the qualification"  # none of its games count
+    RETIRED = "withdrawn in the knock-out"  # its results stand, and it forfeits what is left
+
+
+@dataclass(frozen=True)
+class Entrant:
+    id: int
+    name: str
+    agent: str
+    port: int | None = None
+    standing: Standing = Standing.IN
+
+
+class State(StrEnum):
+    """A running game is still `PENDING` on disk, so a kill simply leaves it to be played."""
+
+    PENDING = "to play"
+    FORCED = "to play, without waiting"
+    FINISHED = "finished"
+    VOID = "void"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Game:
+    """In the knock-out, red is a team's agent and blue the other team's people."""
+
+    red: int
+    blue: int
+    tie: str = ""  # empty in the qualification
+    state: State = State.PENDING
+    score: Score | None = None
+    log: str = ""  # a file in the folder's logs
+    note: str = ""
+    attempt: int = 0  # counts the organiser's changes, so that a result from before one is dropped
+
+    @property
+    def key(self) -> tuple[str, int, int]:
+        return self.tie, self.red, self.blue
+
+    @property
+    def settled(self) -> bool:
+        return self.state in (State.FINISHED, State.VOID)
+
+    @property
+    def counted(self) -> Score | None:
+        return self.score if self.state is State.FINISHED else None
+
+
+def double_round_robin(teams: Sequence[int]) -> list[tuple[int, int]]:
+    """Round by round, by the circle method: no team is twice in a round. The second half has the colours changed."""
+    circle, first_half = [*teams, *[-1] * (len(teams) % 2)], []
+    for number in range(len(circle) - 1):
+        pairs = zip(circle[: len(circle) // 2], circle[::-1], strict=False)
+        first_half += [(b, a) if number % 2 else (a, b) for a, b in pairs if -1 not in (a, b)]
+        circle.insert(1, circle.pop())
+    return first_half + [(blue, red) for red, blue in first_half]
+
+
+@dataclass(frozen=True)
+class Competition:
+    format: Format = field(default_factory=Format)
+    teams: dict[int, Entrant] = field(default_factory=dict)
+    games: dict[tuple[str, int, int], Game] = field(default_factory=dict)  # those that anything has happened to
+
+    def game(self, tie: str, red: int, blue: int) -> Game:
+        return self.games.get((tie, red, blue)) or Game(red, blue, tie)
+
+    def names(self, game: Game) -> tuple[str, str]:
+        return self.teams[game.red].name, self.teams[game.blue].name
+
+    @cached_property
+    def schedule(self) -> list[Game]:
+        """Every qualification game, so that its number stays when a team withdraws."""
+        return [self.game("", *pair) for pair in double_round_robin(list(self.teams))]
+
+    @cached_property
+    def qualification(self) -> list[Game]:
+        struck = {team.id for team in self.teams.values() if team.standing is Standing.STRUCK}
+        return [game for game in self.schedule if game.red not in struck and game.blue not in struck]
+
+    @property
+    def qualified(self) -> bool:
+        return bool(self.qualification) and all(game.settled for game in self.qualification)
+
+    def pair_goals(self, one: int, other: int) -> Score:
+        """Over their two qualification games."""
+        (a, b), (c, d) = (self.game("", *pair).counted or (0, 0) for pair in ((one, other), (other, one)))
+        return a + d, b + c

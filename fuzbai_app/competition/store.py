@@ -1,0 +1,139 @@
+"""A competition's folder: one SQLite file, and its logs. Every change is one transaction."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Self
+
+from fuzbai_app.competition.model import MAX_TEAMS, Competition, Entrant, Format, Game, Standing, State
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.files import replacing
+
+FILE = "competition.sqlite"
+VERSION = 1
+_APPLICATION = 0x465A4149  # FZAI
+_SCHEMA = f"""
+PRAGMA application_id = {_APPLICATION};
+PRAGMA user_version = {VERSION};
+CREATE TABLE format (json TEXT NOT NULL);
+CREATE TABLE teams (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, agent TEXT NOT NULL, port INTEGER UNIQUE,
+    standing TEXT NOT NULL);
+CREATE TABLE games (red INTEGER NOT NULL, blue INTEGER NOT NULL, tie TEXT NOT NULL, state TEXT NOT NULL,
+    red_goals INTEGER, blue_goals INTEGER, log TEXT NOT NULL, note TEXT NOT NULL, attempt INTEGER NOT NULL,
+    PRIMARY KEY (tie, red, blue));
+"""
+
+
+def _team_row(team: Entrant) -> tuple[object, ...]:
+    return team.id, team.name, team.agent, team.port, team.standing.value
+
+
+def create(folder: Path, format_: Format, teams: list[Entrant]) -> None:
+    if (folder / FILE).exists():
+        raise FuzbaiError(f"{folder} already holds a competition. Choose another folder.")
+    with replacing(folder / FILE) as scratch:
+        database = sqlite3.connect(":memory:")
+        database.executescript(_SCHEMA)
+        with database:
+            database.execute("INSERT INTO format VALUES (?)", [json.dumps(asdict(format_))])
+            database.executemany("INSERT INTO teams VALUES (?, ?, ?, ?, ?)", map(_team_row, teams))
+        scratch.write_bytes(database.serialize())
+        database.close()
+
+
+class Store:
+    """Several processes may have it open: a window, its runner, and commands."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = (folder.parent if folder.name == FILE else folder).absolute()
+        self.logs, self._path = self.folder / "logs", self.folder / FILE
+        if not self._path.is_file():
+            raise FuzbaiError(f"{folder} holds no competition: it has no {FILE}.")
+        self._seen: tuple[int, int] | None = None
+        with self._explained():
+            self._database = sqlite3.connect(self._path, timeout=10, isolation_level=None)
+            application, version = (self._pragma(name) for name in ("application_id", "user_version"))
+        if application != _APPLICATION:
+            raise FuzbaiError(f"{self._path} is not a FuzbAI competition.")
+        if version > VERSION:
+            raise FuzbaiError(
+                f"{self._path} is of the newer version {version}, and this FuzbAI reads {VERSION}. Update FuzbAI."
+            )
+        self.read()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def _pragma(self, name: str) -> int:
+        return int(self._database.execute(f"PRAGMA {name}").fetchone()[0])
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except FuzbaiError:
+            raise
+        except (sqlite3.Error, ValueError, TypeError, KeyError) as error:
+            raise FuzbaiError(f"Cannot use {self._path}: {error}.") from None
+
+    def read(self) -> Competition:
+        """The same object for as long as nothing changes."""
+        with self._explained():
+            if (version := (self._pragma("data_version"), self._database.total_changes)) != self._seen:
+                self._competition, self._seen = self._load(), version
+        return self._competition
+
+    def _load(self) -> Competition:
+        rows = self._database.execute
+        games = [
+            Game(red, blue, tie, State(state), None if a is None else (int(a), int(b)), Path(log).name, note, attempt)
+            for red, blue, tie, state, a, b, log, note, attempt in rows("SELECT * FROM games LIMIT 100000")
+        ]
+        teams = [
+            Entrant(n, str(name), str(agent), port, Standing(standing))
+            for n, name, agent, port, standing in rows("SELECT * FROM teams ORDER BY id LIMIT ?", [MAX_TEAMS])
+        ]
+        format_ = Format(**json.loads(rows("SELECT json FROM format").fetchone()[0]))
+        return Competition(format_, {team.id: team for team in teams}, {game.key: game for game in games})
+
+    @contextmanager
+    def changing(self) -> Iterator[Competition]:
+        """Yields the competition as it stands. Nobody else changes it within the block."""
+        with self._explained(), self._database:
+            self._database.execute("BEGIN IMMEDIATE")
+            try:
+                yield self.read()
+            finally:
+                self._seen = None
+
+    def put_team(self, team: Entrant) -> None:
+        self._database.execute("INSERT OR REPLACE INTO teams VALUES (?, ?, ?, ?, ?)", _team_row(team))
+
+    def put_game(self, g: Game) -> None:
+        row = g.red, g.blue, g.tie, g.state.value, *(g.score or (None, None)), g.log, g.note, g.attempt
+        self._database.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+    @contextmanager
+    def sole_runner(self) -> Iterator[None]:
+        """The system drops the lock with its process, so a kill leaves none behind."""
+        with self._explained():
+            lock = sqlite3.connect(self.folder / ".running", timeout=2, isolation_level=None)
+        try:
+            try:
+                lock.execute("BEGIN EXCLUSIVE")
+            except sqlite3.OperationalError:
+                raise FuzbaiError(
+                    f"The competition in {self.folder} is already being run by another window or command."
+                ) from None
+            yield
+        finally:
+            lock.close()

@@ -1,0 +1,1 @@
+"""The Competition screen and the audience's window."""
