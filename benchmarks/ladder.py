@@ -1,21 +1,82 @@
-"""How the built-in agents fare against each other, with colours swapped."""
+"""How the built-in agents fare against each other, with colours swapped, on seeds that tuning never used.
 
-from measure import show
+python benchmarks/ladder.py [PART ...]    the parts are blitz, club, late, colours and steps
+"""
 
-from fuzbai_app.match.batch import play_games, series
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from measure import scratch_home, show
+from scipy.stats import binomtest
+
+from fuzbai_app import Params
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.match.batch import play_game, play_games, series
+from fuzbai_app.match.record import rate_text, record_of_first
 from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.processes import parallel_map
+from fuzbai_app.recording.reader import load_log
 from fuzbai_app.referee.rules import Rules, RuleSet
 
+LATE = {"cameras.delay": 0.07, "floor.friction": 0.3, "floor.rolling_deceleration": 0.1, "figure.friction": 0.35}
 
-def play(one, other, kind):
-    return list(play_games(series(Setup((Seat(one), Seat(other)), Rules(kind)), 40, swap=True), jobs=2))
+
+def setups(one, other, games, kind=RuleSet.TOURNAMENT, changes=None):
+    return series(Setup((Seat(one), Seat(other)), Rules(kind), Params().changed(changes or {}), 10_000), games, True)
+
+
+def tell(what, results):
+    record = record_of_first(results, swap=True)
+    print(
+        f"{what}: wins {rate_text(record.won, len(results))} of {len(results)}, goals {record.goals_for} : {record.goals_against}",
+        flush=True,
+    )
+
+
+def with_own_goals(setup):
+    """Also counts pro's conceded goals at which the last kick was its own, rebounds off the opponent included."""
+    result, pro = play_game(setup), int(setup.seats[1].player == "pro")
+    analysis = Analysis(load_log(result.log))
+    Path(result.log).unlink()
+    kicks = [touch for touch in analysis.touches if touch.struck]
+    last = [[k.team for k in kicks if k.time < goal.time][-1:] for goal in analysis.goals if goal.team != pro]
+    return result, last.count([pro]), len(last), result.fouls[pro] > 0
+
+
+def blitz(folder):
+    games = [replace(setup, record=folder, hasty=True) for setup in setups("pro", "blitz", 200)]
+    results, own, conceded, fouled = zip(*parallel_map(with_own_goals, games, 2), strict=True)
+    tell("Pro against blitz", results)
+    show(f"Of {sum(conceded)} goals conceded, from its own kicks", 100 * sum(own) / sum(conceded), "%", "under 10")
+    show("Games in which it fouls", sum(fouled) / 2, "%", "under 10")
+
+
+def club(_):
+    tell("Pro against club", list(play_games(setups("pro", "club", 200), 2)))
+
+
+def late(_):
+    tell("The same at 70 ms, with other friction", list(play_games(setups("pro", "club", 200, changes=LATE), 2)))
+
+
+def colours(_):
+    scores = [result.score for result in play_games(setups("blitz", "blitz", 400), 2)]
+    red, blue = sum(a > b for a, b in scores), sum(a < b for a, b in scores)
+    print(
+        f"Blitz against itself: red wins {red} and blue {blue}, p = {binomtest(red, red + blue).pvalue:.2f}", flush=True
+    )
+
+
+def steps(_):
+    tell("Club against rookie", list(play_games(setups("club", "rookie", 40), 2)))
+    games = list(play_games(setups("club", "club", 40), 2))
+    show("Club against club, goals", sum(sum(g.score) for g in games) / 40, "a game", "at least 4")
+    show("Club against club, dead balls", sum(g.dead_balls for g in games) / 40, "a game", "at most 4")
 
 
 if __name__ == "__main__":
-    for better, worse in (("pro", "club"), ("club", "rookie")):
-        games = play(better, worse, RuleSet.QUALIFICATION)
-        wins = sum((g.score[0] - g.score[1]) * (1 if g.red == better else -1) > 0 for g in games)
-        show(f"{better} beats {worse}", 100 * wins / 40, "% of 40 games", "at least 70")
-    games = play("club", "club", RuleSet.TOURNAMENT)
-    show("club against club, goals", sum(sum(g.score) for g in games) / 40, "a game", "at least 4")
-    show("club against club, dead balls", sum(g.dead_balls for g in games) / 40, "a game", "at most 4")
+    parts = {part.__name__: part for part in (blitz, club, late, colours, steps)}
+    with scratch_home() as home:
+        for name in sys.argv[1:] or parts:
+            parts[name](Path(home))

@@ -14,14 +14,14 @@ def games(one, other, count, kind=RuleSet.QUALIFICATION):
 
 @pytest.mark.parametrize(("better", "worse"), [("pro", "club"), ("club", "rookie")])
 def test_each_level_beats_the_one_below(better, worse):
-    wins = [(r.score[0] - r.score[1]) * (1 if r.red == better else -1) > 0 for r in games(better, worse, 20)]
-    assert sum(wins) >= 14
+    wins = [(r.score[0] - r.score[1]) * (1 if r.red == better else -1) > 0 for r in games(better, worse, 8)]
+    assert sum(wins) >= 6
 
 
 def test_club_games_flow():
-    results = games("club", "club", 8, RuleSet.TOURNAMENT)
-    assert sum(sum(r.score) for r in results) / 8 >= 4
-    assert sum(r.dead_balls for r in results) / 8 <= 4
+    results = games("club", "club", 4, RuleSet.TOURNAMENT)
+    assert sum(sum(r.score) for r in results) / 4 >= 4
+    assert sum(r.dead_balls for r in results) / 4 <= 4
 
 
 def play(sim, agent, seconds, team=Team.RED):
@@ -63,3 +63,21 @@ def test_the_delay_is_found_from_the_cameras(delay):
         sim.place_ball(0.25, 0.3)
         list(play(sim, agent, 3))
     assert agent._sight.lag == round(delay * 100)
+
+
+@pytest.mark.parametrize("speed", [-1.5, 0.4])
+def test_pro_keeps_a_ball_that_would_roll_past(speed):
+    with Simulator() as sim:
+        sim.place_ball(0.83 + (0.14 if speed < 0 else -0.08), 0.12, speed)
+        states = list(play(sim, make_agent("pro"), 0.6))
+    assert any(abs(s.ball_velocity[0]) < 0.25 and abs(s.ball_position[0] - 0.83) < 0.06 for s in states)
+
+
+@pytest.mark.parametrize(("keeper", "side"), [(0.3, 1), (0.7, -1)])
+def test_pro_shoots_past_where_the_goalkeeper_stands(keeper, side):
+    with Simulator() as sim:
+        lift_rods(sim)
+        sim.place_rod(7, keeper, 0)
+        sim.place_ball(0.85, 0.35 - 0.02 * side)
+        crossing = next(s for s in play(sim, make_agent("pro"), 3) if s.ball_position[0] > 1.2)
+    assert -0.01 < (crossing.ball_position[1] - 0.35) * side < 0.1

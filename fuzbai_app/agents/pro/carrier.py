@@ -34,7 +34,8 @@ class Carrier:
         self._held, self._plan = 0, Option(0.0, 0.0, False)
         self.pass_to: float | None = None  # where the attack should wait
         self._stopping, self._stop_way = 0, 0.0
-        self._nudge, self._nudging, self._nudged_at = 0.0, 0, 0.0  # its direction, ticks left, and where it began
+        self._nudge, self._nudging = 0.0, 0  # its direction, and ticks left
+        self._nudged_at: float | None = None
 
     @property
     def busy(self) -> bool:
@@ -57,7 +58,7 @@ class Carrier:
         then = ahead + ball.vx * seconds
         if (
             self._rescuer.swinging
-            or self._held > 2.5 * style.patience
+            or (self._held > 2.5 * style.patience and then < _FURTHEST)
             or angle < bearing
             or (then < _NEAREST - 0.002 and ball.vx < 0.012)
         ):
@@ -74,7 +75,7 @@ class Carrier:
                 return self._move_sideways(ball, bearing)
         plan, play = self._plan, (high - low) / 2 * rod.travel * 0.85
         shift = min(play, max(-play, offset - plan.offset))  # what the slide can still put right during the swing
-        furthest = _FURTHEST if ball.vx < -0.02 else g.REACH - 0.003
+        furthest = _FURTHEST if ball.vx < -0.02 else g.REACH + (0.003 if self._held > style.patience else -0.003)
         ready = style.wound - 0.6 < angle < style.wound + 0.5 or (left < 0.06 and bearing + 0.5 < angle < 3)
         ready = ready and (self.pass_awaited if plan.passes else not self.shot_blocked)
         if ready and _NEAREST - 0.002 < then < furthest and self._is_time(lanes, offset - shift, left):
@@ -142,7 +143,7 @@ class Carrier:
         drive, way = self._drive, self._nudge
         rod, slide = drive.rod, drive.slide
         self._nudging -= 1
-        if self._nudged_at:
+        if self._nudged_at is not None:
             if (slide.place - self._nudged_at) * way * rod.travel > 0.016:
                 self._nudging, self._held = 0, self._style.patience // 4
             return Command(
