@@ -28,10 +28,8 @@ def setups(one, other, games, kind=RuleSet.TOURNAMENT, changes=None):
 
 def tell(what, results):
     record = record_of_first(results, swap=True)
-    print(
-        f"{what}: wins {rate_text(record.won, len(results))} of {len(results)}, goals {record.goals_for} : {record.goals_against}",
-        flush=True,
-    )
+    goals = f"{record.goals_for} : {record.goals_against}"
+    print(f"{what}: wins {rate_text(record.won, len(results))} of {len(results)}, goals {goals}", flush=True)
 
 
 def with_own_goals(setup):

@@ -31,7 +31,7 @@ class Level:
 
 LEVELS = {
     "rookie": Level(22, 35, 0.5, 0.35, 0.2, 0.0, 0.12, 0.012, 0.0),
-    "club": Level(9, 12, 0.9, 0.7, 0.45, 0.7, 0.1, 0.008, 0.015),
+    "club": Level(7, 10, 0.9, 0.7, 0.5, 0.7, 0.1, 0.008, 0.015),
     "blitz": Level(0, 0, 2.0, 1.0, 1.0, 1.0, 0.04, 0.005, 0.03),
 }
 _PATIENCE = 120  # ticks after which any kick will do

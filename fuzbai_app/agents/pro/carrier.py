@@ -64,6 +64,7 @@ class Carrier:
         ):
             return self._rescuer.play(drive, ball, Kick(tolerance=0.008))
         left = ((_FURTHEST if ball.vx > 0 else _NEAREST) - then) / ball.vx if abs(ball.vx) > 0.012 else 9.0
+        left = 0.0 if then > _FURTHEST and ball.vx > -0.005 else left  # creeping out of reach
         met = Path(rod.x + min(_FURTHEST, max(_NEAREST, then)), ball.y_after(seconds), ball.vx, ball.vy)
         lanes = Lanes(style, self._rivals, rod, met, lag + seconds)
         low, high = sliding.span(drive, seconds)

@@ -13,9 +13,11 @@ _UP = 0.55  # the cosine of an angle beyond which a ball passes under the feet
 class Rivals:
     def __init__(self) -> None:
         self._places, self._speeds = [0.5] * 8, [0.0] * 8
-        self._row = [0.0] * 21
+        self._row: list[float] = []
 
     def update(self, first: list[float], second: list[float]) -> None:
+        if not self._row:
+            self._places = [0.5 if math.isnan(place) else place for place in first[5:13]]
         self._row, places, speeds = first, self._places, self._speeds
         for index in (2, 4, 6, 7):
             expected = places[index] + speeds[index] * TICK
