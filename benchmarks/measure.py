@@ -33,13 +33,9 @@ def family_megabytes():
 
 
 def open_main_window(launch):
-    from PySide6.QtWidgets import QApplication
+    from fuzbai_app.ui.app import start_qt
 
-    from fuzbai_app.ui import theme
-    from fuzbai_app.ui.app import prepare_qt
-
-    prepare_qt()
-    theme.apply(QApplication([]))
+    start_qt()
     from fuzbai_app.ui.window import MainWindow
 
     window = MainWindow(launch)

@@ -102,7 +102,7 @@ def install_project(testing: bool) -> None:
     if (sys.platform, platform.machine(), sys.version_info[:2]) != ("linux", "x86_64", (3, 11)):
         say(
             "pybullet has no wheel for this system and Python, so pip will compile it. That takes minutes and needs "
-            "a C++ compiler. conda-forge has it ready-built: see docs/install.md."
+            "a C++ compiler. conda-forge has it ready-built: see packaging/environment.yml."
         )
     say(f"Installing FuzbAI into {VENV}. This happens once.")
     run(sys.executable, "-m", "venv", VENV, failure="Could not make the virtual environment.")

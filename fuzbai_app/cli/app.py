@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from fuzbai_app import __version__
-from fuzbai_app.cli import calibrate, competition, drill, logs, play, record, serve, simulate
+from fuzbai_app.cli import calibrate, competition, doctor, drill, logs, play, record, serve, simulate
+from fuzbai_app.crashes import log_crash
 from fuzbai_app.errors import FuzbaiError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -25,6 +26,7 @@ for command in (
     app.command()(command)
 app.command("import")(calibrate.import_track)
 app.command()(calibrate.calibrate)
+app.command()(doctor.doctor)
 app.add_typer(competition.app, name="competition")
 
 
@@ -49,4 +51,7 @@ def run(arguments: list[str]) -> int:
         return 2
     except SystemExit as end:
         return int(end.code or 0)
+    except Exception as error:
+        log_crash(error)
+        raise
     return 0

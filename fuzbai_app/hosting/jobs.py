@@ -1,10 +1,10 @@
 """Long work in a process of its own, which reports its progress and can be called off."""
 
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from fuzbai_app.crashes import log_crash
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.hosting.link import Post
 from fuzbai_app.hosting.messages import Trouble
@@ -40,5 +40,5 @@ def run_job(post: Post[Work, JobReport]) -> None:
             return
         except FuzbaiError as error:
             post.send(Trouble(str(error)))
-        except Exception:
-            post.send(Trouble(f"Something unexpected went wrong.\n{traceback.format_exc()}"))
+        except Exception as error:
+            post.send(Trouble(f"Something unexpected went wrong: {error!r}. The details are in {log_crash(error)}."))

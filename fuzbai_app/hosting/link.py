@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
+from fuzbai_app.crashes import log_crash
 from fuzbai_app.processes import SPAWN, follow_parent
 
 _Order = TypeVar("_Order")
@@ -57,7 +58,11 @@ class Post(Generic[_Order, _Report]):
 
 def _child(main: Callable[[Post[Any, Any]], None], pipe: Any) -> None:
     follow_parent(_GRACE)
-    main(Post(pipe))
+    try:
+        main(Post(pipe))
+    except Exception as error:
+        log_crash(error)
+        raise
 
 
 class Link(Generic[_Order, _Report]):

@@ -3,9 +3,14 @@
 import os
 import signal
 import sys
+import threading
+from typing import TYPE_CHECKING
 
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.ui.launch import Launch
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
 
 _NO_GL = (
     "FuzbAI needs OpenGL 3.3, and {found}. Update the graphics driver, or on Linux install Mesa "
@@ -13,24 +18,34 @@ _NO_GL = (
 )
 
 
-def open_window(launch: Launch) -> None:
+def start_qt() -> "QApplication":
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise FuzbaiError("There is no screen to open the window on. `fuzbai simulate` plays without one.")
     try:
-        from PySide6.QtCore import QEvent
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise FuzbaiError(f"Qt cannot load: {error}. packaging/bootstrap.py installs its libraries.") from None
+    from fuzbai_app.ui import theme
 
     prepare_qt()
-    app = QApplication(["fuzbai"])
+    theme.apply(app := QApplication(["fuzbai"]))
+    return app
+
+
+def open_window(launch: Launch) -> None:
+    app = start_qt()
     _require_opengl()
 
-    from fuzbai_app.ui import theme
+    from PySide6.QtCore import QEvent
+
+    from fuzbai_app.ui.crash_dialog import CrashReporter
     from fuzbai_app.ui.window import MainWindow
 
-    theme.apply(app)
     window = MainWindow(launch)
+    sys.excepthook = CrashReporter(window).report
+    threading.excepthook = lambda caught: sys.excepthook(
+        caught.exc_type, caught.exc_value or Exception(), caught.exc_traceback
+    )
     try:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: app.exit())
@@ -38,6 +53,7 @@ def open_window(launch: Launch) -> None:
         window.activateWindow()
         app.exec()
     finally:
+        sys.excepthook = sys.__excepthook__
         # Left to the interpreter's exit, a showing window would send events to half-destroyed objects.
         window.close()
         window.deleteLater()
@@ -47,7 +63,7 @@ def open_window(launch: Launch) -> None:
 def prepare_qt() -> None:
     """What must be set before the application exists."""
     from PySide6.QtCore import QCoreApplication, Qt
-    from PySide6.QtGui import QSurfaceFormat
+    from PySide6.QtGui import QGuiApplication, QSurfaceFormat
 
     surface = QSurfaceFormat()
     surface.setVersion(3, 3)
@@ -57,6 +73,7 @@ def prepare_qt() -> None:
     QSurfaceFormat.setDefaultFormat(surface)
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
     QCoreApplication.setApplicationName("FuzbAI")
+    QGuiApplication.setDesktopFileName("fuzbai")
 
 
 def _require_opengl() -> None:

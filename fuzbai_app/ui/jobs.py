@@ -51,7 +51,7 @@ class JobStrip(QFrame):
         self._timer.stop()
         self.hide()
         if link:
-            link.close(grace=1.0)
+            link.close(grace=3.0)
             self.busy_changed.emit(False)
 
     def _poll(self) -> None:

@@ -1,6 +1,7 @@
 """The one window. It holds the screens, each built when it is first wanted, and leads from one to another."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,7 @@ from fuzbai_app.ui.screen import Desk, Fixture, Screen
 from fuzbai_app.ui.settings import Settings
 from fuzbai_app.ui.sound import Speaker
 from fuzbai_app.ui.tuning.model import Tuning
+from fuzbai_app.ui.tuning.sets import set_path
 from fuzbai_app.ui.view.viewpoint import View
 
 if TYPE_CHECKING:
@@ -40,6 +42,7 @@ _SCREENS = {
     "live": "Live table",
     "competition": "Competition",
 }
+_TITLE_BAR = 40  # pixels, which a small screen must also have room for
 _MOST_RECENT = 8
 
 
@@ -68,7 +71,7 @@ class MainWindow(QMainWindow):
         self.menuBar().setCornerWidget(self.tabs)
 
         self.resize(self.screen().availableSize().boundedTo(QSize(*self.settings.size)))
-        if self.settings.maximised:
+        if self.settings.maximised or self.height() + _TITLE_BAR > self.screen().availableSize().height():
             self.setWindowState(Qt.WindowState.WindowMaximized)
         self.play.view.setFocus()
         if damage:
@@ -209,6 +212,9 @@ class MainWindow(QMainWindow):
             self.settings.size = self.width(), self.height()
         for screen in reversed(self._screens.values()):
             screen.shut_down()
+        if self.desk.tuning.unsaved:
+            with suppress(FuzbaiError):
+                self.desk.tuning.params.save(set_path("Last unsaved"))
         self._saver.stop()
         self._save()
         self.desk.gamepads.close()

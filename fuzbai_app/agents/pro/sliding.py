@@ -17,11 +17,11 @@ def _at_speed(drive: Drive, speed: float, angle: float, turn_speed: float = 1.0)
 def follow(drive: Drive, y: float, vy: float, angle: float) -> Command:
     """Keep a figure at y, which moves."""
     rod, slide = drive.rod, drive.slide
-    soon = y + vy * 0.12
-    goal = rod.position_for(soon, slide.place)
+    lead = 0.3 if rod.figures == 2 else 0.12  # s; from one defender to the other is a long way
+    goal = rod.position_for(y + vy * lead, slide.place)
     if not 0.0 < goal < 1.0:
         return Command(rod.role, goal, angle)
-    error = goal - vy * 0.12 / rod.travel - slide.place
+    error = goal - vy * lead / rod.travel - slide.place
     closing = min(math.sqrt(1.5 * slide.acceleration * abs(error)), 40 * abs(error))
     return _at_speed(drive, vy / rod.travel + math.copysign(closing, error), angle)
 

@@ -1,14 +1,64 @@
 """The words on the card between games."""
 
+from enum import Enum, auto
+from typing import NamedTuple
+
 from fuzbai_app.agents.roster import LADDER
 from fuzbai_app.match.drills import DRILLS
-from fuzbai_app.table.events import Call, Event
+from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.table.events import STOPPAGES, Call, Event
 from fuzbai_app.table.params import Params
+from fuzbai_app.ui.calls import headline
 from fuzbai_app.ui.play.session import Session
 from fuzbai_app.ui.settings import Settings
 
 
-def briefing(session: Session) -> str:
+class Choice(Enum):
+    START = auto()
+    RESUME = auto()
+    END = auto()
+    LEAVE_FIXTURE = auto()
+    HARDER = auto()
+    REVIEW = auto()
+
+
+class Prompt(NamedTuple):
+    title: str
+    detail: str
+    offers: list[tuple[str, Choice]]
+
+
+def prompt(session: Session, settings: Settings, key: str, lent: bool) -> Prompt | None:
+    """None while the game runs. `key` starts it, and `lent` says that it is a competition's."""
+    setup, mode = session.setup, session.board.mode
+    names = setup.seats[0].label, setup.seats[1].label
+    leave = (
+        [("Back to games", Choice.END)]
+        if setup.situation
+        else [("Back to the competition", Choice.LEAVE_FIXTURE)] * lent
+    )
+    if mode is PlayMode.WAITING:
+        words = _drill_briefing(session, settings) if setup.training else (" against ".join(names), _briefing(session))
+        return Prompt(*words, [(f"Start ({key})", Choice.START), *leave])
+    if mode is PlayMode.PAUSED:
+        offers = [(f"Resume ({key})", Choice.RESUME), ("Restart", Choice.START), ("End game", Choice.END)]
+        return Prompt("Paused", _last_call(session, Call.PAUSE).reason, offers)
+    if mode is not PlayMode.FINISHED:
+        return None
+    again = [(f"Try again ({key})", Choice.START), *leave]
+    if setup.training:
+        return Prompt(*_drill_result(session, settings), again)
+    if setup.situation:
+        return Prompt(headline(_last_call(session, *STOPPAGES - {Call.FINISH}), names), "", again)
+    harder, finish = next_level(session), _last_call(session, Call.FINISH)
+    offers = leave or [(f"Rematch ({key})", Choice.START), *[(f"Try {harder}", Choice.HARDER)] * bool(harder)]
+    score = "{} : {}".format(*sorted(session.board.score, reverse=True))
+    return Prompt(
+        f"{headline(finish, names)}, {score}", finish.reason, offers + [("Review", Choice.REVIEW)] * bool(session.log)
+    )
+
+
+def _briefing(session: Session) -> str:
     rules = session.setup.rules
     limits = [f"First to {rules.goals} goals"] * bool(rules.goals) + [f"{rules.seconds:g} seconds"]
     length = ", or ".join(limits) + "." if rules.ends else "Free play."
@@ -19,20 +69,20 @@ def briefing(session: Session) -> str:
     return f"You play {session.people[0].label}, and hold the rod marked in yellow.\n{length}"
 
 
-def last_call(session: Session, *calls: Call) -> Event:
+def _last_call(session: Session, *calls: Call) -> Event:
     return next((c.event for c in reversed(session.calls) if c.event.call in calls), Event(0.0, calls[0]))
 
 
 def next_level(session: Session) -> str | None:
     """The agent for a person who has just beaten the one below."""
-    winner, ladder = last_call(session, Call.FINISH).team, list(LADDER)
+    winner, ladder = _last_call(session, Call.FINISH).team, list(LADDER)
     if winner is None or session.people != [winner]:
         return None
     beaten = session.setup.seats[winner.opponent].player
     return ladder[ladder.index(beaten) + 1] if beaten in ladder[:-1] else None
 
 
-def drill_briefing(session: Session, settings: Settings) -> tuple[str, str]:
+def _drill_briefing(session: Session, settings: Settings) -> tuple[str, str]:
     training = session.setup.training
     assert training is not None
     best = settings.drill_bests.get(session.setup.seats[training.team].label, {}).get(training.drill)
@@ -40,7 +90,7 @@ def drill_briefing(session: Session, settings: Settings) -> tuple[str, str]:
     return training.drill.capitalize(), f"{DRILLS[training.drill].task}\n{training.attempts} attempts.{record}"
 
 
-def drill_result(session: Session, settings: Settings) -> tuple[str, str]:
+def _drill_result(session: Session, settings: Settings) -> tuple[str, str]:
     """Keeps it, if it is the best so far and was played on the usual table at full speed."""
     training = session.setup.training
     assert training is not None

@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 
@@ -17,15 +16,15 @@ from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
 from fuzbai_app.rest.manager import Curtain
 from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
-from fuzbai_app.table.events import GOALS, STOPPAGES, Call, tally
+from fuzbai_app.table.events import GOALS, Call, tally
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.calls import headline, is_news
 from fuzbai_app.ui.controls.controls import Controls
 from fuzbai_app.ui.controls.legend import Legend
 from fuzbai_app.ui.launch import Launch
-from fuzbai_app.ui.play.cards import briefing, drill_briefing, drill_result, last_call, next_level
-from fuzbai_app.ui.play.overlay import Banner, Card, Offer, lay_over
+from fuzbai_app.ui.play.cards import Choice, next_level, prompt
+from fuzbai_app.ui.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.play.panel import Panel, key_titles
 from fuzbai_app.ui.play.practice import Practice, practice_at
 from fuzbai_app.ui.play.session import Session
@@ -272,49 +271,30 @@ class PlayScreen(Screen):
             self.view.playable = session.running and bool(session.people)
             self.view.setCursor(Qt.CursorShape.CrossCursor if self.view.playable else Qt.CursorShape.ArrowCursor)
             self.panel.show_mode(state, session.setup, self.fixture is not None)
-            self._present(state)
+            self._present()
 
-    def _present(self, mode: PlayMode) -> None:
-        session, key = self.session, self._desk.bindings.label("start")
-        leave: list[Offer] = [("Back to games", self.end_game)] if self.practice else []
-        leave += [("Back to the competition", self._leave_fixture)] if self.fixture else []
-        if mode is PlayMode.WAITING:
-            self._help.refresh(key_titles(session.setup))
-            first = bool(session.people) and not self._desk.settings.seen_controls
-            offers: list[Offer] = [(f"Start ({key})", self.restart), *leave]
-            words = drill_briefing(session, self._desk.settings) if session.setup.training else None
-            self.card.present(*words or (" against ".join(self.names), briefing(session)), offers, first)
-        elif mode is PlayMode.FINISHED and session.setup.training:
-            self.banner.hide()
-            self.card.present(*drill_result(session, self._desk.settings), [(f"Again ({key})", self.restart)])
-            self._desk.shell.save_settings()
-        elif mode is PlayMode.PAUSED:
-            offers = [(f"Resume ({key})", self.toggle), ("Restart", self.restart), ("End game", self.end_game)]
-            self.card.present("Paused", last_call(session, Call.PAUSE).reason, offers)
-        elif mode is PlayMode.FINISHED and self.practice:
-            ending = last_call(session, *STOPPAGES - {Call.FINISH})
-            self.banner.hide()
-            self.card.present(headline(ending, self.names), "", [(f"Try again ({key})", self.restart), *leave])
-        elif mode is PlayMode.FINISHED:
-            self._present_result(key)
-        else:
+    def _present(self) -> None:
+        session, desk = self.session, self._desk
+        if (found := prompt(session, desk.settings, desk.bindings.label("start"), self.fixture is not None)) is None:
             self.card.hide()
-
-    def _present_result(self, key: str) -> None:
-        session = self.session
-        finish, offers = last_call(session, Call.FINISH), list[Offer]([(f"Rematch ({key})", self.restart)])
-        if self.fixture:
-            offers = [("Back to the competition", self._leave_fixture)]
-        elif harder := next_level(session):
-            offers.append((f"Try {harder}", partial(self._play_against, harder)))
-        if session.log:
-            offers.append(("Review", self._review))
+            return
+        actions = {
+            Choice.START: self.restart,
+            Choice.RESUME: self.toggle,
+            Choice.END: self.end_game,
+            Choice.LEAVE_FIXTURE: self._leave_fixture,
+            Choice.HARDER: self._play_harder,
+            Choice.REVIEW: self._review,
+        }
+        first = session.board.mode is PlayMode.WAITING and bool(session.people) and not desk.settings.seen_controls
+        self._help.refresh(key_titles(session.setup))
         self.banner.hide()
-        score = "{} : {}".format(*sorted(session.board.score, reverse=True))
-        self.card.present(f"{headline(finish, self.names)}, {score}", finish.reason, offers)
+        self.card.present(found.title, found.detail, [(text, actions[choice]) for text, choice in found.offers], first)
+        desk.shell.save_settings()
 
-    def _play_against(self, agent: str) -> None:
-        self.panel.lineup.set_player(self.session.people[0].opponent, agent)
+    def _play_harder(self) -> None:
+        if agent := next_level(self.session):
+            self.panel.lineup.set_player(self.session.people[0].opponent, agent)
         self.restart()
 
     def _review(self) -> None:

@@ -21,6 +21,10 @@ class Tuning:
         self.redos: deque[_State] = deque()
         self._last = "", 0.0
 
+    @property
+    def unsaved(self) -> bool:
+        return self.name.endswith((", changed", ", not saved"))
+
     def set(self, key: str, value: float, dragging: bool = False) -> None:
         if value != self.params.get(key):
             (last, moment), now = self._last, time.monotonic()

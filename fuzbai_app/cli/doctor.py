@@ -1,0 +1,62 @@
+"""`fuzbai doctor`."""
+
+import json
+import platform
+import tempfile
+from contextlib import closing
+from importlib import metadata
+
+from fuzbai_app import __version__
+from fuzbai_app.cli import options
+from fuzbai_app.cli.output import print_table
+from fuzbai_app.files import cause
+from fuzbai_app.folders import data_folder
+from fuzbai_app.hosting.jobs import Done, Work, run_job
+from fuzbai_app.hosting.link import Link
+from fuzbai_app.hosting.messages import Trouble
+
+_PACKAGES = ("pybullet", "numpy", "scipy", "h5py", "PySide6-Essentials", "pyqtgraph", "PyOpenGL", "PySDL2", "fastapi")
+_EXTRAS = {"av": "video", "gymnasium": "learning", "pettingzoo": "learning", "distributed": "cluster"}
+_PATIENCE = 30.0  # s
+
+
+def _version(package: str) -> str:
+    try:
+        return metadata.version(package)
+    except metadata.PackageNotFoundError:
+        return f"not installed; it comes with the extra [{_EXTRAS[package]}]" if package in _EXTRAS else "unknown"
+
+
+def _probed(work: Work) -> str:
+    with closing(Link(run_job)) as link:
+        link.send(work)
+        report = next(iter(link.receive(_PATIENCE)), None)
+    if isinstance(report, Done):
+        return str(report.result)
+    return (
+        report.text
+        if isinstance(report, Trouble)
+        else "The check crashed. packaging/bootstrap.py installs Qt's libraries."
+    )
+
+
+def _folder() -> str:
+    try:
+        data_folder().mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=data_folder()).close()
+    except OSError as error:
+        return f"{data_folder()}, which can't be written to: {cause(error)}"
+    return str(data_folder())
+
+
+def doctor(as_json: options.Json = False) -> None:
+    """Report versions, OpenGL, gamepads and the data folder."""
+    from fuzbai_app.ui.probe import probe_gamepads, probe_graphics
+
+    found = {"FuzbAI": __version__, "Python": platform.python_version(), "System": platform.platform()}
+    found |= {package: _version(package) for package in (*_PACKAGES, *_EXTRAS)}
+    found |= {"OpenGL": _probed(probe_graphics), "Gamepads": _probed(probe_gamepads), "Data folder": _folder()}
+    if as_json:
+        print(json.dumps(found))
+    else:
+        print_table(("Part", "Found"), found.items())

@@ -1,0 +1,66 @@
+"""Check an installed FuzbAI from outside the checkout: a game, all five screens, and the shipped resources.
+
+Run it with the Python that FuzbAI is installed in. It needs a screen, or Xvfb.
+"""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+
+def check() -> None:
+    import fuzbai_app
+    from fuzbai_app.ui.app import start_qt
+    from fuzbai_app.ui.launch import Launch
+
+    checkout = Path(__file__).resolve().parent.parent / "fuzbai_app"
+    assert Path(fuzbai_app.__file__).resolve().parent != checkout, "this is the checkout, and no installed copy"
+    app, faults = start_qt(), []
+    sys.excepthook = lambda _, error, __: faults.append(error)
+
+    from fuzbai_app.ui.tuning.sets import named_sets
+    from fuzbai_app.ui.window import MainWindow
+
+    def wait(what: str, done: Callable[[], object]) -> None:
+        deadline = time.monotonic() + 90
+        while not done():
+            assert time.monotonic() < deadline and not faults, f"{what}: {faults or 'it never happened'}"
+            app.processEvents()
+            time.sleep(0.01)
+        print("Works:", what, flush=True)
+
+    def draws_grass() -> bool:
+        picture = window.play.view.grabFramebuffer()
+        row = (picture.pixelColor(x, picture.height() // 3) for x in range(picture.width()))
+        return sum(pixel.green() > 1.5 * pixel.red() for pixel in row) > picture.width() / 4
+
+    starter = str(Path(fuzbai_app.__file__).parent / "resources" / "agents" / "starter.py")
+    window = MainWindow(Launch((starter, "club"), start=True))
+    try:
+        window.show()
+        wait("a game with the starter agent", lambda: window.play.session.frame.rod_angle[[0, 1, 3, 5]].any())
+        wait("the shaders", draws_grass)
+        window.play.end_game()
+        window.review().library.open_sample()
+        wait("the sample log in Review", lambda: window.review().match.analysis)
+        window.calibrate().open_sample()
+        wait("Calibrate, with its presets", lambda: window.calibrate().bench.score and "lab-v1" in named_sets())
+        wait("Live table", window.live().card.isVisible)
+        window.competition().open_sample()
+        window.competition().toggle()
+        wait("Competition", lambda: any(shown.frame.time for shown in window.competition().tables.tables))
+    finally:
+        window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["FUZBAI_HOME"] = folder
+        os.chdir(folder)
+        try:
+            check()
+        finally:
+            os.chdir(Path.home())

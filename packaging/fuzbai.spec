@@ -1,0 +1,27 @@
+# A folder that runs without Python: pyinstaller packaging/fuzbai.spec, where FuzbAI is installed.
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_dynamic_libs, collect_submodules, copy_metadata
+
+ROOT = Path(SPECPATH).parent
+# Screens and the package's own names load by name, so the analysis can't find them.
+modules = [
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+    for path in (ROOT / "fuzbai_app").rglob("*.py")
+    if path.stem not in ("__main__", "arena", "gym_env", "self_play")
+]
+analysis = Analysis(
+    [str(ROOT / "fuzbai_app" / "__main__.py")],
+    pathex=[str(ROOT)],
+    binaries=collect_dynamic_libs("sdl2dll", search_patterns=["*SDL2-*", "SDL2.dll", "SDL2"]),
+    datas=[
+        (str(ROOT / "resources"), "fuzbai_app/resources"),
+        (str(ROOT / "LICENSE"), "."),
+        *copy_metadata("fuzbai", recursive=True),  # versions for `doctor`, and each package's licence
+    ],
+    hiddenimports=[*modules, "sdl2dll", *collect_submodules("uvicorn"), *collect_submodules("OpenGL.platform")],
+    # PyAV's wheel carries GPL codecs, so a bundle goes without video.
+    excludes=["av", "dask", "distributed", "gymnasium", "pettingzoo", "tkinter", "pytest", "mypy", "hypothesis"],
+)
+program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="fuzbai")
+COLLECT(program, analysis.binaries, analysis.datas, name="fuzbai")

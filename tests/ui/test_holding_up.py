@@ -1,0 +1,84 @@
+import json
+import os
+import sys
+
+import psutil
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QMessageBox,
+    QScrollBar,
+)
+
+from fuzbai_app import Params
+from fuzbai_app.ui.crash_dialog import CrashReporter
+from fuzbai_app.ui.tuning.sets import named_sets
+from tests.support import SAMPLE, copy_of, fuzbai, until
+
+
+def test_an_unexpected_exception_is_logged_and_shown_once(qtbot, open_window, monkeypatch, home):
+    window = open_window()
+    monkeypatch.setattr(sys, "excepthook", CrashReporter(window).report)
+    for _ in range(3):
+        QTimer.singleShot(0, lambda: {}["<b>missing</b>"])
+    qtbot.waitUntil(lambda: bool(window.findChildren(QMessageBox)))
+    (box,) = window.findChildren(QMessageBox)
+    assert "errors.log" in box.text() and (home / "errors.log").read_text().count("KeyError") == 1
+    box.close()
+
+
+def test_closing_during_a_fit_and_an_export_leaves_nothing_and_keeps_the_sliders(
+    qtbot, open_window, tmp_path, monkeypatch
+):
+    window, log = open_window(), copy_of(SAMPLE, tmp_path)
+    screen = window.calibrate()
+    screen.open([log])
+    qtbot.waitUntil(lambda: bool(screen.bench.paths), timeout=60_000)
+    window.desk.tuning.set("wall.restitution", 0.7)
+    screen.fit(screen.free)
+    (tmp_path / "clip.mp4").write_text("the one before")
+    monkeypatch.setattr("fuzbai_app.ui.review.screen.file_to_save", lambda *_: tmp_path / "clip.mp4")
+    window.open_logs([log])
+    window.review().match.playhead.select((0, 40))
+    window.review().save_export(".mp4")
+    qtbot.waitUntil(lambda: bool(list(tmp_path.glob(".*.part"))), timeout=90_000)
+    family = [child for child in psutil.Process().children(recursive=True) if "spawn_main" in " ".join(child.cmdline())]
+    window.close()
+    until(lambda: all(not child.is_running() or child.status() == psutil.STATUS_ZOMBIE for child in family))
+    assert len(family) >= 3 and (tmp_path / "clip.mp4").read_text() == "the one before"
+    assert not list(tmp_path.glob(".*.part"))
+    assert Params.load(named_sets()["Last unsaved"]).wall.restitution == 0.7
+
+
+def test_every_screen_fits_720_lines_and_every_control_is_reached_by_tab(qtbot, open_window):
+    window = open_window()
+    window.play.toggle_sliders()
+    window.review().library.open_sample()
+    window.competition().open_sample()
+    for show in (window.playing, window.review, window.calibrate, window.live, window.competition):
+        screen, reached = show(), set()
+        QApplication.processEvents()
+        for _ in range(120):
+            qtbot.keyClick(QApplication.focusWidget() or screen, Qt.Key.Key_Tab)
+            reached.add(QApplication.focusWidget())
+        kinds = QAbstractButton, QAbstractSlider, QComboBox, QLineEdit
+        controls = {c for kind in kinds for c in screen.findChildren(kind) if c.isVisible() and c.isEnabled()}
+        own = {
+            c
+            for c in controls
+            if not (c.focusProxy() or isinstance(c, QScrollBar) or isinstance(c.parent(), QLineEdit))
+        }
+        assert own and not own - reached
+        least = window.minimumSizeHint()
+        assert least.width() <= 1280 and least.height() <= 680
+
+
+def test_doctor_reports_this_machine_and_one_without_a_screen(home):
+    found = json.loads(fuzbai("doctor", "--json").stdout)
+    assert (found["Data folder"], found["OpenGL"][0] in "34") == (str(home), True) and found["Gamepads"]
+    blind = fuzbai("doctor", env=os.environ | {"DISPLAY": "", "WAYLAND_DISPLAY": "", "QT_QPA_PLATFORM": ""})
+    assert blind.returncode == 0 and ("no screen" in blind.stdout or sys.platform != "linux")
