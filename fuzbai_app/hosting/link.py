@@ -73,6 +73,7 @@ class Link(Generic[_Order, _Report]):
         self._process = SPAWN.Process(target=_child, args=(main, theirs))
         self._process.start()
         theirs.close()
+        self._sender: threading.Thread | None = None
         self.alive = True
 
     @property
@@ -85,7 +86,8 @@ class Link(Generic[_Order, _Report]):
 
     def send_patiently(self, order: _Order) -> None:
         """For one large order, which would block until the child has started."""
-        threading.Thread(target=self.send, args=(order,), daemon=True).start()
+        self._sender = threading.Thread(target=self.send, args=(order,), daemon=True)
+        self._sender.start()
 
     def receive(self, timeout: float = 0.0) -> list[_Report]:
         reports: list[_Report] = []
@@ -99,6 +101,11 @@ class Link(Generic[_Order, _Report]):
     def hang_up(self) -> None:
         """Tell the child to end, without waiting for it."""
         self.alive = False
+        if self._sender:
+            self._sender.join(0.05)
+            if self._sender.is_alive():  # the child hasn't read its order, so it has nothing to put away
+                self._process.kill()
+                self._sender.join()
         self._pipe.close()
 
     def close(self, grace: float = _GRACE) -> None:
