@@ -37,4 +37,4 @@ class Grid(QTreeWidget):
         self.addTopLevelItems([QTreeWidgetItem(cells) for cells in texts[len(before) :]])
         for index in range(len(header)):
             self.resizeColumnToContents(index)
-            self.setColumnWidth(index, self.columnWidth(index) + 12)
+            self.setColumnWidth(index, self.columnWidth(index) + 12 * (index < len(header) - 1))

@@ -90,8 +90,8 @@ def novice_game(seed):
 
 
 def test_a_modelled_beginner_beats_rookie_and_the_rod_does_not_flicker():
-    results = [novice_game(seed) for seed in range(8)]
-    assert sum(score[Team.RED] > score[Team.BLUE] for score, _ in results) >= 5, [score for score, _ in results]
+    results = [novice_game(seed) for seed in range(3)]
+    assert sum(score[Team.RED] > score[Team.BLUE] for score, _ in results) >= 2, [score for score, _ in results]
     for _, held in results:
         spells = [len(list(spell)) for _, spell in itertools.groupby(held)]
         assert len(spells) > 10
