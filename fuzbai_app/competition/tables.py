@@ -9,6 +9,9 @@ from fuzbai_app.competition.model import Competition, Game, State
 from fuzbai_app.competition.standings import standings
 from fuzbai_app.files import replacing
 
+LEGEND = (
+    "Under the scoring of 2026, pairs of games are won, drawn or lost. Agent, People and Place are the knock-out's."
+)
 Table = tuple[tuple[str, ...], list[tuple[object, ...]]]
 
 

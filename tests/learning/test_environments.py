@@ -57,7 +57,7 @@ def test_many_tables_against_an_agent_file_reward_saves():
 
 def test_a_policy_takes_a_seat_as_an_agent_file(tmp_path):
     agent = copy_of(ROOT / "examples" / "learn_goalkeeping.py", tmp_path, "keeper.py")
-    np.save(tmp_path / "goalkeeper.npy", [0.8, 0.0, 4.0, 0.0, 0.0])
+    np.save(tmp_path / "goalkeeper.npy", [0.43, 0.86, 0.56, 0.74, 0.0])
     following, still = (
         json.loads(fuzbai("drill", who, "--drill", "goalkeeping", "--attempts", 40, "--json").stdout)["goalkeeping"]
         for who in (agent, "idle")

@@ -43,7 +43,7 @@ class Page(QWidget):
 class StandingsPage(Page):
     def __init__(self, complain: Callable[[str], None]) -> None:
         super().__init__("Standings", complain)
-        self.setLayout(column(self.grid, label("Agent, People and Place are from the knock-out.", "muted"), margin=8))
+        self.setLayout(column(self.grid, label(tables.LEGEND, "muted"), margin=8))
 
 
 class TeamsPage(Page):

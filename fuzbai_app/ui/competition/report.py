@@ -27,7 +27,7 @@ def write_report(folder: Path, path: Path, progress: Progress) -> None:
     document.title(store.folder.name)
     document.heading(f"Standings, by the scoring of {competition.format.scoring}")
     document.table(*tables.standings_table(competition))
-    document.text("Agent, People and Place are from the knock-out.")
+    document.text(tables.LEGEND)
     if competition.qualified:
         document.heading("Knock-out")
         document.table(*tables.ties_table(competition))

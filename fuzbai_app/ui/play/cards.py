@@ -12,6 +12,8 @@ from fuzbai_app.ui.calls import headline
 from fuzbai_app.ui.play.session import Session
 from fuzbai_app.ui.settings import Settings
 
+_NAME = 24  # characters, so that two fit on the card
+
 
 class Choice(Enum):
     START = auto()
@@ -31,7 +33,8 @@ class Prompt(NamedTuple):
 def prompt(session: Session, settings: Settings, key: str, lent: bool) -> Prompt | None:
     """None while the game runs. `key` starts it, and `lent` says that it is a competition's."""
     setup, mode = session.setup, session.board.mode
-    names = setup.seats[0].label, setup.seats[1].label
+    red, blue = (s.label if len(s.label) <= _NAME else f"{s.label[: _NAME - 1]}…" for s in setup.seats)
+    names = red, blue
     leave = (
         [("Back to games", Choice.END)]
         if setup.situation
