@@ -54,7 +54,6 @@ class Scene:
         self._ball = self._make_ball()
         self._figure = self._make_figure()
         self._staged: g.Rod | None = None
-        self._steps = 1
         self.configure(params)
 
     def _fix(

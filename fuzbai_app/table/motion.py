@@ -33,11 +33,3 @@ def advance(
     if left <= 1e-9:
         return target, 0.0
     return target - sign * acceleration * left * left / 2, sign * acceleration * left
-
-
-def travel_time(distance: float, limit: float, acceleration: float) -> float:
-    """Seconds from rest to rest."""
-    distance = abs(distance)
-    if distance * acceleration <= limit * limit:
-        return 2 * math.sqrt(distance / acceleration)
-    return distance / limit + limit / acceleration

@@ -4,7 +4,6 @@ RED = "#e5484d"
 BLUE = "#3e8ef7"
 TEAM = (RED, BLUE)
 ACCENT = "#ffc53d"
-GOOD = "#4cc38a"
 BACKGROUND = "#14181d"
 PANEL = "#1c2229"
 RAISED = "#29313b"

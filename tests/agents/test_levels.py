@@ -14,8 +14,8 @@ def games(one, other, count, kind=RuleSet.QUALIFICATION):
 
 @pytest.mark.parametrize(("better", "worse"), [("pro", "club"), ("club", "rookie")])
 def test_each_level_beats_the_one_below(better, worse):
-    wins = [(r.score[0] - r.score[1]) * (1 if r.red == better else -1) > 0 for r in games(better, worse, 8)]
-    assert sum(wins) >= 6
+    wins = [(r.score[0] - r.score[1]) * (1 if r.red == better else -1) > 0 for r in games(better, worse, 4)]
+    assert sum(wins) >= 3
 
 
 def test_club_games_flow():

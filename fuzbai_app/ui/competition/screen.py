@@ -186,6 +186,8 @@ class CompetitionScreen(Screen):
         self._title.setText(
             f"  {day.store.folder.name}: {sum(game.settled for game in games)} of {len(games)} games played"
         )
+        if not games:
+            self._title.setText(f"  {day.store.folder.name}: add at least two teams, and then press Start")
         self._title.setToolTip(f"<p style='white-space:pre'>{escape(str(day.store.folder))}</p>")
         self.start.setText("Pause" if day.status.going and not competition.qualified else "Start")
         self.start.setEnabled(bool(games) and not competition.qualified)

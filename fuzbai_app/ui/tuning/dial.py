@@ -40,7 +40,7 @@ class Dial(QWidget):
         self.reset = button("↺", self._reset, f"Back to {spec.default}".lower().capitalize())
         self.reset.setStyleSheet("padding: 1px 5px")
         self.switch, self.slider = QCheckBox(title), QSlider(Qt.Orientation.Horizontal)
-        decimals = max(0, 3 - math.floor(math.log10(spec.high)))
+        decimals = max(2 * (spec.high <= 100), 3 - math.floor(math.log10(spec.high)))
         self.number = NumberField(spec.low, spec.high, decimals, spec.unit.replace("of travel", ""))
         self.number.setSingleStep(10.0 ** (1 - decimals))
         self.number.setFixedWidth(104)
