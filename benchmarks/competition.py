@@ -9,8 +9,7 @@ from measure import scratch_home, show, timed
 from serving import table_time
 
 from fuzbai_app.processes import SPAWN
-from tests.competition.test_running import free_ports
-from tests.served import Caller, playing
+from tests.served import Caller, free_ports, playing
 
 COMMAND = [sys.executable, "-m", "fuzbai_app", "competition"]
 

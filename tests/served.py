@@ -4,6 +4,7 @@ import contextlib
 import http.client
 import json
 import re
+import socket
 import subprocess
 import sys
 import threading
@@ -12,6 +13,11 @@ from types import SimpleNamespace
 
 # driveID: x, travel, figures, first offset, spacing
 DRIVES = {1: (80, 190, 1, 258, 0), 2: (230, 356, 2, 55, 238), 3: (530, 116, 5, 55, 118), 4: (830, 180, 3, 55, 208)}
+
+
+def free_ports(count):
+    with contextlib.ExitStack() as stack:
+        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 @contextlib.contextmanager

@@ -85,8 +85,7 @@ def study_logs(paths: Sequence[Path], progress: Callable[[float], None] = lambda
 
 def case_by_hand(track: Track, source: int, kind: Kind, start: float, end: float) -> Case:
     """A bounce or a contact is taken to be where the ball's course changes most."""
-    ball = track.ball.between(start - 0.5, end + 0.5)
-    part = ball.between(start, end)
+    part = track.ball.between(start, end)
     if len(part) < FEWEST or end - start > LONGEST_SEGMENT:
         raise FuzbaiError(f"A segment needs {FEWEST} frames with the ball, and lasts at most {LONGEST_SEGMENT:g} s.")
     turn = np.hypot(*(part.place[4:] - 2 * part.place[2:-2] + part.place[:-4]).T)

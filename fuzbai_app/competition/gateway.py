@@ -15,12 +15,20 @@ Line = Post[SeatView, list[Command]]
 
 
 class _Switched(Station):
-    line: Line | None = None
+    def __init__(self, address: str) -> None:
+        super().__init__(address)
+        self.line: Line | None = None
+        self._forwarding = threading.Lock()  # two threads forward, and an older command must not arrive last
 
     def order(self, commands: Iterable[Command]) -> None:
         super().order(commands)
-        if line := self.line:
-            line.send(self.take(), droppable=True)
+        self.forward()
+
+    def forward(self) -> None:
+        """While the table isn't reading, commands wait here and merge."""
+        with self._forwarding:
+            if (line := self.line) and not line.backed_up and (commands := self.take()):
+                line.send(commands)
 
 
 class Gateway:
@@ -68,6 +76,7 @@ def _carry(station: _Switched, line: Line) -> None:
     while line.open:
         if (view := line.receive(None)) and station.line is line:
             station.view = view
+            station.forward()
     if station.line is line:
         station.view = station.line = None
     line.close()

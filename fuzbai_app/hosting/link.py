@@ -25,8 +25,12 @@ class Post(Generic[_Order, _Report]):
         self.open = True
         threading.Thread(target=self._deliver, daemon=True).start()
 
+    @property
+    def backed_up(self) -> bool:
+        return self._outbox.qsize() >= _BACKLOG
+
     def send(self, report: _Report, *, droppable: bool = False) -> None:
-        if not droppable or self._outbox.qsize() < _BACKLOG:
+        if not (droppable and self.backed_up):
             self._outbox.put(report)
 
     def receive(self, timeout: float | None) -> _Order | None:

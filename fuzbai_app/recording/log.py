@@ -45,8 +45,16 @@ class Header:
 
 
 @dataclass(frozen=True)
-class Frames:
+class Timed:
     time: Floats
+
+    def index_at(self, time: float) -> int:
+        """The last row at or before that time, or else the first."""
+        return max(0, int(np.searchsorted(self.time, time + 1e-9, "right")) - 1)
+
+
+@dataclass(frozen=True)
+class Frames(Timed):
     ball_position: Column
     ball_velocity: Column
     rod_position: Column
@@ -59,10 +67,6 @@ class Frames:
         columns = self.ball_position, self.ball_velocity, self.rod_position, self.rod_angle
         return Frame(float(self.time[index]), *(column[index].astype(float) for column in columns))
 
-    def index_at(self, time: float) -> int:
-        """The last frame at or before that time, or else the first."""
-        return max(0, int(np.searchsorted(self.time, time + 1e-9, "right")) - 1)
-
     def span(self, start: float, end: float) -> slice:
         return slice(self.index_at(start), self.index_at(end) + 1)
 
@@ -72,8 +76,7 @@ class Frames:
 
 
 @dataclass(frozen=True)
-class CameraReports:
-    time: Floats
+class CameraReports(Timed):
     ball_position: Column
     ball_velocity: Column
     ball_size: Column

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.table.commands import Command
+from fuzbai_app.table.commands import Command, StandingOrders
 from fuzbai_app.table.frames import Observation
 
 _CONNECTED = 2.0  # s since the last request
@@ -46,8 +46,7 @@ class Station:
         self.view: SeatView | None = None  # None without a seat
         self.last_error = ""
         self._lock = threading.Lock()
-        self._last: dict[int, Command] = {}
-        self._new: dict[int, Command] = {}
+        self._orders = StandingOrders()
         self._requests: deque[float] = deque(maxlen=_COUNTED)
 
     def count_request(self) -> None:
@@ -56,18 +55,16 @@ class Station:
 
     def order(self, commands: Iterable[Command]) -> None:
         with self._lock:
-            for command in commands:
-                self._last[command.drive] = self._new[command.drive] = command
+            self._orders.add(commands)
 
     def reset_rotations(self) -> None:
-        standing = (self._last.get(drive, Command(drive, 0.5, 0.0)) for drive in (1, 2, 3, 4))
+        standing = (self._orders.latest.get(drive, Command(drive, 0.5, 0.0)) for drive in (1, 2, 3, 4))
         self.order([command._replace(angle=0.0, turn_speed=1.0) for command in standing])
 
     def take(self) -> list[Command]:
         """Each drive's latest command since the last call."""
         with self._lock:
-            new, self._new = self._new, {}
-        return list(new.values())
+            return self._orders.take()
 
     def traffic(self) -> Traffic:
         now = time.perf_counter()

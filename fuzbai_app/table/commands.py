@@ -1,5 +1,6 @@
 """What a player orders."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -11,3 +12,23 @@ class Command(NamedTuple):
     angle: float
     slide_speed: float = 1.0
     turn_speed: float = 1.0
+
+
+class StandingOrders:
+    """Each drive's latest command, so that partial lists merge and none is lost between ticks."""
+
+    def __init__(self) -> None:
+        self.latest: dict[int, Command] = {}
+        self._new: dict[int, Command] = {}
+
+    def add(self, commands: Iterable[Command]) -> None:
+        for command in commands:
+            self.latest[command.drive] = self._new[command.drive] = command
+
+    def repeat(self) -> None:
+        self._new = dict(self.latest)
+
+    def take(self) -> list[Command]:
+        """Those given since the last call."""
+        new, self._new = self._new, {}
+        return list(new.values())

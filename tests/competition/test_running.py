@@ -1,6 +1,5 @@
 import contextlib
 import json
-import socket
 import subprocess
 import sys
 
@@ -15,13 +14,8 @@ from fuzbai_app.competition.store import Store
 from fuzbai_app.competition.tables import numbered_games
 from fuzbai_app.recording.reader import load_log
 from tests.agents.test_files import agent_file
-from tests.served import Caller, playing
+from tests.served import Caller, free_ports, playing
 from tests.support import fuzbai, until
-
-
-def free_ports(count):
-    with contextlib.ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 def new(folder, *teams, seconds=0.6):

@@ -2,8 +2,7 @@ from PySide6.QtCore import Qt
 
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.ui.competition.dialogs import TeamDialog
-from tests.competition.test_running import free_ports
-from tests.served import playing
+from tests.served import free_ports, playing
 from tests.stand_in import StandIn
 
 

@@ -4,11 +4,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from fuzbai_app.agents.roster import LADDER
-from fuzbai_app.match.drills import DRILLS
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.table.events import STOPPAGES, Call, Event
-from fuzbai_app.table.params import Params
 from fuzbai_app.ui.calls import headline
+from fuzbai_app.ui.play.drill_scores import drill_briefing, drill_result
 from fuzbai_app.ui.play.session import Session
 from fuzbai_app.ui.settings import Settings
 
@@ -41,7 +40,9 @@ def prompt(session: Session, settings: Settings, key: str, lent: bool) -> Prompt
         else [("Back to the competition", Choice.LEAVE_FIXTURE)] * lent
     )
     if mode is PlayMode.WAITING:
-        words = _drill_briefing(session, settings) if setup.training else (" against ".join(names), _briefing(session))
+        words = " against ".join(names), _briefing(session)
+        if setup.training:
+            words = drill_briefing(setup.training, session, settings)
         return Prompt(*words, [(f"Start ({key})", Choice.START), *leave])
     if mode is PlayMode.PAUSED:
         offers = [(f"Resume ({key})", Choice.RESUME), ("Restart", Choice.START), ("End game", Choice.END)]
@@ -50,7 +51,7 @@ def prompt(session: Session, settings: Settings, key: str, lent: bool) -> Prompt
         return None
     again = [(f"Try again ({key})", Choice.START), *leave]
     if setup.training:
-        return Prompt(*_drill_result(session, settings), again)
+        return Prompt(*drill_result(setup.training, session, settings), again)
     if setup.situation:
         return Prompt(headline(_last_call(session, *STOPPAGES - {Call.FINISH}), names), "", again)
     harder, finish = next_level(session), _last_call(session, Call.FINISH)
@@ -83,25 +84,3 @@ def next_level(session: Session) -> str | None:
         return None
     beaten = session.setup.seats[winner.opponent].player
     return ladder[ladder.index(beaten) + 1] if beaten in ladder[:-1] else None
-
-
-def _drill_briefing(session: Session, settings: Settings) -> tuple[str, str]:
-    training = session.setup.training
-    assert training is not None
-    best = settings.drill_bests.get(session.setup.seats[training.team].label, {}).get(training.drill)
-    record = "" if best is None else f" Your best is {best}."
-    return training.drill.capitalize(), f"{DRILLS[training.drill].task}\n{training.attempts} attempts.{record}"
-
-
-def _drill_result(session: Session, settings: Settings) -> tuple[str, str]:
-    """Keeps it, if it is the best so far and was played on the usual table at full speed."""
-    training = session.setup.training
-    assert training is not None
-    score, bests = session.board.score[training.team], settings.drill_bests
-    name, title = session.setup.seats[training.team].label, f"{score} of {training.attempts}"
-    if settings.speed < 1 or session.setup.params != Params():
-        return title, "Best results count only at full speed and with the default parameters."
-    if score < (best := bests.get(name, {}).get(training.drill, 0)):
-        return title, f"Your best is {best}."
-    bests.setdefault(name, {})[training.drill] = score
-    return title, "Your best so far."

@@ -16,7 +16,7 @@ from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
 from fuzbai_app.rest.manager import Curtain
 from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
-from fuzbai_app.table.events import GOALS, Call, tally
+from fuzbai_app.table.events import GOALS, Call
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.calls import headline, is_news
@@ -24,6 +24,7 @@ from fuzbai_app.ui.controls.controls import Controls
 from fuzbai_app.ui.controls.legend import Legend
 from fuzbai_app.ui.launch import Launch
 from fuzbai_app.ui.play.cards import Choice, next_level, prompt
+from fuzbai_app.ui.play.drill_scores import keep_best
 from fuzbai_app.ui.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.play.panel import Panel, key_titles
 from fuzbai_app.ui.play.practice import Practice, practice_at
@@ -151,7 +152,7 @@ class PlayScreen(Screen):
 
     def _enter_result(self, fixture: Fixture) -> None:
         try:
-            fixture.finish(tally(called.event for called in self.session.calls), self.session.log)
+            fixture.finish(self.session.called_score, self.session.log)
         except FuzbaiError as error:
             self.notice.say(f"The score was not entered, so enter it by hand. {error}")
 
@@ -249,9 +250,11 @@ class PlayScreen(Screen):
         event = called.event
         if self.fixture and event.call is Call.FINISH:
             self._enter_result(self.fixture)
-        if self.session.setup.training:
+        if training := self.session.setup.training:
             if event.call is Call.GOAL:
                 self.banner.announce(event.reason, "")
+            elif event.call is Call.FINISH:
+                keep_best(training, self.session, self._desk.settings)
             return
         self.panel.calls.add(called, self.names)
         if event.call in GOALS and self.isVisible():

@@ -16,6 +16,7 @@ from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.rest.ports import Ports
+from fuzbai_app.table.events import tally
 from fuzbai_app.table.frames import TICK, Frame
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
@@ -72,6 +73,11 @@ class Session:
     @property
     def running(self) -> bool:
         return self.board.mode in (PlayMode.SERVE, PlayMode.PLAYING)
+
+    @property
+    def called_score(self) -> tuple[int, int]:
+        """The calls come just before the board that shows them."""
+        return tally(called.event for called in self.calls)
 
     @property
     def frame(self) -> Frame:

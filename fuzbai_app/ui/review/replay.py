@@ -33,9 +33,7 @@ def camera_ghosts(seen: Observation) -> list[Ghost]:
 def scene_at(log: MatchLog, time: float, ghosts: bool = False) -> Scene:
     frame = frame_at(log, time)
     path = np.vstack([log.frames.ball_position[log.frames.span(time - TRAIL_SECONDS, time)], frame.ball_position])
-    seen = []
-    if ghosts and log.cameras:
-        seen = camera_ghosts(log.cameras[max(0, int(np.searchsorted(log.cameras.time, time + 1e-9, "right")) - 1)])
+    seen = camera_ghosts(log.cameras[log.cameras.index_at(time)]) if ghosts and log.cameras else []
     return Scene(frame, log.table, (), [trail(path[np.isfinite(path).all(axis=1)])], seen)
 
 
