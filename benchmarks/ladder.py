@@ -1,6 +1,8 @@
 """How the built-in agents fare against each other, with colours swapped, on seeds that tuning never used.
 
 python benchmarks/ladder.py [PART ...]    the parts are blitz, club, late, colours and steps
+
+On two cores a part takes up to 20 minutes.
 """
 
 import sys
@@ -8,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from measure import scratch_home, show
+from rich.progress import track
 from scipy.stats import binomtest
 
 from fuzbai_app import Params
@@ -24,6 +27,10 @@ LATE = {"cameras.delay": 0.07, "floor.friction": 0.3, "floor.rolling_deceleratio
 
 def setups(one, other, games, kind=RuleSet.TOURNAMENT, changes=None):
     return series(Setup((Seat(one), Seat(other)), Rules(kind), Params().changed(changes or {}), 10_000), games, True)
+
+
+def played(games):
+    return list(track(play_games(games, 2), "Playing", len(games), transient=True))
 
 
 def tell(what, results):
@@ -51,24 +58,25 @@ def blitz(folder):
 
 
 def club(_):
-    tell("Pro against club", list(play_games(setups("pro", "club", 200), 2)))
+    tell("Pro against club", played(setups("pro", "club", 200)))
 
 
 def late(_):
-    tell("The same at 70 ms, with other friction", list(play_games(setups("pro", "club", 200, changes=LATE), 2)))
+    tell("The same at 70 ms, with other friction", played(setups("pro", "club", 200, changes=LATE)))
 
 
 def colours(_):
-    scores = [result.score for result in play_games(setups("blitz", "blitz", 400), 2)]
-    red, blue = sum(a > b for a, b in scores), sum(a < b for a, b in scores)
+    results = played(setups("blitz", "blitz", 400))
+    red, blue = (sum(r.score[team] > r.score[1 - team] for r in results) for team in (0, 1))
+    show("The longest game, with its serves", max(result.simulated_seconds for result in results), "s", "it ends")
     print(
         f"Blitz against itself: red wins {red} and blue {blue}, p = {binomtest(red, red + blue).pvalue:.2f}", flush=True
     )
 
 
 def steps(_):
-    tell("Club against rookie", list(play_games(setups("club", "rookie", 40), 2)))
-    games = list(play_games(setups("club", "club", 40), 2))
+    tell("Club against rookie", played(setups("club", "rookie", 40)))
+    games = played(setups("club", "club", 40))
     show("Club against club, goals", sum(sum(g.score) for g in games) / 40, "a game", "at least 4")
     show("Club against club, dead balls", sum(g.dead_balls for g in games) / 40, "a game", "at most 4")
 

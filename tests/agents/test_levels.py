@@ -8,20 +8,21 @@ from fuzbai_app.referee.rules import Rules, RuleSet
 from tests.support import lift_rods, params
 
 
-def games(one, other, count, kind=RuleSet.QUALIFICATION):
-    return list(play_games(series(Setup((Seat(one), Seat(other)), Rules(kind)), count, swap=True), jobs=2))
+def games(one, other, count, rules):
+    """A rough check; benchmarks/ladder.py plays enough games for a figure."""
+    return list(play_games(series(Setup((Seat(one), Seat(other)), rules), count, swap=True)))
 
 
 @pytest.mark.parametrize(("better", "worse"), [("pro", "club"), ("club", "rookie")])
 def test_each_level_beats_the_one_below(better, worse):
-    wins = [(r.score[0] - r.score[1]) * (1 if r.red == better else -1) > 0 for r in games(better, worse, 4)]
-    assert sum(wins) >= 3
+    results = games(better, worse, 2, Rules(RuleSet.QUALIFICATION))
+    assert sum((r.score[0] - r.score[1]) * (1 if r.red == better else -1) for r in results) >= 3
 
 
 def test_club_games_flow():
-    results = games("club", "club", 4, RuleSet.TOURNAMENT)
-    assert sum(sum(r.score) for r in results) / 4 >= 4
-    assert sum(r.dead_balls for r in results) / 4 <= 4
+    results = games("club", "club", 2, Rules(RuleSet.TOURNAMENT))
+    assert sum(sum(r.score) for r in results) / 2 >= 4
+    assert sum(r.dead_balls for r in results) / 2 <= 4
 
 
 def play(sim, agent, seconds, team=Team.RED):

@@ -14,7 +14,6 @@ from fuzbai_app import Command, Team
 from fuzbai_app.match.match import Match
 from fuzbai_app.match.seating import seat_player
 from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.processes import SPAWN
 from fuzbai_app.recording import ordered_file
 from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.log import Header
@@ -85,12 +84,15 @@ def record_for_ever(folder, played):
 
 def test_a_killed_recording_opens_with_at_most_the_last_second_missing(tmp_path):
     chance = random.Random(1)
+    # Thirty fresh interpreters would take most of a minute.
+    starter = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    starter.set_forkserver_preload(["fuzbai_app.match.batch", "pytest"])
     for attempt in range(30):
         folder, played = tmp_path / str(attempt), multiprocessing.RawValue("d", 0.0)
-        process = SPAWN.Process(target=record_for_ever, args=(folder, played))
+        process = starter.Process(target=record_for_ever, args=(folder, played))
         process.start()
         until(lambda played=played: played.value)
-        time.sleep(chance.uniform(0, 0.7))
+        time.sleep(chance.uniform(0, 0.5))
         process.kill()
         process.join()
         (path,) = folder.glob("*.h5")

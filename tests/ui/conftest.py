@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 
+from fuzbai_app.hosting.messages import Do
 from fuzbai_app.ui import theme
 from fuzbai_app.ui.app import prepare_qt
 from fuzbai_app.ui.launch import Launch
@@ -14,6 +15,16 @@ def themed(qapp):
     theme.apply(qapp)
 
 
+def resume_after_stalls(window):
+    """A crowded test machine can stall the table, which rightly pauses a person's game. A person would go on."""
+
+    def look():
+        if window.play.card.isVisible() and "too busy" in window.play.card.detail.text():
+            window.play.session.send(Do.RESUME)
+
+    window.play._timer.timeout.connect(look)
+
+
 @pytest.fixture
 def open_window(qtbot, themed):
     from fuzbai_app.ui.window import MainWindow
@@ -23,6 +34,7 @@ def open_window(qtbot, themed):
     def opened(*players, **launch):
         window = MainWindow(Launch(players or ("idle", "human"), **launch))
         windows.append(window)
+        resume_after_stalls(window)
         with qtbot.waitExposed(window):
             window.show()
         window.activateWindow()

@@ -1,4 +1,3 @@
-import contextlib
 import os
 import signal
 import time
@@ -20,7 +19,8 @@ from tests.support import frame
 
 Key = Qt.Key
 # The ball lies at blue's attack, 10 cm below the nearest figure on the screen, and the goal is open.
-CHANCE = frame(ball=(0.37, 0.357), positions={2: 0.0}, angles={0: 1.5, 1: 1.5, 2: -1.3})
+# It is far enough ahead for a foot to slide past without knocking it away.
+CHANCE = frame(ball=(0.345, 0.357), positions={2: 0.0}, angles={0: 1.5, 1: 1.5, 2: -1.3})
 
 
 def wait(qtbot, condition):
@@ -36,19 +36,13 @@ def tap(window, key):
 
 
 def scores(qtbot, window, play):
-    """Real time is unforgiving on a busy machine, so like a person it gets a few tries."""
-    session = window.play.session
     window.play.practice = Practice(CHANCE, Params(), Team.BLUE, "idle")
-    for _ in range(6):
-        window.play.restart()
-        wait(qtbot, lambda: session.board.mode is not PlayMode.SERVE)
-        with contextlib.suppress(qtbot.TimeoutError):
-            qtbot.waitUntil(lambda: window.play.view.scene.held == (2,))
-            play()
-            qtbot.waitUntil(lambda: window.play.card.isVisible(), timeout=4000)
-        if window.play.strip.score == (0, 1):
-            return window.play.card.title.text() == "Goal for Player"
-    return False
+    window.play.restart()
+    wait_mode(qtbot, window, PlayMode.PLAYING)
+    wait(qtbot, lambda: window.play.view.scene.held == (2,))
+    play()
+    wait_mode(qtbot, window, PlayMode.FINISHED)
+    return (window.play.strip.score, window.play.card.title.text()) == ((0, 1), "Goal for Player")
 
 
 def lined_up(window):
@@ -86,10 +80,10 @@ def test_a_goal_by_mouse(qtbot, open_window, view):
     table.set_view(view)
 
     def play():
-        point = table.mapTo(window, pixel_at(table, 0.37, 0.35, g.BALL_RADIUS))
+        point = table.mapTo(window, pixel_at(table, 0.345, 0.35, g.BALL_RADIUS))
         QTest.mouseMove(window.windowHandle(), point + QPoint(0, 3))
         QTest.mouseMove(window.windowHandle(), point)
-        qtbot.waitUntil(lambda: lined_up(window))
+        wait(qtbot, lambda: lined_up(window))
         qtbot.wait(100)
         QTest.mouseClick(window.windowHandle(), Qt.MouseButton.LeftButton, pos=point)
 
@@ -107,7 +101,7 @@ def test_a_goal_by_gamepad_with_a_dead_zone(qtbot, open_window, plug_pad):
         assert window.play.session.frame.rod_position[2] == 0
         pad.axis(1, 0.4)
         try:
-            qtbot.waitUntil(lambda: lined_up(window))
+            wait(qtbot, lambda: lined_up(window))
         finally:
             pad.axis(1, 0)
         qtbot.wait(100)
@@ -203,7 +197,7 @@ def test_a_persons_drill_ends_with_a_best_result_that_is_kept(qtbot, open_window
     lineup = window.play.panel.lineup
     monkeypatch.setattr(lineup, "training", lambda: Training("goalkeeping", Team.BLUE, 2))
     window.play.restart()
-    qtbot.waitUntil(lambda: window.play.view.scene.held == (7,))
+    wait(qtbot, lambda: window.play.view.scene.held == (7,))
     qtbot.waitUntil(lambda: window.play.card.title.text().endswith("of 2"), timeout=30_000)
     score = window.play.session.board.score[1]
     window.close()
