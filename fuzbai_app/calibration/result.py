@@ -1,5 +1,6 @@
 """What a calibration leaves with."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -65,17 +66,14 @@ class Fit:
         )
 
     def rows(self) -> list[tuple[str, ...]]:
-        return [
-            (
-                key,
-                f"{self.start.get(key):.4g}",
-                f"{e.value:.4g}",
-                "" if (e.low, e.high) == (specs()[key].low, specs()[key].high) else f"{e.low:.4g} to {e.high:.4g}",
-                specs()[key].unit,
-                e.flag,
-            )
-            for key, e in self.estimates.items()
-        ]
+        return [self._row(key, estimate) for key, estimate in self.estimates.items()]
+
+    def _row(self, key: str, e: Estimate) -> tuple[str, ...]:
+        """Figures go as far as the interval's second digit."""
+        spec, was = specs()[key], f"{self.start.get(key):.4g}"
+        places = max(0, 1 - math.floor(math.log10(max(e.high - e.low, 1e-6))))
+        span = "" if (e.low, e.high) == (spec.low, spec.high) else f"{e.low:z.{places}f} to {e.high:z.{places}f}"
+        return key, was, f"{e.value:z.{places}f}" if e.identified else was, span, spec.unit, e.flag
 
     def brief(self) -> tuple[list[tuple[str, ...]], list[str]]:
         """For print: the rows that have an interval, and one line for each reason why values were left."""

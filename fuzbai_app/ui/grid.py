@@ -21,7 +21,7 @@ class Grid(QTreeWidget):
         return self.currentIndex().row()
 
     def fill(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        """Changes only what differs, so the current row and the scroll position stay."""
+        """Changes only what differs, so the current row and the scroll position stay. A lone cell spans its row."""
         texts, before = [[str(cell) for cell in cells] for cells in rows], self._texts
         if texts == before and list(header) == self._header:
             return
@@ -35,6 +35,8 @@ class Grid(QTreeWidget):
                 for index, text in enumerate(new):
                     item.setText(index, text)
         self.addTopLevelItems([QTreeWidgetItem(cells) for cells in texts[len(before) :]])
+        for number, cells in enumerate(texts):
+            self.setFirstColumnSpanned(number, self.rootIndex(), len(cells) == 1)
         for index in range(len(header)):
             self.resizeColumnToContents(index)
             self.setColumnWidth(index, self.columnWidth(index) + 12 * (index < len(header) - 1))

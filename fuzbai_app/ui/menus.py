@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMessageBox
 
 from fuzbai_app import __version__
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 class Menus:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
+        self._controls = action(window, "&Controls…", window.edit_controls)
+        self._controls.setShortcuts([QKeySequence("Ctrl+K"), QKeySequence("F1")])
         window.menuBar().setNativeMenuBar(False)  # the screens' tabs stand in it
         for title, fill in (("&File", self._file), ("&Game", self._game), ("&View", self._view), ("&Help", self._help)):
             menu = window.menuBar().addMenu(title)
@@ -55,7 +57,7 @@ class Menus:
         menu.addAction(action(w, "Cross or clear the &light curtain", lambda: w.playing().cross_curtain(), "Ctrl+L"))
         menu.addSeparator()
         menu.addAction(action(w, "P&arameters", lambda: w.playing().toggle_sliders(), "Ctrl+T"))
-        menu.addAction(action(w, "&Controls…", w.edit_controls, "Ctrl+K"))
+        menu.addAction(self._controls)
         self.mute, self.record = self._setting("&Mute", "muted", "Ctrl+M"), self._setting("Rec&ord games", "record")
         menu.addActions([self.mute, self.record])
 
@@ -82,5 +84,5 @@ class Menus:
     def _help(self, menu: QMenu) -> None:
         w = self._window
         about = f"FuzbAI {__version__}\n\nThe digital twin of the University of Ljubljana's robot table-football table."
-        menu.addAction(action(w, "&Controls…", w.edit_controls, "F1"))
+        menu.addAction(self._controls)
         menu.addAction(action(w, "&About FuzbAI", partial(QMessageBox.about, w, "About FuzbAI", about)))

@@ -9,7 +9,7 @@ from fuzbai_app.ui import colours as c
 _TICK = (RESOURCES / "icons" / "tick.svg").as_posix()
 _SHEET = f"""
 QToolTip {{ color: {c.TEXT}; background: {c.RAISED}; border: 1px solid {c.BORDER}; padding: 4px; }}
-QMenuBar, #panel, #bar {{ background: {c.PANEL}; }}
+QMenuBar, QDialog, #panel, #bar {{ background: {c.PANEL}; }}
 QPushButton, QToolButton {{
     background: {c.RAISED}; border: 1px solid {c.BORDER}; border-radius: 5px; padding: 5px 10px; }}
 QPushButton:hover, QToolButton:hover {{ background: {c.BORDER}; }}
@@ -36,7 +36,15 @@ QLineEdit {{ border: 1px solid {c.BORDER}; border-radius: 4px; padding: 3px; }}
 QLineEdit:focus {{ border-color: {c.TEXT}; }}
 QMenuBar::item {{ padding: 6px 9px; }}
 QMenuBar::item:selected {{ background: {c.RAISED}; }}
+QMenu {{ background: {c.PANEL}; border: 1px solid {c.BORDER}; padding: 3px; }}
+QMenu::item {{ padding: 4px 18px 4px 12px; }}
+QMenu::item:selected {{ background: {c.BORDER}; }}
+QMenu::item:disabled {{ color: #66717f; }}
+QMenu::separator {{ height: 1px; background: {c.BORDER}; margin: 3px 6px; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
+QFileDialog QToolButton {{ background: {c.MUTED}; padding: 2px; }}
 QAbstractItemView {{ border: 1px solid {c.BORDER}; }}
+QTreeView::item {{ padding: 2px 3px; }}
 QHeaderView::section {{ background: {c.PANEL}; color: {c.MUTED}; border: none; padding: 4px 6px; }}
 QTabWidget::pane {{ border: none; }}
 QTabBar::tab {{ color: {c.MUTED}; padding: 6px 11px; border-bottom: 2px solid transparent; }}

@@ -1,5 +1,7 @@
 """One segment, recorded and simulated, on the table and in plots."""
 
+from itertools import chain
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
@@ -71,9 +73,9 @@ class Overlay(QWidget):
 
     def show_fit(self, fit: Fit) -> None:
         self.verdict.setText(fit.verdict)
-        # What was determined comes first, and a flag takes the interval's place, so that it all fits.
-        rows = sorted(fit.rows(), key=lambda cells: bool(cells[-1]))
-        self.values.fill(
-            HEADER[:4], ((key, was, f"{now} {unit}", flag or span) for key, was, now, span, unit, flag in rows)
-        )
+        # What was determined comes first, and the rest under the reason why they were left.
+        groups: dict[str, list[tuple[str, ...]]] = {"": []}
+        for key, was, now, span, unit, flag in fit.rows():
+            groups.setdefault(flag, [(flag,)]).append(("    " * bool(flag) + key, was, f"{now} {unit}", span))
+        self.values.fill(HEADER[:4], chain.from_iterable(groups.values()))
         self.tabs.setCurrentIndex(2)

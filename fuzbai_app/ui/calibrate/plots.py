@@ -20,7 +20,7 @@ class _Pair(Chart):
         self.write(above=title)
         self.setAccessibleName(title)
         self.recorded = pg.ScatterPlotItem(size=4, pen=None, brush=RECORDED)
-        self.twin = pg.PlotCurveItem(pen=pg.mkPen(TWIN, width=2 if for_print else 1), antialias=True)
+        self.twin = pg.PlotCurveItem(pen=self.pen(TWIN), antialias=True)
         for item in (self.recorded, self.twin):
             self.item.addItem(item)
         self.item.getAxis("left").setWidth(36)

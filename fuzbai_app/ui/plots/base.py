@@ -49,9 +49,12 @@ class Chart(QWidget):
                 line.setText(text)
                 line.setVisible(bool(text))
 
+    def pen(self, colour: str) -> Any:
+        """One pixel as the user sees it. pyqtgraph counts the screen's own, and wider pens are too slow."""
+        return pg.mkPen(colour, width=2 if self.for_print else round(self.devicePixelRatio()))
+
     def curve(self, x: Any, y: Any, colour: str, **options: Any) -> Any:
-        pen = pg.mkPen(colour, width=2 if self.for_print else 1)  # wide pens are too slow for the screen
-        curve = self.item.plot(x, y, **({"pen": pen, "connect": "finite"} | options))
+        curve = self.item.plot(x, y, **({"pen": self.pen(colour), "connect": "finite"} | options))
         if not self.for_print:  # a moving cursor then redraws nothing else
             curve.curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         return curve

@@ -105,7 +105,7 @@ class ShotMap(FieldPlot):
             if shot.outcome is not Outcome.BLOCKED:
                 ends.append((LENGTH * 1000 * (shot.team is Team.RED), shot.crossing * 1000))
             if goal:
-                self.item.addItem(pg.PlotCurveItem(*np.array(ends).T, pen=pg.mkPen(colour), antialias=True))
+                self.item.addItem(pg.PlotCurveItem(*np.array(ends).T, pen=self.pen(colour), antialias=True))
             for end, size in zip(ends, (14 if goal else 8, 10 if goal else 6), strict=False):
                 spots.append(
                     {
@@ -146,7 +146,7 @@ class PassMap(FieldPlot):
             )
         for colour, ends in lines.items():
             self.item.addItem(
-                pg.PlotCurveItem(*np.array(ends).T, pen=pg.mkPen(colour), connect="pairs", antialias=True)
+                pg.PlotCurveItem(*np.array(ends).T, pen=self.pen(colour), connect="pairs", antialias=True)
             )
         self.item.addItem(pg.ScatterPlotItem(heads, size=8, pen=None))
         self.write(below="● a pass received   ✕ where the ball was lost from")

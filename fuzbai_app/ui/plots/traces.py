@@ -32,7 +32,7 @@ class TimePlot(MatchPlot):
         if len(log.frames) > 1:
             self.draw_over_time()
         self._mark_goals()
-        self._cursor = pg.InfiniteLine(log.start - 100, pen=pg.mkPen(colours.ACCENT))
+        self._cursor = pg.InfiniteLine(log.start - 100, pen=self.pen(colours.ACCENT))
         self.item.addItem(self._cursor, ignoreBounds=True)
 
     def _mark_goals(self) -> None:

@@ -6,10 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFrame, QInputDialog, QMenu, QPushButton, QScrollArea, QTabWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPushButton, QScrollArea, QTabWidget
 
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.table.params import Params, specs
+from fuzbai_app.ui.dialogs import Dialog
 from fuzbai_app.ui.file_dialogs import file_to_open, file_to_save
 from fuzbai_app.ui.tuning.compare import CompareDialog
 from fuzbai_app.ui.tuning.dial import Dial
@@ -102,7 +103,15 @@ class TuningPanel(QFrame):
             self._tuning.replace(self._tuning.params, name, merge=True)
 
     def _ask_name(self) -> None:
-        name = QInputDialog.getText(self, "Save as a set", "Name:")[0].strip()[:MAX_NAME]
+        name = QLineEdit(maxLength=MAX_NAME)
+        name.setAccessibleName("Name")
+        name.setMinimumWidth(260)
+        dialog = Dialog(self, "Save as a set", "Save", row(label("Name"), name))
+        dialog.accepted.connect(lambda: self._save_set(name.text().strip()))
+        dialog.open()
+        name.setFocus()
+
+    def _save_set(self, name: str) -> None:
         if name and (name not in named_sets() or confirm(self, f"Replace the set {name}?", "Replace")):
             self.save(set_path(name), name)
 
