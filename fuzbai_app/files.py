@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -18,6 +19,8 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
+        with suppress(OSError):  # a new file has none to keep
+            shutil.copymode(path, scratch)
         scratch.replace(path)
     except OSError as error:
         raise FuzbaiError(f"Cannot write {path}: {cause(error)}.") from error

@@ -5,9 +5,8 @@ import numpy as np
 from fuzbai_app.recording.log import Column, MatchLog
 from fuzbai_app.table import geometry as g
 from fuzbai_app.table.events import STOPPAGES, Call
-from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.frames import LONGEST_FRAME, Floats
 
-LONGEST_FRAME = 0.25  # s; of a longer gap nothing is known
 NOBODY = -1
 TEAM_OF_ROD = np.array([int(rod.team) for rod in g.RODS])
 

@@ -72,7 +72,9 @@ class Study:
         self.cases += sorted(cases, key=lambda case: case.segment.start)
         residuals = recorded_residuals(track, [(s.start, s.end) for s in found if s.kind is Kind.ROLL])
         moving = survey.moving_seconds if survey else 0.0
-        self.sources.append(Source(track.name, log.header.source, log.table, log.end - log.start, moving, residuals))
+        self.sources.append(
+            Source(track.name, log.header.source_in_words, log.table, log.end - log.start, moving, residuals)
+        )
 
 
 def study_logs(paths: Sequence[Path], progress: Callable[[float], None] = lambda _: None) -> Study:

@@ -1,11 +1,13 @@
 """Options that several commands share."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.files import cause
 from fuzbai_app.referee.rules import RuleSet
 from fuzbai_app.table.params import Params
 
@@ -33,9 +35,16 @@ def check_output(path: Path, force: bool, inputs: list[Path], suffixes: tuple[st
     """Before any work is done."""
     if suffixes and path.suffix.lower() not in suffixes:
         raise FuzbaiError(f"Cannot tell the format of {path}: its name must end in {' or '.join(suffixes)}.")
+    try:
+        taken = path.exists()
+    except OSError as error:
+        raise FuzbaiError(f"Cannot write {path}: {cause(error)}.") from None
     if path.is_dir():
         raise FuzbaiError(f"{path} is a folder. Name a file.")
-    if path.exists() and any(given.exists() and path.samefile(given) for given in inputs):
+    if taken and any(os.path.exists(given) and path.samefile(given) for given in inputs):
         raise FuzbaiError(f"{path} is also an input. Name another file.")
-    if path.exists() and not force:
+    if taken and not force:
         raise FuzbaiError(f"{path} exists. Add --force to overwrite it.")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise FuzbaiError(f"Cannot write {path}: {folder} is {'read-only' if folder.is_dir() else 'not a folder'}.")

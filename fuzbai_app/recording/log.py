@@ -14,6 +14,7 @@ from fuzbai_app.table.field import Field
 from fuzbai_app.table.frames import Floats, Frame, Observation
 
 Column = NDArray[Any]
+_SOURCES = {"simulator": "Simulated", "live": "Recorded over the REST API", "import": "Imported"}
 
 
 def now() -> str:
@@ -38,6 +39,10 @@ class Header:
     @property
     def names(self) -> tuple[str, str]:
         return self.red, self.blue
+
+    @property
+    def source_in_words(self) -> str:
+        return _SOURCES.get(self.source, self.source)
 
     @property
     def date(self) -> str:

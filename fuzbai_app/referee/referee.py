@@ -9,12 +9,11 @@ from fuzbai_app.referee.rest import SPEED, RestRule
 from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
 from fuzbai_app.referee.spin import SpinRule
 from fuzbai_app.table.events import GOALS, STOPPAGES, Call, Event, fouls, tally
-from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.frames import LONGEST_FRAME, Frame
 from fuzbai_app.table.geometry import LENGTH, WIDTH, rod_in_reach
 from fuzbai_app.table.teams import Team
 
 FREE_FOULS = 2
-_LONGEST_FRAME = 0.25  # s; of a longer gap nothing is known
 _PICK_UP = 2.0  # s after a stoppage in which a ball that was never taken out can't be a serve
 
 
@@ -83,7 +82,7 @@ class Referee:
 
     def watch(self, frame: Frame) -> None:
         """Judge the next frame. What is called is appended to `events`."""
-        seconds, self._time = min(frame.time - self._time, _LONGEST_FRAME), frame.time
+        seconds, self._time = min(frame.time - self._time, LONGEST_FRAME), frame.time
         if self.mode is PlayMode.PLAYING:
             self._judge(frame, seconds)
         elif self.mode is PlayMode.SERVE:

@@ -11,6 +11,7 @@ from fuzbai_app.table.geometry import LENGTH, WIDTH
 Floats = NDArray[np.float64]
 
 TICK = 0.01  # seconds from one frame to the next
+LONGEST_FRAME = 0.25  # s; of a longer gap nothing is known
 CLEAR_VIEW = 60.0  # `ball_size` of a ball that nothing hides
 
 

@@ -36,13 +36,13 @@ def parse(text: str, origin: str) -> dict[str, Any]:
     if re.search(rf"^[^#=\n.]*(\.[^#=\n.]*){{{MAX_DEPTH}}}", text, re.MULTILINE):
         raise FuzbaiError(f"{origin}: keys are nested more than {MAX_DEPTH} deep.")
     try:
-        return _folded(tomllib.loads(text), origin)
+        return _folded(tomllib.loads(_as_toml(text)), origin)
     except RecursionError:
         raise FuzbaiError(f"{origin}: values are nested too deeply.") from None
     except FuzbaiError:
         raise
     except ValueError as error:
-        raise FuzbaiError(f"{origin} is not valid TOML: {error}.{_hint(text)}") from None
+        raise FuzbaiError(f"{origin} is not valid TOML: {error}.") from None
 
 
 def _folded(tree: dict[str, Any], origin: str) -> dict[str, Any]:
@@ -54,12 +54,10 @@ def _folded(tree: dict[str, Any], origin: str) -> dict[str, Any]:
     return folded
 
 
-def _hint(text: str) -> str:
-    if comma := re.search(r"^[ \t]*([\w.]+)[ \t]*=[ \t]*(-?\d+),(\d+)", text, re.MULTILINE):
-        return f" {comma[1]} has a decimal comma: write {comma[2]}.{comma[3]}."
-    if re.search(r"=[ \t]*(True|False|TRUE|FALSE)", text):
-        return " Write true and false in lower case."
-    return ""
+def _as_toml(text: str) -> str:
+    """No value is a list or text, so a comma between digits is a decimal one, and True is true."""
+    text = re.sub(r"(=[ \t]*[-+]?\d+),(?=\d)", r"\1.", text)
+    return re.sub(r"=[ \t]*(true|false)\b", lambda found: f"= {found[1].lower()}", text, flags=re.IGNORECASE)
 
 
 def explain(error: ValidationError, origin: str, allowed: Mapping[str, str]) -> FuzbaiError:

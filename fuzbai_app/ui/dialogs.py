@@ -1,9 +1,12 @@
 """The shape that all of our own dialogs have."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from collections.abc import Callable
 
-from fuzbai_app.ui.widgets import Part, button, column, row
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.ui.widgets import Part, button, column, label, row
 
 
 class Dialog(QDialog):
@@ -16,3 +19,26 @@ class Dialog(QDialog):
         self.ok = button(verb, self.accept, primary=True)
         self.setLayout(column(*parts, row(None, button("Cancel", self.reject), self.ok), margin=12, spacing=8))
         self.ok.setDefault(True)
+
+
+class Form(Dialog):
+    """Stays open, with the cause, if what it is to do is refused."""
+
+    def __init__(
+        self, parent: QWidget, title: str, verb: str, act: Callable[[], object], *rows: tuple[str, QWidget]
+    ) -> None:
+        form, self.fault, self._act = QFormLayout(), label(style="warning", wrap=True), act
+        for text, control in rows:
+            control.setAccessibleName(text)
+            form.addRow(label(text), control)
+        super().__init__(parent, title, verb, form, self.fault)
+        self.setMinimumWidth(420)
+        rows[0][1].setFocus()
+
+    def accept(self) -> None:
+        try:
+            self._act()
+        except FuzbaiError as error:
+            self.fault.setText(str(error))
+        else:
+            super().accept()

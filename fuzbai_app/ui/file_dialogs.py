@@ -1,4 +1,4 @@
-"""Asking for files."""
+"""Asking for files. Without a folder, Qt starts where the user last was."""
 
 import re
 from collections.abc import Mapping
@@ -8,12 +8,12 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 
 def files_to_open(parent: QWidget, title: str, kinds: str, folder: Path | None = None) -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, title, str(folder or Path.home()), f"{kinds};;All files (*)")
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(folder or ""), f"{kinds};;All files (*)")
     return [Path(name) for name in names]
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str, folder: Path | None = None) -> Path | None:
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(folder or Path.home()), f"{kinds};;All files (*)")
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(folder or ""), f"{kinds};;All files (*)")
     return Path(name) if name else None
 
 

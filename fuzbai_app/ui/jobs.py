@@ -1,6 +1,8 @@
 """A strip that shows long work going on, with its Cancel button."""
 
+import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
@@ -10,6 +12,8 @@ from fuzbai_app.hosting.jobs import Done, JobReport, Work, run_job
 from fuzbai_app.hosting.link import Link
 from fuzbai_app.hosting.messages import Trouble
 from fuzbai_app.ui.widgets import Notice, button, label, row
+
+LAST_MOMENTS = 10.0  # s for a file that is being written when the window closes
 
 
 class JobStrip(QFrame):
@@ -25,8 +29,9 @@ class JobStrip(QFrame):
         self.setLayout(row(self._title, self._bar, button("Cancel", self.cancel), margin=6, spacing=12))
         self._link: Link[Work, JobReport] | None = None
         self._done: Callable[[Any], object] = lambda _: None
+        self._saving = False
         self._timer = QTimer(self, interval=40)
-        self._timer.timeout.connect(self._poll)
+        self._timer.timeout.connect(lambda: self._poll())
         self.hide()
 
     @property
@@ -46,17 +51,28 @@ class JobStrip(QFrame):
         self.show()
         self.busy_changed.emit(True)
 
+    def save(self, title: str, work: Work, path: Path) -> None:
+        """Work that writes this file."""
+        self._saving |= not self.busy
+        self.run(title, work, lambda _: self._notice.saved(path))
+
+    def shut_down(self) -> None:
+        deadline = time.monotonic() + LAST_MOMENTS
+        while self._saving and time.monotonic() < deadline:
+            self._poll(wait=0.1)
+        self.cancel()
+
     def cancel(self) -> None:
-        link, self._link = self._link, None
+        link, self._link, self._saving = self._link, None, False
         self._timer.stop()
         self.hide()
         if link:
             link.close(grace=3.0)
             self.busy_changed.emit(False)
 
-    def _poll(self) -> None:
+    def _poll(self, wait: float = 0.0) -> None:
         link = self._link
-        for report in link.receive() if link else ():
+        for report in link.receive(wait) if link else ():
             if isinstance(report, float):
                 self._bar.setRange(0, 100)
                 self._bar.setValue(round(100 * report))

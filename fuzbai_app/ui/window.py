@@ -182,7 +182,7 @@ class MainWindow(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         suffix = paths[0].suffix.lower() if paths else ""
         if suffix in (".csv", ".tsv", ".txt"):
-            self.calibrate().import_trace(paths[0])
+            self.calibrate().import_trace(*paths)
         elif suffix == ".toml":
             self.calibrate().panel.load(paths[0])
         elif suffix == ".sqlite" or (paths and paths[0].is_dir()):
@@ -210,6 +210,7 @@ class MainWindow(QMainWindow):
         self.settings.maximised = self.isMaximized()
         if self.windowState() == Qt.WindowState.WindowNoState:
             self.settings.size = self.width(), self.height()
+        self.hide()  # a screen may take seconds to finish a file
         for screen in reversed(self._screens.values()):
             screen.shut_down()
         if self.desk.tuning.unsaved:

@@ -5,6 +5,8 @@ import os
 import av
 import pytest
 
+from fuzbai_app import FuzbaiError
+from fuzbai_app.cli.options import check_output
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
 from tests.support import FIXTURES, SAMPLE, copy_of, fuzbai
@@ -53,3 +55,10 @@ def test_a_clip_of_a_range(tmp_path):
         pictures = [picture.to_ndarray(format="rgb24").astype(int) for picture in video.decode(video=0)]
     assert len(pictures) == 50
     assert abs(pictures[0] - pictures[-1])[100:].max() > 100
+
+
+@pytest.mark.parametrize(("name", "cause"), [("file/a.toml", "is not a folder"), ("a" * 300, "too long")], ids=range(2))
+def test_an_output_that_cannot_be_written_is_refused_before_the_work(tmp_path, name, cause):
+    (tmp_path / "file").touch()
+    with pytest.raises(FuzbaiError, match=cause):
+        check_output(tmp_path / name, False, [])

@@ -25,9 +25,9 @@ def test_the_first_format_still_opens():
     assert Params.load(FIXTURES / "params-v1.toml").wall.restitution == 0.61
 
 
-def test_a_file_saved_on_windows_in_other_case_is_the_same(tmp_path):
-    (tmp_path / "p.toml").write_bytes(b"\xef\xbb\xbf[Wall]\r\n\r\nRESTITUTION = 0.4\r\n")
-    assert Params.load(tmp_path / "p.toml") == params(wall__restitution=0.4)
+def test_a_file_as_typed_on_windows_is_the_same(tmp_path):
+    (tmp_path / "p.toml").write_bytes(b"\xef\xbb\xbf[Wall]\r\n\r\nRESTITUTION = 0,4\r\n[table]\r\nramps=False")
+    assert Params.load(tmp_path / "p.toml") == params(wall__restitution=0.4, table__ramps=False)
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,8 @@ def test_a_file_saved_on_windows_in_other_case_is_the_same(tmp_path):
         ("floor.drag = true", "floor.drag must be"),
         ("table.ramps = 1", "true or false"),
         ("wall = 3", "wall must be a section"),
-        ("[floor]\ndrag = 0,5", "decimal comma: write 0.5"),
+        ("drives.attack.turn_acceleration = 1,450", "must be a number from 50 to 5000 rad/s², not 1.45"),
+        ("[floor]\ndrag = 0,5,1", "not valid TOML.*line 2"),
         ("[floor]\ndrag = 1\nDrag = 2", "twice"),
         ("a = " + "[" * 5000, "nested"),
         ("a." * 5000 + "a = 1", "nested"),

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from fuzbai_app import Params
 from fuzbai_app.ui.crash_dialog import CrashReporter
 from fuzbai_app.ui.tuning.sets import named_sets
-from tests.support import SAMPLE, copy_of, fuzbai, until
+from tests.support import FIXTURES, SAMPLE, copy_of, fuzbai, until
 
 
 def test_an_unexpected_exception_is_logged_and_shown_once(qtbot, open_window, monkeypatch, home):
@@ -47,11 +47,21 @@ def test_closing_during_a_fit_and_an_export_leaves_nothing_and_keeps_the_sliders
     window.review().save_export(".mp4")
     qtbot.waitUntil(lambda: bool(list(tmp_path.glob(".*.part"))), timeout=90_000)
     family = [child for child in psutil.Process().children(recursive=True) if "spawn_main" in " ".join(child.cmdline())]
+    monkeypatch.setattr("fuzbai_app.ui.jobs.LAST_MOMENTS", 0.2)
     window.close()
     until(lambda: all(not child.is_running() or child.status() == psutil.STATUS_ZOMBIE for child in family))
     assert len(family) >= 3 and (tmp_path / "clip.mp4").read_text() == "the one before"
     assert not list(tmp_path.glob(".*.part"))
     assert Params.load(named_sets()["Last unsaved"]).wall.restitution == 0.7
+
+
+def test_a_short_export_is_finished_when_the_window_closes(open_window, tmp_path, monkeypatch):
+    window = open_window(review=(copy_of(FIXTURES / "log-v1.h5", tmp_path),))
+    monkeypatch.setattr("fuzbai_app.ui.review.screen.file_to_save", lambda *_: tmp_path / "game.csv")
+    monkeypatch.setattr("fuzbai_app.ui.jobs.LAST_MOMENTS", 60)
+    window.review().save_export(".csv")
+    window.close()
+    assert len((tmp_path / "game.csv").read_text().splitlines()) > 600
 
 
 def test_every_screen_fits_720_lines_and_every_control_is_reached_by_tab(qtbot, open_window):

@@ -1,10 +1,14 @@
+import os
+
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
 
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.referee.rules import PlayMode, Rules
+from fuzbai_app.ui.dialogs import Form
 from fuzbai_app.ui.plots.maps import ShotMap
 from fuzbai_app.ui.review.playhead import LEAD_IN, Playhead
 from tests.support import FIXTURES, SAMPLE, copy_of
@@ -77,6 +81,8 @@ def test_a_bookmark_is_saved_with_the_log(window):
     page.playhead.seek(3)
     press(window, Key.Key_M, *"a bar", Key.Key_Return)
     assert load_log(page.analysis.log.path).bookmarks == ((3, "a bar"),)
+    page.load(page.analysis)  # as on coming back from a comparison
+    assert page.bookmarks.marks == [(3, "a bar")]
 
 
 def test_play_from_here_as_often_as_wanted(qtbot, window):
@@ -106,6 +112,16 @@ def test_the_library_survives_a_bad_file_searches_and_compares(qtbot, open_windo
         copy_of(source, home / "logs", name)
     review = open_window(review=()).review()
     qtbot.waitUntil(lambda: review.library.found.rowCount() == 3)
+    review.library.search.setText("club")
+    review.library.table.setCurrentIndex(review.library.found.index(0, 0))
+    (entry,) = review.library.selected()
+    entry.path.chmod(0o600)
+    review.library.rename.click()
+    form = review.findChild(Form)
+    form.findChildren(QLineEdit)[entry.header.names.index("club")].setText("Žiga")
+    form.accept()
+    assert "Žiga" in load_log(entry.path).header.names
+    assert entry.path.stat().st_mode & 0o077 == 0 or os.name == "nt"
     review.library.search.setText("PRO")
     review.library.table.selectAll()
     review.library.open.click()

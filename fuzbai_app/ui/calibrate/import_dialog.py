@@ -24,7 +24,7 @@ _AS_OPTIONS = re.compile(r" \(--[^)]*\)|, as in --[^ ]+ [^ ]+( or x,y,-)?(?=\.)|
 
 
 class ImportDialog(Dialog):
-    def __init__(self, parent: QWidget, sheet: Sheet) -> None:
+    def __init__(self, parent: QWidget, sheet: Sheet, more: int = 0) -> None:
         self._path, self.options = sheet.path, Options()
         auto = ("Work it out", None)
         self.units, self.time_unit = (
@@ -52,7 +52,8 @@ class ImportDialog(Dialog):
         self.account.setAlignment(Qt.AlignmentFlag.AlignTop)
         middle = row(form, self.chart, spacing=12)
         middle.setStretch(1, 1)
-        super().__init__(parent, f"Import {sheet.path.name}", "Import", self._sample(sheet), middle, self.account)
+        verb = f"Import all {more + 1} this way" if more else "Import"
+        super().__init__(parent, f"Import {sheet.path.name}", verb, self._sample(sheet), middle, self.account)
         self._timer = QTimer(self, singleShot=True, interval=200)
         self._timer.timeout.connect(self.preview)
         for signal in (

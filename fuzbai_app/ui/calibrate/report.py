@@ -13,8 +13,6 @@ from fuzbai_app.ui.calibrate.plots import LEGEND, NoisePlot, PathPlot, SpeedPlot
 from fuzbai_app.ui.document import Document
 from fuzbai_app.ui.widgets import clock_text
 
-_ORIGINS = {"simulator": "simulated", "live": "recorded over the REST API", "import": "imported"}
-
 
 def write_report(fit: Fit, path: Path, progress: Progress) -> None:
     document, study = Document("FuzbAI calibration report"), fit.study
@@ -26,7 +24,7 @@ def write_report(fit: Fit, path: Path, progress: Progress) -> None:
         (
             (
                 s.name,
-                _ORIGINS.get(s.origin, s.origin),
+                s.origin,
                 clock_text(s.seconds),
                 f"{s.table.length * 1000:g} × {s.table.width * 1000:g}",
             )

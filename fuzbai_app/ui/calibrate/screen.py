@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -17,9 +16,9 @@ from fuzbai_app.calibration.study import Study, study_logs
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.folders import logs_folder
 from fuzbai_app.hosting.jobs import Progress
+from fuzbai_app.importing.batch import Batch, import_alike
 from fuzbai_app.importing.options import Options
 from fuzbai_app.importing.sheet import Sheet
-from fuzbai_app.importing.trace import import_to
 from fuzbai_app.recording.library import sample_log
 from fuzbai_app.table.params import Params
 from fuzbai_app.ui.calibrate.add_dialog import AddDialog
@@ -29,7 +28,7 @@ from fuzbai_app.ui.calibrate.import_dialog import ImportDialog
 from fuzbai_app.ui.calibrate.overlay import Overlay
 from fuzbai_app.ui.calibrate.report import write_report
 from fuzbai_app.ui.calibrate.segment_list import SegmentList
-from fuzbai_app.ui.file_dialogs import file_to_open, file_to_save, files_to_open
+from fuzbai_app.ui.file_dialogs import file_to_save, files_to_open
 from fuzbai_app.ui.jobs import JobStrip
 from fuzbai_app.ui.screen import Desk, Screen
 from fuzbai_app.ui.tuning.panel import TuningPanel
@@ -57,7 +56,7 @@ class CalibrateScreen(Screen):
         self.overlay, self.segments, self.summary = Overlay(), SegmentList(), label(wrap=True)
         self.view = self.overlay.view
         self._clear, self._fit = button("Clear", self.clear), button("Fit…", self.choose_free, primary=True)
-        self._report = button("Report…", self.save_report)
+        self._report = button("Save report…", self.save_report)
         play = button("Play with these", desk.shell.show_play, "On FuzbAI's own table")
         tools = row(
             button("Add logs…", self.choose_logs),
@@ -111,7 +110,7 @@ class CalibrateScreen(Screen):
 
     def shut_down(self) -> None:
         self._timer.stop()
-        self.jobs.cancel()
+        self.jobs.shut_down()
         self.bench.rest()
         self.overlay.release()
         super().shut_down()
@@ -184,26 +183,27 @@ class CalibrateScreen(Screen):
         self._list(None)
 
     def choose_trace(self) -> None:
-        if path := file_to_open(self, "Import a track", "Tracks (*.csv *.tsv *.txt)"):
-            self.import_trace(path)
+        if paths := files_to_open(self, "Import tracks", "Tracks (*.csv *.tsv *.txt)"):
+            self.import_trace(*paths)
 
-    def import_trace(self, path: Path) -> None:
+    def import_trace(self, path: Path, *more: Path) -> None:
+        """The first is previewed, and what is said of it holds for all."""
         try:
-            dialog = ImportDialog(self, Sheet(path))
+            dialog = ImportDialog(self, Sheet(path), len(more))
         except FuzbaiError as error:
             self.notice.say(str(error))
             return
-        dialog.accepted.connect(lambda: self._import(path, dialog.options))
+        dialog.accepted.connect(lambda: self._import([path, *more], dialog.options))
         dialog.open()
 
-    def _import(self, path: Path, options: Options) -> None:
-        names = (self._library / f"{path.stem}{f'-{n}' * (n > 1)}.h5" for n in count(1))
-        log = next(name for name in names if not name.exists())
+    def _import(self, paths: Sequence[Path], options: Options) -> None:
+        self.jobs.run("Importing", partial(import_alike, paths, options, self._library), self._take_import)
 
-        def imported(account: list[str]) -> None:
-            self.open([log], " ".join(line for line in account if not line.startswith("Assumed")))
-
-        self.jobs.run("Importing", partial(import_to, path, options, log), imported)
+    def _take_import(self, batch: Batch) -> None:
+        if batch.logs:
+            self.open(batch.logs, batch.account)
+        else:
+            self.notice.say(batch.account)
 
     def add_segment(self) -> None:
         shown = self.overlay.case
@@ -238,6 +238,4 @@ class CalibrateScreen(Screen):
         elif path := file_to_save(
             self, "Save report", Path.home() / "calibration", {".html": "Web page", ".pdf": "PDF"}
         ):
-            self.jobs.run(
-                "Writing the report", partial(write_report, self.fitted, path), lambda _: self.notice.saved(path)
-            )
+            self.jobs.save("Writing the report", partial(write_report, self.fitted, path), path)

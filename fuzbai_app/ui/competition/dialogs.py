@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from fuzbai_app.agents.roster import REMOTE
 from fuzbai_app.competition import model
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.ui.dialogs import Dialog
+from fuzbai_app.ui.dialogs import Form
 from fuzbai_app.ui.player_chooser import PlayerChooser
 from fuzbai_app.ui.widgets import chooser, label
 
@@ -20,29 +19,7 @@ def _count(low: int, high: int, value: int, lowest_means: str = "") -> QSpinBox:
     return box
 
 
-class _Form(Dialog):
-    """Stays open, with the cause, if what it is to do is refused."""
-
-    def __init__(
-        self, parent: QWidget, title: str, verb: str, act: Callable[[], object], *rows: tuple[str, QWidget]
-    ) -> None:
-        form, self.fault, self._act = QFormLayout(), label(style="warning", wrap=True), act
-        for text, control in rows:
-            control.setAccessibleName(text)
-            form.addRow(label(text), control)
-        super().__init__(parent, title, verb, form, self.fault)
-        self.setMinimumWidth(420)
-
-    def accept(self) -> None:
-        try:
-            self._act()
-        except FuzbaiError as error:
-            self.fault.setText(str(error))
-        else:
-            super().accept()
-
-
-class NewDialog(_Form):
+class NewDialog(Form):
     def __init__(self, parent: QWidget, params: str, create: Callable[[str, int, int, float, int], None]) -> None:
         self.name = QLineEdit(maxLength=40)
         scoring = chooser((("2026: points for each pair of games", 2026), ("2024: points for each game", 2024)))
@@ -67,7 +44,7 @@ class NewDialog(_Form):
         )
 
 
-class TeamDialog(_Form):
+class TeamDialog(Form):
     def __init__(self, parent: QWidget, register: Callable[[str, str, int | None], None]) -> None:
         self.name, self.port = QLineEdit(maxLength=model.MAX_NAME), _count(0, 65535, 0, "Any that is free")
         self.agent = PlayerChooser(
@@ -85,7 +62,7 @@ class TeamDialog(_Form):
         )
 
 
-class ScoreDialog(_Form):
+class ScoreDialog(Form):
     def __init__(
         self, parent: QWidget, sides: tuple[str, str], score: model.Score, enter: Callable[[model.Score], None]
     ) -> None:

@@ -63,7 +63,7 @@ class CompetitionScreen(Screen):
         self._open_only = [
             self.start,
             button("Audience", self.show_audience, "Full screen; Esc closes it"),
-            button("Report…", self.save_report),
+            button("Save report…", self.save_report),
         ]
         tools = row(
             button("New…", self.ask_new), button("Open…", self.ask_open), self._title, *self._open_only, margin=6
@@ -85,7 +85,7 @@ class CompetitionScreen(Screen):
             self.open(Path(desk.settings.competition))
 
     def shut_down(self) -> None:
-        self.jobs.cancel()
+        self.jobs.shut_down()
         self.audience.close()
         self._hold(None)
 
@@ -226,8 +226,4 @@ class CompetitionScreen(Screen):
         if self.day is None:
             self.notice.say("Open a competition first.")
         elif path := file_to_save(self, "Save report", Path.home() / self.day.store.folder.name, _EXPORTS):
-            self.jobs.run(
-                "Writing the report",
-                partial(write_report, self.day.store.folder, path),
-                lambda _: self.notice.saved(path),
-            )
+            self.jobs.save("Writing the report", partial(write_report, self.day.store.folder, path), path)

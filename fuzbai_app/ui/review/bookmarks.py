@@ -1,6 +1,7 @@
 """A log's bookmarks and their notes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
@@ -34,7 +35,10 @@ class Bookmarks(QWidget):
     def load(self, log: MatchLog) -> None:
         self._path = log.path
         self.note.clear()
-        self._show(list(log.bookmarks))
+        marks = list(log.bookmarks)
+        with suppress(FuzbaiError):  # a comparison keeps its logs as they were first read
+            marks = load_bookmarks(log.path) if log.path else marks
+        self._show(marks)
 
     def add(self) -> None:
         """A moment has one bookmark, so this also rewrites a note."""

@@ -51,5 +51,5 @@ class ComparePage(QWidget):
         plot.setMinimumWidth(310)
         plot.setFixedHeight(270)
         figures = _table(("", f"{header.red[:16]} (red)", f"{header.blue[:16]} (blue)"), team_rows(analysis.figures()))
-        top = row(label(header.date, "muted"), None, button("Replay", partial(self._replay, analysis)))
+        top = row(label(header.date, "muted"), None, button("Open", partial(self._replay, analysis)))
         return framed(column(top, plot, figures, margin=8), "panel")

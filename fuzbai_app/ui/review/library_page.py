@@ -5,10 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QSortFilterProxyModel, Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QTreeView, QWidget
+from PySide6.QtWidgets import QLineEdit, QTreeView, QWidget
 
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.recording.library import Entry, delete_log, rename_players, sample_log
+from fuzbai_app.ui.dialogs import Form
 from fuzbai_app.ui.review.library_model import LibraryModel, megabytes
 from fuzbai_app.ui.settings import MAX_NAME
 from fuzbai_app.ui.widgets import button, column, confirm, empty_state, label, row
@@ -36,9 +37,9 @@ class LibraryPage(QWidget):
         self.empty = empty_state(
             "No games yet",
             "Every game that you play is recorded here. You can also drop a log on the window.",
-            button("Open a sample game", self.open_sample, primary=True),
+            button("Open the sample game", self.open_sample, primary=True),
         )
-        tools = row(self.search, self.open, self.rename, self.delete, button("Open a file…", open_file))
+        tools = row(self.search, self.open, self.rename, self.delete, button("Open logs…", open_file))
         self.setLayout(column(tools, self.table, self.empty, self.totals, margin=12, spacing=8))
         self.model.scanned.connect(self._refresh)
         self.table.selectionModel().selectionChanged.connect(lambda *_: self._refresh())
@@ -91,28 +92,22 @@ class LibraryPage(QWidget):
         if entry.header is None:
             self._complain(entry.fault)
             return
-        dialog, form = QDialog(self), QFormLayout()
-        dialog.setWindowTitle("Rename players")
         red, blue = (QLineEdit(name, maxLength=max(MAX_NAME, len(name))) for name in entry.header.names)
-        form.addRow("Red", red)
-        form.addRow("Blue", blue)
-        save = button("Rename", dialog.accept, primary=True)
-        save.setDefault(True)
-        dialog.setLayout(column(form, row(None, button("Cancel", dialog.reject), save), margin=14, spacing=12))
-        dialog.setMinimumWidth(340)
-        if dialog.exec():
-            self._change(lambda: rename_players(entry.path, red.text().strip() or "red", blue.text().strip() or "blue"))
-        dialog.deleteLater()
+
+        def rename() -> None:
+            rename_players(entry.path, red.text().strip() or "red", blue.text().strip() or "blue")
+            self.model.watch(True)
+
+        Form(self, "Rename players", "Rename", rename, ("Red", red), ("Blue", blue)).open()
 
     def _delete(self) -> None:
         entries = self.selected()
         what = f"these {len(entries)} logs" if len(entries) > 1 else entries[0].path.name
-        if confirm(self, f"Delete {what}? This can't be undone.", "Delete"):
-            self._change(lambda: [delete_log(entry.path) for entry in entries])  # type: ignore[func-returns-value]
-
-    def _change(self, change: Callable[[], object]) -> None:
+        if not confirm(self, f"Delete {what}? This can't be undone.", "Delete"):
+            return
         try:
-            change()
+            for entry in entries:
+                delete_log(entry.path)
         except FuzbaiError as error:
             self._complain(str(error))
         self.model.watch(True)

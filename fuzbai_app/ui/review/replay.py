@@ -2,10 +2,9 @@
 
 import numpy as np
 
-from fuzbai_app.analysis.possession import LONGEST_FRAME
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.table.events import tally
-from fuzbai_app.table.frames import Frame, Observation
+from fuzbai_app.table.frames import LONGEST_FRAME, Frame, Observation
 from fuzbai_app.table.geometry import BALL_RADIUS
 from fuzbai_app.ui import colours
 from fuzbai_app.ui.view.scene import TRAIL_SECONDS, Ghost, Scene, between, trail

@@ -11,7 +11,6 @@ from fuzbai_app.ui.plots import maps, traces
 from fuzbai_app.ui.plots.base import MatchPlot
 from fuzbai_app.ui.widgets import clock_text
 
-_SOURCES = {"simulator": "Simulated", "live": "Recorded over the REST API", "import": "Imported"}
 _LAYOUT: tuple[tuple[int, tuple[type[MatchPlot], ...]], ...] = (
     (290, (maps.RodPossession, maps.HeatMap)),
     (300, (maps.ShotMap, maps.PassMap)),
@@ -50,7 +49,7 @@ def _add_game(document: Document, analysis: Analysis) -> None:
     document.title(
         f"{red} {figures.score[0]} : {figures.score[1]} {blue}" if figures.score else f"{red} against {blue}"
     )
-    document.text(f"{_SOURCES.get(log.header.source, log.header.source)}, {log.header.date}. {game_line(figures)}")
+    document.text(f"{log.header.source_in_words}, {log.header.date}. {game_line(figures)}")
     document.pictures([drawn(maps.MatchPicture, analysis)], 420)
     document.table(("", f"{red} (red)", f"{blue} (blue)"), team_rows(figures))
     if found := findings(analysis):

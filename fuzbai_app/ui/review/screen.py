@@ -37,7 +37,7 @@ class ReviewScreen(Screen):
         self._back = button("‹ Library", self.go_back)
         take_over = button("Play from here", self.play_from_here, "Take over at this frame, against an agent")
         self.match = MatchPage(self._back, [take_over, self._export_button()], self.notice.say)
-        report = button("Report…", self.save_report)
+        report = button("Save report…", self.save_report)
         self.compare = ComparePage(button("‹ Library", self.go_back), report, self._replay)
         self.view = self.match.view
         self.pages = QStackedWidget()
@@ -47,14 +47,14 @@ class ReviewScreen(Screen):
 
     def _export_button(self) -> QPushButton:
         made, menu = QPushButton("Export"), QMenu(self)
-        menu.addAction(action(self, "&Report…", self.save_report))
-        menu.addAction(action(self, "&Clip of the range…", partial(self.save_export, ".mp4")))
-        menu.addAction(action(self, "The lab's C&SV…", partial(self.save_export, ".csv")))
+        menu.addAction(action(self, "Save r&eport…", self.save_report))
+        menu.addAction(action(self, "Export &clip…", partial(self.save_export, ".mp4")))
+        menu.addAction(action(self, "Export CS&V…", partial(self.save_export, ".csv")))
         made.setMenu(menu)
         return made
 
     def shut_down(self) -> None:
-        self.jobs.cancel()
+        self.jobs.shut_down()
         self.library.model.watch(False)
         self.match.playhead.play(0)
         super().shut_down()
@@ -117,9 +117,7 @@ class ReviewScreen(Screen):
         if not (paths := self._paths()):
             self.notice.say("Open or select a log first.")
         elif target := file_to_save(self, "Save report", Path.home() / paths[0].stem, exports.REPORT_KINDS):
-            self.jobs.run(
-                "Writing the report", partial(exports.report_logs, paths, target), partial(self._saved, target)
-            )
+            self.jobs.save("Writing the report", partial(exports.report_logs, paths, target), target)
 
     def save_export(self, suffix: str) -> None:
         head, paths = self.match.playhead, self._paths()
@@ -130,7 +128,4 @@ class ReviewScreen(Screen):
         span = head.selection or ((head.time - _CLIP[0], head.time + _CLIP[1]) if video else head.span)
         if target := file_to_save(self, "Export", Path.home() / paths[0].stem, {suffix: "Video" if video else "CSV"}):
             work = partial(exports.export_log, paths[0], target, span, head.speed)
-            self.jobs.run("Exporting", work, partial(self._saved, target))
-
-    def _saved(self, path: Path, _: object) -> None:
-        self.notice.saved(path)
+            self.jobs.save("Exporting", work, target)

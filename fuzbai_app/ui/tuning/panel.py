@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPushButton, QScrollArea
 
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.table.params import Params, specs
-from fuzbai_app.ui.dialogs import Dialog
+from fuzbai_app.ui.dialogs import Form
 from fuzbai_app.ui.file_dialogs import file_to_open, file_to_save
 from fuzbai_app.ui.tuning.compare import CompareDialog
 from fuzbai_app.ui.tuning.dial import Dial
@@ -104,15 +104,12 @@ class TuningPanel(QFrame):
 
     def _ask_name(self) -> None:
         name = QLineEdit(maxLength=MAX_NAME)
-        name.setAccessibleName("Name")
-        name.setMinimumWidth(260)
-        dialog = Dialog(self, "Save as a set", "Save", row(label("Name"), name))
-        dialog.accepted.connect(lambda: self._save_set(name.text().strip()))
-        dialog.open()
-        name.setFocus()
+        Form(self, "Save as a set", "Save", lambda: self._save_set(name.text().strip()), ("Name", name)).open()
 
     def _save_set(self, name: str) -> None:
-        if name and (name not in named_sets() or confirm(self, f"Replace the set {name}?", "Replace")):
+        if not name:
+            raise FuzbaiError("Give the set a name.")
+        if name not in named_sets() or confirm(self, f"Replace the set {name}?", "Replace"):
             self.save(set_path(name), name)
 
     def _open_file(self) -> None:

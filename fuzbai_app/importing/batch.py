@@ -1,0 +1,43 @@
+"""Several tracks of one kind, into a folder of logs."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.importing.options import Options
+from fuzbai_app.importing.reading import header_of
+from fuzbai_app.importing.sheet import Sheet
+from fuzbai_app.importing.trace import import_to
+
+
+class Batch(NamedTuple):
+    logs: list[Path]
+    account: str
+
+
+def _columns(path: Path) -> tuple[int, list[str]]:
+    sheet = Sheet(path)
+    return sheet.width, [title.strip().lower() for title in header_of(sheet)[: sheet.width]]
+
+
+def import_alike(paths: Sequence[Path], options: Options, folder: Path, progress: Callable[[float], None]) -> Batch:
+    """`options` were chosen for the first. A file that is laid out otherwise, or is bad, is named and left out."""
+    logs, faults, accounts, first = [], [], [], _columns(paths[0])
+    for done, path in enumerate(paths):
+        log = next(log for n in count(1) if not (log := folder / f"{path.stem}{f'-{n}' * (n > 1)}.h5").exists())
+        try:
+            if _columns(path) != first:
+                raise FuzbaiError(f"{path.name} has other columns than {paths[0].name}, so import it by itself.")
+            lines = import_to(path, options, log, lambda part: progress((done + part) / len(paths)))  # noqa: B023
+        except FuzbaiError as error:
+            faults.append(str(error))
+            continue
+        logs.append(log)
+        if len(paths) == 1:
+            accounts += [line for line in lines if not line.startswith("Assumed")]
+        else:
+            accounts += [f"{path.name}: {line}" for line in lines if line.startswith("Left out")]
+    total = [f"Imported {len(logs)} of {len(paths)} files."] * (len(paths) > 1)
+    return Batch(logs, " ".join(total + faults + accounts))
