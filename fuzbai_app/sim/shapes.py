@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
@@ -64,6 +65,7 @@ def side_ramps(field: Field) -> list[tuple[Point, Point, float]]:
     return slabs
 
 
+@lru_cache(16)  # pybullet never lets go of vertices, so each table must get the same ones
 def corner_ramps(field: Field) -> list[list[Point]]:
     """The points of four hulls, about the centre spot."""
     x0, y0 = field.length / 2, field.width / 2
