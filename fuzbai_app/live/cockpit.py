@@ -37,7 +37,7 @@ class Cockpit:
         pilot = self._pilot
         match order:
             case m.Heartbeat():
-                self._check(self.watch.health())  # a late one must not hide that it was late
+                self._check_window()  # a late one must not hide that it was late
                 self._heartbeat = time.perf_counter()
             case m.Disarm(reason):
                 self._disarm(reason)
@@ -93,11 +93,16 @@ class Cockpit:
         self._pilot, self._heartbeat = Pilot(self.watch, player(), cap), time.perf_counter()
         self.watch.referee.note("Armed")
 
+    def _check_window(self) -> None:
+        if time.perf_counter() - self._heartbeat > FROZEN:
+            self._disarm("The window stopped responding.")
+
     def _check(self, health: Health) -> None:
+        """Only once the frames that have arrived are taken in, or a slow arming would pass for stale data."""
+        self._check_window()
         if (pilot := self._pilot) is None:
             return
         reasons = (
-            "The window stopped responding." * (time.perf_counter() - self._heartbeat > FROZEN),
             unfit(health, self.watch.frame),
             pilot.sender.fault and f"A command failed. {pilot.sender.fault}",
             "The agent stopped." * pilot.player.failed,

@@ -88,3 +88,12 @@ def test_a_hold_counts_the_turns_of_a_wrapped_angle(rig):
 def test_it_will_not_arm_without_data(rig):
     rig.cockpit.obey(m.Arm(Seat("pro")))
     assert rig.told == [Trouble("Not armed. The data is stale.")]
+
+
+def test_frames_that_wait_to_be_taken_in_are_not_stale(rig, monkeypatch):
+    monkeypatch.setattr("fuzbai_app.live.cockpit.FROZEN", 60)
+    rig.arm()
+    time.sleep(0.3)  # as when an agent is slow to load
+    rig.cockpit.obey(m.Heartbeat())
+    rig.cockpit.tick()
+    assert rig.told[-1].armed
