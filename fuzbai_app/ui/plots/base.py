@@ -53,11 +53,12 @@ class Chart(QWidget):
         """One pixel as the user sees it. pyqtgraph counts the screen's own, and wider pens are too slow."""
         return pg.mkPen(colour, width=2 if self.for_print else round(self.devicePixelRatio()))
 
-    def curve(self, x: Any, y: Any, colour: str, **options: Any) -> Any:
-        curve = self.item.plot(x, y, **({"pen": self.pen(colour), "connect": "finite"} | options))
+    def curve(self, x: Any, y: Any, colour: str, **options: Any) -> None:
+        style = {"pen": self.pen(colour), "connect": "finite"} | options
+        curve = pg.PlotCurveItem(np.asarray(x, float), np.asarray(y, float), **style)
         if not self.for_print:  # a moving cursor then redraws nothing else
-            curve.curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        return curve
+            curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.item.addItem(curve)
 
     def note(
         self, text: str, x: float, y: float, anchor: tuple[float, float] = (0.5, 0.5), colour: str = colours.TEXT

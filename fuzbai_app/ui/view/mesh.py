@@ -14,6 +14,11 @@ Mesh = Floats  # (3 × triangles, 10)
 # Height, half depth (x) and half width (y) of one cross-section.
 Ring = tuple[float, float, float]
 
+_FACES = list(product(range(3), range(2)))  # axis and side
+_SQUARE = (0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)
+_BOX_CORNERS = np.array([np.roll([(side, u, v) for u, v in _SQUARE], axis, axis=1) for axis, side in _FACES])
+_BOX_NORMALS = np.array([[np.eye(3)[axis] * (2 * side - 1)] * len(_SQUARE) for axis, side in _FACES])
+
 
 def _painted(points: Floats, normals: Floats, colour: str, gloss: float) -> Mesh:
     """Also winds each triangle to face the way its normals do, for culling."""
@@ -40,12 +45,7 @@ def patch(x0: float, y0: float, x1: float, y1: float, z: float, colour: str) -> 
 
 def box(one: Point, other: Point, colour: str, gloss: float = 0.0) -> Mesh:
     bounds = np.sort(np.array([one, other], dtype=float), axis=0)
-    points, normals = [], []
-    for axis, side in product(range(3), range(2)):
-        for u, v in ((0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)):
-            points.append(bounds[np.roll([side, u, v], axis), range(3)])
-            normals.append(np.eye(3)[axis] * (2 * side - 1))
-    return _painted(np.array(points), np.array(normals), colour, gloss)
+    return _painted(bounds[_BOX_CORNERS, range(3)], _BOX_NORMALS, colour, gloss)
 
 
 def loft(rings: Sequence[Ring], colour: str, gloss: float, sides: int = 8, squareness: float = 1.0) -> Mesh:

@@ -1,5 +1,6 @@
 """The table's parts as meshes, generated from its dimensions."""
 
+from functools import cache
 from itertools import pairwise
 
 from fuzbai_app.table import geometry as g
@@ -79,13 +80,14 @@ def fittings(field: Field) -> Mesh:
                     0.4,
                 )
             )
+    bearing = bar([(0, 0), (0, 0.017), (0.006, 0.017), (0.006, 0)], _DARK, 0.2)
     for rod in g.RODS if field.has_rods else ():
         for y in (-WALL - 0.004, -0.002, field.width - 0.004, field.width + WALL - 0.002):
-            bearing = bar([(y, 0), (y, 0.017), (y + 0.006, 0.017), (y + 0.006, 0)], _DARK, 0.2)
-            parts.append(moved(bearing, x=rod.x, z=g.ROD_HEIGHT))
+            parts.append(moved(bearing, rod.x, y, g.ROD_HEIGHT))
     return joined(parts)
 
 
+@cache
 def figure(team: Team) -> Mesh:
     """Red has a dark cap and shorts and blue light ones, so colour isn't all that tells them apart."""
     shirt = colours.TEAM[team]

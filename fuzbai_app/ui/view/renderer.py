@@ -1,6 +1,5 @@
 """Draws a scene with OpenGL 3.3. Every call needs the widget's context to be current."""
 
-import ctypes
 import math
 from collections.abc import Hashable, Mapping
 from functools import cache
@@ -8,12 +7,12 @@ from functools import cache
 import numpy as np
 from PySide6.QtGui import QImage
 
-from fuzbai_app.folders import RESOURCES
 from fuzbai_app.table import geometry as g
 from fuzbai_app.table.field import Field
 from fuzbai_app.ui import colours
 from fuzbai_app.ui.view import models, textures
 from fuzbai_app.ui.view.gl import GL
+from fuzbai_app.ui.view.gpu import Program, Solids, Strips
 from fuzbai_app.ui.view.mesh import Mesh
 from fuzbai_app.ui.view.scene import Ribbon, Scene
 from fuzbai_app.ui.view.viewpoint import Viewpoint
@@ -38,52 +37,12 @@ def _parts(field: Field) -> dict[Hashable, Mesh]:
     return parts
 
 
-class _Program:
-    def __init__(self, vertex: str, fragment: str) -> None:
-        self.id = GL.glCreateProgram()
-        for kind, name in (
-            (GL.GL_VERTEX_SHADER, f"{vertex}.vert"),
-            (GL.GL_FRAGMENT_SHADER, f"{fragment}.frag"),
-        ):
-            shader = GL.glCreateShader(kind)
-            GL.glShaderSource(shader, (RESOURCES / "shaders" / name).read_text(encoding="utf-8"))
-            GL.glCompileShader(shader)
-            GL.glAttachShader(self.id, shader)
-            GL.glDeleteShader(shader)
-        GL.glLinkProgram(self.id)
-        if not GL.glGetProgramiv(self.id, GL.GL_LINK_STATUS):
-            raise RuntimeError(f"The {vertex} and {fragment} shaders don't link: {GL.glGetProgramInfoLog(self.id)}")
-        self.at = {n: GL.glGetUniformLocation(self.id, n) for n in ("camera", "eye", "pose", "tint", "mapping")}
-
-
-class _Buffer:
-    """Meshes in one vertex buffer, each under a name."""
-
-    def __init__(self) -> None:
-        self.array, self.id = GL.glGenVertexArrays(1), GL.glGenBuffers(1)
-        self.spans: dict[Hashable, tuple[int, int]] = {}
-        GL.glBindVertexArray(self.array)
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.id)
-        for index, (size, offset) in enumerate(((3, 0), (3, 12), (4, 24))):
-            GL.glEnableVertexAttribArray(index)
-            GL.glVertexAttribPointer(index, size, GL.GL_FLOAT, False, 40, ctypes.c_void_p(offset))
-
-    def fill(self, meshes: Mapping[Hashable, Mesh]) -> None:
-        self.spans, first = {}, 0
-        for name, mesh in meshes.items():
-            self.spans[name] = first, len(mesh)
-            first += len(mesh)
-        corners = np.concatenate(list(meshes.values()), dtype=np.float32).tobytes()
-        GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self.id)
-        GL.glBufferData(GL.GL_ARRAY_BUFFER, len(corners), corners, GL.GL_DYNAMIC_DRAW)
-
-
 class Renderer:
     def __init__(self, fine: bool) -> None:
         self._fine = fine
-        self._solid, self._textured = _Program("lit", "plain"), _Program("lit", "textured")
-        self._shadow, self._flat = _Program("shadow", "plain"), _Program("flat", "plain")
-        self._parts, self._ribbons = _Buffer(), _Buffer()
+        self._solid, self._textured = Program("lit", "plain"), Program("lit", "textured")
+        self._shadow, self._flat = Program("shadow", "plain"), Program("flat", "plain")
+        self._parts, self._ribbons = Solids(), Strips()
         self._grass, self._wood = GL.glGenTextures(2)
         self._upload(self._wood, textures.wood_image(), GL.GL_REPEAT)
         self._field: Field | None = None
@@ -93,7 +52,8 @@ class Renderer:
         """Contexts share these, so they would outlive the widget."""
         for program in (self._solid, self._textured, self._shadow, self._flat):
             GL.glDeleteProgram(program.id)
-        GL.glDeleteBuffers(2, [self._parts.id, self._ribbons.id])
+        self._parts.release()
+        self._ribbons.release()
         GL.glDeleteTextures(2, [self._grass, self._wood])
 
     def _upload(self, texture: int, image: QImage, edge: int) -> None:
@@ -101,7 +61,8 @@ class Renderer:
         GL.glBindTexture(flat, texture)
         size, pixels = (image.width(), image.height()), bytes(image.constBits())
         GL.glTexImage2D(flat, 0, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
-        GL.glGenerateMipmap(flat)
+        if self._fine:
+            GL.glGenerateMipmap(flat)
         # In software, blending texels is most of a pixel's cost, and wood does without.
         blend = GL.GL_NEAREST if texture == self._wood and not self._fine else GL.GL_LINEAR
         GL.glTexParameteri(flat, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR if self._fine else blend)
@@ -134,13 +95,13 @@ class Renderer:
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT | GL.GL_STENCIL_BUFFER_BIT)
         GL.glFrontFace(GL.GL_CW)  # the view flips y
         GL.glBlendFuncSeparate(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA, GL.GL_ZERO, GL.GL_ONE)
-        GL.glBindVertexArray(self._parts.array)
+        self._parts.bind()
         self._draw_cabinet(scene.table)
         self._draw_on_floor(scene, rods, ball)
         self._draw_solids(scene, rods, ball)
         self._draw_see_through(scene)
 
-    def _use(self, program: _Program) -> None:
+    def _use(self, program: Program) -> None:
         self._program = program
         GL.glUseProgram(program.id)
         GL.glUniformMatrix4fv(program.at["camera"], 1, False, self._camera)
@@ -154,9 +115,6 @@ class Renderer:
     def _pose(self, pose: Pose) -> None:
         GL.glUniform4f(self._program.at["pose"], *pose)
 
-    def _part(self, name: Hashable) -> None:
-        GL.glDrawArrays(GL.GL_TRIANGLES, *self._parts.spans[name])
-
     def _draw_cabinet(self, field: Field) -> None:
         GL.glDisable(GL.GL_BLEND)
         GL.glEnable(GL.GL_DEPTH_TEST)
@@ -164,14 +122,14 @@ class Renderer:
         self._use(self._textured)
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._wood)
         GL.glUniform3f(self._textured.at["mapping"], 0.9, 4.0, 4.0)
-        self._part("wood")
+        self._parts.draw("wood")
         # The stencil marks the floor that shows, which is where shadows may fall.
         GL.glEnable(GL.GL_STENCIL_TEST)
         GL.glStencilFunc(GL.GL_ALWAYS, 1, 0xFF)
         GL.glStencilOp(GL.GL_KEEP, GL.GL_KEEP, GL.GL_REPLACE)
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._grass)
         GL.glUniform3f(self._textured.at["mapping"], 1 / field.length, 1 / field.width, 0.0)
-        self._part("floor")
+        self._parts.draw("floor")
 
     def _draw_on_floor(self, scene: Scene, rods: Mapping[int, Pose], ball: Pose | None) -> None:
         GL.glDisable(GL.GL_DEPTH_TEST)
@@ -180,36 +138,36 @@ class Renderer:
         self._use(self._shadow)
         self._tint(1.0, 0.95, 0.6, 0.16)
         for index in scene.held:
-            self._part(("reach_band", index))
+            self._parts.draw(("reach_band", index))
         GL.glStencilOp(GL.GL_KEEP, GL.GL_KEEP, GL.GL_ZERO)  # each pixel is shaded once
         self._tint(0.0, 0.03, 0.0, 0.3)
         for index, pose in rods.items():
             self._pose(pose)
-            self._part(("figures", index))
-            self._part(("steel", index))
+            self._parts.draw(("figures", index))
+            self._parts.draw(("steel", index))
         if ball:
             self._pose(ball)
-            self._part("ball")
+            self._parts.draw("ball")
         GL.glDisable(GL.GL_STENCIL_TEST)
         GL.glDisable(GL.GL_BLEND)
         GL.glEnable(GL.GL_DEPTH_TEST)
 
     def _draw_solids(self, scene: Scene, rods: Mapping[int, Pose], ball: Pose | None) -> None:
         self._use(self._solid)
-        self._part("fittings")
+        self._parts.draw("fittings")
         for index in scene.held:
-            self._part(("held_marker", index))
+            self._parts.draw(("held_marker", index))
         for index, pose in rods.items():
             self._pose(pose)
             self._tint(*(_HELD if index in scene.held else models.STEEL), 1.0)
-            self._part(("steel", index))
+            self._parts.draw(("steel", index))
             self._tint(*_OPAQUE)
-            self._part(("figures", index))
-            self._part(("handle", index))
+            self._parts.draw(("figures", index))
+            self._parts.draw(("handle", index))
         if ball:
             self._pose(ball)
             self._tint(1.1, 1.08, 1.0, 1.0)
-            self._part("ball")
+            self._parts.draw("ball")
 
     def _draw_see_through(self, scene: Scene) -> None:
         GL.glEnable(GL.GL_BLEND)
@@ -219,15 +177,11 @@ class Renderer:
                 x, y, z = ghost.position.tolist()
                 self._pose((x, y, z, 0.0))
                 self._tint(*colours.rgb(ghost.colour), 0.55)
-                self._part("ball")
+                self._parts.draw("ball")
         GL.glDisable(GL.GL_CULL_FACE)
-        strips: dict[Hashable, Mesh] = {n: _strip(r) for n, r in enumerate(scene.ribbons) if len(r.points) > 1}
-        if strips:
+        if strips := [_strip(ribbon) for ribbon in scene.ribbons if len(ribbon.points) > 1]:
             self._use(self._flat)
-            GL.glBindVertexArray(self._ribbons.array)
-            self._ribbons.fill(strips)
-            for span in self._ribbons.spans.values():
-                GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, *span)
+            self._ribbons.draw(strips)
         GL.glDepthMask(True)
         GL.glDisable(GL.GL_BLEND)
 
