@@ -54,7 +54,7 @@ class Goal:
 
 
 def find_goals(log: MatchLog, touches: Sequence[Touch]) -> list[Goal]:
-    goals, times, served = [], [touch.time for touch in touches], log.start
+    goals, times, served = [], np.array([touch.time for touch in touches]), log.start
     for event in log.events or ():
         if event.call is Call.SERVE:
             served = event.time

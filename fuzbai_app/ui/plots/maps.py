@@ -2,6 +2,7 @@
 
 import math
 from collections import defaultdict
+from typing import NamedTuple
 
 import numpy as np
 import pyqtgraph as pg
@@ -17,10 +18,15 @@ from fuzbai_app.ui.plots.base import NO_RODS, MatchPlot, nearest
 
 _MOST_POINTS = 30_000
 _SYMBOLS = {Outcome.GOAL: "star", Outcome.SAVED: "o", Outcome.BLOCKED: "s", Outcome.WIDE: "x"}
-# Shared, since pyqtgraph draws a symbol anew for each brush that it is given.
-_BRUSHES = {colour: pg.mkBrush(colour) for colour in colours.TEAM}
-_PENS = pg.mkPen(None), pg.mkPen("w")
 _CELL = 0.025  # m
+_Point = tuple[float, float]  # mm
+
+
+class _Look(NamedTuple):
+    team: Team
+    symbol: str
+    size: int = 8
+    ringed: bool = False
 
 
 class FieldPlot(MatchPlot):
@@ -37,6 +43,15 @@ class FieldPlot(MatchPlot):
 
     def draw_on_field(self) -> None:
         raise NotImplementedError
+
+    def mark(self, lines: dict[Team, list[_Point]], spots: dict[_Look, list[_Point]]) -> None:
+        """Lines join pairs of points. One item for each look, since pyqtgraph is slow to style them one by one."""
+        for team, ends in lines.items():
+            x, y = np.array(ends).T
+            self.curve(x, y, colours.TEAM[team], connect="pairs", antialias=True)
+        for (team, symbol, size, ringed), points in spots.items():
+            look = {"symbol": symbol, "size": size, "brush": colours.TEAM[team], "pen": "w" if ringed else None}
+            self.item.addItem(pg.ScatterPlotItem(pos=np.array(points), **look))
 
     def set_time(self, time: float) -> None:
         frames = self.analysis.log.frames
@@ -98,26 +113,19 @@ class ShotMap(FieldPlot):
         if not self.analysis.attributed:
             self.write(below=NO_RODS)
             return
-        spots = []
+        spots: dict[_Look, list[_Point]] = defaultdict(list)
+        lines: dict[Team, list[_Point]] = defaultdict(list)
         for shot in sorted(within(self.analysis.shots, self.span), key=lambda shot: shot.outcome is Outcome.GOAL):
-            colour, goal = colours.TEAM[shot.team], shot.outcome is Outcome.GOAL
+            goal = shot.outcome is Outcome.GOAL
             ends = [(shot.touch.x * 1000, shot.touch.y * 1000)]
             if shot.outcome is not Outcome.BLOCKED:
                 ends.append((LENGTH * 1000 * (shot.team is Team.RED), shot.crossing * 1000))
             if goal:
-                self.item.addItem(pg.PlotCurveItem(*np.array(ends).T, pen=self.pen(colour), antialias=True))
-            for end, size in zip(ends, (14 if goal else 8, 10 if goal else 6), strict=False):
-                spots.append(
-                    {
-                        "pos": end,
-                        "symbol": _SYMBOLS[shot.outcome],
-                        "size": size,
-                        "brush": _BRUSHES[colour],
-                        "pen": _PENS[goal],
-                    }
-                )
+                lines[shot.team] += ends
+            for end, size in zip(ends, (14, 10) if goal else (8, 6), strict=False):
+                spots[_Look(shot.team, _SYMBOLS[shot.outcome], size, ringed=goal)].append(end)
                 self.targets.append((*end, shot.time))
-        self.item.addItem(pg.ScatterPlotItem(spots))
+        self.mark(lines, spots)
         self.write(below="★ goal  ● saved  ■ blocked  ✕ wide; again at the goal line")
 
 
@@ -128,27 +136,19 @@ class PassMap(FieldPlot):
         if not self.analysis.attributed:
             self.write(below=NO_RODS)
             return
-        lines: dict[str, list[tuple[float, float]]] = defaultdict(list)
-        heads = []
+        spots: dict[_Look, list[_Point]] = defaultdict(list)
+        lines: dict[Team, list[_Point]] = defaultdict(list)
         for move in within(self.analysis.moves, self.span):
             start, end = ((touch.x * 1000, touch.y * 1000) for touch in (move.start, move.end))
-            colour = colours.TEAM[move.start.team or Team.RED]
+            team = move.start.team or Team.RED
             self.targets.append((*start, move.time))
             if move.is_pass:
-                lines[colour] += [start, end]
+                lines[team] += [start, end]
+                spots[_Look(team, "o")].append(end)
                 self.targets.append((*end, move.time))
-            heads.append(
-                {
-                    "pos": end if move.is_pass else start,
-                    "symbol": "o" if move.is_pass else "x",
-                    "brush": _BRUSHES[colour],
-                }
-            )
-        for colour, ends in lines.items():
-            self.item.addItem(
-                pg.PlotCurveItem(*np.array(ends).T, pen=self.pen(colour), connect="pairs", antialias=True)
-            )
-        self.item.addItem(pg.ScatterPlotItem(heads, size=8, pen=None))
+            else:
+                spots[_Look(team, "x")].append(start)
+        self.mark(lines, spots)
         self.write(below="● a pass received   ✕ where the ball was lost from")
 
 
