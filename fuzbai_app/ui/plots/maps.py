@@ -29,6 +29,10 @@ class _Look(NamedTuple):
     ringed: bool = False
 
 
+_Lines = dict[Team, list[_Point]]  # each line's two ends in turn
+_Spots = dict[_Look, list[_Point]]
+
+
 class FieldPlot(MatchPlot):
     """The cursor is the ball."""
 
@@ -43,15 +47,6 @@ class FieldPlot(MatchPlot):
 
     def draw_on_field(self) -> None:
         raise NotImplementedError
-
-    def mark(self, lines: dict[Team, list[_Point]], spots: dict[_Look, list[_Point]]) -> None:
-        """Lines join pairs of points. One item for each look, since pyqtgraph is slow to style them one by one."""
-        for team, ends in lines.items():
-            x, y = np.array(ends).T
-            self.curve(x, y, colours.TEAM[team], connect="pairs", antialias=True)
-        for (team, symbol, size, ringed), points in spots.items():
-            look = {"symbol": symbol, "size": size, "brush": colours.TEAM[team], "pen": "w" if ringed else None}
-            self.item.addItem(pg.ScatterPlotItem(pos=np.array(points), **look))
 
     def set_time(self, time: float) -> None:
         frames = self.analysis.log.frames
@@ -106,15 +101,35 @@ class HeatMap(FieldPlot):
         self.write(below="Brighter where the ball spent more time")
 
 
-class ShotMap(FieldPlot):
-    title = "Shots"
+class _MarkMap(FieldPlot):
+    """Lines and spots for what the rods did. One item for each look, since pyqtgraph is slow to style each spot."""
+
+    legend = ""
 
     def draw_on_field(self) -> None:
         if not self.analysis.attributed:
             self.write(below=NO_RODS)
             return
-        spots: dict[_Look, list[_Point]] = defaultdict(list)
-        lines: dict[Team, list[_Point]] = defaultdict(list)
+        lines: _Lines = defaultdict(list)
+        spots: _Spots = defaultdict(list)
+        self.gather(lines, spots)
+        for team, ends in lines.items():
+            x, y = np.array(ends).T
+            self.curve(x, y, colours.TEAM[team], connect="pairs", antialias=True)
+        for (team, symbol, size, ringed), points in spots.items():
+            look = {"symbol": symbol, "size": size, "brush": colours.TEAM[team], "pen": "w" if ringed else None}
+            self.item.addItem(pg.ScatterPlotItem(pos=np.array(points), **look))
+        self.write(below=self.legend)
+
+    def gather(self, lines: _Lines, spots: _Spots) -> None:
+        raise NotImplementedError
+
+
+class ShotMap(_MarkMap):
+    title = "Shots"
+    legend = "★ goal  ● saved  ■ blocked  ✕ wide; again at the goal line"
+
+    def gather(self, lines: _Lines, spots: _Spots) -> None:
         for shot in sorted(within(self.analysis.shots, self.span), key=lambda shot: shot.outcome is Outcome.GOAL):
             goal = shot.outcome is Outcome.GOAL
             ends = [(shot.touch.x * 1000, shot.touch.y * 1000)]
@@ -125,19 +140,13 @@ class ShotMap(FieldPlot):
             for end, size in zip(ends, (14, 10) if goal else (8, 6), strict=False):
                 spots[_Look(shot.team, _SYMBOLS[shot.outcome], size, ringed=goal)].append(end)
                 self.targets.append((*end, shot.time))
-        self.mark(lines, spots)
-        self.write(below="★ goal  ● saved  ■ blocked  ✕ wide; again at the goal line")
 
 
-class PassMap(FieldPlot):
+class PassMap(_MarkMap):
     title = "Passes"
+    legend = "● a pass received   ✕ where the ball was lost from"
 
-    def draw_on_field(self) -> None:
-        if not self.analysis.attributed:
-            self.write(below=NO_RODS)
-            return
-        spots: dict[_Look, list[_Point]] = defaultdict(list)
-        lines: dict[Team, list[_Point]] = defaultdict(list)
+    def gather(self, lines: _Lines, spots: _Spots) -> None:
         for move in within(self.analysis.moves, self.span):
             start, end = ((touch.x * 1000, touch.y * 1000) for touch in (move.start, move.end))
             team = move.start.team or Team.RED
@@ -148,8 +157,6 @@ class PassMap(FieldPlot):
                 self.targets.append((*end, move.time))
             else:
                 spots[_Look(team, "x")].append(start)
-        self.mark(lines, spots)
-        self.write(below="● a pass received   ✕ where the ball was lost from")
 
 
 class RodPossession(MatchPlot):
