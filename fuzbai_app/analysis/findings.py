@@ -63,9 +63,7 @@ def _for_team(analysis: Analysis, team: Team, span: Range) -> Iterator[tuple[str
     against = [goal for goal in within(analysis.goals, span) if goal.team is not team]
     if own := [goal.time for goal in against if goal.own]:
         yield f"Put {len(own)} of the {len(against)} conceded into its own goal. Practise the ball behind a rod.", own
-    if found := _commonest(
-        (g.kick.rod, g.kick.time) for g in against if g.kick and g.kick.rod is not None and not g.own
-    ):
+    if found := _commonest((g.kick.rod, g.time) for g in against if g.kick and g.kick.rod is not None and not g.own):
         yield (
             f"Conceded {len(found[1])} of {len(against)} to the {RODS[found[0]].label}. Practise blocking that rod.",
             found[1],

@@ -11,6 +11,7 @@ from fuzbai_app.analysis.moves import Move, find_moves
 from fuzbai_app.analysis.shots import Goal, Outcome, Shot, find_goals, find_shots
 from fuzbai_app.analysis.touches import Touch, find_touches
 from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.referee.rules import RuleSet
 from fuzbai_app.table.events import Call, Event, fouls, tally
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.teams import Team
@@ -49,6 +50,8 @@ class Figures:
     passes: Pair | None = None
     turnovers: Pair | None = None
     fastest_shot: tuple[float | None, float | None] = (None, None)
+    abandoned: bool = False
+    free_play: bool = False  # which nobody wins
 
 
 def _count(teams: Sequence[Team | None]) -> Pair:
@@ -99,4 +102,6 @@ class Analysis:
             passes=count([move.start.team for move in moves if move.is_pass]),
             turnovers=count([move.start.team for move in moves if not move.is_pass]),
             fastest_shot=(red, blue),
+            abandoned=self.log.abandoned,
+            free_play=self.log.header.rules == RuleSet.FREE,
         )

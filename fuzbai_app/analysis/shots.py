@@ -41,12 +41,16 @@ class Shot:
 
 @dataclass(frozen=True, slots=True)
 class Goal:
-    time: float  # when the ball crossed the line
     event: Event
     team: Team
     crossing: float | None = None
     kick: Touch | None = None  # the touch that sent it in, which may be the other team's
     deflected_by: int | None = None
+
+    @property
+    def time(self) -> float:
+        """When the referee called it and the score changed, which is the one time that a goal is shown with."""
+        return self.event.time
 
     @property
     def own(self) -> bool:
@@ -59,11 +63,11 @@ def find_goals(log: MatchLog, touches: Sequence[Touch]) -> list[Goal]:
         if event.call is Call.SERVE:
             served = event.time
         elif event.call is Call.PENALTY_GOAL and event.team is not None:
-            goals.append(Goal(event.time, event, event.team))
+            goals.append(Goal(event, event.team))
         elif event.call is Call.GOAL and event.team is not None:
             time, y = _last_at_line(log, event.team, max(served, event.time - 3.0), event.time)
             first, last = np.searchsorted(times, [served, time + 0.011])
-            goals.append(Goal(time, event, event.team, y, *_decisive(touches[first:last], event.team)))
+            goals.append(Goal(event, event.team, y, *_decisive(touches[first:last], event.team)))
     return goals
 
 

@@ -10,6 +10,7 @@ from fuzbai_app.table.geometry import RODS
 from fuzbai_app.table.teams import Team
 
 UNAVAILABLE = "unavailable"
+ABANDONED = "Abandoned before its end, so it counts in no total."
 _COUNTS = {
     "shots": "Shots",
     "on_target": "On target",
@@ -37,28 +38,45 @@ def team_rows(figures: Figures) -> list[tuple[str, str, str]]:
 
 def game_line(figures: Figures) -> str:
     dead, touches = (UNAVAILABLE if value is None else value for value in (figures.dead_balls, figures.all_touches))
-    return f"Playing time: {figures.duration:.0f} s. Touches: {touches}. Dead balls: {dead}."
+    line = f"Playing time: {figures.duration:.0f} s. Touches: {touches}. Dead balls: {dead}."
+    return f"{ABANDONED} {line}" if figures.abandoned else line
+
+
+def totals_title(abandoned: Sequence[bool]) -> str:
+    """Takes, for each log, whether its game was abandoned."""
+    left_out = sum(abandoned)
+    counted = len(abandoned) - left_out
+    if not counted:
+        return "No totals: every game was abandoned"
+    title = f"Totals over {counted} {'game' if counted == 1 else 'games'}"
+    return f"{title}, leaving out {left_out} abandoned" if left_out else title
 
 
 def player_totals(analyses: Sequence[Analysis]) -> list[list[str]]:
-    """A header and a row for each name, whichever colour it had. A sum leaves out logs that can't tell."""
+    """A header and a row for each name, whichever colour it had.
+
+    Abandoned games are left out, free play is neither won, drawn nor lost, and a sum leaves out logs that can't tell.
+    """
     sides: dict[str, list[tuple[str, Team, Figures]]] = defaultdict(list)
     for analysis in analyses:
         figures = analysis.figures()
+        if figures.abandoned:
+            continue
         for team, name in zip(Team, analysis.log.header.names, strict=True):
             sides[name.strip().casefold()].append((name, team, figures))
     rows = [["Player", "Games", "Won", "Drawn", "Lost", "Goals", "Against", "Possession", *_COUNTS.values()]]
     for games in sorted(sides.values(), key=len, reverse=True):
         scores = [(f.score[team], f.score[team.opponent]) for _, team, f in games if f.score]
+        leads = [f.score[team] - f.score[team.opponent] for _, team, f in games if f.score and not f.free_play]
         shares = [
             (f.possession[t], f.seconds_by_rod.sum())
             for _, t, f in games
             if f.possession and f.seconds_by_rod is not None
         ]
         sums: list[list[int]] = [
-            [own > other for own, other in scores],
-            [own == other for own, other in scores],
-            [own < other for own, other in scores],
+            [lead > 0 for lead in leads],
+            [lead == 0 for lead in leads],
+            [lead < 0 for lead in leads],
             [own for own, _ in scores],
             [other for _, other in scores],
             *([getattr(f, name)[team] for _, team, f in games if getattr(f, name)] for name in _COUNTS),
@@ -97,6 +115,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "blue": log.header.blue,
         "started_at": log.header.started_at,
         "score": figures.score,
+        "abandoned": figures.abandoned,
         "duration": figures.duration,
         "frames": figures.frames,
         "possession": teams(figures.possession),

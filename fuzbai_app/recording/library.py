@@ -12,9 +12,9 @@ import h5py
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.files import cause, replacing
 from fuzbai_app.folders import RESOURCES
-from fuzbai_app.recording.inspection import attribute, datasets, opened
+from fuzbai_app.recording.inspection import Unreadable, attribute, datasets, opened
 from fuzbai_app.recording.layout import MAX_NOTE, MAX_ROWS, columns_of, storable, write_group
-from fuzbai_app.recording.log import Bookmark, Header
+from fuzbai_app.recording.log import Bookmark, Header, is_abandoned
 from fuzbai_app.recording.reader import read_events, read_header
 from fuzbai_app.table.events import tally
 
@@ -48,6 +48,8 @@ class Entry:
     seconds: float = 0.0
     finished: bool = True
     fault: str = ""
+    try_again: bool = False  # the fault may not be the file's
+    abandoned: bool = False
 
     @property
     def recording(self) -> bool:
@@ -61,7 +63,7 @@ def describe(path: Path, known: Entry | None = None) -> Entry:
     except OSError as error:
         return Entry(path, fault=f"Cannot read {path}: {cause(error)}.")
     size, modified = status.st_size, status.st_mtime
-    if known and (known.size, known.modified) == (size, modified):
+    if known and not known.try_again and (known.size, known.modified) == (size, modified):
         return known
     try:
         with opened(path) as file:
@@ -69,9 +71,10 @@ def describe(path: Path, known: Entry | None = None) -> Entry:
             seconds = float(times[-1] - times[0]) if len(times) else 0.0
             score = None if events is None else tally(events)
             finished = attribute(file, "finished") != 0
-            return Entry(path, size, modified, read_header(file), score, seconds if 0 < seconds < 1e9 else 0, finished)
+            header, seconds = read_header(file), seconds if 0 < seconds < 1e9 else 0
+            return Entry(path, size, modified, header, score, seconds, finished, abandoned=is_abandoned(header, events))
     except FuzbaiError as error:
-        return Entry(path, size, modified, fault=str(error))
+        return Entry(path, size, modified, fault=str(error), try_again=isinstance(error, Unreadable))
 
 
 def _require_at_rest(path: Path) -> Entry:

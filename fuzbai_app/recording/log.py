@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzbai_app import __version__
-from fuzbai_app.table.events import Event, tally
+from fuzbai_app.table.events import Call, Event, tally
 from fuzbai_app.table.field import Field
 from fuzbai_app.table.frames import Floats, Frame, Observation
 
@@ -47,6 +47,12 @@ class Header:
     @property
     def date(self) -> str:
         return self.started_at[:16].replace("T", " ")
+
+
+def is_abandoned(header: Header, events: tuple[Event, ...] | None) -> bool:
+    """A game that had an end to reach, and whose log stops short of it. Free play and a live table have none."""
+    has_end = header.source == "simulator" and header.rules in ("tournament", "qualification")
+    return has_end and events is not None and not any(event.call is Call.FINISH for event in events)
 
 
 @dataclass(frozen=True)
@@ -139,3 +145,7 @@ class MatchLog:
     @property
     def score(self) -> tuple[int, int] | None:
         return None if self.events is None else tally(self.events)
+
+    @property
+    def abandoned(self) -> bool:
+        return is_abandoned(self.header, self.events)

@@ -26,6 +26,7 @@ class Scoreboard:
     left: float | None = None  # None in free play
     holder: int | None = None  # the rod whose possession is being timed
     possession_left: float = possession.LIMIT
+    elapsed: float = 0.0  # since the start, serves included: the clock of every call and of the log
 
 
 class Referee:
@@ -52,7 +53,13 @@ class Referee:
             self.rules.seconds - self.played if self.rules.ends else None,
             timed.index if timed else None,
             max(0.0, possession.LIMIT - self._possession.held),
+            self._elapsed(),
         )
+
+    def _elapsed(self) -> float:
+        if self.mode is PlayMode.WAITING:
+            return 0.0
+        return self._stopped_at if self.mode is PlayMode.FINISHED else self._time
 
     @property
     def running(self) -> bool:

@@ -1,9 +1,11 @@
 """The referee's calls in words."""
 
 from fuzbai_app.table.events import Call, Event
+from fuzbai_app.ui.widgets import shortened
 
 
 def headline(event: Event, names: tuple[str, str]) -> str:
+    names = shortened(names[0]), shortened(names[1])
     who = "" if event.team is None else names[event.team]
     if event.team is not None and names[0] == names[1]:
         who += f" ({event.team.label})"

@@ -3,11 +3,14 @@
 import base64
 import os
 import sys
-from collections.abc import Iterable, Sequence
+import tempfile
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from html import escape
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPoint, QSizeF, Qt, QUrl
+from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPoint, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -21,7 +24,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QWidget
 
 from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.files import replacing
+from fuzbai_app.files import cause, replacing
+from fuzbai_app.stopping import raise_if_stopped, uninterrupted
 from fuzbai_app.ui import theme
 
 WIDTH = 900
@@ -65,85 +69,131 @@ def picture_of(widget: QWidget, width: int, height: int) -> QImage:
     return image
 
 
+class _Picture(NamedTuple):
+    offset: int  # of its PNG in the document's temporary file
+    length: int
+    width: int
+    height: int
+
+
+_Section = list[str | list[_Picture]]
+
+
 class Document:
-    """All text is escaped here, so callers pass users' words as they are."""
+    """All text is escaped here, so callers pass users' words as they are.
+
+    Pictures wait in a temporary file and are saved a section at a time, so a long report needs no more memory.
+    """
 
     def __init__(self, title: str) -> None:
         ensure_application()
         self._title = title
-        self._parts: list[str | list[QImage]] = []
+        self._sections: list[_Section] = [[]]  # each begins a page
+        self._pictures = tempfile.SpooledTemporaryFile(2**23)  # noqa: SIM115
+        weakref.finalize(self, self._pictures.close)
 
     def title(self, text: str) -> None:
-        new_page = ' style="page-break-before: always"' if self._parts else ""
-        self._parts.append(f"<h1{new_page}>{escape(text)}</h1>")
+        if self._sections[-1]:
+            self._sections.append([])
+        self._sections[-1].append(f"<h1>{escape(text)}</h1>")
 
     def heading(self, text: str) -> None:
-        self._parts.append(f"<h2>{escape(text)}</h2>")
+        self._sections[-1].append(f"<h2>{escape(text)}</h2>")
 
     def text(self, text: str) -> None:
-        self._parts.append(f"<p>{escape(text)}</p>")
+        self._sections[-1].append(f"<p>{escape(text)}</p>")
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        self._parts.append(table_html(header, rows))
+        self._sections[-1].append(table_html(header, rows))
 
     def pictures(self, widgets: Sequence[QWidget], height: int, across: int = 0) -> None:
         """Side by side, across the page."""
-        self._parts.append([picture_of(widget, WIDTH // (across or len(widgets)) - 8, height) for widget in widgets])
+        width, row = WIDTH // (across or len(widgets)) - 8, []
+        with uninterrupted():
+            images = [_png(picture_of(widget, width, height)) for widget in widgets]
+        try:
+            for png in images:
+                row.append(_Picture(self._pictures.seek(0, os.SEEK_END), self._pictures.write(png), width, height))
+        except OSError as error:
+            raise FuzbaiError(f"Cannot keep the report's pictures in the temporary folder: {cause(error)}.") from None
+        self._sections[-1].append(row)
 
-    def _body(self, inline: QTextDocument | None) -> str:
+    def _body(self, section: _Section, inline: QTextDocument | None) -> str:
         html = []
-        for n, part in enumerate(self._parts):
+        for part in section:
             if isinstance(part, str):
                 html.append(part)
                 continue
             tags = []
-            for k, image in enumerate(part):
-                source = f"picture:{n}-{k}"
+            for picture in part:
+                self._pictures.seek(picture.offset)
+                png, source = self._pictures.read(picture.length), f"picture:{picture.offset}"
                 if inline is None:
-                    source = "data:image/png;base64," + base64.b64encode(_png(image)).decode()
+                    source = "data:image/png;base64," + base64.b64encode(png).decode()
                 else:
+                    image = QImage.fromData(png)
+                    image.setDevicePixelRatio(_SHARPNESS)
                     inline.addResource(QTextDocument.ResourceType.ImageResource.value, QUrl(source), image)
-                size = f'width="{image.width() // _SHARPNESS}" height="{image.height() // _SHARPNESS}"'
-                tags.append(f'<img alt="plot" {size} src="{source}">')
+                tags.append(f'<img alt="plot" width="{picture.width}" height="{picture.height}" src="{source}">')
             html.append(f'<p style="margin: 3px 0">{" ".join(tags)}</p>')
         return "\n".join(html)
 
-    def save(self, path: Path) -> None:
-        makers = {".html": self._html, ".pdf": self._pdf, ".png": self._picture}
-        if path.suffix.lower() not in makers:
-            raise FuzbaiError(f"Cannot tell the format of {path}: its name must end in {' or '.join(makers)}.")
-        content = makers[path.suffix.lower()]()
-        with replacing(path) as scratch:
-            scratch.write_bytes(content)
+    def save(self, path: Path, progress: Callable[[float], None] = lambda _: None) -> None:
+        writers = {".html": self._write_html, ".pdf": self._write_pdf, ".png": self._write_picture}
+        if path.suffix.lower() not in writers:
+            raise FuzbaiError(f"Cannot tell the format of {path}: its name must end in {' or '.join(writers)}.")
 
-    def _html(self) -> bytes:
-        page = f"body {{ max-width: {WIDTH}px; margin: 24px auto; }}"
+        def sections() -> Iterator[_Section]:
+            for done, section in enumerate(self._sections):
+                progress(done / len(self._sections))
+                yield section
+
+        with replacing(path) as scratch, scratch.open("wb") as file:
+            writers[path.suffix.lower()](sections(), file)
+            raise_if_stopped()
+
+    def _write_html(self, sections: Iterable[_Section], file: BinaryIO) -> None:
+        page = f"body {{ max-width: {WIDTH}px; margin: 24px auto; }} * ~ h1 {{ page-break-before: always; }}"
         head = f'<meta charset="utf-8"><title>{escape(self._title)}</title><style>{_STYLE} {page}</style>'
-        return (
-            f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head><body>\n{self._body(None)}\n</body></html>\n'.encode()
-        )
+        file.write(f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head><body>\n'.encode())
+        for section in sections:
+            file.write(f"{self._body(section, None)}\n".encode())
+        file.write(b"</body></html>\n")
 
-    def _laid_out(self) -> QTextDocument:
+    def _laid_out(self, section: _Section) -> QTextDocument:
         document = QTextDocument()
         document.setDefaultStyleSheet(_STYLE)
         document.setDocumentMargin(24)
-        document.setHtml(f"<body>{self._body(document)}</body>")
+        document.setHtml(f"<body>{self._body(section, document)}</body>")
         document.setTextWidth(WIDTH + 48)
         return document
 
-    def _pdf(self) -> bytes:
-        document, buffer = self._laid_out(), QBuffer()
+    def _write_pdf(self, sections: Iterable[_Section], file: BinaryIO) -> None:
+        # Qt writes to a buffer that is emptied as it fills, so that a full disk is Python's error.
+        buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         writer = QPdfWriter(buffer)
         writer.setTitle(self._title)
         writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
         writer.setPageMargins(QMarginsF(8, 8, 8, 8))
-        document.setPageSize(QSizeF(WIDTH + 48, (WIDTH + 48) * writer.height() / writer.width()))
-        document.print_(writer)
-        return bytes(buffer.data().data())
+        scale = writer.width() / (WIDTH + 48)
+        page = QSizeF(WIDTH + 48, writer.height() / scale)
+        with QPainter(writer) as painter:
+            for index, section in enumerate(sections):
+                document = self._laid_out(section)
+                document.setPageSize(page)
+                for number in range(document.pageCount()):
+                    if index or number:
+                        writer.newPage()
+                    painter.resetTransform()
+                    painter.scale(scale, scale)
+                    painter.translate(0, -number * page.height())
+                    _draw(document, painter, QRectF(0, number * page.height(), page.width(), page.height()))
+                _drain(buffer, file)
+        _drain(buffer, file)
 
-    def _picture(self) -> bytes:
-        document = self._laid_out()
+    def _write_picture(self, sections: Iterable[_Section], file: BinaryIO) -> None:
+        document = self._laid_out([part for section in sections for part in section])
         size = (document.size() * 1.5).toSize()
         if size.height() > _TALLEST_PNG:
             raise FuzbaiError("The report is too long for one picture. Save it as HTML or PDF.")
@@ -152,10 +202,22 @@ class Document:
         with QPainter(image) as painter:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.scale(1.5, 1.5)
-            context = QAbstractTextDocumentLayout.PaintContext()
-            context.palette = QPalette(QColor("white"))
-            document.documentLayout().draw(painter, context)
-        return _png(image)
+            _draw(document, painter, QRectF(QPoint(), document.size()))
+        file.write(_png(image))
+
+
+def _draw(document: QTextDocument, painter: QPainter, part: QRectF) -> None:
+    context = QAbstractTextDocumentLayout.PaintContext()
+    context.palette = QPalette(QColor("white"))
+    context.clip = part
+    painter.setClipRect(part)
+    document.documentLayout().draw(painter, context)
+
+
+def _drain(buffer: QBuffer, file: BinaryIO) -> None:
+    file.write(buffer.data().data())
+    buffer.close()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly | QBuffer.OpenModeFlag.Truncate)
 
 
 def _png(image: QImage) -> bytes:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from fuzbai_app import __version__
 from fuzbai_app.ui.view.viewpoint import VIEWS
-from fuzbai_app.ui.widgets import action
+from fuzbai_app.ui.widgets import action, shortened
 
 if TYPE_CHECKING:
     from fuzbai_app.ui.window import MainWindow
@@ -44,7 +44,7 @@ class Menus:
         self._recent.clear()
         for path in map(Path, self._window.settings.recent):
             opened = partial(self._window.open_logs, [path])
-            self._recent.addAction(action(self._recent, path.name.replace("&", "&&"), opened))
+            self._recent.addAction(action(self._recent, shortened(path.name, 80).replace("&", "&&"), opened))
         if self._recent.isEmpty():
             self._recent.addAction("None yet").setEnabled(False)
 

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from fuzbai_app.referee.possession import LIMIT
 from fuzbai_app.referee.referee import Scoreboard
+from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.table.geometry import RODS
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui import colours
@@ -33,8 +34,9 @@ class ScoreStrip(QWidget):
 
     def show_board(self, board: Scoreboard, names: tuple[str, str], left_team: Team = Team.RED) -> None:
         self.names, self.left_team, self.score, self.fouls = names, left_team, board.score, board.fouls
-        self.clock = clock_text(board.played if board.left is None else math.ceil(board.left))
-        self.state = board.mode.value
+        self.clock = clock_text(board.elapsed if board.left is None else math.ceil(board.left))
+        counts_down = board.left is not None and board.mode is PlayMode.PLAYING
+        self.state = "left to play" if counts_down else board.mode.value
         counting = board.holder is not None and board.possession_left <= _COUNT_FROM
         self.countdown = (board.holder or 0, round(board.possession_left, 1)) if counting else None
         shown = names, left_team, self.score, self.fouls, self.clock, self.state, self.countdown

@@ -18,6 +18,7 @@ QPushButton:checked, QToolButton:checked {{ background: {c.BORDER}; border-color
 QPushButton:disabled, QToolButton:disabled {{ color: #66717f; background: {c.PANEL}; }}
 QPushButton#primary:enabled {{ background: {c.ACCENT}; color: #1a1a1a; font-weight: 600; }}
 QPushButton#primary:enabled:hover {{ background: #ffd569; }}
+QPushButton[dim="true"], QPushButton#primary[dim="true"]:enabled {{ color: {c.MUTED}; background: {c.PANEL}; }}
 QPushButton#stop {{ font-size: 22px; font-weight: 700; padding: 12px; }}
 QPushButton#stop:enabled {{ background: #c4161c; color: white; border-color: white; }}
 QLabel#warning {{ color: {c.ACCENT}; }}

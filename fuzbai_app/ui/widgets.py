@@ -123,7 +123,14 @@ def confirm(parent: QWidget, question: str, verb: str) -> bool:
 
 
 def clock_text(seconds: float) -> str:
-    return "{}:{:02d}".format(*divmod(int(seconds), 60))
+    """A sum of ticks may fall a hair short of its whole second."""
+    return "{}:{:02d}".format(*divmod(int(seconds + 1e-6), 60))
+
+
+def shortened(name: str, most: int = 24) -> str:
+    """Keeps both ends, since long names often differ only in the last few letters."""
+    tail = most // 3
+    return name if len(name) <= most else f"{name[: most - tail - 1]}…{name[-tail:]}"
 
 
 class Notice(QFrame):
@@ -134,6 +141,7 @@ class Notice(QFrame):
         self.setObjectName("notice")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.words = label(wrap=True)
+        self.words.setMinimumWidth(1)  # or one long word would widen the window
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._remedy: Callable[[], object] = lambda: None
         self._offer = button("", self._accept)

@@ -1,7 +1,6 @@
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 
-from fuzbai_app.hosting.messages import Do
 from fuzbai_app.ui import theme
 from fuzbai_app.ui.app import prepare_qt
 from fuzbai_app.ui.launch import Launch
@@ -15,18 +14,23 @@ def themed(qapp):
     theme.apply(qapp)
 
 
-def resume_after_stalls(window):
-    """A crowded test machine can stall the table, which rightly pauses a person's game. A person would go on."""
-
+def note_stalls(window, stalls):
     def look():
-        if window.play.card.isVisible() and "too busy" in window.play.card.detail.text():
-            window.play.session.send(Do.RESUME)
+        stalls.update(called for called in window.play.session.calls if "too busy" in called.event.reason)
 
     window.play._timer.timeout.connect(look)
 
 
 @pytest.fixture
-def open_window(qtbot, themed):
+def stalls():
+    """The pauses for a table that fell behind. They fail a test, unless it expects them and takes them out."""
+    seen = set()
+    yield seen
+    assert not seen, "The table stalled, and paused a person's game"
+
+
+@pytest.fixture
+def open_window(qtbot, themed, stalls):
     from fuzbai_app.ui.window import MainWindow
 
     windows = []
@@ -34,7 +38,7 @@ def open_window(qtbot, themed):
     def opened(*players, **launch):
         window = MainWindow(Launch(players or ("idle", "human"), **launch))
         windows.append(window)
-        resume_after_stalls(window)
+        note_stalls(window, stalls)
         with qtbot.waitExposed(window):
             window.show()
         window.activateWindow()

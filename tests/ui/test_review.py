@@ -1,16 +1,22 @@
 import os
+import re
+from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QScrollArea
 
+from fuzbai_app import Params, Team
+from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.rules import PlayMode, Rules
+from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
 from fuzbai_app.ui.dialogs import Form
+from fuzbai_app.ui.play.practice import practice_at
 from fuzbai_app.ui.plots.maps import ShotMap
 from fuzbai_app.ui.review.playhead import LEAD_IN, Playhead
+from fuzbai_app.ui.review.report import match_report
 from tests.support import FIXTURES, SAMPLE, copy_of
 
 Key = Qt.Key
@@ -153,3 +159,91 @@ def test_a_report_from_the_menu_and_a_cancelled_clip(qtbot, window, tmp_path, mo
     qtbot.waitUntil(lambda: review.jobs._bar.maximum() > 0, timeout=60_000)
     review.jobs.cancel()
     assert [path.name for path in (tmp_path / "out").iterdir()] == ["report.html"]
+
+
+@pytest.mark.parametrize(
+    ("people", "names", "side", "opponent"),
+    [
+        ("red", ("Ana", "blitz"), Team.RED, "blitz"),
+        ("red", ("Ana", "my_agent"), Team.RED, "club"),
+        ("red", ("pro", "rookie"), Team.RED, "rookie"),
+        ("blue", ("my_agent", "pro"), Team.BLUE, "club"),
+        ("red blue", ("Ana", "pro"), Team.BLUE, "club"),
+        ("", ("my_agent", "blitz"), Team.RED, "blitz"),
+        ("", ("pro", "club"), Team.BLUE, "pro"),
+    ],
+)
+def test_play_from_here_seats_the_person_on_their_side(people, names, side, opponent):
+    log = load_log(FIXTURES / "log-v1.h5")
+    log = replace(log, header=replace(log.header, people=people, red=names[0], blue=names[1]))
+    practice = practice_at(log.frames[150], log, Params())
+    assert (practice.side, practice.opponent) == (side, opponent)
+
+
+def test_a_goal_has_one_time_in_play_in_review_and_in_the_report(qtbot, open_window):
+    window = open_window("pro", "idle", rules=Rules(goals=2), seed=1, start=True)
+    qtbot.waitUntil(window.play.card.isVisible, timeout=90_000)
+    calls = window.play.panel.calls
+    lines = [calls.item(row).text() for row in reversed(range(calls.count()))]
+    in_play = [line.split()[0] for line in lines if "Goal for" in line]
+    assert len(in_play) == 2
+
+    window.open_logs([window.play.session.log])
+    page = window.review().match
+    found, goals = page.story.toPlainText().split("Goals\n")
+    assert re.findall(r"\d+:\d\d", goals) == in_play
+    assert " ".join(in_play) in next(line for line in found.splitlines() if "Conceded 2 of 2" in line)
+    assert [line.split()[0] for line in page.events._lines.stringList() if "Goal for" in line] == in_play
+    for number, goal in enumerate(page.analysis.goals, 1):  # a clip has the same strip
+        page.playhead.seek(goal.time)
+        assert sum(page.strip.score) == number
+        assert page.strip.clock.startswith(in_play[number - 1])
+    report = match_report([page.analysis], lambda _: None)._body(None)
+    assert re.findall(r"<tr><td>(\d+:\d\d)</td>", report) == in_play
+
+
+def test_the_clock_of_free_play_is_the_logs(qtbot, open_window):
+    play = open_window("idle", "idle", rules=Rules(RuleSet.FREE), start=True).play
+    qtbot.waitUntil(lambda: play.session.frame.time > 2, timeout=30_000)
+    assert play.strip.clock == f"0:{int(play.session.frame.time + 1e-6):02d}"
+
+
+def test_a_restarted_game_is_abandoned_and_in_no_total(qtbot, open_window, home):
+    window = open_window("idle", "idle", start=True)
+    session = window.play.session
+    qtbot.waitUntil(lambda: session.log is not None)
+    cut_short = session.log
+    window.play.end_game()
+    qtbot.waitUntil(lambda: session.frame.time > 0, timeout=30_000)
+    review = window.review()
+    qtbot.waitUntil(lambda: review.library.found.rowCount() == 1)
+    assert review.library.found.index(0, 7).data() == "Abandoned"
+    window.open_logs([cut_short, SAMPLE])
+    assert "idle" not in review.compare.totals.text()
+    assert review.compare.heading.text() == "Totals over 1 game, leaving out 1 abandoned"
+    window.open_logs([cut_short])
+    assert review.match.story.toPlainText().startswith("Abandoned")
+
+
+def test_totals_stay_in_sight_beside_many_games_and_long_names(qtbot, open_window, tmp_path):
+    logs = [copy_of(FIXTURES / "log-v1.h5", tmp_path, f"{n}.h5") for n in range(10)]
+    for n in (0, 1):
+        rename_players(logs[n], "W" * 169 + str(n), "club")
+    window = open_window(review=tuple(logs))
+    window.resize(1280, 720)
+    review = window.review()
+    qtbot.wait(50)
+    for area in review.compare.findChildren(QScrollArea):
+        area.horizontalScrollBar().setValue(area.horizontalScrollBar().maximum())
+    totals = review.compare.totals
+    assert totals.visibleRegion().boundingRect() == totals.rect()
+    assert "W0<" in totals.text()
+    assert "W1<" in totals.text()
+
+    window.open_logs(logs[:1])
+    page = review.match
+    page.tabs.setCurrentWidget(page.figures)
+    review.notice.say("W" * 170)
+    qtbot.wait(50)
+    assert "W" * 30 not in page.figures.toPlainText() + "".join(page.events._lines.stringList())
+    assert window.minimumSizeHint().width() <= 1280

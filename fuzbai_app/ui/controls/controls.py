@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from fuzbai_app.agents.person import Input
 from fuzbai_app.table.teams import Team
@@ -18,7 +18,9 @@ _PAD_MS, _NO_PAD_MS = 8, 250
 class Controls(QObject):
     """Listens only while its screen shows."""
 
-    asked = Signal(str)  # `start` or `pause` by key, `toggle` by gamepad
+    # `start` or `pause` by key, `toggle` by gamepad. While another window has focus the gamepad can only say `stop`,
+    # which is for real motors.
+    asked = Signal(str)
     lost = Signal(str)  # why a person can't play just now
     pad_plugged = Signal(str)
 
@@ -68,10 +70,11 @@ class Controls(QObject):
     def _poll_pads(self) -> None:
         states = self._gamepads.poll()
         self._timer.setInterval(_PAD_MS if states else _NO_PAD_MS)
-        news = self.router.pads(states)
+        focused = QApplication.activeWindow() is self._view.window()
+        news = self.router.pads(states, focused)
         if "plugged" in news:
             self.pad_plugged.emit(self._gamepads.names()[-1])
         if "unplugged" in news:
             self.lost.emit("The gamepad was unplugged")
         if "start" in news:
-            self.asked.emit("toggle")
+            self.asked.emit("toggle" if focused else "stop")

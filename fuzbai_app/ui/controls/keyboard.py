@@ -33,7 +33,8 @@ class Keyboard(QObject):
             self._tabbing = False
         if kind not in (QEvent.Type.KeyPress, QEvent.Type.KeyRelease) or not isinstance(event, QKeyEvent):
             return False
-        self._tabbing |= event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+        if not self.greedy:  # a Tab hit in play must not hand the kick key to a button afterwards
+            self._tabbing |= event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
         binding = self._bindings.binding_of(physical_key(event))
         if binding is None:
             return False

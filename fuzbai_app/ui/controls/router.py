@@ -23,6 +23,7 @@ class Router:
         self._two_handed = False
         self._keys: set[str] = set()
         self._pads: Mapping[int, PadState] = {}
+        self._focused = True
         self._point: float | None = None
         self._wheel = 0
         self._grips: dict[Limb, Grip] = {}
@@ -61,11 +62,14 @@ class Router:
             self._send(team, Input(hand, Press.ROD_FORWARD if self._wheel > 0 else Press.ROD_BACK))
             self._wheel = 0
 
-    def pads(self, states: Mapping[int, PadState]) -> set[str]:
-        """Take in the pads' states. Returns what concerns the game itself: `start`, `plugged`, `unplugged`."""
-        before, self._pads = self._pads, states
-        if states == before:
+    def pads(self, states: Mapping[int, PadState], focused: bool) -> set[str]:
+        """Take in the pads' states, which move rods only if the window is `focused`.
+
+        Returns what concerns the game itself: `start`, `plugged`, `unplugged`.
+        """
+        if states == self._pads and focused == self._focused:
             return set()
+        before, self._pads, self._focused = self._pads, states, focused
         news = {"unplugged"} if before.keys() - states.keys() else set()
         buttons = self._bindings.buttons()
         for order, (number, state) in enumerate(states.items()):
@@ -74,7 +78,7 @@ class Router:
                 continue
             pressed = [action for action, name in buttons.items() if name in state.buttons - old.buttons]
             news |= {"start"} & set(pressed)
-            if self._people:
+            if self._people and focused:
                 self._press_pad(
                     order,
                     pressed,
@@ -130,7 +134,8 @@ class Router:
         held = {key.split(".")[1] for key in self._keys if self._keyboard(key.split(".")[0]) == limb}
         push: Stick = ("right" in held) - ("left" in held), ("down" in held) - ("up" in held)
         lift, analogue = "lift" in held, False
-        for order, pad in enumerate(self._pads.values()):
+        pads = list(self._pads.values()) if self._focused else []
+        for order, pad in enumerate(pads):
             lift |= self._pad(order, 1) == limb and self._bindings.buttons()["lift"] in pad.buttons
             for side, stick in enumerate(pad.sticks):
                 if self._pad(order, side) == limb and any(stick):

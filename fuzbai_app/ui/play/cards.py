@@ -10,8 +10,7 @@ from fuzbai_app.ui.calls import headline
 from fuzbai_app.ui.play.drill_scores import drill_briefing, drill_result
 from fuzbai_app.ui.play.session import Session
 from fuzbai_app.ui.settings import Settings
-
-_NAME = 24  # characters, so that two fit on the card
+from fuzbai_app.ui.widgets import shortened
 
 
 class Choice(Enum):
@@ -32,7 +31,7 @@ class Prompt(NamedTuple):
 def prompt(session: Session, settings: Settings, key: str, lent: bool) -> Prompt | None:
     """None while the game runs. `key` starts it, and `lent` says that it is a competition's."""
     setup, mode = session.setup, session.board.mode
-    red, blue = (s.label if len(s.label) <= _NAME else f"{s.label[: _NAME - 1]}…" for s in setup.seats)
+    red, blue = (shortened(seat.label) for seat in setup.seats)
     names = red, blue
     leave = (
         [("Back to games", Choice.END)]
@@ -75,6 +74,11 @@ def _briefing(session: Session) -> str:
 
 def _last_call(session: Session, *calls: Call) -> Event:
     return next((c.event for c in reversed(session.calls) if c.event.call in calls), Event(0.0, calls[0]))
+
+
+def paused_by_person(session: Session) -> bool:
+    """Every other pause comes with a reason."""
+    return session.board.mode is PlayMode.PAUSED and not _last_call(session, Call.PAUSE).reason
 
 
 def next_level(session: Session) -> str | None:

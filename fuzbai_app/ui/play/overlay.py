@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
 
 from fuzbai_app.ui.widgets import button, column, label, row
@@ -10,6 +10,7 @@ from fuzbai_app.ui.widgets import button, column, label, row
 Offer = tuple[str, Callable[[], object]]
 _BANNER_MS = 2200
 _MOST_OFFERS = 3
+_GUARD_MS = 1000  # longer than the time between two kicks of someone who is still playing
 
 
 def _centred(style: str = "") -> QLabel:
@@ -19,6 +20,10 @@ def _centred(style: str = "") -> QLabel:
 
 
 class Card(QFrame):
+    """While `guarded`, its buttons are dim and clicks go through to the table."""
+
+    unguarded = Signal()
+
     def __init__(self, help_: QWidget) -> None:
         super().__init__()
         self.setObjectName("card")
@@ -35,6 +40,28 @@ class Card(QFrame):
                 spacing=10,
             )
         )
+        self._guard = QTimer(self, singleShot=True, interval=_GUARD_MS)
+        self._guard.timeout.connect(self.drop_guard)
+        self._guard.timeout.connect(self.unguarded)
+
+    @property
+    def guarded(self) -> bool:
+        return self._guard.isActive()
+
+    def guard(self) -> None:
+        """For a second from now. Call it again for each kick that still comes."""
+        self._guard.start()
+        self._show_guard()
+
+    def drop_guard(self) -> None:
+        self._guard.stop()
+        self._show_guard()
+
+    def _show_guard(self) -> None:
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, self.guarded)
+        for each in self.buttons:
+            each.setProperty("dim", self.guarded)
+            each.style().polish(each)
 
     def present(self, title: str, detail: str, offers: Sequence[Offer], with_help: bool = False) -> None:
         self.title.setText(title)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from fuzbai_app.agents.roster import LADDER
+from fuzbai_app.agents.roster import BUILT_IN
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.table.frames import Frame
@@ -20,8 +20,7 @@ class Practice:
 
 
 def practice_at(frame: Frame, log: MatchLog, usual: Params) -> Practice:
-    """The person gets the side that no built-in agent had, and else blue."""
-    params, (red, blue) = usual, log.header.names
+    params = usual
     if log.header.source == "simulator":
         with suppress(FuzbaiError):
             changes = {
@@ -30,6 +29,10 @@ def practice_at(frame: Frame, log: MatchLog, usual: Params) -> Practice:
                 if c.time <= frame.time and c.key in specs()
             }
             params = Params.from_toml(log.header.params).changed(changes)
-    side = Team.RED if blue in LADDER and red not in LADDER else Team.BLUE
-    other = log.header.names[side.opponent]
-    return Practice(frame, params, side, other if other in LADDER else "club")
+    people = [team for team in Team if team.label in log.header.people.split()]
+    agents = {team: log.header.names[team] for team in Team if team not in people}
+    built_in = {team: name for team, name in agents.items() if name in BUILT_IN}
+    # The side that a person played, or else one that no built-in agent had. Blue, if that leaves both or neither.
+    sides = people or [team for team in Team if team not in built_in]
+    side = Team.RED if sides == [Team.RED] else Team.BLUE
+    return Practice(frame, params, side, built_in.get(side.opponent, "club"))

@@ -23,7 +23,7 @@ from fuzbai_app.ui.calls import headline, is_news
 from fuzbai_app.ui.controls.controls import Controls
 from fuzbai_app.ui.controls.legend import Legend
 from fuzbai_app.ui.launch import Launch
-from fuzbai_app.ui.play.cards import Choice, next_level, prompt
+from fuzbai_app.ui.play.cards import Choice, next_level, paused_by_person, prompt
 from fuzbai_app.ui.play.drill_scores import keep_best
 from fuzbai_app.ui.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.play.panel import Panel, key_titles
@@ -56,6 +56,7 @@ class PlayScreen(Screen):
                 self.panel.lineup.set_player(team, player)
         self.session = Session(self._setup(), launch.ports)
         self.panel.remote.network.setChecked(launch.ports.host != LOOPBACK)
+        self.panel.remote.host_names.show_names(launch.ports.allowed_hosts)
         self._help = Legend(desk.bindings, mouse=True)
         self.card, self.banner = Card(self._help), Banner()
         lay_over(self.view, self.banner, self.card)
@@ -64,6 +65,7 @@ class PlayScreen(Screen):
         self.controls = Controls(self, self.view, desk, self._feel)
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=_FRAME_MS)
         self._shown: object = None
+        self._person_was_playing = False
         self._drawn = b""
         self._connect()
         self.new_game(start=launch.start)
@@ -80,8 +82,11 @@ class PlayScreen(Screen):
         self.panel.lineup.speed_changed.connect(lambda share: self.session.send(Speed(share)))
         self.panel.remote.curtain.clicked.connect(self.cross_curtain)
         self.panel.remote.network.clicked.connect(self._open_ports)
+        self.panel.remote.host_names.changed.connect(self._allow_hosts)
+        self.panel.remote.host_names.refused.connect(self.notice.say)
         self.panel.parameters.clicked.connect(self.toggle_sliders)
         self._desk.tuning.on_change.append(self._tuned)
+        self.card.unguarded.connect(self._route_input)
         self.controls.asked.connect(self._asked)
         self.controls.lost.connect(self._person_lost)
         self.controls.pad_plugged.connect(lambda name: self.banner.announce("Gamepad connected", name))
@@ -122,6 +127,8 @@ class PlayScreen(Screen):
         self.view.viewpoint.side = people[0] if len(people) == 1 else Team.RED
         self.panel.calls.clear()
         self.banner.hide()
+        self._person_was_playing = False
+        self.card.drop_guard()
         if start:
             self._seed += 1
             self._desk.settings.seen_controls |= bool(people)
@@ -164,7 +171,12 @@ class PlayScreen(Screen):
 
     def toggle(self) -> None:
         """Start, pause, resume or play again: whichever comes next."""
-        self._asked("pause" if self.session.running else "start")
+        if not self._too_late_to_pause():
+            self._asked("pause" if self.session.running else "start")
+
+    def _too_late_to_pause(self) -> bool:
+        """The game has only just stopped by itself, so a press that would go on was meant to pause it."""
+        return self.card.guarded and not paused_by_person(self.session)
 
     def serve_again(self) -> None:
         if self.session.setup.rules.ends:
@@ -187,11 +199,17 @@ class PlayScreen(Screen):
     def cross_curtain(self) -> None:
         self.session.send(Curtain(blocked=not self.session.curtain))
 
+    def _allow_hosts(self) -> None:
+        self.session.ports = replace(self.session.ports, allowed_hosts=self.panel.remote.host_names.names)
+        self.new_game()
+
     def _open_ports(self, to_network: bool) -> None:
         self.session.ports = replace(self.session.ports, host=EVERYWHERE if to_network else LOOPBACK)
         self.new_game()
 
     def _asked(self, what: str) -> None:
+        if what == "stop" or (what == "pause" and self._too_late_to_pause()):
+            return
         if what == "toggle":
             self.toggle()
         elif self.session.board.mode is PlayMode.PAUSED:
@@ -208,6 +226,8 @@ class PlayScreen(Screen):
             self.session.send(Pause(reason))
 
     def _feel(self, team: Team, news: Input) -> None:
+        if isinstance(news.action, Press) and self.card.guarded:
+            self.card.guard()
         if not (isinstance(news.action, Press) and self.session.board.mode is PlayMode.PAUSED):
             self.session.send(Feel(team, news))
 
@@ -270,11 +290,21 @@ class PlayScreen(Screen):
         state = PlayMode.PLAYING if session.running else session.board.mode
         if anew or state != self._shown:
             self._shown = state
-            self.controls.keyboard.greedy = session.running
-            self.view.playable = session.running and bool(session.people)
-            self.view.setCursor(Qt.CursorShape.CrossCursor if self.view.playable else Qt.CursorShape.ArrowCursor)
+            if session.running:
+                self.card.drop_guard()
+            elif self._person_was_playing:
+                self.card.guard()
+            self._person_was_playing = session.running and bool(session.people)
+            self._route_input()
             self.panel.show_mode(state, session.setup, self.fixture is not None)
             self._present()
+
+    def _route_input(self) -> None:
+        """Keys and mouse belong to the table during a game, and after it until the person has stopped playing."""
+        playing = self.session.running or self.card.guarded
+        self.controls.keyboard.greedy = playing
+        self.view.playable = playing and bool(self.session.people)
+        self.view.setCursor(Qt.CursorShape.CrossCursor if self.view.playable else Qt.CursorShape.ArrowCursor)
 
     def _present(self) -> None:
         session, desk = self.session, self._desk
@@ -283,7 +313,7 @@ class PlayScreen(Screen):
             return
         actions = {
             Choice.START: self.restart,
-            Choice.RESUME: self.toggle,
+            Choice.RESUME: lambda: session.send(Do.RESUME),
             Choice.END: self.end_game,
             Choice.LEAVE_FIXTURE: self._leave_fixture,
             Choice.HARDER: self._play_harder,

@@ -15,6 +15,7 @@ from fuzbai_app.table.geometry import LENGTH, RODS
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui import colours
 from fuzbai_app.ui.plots.base import NO_RODS, MatchPlot, nearest
+from fuzbai_app.ui.widgets import shortened
 
 _MOST_POINTS = 30_000
 _SYMBOLS = {Outcome.GOAL: "star", Outcome.SAVED: "o", Outcome.BLOCKED: "s", Outcome.WIDE: "x"}
@@ -75,7 +76,7 @@ class MatchPicture(FieldPlot):
         x, y = np.nan_to_num(path).clip(-12, self.analysis.log.table.length * 1000 + 12).T
         for team in Team:
             self.curve(x, y, colours.TEAM[team], connect=step * team.forward > 0)
-        red, blue = self.analysis.log.header.names
+        red, blue = map(shortened, self.analysis.log.header.names)
         score = "{} : {}".format(*figures.score) if figures.score else "against"
         shares = "red {:.0%}, blue {:.0%}".format(*figures.possession) if figures.possession else UNAVAILABLE
         self.write(f"{red}  {score}  {blue}", f"Possession: {shares}")

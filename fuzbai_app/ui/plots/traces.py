@@ -16,7 +16,7 @@ _MOST_POINTS = 2400
 
 class _ClockAxis(pg.AxisItem):  # type: ignore[misc]
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return [clock_text(value + 1e-6) + (f"{value % 1:.2f}"[1:] if spacing < 1 else "") for value in values]
+        return [clock_text(value) + (f"{value % 1:.2f}"[1:] if spacing < 1 else "") for value in values]
 
 
 class TimePlot(MatchPlot):

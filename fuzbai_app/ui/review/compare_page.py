@@ -7,18 +7,25 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
 from fuzbai_app.analysis.match import WHOLE, Analysis
-from fuzbai_app.analysis.summary import player_totals, team_rows
+from fuzbai_app.analysis.summary import player_totals, team_rows, totals_title
 from fuzbai_app.ui.document import table_html
 from fuzbai_app.ui.plots.maps import MAPS
-from fuzbai_app.ui.widgets import button, chooser, column, framed, label, row
+from fuzbai_app.ui.widgets import button, chooser, column, framed, label, row, shortened
 
 _MOST_SIDE_BY_SIDE = 12
+_TALLEST_TOTALS = 150  # pixels; more players than fit scroll by themselves
 
 
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> QLabel:
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.RichText)
     made.setText(table_html(header, rows, "100%"))
+    return made
+
+
+def _scroll_area() -> QScrollArea:
+    made = QScrollArea(widgetResizable=True)
+    made.setFrameShape(QScrollArea.Shape.NoFrame)
     return made
 
 
@@ -29,9 +36,11 @@ class ComparePage(QWidget):
         self.analyses: Sequence[Analysis] = ()
         self.kind = chooser(((kind.title, n) for n, kind in enumerate(MAPS)), self._build)
         self.kind.setAccessibleName("Plot")
-        self._area = QScrollArea(widgetResizable=True)
-        self._area.setFrameShape(QScrollArea.Shape.NoFrame)
-        self.setLayout(column(row(before, None, self.kind, after), self._area, margin=8))
+        self.heading = label(style="heading", wrap=True)
+        self._totals_area, self._area = _scroll_area(), _scroll_area()
+        top = row(before, self.heading, self.kind, after, spacing=10)
+        top.setStretch(1, 1)
+        self.setLayout(column(top, self._totals_area, self._area, margin=8))
 
     def load(self, analyses: Sequence[Analysis]) -> None:
         self.analyses = analyses
@@ -39,17 +48,24 @@ class ComparePage(QWidget):
 
     def _build(self) -> None:
         header, *rows = player_totals(self.analyses)
-        self.totals = _table(header, rows)
+        self.totals = _table(header, [(shortened(name, 32), *cells) for name, *cells in rows])
+        self._totals_area.setWidget(self.totals)
+        self._totals_area.setFixedHeight(min(self.totals.sizeHint().height() + 4, _TALLEST_TOTALS))
+        self._totals_area.setVisible(bool(rows))
         games = row(*(self._game(analysis) for analysis in self.analyses[:_MOST_SIDE_BY_SIDE]), spacing=10)
-        more = f"; the first {_MOST_SIDE_BY_SIDE} are shown below" * (len(self.analyses) > _MOST_SIDE_BY_SIDE)
-        heading = label(f"Totals over {len(self.analyses)} games, whichever colour each player had{more}", "heading")
-        self._area.setWidget(framed(column(heading, self.totals, games, None, spacing=10)))
+        title = totals_title([analysis.log.abandoned for analysis in self.analyses])
+        if len(self.analyses) > _MOST_SIDE_BY_SIDE:
+            title += f". The first {_MOST_SIDE_BY_SIDE} logs are shown below"
+        self.heading.setText(title)
+        self._area.setWidget(framed(column(games, None)))
 
     def _game(self, analysis: Analysis) -> QWidget:
         plot, header = MAPS[self.kind.currentData()](), analysis.log.header
         plot.show_range(analysis, WHOLE)
         plot.setMinimumWidth(310)
         plot.setFixedHeight(270)
-        figures = _table(("", f"{header.red[:16]} (red)", f"{header.blue[:16]} (blue)"), team_rows(analysis.figures()))
-        top = row(label(header.date, "muted"), None, button("Open", partial(self._replay, analysis)))
+        red, blue = (shortened(name, 16) for name in header.names)
+        figures = _table(("", f"{red} (red)", f"{blue} (blue)"), team_rows(analysis.figures()))
+        state = label("Abandoned" if analysis.log.abandoned else "", "warning")
+        top = row(label(header.date, "muted"), state, None, button("Open", partial(self._replay, analysis)))
         return framed(column(top, plot, figures, margin=8), "panel")

@@ -19,6 +19,14 @@ def megabytes(size: int) -> str:
     return f"{size / 1e6:.1f} MB"
 
 
+def _state(entry: Entry) -> str:
+    if entry.recording:
+        return "Recording"
+    if entry.abandoned:
+        return "Abandoned" if entry.finished else "Interrupted, so abandoned"
+    return "" if entry.finished else "Interrupted"
+
+
 def _cells(entry: Entry) -> list[tuple[str, Any]]:
     """Each cell's text, and what it sorts by."""
     header, size = entry.header, (megabytes(entry.size), entry.size)
@@ -27,7 +35,7 @@ def _cells(entry: Entry) -> list[tuple[str, Any]]:
         fault = entry.fault.replace(str(entry.path), "This file")
         return [("", ""), name, ("", ""), ("", ""), ("", 0.0), ("", ""), size, (fault, fault)]
     score = "{} : {}".format(*entry.score) if entry.score else "–"
-    state = "Recording" if entry.recording else "" if entry.finished else "Interrupted"
+    state = _state(entry)
     return [
         (header.date, header.started_at),
         (header.red, header.red.casefold()),

@@ -130,7 +130,7 @@ class MatchPage(QWidget):
         if self.analysis:
             log, now = self.analysis.log, self.playhead.time
             self.view.show_scene(scene_at(log, now, self.ghosts.isChecked()))
-            clock = f"{clock_text(now + 1e-6)}.{int((now + 1e-6) % 1 * 100):02d}"
+            clock = f"{clock_text(now)}.{int((now + 1e-6) % 1 * 100):02d}"
             self.strip.show_moment(log.header.names, score_at(log, now), clock, f"of {clock_text(log.end)}")
 
     def _show_range(self) -> None:

@@ -6,7 +6,7 @@ from fuzbai_app.analysis.match import WHOLE, Range
 from fuzbai_app.recording.log import MatchLog
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
-LEAD_IN = 1.5  # s before an event at which a jump lands
+LEAD_IN = 2.0  # s before an event at which a jump lands; a goal is called 0.4 s after the ball goes in
 _SHORTEST = 0.05
 
 

@@ -1,15 +1,15 @@
 """The report on one or more games."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import WHOLE, Analysis
-from fuzbai_app.analysis.summary import game_line, player_totals, team_rows
-from fuzbai_app.hosting.jobs import Progress
+from fuzbai_app.analysis.summary import game_line, team_rows, totals_title
+from fuzbai_app.stopping import raise_if_stopped
 from fuzbai_app.ui.document import Document
 from fuzbai_app.ui.plots import maps, traces
 from fuzbai_app.ui.plots.base import MatchPlot
-from fuzbai_app.ui.widgets import clock_text
+from fuzbai_app.ui.widgets import clock_text, shortened
 
 _LAYOUT: tuple[tuple[int, tuple[type[MatchPlot], ...]], ...] = (
     (290, (maps.RodPossession, maps.HeatMap)),
@@ -28,30 +28,30 @@ def drawn(kind: type[MatchPlot], analysis: Analysis) -> MatchPlot:
     return plot
 
 
-def match_report(analyses: Sequence[Analysis], progress: Progress) -> Document:
+def match_report(analyses: Iterable[Analysis], count: int, totals: Sequence[Sequence[str]]) -> Document:
     document = Document("FuzbAI match report")
-    if len(analyses) > 1:
-        document.title(f"Totals over {len(analyses)} games")
-        header, *rows = player_totals(analyses)
+    if totals:
+        document.title(totals_title([analysis.log.abandoned for analysis in analyses]))
+        header, *rows = totals
         # Turned on its side, since there are more figures than a page is wide.
         for first in range(0, len(rows), 5):
             names, *lines = zip(header, *rows[first : first + 5], strict=True)
-            document.table(names, lines)
-    for done, analysis in enumerate(analyses):
-        progress(done / len(analyses))
+            document.table([shortened(name) for name in names], lines)
+    for analysis in analyses:
         _add_game(document, analysis)
     return document
 
 
 def _add_game(document: Document, analysis: Analysis) -> None:
     log, figures = analysis.log, analysis.figures()
-    red, blue = names = log.header.names
+    red, blue = log.header.names
+    names = shortened(red), shortened(blue)
     document.title(
         f"{red} {figures.score[0]} : {figures.score[1]} {blue}" if figures.score else f"{red} against {blue}"
     )
     document.text(f"{log.header.source_in_words}, {log.header.date}. {game_line(figures)}")
     document.pictures([drawn(maps.MatchPicture, analysis)], 420)
-    document.table(("", f"{red} (red)", f"{blue} (blue)"), team_rows(figures))
+    document.table(("", f"{names[0]} (red)", f"{names[1]} (blue)"), team_rows(figures))
     if found := findings(analysis):
         document.heading("Findings")
         rows = ((names[f.team], f.text, " ".join(map(clock_text, f.moments[:5]))) for f in found)
@@ -64,4 +64,5 @@ def _add_game(document: Document, analysis: Analysis) -> None:
         document.heading("Bookmarks")
         document.table(("Time", "Note"), ((clock_text(mark.time), mark.note) for mark in log.bookmarks))
     for height, kinds in _LAYOUT:
+        raise_if_stopped()
         document.pictures([drawn(kind, analysis) for kind in kinds], height)

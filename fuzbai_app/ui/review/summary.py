@@ -7,12 +7,12 @@ from PySide6.QtWidgets import QTextBrowser
 
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
-from fuzbai_app.analysis.summary import game_line, team_rows
+from fuzbai_app.analysis.summary import ABANDONED, game_line, team_rows
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui import colours
 from fuzbai_app.ui.document import table_html
 from fuzbai_app.ui.review.playhead import Playhead
-from fuzbai_app.ui.widgets import clock_text
+from fuzbai_app.ui.widgets import clock_text, shortened
 
 _MOST_LINKS = 8
 
@@ -36,7 +36,7 @@ def story_html(analysis: Analysis, span: Range) -> str:
     names = analysis.log.header.names
 
     def who(team: Team) -> str:
-        return f'<b style="color: {colours.TEAM[team]}">{escape(names[team][:24])}</b>'
+        return f'<b style="color: {colours.TEAM[team]}">{escape(shortened(names[team]))}</b>'
 
     goals = "".join(
         f"<tr><td>{_links([goal.time])}</td><td>{who(goal.team)}: {escape(goal_story(analysis, goal))}</td></tr>"
@@ -44,14 +44,15 @@ def story_html(analysis: Analysis, span: Range) -> str:
     )
     found = "".join(f"<p>{who(f.team)}: {escape(f.text)} {_links(f.moments)}</p>" for f in findings(analysis, span))
     no_goals = "Unavailable: nobody refereed this log." if analysis.log.events is None else "None."
+    abandoned = f"<p><i>{ABANDONED}</i></p>" if analysis.log.abandoned else ""
     return (
-        f"{_scope(span)}<h4>Findings</h4>{found or '<p>Nothing stands out.</p>'}"
+        f"{abandoned}{_scope(span)}<h4>Findings</h4>{found or '<p>Nothing stands out.</p>'}"
         f"<h4>Goals</h4>{f'<table>{goals}</table>' if goals else f'<p>{no_goals}</p>'}"
     )
 
 
 def figures_html(analysis: Analysis, span: Range) -> str:
-    figures, (red, blue) = analysis.figures(span), analysis.log.header.names
+    figures, (red, blue) = analysis.figures(span), map(shortened, analysis.log.header.names)
     table = table_html(("", f"{red} (red)", f"{blue} (blue)"), team_rows(figures), "100%")
     return f"{_scope(span)}{table}<p>{game_line(figures)}</p>"
 
