@@ -21,7 +21,8 @@ _PERIOD = 2  # ticks
 class FileAgent(Player):
     """Its answer to one tick's frame counts from the next, whether or not the table waits for it.
 
-    In real time a failure is told to `warn` and leaves its rods still. Otherwise it is raised.
+    In real time an exception costs it that frame, a hang or a death leaves its rods still, and `warn` is told once.
+    Otherwise all of these are raised.
     """
 
     def __init__(self, path: Path, real_time: bool, warn: Callable[[str], None]) -> None:
@@ -29,7 +30,14 @@ class FileAgent(Player):
         self._pipe: Any = None
         self._process: Any = None
         self._deadline: float | None = None  # while an answer is awaited
-        self._loaded = self._warned = False
+        self._loaded = self.ready = False
+        self._warned: set[str] = set()
+
+    @property
+    def thinking_for(self) -> float:
+        if self._deadline is None or not self._loaded:
+            return 0.0
+        return time.perf_counter() - (self._deadline - STEP_LIMIT)
 
     def begin(self, seed: int) -> None:
         self._score, self._served = (0, 0), False
@@ -44,7 +52,8 @@ class FileAgent(Player):
         self._process = SPAWN.Process(target=run_agent, args=(theirs, self._path, seed, self._real_time))
         self._process.start()
         theirs.close()
-        self._loaded, self.failed, self._deadline = False, False, time.perf_counter() + LOAD_LIMIT
+        self._loaded = self.ready = self.failed = False
+        self._deadline = time.perf_counter() + LOAD_LIMIT
         self._collect(0.0)
 
     def served(self) -> None:
@@ -75,11 +84,14 @@ class FileAgent(Player):
             self._process.join(0.1)
             answer = f" Its process ended with code {self._process.exitcode}."
         if isinstance(answer, Answer):
-            self._loaded, self._deadline = True, None
-            self._held, self._due = answer.commands, now + round(answer.slept, 2) - 1e-9
-            if answer.refused and not self._warned:
-                self._warned = True
-                self._warn(f"{self._path.name} gave commands that were ignored: {answer.refused}")
+            self.ready = self._loaded
+            self._loaded, self._deadline, self._held = True, None, answer.commands
+            if not self._real_time:  # where its sleep has taken no time yet
+                self._due = now + round(answer.slept, 2) - 1e-9
+            if answer.refused:
+                self._warn_once("gave commands that were ignored: ", answer.refused)
+            if answer.raised:
+                self._warn_once("raised an error and missed a frame. Only its first error is shown.", answer.raised)
         elif answer is not None:
             self._fail(answer)
         elif left <= 0 or not self._real_time:
@@ -88,6 +100,11 @@ class FileAgent(Player):
                 if self._loaded
                 else f" It did not finish importing within {LOAD_LIMIT:g} s. Does it loop when imported?"
             )
+
+    def _warn_once(self, what: str, detail: str) -> None:
+        if what not in self._warned:
+            self._warned.add(what)
+            self._warn(f"{self._path.name} {what}{detail}")
 
     def _fail(self, reason: str) -> None:
         text = f"The agent {self._path.name} {'stopped' if self._loaded else 'did not load'}.{reason}"

@@ -1,5 +1,6 @@
 """The process in which an agent file runs."""
 
+import gc
 import importlib.util
 import os
 import random
@@ -27,6 +28,7 @@ class Answer(NamedTuple):
     commands: list[Command]
     slept: float = 0.0  # simulated seconds
     refused: str = ""  # what was wrong with its commands
+    raised: str = ""  # the traceback, if it failed on this frame
 
 
 class _Clock:
@@ -112,13 +114,21 @@ def run_agent(pipe: Any, path: Path, seed: int, real_time: bool) -> None:
         clock.install()
     try:
         agent = _load(path, seed)
+        if real_time:
+            gc.freeze()  # or each full collection would sweep its libraries, and it would miss frames
         pipe.send(Answer([]))
         while job := pipe.recv():
             (clock.now, rows, score, served), clock.slept = job, 0.0
-            if served and hasattr(agent, "reset"):
-                agent.reset()
-            returned = agent.process_data(camera_state(Observation(clock.now, np.array(rows)), score))
-            pipe.send(_answer(returned, clock.slept))
+            try:
+                if served and hasattr(agent, "reset"):
+                    agent.reset()
+                returned = agent.process_data(camera_state(Observation(clock.now, np.array(rows)), score))
+            except Exception as error:
+                if not real_time:
+                    raise
+                pipe.send(Answer([], raised=_own_traceback(error)))
+            else:
+                pipe.send(_answer(returned, clock.slept))
     except BaseException as error:
         with suppress(OSError):  # the error may be that the table hung up
             pipe.send(f" {error}" if isinstance(error, FuzbaiError) else _own_traceback(error))

@@ -11,6 +11,12 @@ class Player:
 
     failed = False  # whether it has stopped playing for good
     finished = False  # whether a routine has run its course
+    ready = True  # whether it has loaded, and answered a first frame
+
+    @property
+    def thinking_for(self) -> float:
+        """Seconds for which it has owed an answer. Only a player in another process can."""
+        return 0.0
 
     def begin(self, seed: int) -> None:
         """A new game starts, with the rods upright in the middle. All chance must come from `seed`."""

@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import time
+from contextlib import closing
 
 import pytest
 
@@ -11,7 +12,7 @@ from fuzbai_app.agents.roster import make_agent
 from fuzbai_app.match.batch import play_game
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import Rules
-from tests.served import served
+from tests.served import command, served
 from tests.support import fuzbai, until
 
 LAB_STYLE = """
@@ -79,7 +80,7 @@ def test_a_failure_is_told_with_its_reason(tmp_path, monkeypatch, step, top, tol
 def test_real_time_never_waits_and_a_failure_costs_only_its_side(tmp_path):
     told = []
     agent = make_agent(
-        agent_file(tmp_path, "while not os.path.exists('go'): time.sleep(0.01)\n        1 / 0"), True, told.append
+        agent_file(tmp_path, "while not os.path.exists('go'): time.sleep(0.01)\n        os._exit(7)"), True, told.append
     )
     with Simulator() as sim:
         agent.begin(0)
@@ -88,7 +89,20 @@ def test_real_time_never_waits_and_a_failure_costs_only_its_side(tmp_path):
             time.sleep(0.005)
         (tmp_path / "go").touch()
         until(lambda: agent.act(sim.observe(Team.RED)) or told)
-    assert agent.failed and "ZeroDivisionError" in told[0]
+    assert agent.failed and "ended with code 7" in told[0]
+
+
+def test_in_real_time_an_exception_is_told_once_and_costs_only_its_frame(tmp_path):
+    step = f"self.n = getattr(self, 'n', 0) + 1; 1 / (self.n > 3); return [{command(2, 0.9)}]"
+    told = []
+    agent = make_agent(agent_file(tmp_path, step), True, told.append)
+    with Simulator() as sim, closing(agent):
+        agent.begin(0)
+        commands = until(lambda: agent.act(sim.observe(Team.RED)) or agent.failed)
+    assert not agent.failed
+    assert commands[0].position == 0.9
+    assert len(told) == 1
+    assert "ZeroDivisionError" in told[0]
 
 
 def test_the_starter_plays_as_a_file_and_over_rest(tmp_path):
