@@ -2,6 +2,7 @@
 
 import queue
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
@@ -14,6 +15,20 @@ _Report = TypeVar("_Report")
 _Kind = TypeVar("_Kind")
 _BACKLOG = 20  # reports waiting, above which those that may be missed are dropped
 _GRACE = 5.0  # s for a child to put its things away
+_SHORT_WAIT, _SLEEP = 0.05, 0.002  # s
+
+
+def _readable(pipe: Any, timeout: float | None) -> bool:
+    """A pipe's own wait rounds up to 15.6 ms on Windows, so short ones, which pace a loop, are slept instead."""
+    if timeout is None or timeout > _SHORT_WAIT:
+        return bool(pipe.poll(timeout))
+    deadline = time.perf_counter() + timeout
+    while not pipe.poll(0.0):
+        left = deadline - time.perf_counter()
+        if left <= 0:
+            return False
+        time.sleep(min(left, _SLEEP))
+    return True
 
 
 class Post(Generic[_Order, _Report]):
@@ -36,7 +51,7 @@ class Post(Generic[_Order, _Report]):
     def receive(self, timeout: float | None) -> _Order | None:
         """The next order, if one comes in time. `open` turns false when the parent hangs up."""
         try:
-            order: _Order | None = self._pipe.recv() if self._pipe.poll(timeout) else None
+            order: _Order | None = self._pipe.recv() if _readable(self._pipe, timeout) else None
         except (EOFError, OSError):
             self.open = False
             return None
@@ -96,7 +111,7 @@ class Link(Generic[_Order, _Report]):
     def receive(self, timeout: float = 0.0) -> list[_Report]:
         reports: list[_Report] = []
         try:
-            while self._pipe.poll(0.0 if reports else timeout):
+            while _readable(self._pipe, 0.0 if reports else timeout):
                 reports.append(self._pipe.recv())
         except (EOFError, OSError):
             self.alive = False

@@ -1,5 +1,6 @@
 """The loop of the table's process."""
 
+import gc
 import time
 
 from fuzbai_app.hosting.link import Post
@@ -10,6 +11,7 @@ def run_table(post: Post[Order, Report]) -> None:
     # Imported here so that the window, which only names this function, doesn't load Bullet.
     from fuzbai_app.hosting.table import Table
 
+    gc.freeze()  # a full collection would hold the game up while it sweeps the imported libraries
     first = post.first(NewGame)
     if first is None:
         return

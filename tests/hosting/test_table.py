@@ -7,7 +7,7 @@ import time
 import psutil
 import pytest
 
-from fuzbai_app.hosting.link import Link
+from fuzbai_app.hosting.link import Link, Post
 from fuzbai_app.hosting.messages import Called, NewGame, Snapshot
 from fuzbai_app.hosting.pacer import Pacer
 from fuzbai_app.hosting.table import Table
@@ -26,6 +26,21 @@ def test_the_pacer_catches_up_a_little_and_drops_a_lot():
     pacer.speed = 0.25
     pacer.ticked(5.01)
     assert pacer.wait(5.01) == pytest.approx(0.04)
+
+
+def test_a_paced_loop_sleeps_instead_of_waiting_on_its_pipe():
+    class CoarsePipe:
+        def poll(self, timeout):
+            assert timeout == 0, "Windows would round it up to 15.6 ms"
+            return False
+
+        def close(self):
+            pass
+
+    post, began = Post(CoarsePipe()), time.perf_counter()
+    assert post.receive(0.008) is None
+    assert time.perf_counter() - began >= 0.008
+    post.close()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="stops the process with a signal")
