@@ -1,4 +1,3 @@
-import gc
 import multiprocessing
 import os
 import threading
@@ -19,11 +18,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "qtbot" in item.fixturenames:
             item.add_marker(pytest.mark.xdist_group("screen"))
-
-
-def pytest_collection_finish():
-    """Sweeping every imported library stalls all threads for long enough to trip the live table's guards."""
-    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -13,6 +13,7 @@ class StandIn:
         self.route, self.spoil, self.delay = route, lambda state: None, 0.0
         self.ball, self.angle, self.score, self.deaf = [600.0, 300.0, 0.2, 0.1], 0.0, ("", ""), False
         self.posts, self.port, self._count = [], 0, 0
+        self.drips = 0  # so many replies to commands come a byte at a time, which no timeout notices
         self.start()
         self.url = f"http://127.0.0.1:{self.port}"
 
@@ -51,6 +52,11 @@ class StandIn:
 
             def do_POST(self):
                 table.posts.append(json.loads(self.rfile.read(int(self.headers["Content-Length"])))["commands"])
+                if table.drips:
+                    table.drips -= 1
+                    for byte in b"HTTP/1.0 200 OK\r\nPadding: " + b"." * 300:
+                        self.wfile.write(bytes([byte]))
+                        time.sleep(0.05)
                 self.reply(502 if table.deaf else b"")
 
             def reply(self, answer):

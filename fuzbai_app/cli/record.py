@@ -34,12 +34,15 @@ def record(
             time.sleep(0.02)
             watch.update()
             if watch.seen is None and time.perf_counter() - began > _FIRST_FRAME:
-                raise FuzbaiError(f"Nothing was recorded. {watch.feed.fault or 'The table sent no frame.'}")
+                break
             if watch.seen is not None and watch.feed.fault != fault and (fault := watch.feed.fault):
                 warn(f"{fault} Trying again.")
             show(watch.elapsed / (seconds or float("inf")))
+        watch.update()
+        if watch.seen is None:
+            raise FuzbaiError(f"Nothing was recorded. {watch.feed.fault or 'The table sent no frame.'}")
     for path in tape.paths:
         print(f"Wrote {path}")
     if tape.failed:
         raise FuzbaiError(f"Could not record to {output}.")
-    print(f"{watch.frames} frames in {watch.elapsed:.1f} s, with {watch.gaps} gap{'s' * (watch.gaps != 1)}.")
+    print(f"{watch.frames} frames in {watch.steady_time:.1f} s, with {watch.gaps} gap{'s' * (watch.gaps != 1)}.")

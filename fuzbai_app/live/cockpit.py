@@ -1,48 +1,54 @@
 """The live connection as a window drives it. Every reason to disarm is checked here, out of the window's reach."""
 
+import gc
 import time
 from collections.abc import Callable
 from dataclasses import replace
 
 from fuzbai_app.agents.person import Input, Person
-from fuzbai_app.agents.player import Player
-from fuzbai_app.agents.steps import STEPS, RodSteps
+from fuzbai_app.agents.roster import is_file
 from fuzbai_app.hosting.messages import Called, Trouble
 from fuzbai_app.live import messages as m
 from fuzbai_app.live.pilot import Pilot, unfit
+from fuzbai_app.live.sender import Sender
 from fuzbai_app.live.tape import Tape
-from fuzbai_app.live.watch import Health, Watch
-from fuzbai_app.match.seating import seat_player
+from fuzbai_app.live.watch import Watch
+from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.table.events import Call
 from fuzbai_app.table.geometry import OWN_RODS
 
-FROZEN = 0.5  # s without a heartbeat
+FROZEN = 0.5  # s without a heartbeat, or without a turn of this process's own loop
+START_WITHIN = 3.0  # s after Arm was pressed; any later, and nobody expects the rods to move
+_HOLD_WITHIN = 3.0  # s
 
 
 class Cockpit:
     def __init__(self, address: str, tell: Callable[[m.Report], None]) -> None:
         self._tell, self.watch = tell, Watch(address)
         self._pilot: Pilot | None = None
-        self._stopping: tuple[Pilot, str] | None = None  # until its hold is answered
-        self._heartbeat = 0.0
+        self._pressed: float | None = None  # when Arm was, until the pilot starts or it is too late
+        self._stopping: tuple[Sender, str, float] | None = None  # until the hold is answered, or overdue
+        self._heartbeat = self._checked = self._checked_wall = 0.0
         self._tape: Tape | None = None
+        gc.freeze()  # a full collection stops every thread while it sweeps the imported libraries
 
     def close(self) -> m.Disarmed | None:
         self._disarm("The connection was closed.")
-        ending = self._hear_hold(wait=3.0)
+        ending = self._hear_hold(wait=_HOLD_WITHIN)
         self.watch.close()
+        gc.unfreeze()
         return ending
 
     def obey(self, order: m.Order) -> None:
         pilot = self._pilot
         match order:
             case m.Heartbeat():
-                self._check_window()  # a late one must not hide that it was late
+                self._check_clocks()  # a late one must not hide that it was late
                 self._heartbeat = time.perf_counter()
             case m.Disarm(reason):
                 self._disarm(reason)
-            case m.Arm(seat, cap) if pilot is None:
-                self._arm(lambda: RodSteps() if seat.player == STEPS else seat_player(seat, True, self._warn), cap)
+            case m.Arm() if not (pilot and pilot.driving):
+                self._prepare(order)
             case m.Cap(share) if pilot:
                 pilot.cap = share
             case Input() if pilot and isinstance(pilot.player, Person):
@@ -54,22 +60,21 @@ class Cockpit:
 
     def tick(self) -> None:
         watch = self.watch
-        for event in watch.update():
-            self._tell(Called(0, event, watch.referee.played))
-            if self._pilot and event.call is Call.SERVE:
-                self._pilot.player.served()
+        self._take_frames()
         health, board = watch.health(), watch.referee.scoreboard()
         score = watch.referee.table_score if watch.referee.trusts_table else None
         board = replace(board, left=None, score=score or board.score)
-        self._check(health)
-        if (pilot := self._pilot) and watch.seen:
-            pilot.player.scored(board.score)
-            pilot.tick(watch.frame, watch.seen)
+        # Only once the frames that have arrived are taken in, or a slow arming would pass for stale data.
+        self._check_clocks()
+        if self._pilot and (reason := unfit(health, watch.frame) or self._pilot.reason_to_stop()):
+            self._disarm(reason)
+        if pilot := self._pilot:
+            self._start_when_ready(pilot)
+            pilot.tick(board.score)
         if ending := self._hear_hold():
             self._tell(ending)
-        held = tuple(OWN_RODS[k].index for k in pilot.player.held) if pilot and isinstance(pilot.player, Person) else ()
-        log = self._tape.paths[-1] if self._tape and self._tape.paths else None
-        recording = watch.tape is not None and not watch.tape.failed
+        driver = pilot.player if pilot and pilot.driving else None
+        held = tuple(OWN_RODS[k].index for k in driver.held) if isinstance(driver, Person) else ()
         self._tell(
             m.Status(
                 time.perf_counter(),
@@ -77,52 +82,79 @@ class Cockpit:
                 watch.seen,
                 health,
                 board,
-                bool(pilot),
-                held,
-                recording,
-                log,
-                watch.referee.score,
+                armed=driver is not None,
+                held=held,
+                recording=watch.tape is not None and not watch.tape.failed,
+                log=self._tape.paths[-1] if self._tape and self._tape.paths else None,
+                goals=watch.referee.score,
+                loading=bool(pilot and not pilot.player.ready),
             )
         )
 
-    def _arm(self, player: Callable[[], Player], cap: float) -> None:
+    def _take_frames(self) -> None:
+        watch, referee = self.watch, self.watch.referee
+        events = watch.update()
+        # A new file has a new referee, to whom a rally under way looks like a serve.
+        same_rally = watch.referee is not referee and referee.mode is PlayMode.PLAYING
+        for event in events:
+            self._tell(Called(0, event, watch.referee.played))
+            if self._pilot and event.call is Call.SERVE and not same_rally:
+                self._pilot.player.served()
+
+    def _prepare(self, order: m.Arm) -> None:
         busy = "The last order to hold is still under way." if self._stopping else ""
         if reason := busy or unfit(self.watch.health(), self.watch.frame):
             self._warn(f"Not armed. {reason}")
             return
-        self._pilot, self._heartbeat = Pilot(self.watch, player(), cap), time.perf_counter()
-        self.watch.referee.note("Armed")
+        if self._pilot and not (self._pilot.seat == order.seat and is_file(order.seat.player)):
+            self._pilot.close()  # only a loaded file is worth keeping
+            self._pilot = None
+        self._pilot = self._pilot or Pilot(self.watch, order.seat)
+        self._pilot.cap, self._pressed = order.cap, order.pressed
+        self._heartbeat = self._checked = time.perf_counter()
+        self._checked_wall = time.time()
 
-    def _check_window(self) -> None:
-        if time.perf_counter() - self._heartbeat > FROZEN:
-            self._disarm("The window stopped responding.")
-
-    def _check(self, health: Health) -> None:
-        """Only once the frames that have arrived are taken in, or a slow arming would pass for stale data."""
-        self._check_window()
-        if (pilot := self._pilot) is None:
+    def _start_when_ready(self, pilot: Pilot) -> None:
+        if self._pressed is None or not pilot.player.ready:
             return
-        reasons = (
-            unfit(health, self.watch.frame),
-            pilot.sender.fault and f"A command failed. {pilot.sender.fault}",
-            "The agent stopped." * pilot.player.failed,
-            "The rod steps are done. Stop the recording, and add its log in Calibrate." * pilot.player.finished,
-        )
-        if reason := next(filter(None, reasons), ""):
-            self._disarm(reason)
+        waited, self._pressed = time.perf_counter() - self._pressed, None
+        if waited > START_WITHIN:
+            self._warn(f"Not armed yet: the driver took {waited:.0f} s to get ready. Press Arm again to start it.")
+        else:
+            pilot.start()
+            self.watch.referee.note("Armed")
+
+    def _check_clocks(self) -> None:
+        now, wall = time.perf_counter(), time.time()
+        passed, passed_wall = now - self._checked, wall - self._checked_wall
+        self._checked, self._checked_wall = now, wall
+        # On Linux and macOS, only the calendar clock runs while the machine sleeps. Agent files time kicks by it.
+        if abs(passed_wall - passed) > FROZEN:
+            self._disarm("The computer slept, or its clock was set.")
+        elif passed > FROZEN:
+            self._disarm(f"The computer slept or was busy for {passed:.1f} s.")
+        elif now - self._heartbeat > FROZEN:
+            self._disarm("The window stopped responding.")
 
     def _disarm(self, reason: str) -> None:
         pilot, self._pilot = self._pilot, None
-        if pilot:
-            pilot.disarm()
-            self._stopping = pilot, reason
-            self.watch.referee.note(f"Disarmed. {reason}")
+        if pilot is None:
+            return
+        if pilot.driving:
+            self._stopping = pilot.hold(), reason, time.perf_counter() + _HOLD_WITHIN
+            self.watch.referee.note(f"Disarmed. {reason.splitlines()[0]}")
+        else:
+            self._warn(f"Not armed. {reason}")
+        pilot.close()
 
     def _hear_hold(self, wait: float = 0.0) -> m.Disarmed | None:
-        if self._stopping is None or not (self._stopping[0].sender.done(wait) or wait):
+        if self._stopping is None:
             return None
-        (pilot, reason), self._stopping = self._stopping, None
-        return m.Disarmed(reason, pilot.sender.unanswered if pilot.sender.done() else "There was no reply.")
+        sender, reason, deadline = self._stopping
+        if not sender.done(wait) and time.perf_counter() < deadline and not wait:
+            return None
+        self._stopping = None
+        return m.Disarmed(reason, sender.unanswered)
 
     def _warn(self, text: str) -> None:
         self._tell(Trouble(text))

@@ -52,11 +52,12 @@ class Feed:
                 except FuzbaiError as error:
                     self.fault, failures = str(error), failures + 1
                     pause = min(_RETRY, _POLL * failures**2)  # one bad reply shouldn't cost more frames
-                self._stop.wait(pause - (time.perf_counter() - asked))
+                # Event.wait would round up to 15.6 ms on Windows, and miss a third of the frames.
+                time.sleep(max(0.0, pause - (time.perf_counter() - asked)))
 
     def _poll_score(self, client: TableClient) -> None:
         with closing(client):
             while not self._stop.is_set():
                 with suppress(FuzbaiError):  # the other thread tells of trouble
                     self.score = client.score()
-                self._stop.wait(_SCORE_POLL)
+                time.sleep(_SCORE_POLL)

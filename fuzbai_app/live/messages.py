@@ -1,6 +1,7 @@
 """What a window and the live connection's process say to each other."""
 
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from fuzbai_app.agents.person import Input
@@ -28,6 +29,7 @@ class Record:
 class Arm:
     seat: Seat
     cap: float = FIRST_CAP
+    pressed: float = field(default_factory=time.perf_counter)  # which all processes share
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,7 @@ class Status:
     recording: bool
     log: Path | None
     goals: tuple[int, int]  # since the recording began
+    loading: bool = False  # an agent file, after Arm was pressed
 
 
 @dataclass(frozen=True)
@@ -69,8 +72,9 @@ class Disarmed:
 
     @property
     def text(self) -> str:
-        danger = f" The order to hold went unanswered, so the rods may still move: {self.unanswered}"
-        return f"Disarmed. {self.reason}" + danger * bool(self.unanswered)
+        if not self.unanswered:
+            return f"Disarmed. {self.reason}"
+        return f"Disarmed, but the order to hold failed, so the rods may still move: {self.unanswered} {self.reason}"
 
 
 Report = Status | Called | Disarmed | Trouble

@@ -2,17 +2,27 @@
 
 import math
 import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 
 from fuzbai_app.agents.person import Person
 from fuzbai_app.agents.player import Player
+from fuzbai_app.agents.roster import is_file
+from fuzbai_app.agents.steps import STEPS, RodSteps
+from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.live.sender import Sender
+from fuzbai_app.live.unexpected import unexpected
 from fuzbai_app.live.watch import Health, Watch
-from fuzbai_app.table.commands import Command
-from fuzbai_app.table.frames import Frame, Observation
+from fuzbai_app.match.seating import seat_player
+from fuzbai_app.match.setup import Seat
+from fuzbai_app.table.commands import Command, StandingOrders
+from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.geometry import OWN_RODS, wrap_angle
 
 # Never 0, which holds an axis on some tables and means full speed on others.
 CREEP = 0.02
+SLOWEST_ANSWER = 0.5  # s
 
 
 def unfit(health: Health, frame: Frame) -> str:
@@ -27,32 +37,90 @@ def unfit(health: Health, frame: Frame) -> str:
 
 
 class Pilot:
-    def __init__(self, watch: Watch, player: Player, cap: float) -> None:
-        self.player, self.cap, self._watch = player, cap, watch
-        self.sender = Sender(watch.address)
+    """Its player sees frames from the first tick, but nothing is sent before `start`."""
+
+    def __init__(self, watch: Watch, seat: Seat) -> None:
+        self.seat, self.cap, self._watch = seat, CREEP, watch
+        self._sender: Sender | None = None
+        self._orders = StandingOrders()
+        self._faults: list[str] = []  # in a game these are warnings, but real motors stop at the first
         self._stands = [
             (float(watch.frame.rod_position[r.index]), float(watch.frame.rod_angle[r.index])) for r in OWN_RODS
         ]
-        player.begin(secrets.randbits(32))
+        self.player = Player()
+        with self._noting_faults():
+            self.player = RodSteps() if seat.player == STEPS else seat_player(seat, True, self._faults.append)
+            self.player.begin(secrets.randbits(32))
 
-    def tick(self, frame: Frame, seen: Observation) -> None:
-        self._follow(frame)
-        commands = self.player.move(frame) if isinstance(self.player, Person) else self.player.act(seen)
+    @property
+    def driving(self) -> bool:
+        return self._sender is not None
+
+    def start(self) -> None:
+        self._sender = Sender(self._watch.address)
+
+    def reason_to_stop(self) -> str:
+        """Whatever has ended its commands, even if they might come again."""
+        if self._faults:
+            return self._faults[0]
+        if self._sender and (fault := self._sender.fault):
+            return f"A command failed. {fault}"
+        if self.driving and self.player.thinking_for > SLOWEST_ANSWER:
+            return f"The agent gave no answer within {SLOWEST_ANSWER:g} s."
+        if self.player.finished:
+            return "The rod steps are done. Stop the recording, and add its log in Calibrate."
+        return ""
+
+    def tick(self, score: tuple[int, int]) -> None:
+        self._follow(self._watch.frame)
+        if self.driving or is_file(self.seat.player):  # a file loads and warms up unarmed
+            with self._noting_faults():
+                self._orders.add(self._ask_player(score))
+        if self._sender is None or self.reason_to_stop():
+            return
         capped = [
-            c._replace(slide_speed=self._capped(c.slide_speed), turn_speed=self._capped(c.turn_speed)) for c in commands
+            c._replace(slide_speed=self._capped(c.slide_speed), turn_speed=self._capped(c.turn_speed))
+            for c in self._orders.take()
         ]
         if capped:
-            self.sender.send(capped)
+            self._sender.send(capped)
             self._watch.ordered(capped)
 
-    def disarm(self) -> None:
+    def hold(self) -> Sender:
+        """Order the rods to stay where they are. The sender tells whether the table heard."""
+        assert self._sender is not None
         self._follow(self._watch.frame)
         hold = [
             Command(drive, position, angle, CREEP, CREEP) for drive, (position, angle) in enumerate(self._stands, 1)
         ]
-        self.sender.hold(hold)
+        self._sender.hold(hold)
         self._watch.ordered(hold)
+        return self._sender
+
+    def close(self) -> None:
         self.player.close()
+
+    def _ask_player(self, score: tuple[int, int]) -> Sequence[Command]:
+        watch = self._watch
+        assert watch.seen is not None
+        self.player.scored(score)
+        # A frame's own time starts again with each file.
+        if isinstance(self.player, Person):
+            commands = self.player.move(replace(watch.frame, time=watch.steady_time))
+        else:
+            commands = self.player.act(replace(watch.seen, time=watch.steady_time))
+        if not all(math.isfinite(value) for command in commands for value in command):
+            raise FuzbaiError("The driver ordered a value that is not a number.")
+        return commands
+
+    @contextmanager
+    def _noting_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except FuzbaiError as error:
+            self._faults.append(str(error))
+        except Exception as error:
+            self._faults.append(unexpected(error))
 
     def _capped(self, share: float) -> float:
         return max(CREEP, min(share, self.cap))

@@ -20,8 +20,8 @@ def run_live(post: Post[Order, Report]) -> None:
     try:
         while post.open:
             if (order := post.receive(pacer.wait(time.perf_counter()))) is not None:
-                cockpit.obey(order)
-            if post.open and not pacer.wait(now := time.perf_counter()):
+                cockpit.obey(order)  # all that wait come before the next tick, since one may be Stop
+            elif post.open and not pacer.wait(now := time.perf_counter()):
                 pacer.ticked(now)
                 cockpit.tick()
     finally:

@@ -3,14 +3,23 @@
 import math
 
 from fuzbai_app.referee.referee import Referee
-from fuzbai_app.referee.rules import MAX_SECONDS, Rules, RuleSet
+from fuzbai_app.referee.rules import MAX_SECONDS, PlayMode, Rules, RuleSet
 from fuzbai_app.table.events import Call, Event
+from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.geometry import LENGTH, SERVE_Y, WIDTH
 from fuzbai_app.table.teams import Team
 from fuzbai_app.wire.replies import Score
 
 _SCORE_LAG = 10.0  # s by which a table's score may follow the ball
 _WAIT_FOR_SCORE = 2.0
 _MOST_AT_ONCE = 20
+_NEAR_SERVE = 0.15  # m that a served ball may roll before a frame shows it
+
+
+def _at_the_serve(frame: Frame) -> bool:
+    """On either side, since blue's port shows the table turned round."""
+    x, y, _ = frame.ball_position.tolist()
+    return any(math.hypot(x - LENGTH / 2, y - side) < _NEAR_SERVE for side in (SERVE_Y, WIDTH - SERVE_Y))
 
 
 class LiveReferee(Referee):
@@ -23,6 +32,17 @@ class LiveReferee(Referee):
         self._seen_goal = [-math.inf, -math.inf]  # when each team's last goal was counted from the path alone
         self._in_goal_since = -math.inf
         self.start()
+
+    def watch(self, frame: Frame) -> None:
+        """The lab's second simulator serves 0.16 s after a goal, before the ball could be seen to stay in."""
+        scorer = self._goal.scorer
+        if self.mode is PlayMode.PLAYING and scorer is not None and _at_the_serve(frame):
+            if self.trusts_table:
+                self.call(Event(frame.time, Call.NEW_SERVE, "The ball went from the goal to the serve"))
+            else:
+                self.call(Event(frame.time, Call.GOAL, f"The ball was in {scorer.opponent.label}'s goal", scorer))
+            self._ball_was_out = True
+        super().watch(frame)
 
     def hear(self, time: float, score: Score) -> None:
         before, self.table_score = self.table_score, score

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from fuzbai_app.live.unexpected import unexpected
 from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.recording.writer import GrowingLog
@@ -23,14 +25,25 @@ class Tape:
         self._thread = ThreadPoolExecutor(1)
 
     def new_file(self, header: Header) -> None:
-        self._thread.submit(self._begin, header)
+        self._thread.submit(self._guarded, lambda: self._begin(header))
 
     def write(self, entry: Callable[[Recorder], None]) -> None:
-        self._thread.submit(lambda: entry(self._recorder) if self._recorder else None)
+        self._thread.submit(self._guarded, lambda: entry(self._recorder) if self._recorder else None)
 
     def close(self, wait: bool = True) -> None:
         self.write(Recorder.close)
         self._thread.shutdown(wait)
+
+    def _guarded(self, work: Callable[[], None]) -> None:
+        """An executor would keep the exception in a future that nobody reads."""
+        try:
+            work()
+        except Exception as error:
+            recorder, self._recorder = self._recorder, None
+            self._trouble(f"The recording has stopped, and what was written is kept. {unexpected(error)}")
+            if recorder:
+                with suppress(Exception):  # most likely the same fault again
+                    recorder.close()
 
     def _trouble(self, text: str) -> None:
         self.failed = True
@@ -39,6 +52,8 @@ class Tape:
     def _begin(self, header: Header) -> None:
         if self._recorder:
             self._recorder.close()
+        if self.failed:  # it is shown as stopped, so it must not start again on the hour
+            return
         if self._to_file:
             self._recorder = Recorder(lambda: self._next_log(header), self._place, self._trouble)
         else:

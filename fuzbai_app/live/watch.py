@@ -74,6 +74,11 @@ class Watch:
     def elapsed(self) -> float:
         return time.perf_counter() - self._first if self.frames else 0.0
 
+    @property
+    def steady_time(self) -> float:
+        """The latest frame's, on a clock that runs on through new files and reconnections."""
+        return self._recent[-1].clock - self._first
+
     def record(self, tape: Tape | None) -> None:
         """A tape starts with the next frame, at time 0 and with no goals."""
         if self.tape:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable
+from contextlib import closing, suppress
 
 import httpx
 
@@ -13,6 +14,9 @@ from fuzbai_app.wire.replies import Reading, Score, read_score, read_state
 
 MAX_REPLY = 256 * 1024
 _STATE_ROUTES = ("/State", "/Camera/State")
+# The address at which each host last answered. Its first may be slow to refuse, as `localhost` is on Windows,
+# and no later connection of this process should wait for that again, least of all the one that carries a stop.
+_reached: dict[str, str] = {}
 
 
 class NoRoute(FuzbaiError):
@@ -26,18 +30,38 @@ class TableClient:
         self._url, self._timeout = table_url(address), timeout
         # A proxy from the environment is never the way to a table, and a redirect could lead anywhere.
         headers = {"Accept-Encoding": "identity"}
-        self._http = httpx.Client(timeout=timeout, trust_env=False, follow_redirects=False, headers=headers)
+        secure = self._url.scheme == "https"  # loading the certificates would delay a hold for nothing
+        self._http = httpx.Client(
+            timeout=timeout, trust_env=False, follow_redirects=False, headers=headers, verify=secure
+        )
         self._routes = _STATE_ROUTES
         self._last: tuple[str, bytes] | None = None
 
     def close(self) -> None:
         self._http.close()
 
-    def _call(self, route: str, content: object = None) -> tuple[str, bytes]:
-        url = self._url._replace(path=self._url.path + route).geturl()
-        deadline, body = time.perf_counter() + self._timeout, bytearray()
+    def _open(self, route: str, content: object) -> httpx.Response:
+        host, url = self._url.netloc, self._url._replace(path=self._url.path + route).geturl()
+        request = self._http.build_request("GET" if content is None else "POST", url, json=content)
+        if address := _reached.get(host):
+            request.extensions["sni_hostname"] = request.url.host  # like the Host header, it keeps the name
+            request.url = request.url.copy_with(host=address)
         try:
-            with self._http.stream("GET" if content is None else "POST", url, json=content) as response:
+            response = self._http.send(request, stream=True)
+        except (httpx.ConnectError, httpx.ConnectTimeout):
+            _reached.pop(host, None)
+            raise
+        with suppress(OSError):  # it has hung up already
+            address, _, *ipv6 = response.extensions["network_stream"].get_extra_info("server_addr")
+            if not any(ipv6):  # a link-local address is nothing without its interface
+                _reached[host] = address
+        return response
+
+    def _call(self, route: str, content: object = None) -> tuple[str, bytes]:
+        body = bytearray()
+        try:
+            with closing(self._open(route, content)) as response:
+                deadline = time.perf_counter() + self._timeout
                 for part in response.iter_raw():
                     body += part
                     if len(body) > MAX_REPLY:

@@ -1,4 +1,8 @@
 import json
+import signal
+import socket
+import subprocess
+import sys
 import time
 
 import numpy as np
@@ -12,7 +16,10 @@ from fuzbai_app.live import watch as watching
 from fuzbai_app.live.referee import LiveReferee
 from fuzbai_app.live.tape import Tape
 from fuzbai_app.live.watch import Watch
+from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.reader import load_log
+from fuzbai_app.recording.recorder import Recorder
+from fuzbai_app.rest.client import TableClient
 from fuzbai_app.table.events import Call
 from fuzbai_app.wire.commands import read_commands
 from fuzbai_app.wire.replies import read_score, read_state
@@ -96,6 +103,59 @@ def test_slow_replies_and_a_restart_leave_gaps_and_hours_have_files(tmp_path, mo
     assert sum(len(load_log(path).frames) for path in tape.paths) == watch.frames
 
 
+def test_an_exception_in_the_recorder_is_shown_and_logged_and_the_log_is_kept(tmp_path, monkeypatch, home):
+    told = []
+    with StandIn() as table, Watch(table.url) as watch:
+        watch.record(tape := Tape(tmp_path / "day.h5", told.append, to_file=True))
+        frames_more(watch)
+        follow(watch, lambda: tape.paths and describe(tape.paths[0]).seconds)
+        monkeypatch.setattr(Recorder, "frame", lambda *_, **__: 1 / 0)
+        follow(watch, lambda: tape.failed)
+        frames_more(watch)
+    assert len(told) == 1
+    assert "ZeroDivisionError" in told[0]
+    assert "ZeroDivisionError" in (home / "errors.log").read_text()
+    assert len(load_log(tmp_path / "day.h5").frames) >= 3
+
+
+def test_a_host_whose_first_address_is_slow_to_refuse_is_waited_for_once(monkeypatch):
+    connect, asked = socket.create_connection, []
+
+    def slow_by_name(address, *arguments, **options):
+        asked.append(address[0])
+        if address[0] == "localhost":
+            time.sleep(1.1)
+        return connect(("127.0.0.1", address[1]), *arguments, **options)
+
+    monkeypatch.setattr(socket, "create_connection", slow_by_name)
+    with StandIn() as table:
+        reader, sender = (TableClient(f"localhost:{table.port}", 1.0) for _ in range(2))
+        assert reader.state()
+        sender.send([])
+        assert asked.count("localhost") == 1
+    for _ in range(2):  # once it has gone, the name may lead elsewhere
+        with pytest.raises(FuzbaiError, match="Cannot connect to localhost"):
+            reader.state()
+    assert asked.count("localhost") == 2
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_record_stops_when_told_though_the_table_hangs_and_keeps_its_frames(tmp_path, number):
+    path = tmp_path / "live.h5"
+    with StandIn() as table:
+        arguments = [sys.executable, "-m", "fuzbai_app", "record", table.url, "-o", path]
+        with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as process:
+            until(lambda: path.exists() and describe(path).seconds)
+            table.delay = 60
+            process.send_signal(number)
+            said = process.communicate(timeout=30)[0]
+    assert process.returncode == 0
+    assert describe(path).finished
+    assert f"\n{len(load_log(path).frames)} frames" in said
+    assert not list(tmp_path.glob(".*"))
+
+
 def roll(referee, start, seconds, **state):
     for tick in range(round(seconds * 100)):
         referee.watch(frame(start + tick / 100, **state))
@@ -117,6 +177,27 @@ def test_goals_come_from_the_path_until_the_score_moves_and_are_counted_once():
     referee.hear(21, (5, 4))
     referee.hear(22, (0, 0))
     assert referee.score == (2, 1)
+
+
+@pytest.mark.parametrize("last_seen", [1.2, 1.24])
+@pytest.mark.parametrize("serve_y", [0.077, 0.623])
+def test_a_ball_in_the_goal_that_reappears_at_the_serve_is_a_goal(last_seen, serve_y):
+    referee = LiveReferee()
+    roll(referee, 0, 0.1, ball=(1.1, 0.35), velocity=(3, 0))
+    roll(referee, 0.1, 0.02, ball=(last_seen, 0.35), velocity=(3, 0))
+    roll(referee, 0.12, 0.14)
+    roll(referee, 0.26, 0.1, ball=(0.61, serve_y), velocity=(0.3, 0.2))
+    assert [event.call for event in referee.events] == [Call.START, Call.SERVE, Call.GOAL, Call.SERVE]
+    assert referee.score == (1, 0)
+
+
+def test_a_ball_that_rolls_back_out_of_a_live_goal_is_none():
+    referee = LiveReferee()
+    for start, x in enumerate((1.1, 1.24, 1.19)):
+        roll(referee, start / 10, 0.1, ball=(x, 0.35))
+    roll(referee, 0.3, 0.1, ball=(0.61, 0.077))
+    assert referee.events[-1].call is Call.NO_GOAL
+    assert referee.score == (0, 0)
 
 
 def test_live_fouls_and_dead_balls_are_called_but_score_nothing():

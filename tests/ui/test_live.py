@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from fuzbai_app.recording.library import describe
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.rest.ports import Ports
+from tests.agents.test_files import agent_file
 from tests.live.test_arming import is_hold
 from tests.served import Caller, command
 from tests.stand_in import StandIn
@@ -69,6 +70,34 @@ def test_the_live_screen_records_and_disarms_on_escape_lost_focus_and_quit(qtbot
         window.close()
         assert is_hold(table.posts[-1])
     assert len(list((home / "logs").glob("*.h5"))) == 1
+
+
+def test_an_armed_agent_file_drives_on_through_record_and_its_error_is_shown(qtbot, open_window, tmp_path):
+    live = open_window().live()
+    path = agent_file(tmp_path, f"assert not os.path.exists('fail'); return [{command(1, 0.9)}]")
+    live.panel.driver.addItem("agent", path)
+    live.panel.driver.setCurrentIndex(live.panel.driver.findData(path))
+
+    def armed():
+        if live.panel.arm.isEnabled() and (not pressed or "Press Arm again" in live.notice.words.text()):
+            pressed.append(live.panel.arm.click())
+        return bool(live.status and live.status.armed)
+
+    with StandIn() as table:
+        pressed = []
+        live.address.setText(table.url)
+        live.connect_button.click()
+        qtbot.waitUntil(armed, timeout=30_000)
+        live.panel.record.click()
+        qtbot.waitUntil(lambda: live.status.recording)
+        table.posts.clear()
+        qtbot.waitUntil(lambda: len(table.posts) > 10)
+        live.notice.say("An earlier warning, which must not hide the disarming")
+        (tmp_path / "fail").touch()
+        qtbot.waitUntil(lambda: "Disarmed" in live.notice.words.text())
+        assert "AssertionError" in live.notice.words.text()
+        assert is_hold(table.posts[-1])
+        live.hang_up()
 
 
 def test_a_terminated_window_ends_cleanly(qtbot, home):

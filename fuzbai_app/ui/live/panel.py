@@ -61,10 +61,11 @@ class LivePanel(QFrame):
 
     def show_status(self, status: Status | None) -> None:
         armed, fresh = bool(status and status.armed), bool(status and not status.health.stale)
-        self.arm.setEnabled(fresh and not armed)
-        self.arm.setText("Armed" if armed else "Arm")
+        loading = bool(status and status.loading)
+        self.arm.setEnabled(fresh and not armed and not loading)
+        self.arm.setText("Armed" if armed else "Loading the agent…" if loading else "Arm")
         self.stop.setEnabled(status is not None)
-        self.driver.setEnabled(not armed)
+        self.driver.setEnabled(not armed and not loading)
         self.record.setEnabled(status is not None)
         self.record.setText("■ Stop recording" if status and status.recording else "● Record")
         texts = ["–"] * len(_FIGURES)

@@ -1,5 +1,6 @@
 """The Live table screen."""
 
+import gc
 import math
 import time
 from collections import deque
@@ -120,6 +121,7 @@ class LiveScreen(Screen):
         self._desk.shell.save_settings()
         self.panel.calls.clear()
         self.panel.cap.setValue(round(m.FIRST_CAP * 100))
+        gc.freeze()  # a full collection would hold the heartbeat up while it sweeps all that the window has loaded
         self.link = Link(run_live)
         self.link.send(m.Connect(address))
         self._timer.start()
@@ -130,6 +132,7 @@ class LiveScreen(Screen):
         self._timer.stop()
         if link:
             link.close(grace=30.0)  # an hour's log takes a while to compress
+            gc.unfreeze()
         self._path.clear()
         self.fixture_bar.show_status(None)
         self._show()
@@ -162,9 +165,7 @@ class LiveScreen(Screen):
                 self._path.append(report.frame.ball_position)
             elif isinstance(report, Called) and is_news(report.event):
                 self.panel.calls.add(report, self._names)
-            elif isinstance(report, Trouble) or (
-                isinstance(report, m.Disarmed) and (report.unanswered or self.notice.isHidden())
-            ):
+            elif isinstance(report, Trouble | m.Disarmed):
                 self.notice.say(report.text)
         self.fixture_bar.show_status(self.status)
         if not self.link.alive:
@@ -180,7 +181,7 @@ class LiveScreen(Screen):
             status = replace(
                 status, health=replace(status.health, age=status.health.age + max(0.0, now - status.stamp - 0.1))
             )
-        state = bool(self.link), status and (status.armed, status.recording, status.health.stale)
+        state = bool(self.link), status and (status.armed, status.loading, status.recording, status.health.stale)
         if state != self._shown or now - self._figures_at > 0.2:
             self._shown, self._figures_at = state, now
             self._show_words(status)
