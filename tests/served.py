@@ -21,10 +21,10 @@ def free_ports(count):
 
 
 @contextlib.contextmanager
-def served(*arguments):
+def served(*arguments, stderr=None):
     ports = ("--red-port", 0, "--blue-port", 0, "--manage-port", 0)
     command = [sys.executable, "-m", "fuzbai_app", "serve", *map(str, ports + arguments)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, text=True) as process:
         try:
             red, blue, manage = (Caller(int(re.search(r"1:(\d+)", process.stdout.readline())[1])) for _ in range(3))
             manage.get("/status")

@@ -6,7 +6,9 @@ import typer
 
 from fuzbai_app.agents.roster import HUMAN, REMOTE, checked
 from fuzbai_app.cli import options
+from fuzbai_app.cli.serve import AllowHost
 from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.rest.guard import host_names
 from fuzbai_app.rest.ports import LOOPBACK, Ports
 
 Side = Annotated[
@@ -28,6 +30,7 @@ def play(
     blue_port: options.Port = Ports.blue,
     manage_port: options.Port = Ports.manage,
     host: options.Host = LOOPBACK,
+    allow_host: AllowHost = None,
 ) -> None:
     """Open the window, set up for a game."""
     from fuzbai_app.ui.launch import Launch
@@ -40,7 +43,7 @@ def play(
         seed,
         start,
         record,
-        ports=Ports(red_port, blue_port, manage_port, host),
+        ports=Ports(red_port, blue_port, manage_port, host, allowed_hosts=host_names(allow_host or ())),
     )
 
     from fuzbai_app.ui.app import open_window

@@ -15,11 +15,16 @@ from fuzbai_app.folders import RESOURCES
 from fuzbai_app.hosting.messages import Called, NewGame, Recording, Report, Trouble
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.rest.guard import host_names
 from fuzbai_app.rest.ports import LOOPBACK, Ports
 from fuzbai_app.table.events import Call
 from fuzbai_app.table.teams import Team
 
 Side = Annotated[str, typer.Option(metavar="AGENT", help="remote, rookie, club, pro, idle or a .py file.")]
+AllowHost = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="A host name under which a proxy reaches the table. Repeatable."),
+]
 
 
 def serve(
@@ -30,6 +35,7 @@ def serve(
     manage_port: options.Port = Ports.manage,
     host: options.Host = LOOPBACK,
     manage_host: Annotated[str, typer.Option(help="The address of the management port.")] = LOOPBACK,
+    allow_host: AllowHost = None,
     seed: options.Seed = 0,
     seconds: options.Seconds = 120.0,
     goals: options.Goals = 5,
@@ -44,8 +50,9 @@ def serve(
 
     seats = Seat(checked(red, REMOTE)), Seat(checked(blue, REMOTE))
     setup = Setup(seats, Rules(rules, seconds, goals), options.load_params(params), seed, record)
+    ports = Ports(red_port, blue_port, manage_port, host, manage_host, host_names(allow_host or ()))
     with stop_on_signal() as stop:
-        opened = OpenTable(Ports(red_port, blue_port, manage_port, host, manage_host))
+        opened = OpenTable(ports, warn)
         for team in Team:
             print(f"{team.label.title()} ({seats[team].label}): {opened.stations[team].address}")
         print(f"Management: {opened.manage_address}" + " (POST /start begins a game)" * (not start), flush=True)

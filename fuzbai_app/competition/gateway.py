@@ -7,6 +7,7 @@ from typing import Any
 from fuzbai_app.competition.model import Entrant
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.hosting.link import Post
+from fuzbai_app.rest.guard import Guard
 from fuzbai_app.rest.ports import address_of, listen
 from fuzbai_app.rest.station import SeatView, Station, Traffic
 from fuzbai_app.table.commands import Command
@@ -32,8 +33,8 @@ class _Switched(Station):
 
 
 class Gateway:
-    def __init__(self, host: str) -> None:
-        self._host = host
+    def __init__(self, host: str, guard: Guard) -> None:
+        self._host, self.guard = host, guard
         self._stations: dict[int, _Switched] = {}
         self._servers: list[Any] = []
 
@@ -54,7 +55,7 @@ class Gateway:
         if apps:
             from fuzbai_app.rest.server import Server
 
-            self._servers.append(Server(apps))
+            self._servers.append(Server(apps, self.guard))
         if faults:
             raise FuzbaiError(" ".join(faults))
 

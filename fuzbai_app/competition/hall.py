@@ -14,6 +14,7 @@ from fuzbai_app.hosting.link import Link
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.processes import SPAWN
 from fuzbai_app.referee.rules import RuleSet
+from fuzbai_app.rest.guard import Guard
 from fuzbai_app.rest.station import Traffic
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
@@ -34,7 +35,7 @@ def game_setup(store: Store, game: Game, seats: tuple[Seat, Seat], hasty: bool =
 
 class Hall:
     def __init__(self, store: Store, host: str, warn: Callable[[str], None]) -> None:
-        self._store, self._warn, self.gateway = store, warn, Gateway(host)
+        self._store, self._warn, self.gateway = store, warn, Gateway(host, Guard(warn=warn))
         self.going = False  # whether games start by themselves
         self.running: dict[int, Running] = {}  # by table
         self.missing: dict[tuple[str, int, int], list[int]] = {}  # the games that wait, and for which teams

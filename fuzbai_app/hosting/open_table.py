@@ -1,10 +1,12 @@
 """A table's three ports, and what each seat is shown on them."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 
 from fuzbai_app.agents.remote import Remote
 from fuzbai_app.match.match import Match
+from fuzbai_app.rest.guard import Guard
 from fuzbai_app.rest.manager import Manager
 from fuzbai_app.rest.ports import Ports, address_of, listen
 from fuzbai_app.rest.station import SeatView, Station
@@ -29,7 +31,7 @@ def seat_view(match: Match, team: Team) -> SeatView:
 
 
 class OpenTable:
-    def __init__(self, ports: Ports) -> None:
+    def __init__(self, ports: Ports, warn: Callable[[str], None]) -> None:
         # A game without ports shouldn't wait for FastAPI to load.
         from fuzbai_app.rest.manage_routes import manage_app
         from fuzbai_app.rest.server import Server, forgiving, team_port
@@ -41,7 +43,7 @@ class OpenTable:
             self.stations = red, blue = [Station(address_of(listener)) for listener in teams]
             self.manage_address = address_of(manage)
             apps = team_port(red, blue), team_port(blue), forgiving(manage_app(self.manager))
-            self._open = partial(Server, dict(zip(listeners, apps, strict=True)))
+            self._open = partial(Server, dict(zip(listeners, apps, strict=True)), Guard(ports.allowed_hosts, warn))
             stack.pop_all()
         self._server: Server | None = None
 

@@ -69,6 +69,8 @@ class Table:
             case Manage.START if referee.mode is PlayMode.PAUSED:
                 referee.resume()
                 referee.new_serve("The game was resumed")
+            case Manage.START if referee.running:
+                pass  # the lab's manager sends it to every table at once
             case Manage.START | Manage.RESET:
                 self._renew(start=order is Manage.START)
             case Names(red=red, blue=blue):
@@ -182,7 +184,7 @@ class Table:
             self.opened.close()
             self.opened = None
         try:
-            self.opened = self.opened or (OpenTable(ports) if ports else None)
+            self.opened = self.opened or (OpenTable(ports, self._warn) if ports else None)
         except FuzbaiError as error:
             self._warn(str(error))
             return False

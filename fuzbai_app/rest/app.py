@@ -12,7 +12,8 @@ from starlette.requests import ClientDisconnect
 
 from fuzbai_app import __version__
 from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.rest.guard import is_foreign
+from fuzbai_app.rest.guard import Guard
+from fuzbai_app.table.names import plain
 
 MAX_BODY = 64 * 1024
 
@@ -29,8 +30,9 @@ def reply(content: object, status: int = 200, headers: dict[str, str] | None = N
 
 def refuse_foreign(request: Request) -> None:
     """Every route that changes something begins with this."""
-    if is_foreign(request.headers, request.scope["server"][0] in ("127.0.0.1", "::1")):
-        raise Refusal(403, "Refused: the request comes from a foreign web page, or under a foreign host name.")
+    guard: Guard = request.scope["guard"]
+    if objection := guard.objection(request.headers, request.scope["server"][0] in ("127.0.0.1", "::1")):
+        raise Refusal(403, objection)
 
 
 async def body_of(request: Request) -> bytes:
@@ -72,7 +74,7 @@ def new_app(title: str, description: str) -> FastAPI:
     @app.exception_handler(404)
     @app.exception_handler(405)
     async def unknown(request: Request, error: Any) -> Response:
-        text = f"There is no route {request.method} {request.scope['path'][:60]}. See /docs."
+        text = f"There is no route {request.method} {plain(request.scope['path'][:60])}. See /docs."
         return await refused(request, Refusal(error.status_code, text))
 
     @app.get("/", include_in_schema=False)

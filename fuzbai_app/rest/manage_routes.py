@@ -28,7 +28,7 @@ def manage_app(manager: Manager) -> FastAPI:
 
     @app.post("/start")
     async def start(request: Request) -> Response:
-        """Resumes a paused game with a serve, and otherwise begins a new one."""
+        """Begins a game, or resumes a paused one with a serve. A running game goes on as it is."""
         return await ask(request, Manage.START)
 
     @app.post("/pause")

@@ -6,10 +6,19 @@ from enum import Enum, auto
 from typing import Annotated
 
 import pydantic
+from pydantic_core import PydanticCustomError
 
 from fuzbai_app.referee.referee import Scoreboard
+from fuzbai_app.table.names import is_plain
 
-Name = Annotated[str, pydantic.Field(max_length=200)]
+
+def _one_line(name: str) -> str:
+    if not is_plain(name):
+        raise PydanticCustomError("name", "A name is one line without control characters")
+    return name
+
+
+Name = Annotated[str, pydantic.Field(max_length=200), pydantic.AfterValidator(_one_line)]
 
 
 class Manage(Enum):

@@ -22,6 +22,7 @@ class Ports:
     manage: int = 23338
     host: str = LOOPBACK
     manage_host: str = LOOPBACK
+    allowed_hosts: tuple[str, ...] = ()  # names under which a proxy reaches them
 
 
 def listen(host: str, port: int) -> socket.socket:

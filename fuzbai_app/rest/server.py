@@ -1,9 +1,11 @@
 """One uvicorn server, in a thread, for any number of ports."""
 
+import asyncio
 import re
 import socket
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -12,6 +14,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.rest.app import refused
+from fuzbai_app.rest.connection import Connection
+from fuzbai_app.rest.guard import Guard
 from fuzbai_app.rest.station import Station
 from fuzbai_app.rest.team_routes import team_app
 
@@ -58,16 +62,18 @@ def team_port(station: Station, blue: Station | None = None) -> ASGIApp:
 class Server:
     """Takes over sockets that are already listening."""
 
-    def __init__(self, apps: Mapping[socket.socket, ASGIApp]) -> None:
+    def __init__(self, apps: Mapping[socket.socket, ASGIApp], guard: Guard) -> None:
         by_port = {listener.getsockname()[1]: app for listener, app in apps.items()}
 
         async def dispatch(scope: Scope, receive: Receive, send: Send) -> None:
-            await by_port[scope["server"][1]](scope, receive, send)
+            scope["guard"] = guard
+            with suppress(asyncio.CancelledError):  # closing ends a request that still waits for the table
+                await by_port[scope["server"][1]](scope, receive, send)
 
         config = uvicorn.Config(
             dispatch,
             loop="asyncio",
-            http="httptools",
+            http=Connection,
             ws="none",
             lifespan="off",
             log_config=None,
@@ -75,7 +81,6 @@ class Server:
             access_log=False,
             proxy_headers=False,
             timeout_keep_alive=600,
-            timeout_graceful_shutdown=1,
         )
         self._listeners = list(apps)
         self._server = uvicorn.Server(config)
@@ -83,7 +88,7 @@ class Server:
         self._thread.start()
 
     def close(self) -> None:
-        self._server.should_exit = True
+        self._server.should_exit = self._server.force_exit = True
         self._thread.join(3)
         for listener in self._listeners:
             listener.close()

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from fuzbai_app.hosting.messages import Hosting
 from fuzbai_app.table.teams import Team
+from fuzbai_app.ui.host_names import HostNamesField
 from fuzbai_app.ui.widgets import column, framed, label
 
 
@@ -18,14 +19,16 @@ class RemoteBox(QWidget):
             line.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._seats = [framed(column(*pair, spacing=0)) for pair in zip(self.lines, self.errors, strict=True)]
         self.network = QCheckBox("Open team ports to the network")
+        self.host_names = HostNamesField()
         self.curtain = QPushButton()
         self.curtain.setToolTip("While it is crossed, the motors stand and motorsReady is false (Ctrl+L)")
-        self.setLayout(column(*self._seats, self.manage, self.network, self.curtain))
+        self.setLayout(column(*self._seats, self.manage, self.network, self.host_names, self.curtain))
         self.show_curtain(False)
 
     def show_seats(self, remote: list[bool], under_way: bool) -> None:
         self.setVisible(any(remote))
         self.network.setEnabled(not under_way)
+        self.host_names.setEnabled(not under_way)
         for team in Team:
             self._seats[team].setVisible(remote[team])
             if not self.lines[team].text():
