@@ -10,7 +10,7 @@ from typing import Any
 from fuzbai_app.agents.file_process import Answer, run_agent
 from fuzbai_app.agents.player import Player
 from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.processes import SPAWN
+from fuzbai_app.processes import SPAWN, starting_children
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.frames import Observation
 
@@ -50,7 +50,8 @@ class FileAgent(Player):
         SPAWN.current_process().daemon = False
         self._pipe, theirs = SPAWN.Pipe()
         self._process = SPAWN.Process(target=run_agent, args=(theirs, self._path, seed, self._real_time))
-        self._process.start()
+        with starting_children():
+            self._process.start()
         theirs.close()
         self._loaded = self.ready = self.failed = False
         self._deadline = time.perf_counter() + LOAD_LIMIT

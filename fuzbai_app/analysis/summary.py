@@ -1,7 +1,7 @@
 """Figures laid out for people and for scripts: one game's, and each player's totals over several."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from fuzbai_app.analysis.findings import findings, goal_story
@@ -52,7 +52,7 @@ def totals_title(abandoned: Sequence[bool]) -> str:
     return f"{title}, leaving out {left_out} abandoned" if left_out else title
 
 
-def player_totals(analyses: Sequence[Analysis]) -> list[list[str]]:
+def player_totals(analyses: Iterable[Analysis]) -> list[list[str]]:
     """A header and a row for each name, whichever colour it had.
 
     Abandoned games are left out, free play is neither won, drawn nor lost, and a sum leaves out logs that can't tell.

@@ -1,12 +1,25 @@
 """The `fuzbai` command."""
 
 import multiprocessing
+import signal
 import sys
+
+from fuzbai_app.cli.terminal import guard_streams
+from fuzbai_app.stopping import Stopped, raise_on, uninterrupted
 
 
 def main() -> None:
     multiprocessing.freeze_support()
-    # Every child process imports this module, and needs none of the commands.
-    from fuzbai_app.cli.app import run
-
-    sys.exit(run(sys.argv[1:]))
+    guard_streams()
+    try:
+        with uninterrupted():
+            raise_on(signal.SIGINT, signal.SIGTERM)
+            # Every child process imports this module, and needs none of the commands.
+            from fuzbai_app.cli.app import run
+        code = run(sys.argv[1:])
+    except Stopped as stop:
+        print(" ".join(["Stopped.", *getattr(stop, "__notes__", ())]), file=sys.stderr)
+        code = stop.exit_code
+    for number in (signal.SIGINT, signal.SIGTERM):  # all is put away, and an exception now would be a traceback
+        signal.signal(number, signal.SIG_DFL)
+    sys.exit(code)

@@ -6,9 +6,10 @@ from typing import Annotated
 import typer
 
 from fuzbai_app import __version__
-from fuzbai_app.cli import calibrate, competition, doctor, drill, logs, play, record, serve, simulate
+from fuzbai_app.cli import calibrate, competition, doctor, drill, logs, options, play, record, serve, simulate
 from fuzbai_app.crashes import log_crash
 from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.stopping import raise_if_stopped
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (
@@ -45,13 +46,18 @@ def fuzbai(
 
 def run(arguments: list[str]) -> int:
     try:
-        app(arguments, prog_name="fuzbai")
-    except FuzbaiError as error:
-        print(f"Error: {error}", file=sys.stderr)
-        return 2
+        try:
+            with options.claims:
+                app(arguments, prog_name="fuzbai")
+        finally:
+            sys.stdout.flush()
     except SystemExit as end:
         return int(end.code or 0)
     except Exception as error:
-        log_crash(error)
-        raise
+        raise_if_stopped()  # a library may have turned the stop into an error of its own
+        if not isinstance(error, FuzbaiError | MemoryError):
+            log_crash(error)
+            raise
+        print("Error:", "There is not enough memory." if isinstance(error, MemoryError) else error, file=sys.stderr)
+        return 2
     return 0

@@ -8,7 +8,7 @@ import typer
 
 from fuzbai_app.agents.roster import checked
 from fuzbai_app.cli import options
-from fuzbai_app.cli.output import print_table, progress, warn
+from fuzbai_app.cli.output import print_table
 from fuzbai_app.match.drills import DRILLS, SPARRING_PARTNER, Training
 from fuzbai_app.match.setup import Seat, Setup
 
@@ -23,19 +23,22 @@ def drill(
     as_json: options.Json = False,
 ) -> None:
     """Score an agent on seeded situations."""
-    from fuzbai_app.match.batch import play_games
-    from fuzbai_app.match.record import interval, rate_text
+    from fuzbai_app.cli.batches import play_and_report
 
     seats, names = (Seat(checked(agent)), Seat(SPARRING_PARTNER)), [only.lower()] if only else list(DRILLS)
     table = options.load_params(params)
     setups = [Setup(seats, params=table, seed=seed, training=Training(name, attempts=attempts)) for name in names]
-    scores = {}
-    with progress("Drilling") as show:
-        for name, result in zip(names, play_games(setups, jobs), strict=True):
-            scores[name] = result.score[0]
-            for text in result.warnings:
-                warn(text)
-            show(len(scores) / len(names))
+    play_and_report(
+        setups,
+        "drills",
+        lambda done, _: _print_scores({names[n]: result.score[0] for n, result in done.items()}, attempts, as_json),
+        jobs,
+    )
+
+
+def _print_scores(scores: dict[str, int], attempts: int, as_json: bool) -> None:
+    from fuzbai_app.match.record import interval, rate_text
+
     if as_json:
         print(
             json.dumps(

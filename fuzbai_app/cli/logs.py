@@ -1,14 +1,23 @@
 """`fuzbai review`, `report` and `export`."""
 
-import json
 import math
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table, progress
+from fuzbai_app.cli.terminal import one_line
+from fuzbai_app.stopping import Stopped, raise_if_stopped, uninterrupted
+
+if TYPE_CHECKING:
+    from fuzbai_app.analysis.match import Analysis
 
 
 def review(logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...", help="Match logs.")] = None) -> None:
@@ -31,30 +40,59 @@ def report(
     force: options.Force = False,
 ) -> None:
     """Statistics and pictures of games."""
-    from fuzbai_app.analysis import summary
-    from fuzbai_app.analysis.findings import findings
-    from fuzbai_app.ui.exports import REPORT_SUFFIXES, analyse, write_report
+    from fuzbai_app.ui.exports import REPORT_SUFFIXES, report_logs
 
     if output:
         options.check_output(output, force, logs, REPORT_SUFFIXES)
-    with progress("Reading") as show:
-        analyses = analyse(logs, show)
-    if output:
-        with progress("Drawing") as show:
-            write_report(analyses, output, show)
+        with progress("Reporting") as show:
+            report_logs(logs, output, show)
     if as_json:
-        print(json.dumps([summary.as_json(analysis) for analysis in analyses]))
+        _print_json(logs)
     elif output:
         print(f"Wrote {output}")
     else:
-        for analysis in analyses:
-            figures, names = analysis.figures(), analysis.log.header.names
-            print(f"{analysis.log.path}\n{summary.game_line(figures)}\n")
-            print_table(("", f"{names[0]} (red)", f"{names[1]} (blue)"), summary.team_rows(figures))
-            print("", *(f"{names[finding.team]}: {finding.text}" for finding in findings(analysis)), "", sep="\n")
-        if len(analyses) > 1:
-            header, *rows = summary.player_totals(analyses)
+        _print_text(logs)
+    raise_if_stopped()
+
+
+def _until_stopped(logs: list[Path], visible: bool = True) -> Iterator["Analysis"]:
+    """A stop only ends the list, so that the logs before it are still reported."""
+    from fuzbai_app.ui.exports import each_analysis
+
+    with suppress(Stopped), progress("Reading", visible) as show:
+        yield from each_analysis(logs, show)
+
+
+def _print_json(logs: list[Path]) -> None:
+    from fuzbai_app.ui.exports import write_json
+
+    # Through a file, so that a bad log leaves no half of a list on standard output.
+    with tempfile.SpooledTemporaryFile(2**22, "w+", encoding="utf-8") as spool:
+        with suppress(Stopped), uninterrupted():
+            write_json(_until_stopped(logs), spool)
+        spool.seek(0)
+        shutil.copyfileobj(spool, sys.stdout)
+
+
+def _print_text(logs: list[Path]) -> None:
+    from fuzbai_app.analysis.summary import player_totals
+
+    with uninterrupted():
+        header, *rows = player_totals(_printed(_until_stopped(logs, visible=not sys.stdout.isatty())))
+        if len(logs) > 1 and rows:
             print_table(header, rows)
+
+
+def _printed(analyses: Iterable["Analysis"]) -> Iterator["Analysis"]:
+    from fuzbai_app.analysis import summary
+    from fuzbai_app.analysis.findings import findings
+
+    for analysis in analyses:
+        figures, names = analysis.figures(), [one_line(name) for name in analysis.log.header.names]
+        print(f"{one_line(analysis.log.path)}\n{summary.game_line(figures)}\n")
+        print_table(("", f"{names[0]} (red)", f"{names[1]} (blue)"), summary.team_rows(figures))
+        print("", *(f"{names[finding.team]}: {finding.text}" for finding in findings(analysis)), "", sep="\n")
+        yield analysis
 
 
 def export(

@@ -1,11 +1,13 @@
 """Options that several commands share."""
 
 import os
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from fuzbai_app.claims import claimed
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.files import cause
 from fuzbai_app.referee.rules import RuleSet
@@ -26,15 +28,18 @@ Start = Annotated[bool, typer.Option("--start", help="Kick off at once.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="A port of the REST API; 0 for any that is free.")]
 Host = Annotated[str, typer.Option(help="The address of the team ports. 0.0.0.0 opens them to the network.")]
 
+claims = ExitStack()  # on the running command's outputs, until it ends
+
 
 def load_params(path: Path | None) -> Params:
     return Params.load(path) if path else Params()
 
 
 def check_output(path: Path, force: bool, inputs: list[Path], suffixes: tuple[str, ...] = ()) -> None:
-    """Before any work is done."""
+    """Before any work is done. The name is then this command's alone."""
     if suffixes and path.suffix.lower() not in suffixes:
         raise FuzbaiError(f"Cannot tell the format of {path}: its name must end in {' or '.join(suffixes)}.")
+    claims.enter_context(claimed(path))
     try:
         taken = path.exists()
     except OSError as error:

@@ -4,19 +4,27 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
+from fuzbai_app.cli.terminal import one_line, printable, unguarded
+from fuzbai_app.stopping import raise_if_stopped
+
 
 @contextmanager
-def progress(title: str) -> Iterator[Callable[[float], None]]:
-    """Yields a function to call with the share that is done."""
-    if not sys.stderr.isatty():
-        yield lambda _: None
+def progress(title: str, visible: bool = True) -> Iterator[Callable[[float], None]]:
+    """Yields a function to call with the share that is done. It raises `Stopped` once a stop was asked for."""
+    if not (visible and sys.stderr.isatty()):
+        yield lambda _: raise_if_stopped()
         return
     from rich.console import Console
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+    with Progress(console=Console(file=unguarded(sys.stderr)), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(title, total=1.0)
-        yield lambda done: bar.update(task, completed=done)
+
+        def show(done: float) -> None:
+            raise_if_stopped()
+            bar.update(task, completed=done)
+
+        yield show
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -27,11 +35,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for title in header:
-        table.add_column(Text(title), overflow="fold")
+        table.add_column(Text(one_line(title)), overflow="fold")
     for row in rows:
-        table.add_row(*(Text(str(cell)) for cell in row))  # Text, so that a name is never markup
-    Console(width=None if sys.stdout.isatty() else 200).print(table)
+        table.add_row(*(Text(one_line(cell)) for cell in row))  # Text, so that a name is never markup
+    Console(width=None if sys.stdout.isatty() else 200, color_system=None, legacy_windows=False).print(table)
 
 
 def warn(text: str) -> None:
-    print(f"Warning: {text}", file=sys.stderr, flush=True)
+    print(f"Warning: {printable(text)}", file=sys.stderr, flush=True)

@@ -1,7 +1,6 @@
 """`fuzbai simulate`."""
 
 import json
-import time
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,7 +8,8 @@ import typer
 
 from fuzbai_app.agents.roster import checked
 from fuzbai_app.cli import options
-from fuzbai_app.cli.output import print_table, progress, warn
+from fuzbai_app.cli.output import print_table
+from fuzbai_app.cli.terminal import one_line
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import Rules, RuleSet
 
@@ -35,31 +35,19 @@ def simulate(
     as_json: options.Json = False,
 ) -> None:
     """Play games between agents without a window, at full speed."""
-    from fuzbai_app.match.batch import play_games, series
-    from fuzbai_app.match.cluster import play_on_cluster
+    from fuzbai_app.cli.batches import play_and_report
+    from fuzbai_app.match.batch import series
 
     seats = Seat(checked(red)), Seat(checked(blue))
     setups = series(Setup(seats, Rules(rules, seconds, goals), options.load_params(params), seed, record), games, swap)
-    began, results = time.perf_counter(), []
-    warned: set[str] = set()
-    try:
-        with progress("Playing") as show:
-            for result in play_on_cluster(setups, scheduler) if scheduler else play_games(setups, jobs):
-                results.append(result)
-                for text in result.warnings:
-                    if text not in warned:
-                        warned.add(text)
-                        warn(text)
-                show(len(results) / games)
-    finally:
-        if results:  # an agent's failure doesn't cost the games before it
-            _print_results(results, time.perf_counter() - began, swap, as_json)
+    play_and_report(setups, "games", lambda done, wall: _print_results(done, wall, swap, as_json), jobs, scheduler)
 
 
-def _print_results(results: list["Result"], wall: float, swap: bool, as_json: bool) -> None:
+def _print_results(done: dict[int, "Result"], wall: float, swap: bool, as_json: bool) -> None:
     from fuzbai_app.match.record import rate_text, record_of_first
 
-    record = record_of_first(results, swap)
+    results = list(done.values())
+    record = record_of_first(results, swap, list(done))
     simulated = sum(r.simulated_seconds for r in results)
     if as_json:
         games = {"games": [asdict(result) for result in results], "summary": asdict(record)}
@@ -80,7 +68,7 @@ def _print_results(results: list["Result"], wall: float, swap: bool, as_json: bo
             for r in results
         ),
     )
-    print(f"\n{record.player}: {record.won} won, {record.drawn} drawn, {record.lost} lost.")
+    print(f"\n{one_line(record.player)}: {record.won} won, {record.drawn} drawn, {record.lost} lost.")
     print(f"Win rate {rate_text(record.won, len(results))}.")
     print(f"Goals {record.goals_for} for and {record.goals_against} against; {record.fouls} fouls of its own.")
     print(f"{simulated:.0f} s simulated in {wall:.1f} s, {simulated / wall:.0f} times real time.")

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from fuzbai_app.claims import claimed
 from fuzbai_app.crashes import log_crash
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.hosting.link import Post
@@ -23,6 +25,12 @@ JobReport = float | Done | Trouble
 
 class _CalledOff(BaseException):
     """Unwinds the work, so that it removes what it has half written."""
+
+
+def write_alone(path: Path, work: Work, progress: Progress) -> Any:
+    """Work that writes this file, refused while a command or another window writes it."""
+    with claimed(path):
+        return work(progress)
 
 
 def run_job(post: Post[Work, JobReport]) -> None:

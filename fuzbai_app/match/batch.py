@@ -1,6 +1,6 @@
 """Many games without a window, at full speed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
@@ -59,6 +59,8 @@ def play_game(setup: Setup) -> Result:
     )
 
 
-def play_games(setups: Sequence[Setup], jobs: int = 1) -> Iterator[Result]:
-    """Results in order. They don't depend on the number of jobs."""
-    return parallel_map(play_game, setups, jobs)
+def play_games(
+    setups: Sequence[Setup], jobs: int = 1, keep: Callable[[int, Result], None] | None = None
+) -> Generator[Result, None, None]:
+    """Results in order, the same for any number of jobs. At a stop, `keep` gets those that finished out of turn."""
+    return parallel_map(play_game, setups, jobs, keep)

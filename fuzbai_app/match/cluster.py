@@ -1,17 +1,48 @@
 """A batch of games on a Dask cluster."""
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.files import cause
 from fuzbai_app.match.batch import Result, play_game
 from fuzbai_app.match.setup import Setup
+from fuzbai_app.recording.recorder import copy_into_folder
+from fuzbai_app.stopping import Stopped, uninterrupted
 
 _WAIT = 10  # s for the scheduler, and again for a worker
 
 
-def play_on_cluster(setups: Sequence[Setup], address: str) -> Iterator[Result]:
-    """Results in order. Each worker needs FuzbAI, and any agent file and folder at the same path."""
+def _play_on_worker(setup: Setup) -> tuple[Result, bytes]:
+    """The result, with its log's bare name, and the log. A worker's disk is not the user's."""
+    if setup.record is None:
+        return play_game(setup), b""
+    with TemporaryDirectory(prefix="fuzbai-") as folder:
+        result = play_game(replace(setup, record=Path(folder)))
+        if result.log is None:
+            return result, b""
+        return replace(result, log=Path(result.log).name), Path(result.log).read_bytes()
+
+
+def _deliver(folder: Path | None, result: Result, log: bytes) -> Result:
+    if folder is None or result.log is None:
+        return result
+    try:
+        with uninterrupted():
+            return replace(result, log=str(copy_into_folder(folder, Path(result.log).stem, log)))
+    except OSError as error:
+        warning = f"A game was not recorded: cannot write to {folder}: {cause(error)}."
+        return replace(result, log=None, warnings=[*result.warnings, warning])
+
+
+def play_on_cluster(
+    setups: Sequence[Setup], address: str, keep: Callable[[int, Result], None] | None = None
+) -> Generator[Result, None, None]:
+    """As `play_games`. Each worker needs FuzbAI, and any agent file at the same path."""
     try:
         import distributed
     except ImportError:
@@ -26,8 +57,18 @@ def play_on_cluster(setups: Sequence[Setup], address: str) -> Iterator[Result]:
             client.wait_for_workers(1, timeout=_WAIT)
         except TimeoutError:
             raise FuzbaiError(f"The Dask scheduler at {address} has no workers.") from None
+        # A future that is let go frees its log on the worker.
+        begun = deque(enumerate(client.map(_play_on_worker, setups, pure=False)))
         try:
-            for future in client.map(play_game, setups, pure=False):
-                yield future.result()
+            while begun:
+                index, future = begun[0]
+                result = _deliver(setups[index].record, *future.result())
+                begun.popleft()
+                yield result
+        except (Stopped, GeneratorExit):
+            for index, future in begun:
+                if keep and future.status == "finished":
+                    keep(index, _deliver(setups[index].record, *future.result()))
+            raise
         except (distributed.KilledWorker, distributed.CancelledError, ImportError) as error:
             raise FuzbaiError(f"The cluster lost a game: {error}") from None

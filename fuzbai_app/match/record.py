@@ -34,13 +34,14 @@ class Record:
     opponent_fouls: int
 
 
-def record_of_first(results: Sequence[Result], swap: bool) -> Record:
-    """Of the player who was red in the first game."""
-    turned = [-1 if swap and n % 2 else 1 for n in range(len(results))]
+def record_of_first(results: Sequence[Result], swap: bool, numbers: Sequence[int] = ()) -> Record:
+    """Of the player who was red in game 0. If some games are missing, `numbers` says which these are."""
+    turned = [-1 if swap and n % 2 else 1 for n in numbers or range(len(results))]
     scores, fouls = (
         [getattr(r, name)[::way] for r, way in zip(results, turned, strict=True)] for name in ("score", "fouls")
     )
     won, drawn = sum(own > other for own, other in scores), sum(own == other for own, other in scores)
     totals = [sum(pair[side] for pair in pairs) for pairs in (scores, fouls) for side in (0, 1)]
     games = len(results)
-    return Record(results[0].red, won, drawn, games - won - drawn, won / games, interval(won, games), *totals)
+    player = results[0].red if turned[0] == 1 else results[0].blue
+    return Record(player, won, drawn, games - won - drawn, won / games, interval(won, games), *totals)

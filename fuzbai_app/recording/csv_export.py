@@ -1,6 +1,7 @@
 """A log as the CSV that the real table records."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -17,12 +18,18 @@ _NUMBERS = ";".join(["%.2f"] * 2 + ["%.4f"] * 2 + ["%.0f"] + ["%.4f"] * 16)
 _BLOCK = 5000
 
 
+def _start_date(log: MatchLog) -> datetime:
+    """The log's own, unless it has none or its rows would run off the calendar of four-digit years."""
+    with suppress(ValueError, OverflowError):
+        began = datetime.fromisoformat(log.header.started_at)
+        if all((began + timedelta(seconds=time)).year >= 1000 for time in (log.start, log.end + 0.001)):
+            return began
+    return datetime(2000, 1, 1)
+
+
 def export_csv(log: MatchLog, path: Path, start: float, end: float, progress: Callable[[float], None]) -> None:
     """Angles are in radians. What the log doesn't know is left empty."""
-    try:
-        began = datetime.fromisoformat(log.header.started_at)
-    except ValueError:
-        began = datetime(2000, 1, 1)
+    began = _start_date(log)
     frames, span = log.frames, log.frames.span(start, end)
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
         file.write(";".join(COLUMNS) + "\r\n")

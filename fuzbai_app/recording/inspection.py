@@ -1,5 +1,6 @@
 """Opening a file that may be anything, and refusing it before it can do harm."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,10 +13,22 @@ from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.files import cause
 from fuzbai_app.recording.layout import FORMAT, GROUPS, MAX_OTHER_ROWS, MAX_ROWS, VERSION
 from fuzbai_app.recording.log import Column
+from fuzbai_app.stopping import uninterrupted
 
 MAX_BYTES = 2**30
+EPOCH_TIMES = 1e8  # s; a later time is counted from 1970, not from the start of a game
 _MAX_CHUNK_BYTES = 2**28
 _MAX_LINKS = 1000
+_CODES = {"team": range(-1, 2), "rod": range(-1, 8)}
+# HDF5 tells these apart from damage only in words.
+_NO_MEMORY = re.compile(
+    r"memory allocation failed|(can't|unable to|couldn't) (re)?allocate|out of memory", re.IGNORECASE
+)
+_IN_USE = re.compile(r"flag values don't match|flag not the same|already open")
+
+
+class Unreadable(FuzbaiError):
+    """The file may well be sound, and worth another try."""
 
 
 class _Refused(Exception):
@@ -33,7 +46,7 @@ def opened(path: Path) -> Iterator[h5py.File]:
         with path.open("rb"):
             if not h5py.is_hdf5(path):
                 raise _Refused("is not an HDF5 file, so it is no match log. A CSV file needs importing first")
-        with h5py.File(path, "r", locking=False) as file:
+        with _open(path) as file:
             _check(file)
             yield file
     except _Refused as refusal:
@@ -41,10 +54,30 @@ def opened(path: Path) -> Iterator[h5py.File]:
     except FuzbaiError:
         raise
     except (OSError, RuntimeError, KeyError, TypeError, ValueError, OverflowError, MemoryError) as error:
-        if isinstance(error, OSError) and error.errno:
-            raise FuzbaiError(f"Cannot read {path}: {cause(error)}.") from None
-        fault = "is cut short, as by a copy that didn't finish" if "truncated" in str(error) else f"is damaged: {error}"
-        raise FuzbaiError(f"{path} {fault}.") from None
+        raise _explained(path, error) from None
+
+
+def _open(path: Path) -> h5py.File:
+    """Without a lock, unless this process has the file open already: HDF5 then insists on the same setting."""
+    for locking in (False, None):
+        try:
+            return h5py.File(path, "r", locking=locking)
+        except OSError as error:
+            if not _IN_USE.search(str(error)):
+                raise
+    return h5py.File(path, "r", locking=True)
+
+
+def _explained(path: Path, error: Exception) -> FuzbaiError:
+    if isinstance(error, MemoryError) or _NO_MEMORY.search(str(error)):
+        return Unreadable(f"Cannot read {path}: there is not enough memory.")
+    if isinstance(error, OSError) and error.errno:
+        return Unreadable(f"Cannot read {path}: {cause(error)}.")
+    if _IN_USE.search(str(error)):
+        return Unreadable(f"Cannot read {path}: a program has it open for writing, or did not close it.")
+    if "truncated" in str(error):
+        return FuzbaiError(f"{path} is cut short, as by a copy that didn't finish.")
+    return FuzbaiError(f"{path} is damaged: {error}.")
 
 
 def attribute(file: h5py.File, name: str) -> Any:
@@ -69,7 +102,8 @@ def _check(file: h5py.File) -> None:
         links.append((name, link.type))
         return len(links) > _MAX_LINKS or None  # anything but None ends the visit
 
-    file.id.links.visit(note, info=True)
+    with uninterrupted():
+        file.id.links.visit(note, info=True)
     if len(links) > _MAX_LINKS:
         raise _Refused(f"is too large: it holds over {_MAX_LINKS} objects")
     for name, kind in links:
@@ -109,7 +143,7 @@ def read_group(file: h5py.File, group: str) -> dict[str, Column] | None:
     for name, layout in GROUPS[group].items():
         if name in found:
             with np.errstate(all="ignore"):
-                columns[name] = found[name][:rows].astype(layout.dtype, copy=False)
+                columns[name] = _read(found[name], rows).astype(layout.dtype, copy=False)
         elif layout.dtype is np.float32:
             columns[name] = np.full((rows, *layout.shape), np.nan, np.float32)
         else:
@@ -117,6 +151,38 @@ def read_group(file: h5py.File, group: str) -> dict[str, Column] | None:
         if layout.dtype is np.float32:
             columns[name][np.abs(columns[name]) > 1e6] = np.nan
     time = columns["time"]
-    if not (np.abs(time) < 1e10).all() or (group in ("frames", "cameras") and (np.diff(time) < 0).any()):
+    if not np.isfinite(time).all() or (group in ("frames", "cameras") and (np.diff(time) < 0).any()):
         raise _Refused(f"is damaged: /{group}/time doesn't increase")
+    if (np.abs(time) >= 1e10).any():
+        raise _Refused(f"has times that are not in seconds: /{group}/time reaches {np.abs(time).max():.3g}")
+    if (time > EPOCH_TIMES).any():
+        time[time > EPOCH_TIMES] -= _epoch_start(file, found["time"])
     return columns
+
+
+def _read(dataset: h5py.Dataset, rows: int) -> Column:
+    try:
+        values: Column = dataset[:rows]
+    except OSError:
+        properties = dataset.id.get_create_plist()
+        for code, *_ in map(properties.get_filter, range(properties.get_nfilters())):
+            if not h5py.h5z.filter_avail(code):
+                raise _Refused(f"is compressed with HDF5 filter {code}, which FuzbAI lacks. Use gzip") from None
+        # HDF5 reports a filter that ran out of memory as it does a bad chunk. This raises if memory is short.
+        np.empty(4 * dataset.nbytes + 2**24, np.uint8)
+        raise
+    name = dataset.name.rpartition("/")[2]
+    if name in _CODES and len(wrong := values[~np.isin(values, _CODES[name])]):
+        raise _Refused(f"has the {name} {wrong[0]:g} in {dataset.name}. It must be from 0 to {_CODES[name][-1]}, or -1")
+    return values
+
+
+def _epoch_start(file: h5py.File, times: h5py.Dataset) -> float:
+    """When a log began whose writer counted its times from 1970."""
+    if times.dtype.kind == "f" and times.dtype.itemsize < 8:
+        raise _Refused(f"counts {times.name} from 1970 in {times.dtype}, which can't tell one minute from the next")
+    for group in ("frames", "cameras"):
+        clock = datasets(file, group).get("time", ())
+        if len(clock) and clock[0] > EPOCH_TIMES:
+            return float(clock[0])
+    raise _Refused(f"counts {times.name} from 1970, but its first frame from the start of the game")

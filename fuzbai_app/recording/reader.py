@@ -11,7 +11,7 @@ import numpy as np
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.recording.inspection import attribute, opened, read_group
 from fuzbai_app.recording.log import Bookmark, CameraReports, Frames, Header, MatchLog, Orders, ParameterChange
-from fuzbai_app.table.events import Call, Event
+from fuzbai_app.table.events import GOALS, Call, Event
 from fuzbai_app.table.field import Field
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
@@ -87,13 +87,17 @@ def read_events(file: h5py.File) -> tuple[Event, ...] | None:
     """None if nobody refereed, or if another program laid the events out its own way."""
     if "events/call" not in file:
         return None
-    return tuple(
+    events = tuple(
         Event(
             time,
-            _CALLS.get(call, Call.NOTE),
+            _CALLS.get(call.strip().lower(), Call.NOTE),
             reason,
-            Team(team) if team in (0, 1) else None,
-            rod if 0 <= rod < 8 else None,
+            None if team < 0 else Team(team),
+            None if rod < 0 else rod,
         )
         for time, call, reason, team, rod in _rows(file, "events")
     )
+    for event in events:
+        if event.call in GOALS and event.team is None:
+            raise FuzbaiError(f"{file.filename} has a goal for neither team in /events, at {event.time:g} s.")
+    return events

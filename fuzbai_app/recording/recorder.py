@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from fuzbai_app.files import cause
 from fuzbai_app.recording.layout import GROUPS, MAX_FRAMES, columns_of, event_row
 from fuzbai_app.recording.log import Header, ParameterChange
 from fuzbai_app.recording.writer import GrowingLog
+from fuzbai_app.stopping import stop_requested, uninterrupted
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.events import Event
 from fuzbai_app.table.frames import Frame, Observation
@@ -21,6 +22,9 @@ from fuzbai_app.table.geometry import TEAM_RODS
 from fuzbai_app.table.teams import Team
 
 _COMMIT_EVERY = 0.5  # seconds of the game or of the clock, whichever comes first
+_QUICK_TO_COMPRESS = 60_000  # frames; a longer log stays as it is when the program must stop
+
+_Made = TypeVar("_Made")
 
 
 def file_stem(header: Header) -> str:
@@ -30,15 +34,34 @@ def file_stem(header: Header) -> str:
     return f"{stamp}_{red}_{blue}" + (f"_{header.seed}" if header.seed >= 0 else "")
 
 
-def log_in_folder(folder: Path, header: Header) -> GrowingLog:
-    """A new log under a name that no other has."""
+def _under_free_name(folder: Path, stem: str, create: Callable[[Path], _Made]) -> _Made:
     folder.mkdir(parents=True, exist_ok=True)
-    stem, number = file_stem(header), 1
+    number = 1
     while True:
         try:
-            return GrowingLog(folder / (f"{stem}.h5" if number == 1 else f"{stem}-{number}.h5"), header)
+            return create(folder / (f"{stem}.h5" if number == 1 else f"{stem}-{number}.h5"))
         except FileExistsError:
             number += 1
+
+
+def log_in_folder(folder: Path, header: Header) -> GrowingLog:
+    """A new log under a name that no other has."""
+    return _under_free_name(folder, file_stem(header), lambda path: GrowingLog(path, header))
+
+
+def copy_into_folder(folder: Path, stem: str, log: bytes) -> Path:
+    """Store a finished log under a name that no other has."""
+
+    def create(path: Path) -> Path:
+        path.touch(exist_ok=False)
+        try:
+            path.write_bytes(log)
+        except OSError:
+            path.unlink()
+            raise
+        return path
+
+    return _under_free_name(folder, stem, create)
 
 
 class Recorder:
@@ -52,7 +75,8 @@ class Recorder:
         self._game_time, self._clock = 0.0, time.monotonic()
         self._log: GrowingLog | None = None
         try:
-            self._log = begin()
+            with uninterrupted():
+                self._log = begin()
         except OSError as error:
             warn(f"This game is not being recorded: cannot write to {place}: {cause(error)}.")
         self.path = self._log.path if self._log else None
@@ -103,16 +127,18 @@ class Recorder:
 
     def commit(self) -> None:
         self._clock = time.monotonic()
-        try:
-            if self._log:
-                self._write(self._log)
-        except OSError as error:
-            if self._log:
-                self._log.abandon()
-            self._log = None
-            self._warn(f"The recording has stopped: cannot write to {self._place}: {cause(error)}. The rest is kept.")
-        for rows in (*self._rows.values(), self._seen):
-            rows.clear()
+        with uninterrupted():
+            try:
+                if self._log:
+                    self._write(self._log)
+            except OSError as error:
+                if self._log:
+                    self._log.abandon()
+                self._log = None
+                why = f"cannot write to {self._place}: {cause(error)}"
+                self._warn(f"The recording has stopped: {why}. The rest is kept.")
+            for rows in (*self._rows.values(), self._seen):
+                rows.clear()
 
     def _write(self, log: GrowingLog) -> None:
         with np.errstate(over="ignore"):  # an agent may order anything
@@ -128,10 +154,13 @@ class Recorder:
         log.touch()
 
     def close(self) -> None:
-        self.commit()
-        log, self._log = self._log, None
-        try:
-            if log:
-                log.finish()
-        except FuzbaiError as error:
-            self._warn(f"The log is whole, but could not be compressed. {error}")
+        with uninterrupted():
+            self.commit()
+            log, self._log = self._log, None
+            try:
+                if log and stop_requested() and self._frames > _QUICK_TO_COMPRESS:
+                    log.abandon()
+                elif log:
+                    log.finish()
+            except FuzbaiError as error:
+                self._warn(f"The log is whole, but could not be compressed. {error}")

@@ -6,6 +6,7 @@ from enum import StrEnum
 from fuzbai_app.errors import FuzbaiError
 
 MAX_SECONDS = 24 * 3600.0
+MAX_GOALS = 10**9
 
 
 class PlayMode(StrEnum):
@@ -31,8 +32,8 @@ class Rules:
     def __post_init__(self) -> None:
         if not 0 < self.seconds <= MAX_SECONDS:
             raise FuzbaiError(f"A game's seconds must be above 0 and at most {MAX_SECONDS:.0f}, not {self.seconds}.")
-        if self.goals < 0:
-            raise FuzbaiError(f"A game's goals must be 0 (no limit) or more, not {self.goals}.")
+        if not 0 <= self.goals <= MAX_GOALS:
+            raise FuzbaiError(f"A game's goals must be from 0 (no limit) to {MAX_GOALS:,}, not {self.goals}.")
 
     @property
     def calls_fouls(self) -> bool:

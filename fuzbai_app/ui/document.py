@@ -153,7 +153,8 @@ class Document:
             raise_if_stopped()
 
     def _write_html(self, sections: Iterable[_Section], file: BinaryIO) -> None:
-        page = f"body {{ max-width: {WIDTH}px; margin: 24px auto; }} * ~ h1 {{ page-break-before: always; }}"
+        page = f"body {{ max-width: {WIDTH}px; margin: 24px auto; overflow-wrap: anywhere; }}"
+        page += " * ~ h1 { page-break-before: always; }"
         head = f'<meta charset="utf-8"><title>{escape(self._title)}</title><style>{_STYLE} {page}</style>'
         file.write(f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head><body>\n'.encode())
         for section in sections:

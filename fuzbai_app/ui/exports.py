@@ -1,8 +1,9 @@
 """Logs out of the app, for the command line and the menu alike. Qt loads only for pictures."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import IO
 
 from fuzbai_app.analysis.match import Analysis, Range
 from fuzbai_app.analysis.summary import as_json
@@ -11,33 +12,50 @@ from fuzbai_app.files import replacing
 from fuzbai_app.hosting.jobs import Progress
 from fuzbai_app.recording.csv_export import export_csv
 from fuzbai_app.recording.reader import load_log
+from fuzbai_app.stopping import interruptible, uninterrupted
 
 REPORT_KINDS = {".html": "Web page", ".pdf": "PDF", ".png": "Picture", ".json": "JSON"}
 REPORT_SUFFIXES = tuple(REPORT_KINDS)
 EXPORT_SUFFIXES = (".csv", ".mp4")
 SLOWEST, FASTEST = 0.1, 8.0
+_MOST_IN_A_PICTURE = 12  # games; more never fit
+
+
+def each_analysis(paths: Sequence[Path], progress: Progress) -> Iterator[Analysis]:
+    """One log at a time, so that memory doesn't grow with their number."""
+    for done, path in enumerate(paths, 1):
+        with interruptible():
+            analysis = Analysis(load_log(path))
+        yield analysis
+        progress(done / len(paths))
 
 
 def analyse(paths: Sequence[Path], progress: Progress) -> list[Analysis]:
-    analyses = []
-    for path in paths:
-        analyses.append(Analysis(load_log(path)))
-        progress(len(analyses) / len(paths))
-    return analyses
+    return list(each_analysis(paths, progress))
 
 
-def write_report(analyses: Sequence[Analysis], path: Path, progress: Progress) -> None:
-    if path.suffix.lower() == ".json":
-        with replacing(path) as scratch:
-            scratch.write_text(json.dumps([as_json(analysis) for analysis in analyses], indent=2), encoding="utf-8")
-        return
-    from fuzbai_app.ui.review.report import match_report
-
-    match_report(analyses, progress).save(path)
+def write_json(analyses: Iterable[Analysis], file: IO[str], indent: int | None = None) -> None:
+    file.write("[")
+    for index, analysis in enumerate(analyses):
+        if index:
+            file.write(", ")
+        file.write(json.dumps(as_json(analysis), indent=indent))
+    file.write("]\n")
 
 
 def report_logs(paths: Sequence[Path], path: Path, progress: Progress) -> None:
-    write_report(analyse(paths, lambda done: progress(done / 4)), path, lambda done: progress(0.25 + 0.75 * done))
+    if path.suffix.lower() == ".json":
+        with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
+            write_json(each_analysis(paths, progress), file, indent=2)
+        return
+    if path.suffix.lower() == ".png" and len(paths) > _MOST_IN_A_PICTURE:
+        raise FuzbaiError(f"{len(paths)} games are too many for one picture. Save the report as HTML or PDF.")
+    with uninterrupted():
+        from fuzbai_app.ui.review.report import match_report
+
+        for_totals = each_analysis(paths, lambda done: progress(0.05 * done)) if len(paths) > 1 else None
+        games = each_analysis(paths, lambda done: progress(0.05 + 0.75 * done))
+        match_report(games, for_totals).save(path, lambda done: progress(0.8 + 0.2 * done))
 
 
 def export_log(source: Path, path: Path, span: Range, speed: float, progress: Progress) -> None:
@@ -50,8 +68,9 @@ def export_log(source: Path, path: Path, span: Range, speed: float, progress: Pr
     if path.suffix.lower() == ".csv":
         export_csv(log, path, start, end, progress)
     elif path.suffix.lower() == ".mp4":
-        from fuzbai_app.ui.review.clip import write_clip
+        with uninterrupted():
+            from fuzbai_app.ui.review.clip import write_clip
 
-        write_clip(log, path, start, end, speed, progress)
+            write_clip(log, path, start, end, speed, progress)
     else:
         raise FuzbaiError(f"Cannot tell the format of {path}: its name must end in .csv or .mp4.")

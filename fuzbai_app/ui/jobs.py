@@ -2,13 +2,14 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
-from fuzbai_app.hosting.jobs import Done, JobReport, Work, run_job
+from fuzbai_app.hosting.jobs import Done, JobReport, Work, run_job, write_alone
 from fuzbai_app.hosting.link import Link
 from fuzbai_app.hosting.messages import Trouble
 from fuzbai_app.ui.widgets import Notice, button, label, row
@@ -54,7 +55,7 @@ class JobStrip(QFrame):
     def save(self, title: str, work: Work, path: Path) -> None:
         """Work that writes this file."""
         self._saving |= not self.busy
-        self.run(title, work, lambda _: self._notice.saved(path))
+        self.run(title, partial(write_alone, path, work), lambda _: self._notice.saved(path))
 
     def shut_down(self) -> None:
         deadline = time.monotonic() + LAST_MOMENTS

@@ -13,7 +13,7 @@ def games(one, other, count, rules):
     return list(play_games(series(Setup((Seat(one), Seat(other)), rules), count, swap=True)))
 
 
-@pytest.mark.parametrize(("better", "worse"), [("pro", "club"), ("club", "rookie")])
+@pytest.mark.parametrize(("better", "worse"), [("pro", "club"), ("club", "rookie"), ("blitz", "rookie")])
 def test_each_level_beats_the_one_below(better, worse):
     results = games(better, worse, 2, Rules(RuleSet.QUALIFICATION))
     assert sum((r.score[0] - r.score[1]) * (1 if r.red == better else -1) for r in results) >= 3
@@ -32,7 +32,7 @@ def play(sim, agent, seconds, team=Team.RED):
         yield sim.state()
 
 
-@pytest.mark.parametrize("level", ["rookie", "club", "pro"])
+@pytest.mark.parametrize("level", ["rookie", "club", "pro", "blitz"])
 @pytest.mark.parametrize("ahead", [-0.05, -0.04, -0.025, 0.0, 0.04])
 def test_the_ball_is_brought_forward_from_anywhere_near_a_rod(level, ahead):
     with Simulator() as sim:
@@ -40,6 +40,19 @@ def test_the_ball_is_brought_forward_from_anywhere_near_a_rod(level, ahead):
         sim.place_rod(1, 0.5, 0)
         sim.place_ball(0.23 + ahead, 0.27)
         assert any(state.ball_position[0] > 0.45 for state in play(sim, make_agent(level), 8))
+
+
+def test_blitz_shoots_sooner_and_harder_than_club():
+    def shot(level):
+        with Simulator() as sim:
+            lift_rods(sim)
+            sim.place_rod(5, 0.5, 0)
+            sim.place_ball(0.85, 0.35)
+            return next(s for s in play(sim, make_agent(level), 5) if s.ball_position[0] > 1.0)
+
+    blitz, club = shot("blitz"), shot("club")
+    assert blitz.time < club.time
+    assert blitz.ball_velocity[0] > club.ball_velocity[0]
 
 
 def test_front_rods_lift_for_a_shot_from_behind():

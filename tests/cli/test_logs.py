@@ -1,14 +1,21 @@
 import csv
+import gc
 import json
 import os
+import subprocess
+import sys
+import weakref
 
 import av
+import h5py
 import pytest
 
 from fuzbai_app import FuzbaiError
+from fuzbai_app.cli.app import run
 from fuzbai_app.cli.options import check_output
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
+from fuzbai_app.ui.exports import export_log
 from tests.support import FIXTURES, SAMPLE, copy_of, fuzbai
 
 NO_SCREEN = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "WAYLAND_DISPLAY")}
@@ -62,3 +69,61 @@ def test_an_output_that_cannot_be_written_is_refused_before_the_work(tmp_path, n
     (tmp_path / "file").touch()
     with pytest.raises(FuzbaiError, match=cause):
         check_output(tmp_path / name, False, [])
+
+
+def test_a_clip_goes_into_a_relative_folder_with_a_colon(tmp_path):
+    if sys.platform == "win32":
+        pytest.skip("Windows has no such folders")
+    done = fuzbai("export", SAMPLE, "-o", "final:2026/clip.mp4", "--end", 0.1, cwd=tmp_path)
+    assert done.stderr == ""
+    assert (tmp_path / "final:2026" / "clip.mp4").stat().st_size > 1000
+
+
+@pytest.mark.parametrize("date", ["9999-12-31T23:59:59", "0001-01-01T00:00:00"])
+def test_a_log_at_the_end_of_the_calendar_is_exported(tmp_path, date):
+    with h5py.File(log := copy_of(SAMPLE, tmp_path), "r+") as file:
+        file.attrs["started_at"] = date
+    export_log(log, tmp_path / "a.csv", (0, 2), 1, lambda _: None)
+    assert (tmp_path / "a.csv").read_text().splitlines()[-1].startswith("01.01.2000 00:00:02.000;")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.parametrize("arguments", [("report", SAMPLE, "--json"), ("report", SAMPLE), ("--version",)], ids=len)
+def test_a_full_disk_under_standard_output_is_one_message(arguments):
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "fuzbai_app", *arguments]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert done.stderr == "Error: Cannot write the output: no space left on device.\n"
+    assert done.returncode == 2
+
+
+def test_no_control_character_reaches_the_terminal(tmp_path):
+    rename_players(log := copy_of(SAMPLE, tmp_path), "a\x1b[2J\x9b", "Žan\nforged\u202e")
+    text = fuzbai("report", log, log).stdout + fuzbai("report", "absent\x1b[2J.h5").stderr
+    assert r"a\x1b[2J\x9b" in text
+    assert r"Žan\nforged\u202e" in text
+    assert r"absent\x1b[2J.h5" in text
+    assert text.replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize("options", [["--json"], [], ["-o", "all.json"]], ids=str)
+def test_a_report_holds_few_logs_at_a_time(tmp_path, monkeypatch, options):
+    loaded, most = [], []
+
+    def noting(path):
+        gc.collect()
+        most.append(sum(log() is not None for log in loaded))
+        loaded.append(weakref.ref(log := load_log(path)))
+        return log
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("fuzbai_app.ui.exports.load_log", noting)
+    assert run(["report", *[str(FIXTURES / "log-v1.h5")] * 6, *options]) == 0
+    assert len(most) == 6
+    assert max(most) <= 2
+
+
+def test_a_bad_log_leaves_no_half_of_a_json_list():
+    done = fuzbai("report", SAMPLE, "absent.h5", "--json")
+    assert done.returncode == 2
+    assert done.stdout == ""

@@ -24,14 +24,15 @@ def test_json_is_all_that_is_printed_and_jobs_change_nothing():
         (("--red", "boss"), "boss"),
         (("--red", "human"), "window"),
         (("--games", 0), "games"),
+        (("--goals", "9" * 23, "--record", "games"), "goals"),
         (("--seconds", "nan"), "seconds"),
         (("--rules", "free"), "never ends"),
         (("--params", "absent.toml"), "absent.toml"),
         (("--colour",), "--colour"),
     ],
 )
-def test_a_mistake_exits_2_with_its_cause(arguments, cause):
-    done = fuzbai(*GAME, *arguments)
+def test_a_mistake_exits_2_with_its_cause(tmp_path, arguments, cause):
+    done = fuzbai(*GAME, *arguments, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (2, "")
     assert cause in done.stderr
     assert "Traceback" not in done.stderr

@@ -9,6 +9,7 @@ from fuzbai_app.match.batch import Result, play_game
 from fuzbai_app.match.drills import DRILLS, Training
 from fuzbai_app.match.record import interval, record_of_first
 from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.recording.reader import load_log
 from fuzbai_app.sim.engine import bullet
 from tests.support import fuzbai
 
@@ -30,23 +31,38 @@ def test_a_record_follows_its_player_across_colours():
     )
 
 
+@pytest.mark.parametrize("team", Team)
 @pytest.mark.parametrize("drill", DRILLS)
-def test_a_drill_tells_playing_from_standing_still_on_either_side(drill):
-    def successes(player, team):
+def test_a_drill_tells_playing_from_standing_still_on_either_side(drill, team):
+    def successes(player):
         seats = (Seat(player), Seat("club"))[:: team.forward]
         score = play_game(Setup(seats, training=Training(drill, team, 12))).score
         assert sum(score) == 12
         return score[team]
 
-    assert successes("pro", Team.BLUE) > successes("idle", Team.RED)
+    assert successes("pro") >= successes("idle") + 3
 
 
-def test_a_cluster_gives_the_same_games():
+def test_a_record_with_games_missing_knows_who_was_red():
+    game = Result(1, "b", "a", (1, 5), 60, (0, 2), 0, None, 60, [])
+    record = record_of_first([game, game], swap=True, numbers=[1, 3])
+    assert record.player == "a"
+    assert record.won == 2
+
+
+def test_a_cluster_gives_the_same_games_and_sends_their_logs(tmp_path, monkeypatch):
     batch = ("simulate", "--red", "pro", "--blue", "club", "--games", 3, "--seconds", 5, "--swap", "--json")
     options = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+    users, workers = tmp_path / "user", tmp_path / "worker"
+    users.mkdir()
+    workers.mkdir()
+    monkeypatch.chdir(workers)
     with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        there = fuzbai(*batch, "--scheduler", cluster.scheduler_address)
-    assert json.loads(there.stdout)["games"] == json.loads(fuzbai(*batch).stdout)["games"]
+        there = fuzbai(*batch, "--scheduler", cluster.scheduler_address, "--record", "games", cwd=users)
+    games = json.loads(there.stdout)["games"]
+    assert [load_log(users / game["log"]).header.seed for game in games] == [0, 1, 2]
+    assert not list(workers.iterdir())
+    assert [game | {"log": None} for game in games] == json.loads(fuzbai(*batch).stdout)["games"]
 
 
 def test_the_urdf_has_sixteen_joints_that_put_figures_where_ours_stand(tmp_path):

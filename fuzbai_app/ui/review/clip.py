@@ -29,7 +29,8 @@ def write_clip(log: MatchLog, path: Path, start: float, end: float, speed: float
     ensure_application()
     strip, image = ScoreStrip(), QImage(_WIDTH, _HEIGHT, QImage.Format.Format_RGBX8888)
     strip.setFixedWidth(_WIDTH)
-    with replacing(path) as scratch, av.open(str(scratch), "w", format="mp4") as video:
+    # FFmpeg would take a relative path's text before a colon for a protocol.
+    with replacing(path) as scratch, av.open(str(scratch.absolute()), "w", format="mp4") as video:
         stream = video.add_stream("h264", _RATE, options={"preset": "veryfast", "crf": "20"})
         stream.width, stream.height, stream.pix_fmt = _WIDTH, _HEIGHT, "yuv420p"
         for time in np.arange(start, end, speed / _RATE).tolist():

@@ -1,10 +1,10 @@
 """The report on one or more games."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import WHOLE, Analysis
-from fuzbai_app.analysis.summary import game_line, team_rows, totals_title
+from fuzbai_app.analysis.summary import game_line, player_totals, team_rows, totals_title
 from fuzbai_app.stopping import raise_if_stopped
 from fuzbai_app.ui.document import Document
 from fuzbai_app.ui.plots import maps, traces
@@ -28,18 +28,30 @@ def drawn(kind: type[MatchPlot], analysis: Analysis) -> MatchPlot:
     return plot
 
 
-def match_report(analyses: Iterable[Analysis], count: int, totals: Sequence[Sequence[str]]) -> Document:
+def match_report(games: Iterable[Analysis], for_totals: Iterable[Analysis] | None) -> Document:
+    """The totals come first, and take a pass of their own, so that no log has to stay in memory."""
     document = Document("FuzbAI match report")
-    if totals:
-        document.title(totals_title([analysis.log.abandoned for analysis in analyses]))
-        header, *rows = totals
-        # Turned on its side, since there are more figures than a page is wide.
-        for first in range(0, len(rows), 5):
-            names, *lines = zip(header, *rows[first : first + 5], strict=True)
-            document.table([shortened(name) for name in names], lines)
-    for analysis in analyses:
+    if for_totals is not None:
+        _add_totals(document, for_totals)
+    for analysis in games:
         _add_game(document, analysis)
     return document
+
+
+def _add_totals(document: Document, analyses: Iterable[Analysis]) -> None:
+    abandoned: list[bool] = []
+
+    def noted() -> Iterator[Analysis]:
+        for analysis in analyses:
+            abandoned.append(analysis.log.abandoned)
+            yield analysis
+
+    header, *rows = player_totals(noted())
+    document.title(totals_title(abandoned))
+    # Turned on its side, since there are more figures than a page is wide.
+    for first in range(0, len(rows), 5):
+        names, *lines = zip(header, *rows[first : first + 5], strict=True)
+        document.table([shortened(name) for name in names], lines)
 
 
 def _add_game(document: Document, analysis: Analysis) -> None:

@@ -1,0 +1,45 @@
+"""A batch of games as `simulate` and `drill` play it."""
+
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing
+
+from fuzbai_app.cli.output import progress, warn
+from fuzbai_app.match.batch import Result, play_games
+from fuzbai_app.match.cluster import play_on_cluster
+from fuzbai_app.match.setup import Setup
+from fuzbai_app.stopping import Stopped
+
+
+def play_and_report(
+    setups: Sequence[Setup],
+    noun: str,
+    report: Callable[[dict[int, Result], float], None],
+    jobs: int,
+    scheduler: str | None = None,
+) -> None:
+    """`report` gets the results by their place in `setups`, and the seconds taken.
+
+    Neither a stop nor an agent's failure costs the games that are finished.
+    """
+    began, results, warned = time.perf_counter(), dict[int, Result](), set[str]()
+
+    def keep(index: int, result: Result) -> None:
+        results[index] = result
+        for text in result.warnings:
+            if text not in warned:
+                warned.add(text)
+                warn(text)
+
+    playing = play_on_cluster(setups, scheduler, keep) if scheduler else play_games(setups, jobs, keep)
+    try:
+        with progress("Playing") as show, closing(playing):
+            for index, result in enumerate(playing):
+                keep(index, result)
+                show(len(results) / len(setups))
+    except Stopped as stop:
+        stop.add_note(f"Finished {noun}: {len(results)} of {len(setups)}.")
+        raise
+    finally:
+        if results:
+            report(results, time.perf_counter() - began)

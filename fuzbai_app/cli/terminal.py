@@ -1,0 +1,65 @@
+"""Standard output and error, made safe for whatever a name or a file holds."""
+
+import errno
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TextIO
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.files import cause
+
+# Control characters but for tab and newline, and those that reorder a line or break it.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """With control characters spelt out, as in `\\x1b`."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def one_line(text: object) -> str:
+    """A user's text, which can't pass for a further line or column."""
+    return printable(str(text)).replace("\n", r"\n").replace("\t", r"\t")
+
+
+class _Guarded:
+    def __init__(self, stream: TextIO) -> None:
+        self.stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.stream, name)
+
+    def write(self, text: str) -> int:
+        with _explained(self.stream):
+            self.stream.write(printable(text).encode(self.encoding, "backslashreplace").decode(self.encoding))
+        return len(text)
+
+    def flush(self) -> None:
+        with _explained(self.stream):
+            self.stream.flush()
+
+
+@contextmanager
+def _explained(stream: TextIO) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        with open(os.devnull, "wb") as nowhere:  # or what is buffered fails again as Python exits
+            os.dup2(nowhere.fileno(), stream.fileno())
+        if error.errno == errno.EPIPE:  # as from `| head`, which needs no message
+            raise SystemExit(1) from None
+        raise FuzbaiError(f"Cannot write the output: {cause(error)}.") from None
+
+
+def guard_streams() -> None:
+    """From now on no control character is printed, and a failure to print is a `FuzbaiError`."""
+    for name in ("stdout", "stderr"):
+        setattr(sys, name, _Guarded(getattr(sys, name) or open(os.devnull, "w", encoding="utf-8")))  # noqa: SIM115
+
+
+def unguarded(stream: TextIO) -> TextIO:
+    """For a progress bar, which is drawn with control characters."""
+    return stream.stream if isinstance(stream, _Guarded) else stream

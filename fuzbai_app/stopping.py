@@ -1,0 +1,96 @@
+"""Ctrl+C or a request to terminate, as an exception that unwinds the work so that it tidies up."""
+
+import _thread
+import math
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+_REPEAT = 2.0  # s in which a further signal is the same request, and must not cut the tidying short
+
+
+class Stopped(BaseException):
+    """Not an `Exception`, so that nothing takes it for a failure."""
+
+    @property
+    def exit_code(self) -> int:
+        return 128 + int(self.args[0])
+
+
+class _Request(threading.local):
+    """Signals are handled in the main thread, so no other thread ever sees one."""
+
+    signal = 0
+    time = -math.inf
+    held_back = False
+    owed = False  # it came while held back, and is still to be raised
+
+
+_request = _Request()
+
+
+def stop_requested() -> bool:
+    return bool(_request.signal)
+
+
+def raise_if_stopped() -> None:
+    if _request.signal:
+        _request.owed = False
+        raise Stopped(_request.signal)
+
+
+def _on_signal(number: int, _: object) -> None:
+    if time.monotonic() - _request.time < _REPEAT:
+        return
+    insisting = _request.owed
+    _request.signal, _request.time, _request.owed = number, time.monotonic(), True
+    if insisting or not _request.held_back:
+        raise_if_stopped()
+
+
+def _on_unraisable(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops an exception in a finaliser, so a stop that landed in one is sent again."""
+    if not isinstance(lost.exc_value, Stopped):
+        sys.__unraisablehook__(lost)
+        return
+    _request.time = -math.inf
+    again = threading.Timer(0.01, _thread.interrupt_main, [_request.signal])
+    again.daemon = True
+    again.start()
+
+
+def raise_on(*signals: int) -> None:
+    """For the rest of this process's life, these signals raise `Stopped`."""
+    sys.unraisablehook = _on_unraisable
+    for number in signals:
+        signal.signal(number, _on_signal)
+
+
+@contextmanager
+def _holding_back(held_back: bool) -> Iterator[None]:
+    before = _request.held_back
+    try:
+        _request.held_back = held_back
+        if _request.owed and not held_back:
+            raise_if_stopped()
+        yield
+    finally:
+        _request.held_back = before
+    if _request.owed and not before:
+        raise_if_stopped()
+
+
+def uninterrupted() -> AbstractContextManager[None]:
+    """A stop waits for the end of the block, or for a `raise_if_stopped` in it.
+
+    For steps that must be whole, and for Qt and HDF5, which can't pass on an exception from a callback.
+    """
+    return _holding_back(True)
+
+
+def interruptible() -> AbstractContextManager[None]:
+    """A slow part of an `uninterrupted` block, which a stop may cut short."""
+    return _holding_back(False)
