@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -13,11 +14,13 @@ import typer
 from fuzbai_app.cli import options
 from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import print_table, progress, warn
+from fuzbai_app.cli.serve import AllowHost
 from fuzbai_app.competition import organiser, store, tables
-from fuzbai_app.competition.model import Entrant, Format, Game, State
+from fuzbai_app.competition.model import Competition, Entrant, Format, Game, State
 from fuzbai_app.competition.standings import standings as ranked
 from fuzbai_app.competition.store import Store
 from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.rest.guard import host_names
 from fuzbai_app.rest.ports import LOOPBACK
 
 app = typer.Typer(help="Run a competition without a window.", no_args_is_help=True, rich_markup_mode=None)
@@ -67,26 +70,30 @@ def new(
 
 @app.command()
 def add(folder: Folder, team: Teams) -> None:
-    """Register further teams."""
+    """Register further teams: all of them or, if one is refused, none."""
     with Store(folder) as kept:
-        for text in team:
-            organiser.register(kept, *_team(text))
+        organiser.register_all(kept, map(_team, team))
     _list_teams(folder)
 
 
 @app.command()
-def run(folder: Folder, host: options.Host = LOOPBACK) -> None:
+def run(folder: Folder, host: options.Host = LOOPBACK, allow_host: AllowHost = None) -> None:
     """Play or resume the qualification. The other commands work while it runs."""
     from fuzbai_app.competition.hall import Hall
 
-    with stop_on_signal() as stop, Store(folder) as kept, kept.sole_runner(), closing(Hall(kept, host, warn)) as hall:
+    with (
+        stop_on_signal() as stop,
+        Store(folder) as kept,
+        kept.sole_runner(),
+        closing(Hall(kept, host, warn, stop.is_set)) as hall,
+    ):
+        hall.gateway.guard.allowed = host_names(allow_host or ())
         hall.going, said = True, set[int]()
         with progress("Playing") as show:
             while not stop.is_set():
                 hall.gateway.open(kept.read().teams.values())
                 for game in hall.update():
-                    red, blue = kept.read().names(game)
-                    print(f"{red} {tables.score_text(game) or 'against'} {blue}  {game.note}".strip(), flush=True)
+                    _print_result(kept.read(), game)
                 competition = kept.read()
                 for absent in {team for teams in hall.missing.values() for team in teams} - said:
                     said.add(absent)
@@ -100,9 +107,29 @@ def run(folder: Folder, host: options.Host = LOOPBACK) -> None:
                 time.sleep(0.03)
         competition = kept.read()
     print_table(*tables.standings_table(competition))
+    _print_what_is_left(competition, shlex.quote(str(folder)))
+    if any(game.state is State.FAILED for game in competition.qualification):
+        raise typer.Exit(1)
+
+
+def _print_result(competition: Competition, game: Game) -> None:
+    red, blue = competition.names(game)
+    result = f"{red} {tables.score_text(game) or 'against'} {blue}  {tables.state_text(game)}"
+    print(result.strip(), *tables.cause_lines(game)[1:], sep="\n", flush=True)
+
+
+def _print_what_is_left(competition: Competition, folder: str) -> None:
+    for row in ranked(competition):
+        if row.forfeits:
+            warn(
+                f"{row.team.name} forfeited {row.forfeits} of its games, because its agent failed. "
+                f"To play them again: fuzbai competition undo-forfeits {folder} {shlex.quote(row.team.name)}"
+            )
     for number, game in tables.numbered_games(competition).items():
         if game.state is State.FAILED:
             warn(f"Game {number} failed. To play it again: fuzbai competition replay {folder} {number}")
+    if left := sum(game.state in (State.PENDING, State.FORCED) for game in competition.qualification):
+        warn(f"Stopped with {left} of {len(competition.qualification)} games to play. Run it again to go on.")
 
 
 @app.command()
@@ -111,11 +138,12 @@ def standings(folder: Folder, as_json: options.Json = False) -> None:
     with Store(folder) as kept:
         competition = kept.read()
     if as_json:
-        keys = "games", "points", "goals_for", "goals_against"
+        keys = "games", "points", "goals_for", "goals_against", "forfeits"
+        counts = {"results_count": "pairs" if competition.format.by_pairs else "games"}
         print(
             json.dumps(
                 [
-                    {"team": r.team.name} | {k: getattr(r, k) for k in keys} | vars(r.results)
+                    {"team": r.team.name} | {k: getattr(r, k) for k in keys} | vars(r.results) | counts
                     for r in ranked(competition)
                 ]
             )
@@ -140,7 +168,10 @@ def _on_game(folder: Path, number: int, act: Callable[[Store, Game], None]) -> N
             raise FuzbaiError(f"There is no game {number}. `fuzbai competition games` lists them.")
         act(kept, game)
         game = kept.read().game(*game.key)
-        print("{} against {}:".format(*tables.sides(kept.read(), game)), tables.score_text(game) or game.state)
+        print(
+            "{} against {}:".format(*tables.sides(kept.read(), game)),
+            tables.score_text(game) or tables.state_text(game),
+        )
 
 
 @app.command()
@@ -159,8 +190,15 @@ def void(folder: Folder, number: Number) -> None:
 
 @app.command()
 def replay(folder: Folder, number: Number) -> None:
-    """Put a game back among those to play."""
+    """Put a game back among those to play. This also undoes a forfeit."""
     _on_game(folder, number, organiser.replay)
+
+
+@app.command()
+def undo_forfeits(folder: Folder, name: Annotated[str, typer.Argument(metavar="TEAM")]) -> None:
+    """Put every game that a team forfeited back among those to play."""
+    with Store(folder) as kept:
+        print(f"Games to play again: {organiser.undo_forfeits(kept, name)}")
 
 
 @app.command()

@@ -3,18 +3,17 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from fuzbai_app.competition.model import Competition, Game, Standing
+from fuzbai_app.competition.model import Competition, Game, Round, Standing
 from fuzbai_app.competition.standings import Tally, standings
 
 MOST = 16
 BYE = -1  # in a team's place; None is a team that isn't known yet
-THIRD_PLACE, FINAL = "Third place", "Final"
-_ROUNDS = {16: "Last 16", 8: "Quarter-final", 4: "Semi-final", 2: FINAL}
+_ROUNDS = {16: Round.LAST_16, 8: Round.QUARTER_FINAL, 4: Round.SEMI_FINAL, 2: Round.FINAL}
 
 
 @dataclass(frozen=True)
 class Tie:
-    round: str
+    round: Round
     teams: tuple[int | None, int | None]
     games: tuple[Game, ...] = ()  # the first team's agent against the second's people, and the other way round
     advantage: tuple[float, float] = (0.0, 0.0)
@@ -42,7 +41,7 @@ class Bracket:
         while len(field) > 1:
             ties = [self._tie(_ROUNDS[len(field)], *field[n : n + 2]) for n in range(0, len(field), 2)]
             if len(ties) == 2:
-                self.third_place = self._tie(THIRD_PLACE, ties[0].loser, ties[1].loser)
+                self.third_place = self._tie(Round.THIRD_PLACE, ties[0].loser, ties[1].loser)
             self.rounds.append(ties)
             field = [tie.winner for tie in ties]
 
@@ -56,7 +55,7 @@ class Bracket:
     def games(self) -> list[Game]:
         return [game for tie in self.ties for game in tie.games] if self._competition.qualified else []
 
-    def _tie(self, name: str, one: int | None, other: int | None) -> Tie:
+    def _tie(self, name: Round, one: int | None, other: int | None) -> Tie:
         if one is None or other is None:
             return Tie(name, (one, other))
         if BYE in (one, other):

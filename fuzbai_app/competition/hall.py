@@ -1,5 +1,6 @@
 """Runs the qualification: which game goes to which table, and what became of it."""
 
+import time
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from typing import Any
 
 from fuzbai_app.competition import booth, organiser
 from fuzbai_app.competition.gateway import Gateway
-from fuzbai_app.competition.model import Competition, Game, State
+from fuzbai_app.competition.model import Competition, Ended, Game, GameKey, Reason, State
 from fuzbai_app.competition.store import Store
 from fuzbai_app.hosting import messages as m
 from fuzbai_app.hosting.link import Link
@@ -19,6 +20,8 @@ from fuzbai_app.rest.station import Traffic
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
 
+_GRACE = 0.7  # s for a table to close its log. One that waits for a hung agent is killed after it.
+
 
 @dataclass
 class Running:
@@ -28,26 +31,32 @@ class Running:
 
 def game_setup(store: Store, game: Game, seats: tuple[Seat, Seat], hasty: bool = False) -> Setup:
     format_ = store.read().format
-    seed = format_.seed + zlib.crc32(repr((game.key, game.attempt)).encode())
+    key = game.tie.value, game.red, game.blue
+    seed = format_.seed + zlib.crc32(repr((key, game.attempt)).encode())
     rules = format_.rules(RuleSet.TOURNAMENT if game.tie else RuleSet.QUALIFICATION)
     return Setup(seats, rules, Params.from_toml(format_.params), seed, store.logs, hasty=hasty)
 
 
 class Hall:
-    def __init__(self, store: Store, host: str, warn: Callable[[str], None]) -> None:
+    def __init__(
+        self, store: Store, host: str, warn: Callable[[str], None], stopping: Callable[[], bool] = lambda: False
+    ) -> None:
+        self._stopping = stopping
         self._store, self._warn, self.gateway = store, warn, Gateway(host, Guard(warn=warn))
         self.going = False  # whether games start by themselves
         self.running: dict[int, Running] = {}  # by table
-        self.missing: dict[tuple[str, int, int], list[int]] = {}  # the games that wait, and for which teams
+        self.missing: dict[GameKey, list[int]] = {}  # the games that wait, and for which teams
         self.traffic: dict[int, Traffic] = {}
         self._links: dict[int, Link[m.Order, booth.Report]] = {}
+        self._leaving: list[tuple[float, Link[m.Order, booth.Report]]] = []  # each with the end of its grace
 
     def close(self) -> None:
-        for link in self._links.values():
-            link.hang_up()
         for table in list(self._links):
             self._clear(table)
         self.gateway.close()
+        while self._leaving:
+            deadline, link = self._leaving.pop(0)
+            link.close(grace=max(0.0, deadline - time.monotonic()))
 
     def pause(self, paused: bool, game: Game | None = None) -> None:
         """One game, or all of them and the schedule too."""
@@ -59,6 +68,8 @@ class Hall:
 
     def update(self) -> list[Game]:
         """Returns the games that have just ended."""
+        while self._leaving and self._leaving[0][0] < time.monotonic():
+            self._leaving.pop(0)[1].close(grace=0.0)
         ended = [game for table in list(self.running) if (game := self._hear(table))]
         competition, self.traffic = self._store.read(), self.gateway.traffic()
         wanted = {game.key: game for game in competition.qualification if game.state in (State.PENDING, State.FORCED)}
@@ -80,16 +91,20 @@ class Hall:
                 end = report
         if end is None and link.alive:
             return None
-        end = end or booth.Ended(None, None, "The table's process stopped unexpectedly.")
-        organiser.enter_result(self._store, running.game, end.score, end.log, end.fault)
+        end = end or Ended(reason=Reason.TABLE_STOPPED)
+        if end.reason and self._stopping():  # the signal that stops us may have reached the table or an agent too
+            return None
+        organiser.enter_result(self._store, running.game, end)
         del self.running[table]
-        if end.fault or not link.alive:
+        if end.reason or not link.alive:
             self._clear(table)
         return running.game
 
     def _clear(self, table: int) -> None:
         self.running.pop(table, None)
-        self._links.pop(table).close(grace=2.0)
+        link = self._links.pop(table)
+        link.hang_up()
+        self._leaving.append((time.monotonic() + _GRACE, link))
 
     def _fill(self, competition: Competition, games: list[Game]) -> None:
         absent = {

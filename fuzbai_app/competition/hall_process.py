@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fuzbai_app.competition.hall import Hall, Running
-from fuzbai_app.competition.model import Game
+from fuzbai_app.competition.model import Game, GameKey
 from fuzbai_app.competition.store import Store
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.hosting.link import Post
@@ -22,6 +22,11 @@ _RETRY_PORTS = 1.0
 class Open:
     folder: Path
     host: str
+
+
+@dataclass(frozen=True)
+class Allow:
+    host_names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -42,11 +47,11 @@ class Route:
 class Status:
     going: bool
     running: dict[int, Running]
-    missing: dict[tuple[str, int, int], list[int]]
+    missing: dict[GameKey, list[int]]
     traffic: dict[int, Traffic]
 
 
-Order = Open | Hold | Route
+Order = Open | Allow | Hold | Route
 Report = Status | Trouble
 
 
@@ -71,6 +76,8 @@ def _serve(post: Post[Order, Report], store: Store, hall: Hall) -> None:
         order = post.receive(_EVERY)
         if isinstance(order, Hold):
             hall.pause(order.paused, order.game)
+        elif isinstance(order, Allow):
+            hall.gateway.guard.allowed = order.host_names
         elif isinstance(order, Route):
             hall.gateway.route(order.team, order.pipe)
         if time.monotonic() - tried > _RETRY_PORTS:

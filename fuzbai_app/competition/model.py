@@ -1,16 +1,22 @@
-"""A competition as it stands. Standings and bracket are derived from this, and never stored."""
+"""A competition as it stands. Standings and bracket are derived from this, and never stored.
+
+The values of its enums are stored, so they never change. The words for them are in `tables`.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from pathlib import Path
 
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.table.params import Params
+from fuzbai_app.table.teams import Team
 
 MAX_TEAMS, MAX_TABLES, MAX_NAME, MAX_SCORE = 64, 4, 60, 999
 SCORINGS = (2024, 2026)
+FORFEIT_GOALS = 5  # where games have no limit on goals
 Score = tuple[int, int]
 
 
@@ -31,14 +37,19 @@ class Format:
         self.rules(RuleSet.QUALIFICATION)
         Params.from_toml(self.params)
 
+    @property
+    def by_pairs(self) -> bool:
+        """Whether it is pairs of games that are won, drawn and lost."""
+        return self.scoring == 2026
+
     def rules(self, kind: RuleSet) -> Rules:
         return Rules(kind, self.seconds, self.goals)
 
 
 class Standing(StrEnum):
     IN = "in"
-    STRUCK = "withdrawn in the qualification"  # none of its games count
-    RETIRED = "withdrawn in the knock-out"  # its results stand, and it forfeits what is left
+    STRUCK = "struck"  # withdrawn in the qualification: none of its games count
+    RETIRED = "retired"  # withdrawn in the knock-out: its results stand, and it forfeits what is left
 
 
 @dataclass(frozen=True)
@@ -53,11 +64,44 @@ class Entrant:
 class State(StrEnum):
     """A running game is still `PENDING` on disk, so a kill simply leaves it to be played."""
 
-    PENDING = "to play"
-    FORCED = "to play, without waiting"
+    PENDING = "pending"
+    FORCED = "forced"  # to play without waiting for a missing team
     FINISHED = "finished"
+    FORFEIT = "forfeit"  # by the side that has no goals
     VOID = "void"
-    FAILED = "failed"
+    FAILED = "failed"  # through no team's fault
+
+
+class Round(StrEnum):
+    QUALIFICATION = ""
+    LAST_16 = "last_16"
+    QUARTER_FINAL = "quarter_final"
+    SEMI_FINAL = "semi_final"
+    THIRD_PLACE = "third_place"
+    FINAL = "final"
+
+
+class Reason(StrEnum):
+    """Why a game's result is not simply that of its table."""
+
+    NONE = ""
+    BY_HAND = "by_hand"
+    TABLE_STOPPED = "table_stopped"
+    ERROR = "error"
+
+
+GameKey = tuple[Round, int, int]
+
+
+@dataclass(frozen=True)
+class Ended:
+    """What a table says of its game."""
+
+    score: Score = (0, 0)
+    log: Path | None = None
+    reason: Reason = Reason.NONE
+    error: str = ""
+    failed_team: Team | None = None
 
 
 @dataclass(frozen=True)
@@ -66,24 +110,31 @@ class Game:
 
     red: int
     blue: int
-    tie: str = ""  # empty in the qualification
+    tie: Round = Round.QUALIFICATION
     state: State = State.PENDING
     score: Score | None = None
     log: str = ""  # a file in the folder's logs
-    note: str = ""
+    reason: Reason = Reason.NONE
+    error: str = ""  # as it was raised, such as an agent's traceback; only ever shown
     attempt: int = 0  # counts the organiser's changes, so that a result from before one is dropped
 
     @property
-    def key(self) -> tuple[str, int, int]:
+    def key(self) -> GameKey:
         return self.tie, self.red, self.blue
 
     @property
     def settled(self) -> bool:
-        return self.state in (State.FINISHED, State.VOID)
+        return self.state in (State.FINISHED, State.FORFEIT, State.VOID)
 
     @property
     def counted(self) -> Score | None:
-        return self.score if self.state is State.FINISHED else None
+        return self.score if self.state in (State.FINISHED, State.FORFEIT) else None
+
+    @property
+    def forfeited_by(self) -> int | None:
+        if self.state is not State.FORFEIT or self.score is None:
+            return None
+        return self.blue if self.score[Team.RED] else self.red
 
 
 def double_round_robin(teams: Sequence[int]) -> list[tuple[int, int]]:
@@ -100,9 +151,9 @@ def double_round_robin(teams: Sequence[int]) -> list[tuple[int, int]]:
 class Competition:
     format: Format = field(default_factory=Format)
     teams: dict[int, Entrant] = field(default_factory=dict)
-    games: dict[tuple[str, int, int], Game] = field(default_factory=dict)  # those that anything has happened to
+    games: dict[GameKey, Game] = field(default_factory=dict)  # those that anything has happened to
 
-    def game(self, tie: str, red: int, blue: int) -> Game:
+    def game(self, tie: Round, red: int, blue: int) -> Game:
         return self.games.get((tie, red, blue)) or Game(red, blue, tie)
 
     def names(self, game: Game) -> tuple[str, str]:
@@ -111,7 +162,7 @@ class Competition:
     @cached_property
     def schedule(self) -> list[Game]:
         """Every qualification game, so that its number stays when a team withdraws."""
-        return [self.game("", *pair) for pair in double_round_robin(list(self.teams))]
+        return [self.game(Round.QUALIFICATION, *pair) for pair in double_round_robin(list(self.teams))]
 
     @cached_property
     def qualification(self) -> list[Game]:
@@ -122,7 +173,13 @@ class Competition:
     def qualified(self) -> bool:
         return bool(self.qualification) and all(game.settled for game in self.qualification)
 
+    def pair(self, one: int, other: int) -> tuple[Game, Game]:
+        """Their two qualification games."""
+        return self.game(Round.QUALIFICATION, one, other), self.game(Round.QUALIFICATION, other, one)
+
     def pair_goals(self, one: int, other: int) -> Score:
-        """Over their two qualification games."""
-        (a, b), (c, d) = (self.game("", *pair).counted or (0, 0) for pair in ((one, other), (other, one)))
+        (a, b), (c, d) = (game.counted or (0, 0) for game in self.pair(one, other))
         return a + d, b + c
+
+    def forfeits(self, team: int) -> list[Game]:
+        return [game for game in self.qualification if game.forfeited_by == team]

@@ -1,19 +1,35 @@
 """What the organiser can do. A runner notices each change, and stops a game that it overrules."""
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from fuzbai_app.agents.roster import REMOTE, checked
-from fuzbai_app.competition.model import MAX_NAME, MAX_SCORE, MAX_TEAMS, Entrant, Game, Score, Standing, State
+from fuzbai_app.competition.model import (
+    FORFEIT_GOALS,
+    MAX_NAME,
+    MAX_SCORE,
+    MAX_TEAMS,
+    Competition,
+    Ended,
+    Entrant,
+    Game,
+    Reason,
+    Score,
+    Standing,
+    State,
+)
 from fuzbai_app.competition.store import Store
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.rest.ports import LOOPBACK, listen
+from fuzbai_app.table.names import is_plain
+from fuzbai_app.table.teams import Team
 
 _FIRST_PORT = 23400
+_LONGEST_ERROR = 10_000  # characters; a traceback's cause is at its end, so this is above what an agent reports
 
 
 def _folded(name: str) -> str:
@@ -23,7 +39,7 @@ def _folded(name: str) -> str:
 def entrant(others: Collection[Entrant], name: str, agent: str, port: int | None = None) -> Entrant:
     """A checked new team. A remote one without a port gets the first that is free."""
     name = unicodedata.normalize("NFC", name).strip()
-    if not 0 < len(name) <= MAX_NAME or any(unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") for c in name):
+    if not 0 < len(name) <= MAX_NAME or not is_plain(name):
         raise FuzbaiError(f"A team's name is one line of 1 to {MAX_NAME} characters, not {name[:80]!r}.")
     if any(_folded(name) == _folded(team.name) for team in others):
         raise FuzbaiError(f"There is already a team named {name}.")
@@ -52,32 +68,48 @@ def _free_port(others: Collection[Entrant], port: int | None) -> int:
 
 
 def register(store: Store, name: str, agent: str, port: int | None = None) -> None:
+    register_all(store, [(name, agent, port)])
+
+
+def register_all(store: Store, entries: Iterable[tuple[str, str, int | None]]) -> None:
+    """All of them or, if one is refused, none."""
     with store.changing() as competition:
         if any(game.tie and game.counted for game in competition.games.values()):
             raise FuzbaiError("The knock-out has begun, so no team can join.")
-        store.put_team(entrant(competition.teams.values(), name, agent, port))
+        teams = list(competition.teams.values())
+        for entry in entries:
+            teams.append(entrant(teams, *entry))
+            store.put_team(teams[-1])
+
+
+def _team_named(competition: Competition, name: str) -> Entrant:
+    for team in competition.teams.values():
+        if _folded(team.name) == _folded(name):
+            return team
+    raise FuzbaiError(f"There is no team named {name}.")
 
 
 def withdraw(store: Store, name: str, undo: bool = False) -> None:
     with store.changing() as competition:
-        team = next((team for team in competition.teams.values() if _folded(team.name) == _folded(name)), None)
-        if team is None:
-            raise FuzbaiError(f"There is no team named {name}.")
+        team = _team_named(competition, name)
         if undo or team.standing is Standing.IN:
             out = Standing.RETIRED if competition.qualified else Standing.STRUCK
             store.put_team(replace(team, standing=Standing.IN if undo else out))
 
 
+def _overruled(game: Game, **changes: Any) -> Game:
+    return replace(replace(game, attempt=game.attempt + 1, reason=Reason.NONE, error=""), **changes)
+
+
 def _overrule(store: Store, game: Game, **changes: Any) -> None:
     with store.changing() as competition:
-        now = competition.game(*game.key)
-        store.put_game(replace(replace(now, attempt=now.attempt + 1, note=""), **changes))
+        store.put_game(_overruled(competition.game(*game.key), **changes))
 
 
 def set_score(store: Store, game: Game, score: Score, log: Path | None = None) -> None:
     if not all(0 <= goals <= MAX_SCORE for goals in score):
         raise FuzbaiError(f"A score is two numbers from 0 to {MAX_SCORE}.")
-    source = {"log": log.name} if log else {"note": "entered by hand"}
+    source = {"log": log.name} if log else {"reason": Reason.BY_HAND}
     _overrule(store, game, state=State.FINISHED, score=score, **source)
 
 
@@ -90,14 +122,38 @@ def replay(store: Store, game: Game) -> None:
     _overrule(store, game, state=State.PENDING, score=None, log="")
 
 
+def undo_forfeits(store: Store, name: str) -> int:
+    """Puts all the games that this team forfeited back among those to play, and returns how many."""
+    with store.changing() as competition:
+        team = _team_named(competition, name)
+        if not (games := competition.forfeits(team.id)):
+            raise FuzbaiError(f"{team.name} has forfeited no game.")
+        for game in games:
+            store.put_game(_overruled(game, state=State.PENDING, score=None, log=""))
+    return len(games)
+
+
 def start_now(store: Store, game: Game) -> None:
     """At the next free table, even if a remote team is missing or the rest are on hold."""
     _overrule(store, game, state=State.FORCED, score=None, log="")
 
 
-def enter_result(store: Store, game: Game, score: Score | None, log: Path | None, fault: str = "") -> None:
+def _forfeit_score(competition: Competition, score: Score, failed_team: Team) -> Score:
+    """The other team keeps any more goals that it has, so that crashing never pays."""
+    goals = max(competition.format.goals or FORFEIT_GOALS, score[failed_team.opponent])
+    return (0, goals) if failed_team is Team.RED else (goals, 0)
+
+
+def enter_result(store: Store, game: Game, end: Ended) -> None:
     """From a table. It is dropped if the organiser has touched the game since it began."""
     with store.changing() as competition:
-        if competition.game(*game.key).attempt == game.attempt:
-            state = State.FAILED if fault else State.FINISHED
-            store.put_game(replace(game, state=state, score=score, log=log.name if log else "", note=fault[:4000]))
+        if competition.game(*game.key).attempt != game.attempt:
+            return
+        if end.failed_team is not None:
+            game = replace(game, state=State.FORFEIT, score=_forfeit_score(competition, end.score, end.failed_team))
+        elif end.reason:
+            game = replace(game, state=State.FAILED, score=None)
+        else:
+            game = replace(game, state=State.FINISHED, score=end.score)
+        log = end.log.name if end.log else ""
+        store.put_game(replace(game, log=log, reason=end.reason, error=end.error[:_LONGEST_ERROR]))

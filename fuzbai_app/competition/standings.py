@@ -27,6 +27,7 @@ class Row:
     games: int = 0
     goals_for: int = 0
     goals_against: int = 0
+    forfeits: int = 0
     results: Tally = field(default_factory=Tally)  # of games in 2024, and of pairs of games in 2026
 
     @property
@@ -41,12 +42,13 @@ def standings(competition: Competition) -> list[Row]:
         if score := game.counted:
             for row, (own, other) in ((rows[game.red], score), (rows[game.blue], score[::-1])):
                 row.games += 1
+                row.forfeits += game.forfeited_by == row.team.id
                 row.goals_for += own
                 row.goals_against += other
-                if competition.format.scoring == 2024:
+                if not competition.format.by_pairs:
                     row.results.add(own, other)
-    for a, b in combinations(rows, 2) if competition.format.scoring == 2026 else ():
-        pair = competition.game("", a, b), competition.game("", b, a)
+    for a, b in combinations(rows, 2) if competition.format.by_pairs else ():
+        pair = competition.pair(a, b)
         if all(game.settled for game in pair) and any(game.counted for game in pair):
             own, other = competition.pair_goals(a, b)
             rows[a].results.add(own, other)

@@ -8,27 +8,59 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Self
 
-from fuzbai_app.competition.model import MAX_TEAMS, Competition, Entrant, Format, Game, Standing, State
+from fuzbai_app.competition import version1
+from fuzbai_app.competition.model import MAX_TEAMS, Competition, Entrant, Format, Game, Reason, Round, Standing, State
+from fuzbai_app.competition.version1 import Row
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.files import replacing
+from fuzbai_app.table.names import plain
 
 FILE = "competition.sqlite"
-VERSION = 1
+VERSION = 2
 _APPLICATION = 0x465A4149  # FZAI
+_GAMES = """CREATE TABLE games (red INTEGER NOT NULL, blue INTEGER NOT NULL, tie TEXT NOT NULL, state TEXT NOT NULL,
+    red_goals INTEGER, blue_goals INTEGER, log TEXT NOT NULL, reason TEXT NOT NULL, error TEXT NOT NULL,
+    attempt INTEGER NOT NULL, PRIMARY KEY (tie, red, blue))"""
 _SCHEMA = f"""
 PRAGMA application_id = {_APPLICATION};
 PRAGMA user_version = {VERSION};
 CREATE TABLE format (json TEXT NOT NULL);
 CREATE TABLE teams (id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, agent TEXT NOT NULL, port INTEGER UNIQUE,
     standing TEXT NOT NULL);
-CREATE TABLE games (red INTEGER NOT NULL, blue INTEGER NOT NULL, tie TEXT NOT NULL, state TEXT NOT NULL,
-    red_goals INTEGER, blue_goals INTEGER, log TEXT NOT NULL, note TEXT NOT NULL, attempt INTEGER NOT NULL,
-    PRIMARY KEY (tie, red, blue));
+{_GAMES};
 """
+_PUT_TEAM = "INSERT OR REPLACE INTO teams VALUES (?, ?, ?, ?, ?)"
+_PUT_GAME = "INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
 
-def _team_row(team: Entrant) -> tuple[object, ...]:
+def _team_row(team: Entrant) -> Row:
     return team.id, team.name, team.agent, team.port, team.standing.value
+
+
+def _team(row: Row) -> Entrant:
+    number, name, agent, port, standing = row
+    return Entrant(number, plain(str(name)), str(agent), port, Standing(standing))
+
+
+def _game_row(game: Game) -> Row:
+    goals = game.score or (None, None)
+    return (
+        game.red,
+        game.blue,
+        game.tie.value,
+        game.state.value,
+        *goals,
+        game.log,
+        game.reason.value,
+        game.error,
+        game.attempt,
+    )
+
+
+def _game(row: Row) -> Game:
+    red, blue, tie, state, red_goals, blue_goals, log, reason, error, attempt = row
+    score = None if red_goals is None else (int(red_goals), int(blue_goals))
+    return Game(red, blue, Round(tie), State(state), score, Path(log).name, Reason(reason), str(error), attempt)
 
 
 def create(folder: Path, format_: Format, teams: list[Entrant]) -> None:
@@ -39,7 +71,7 @@ def create(folder: Path, format_: Format, teams: list[Entrant]) -> None:
         database.executescript(_SCHEMA)
         with database:
             database.execute("INSERT INTO format VALUES (?)", [json.dumps(asdict(format_))])
-            database.executemany("INSERT INTO teams VALUES (?, ?, ?, ?, ?)", map(_team_row, teams))
+            database.executemany(_PUT_TEAM, map(_team_row, teams))
         scratch.write_bytes(database.serialize())
         database.close()
 
@@ -93,17 +125,30 @@ class Store:
         return self._competition
 
     def _load(self) -> Competition:
-        rows = self._database.execute
-        games = [
-            Game(red, blue, tie, State(state), None if a is None else (int(a), int(b)), Path(log).name, note, attempt)
-            for red, blue, tie, state, a, b, log, note, attempt in rows("SELECT * FROM games LIMIT 100000")
-        ]
-        teams = [
-            Entrant(n, str(name), str(agent), port, Standing(standing))
-            for n, name, agent, port, standing in rows("SELECT * FROM teams ORDER BY id LIMIT ?", [MAX_TEAMS])
-        ]
-        format_ = Format(**json.loads(rows("SELECT json FROM format").fetchone()[0]))
+        self._database.execute("SAVEPOINT reading")  # so that no change falls between the tables
+        try:
+            team_rows, game_rows = self._rows()
+            format_ = Format(**json.loads(self._database.execute("SELECT json FROM format").fetchone()[0]))
+        finally:
+            self._database.execute("RELEASE reading")
+        teams, games = map(_team, team_rows), map(_game, game_rows)
         return Competition(format_, {team.id: team for team in teams}, {game.key: game for game in games})
+
+    def _rows(self) -> tuple[list[Row], list[Row]]:
+        """The teams and the games, as today's version holds them."""
+        teams = self._database.execute("SELECT * FROM teams ORDER BY id LIMIT ?", [MAX_TEAMS]).fetchall()
+        games = self._database.execute("SELECT * FROM games LIMIT 100000").fetchall()
+        if self._pragma("user_version") == 1:
+            return list(map(version1.team_row, teams)), list(map(version1.game_row, games))
+        return teams, games
+
+    def _migrate(self) -> None:
+        """Part of the first change, so that merely reading an old file leaves it as it is."""
+        teams, games = self._rows()
+        for statement in ("DROP TABLE games", _GAMES, f"PRAGMA user_version = {VERSION}"):
+            self._database.execute(statement)
+        self._database.executemany(_PUT_TEAM, teams)
+        self._database.executemany(_PUT_GAME, games)
 
     @contextmanager
     def changing(self) -> Iterator[Competition]:
@@ -111,16 +156,17 @@ class Store:
         with self._explained(), self._database:
             self._database.execute("BEGIN IMMEDIATE")
             try:
+                if self._pragma("user_version") < VERSION:
+                    self._migrate()
                 yield self.read()
             finally:
                 self._seen = None
 
     def put_team(self, team: Entrant) -> None:
-        self._database.execute("INSERT OR REPLACE INTO teams VALUES (?, ?, ?, ?, ?)", _team_row(team))
+        self._database.execute(_PUT_TEAM, _team_row(team))
 
-    def put_game(self, g: Game) -> None:
-        row = g.red, g.blue, g.tie, g.state.value, *(g.score or (None, None)), g.log, g.note, g.attempt
-        self._database.execute("INSERT OR REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+    def put_game(self, game: Game) -> None:
+        self._database.execute(_PUT_GAME, _game_row(game))
 
     @contextmanager
     def sole_runner(self) -> Iterator[None]:

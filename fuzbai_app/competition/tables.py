@@ -5,21 +5,40 @@ import unicodedata
 from pathlib import Path
 
 from fuzbai_app.competition.bracket import BYE, Bracket
-from fuzbai_app.competition.model import Competition, Game, State
+from fuzbai_app.competition.model import Competition, Game, Reason, Round, Standing, State
 from fuzbai_app.competition.standings import standings
 from fuzbai_app.files import replacing
+from fuzbai_app.table.names import plain
 
-LEGEND = (
-    "Under the scoring of 2026, pairs of games are won, drawn or lost. Agent, People and Place are the knock-out's."
-)
+LEGEND = "Agent, People and Place are the knock-out's."
+ROUNDS = {
+    Round.QUALIFICATION: "Qualification",
+    Round.LAST_16: "Last 16",
+    Round.QUARTER_FINAL: "Quarter-final",
+    Round.SEMI_FINAL: "Semi-final",
+    Round.THIRD_PLACE: "Third place",
+    Round.FINAL: "Final",
+}
+WITHDRAWALS = {Standing.STRUCK: "withdrawn in the qualification", Standing.RETIRED: "withdrawn in the knock-out"}
+_STATES = {
+    State.PENDING: "to play",
+    State.FORCED: "to play, without waiting",
+    State.FINISHED: "finished",
+    State.FORFEIT: "forfeit",
+    State.VOID: "void",
+    State.FAILED: "failed",
+}
+_REASONS = {Reason.BY_HAND: "entered by hand", Reason.TABLE_STOPPED: "The table's process stopped unexpectedly."}
 Table = tuple[tuple[str, ...], list[tuple[object, ...]]]
 
 
 def standings_table(competition: Competition) -> Table:
     bracket = Bracket(competition)
     apart, places = bracket.apart(), {team: n for n, team in enumerate(bracket.final_order(), 1)}
-    header = "Rank", "Team", "Games", "Won", "Drawn", "Lost", "For", "Against", "Points", "Agent", "People", "Place"
-    return header, [
+    results = ("Pairs won", "Pairs drawn", "Pairs lost") if competition.format.by_pairs else ("Won", "Drawn", "Lost")
+    header = "Rank", "Team", "Games", *results, "For", "Against", "Points", "Agent", "People", "Place"
+    ranked = standings(competition)
+    rows: list[tuple[object, ...]] = [
         (
             rank,
             row.team.name,
@@ -31,22 +50,25 @@ def standings_table(competition: Competition) -> Table:
             *map(str, apart.get(row.team.id, ("", ""))),
             places.get(row.team.id, ""),
         )
-        for rank, row in enumerate(standings(competition), 1)
+        for rank, row in enumerate(ranked, 1)
     ]
+    if any(row.forfeits for row in ranked):
+        return (*header, "Forfeits"), [(*cells, row.forfeits) for cells, row in zip(rows, ranked, strict=True)]
+    return header, rows
 
 
 def score_text(game: Game) -> str:
     return "{} : {}".format(*game.counted) if game.counted else ""
 
 
+def cause_lines(game: Game) -> list[str]:
+    return [plain(line) for line in _REASONS.get(game.reason, game.error).splitlines()]
+
+
 def state_text(game: Game) -> str:
-    return (
-        f"{game.state}: {game.note.splitlines()[0]}"
-        if game.note
-        else ""
-        if game.state is State.FINISHED
-        else game.state.value
-    )
+    if cause := cause_lines(game):
+        return f"{_STATES[game.state]}: {cause[0]}"
+    return "" if game.state is State.FINISHED else _STATES[game.state]
 
 
 def numbered_games(competition: Competition) -> dict[int, Game]:
@@ -63,7 +85,7 @@ def sides(competition: Competition, game: Game) -> tuple[str, str]:
 
 def games_table(competition: Competition) -> Table:
     return ("Game", "Round", "Red", "Blue", "Score", "State"), [
-        (number, game.tie or "Qualification", *sides(competition, game), score_text(game), state_text(game))
+        (number, ROUNDS[game.tie], *sides(competition, game), score_text(game), state_text(game))
         for number, game in numbered_games(competition).items()
     ]
 
@@ -75,7 +97,7 @@ def team_name(competition: Competition, team: int | None) -> str:
 def ties_table(competition: Competition) -> Table:
     return ("Round", "Teams", "Advantage", "Agent 1 : people 2", "People 1 : agent 2", "Total", "Winner"), [
         (
-            tie.round,
+            ROUNDS[tie.round],
             " : ".join(team_name(competition, team) for team in tie.teams),
             "{:g} : {:g}".format(*tie.advantage),
             *(

@@ -1,7 +1,11 @@
 import contextlib
 import json
+import os
+import shutil
+import signal
 import subprocess
 import sys
+import time
 
 import psutil
 import pytest
@@ -9,7 +13,7 @@ import pytest
 from fuzbai_app.competition import organiser
 from fuzbai_app.competition.bracket import Bracket
 from fuzbai_app.competition.hall import Hall
-from fuzbai_app.competition.model import State
+from fuzbai_app.competition.model import Reason, State
 from fuzbai_app.competition.store import Store
 from fuzbai_app.competition.tables import numbered_games
 from fuzbai_app.recording.reader import load_log
@@ -81,14 +85,83 @@ def test_a_crashed_agent_or_table_costs_only_its_game(tmp_path, hall_of):
     agent = agent_file(tmp_path, "if not os.path.exists('ran'): open('ran', 'w'); 1 / 0")
     kept = new(tmp_path, f"File={agent}", "B=idle", seconds=5)
     hall, run = hall_of(kept)
-    run(lambda: kept.read().qualification[0].state is State.FAILED and hall.running)
+    run(lambda: kept.read().qualification[0].state is State.FORFEIT and hall.running)
     psutil.Process(hall._links[0].pid).kill()
     run(lambda: not hall.running)
     first, second = kept.read().qualification
-    assert "ZeroDivisionError" in first.note and "stopped unexpectedly" in second.note
+    assert "ZeroDivisionError" in first.error
+    assert (second.state, second.reason) == (State.FAILED, Reason.TABLE_STOPPED)
+    assert fuzbai("competition", "run", tmp_path).returncode == 1
     for game in (first, second):
         organiser.replay(kept, game)
     assert run(lambda: len(finished(kept)) == 2)
+
+
+@pytest.mark.parametrize("fault", ["def process_data(self, camera): 1 / 0", "1 / 0"], ids=["in play", "on loading"])
+def test_a_crashing_agent_forfeits_until_the_organiser_undoes_it(tmp_path, fault):
+    broken, sound = tmp_path / "broken.py", agent_file(tmp_path, "pass")
+    broken.write_text(f"class PlayerAgent:\n    {fault}\n")
+    with new(tmp_path / "cup", f"Broken={broken}", f"Sound={sound}") as kept:
+        done = fuzbai("competition", "run", kept.folder)
+        assert "ZeroDivisionError" in done.stdout
+        assert "Broken forfeited 2" in done.stderr
+        assert [game.counted for game in kept.read().qualification] == [(0, 5), (5, 0)]
+        rows = json.loads(fuzbai("competition", "standings", kept.folder, "--json").stdout)
+        assert [(row["team"], row["points"], row["forfeits"]) for row in rows] == [("Sound", 3, 0), ("Broken", 0, 2)]
+
+        shutil.copy(sound, broken)
+        assert fuzbai("competition", "undo-forfeits", kept.folder, "broken").returncode == 0
+        assert fuzbai("competition", "run", kept.folder).stderr == ""
+        assert [game.counted for game in kept.read().qualification] == [(0, 0), (0, 0)]
+
+
+def test_an_agent_that_dies_in_real_time_forfeits_to_a_remote_team_behind_a_proxy(tmp_path):
+    (port,) = free_ports(1)
+    with new(tmp_path, f"Net=remote:{port}", f"Dies={agent_file(tmp_path, 'os._exit(3)')}", seconds=60) as kept:
+        with running(tmp_path, "--allow-host", "lab.example") as run:
+            assert "Waiting for Net" in run.stdout.readline()
+            caller = Caller(port)
+            assert caller.call("GET", "/Motors/ResetRotations", None, {"Host": "lab.example:24001"})[0] == 503
+            assert caller.call("GET", "/Motors/ResetRotations", None, {"Host": "other.example"})[0] == 403
+            with playing(port):
+                assert "--allow-host other.example" in run.communicate(timeout=90)[1]
+        assert [game.forfeited_by for game in kept.read().qualification] == [2, 2]
+
+
+@pytest.mark.parametrize("last", ["e=nobody", "D=club", "no agent"])
+def test_teams_are_added_all_or_not_at_all(tmp_path, last):
+    with new(tmp_path, "a=idle", "b=idle") as kept:
+        assert fuzbai("competition", "add", tmp_path, "--team", "d=pro", "--team", last).returncode == 2
+        assert [team.name for team in kept.read().teams.values()] == ["a", "b"]
+        organiser.register_all(kept, [("d", "remote", None), ("e", "remote", None)])
+        assert len({team.port for team in kept.read().teams.values() if team.port}) == 2
+
+
+@contextlib.contextmanager
+def running(folder, *arguments):
+    command = [sys.executable, "-m", "fuzbai_app", "competition", "run", folder, *arguments]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, **pipes, text=True, start_new_session=True) as run:
+        try:
+            yield run
+        finally:
+            run.kill()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+@pytest.mark.parametrize(
+    ("number", "whole_group"), [(signal.SIGINT, True), (signal.SIGTERM, False), (signal.SIGTERM, True)]
+)
+def test_a_run_stops_when_told_even_with_hung_agents_and_blames_nobody(tmp_path, number, whole_group):
+    agent = agent_file(tmp_path, "open(f'{os.getpid()}.hung', 'w').close(); __import__('threading').Event().wait()")
+    with new(tmp_path, f"A={agent}", f"B={agent}", "C=idle", "D=idle") as kept, running(tmp_path) as run:
+        until(lambda: len(list(tmp_path.glob("*.hung"))) == 2, 60)
+        (os.killpg if whole_group else os.kill)(run.pid, number)
+        told = time.monotonic()
+        warnings = run.communicate(timeout=30)[1]
+        assert time.monotonic() - told < 3.9  # waiting 2 s for each table in turn would take longer
+        assert warnings.splitlines() == ["Warning: Stopped with 12 of 12 games to play. Run it again to go on."]
+        assert kept.read().games == {}
 
 
 def test_a_game_waits_for_a_missing_team_and_obeys_the_organiser(tmp_path, hall_of):

@@ -8,8 +8,8 @@ import pytest
 
 from fuzbai_app import FuzbaiError
 from fuzbai_app.competition import organiser, store, tables
-from fuzbai_app.competition.bracket import Bracket
-from fuzbai_app.competition.model import Entrant, Format, Game, State, double_round_robin
+from fuzbai_app.competition.bracket import BYE, Bracket
+from fuzbai_app.competition.model import Ended, Entrant, Format, Game, Round, State, double_round_robin
 from fuzbai_app.competition.standings import standings
 from fuzbai_app.competition.store import Store
 from tests.support import FIXTURES, copy_of
@@ -23,11 +23,11 @@ PAIRS = {
 }  # fmt: skip
 # Its table 2: teams, advantage, people 1 : agent 2, agent 1 : people 2, total.
 KNOCK_OUT = [
-    ("Quarter-final", (C, E), (1.5, 0), (0, 0), (0, 1), (1.5, 1)),
-    ("Semi-final", (A, C), (4, 0), (5, 0), (1, 3), (10, 3)),
-    ("Semi-final", (B, D), (0, 0.5), (2, 3), (1, 1), (3, 4.5)),
-    ("Third place", (C, B), (0, 1.5), (4, 3), (1, 3), (5, 7.5)),
-    ("Final", (A, D), (5, 0), (5, 1), (2, 2), (12, 3)),
+    (Round.QUARTER_FINAL, (C, E), (1.5, 0), (0, 0), (0, 1), (1.5, 1)),
+    (Round.SEMI_FINAL, (A, C), (4, 0), (5, 0), (1, 3), (10, 3)),
+    (Round.SEMI_FINAL, (B, D), (0, 0.5), (2, 3), (1, 1), (3, 4.5)),
+    (Round.THIRD_PLACE, (C, B), (0, 1.5), (4, 3), (1, 3), (5, 7.5)),
+    (Round.FINAL, (A, D), (5, 0), (5, 1), (2, 2), (12, 3)),
 ]
 
 
@@ -66,9 +66,18 @@ def test_the_papers_results_are_reproduced(tmp_path):
         assert is_the_papers(kept.read())
 
 
-def test_a_version_1_file_opens(tmp_path):
-    with Store(copy_of(FIXTURES / "competition-v1.sqlite", tmp_path, store.FILE)) as kept:
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_file_of_each_version_opens(tmp_path, version):
+    with Store(copy_of(FIXTURES / f"competition-v{version}.sqlite", tmp_path, store.FILE)) as kept:
         assert is_the_papers(kept.read())
+
+
+@pytest.mark.parametrize(("scoring", "title", "won"), [(2024, "Won", 2), (2026, "Pairs won", 1)])
+def test_the_standings_say_what_they_count(tmp_path, scoring, title, won):
+    with opened(tmp_path, 2, scoring) as kept:
+        qualify(kept, {(A, B): ((1, 0), (1, 0))})
+        header, rows = tables.standings_table(kept.read())
+    assert dict(zip(header, rows[0], strict=True))[title] == won
 
 
 def test_2026_scores_each_pair_once_it_is_complete(tmp_path):
@@ -92,13 +101,21 @@ def test_every_pair_meets_in_both_colours_and_no_team_twice_in_a_round(count):
         assert max(Counter(sum(games[first : first + count // 2], ())).values()) == 1
 
 
-@pytest.mark.parametrize("count", [2, 3, 6, 18])
-def test_level_ties_go_to_the_better_seed_through_any_bracket(tmp_path, count):
+@pytest.mark.parametrize(
+    ("count", "first_round"),
+    [
+        (2, [(1, 2)]),
+        (3, [(1, BYE), (2, 3)]),
+        (6, [(1, BYE), (4, 5), (2, BYE), (3, 6)]),
+        (18, [(1, 16), (8, 9), (4, 13), (5, 12), (2, 15), (7, 10), (3, 14), (6, 11)]),
+    ],
+)
+def test_level_ties_go_to_the_better_seed_through_any_bracket(tmp_path, count, first_round):
     with opened(tmp_path, count) as kept:
         with kept.changing() as competition:
             for game in competition.qualification:
-                kept.put_game(Game(game.red, game.blue, "", State.FINISHED, (0, 0)))
-        assert all(sum(tie.teams) == 17 for tie in Bracket(kept.read()).rounds[0]) or count < 16
+                kept.put_game(Game(game.red, game.blue, Round.QUALIFICATION, State.FINISHED, (0, 0)))
+        assert [tie.teams for tie in Bracket(kept.read()).rounds[0]] == first_round
         while games := [game for game in Bracket(kept.read()).games if not game.settled]:
             organiser.set_score(kept, games[0], (1, 1))
         assert Bracket(kept.read()).final_order() == list(range(1, count + 1))
@@ -107,8 +124,8 @@ def test_level_ties_go_to_the_better_seed_through_any_bracket(tmp_path, count):
 def test_a_level_tie_goes_to_the_winner_of_the_qualification_pair(tmp_path):
     with opened(tmp_path) as kept:
         qualify(kept, PAIRS | {(C, E): ((1, 0), (1, 0))})
-        organiser.set_score(kept, Game(E, C, "Quarter-final"), (1, 0))
-        organiser.set_score(kept, Game(C, E, "Quarter-final"), (0, 0))
+        organiser.set_score(kept, Game(E, C, Round.QUARTER_FINAL), (1, 0))
+        organiser.set_score(kept, Game(C, E, Round.QUARTER_FINAL), (0, 0))
         tie = Bracket(kept.read()).rounds[0][1]
         assert (tie.teams, tie.total, tie.winner) == ((E, C), (1, 1), C)
 
@@ -120,13 +137,13 @@ def test_corrections_and_withdrawals_carry_through_and_lose_nothing(tmp_path):
         assert [row.games for row in standings(kept.read())] == [6] * 4
         organiser.withdraw(kept, "A", undo=True)
         play_knock_out(kept)
-        organiser.set_score(kept, Game(B, D, "Semi-final"), (5, 1))
+        organiser.set_score(kept, Game(B, D, Round.SEMI_FINAL), (5, 1))
         assert (Bracket(kept.read()).ties[-1].teams, Bracket(kept.read()).final_order()) == ((A, B), [])
         organiser.withdraw(kept, "A")
         assert Bracket(kept.read()).ties[-1].winner == B
-        organiser.set_score(kept, Game(B, D, "Semi-final"), (1, 1))
+        organiser.set_score(kept, Game(B, D, Round.SEMI_FINAL), (1, 1))
         assert is_the_papers(kept.read())
-        organiser.enter_result(kept, Game(A, B), (0, 5), None)  # from a table that began before the score was entered
+        organiser.enter_result(kept, Game(A, B), Ended((0, 5)))  # from a table that began before the score was entered
         assert is_the_papers(kept.read())
 
 
@@ -146,7 +163,7 @@ def test_names_stay_text_and_clashes_are_refused_by_name(tmp_path):
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
-        ("PRAGMA user_version = 2", "newer version"),
+        ("PRAGMA user_version = 3", "newer version"),
         ("PRAGMA application_id = 7", "not a FuzbAI"),
         ("DELETE FROM format", "Cannot use"),
     ],

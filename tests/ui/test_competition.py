@@ -1,8 +1,12 @@
 from PySide6.QtCore import Qt
 
+from fuzbai_app.competition import organiser
+from fuzbai_app.competition.model import Ended, Reason, Round, State
 from fuzbai_app.recording.reader import load_log
+from fuzbai_app.rest.ports import Ports
+from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.competition.dialogs import TeamDialog
-from tests.served import free_ports, playing
+from tests.served import Caller, free_ports, playing
 from tests.stand_in import StandIn
 
 
@@ -27,17 +31,17 @@ def test_a_day_in_the_window(qtbot, open_window):
         qtbot.waitUntil(lambda: read().qualified, timeout=60_000)
 
         screen.tabs.setCurrentWidget(screen.knock_out)
-        screen.play_here(read().game("Final", 1, 2))
+        screen.play_here(read().game(Round.FINAL, 1, 2))
         qtbot.keyClick(window.windowHandle(), Qt.Key.Key_Return)
-        qtbot.waitUntil(lambda: read().game("Final", 1, 2).settled, timeout=30_000)
+        qtbot.waitUntil(lambda: read().game(Round.FINAL, 1, 2).settled, timeout=30_000)
     window.play.card.buttons[0].click()
-    log = load_log(screen.day.store.logs / read().game("Final", 1, 2).log)
+    log = load_log(screen.day.store.logs / read().game(Round.FINAL, 1, 2).log)
     assert (log.header.names, 0 in log.commands.rod) == (("<i>Net</i> (agent)", "Club (people)"), True)
     assert window.current is screen
 
     with StandIn() as table:
         table.score = 2, 2
-        screen.follow_live(read().game("Final", 2, 1))
+        screen.follow_live(read().game(Round.FINAL, 2, 1))
         live = window.live()
         live.address.setText(table.url)
         live.connect_button.click()
@@ -48,9 +52,60 @@ def test_a_day_in_the_window(qtbot, open_window):
         table.score = 2, 3
         qtbot.waitUntil(lambda: live.status.goals == (0, 1))
         live.fixture_bar.main.click()
-    assert read().game("Final", 2, 1).counted == (0, 1)
+    assert read().game(Round.FINAL, 2, 1).counted == (0, 1)
     qtbot.waitUntil(lambda: screen.knock_out.grid.topLevelItemCount() == 2)
     screen.knock_out.grid.setCurrentItem(screen.knock_out.grid.topLevelItem(0))
     qtbot.waitUntil(screen.knock_out.review.isEnabled)
     screen.knock_out.review.click()
     assert window.review().match.analysis.log.path.parent == screen.day.store.logs
+
+
+def test_the_organiser_undoes_forfeits(qtbot, open_window):
+    screen = open_window().competition()
+    screen.create_new("Cup", 2026, 1, 60, 3)
+    kept = screen.day.store
+    organiser.register_all(kept, [(name, "idle", None) for name in "ABC"])
+    for game in kept.read().qualification:
+        if 1 in (game.red, game.blue):
+            side = Team.RED if game.red == 1 else Team.BLUE
+            organiser.enter_result(kept, game, Ended((0, 0), None, Reason.ERROR, "It stopped.\nKeyError", side))
+    first = kept.read().forfeits(1)[0]
+
+    screen.tabs.setCurrentWidget(screen.games)
+    screen.games.grid.setCurrentItem(screen.games.grid.topLevelItem(kept.read().qualification.index(first)))
+    assert "KeyError" in screen.games.detail.text()
+    assert screen.games.replay.text() == "Undo forfeit"
+    screen.games.replay.click()
+    assert kept.read().game(*first.key).state is State.PENDING
+    assert len(kept.read().forfeits(1)) == 3
+
+    screen.tabs.setCurrentWidget(screen.teams)
+    screen.teams.grid.setCurrentItem(screen.teams.grid.topLevelItem(0))
+    screen.teams.undo.click()
+    assert {game.state for game in kept.read().qualification} == {State.PENDING}
+
+
+def status_through_proxy(port):
+    try:
+        return Caller(port).call("POST", "/Motors/SendCommand", {"commands": []}, {"Host": "lab.example:24001"})[0]
+    except OSError:
+        return None
+
+
+def allow_the_proxy(qtbot, field, notice, port, then):
+    qtbot.waitUntil(lambda: status_through_proxy(port) == 403, timeout=30_000)
+    qtbot.waitUntil(lambda: field.placeholderText() in notice.words.text())
+    field.setText("Lab.example")
+    field.editingFinished.emit()
+    qtbot.waitUntil(lambda: status_through_proxy(port) == then, timeout=30_000)
+
+
+def test_a_proxys_name_is_allowed_in_the_window(qtbot, open_window):
+    seat, team = free_ports(2)
+    window = open_window("remote", "idle", ports=Ports(seat, 0, 0))
+    allow_the_proxy(qtbot, window.play.panel.remote.host_names, window.play.notice, seat, then=200)
+
+    screen = window.competition()
+    screen.create_new("Cup", 2026, 1, 60, 3)
+    organiser.register(screen.day.store, "Net", "remote", team)
+    allow_the_proxy(qtbot, screen.teams.host_names, screen.notice, team, then=503)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from fuzbai_app.competition.bracket import BYE, Bracket, Tie
 from fuzbai_app.competition.model import Competition
 from fuzbai_app.competition.standings import standings
-from fuzbai_app.competition.tables import team_name
+from fuzbai_app.competition.tables import ROUNDS, team_name
 from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.table.field import Field
@@ -131,7 +131,7 @@ class BracketBoard(Board):
         top, height = box.y() + line, box.height() - line
         for column, ties in enumerate(bracket.rounds):
             x = box.x() + column * width
-            title = ties[0].round + ", as things stand" * (column == 0 and not self.competition.qualified)
+            title = ROUNDS[ties[0].round] + ", as things stand" * (column == 0 and not self.competition.qualified)
             write(painter, QRectF(x, box.y(), width * 0.9, line), title, line * 0.5, colours.MUTED, LEFT)
             for n, tie in enumerate(ties):
                 y = top + (n + 0.5) * height / len(ties)
@@ -149,7 +149,7 @@ class BracketBoard(Board):
             write(
                 painter,
                 QRectF(x, box.bottom() - 2.8 * line, width, 0.8 * line),
-                third.round,
+                ROUNDS[third.round],
                 line * 0.5,
                 colours.MUTED,
                 LEFT,

@@ -17,13 +17,14 @@ _IDLE = hall.Status(False, {}, {}, {})
 
 
 class Day:
-    def __init__(self, folder: Path, host: str) -> None:
-        self.store, self.host = Store(folder), host
+    def __init__(self, folder: Path, host: str, allowed_hosts: tuple[str, ...] = ()) -> None:
+        self.store, self.host, self._allowed = Store(folder), host, hall.Allow(allowed_hosts)
         self.status, self.link = _IDLE, self._open()
 
     def _open(self) -> Link[hall.Order, hall.Report]:
         link: Link[hall.Order, hall.Report] = Link(hall.run_hall)
         link.send(hall.Open(self.store.folder, self.host))
+        link.send(self._allowed)
         return link
 
     def close(self) -> None:
@@ -34,6 +35,10 @@ class Day:
         self.link.close()
         self.host, self.status = host, _IDLE
         self.link = self._open()
+
+    def allow(self, host_names: tuple[str, ...]) -> None:
+        self._allowed = hall.Allow(host_names)
+        self.send(self._allowed)
 
     def send(self, order: hall.Order) -> None:
         if not self.link.alive:

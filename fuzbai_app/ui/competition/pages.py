@@ -15,6 +15,7 @@ from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
 from fuzbai_app.ui.competition.day import Day
 from fuzbai_app.ui.competition.dialogs import ScoreDialog, TeamDialog
 from fuzbai_app.ui.grid import Grid
+from fuzbai_app.ui.host_names import HostNamesField
 from fuzbai_app.ui.screen import Shell
 from fuzbai_app.ui.widgets import button, column, confirm, label, row
 
@@ -33,7 +34,7 @@ class Page(QWidget):
     def enable(self) -> None:
         """Set the buttons for the current row."""
 
-    def attempt(self, act: Callable[[Store], None]) -> None:
+    def attempt(self, act: Callable[[Store], object]) -> None:
         try:
             act(self.day.store)
         except FuzbaiError as error:
@@ -52,16 +53,19 @@ class TeamsPage(Page):
         self._teams: list[Entrant] = []
         self.withdraw, self.network = button("Withdraw…", self._withdraw), QCheckBox("Open team ports to the network")
         self.network.clicked.connect(lambda on: self.day.reopen(EVERYWHERE if on else LOOPBACK))
-        self.setLayout(
-            column(self.grid, row(button("Add a team…", self.add), self.withdraw, None, self.network), margin=8)
-        )
+        self.undo = button("Undo forfeits", self._undo_forfeits, "Play the games that this team forfeited again")
+        self.host_names = HostNamesField()
+        self.host_names.changed.connect(lambda: self.day.allow(self.host_names.names))
+        self.host_names.refused.connect(complain)
+        buttons = row(button("Add a team…", self.add), self.withdraw, self.undo, None, self.host_names, self.network)
+        self.setLayout(column(self.grid, buttons, margin=8))
 
     def refresh(self) -> None:
         self._teams, rows = list(self.day.store.read().teams.values()), []
         for team in self._teams:
             traffic = self.day.status.traffic.get(team.id)
             agent = traffic.address if traffic else f"port {team.port}" if team.port else shown(team.agent)
-            state = team.standing if team.standing is not Standing.IN else traffic.summary if traffic else ""
+            state = tables.WITHDRAWALS.get(team.standing, traffic.summary if traffic else "")
             rows.append((team.name, agent, state, traffic.last_error if traffic else ""))
         self.grid.fill(("Team", "Agent", "Connection", "Last error"), rows)
         self.enable()
@@ -70,11 +74,15 @@ class TeamsPage(Page):
         team = self._teams[self.grid.row] if 0 <= self.grid.row < len(self._teams) else None
         self.withdraw.setEnabled(team is not None)
         self.withdraw.setText("Take back in" if team and team.standing is not Standing.IN else "Withdraw…")
+        self.undo.setEnabled(bool(team and self.day.store.read().forfeits(team.id)))
         self.network.setChecked(self.day.host != LOOPBACK)
         self.network.setEnabled(not self.day.status.running)
 
     def add(self) -> None:
         TeamDialog(self, partial(organiser.register, self.day.store)).open()
+
+    def _undo_forfeits(self) -> None:
+        self.attempt(partial(organiser.undo_forfeits, name=self._teams[self.grid.row].name))
 
     def _withdraw(self) -> None:
         team = self._teams[self.grid.row]
@@ -129,7 +137,12 @@ class GamesPage(Page):
         games = {n: game for n, game in tables.numbered_games(competition).items() if bool(game.tie) == self._knock_out}
         self._games = list(games.values())
         rows = [
-            (game.tie or n, *tables.sides(competition, game), tables.score_text(game), self.day.state_of(game))
+            (
+                tables.ROUNDS[game.tie] if game.tie else n,
+                *tables.sides(competition, game),
+                tables.score_text(game),
+                self.day.state_of(game),
+            )
             for n, game in games.items()
         ]
         self.grid.fill(("Round" if self._knock_out else "Game", "Red", "Blue", "Score", "State"), rows)
@@ -146,10 +159,12 @@ class GamesPage(Page):
             )
         self.score.setEnabled(game is not None)
         self.replay.setEnabled(bool(game and (game.state is not State.PENDING or self.day.running(game))))
+        self.replay.setText("Undo forfeit" if game and game.state is State.FORFEIT else "Replay")
         self.void.setEnabled(bool(game and game.state is not State.VOID))
         self.review.setEnabled(bool(game and game.log))
         waiting = "The games appear here when the qualification is over." * (self._knock_out and not self._games)
-        self.detail.setText("\n".join(game.note.splitlines()[-5:]) if game and game.state is State.FAILED else waiting)
+        crashed = game and game.state in (State.FAILED, State.FORFEIT)
+        self.detail.setText("\n".join(tables.cause_lines(game)[-5:]) if game and crashed else waiting)
         self.detail.setVisible(bool(self.detail.text()))
 
     def _start(self, game: Game) -> None:
@@ -163,7 +178,7 @@ class GamesPage(Page):
         ScoreDialog(self, sides, game.score or (0, 0), partial(organiser.set_score, self.day.store, game)).open()
 
     def _replay(self, game: Game) -> None:
-        if not game.counted or confirm(
+        if game.state is not State.FINISHED or confirm(
             self, f"Drop the result {tables.score_text(game)}, and play the game again?", "Replay"
         ):
             self.attempt(lambda store: organiser.replay(store, game))

@@ -114,7 +114,7 @@ class CompetitionScreen(Screen):
             store.Store(folder).close()  # a bad folder mustn't close the good one
             self._hold(None)
             self.notice.hide()
-            self._hold(day := Day(folder, LOOPBACK))
+            self._hold(day := Day(folder, LOOPBACK, self.teams.host_names.names))
         except FuzbaiError as error:
             self.notice.say(str(error))
             return
@@ -212,7 +212,7 @@ class CompetitionScreen(Screen):
                 organiser.set_score(kept, game, score, log)
 
         relay = partial(day.seat_for, agent.id) if agent.port else None
-        return Fixture(game.tie, game_setup(day.store, game, seats), show, finish, relay)
+        return Fixture(tables.ROUNDS[game.tie], game_setup(day.store, game, seats), show, finish, relay)
 
     def play_here(self, game: Game) -> None:
         if self.day:

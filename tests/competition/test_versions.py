@@ -1,0 +1,69 @@
+"""`competition-v1-mixed.sqlite` was written by the first release, and has each of its states, standings and notes."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from fuzbai_app import FuzbaiError
+from fuzbai_app.competition import organiser, store, tables
+from fuzbai_app.competition.model import Ended, Game, Reason, Standing, State
+from fuzbai_app.competition.store import Store
+from fuzbai_app.table.teams import Team
+from tests.support import FIXTURES, copy_of
+
+MIXED = FIXTURES / "competition-v1-mixed.sqlite"
+
+
+def query(path, statement):
+    with closing(sqlite3.connect(path)) as database:
+        return database.execute(statement).fetchall()
+
+
+def test_every_word_of_version_1_keeps_its_meaning(tmp_path):
+    with Store(copy_of(MIXED, tmp_path, store.FILE)) as kept:
+        competition = kept.read()
+    assert [team.standing for team in competition.teams.values()][-3:] == [
+        Standing.IN,
+        Standing.STRUCK,
+        Standing.RETIRED,
+    ]
+    games = {(game.red, game.blue): game for game in competition.games.values() if not game.tie}
+    assert {pair: (game.state, game.counted, tables.state_text(game)) for pair, game in games.items()} == {
+        (1, 2): (State.FINISHED, (5, 2), ""),
+        (2, 1): (State.FINISHED, (1, 1), "finished: entered by hand"),
+        (1, 3): (State.VOID, None, "void"),
+        (3, 1): (State.FORCED, None, "to play, without waiting"),
+        (2, 3): (State.PENDING, None, "to play"),
+        (3, 2): (State.FAILED, None, "failed: The table's process stopped unexpectedly."),
+        (1, 5): (State.FAILED, None, "failed: The agent a.py stopped."),
+    }
+    assert games[1, 2].log == "game.h5"
+    assert games[1, 5].error.endswith("\nKeyError: 'x'")
+
+
+@pytest.mark.parametrize("name", [MIXED.name, "competition-v1.sqlite"])
+def test_version_1_is_rewritten_whole_by_its_first_change_and_by_nothing_else(tmp_path, name):
+    path = copy_of(FIXTURES / name, tmp_path, store.FILE)
+    with Store(path) as kept, Store(path) as onlooker:
+        before = kept.read()
+        with pytest.raises(FuzbaiError, match="no team named"):
+            organiser.withdraw(kept, "nobody")
+        assert path.read_bytes() == (FIXTURES / name).read_bytes()
+        organiser.withdraw(kept, "A", undo=True)  # it is in already
+        assert kept.read() == before
+        assert onlooker.read() == before
+    assert query(path, "PRAGMA user_version") == [(2,)]
+    for (code,) in query(path, "SELECT tie || state || reason FROM games UNION SELECT standing FROM teams"):
+        assert code.isidentifier()
+        assert code.islower()
+
+
+@pytest.mark.parametrize(("score", "counted"), [((4, 0), (0, 5)), ((1, 9), (0, 9))])
+def test_a_forfeit_is_kept_and_never_better_than_the_score_was(tmp_path, score, counted):
+    with Store(copy_of(MIXED, tmp_path, store.FILE)) as kept:
+        organiser.enter_result(kept, Game(5, 1), Ended(score, None, Reason.ERROR, "\x1b[2J", Team.RED))
+    with Store(tmp_path) as kept:
+        (game,) = kept.read().forfeits(5)
+    assert game.counted == counted
+    assert tables.state_text(game).isprintable()
