@@ -24,10 +24,6 @@ from fuzbai_app.table.params import Params, specs
 _FEWEST = 3  # segments of a kind
 _BATCHES = 8  # whatever the number of cores, so that the result is the same
 _LINEAR = ("floor.rolling_deceleration", "floor.drag", "table.tilt_x", "table.tilt_y")
-ADVICE = (
-    "Record a few minutes of play, or roll the ball by hand 20 times for a second or more, at several speeds, "
-    "in several directions and against the side walls."
-)
 
 
 @dataclass(frozen=True)
@@ -68,7 +64,7 @@ def fit(
     cases, held = split(study.cases)
     chosen = [_spread([c for c in cases if c.segment.kind in stage.kinds], stage.most) for stage in _STAGES]
     if max(map(len, chosen)) < _FEWEST:
-        raise FuzbaiError(f"There is too little usable data: {study.census}. {ADVICE}")
+        raise FuzbaiError(f"There is too little usable data: {study.census}. {study.advice}")
     params, estimates, done = start, dict[str, Estimate](), 0.0
     with workers(jobs or min(_BATCHES, os.cpu_count() or 1)) as mapper:
         for stage, own in zip(_STAGES, chosen, strict=True):
@@ -85,7 +81,9 @@ def fit(
     ordered = {key: estimates.get(key) or _unknown(key, start) for key in FITTABLE if key in free}
     params = start.changed({key: estimate.value for key, estimate in ordered.items()})
     if len(tables := {source.table for source in study.sources}) == 1:
-        params = on_field(params, *tables)
+        table = tables.pop()
+        # Games keep a file's ramps on a field of FuzbAI's size, so a log without them must not turn them off.
+        params = params.for_games() if table.has_rods else on_field(params, table)
     return Fit(start, params, ordered, study, len(held), score(held, start), score(held, params))
 
 

@@ -21,6 +21,11 @@ from fuzbai_app.table.field import Field
 from fuzbai_app.table.geometry import nearest_rod
 
 LONGEST_SEGMENT = 5.0  # s, of one that a user adds
+_LEAST_FRAME_RATE = 20  # a second; with fewer, no bounce is found and no forecast can start
+_ADVICE = (
+    "Record a few minutes of play, or roll the ball by hand 20 times for a second or more, at several speeds, "
+    "in several directions and against the side walls."
+)
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Source:
     seconds: float
     moving: float  # s in which the ball moves
     residuals: Residuals
+    frame_rate: float  # the median, a second
 
 
 @dataclass
@@ -61,7 +67,24 @@ class Study:
 
     @property
     def description(self) -> str:
-        return f"{self.census}. The ball's segments cover {self.share_used:.0%} of the time that it moves."
+        covered = f"{self.census}. The ball's segments cover {self.share_used:.0%} of the time that it moves."
+        return f"{covered} {self._too_slow}".strip()
+
+    @property
+    def advice(self) -> str:
+        """What to record, when there is too little to use."""
+        return self._too_slow or _ADVICE
+
+    @property
+    def _too_slow(self) -> str:
+        slow = [source for source in self.sources if source.frame_rate < _LEAST_FRAME_RATE - 0.5]
+        if not slow:
+            return ""
+        others = f" ({len(slow)} logs are that slow)" if len(slow) > 1 else ""
+        return (
+            f"The frame rate of {slow[0].name} is only {slow[0].frame_rate:.2g} frames a second{others}. "
+            f"Calibration needs {_LEAST_FRAME_RATE} or more, and 60 is better: record at a higher rate."
+        )
 
     def add_log(self, log: MatchLog) -> None:
         track, number = read_track(log), len(self.sources)
@@ -72,8 +95,10 @@ class Study:
         self.cases += sorted(cases, key=lambda case: case.segment.start)
         residuals = recorded_residuals(track, [(s.start, s.end) for s in found if s.kind is Kind.ROLL])
         moving = survey.moving_seconds if survey else 0.0
+        step = float(np.median(np.diff(track.time))) if len(track.time) > 1 else 0.0
+        rate = 1 / step if step > 0 else np.inf
         self.sources.append(
-            Source(track.name, log.header.source_in_words, log.table, log.end - log.start, moving, residuals)
+            Source(track.name, log.header.source_in_words, log.table, log.end - log.start, moving, residuals, rate)
         )
 
 

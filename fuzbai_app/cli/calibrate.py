@@ -1,6 +1,7 @@
 """`fuzbai import` and `fuzbai calibrate`."""
 
 import json
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -25,7 +26,9 @@ def import_track(
     columns: Annotated[str | None, _option("x,y,-", "Names for the columns; - skips one.")] = None,
     fps: Annotated[float | None, _option("N", "The frame rate, in place of a time column.")] = None,
     extent: Annotated[str | None, _option("WxH", "The field's size in the file's units.")] = None,
+    origin: Annotated[str | None, _option("X,Y", "The field's corner with the least x and y, likewise.")] = None,
     field: Annotated[str | None, _option("WxH", "Another table's size in mm. It is taken to have no ramps.")] = None,
+    min_confidence: Annotated[float | None, _option("P", "A row with less has no ball. By default, 0.5.")] = None,
     units: Annotated[str | None, _option("m|cm|mm", "The unit of x and y.")] = None,
     time_unit: Annotated[str | None, _option("s|ms|us|ns", "The unit of a time that is a number.")] = None,
     angles: Annotated[str | None, _option("rad|deg|turns|64", "The unit of rod angles; 64 is the wire's.")] = None,
@@ -36,7 +39,7 @@ def import_track(
     force: options.Force = False,
 ) -> None:
     """Turn a CSV track into a log."""
-    from fuzbai_app.importing.options import Options, read_size
+    from fuzbai_app.importing.options import MIN_CONFIDENCE, Options, read_origin, read_size
     from fuzbai_app.importing.trace import import_to
 
     options.check_output(output, force, [trace])
@@ -54,10 +57,12 @@ def import_track(
         swap_xy,
         flip_x,
         flip_y,
+        read_origin(origin),
+        MIN_CONFIDENCE if min_confidence is None else min_confidence,
     )
     with progress("Importing") as show:
         account = import_to(trace, given, output, show)
-    print(*account, f"Wrote {output}", sep="\n")
+    print(*account.lines, f"Wrote {output}", sep="\n")
 
 
 def calibrate(
@@ -79,6 +84,8 @@ def calibrate(
 
     if evaluate and (output or report or free):
         raise FuzbaiError("--evaluate fits nothing, so it takes no -o, --report or --free.")
+    if output and report and os.path.realpath(output) == os.path.realpath(report):
+        raise FuzbaiError(f"-o and --report both name {output}. Give each a file of its own.")
     for path, suffixes in ((output, ()), (report, (".html", ".pdf"))):
         if path:
             options.check_output(path, force, logs, suffixes)
@@ -113,12 +120,11 @@ def calibrate(
 
 
 def _evaluate(study: "Study", params: Params, as_json: bool) -> None:
-    from fuzbai_app.calibration.fit import ADVICE
     from fuzbai_app.calibration.result import millimetres, score
 
     error, constant, forecasts = score(study.cases, params)
     if not forecasts:
-        raise FuzbaiError(f"There is too little usable data: no ball segment lasts 0.5 s. {ADVICE}")
+        raise FuzbaiError(f"There is too little usable data: no ball segment lasts 0.5 s. {study.advice}")
     if as_json:
         figures = {"error": error, "error_constant_velocity": constant, "forecasts": forecasts}
         print(json.dumps({"segments": len(study.cases), "share_used": study.share_used} | figures))

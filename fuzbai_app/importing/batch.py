@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.importing.options import Options
-from fuzbai_app.importing.reading import header_of
 from fuzbai_app.importing.sheet import Sheet
 from fuzbai_app.importing.trace import import_to
 
@@ -19,7 +18,7 @@ class Batch(NamedTuple):
 
 def _columns(path: Path) -> tuple[int, list[str]]:
     sheet = Sheet(path)
-    return sheet.width, [title.strip().lower() for title in header_of(sheet)[: sheet.width]]
+    return sheet.width, [title.lower() for title in sheet.header[: sheet.width]]
 
 
 def import_alike(paths: Sequence[Path], options: Options, folder: Path, progress: Callable[[float], None]) -> Batch:
@@ -30,14 +29,14 @@ def import_alike(paths: Sequence[Path], options: Options, folder: Path, progress
         try:
             if _columns(path) != first:
                 raise FuzbaiError(f"{path.name} has other columns than {paths[0].name}, so import it by itself.")
-            lines = import_to(path, options, log, lambda part: progress((done + part) / len(paths)))  # noqa: B023
+            account = import_to(path, options, log, lambda part: progress((done + part) / len(paths)))  # noqa: B023
         except FuzbaiError as error:
             faults.append(str(error))
             continue
         logs.append(log)
         if len(paths) == 1:
-            accounts += [line for line in lines if not line.startswith("Assumed")]
+            accounts += [account.summary, *account.cautions]
         else:
-            accounts += [f"{path.name}: {line}" for line in lines if line.startswith("Left out")]
+            accounts += [f"{path.name}: {line}" for line in account.cautions]
     total = [f"Imported {len(logs)} of {len(paths)} files."] * (len(paths) > 1)
     return Batch(logs, " ".join(total + faults + accounts))

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -11,12 +12,13 @@ from fuzbai_app.table.frames import Floats
 
 UNREADABLE = math.inf  # as against NaN, for a cell that says there is no value
 _MARKERS = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "lost", "missing"}
+_FLAGS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+(\{other}\d*)?") for mark, other in (",.", ".,")}
 _PADDING = re.compile(r"[\s']")
 
 
 def _bare(cell: str) -> str:
-    return _PADDING.sub("", cell).replace("−", "-")
+    return _PADDING.sub("", unicodedata.normalize("NFKC", cell)).replace("−", "-")
 
 
 def decimal_mark(cells: Iterable[str]) -> str:
@@ -32,6 +34,16 @@ def decimal_mark(cells: Iterable[str]) -> str:
     if doubtful and not any(votes.values()):
         raise FuzbaiError(f"Is {doubtful} a decimal or in the thousands? Save the file without thousands separators.")
     return "," if votes[","] > votes["."] else "."
+
+
+def is_marker(cell: str) -> bool:
+    """Whether it says that there is no value."""
+    return _bare(cell).lower() in _MARKERS
+
+
+def read_flags(cells: Sequence[str], mark: str) -> Floats:
+    """Numbers, percentages, or words for yes and no."""
+    return np.array([_FLAGS.get(cell.strip().lower(), _number(cell.rstrip("% "), mark)) for cell in cells])
 
 
 def read_numbers(cells: Sequence[str], mark: str) -> Floats:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.importing.columns import DURATIONS, LENGTHS
+from fuzbai_app.table.field import Field
 
 ANGLES = {"rad": 1.0, "deg": math.pi / 180, "turns": math.tau, "64": math.tau / 64}
 DATES = ("dmy", "mdy")
+MIN_CONFIDENCE = 0.5
 Size = tuple[float, float]
 
 
@@ -25,15 +27,39 @@ class Options:
     swap_xy: bool = False
     flip_x: bool = False
     flip_y: bool = False
+    origin: Size | None = None  # the field's corner with the least x and y, in the file's units
+    min_confidence: float = MIN_CONFIDENCE
 
     def __post_init__(self) -> None:
         if self.fps is not None and not 1 <= self.fps <= 10_000:
             raise FuzbaiError(f"The frame rate must be from 1 to 10,000, not {self.fps:g}.")
         if self.field and not (500 <= self.field[0] <= 3000 and 300 <= self.field[1] <= 2000):
             raise FuzbaiError("A field is 500 to 3000 mm long and 300 to 2000 mm wide, as in --field 1170x631.")
+        if self.field and self.field[0] < self.field[1]:
+            raise FuzbaiError("Give the field's length first, from goal to goal, as in --field 1170x631.")
+        if not 0 <= self.min_confidence <= 1:
+            raise FuzbaiError(f"The least confidence must be from 0 to 1, not {self.min_confidence:g}.")
         for name, known in (("units", LENGTHS), ("time_unit", DURATIONS), ("angles", ANGLES), ("dates", DATES)):
             if (value := getattr(self, name)) not in (None, *known):
                 raise FuzbaiError(f"--{name.replace('_', '-')} must be {' or '.join(known)}, not {value!r}.")
+
+    @property
+    def table(self) -> Field:
+        """The field that the track is put on. One of FuzbAI's size is FuzbAI's, and another has no ramps."""
+        if self.field is None:
+            return Field()
+        other = Field(self.field[0] / 1000, self.field[1] / 1000, ramps=False)
+        return Field() if other.has_rods else other
+
+
+def read_origin(text: str | None) -> Size | None:
+    if not text or not text.strip():
+        return None
+    number = r"\s*([-+]?\d{1,9}(?:[.,]\d+)?)\s*"
+    if not (found := re.fullmatch(rf"{number}[,;xX× ]{number}", text)):
+        raise FuzbaiError(f"The field's corner must be two numbers, like 35,20, not {text!r}.")
+    x, y = (float(part.replace(",", ".")) for part in found.groups())
+    return x, y
 
 
 def read_size(text: str | None, what: str) -> Size | None:

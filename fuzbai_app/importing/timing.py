@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta, timezone
 import numpy as np
 
 from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.columns import DURATIONS
 from fuzbai_app.importing.options import Options
 from fuzbai_app.importing.reading import Columns
@@ -12,18 +13,16 @@ from fuzbai_app.importing.stamps import DAY
 from fuzbai_app.table.frames import Floats
 
 _STEPS = 0.0015, 0.25  # s between the frames of any likely camera
+_HOUR = 3600
+_WRAP_GAP = 60  # s, the longest pause across which a clock is seen to come round
 _SPREADSHEET_1970 = 25_569  # days
 
 
-def row_times(columns: Columns, options: Options, assumed: list[str]) -> tuple[Floats, str]:
+def row_times(columns: Columns, options: Options, account: Account) -> tuple[Floats, str]:
     """Seconds from any origin, NaN where a row has none; and the first one's date, if the file gives it."""
-    values = columns.values
+    values, assumed = columns.values, account.assumed
     if options.fps:
-        assumed.append(
-            f"Rows are {options.fps:g} frames a second, "
-            + ("by their frame numbers." if "frame" in values else "with none missing.")
-        )
-        return values.get("frame", np.arange(len(values["x"]))) / options.fps, ""
+        return _frame_numbers(columns, options.fps, account) / options.fps, ""
     if "time" not in values:
         raise FuzbaiError("It has no time column. Give its frame rate (--fps).")
     time = np.where(np.abs(values["time"]) < 1e19, values["time"], np.nan)
@@ -33,10 +32,10 @@ def row_times(columns: Columns, options: Options, assumed: list[str]) -> tuple[F
             f"Its times can't be read, from line {values['line'][0]} on. Give its frame rate (--fps) instead."
         )
     if stamps := columns.stamps:
-        if stamps.dated:
-            return time, _date(known[0], stamps.zone)
-        past_midnight = (time < DAY / 4) & (known[-1] > DAY * 3 / 4)
-        return time + DAY * past_midnight, ""
+        if not stamps.dated:
+            time = time + DAY * ((time < DAY / 4) & (known[-1] > DAY * 3 / 4))  # past midnight
+        time = _unwrapped(time, account)
+        return time, _date(np.nanmin(time), stamps.zone) if stamps.dated else ""
     step = float(np.median(np.diff(known))) if len(known) > 1 else 0.0
     unit = options.time_unit or columns.units["time"]
     if unit not in DURATIONS:
@@ -50,6 +49,50 @@ def row_times(columns: Columns, options: Options, assumed: list[str]) -> tuple[F
             )
         assumed.append(f"Times are in {unit}, which makes {1 / (step * DURATIONS[unit]):.3g} frames a second.")
     return (time - known[0]) * DURATIONS[unit], ""
+
+
+def _frame_numbers(columns: Columns, fps: float, account: Account) -> Floats:
+    values, rate = columns.values, f"Rows are {fps:g} frames a second"
+    counter = values.get("counter", np.empty(0))
+    if "frame" in values:
+        account.assumed.append(f"{rate}, by their frame numbers.")
+        frames = values["frame"]
+    elif len(counter) and (np.diff(counter[np.isfinite(counter)]) > 0).all():
+        account.assumed.append(f"{rate}, numbered by the column that counts up from {np.nanmin(counter):g}.")
+        frames = counter
+    else:
+        account.assumed.append(f"{rate}, with none missing.")
+        frames = np.arange(len(values["x"]), dtype=float)
+        if (odd := np.flatnonzero(np.abs(np.diff(counter) - 1) > 0)).size:
+            line = values["line"][odd[0] + 1]
+            account.warnings.append(f"A column counts the rows until line {line}. If it is the frame, name it so.")
+    if "time" in values and _contradicts(values["time"], frames / fps):
+        account.warnings.append(f"Its time column doesn't agree with {fps:g} frames a second, and was not used.")
+    return frames
+
+
+def _contradicts(stated: Floats, counted: Floats) -> bool:
+    """Whether the file's own times last another time, in whatever unit. Times that count the frames say nothing."""
+    both = np.isfinite(stated + counted)
+    if both.sum() < 2 or np.array_equal(np.diff(stated[both]), np.ones(both.sum() - 1)):
+        return False
+    span, wanted = np.ptp(stated[both]), np.ptp(counted[both])
+    slack = 0.03 * wanted + (0 if (stated[both] % 1).any() else 1)  # it may have lost its milliseconds
+    return all(abs(span * unit - wanted) > (slack if unit == 1 else 0.03 * wanted) for unit in DURATIONS.values())
+
+
+def _unwrapped(time: Floats, account: Account) -> Floats:
+    """A clock without hours comes round each hour, and one without AM and PM twice a day. Summer time ends, too."""
+    timed, time = np.isfinite(time), time.copy()
+    for period in (_HOUR, DAY // 2):
+        steps = np.diff(time[timed], prepend=time[timed][0])
+        turns = (np.abs(steps + period) < _WRAP_GAP).astype(int)
+        if turns.any() or np.ptp(time[timed]) < period:  # in rows out of order, it also goes back again
+            turns -= np.abs(steps - period) < _WRAP_GAP
+        if turns.any():
+            time[timed] += period * np.cumsum(turns)
+            account.assumed.append(f"The clock comes round after {period // _HOUR} h, and time goes on.")
+    return time
 
 
 def _date(seconds: float, zone: float | None) -> str:

@@ -129,3 +129,15 @@ def test_real_tracks_are_forecast_better_after_a_fit():
     after = score(others.cases, fitted)
     assert after.error < min(0.75 * after.constant_velocity, score(others.cases, Params()).error)
     assert others.share_used > 0.1
+
+
+def test_a_fit_to_a_log_without_ramps_leaves_games_their_ramps():
+    study = studied(replace(rolled_by_hand(12), table=Field(ramps=False)))
+    assert fit(study, Params(), ["floor.drag"], jobs=1).params.for_games().field == Field()
+
+
+def test_the_parameters_and_the_report_cannot_share_a_file(tmp_path):
+    save_log(rolled_by_hand(12), tmp_path / "a.h5")
+    result = fuzbai("calibrate", tmp_path / "a.h5", "-o", tmp_path / "x.html", "--report", tmp_path / "b/../x.html")
+    assert result.returncode == 2 and "both name" in result.stderr
+    assert not (tmp_path / "x.html").exists()

@@ -48,6 +48,7 @@ SAVED_AGAIN = {
     "US dates": lambda text: re.sub(r"21.04.2026 14(:[\d:.]+)", r"4/21/2026 2\1 PM", text),
     "month names": lambda text: text.replace("21.04.2026", "21 Apr 2026"),
     "unordered and repeated": rows(lambda lines: lines[::-1] + lines[:5]),
+    "full-width digits": lambda text: text.replace(";0.25;", ";\uff10\uff0e\uff12\uff15;"),
     "markers": lambda text: text.replace("-1;-1", "NaN;n/a").replace(";;", ";-1;-1"),
 }
 
@@ -86,12 +87,13 @@ def test_a_file_saved_again_gives_the_same_log(tmp_path, clean, way):
         ("t,x,y\n0,300,200\n0.1,310,210", "Which unit"),
         ("t,x,y\n1,0.3,0.2\n2,0.31,0.2\n3,0.32,0.2", "Give their unit"),
         ("t (s),x (mm),y (mm)\n0,3000,200\n0.1,3100,210", "off the field"),
+        ("t,x,y\n0,0.3 m,0.2\n0.1,0.4 m,0.2", "no number, from line 2"),
         ("1,2,60\n3,4,60", "Which columns"),
         ("x,y\n0.1,0.2\n0.2,0.2", "frame rate"),
         (PLAIN.encode("utf-16"), "UTF-8"),
         ("", "no rows of numbers"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_what_is_ambiguous_or_wrong_is_named(tmp_path, text, cause):
     with pytest.raises(FuzbaiError, match=cause):
@@ -99,7 +101,7 @@ def test_what_is_ambiguous_or_wrong_is_named(tmp_path, text, cause):
 
 
 def test_rows_left_out_are_counted_with_their_reason(tmp_path):
-    account = read(tmp_path, PLAIN + "\n0.58;0.49;0.35\n0.6;oops;0.35\nTotal;3;4").account
+    account = read(tmp_path, PLAIN + "\n0.58;0.49;0.35\n0.6;oops;0.35\nTotal;3;4").account.lines
     assert [line for line in account if line.startswith("Left out")] == [
         "Left out: 1 row with no readable time, first on line 34.",
         "Left out: 1 row whose x or y is no number, first on line 33.",

@@ -9,6 +9,8 @@ from fuzbai_app.ui.calibrate.import_dialog import ImportDialog
 from fuzbai_app.ui.tuning.model import Tuning
 from fuzbai_app.ui.tuning.sets import named_sets, set_path
 from tests.calibration.test_fit import rolled_by_hand
+from tests.importing.test_import import LAB
+from tests.importing.test_misreads import TRACKS
 
 
 def test_a_drag_is_undone_in_one_step():
@@ -76,3 +78,21 @@ def test_a_slider_acts_during_a_game(qtbot, open_window):
     log = window.play.session.log
     window.close()
     assert [change[1:] for change in load_log(log).changes] == [("table.tilt_x", 0.04)]
+
+
+def test_the_import_dialog_asks_and_warns_as_the_command_does(open_window, tmp_path):
+    (tmp_path / "lab.csv").write_text(LAB.replace(";0.125", ";-32"))
+    screen = open_window().calibrate()
+    screen.import_trace(tmp_path / "lab.csv")
+    screen.import_trace(TRACKS / "dlc.csv")
+    lab, dlc = screen.findChildren(ImportDialog)
+    assert "Which unit are the rod angles in" in lab.account.text() and not lab.ok.isEnabled()
+    dlc.fps.setValue(60)
+    dlc.extent.setText("460x800")
+    assert not dlc.preview() and dlc.account.text().endswith("Swap x and y.")
+    dlc.extent.setText("800x460")
+    dlc.origin.setText("20, 10")
+    assert dlc.preview() and dlc.options.origin == (20, 10)
+    assert "the ball in 2 rows with a confidence below 0.5, first on line 18" in dlc.warnings.text()
+    dlc.reject()
+    lab.reject()

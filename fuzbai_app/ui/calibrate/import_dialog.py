@@ -2,13 +2,23 @@
 
 import re
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QLineEdit,
+    QScrollArea,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.importing.columns import DURATIONS, LENGTHS, ROLES, SKIP, named
-from fuzbai_app.importing.options import Options, read_size
-from fuzbai_app.importing.reading import header_of
+from fuzbai_app.importing.columns import DURATIONS, LENGTHS, ROLES, SKIP
+from fuzbai_app.importing.options import MIN_CONFIDENCE, Options, read_origin, read_size
+from fuzbai_app.importing.reading import suggested_roles
 from fuzbai_app.importing.sheet import Sheet
 from fuzbai_app.importing.trace import import_trace
 from fuzbai_app.table.field import Field
@@ -16,11 +26,16 @@ from fuzbai_app.ui import colours
 from fuzbai_app.ui.dialogs import Dialog
 from fuzbai_app.ui.plots.base import Chart
 from fuzbai_app.ui.tuning.dial import NumberField
-from fuzbai_app.ui.widgets import choose, chooser, label, row
+from fuzbai_app.ui.widgets import choose, chooser, column, framed, label, row
 
 _PREVIEW_ROWS = 10_000
 _ANGLES = (("Radians", "rad"), ("Degrees", "deg"), ("Turns", "turns"), ("64 a turn", "64"))
 _AS_OPTIONS = re.compile(r" \(--[^)]*\)|, as in --[^ ]+ [^ ]+( or x,y,-)?(?=\.)| with --dates dmy or mdy")
+
+
+def without_flags(text: str) -> str:
+    """An import's message, less its hints for the command line."""
+    return _AS_OPTIONS.sub("", text)
 
 
 class ImportDialog(Dialog):
@@ -30,37 +45,51 @@ class ImportDialog(Dialog):
         self.units, self.time_unit = (
             chooser([auto, *((unit, unit) for unit in units)]) for units in (LENGTHS, DURATIONS)
         )
-        self.angles, self.dates = chooser(_ANGLES), chooser([auto, ("Day first", "dmy"), ("Month first", "mdy")])
+        self.angles, self.dates = (
+            chooser([auto, *_ANGLES]),
+            chooser([auto, ("Day first", "dmy"), ("Month first", "mdy")]),
+        )
         self.fps = NumberField(0, 10_000, 2)
         self.fps.setSpecialValueText("From the time column")
         self.extent, self.field = QLineEdit(placeholderText="As in 742x395"), QLineEdit(placeholderText="FuzbAI's own")
+        self.origin, self.confidence = QLineEdit(placeholderText="0, 0"), NumberField(0, 1, 2)
+        self.confidence.setValue(MIN_CONFIDENCE)
         self.turns = [QCheckBox(text) for text in ("Swap x and y", "Flip x", "Flip y")]
         form = QFormLayout()
+        form.setVerticalSpacing(3)
         for title, control in (
             ("Positions in", self.units),
             ("Or field in pixels", self.extent),
+            ("Field's corner at", self.origin),
             ("Field in mm", self.field),
             ("Frames a second", self.fps),
             ("Times in", self.time_unit),
             ("Dates", self.dates),
             ("Rod angles in", self.angles),
+            ("Least confidence", self.confidence),
         ):
             form.addRow(title, control)
         form.addRow(row(*self.turns))
         self.chart, self.account = Chart(), label(wrap=True)
-        self.account.setMinimumHeight(110)
-        self.account.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.warnings = label(wrap=True)
+        self.warnings.setStyleSheet(f"color: {colours.ACCENT}")
+        said = QScrollArea(widgetResizable=True)
+        said.setFrameShape(QFrame.Shape.NoFrame)
+        said.setWidget(framed(column(self.warnings, self.account, None, spacing=2)))
+        said.setFixedHeight(120)
         middle = row(form, self.chart, spacing=12)
         middle.setStretch(1, 1)
         verb = f"Import all {more + 1} this way" if more else "Import"
-        super().__init__(parent, f"Import {sheet.path.name}", verb, self._sample(sheet), middle, self.account)
+        super().__init__(parent, f"Import {sheet.path.name}", verb, self._sample(sheet), middle, said)
         self._timer = QTimer(self, singleShot=True, interval=200)
         self._timer.timeout.connect(self.preview)
         for signal in (
             *(box.currentIndexChanged for box in self.findChildren(QComboBox)),
             *(box.toggled for box in self.turns),
             self.extent.textChanged,
+            self.origin.textChanged,
             self.field.textChanged,
+            self.confidence.valueChanged,
             self.fps.valueChanged,
         ):
             signal.connect(lambda *_: self._timer.start())
@@ -69,7 +98,7 @@ class ImportDialog(Dialog):
 
     def _sample(self, sheet: Sheet) -> QTableWidget:
         """The first rows, under a choice of what each column holds."""
-        header, table = header_of(sheet), QTableWidget(4, sheet.width)
+        header, table = sheet.header, QTableWidget(4, sheet.width)
         table.setHorizontalHeaderLabels(
             [header[n] if n < len(header) else f"Column {n + 1}" for n in range(sheet.width)]
         )
@@ -79,8 +108,9 @@ class ImportDialog(Dialog):
         table.verticalHeader().setDefaultSectionSize(24)
         table.setFixedHeight(142)
         self.roles = [chooser((("Skip" if role == SKIP else role), role) for role in ROLES) for _ in range(sheet.width)]
+        suggested = suggested_roles(sheet) or ["x", "y"]
         for n, box in enumerate(self.roles):
-            choose(box, named(header[n])[0] if n < len(header) else "xy"[n] if n < 2 and not header else SKIP)
+            choose(box, suggested[n] if n < len(suggested) else SKIP)
             table.setCellWidget(0, n, box)
             for line, cells in enumerate(sheet.sample[:3], 1):
                 table.setItem(line, n, QTableWidgetItem(cells[n] if n < len(cells) else ""))
@@ -103,20 +133,25 @@ class ImportDialog(Dialog):
                 swap,
                 flip_x,
                 flip_y,
+                read_origin(self.origin.text()),
+                self.confidence.value(),
             )
             imported = import_trace(self._path, self.options, most=_PREVIEW_ROWS)
         except FuzbaiError as error:
             self.chart.draw_field(Field())
-            self._say(str(error).removeprefix(f"{self._path}: "), sound=False)
+            self._say([], [str(error).removeprefix(f"{self._path}: ")], sound=False)
             return False
         self.chart.draw_field(imported.log.table)
         x, y = imported.log.frames.ball_position[:, :2].T * 1000
         self.chart.curve(x, y, colours.TEXT)
-        self._say("\n".join(imported.account), sound=True)
+        cautions = imported.account.cautions
+        self._say(cautions, [line for line in imported.account.lines if line not in cautions], sound=True)
         return True
 
-    def _say(self, text: str, sound: bool) -> None:
-        self.account.setText(_AS_OPTIONS.sub("", text))
+    def _say(self, cautions: list[str], lines: list[str], sound: bool) -> None:
+        self.warnings.setText(without_flags("\n".join(cautions)))
+        self.warnings.setVisible(bool(cautions))
+        self.account.setText(without_flags("\n".join(lines)))
         self.account.setStyleSheet("" if sound else f"color: {colours.ACCENT}")
         self.ok.setEnabled(sound)
 

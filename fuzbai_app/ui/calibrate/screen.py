@@ -24,7 +24,7 @@ from fuzbai_app.table.params import Params
 from fuzbai_app.ui.calibrate.add_dialog import AddDialog
 from fuzbai_app.ui.calibrate.bench import Bench
 from fuzbai_app.ui.calibrate.fit_dialog import FitDialog
-from fuzbai_app.ui.calibrate.import_dialog import ImportDialog
+from fuzbai_app.ui.calibrate.import_dialog import ImportDialog, without_flags
 from fuzbai_app.ui.calibrate.overlay import Overlay
 from fuzbai_app.ui.calibrate.report import write_report
 from fuzbai_app.ui.calibrate.segment_list import SegmentList
@@ -201,9 +201,9 @@ class CalibrateScreen(Screen):
 
     def _take_import(self, batch: Batch) -> None:
         if batch.logs:
-            self.open(batch.logs, batch.account)
+            self.open(batch.logs, without_flags(batch.account))
         else:
-            self.notice.say(batch.account)
+            self.notice.say(without_flags(batch.account))
 
     def add_segment(self) -> None:
         shown = self.overlay.case

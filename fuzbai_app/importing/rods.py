@@ -1,0 +1,32 @@
+"""The rods' positions and angles, where a file has them."""
+
+import math
+
+import numpy as np
+
+from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.options import ANGLES, Options
+from fuzbai_app.importing.reading import Columns
+from fuzbai_app.recording.log import Column
+from fuzbai_app.table.frames import Floats
+
+_MOST_RADIANS = 1.15 * math.tau  # a drive is sent at most a turn either way, and may overshoot
+
+
+def read_rods(columns: Columns, options: Options, rows: Column, account: Account) -> tuple[Floats, Floats]:
+    """In shares of the travel, and in radians."""
+    position, angle = (columns.measured([f"rod{n}_{part}" for n in range(8)], rows) for part in ("p", "fi"))
+    beyond = np.abs(position - 0.5) > 0.75
+    account.leave_out(
+        columns.values["line"][rows[beyond.any(axis=1)]], "where it is far outside 0 to 1", "a rod's slide"
+    )
+    position[beyond] = np.nan
+    if options.angles is None and np.isfinite(angle).any():
+        if (reach := np.nanmax(np.abs(angle))) > _MOST_RADIANS:
+            raise FuzbaiError(
+                f"Which unit are the rod angles in? They reach {reach:g}, which is over a turn in radians. The lab's "
+                "code counts 64 to a turn. Give their unit (--angles 64, deg or rad)."
+            )
+        account.assumed.append("Rod angles are in radians; if not, give their unit (--angles).")
+    return position, angle * ANGLES[options.angles or "rad"]
