@@ -1,5 +1,6 @@
 """A table's three ports, and what each seat is shown on them."""
 
+import gc
 from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
@@ -52,7 +53,9 @@ class OpenTable:
         for team in Team:
             self.stations[team].view = seat_view(match, team)
         self.manager.board, self.manager.curtain = match.referee.scoreboard(), match.curtain
-        self._server = self._server or self._open()
+        if self._server is None:
+            self._server = self._open()
+            gc.freeze()  # or each full collection would sweep FastAPI while no frame is served
 
     def close(self) -> None:
         if self._server:

@@ -29,7 +29,9 @@ class LiveReferee(Referee):
         super().__init__(Rules(RuleSet.TOURNAMENT, MAX_SECONDS, 0), spins=False)
         self.table_score: Score | None = before.table_score if before else None
         self.trusts_table: bool = before.trusts_table if before else False
-        self._seen_goal = [-math.inf, -math.inf]  # when each team's last goal was counted from the path alone
+        self._seen_goal: list[float] = [-math.inf] * 2  # when each team last scored by the path alone
+        if before:  # or a new file would count that goal again when the table's score follows
+            self._seen_goal = [when - before._time for when in before._seen_goal]
         self._in_goal_since = -math.inf
         self.start()
 

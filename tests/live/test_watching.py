@@ -156,6 +156,20 @@ def test_record_stops_when_told_though_the_table_hangs_and_keeps_its_frames(tmp_
     assert not list(tmp_path.glob(".*"))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
+def test_record_that_is_stopped_before_any_frame_says_so(tmp_path):
+    asked = []
+    with StandIn() as table:
+        table.spoil = lambda state: asked.append(state) or 503
+        arguments = [sys.executable, "-m", "fuzbai_app", "record", table.url, "-o", tmp_path / "live.h5"]
+        with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as process:
+            until(lambda: len(asked) > 1)
+            process.terminate()
+            said = process.communicate(timeout=30)[1]
+    assert process.returncode == 2
+    assert "Nothing was recorded" in said
+
+
 def roll(referee, start, seconds, **state):
     for tick in range(round(seconds * 100)):
         referee.watch(frame(start + tick / 100, **state))
@@ -177,6 +191,17 @@ def test_goals_come_from_the_path_until_the_score_moves_and_are_counted_once():
     referee.hear(21, (5, 4))
     referee.hear(22, (0, 0))
     assert referee.score == (2, 1)
+
+
+def test_a_goal_just_before_a_new_file_is_not_counted_in_it():
+    before = LiveReferee()
+    before.hear(100, (0, 0))
+    shoot(before, 100)
+    referee = LiveReferee(before)
+    referee.hear(0.2, (1, 0))
+    assert referee.score == (0, 0)
+    referee.hear(5, (2, 0))
+    assert referee.score == (1, 0)
 
 
 @pytest.mark.parametrize("last_seen", [1.2, 1.24])
