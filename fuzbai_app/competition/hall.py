@@ -1,9 +1,11 @@
 """Runs the qualification: which game goes to which table, and what became of it."""
 
+import os
 import time
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from multiprocessing import resource_tracker
 from typing import Any
 
 from fuzbai_app.competition import booth, organiser
@@ -13,7 +15,7 @@ from fuzbai_app.competition.store import Store
 from fuzbai_app.hosting import messages as m
 from fuzbai_app.hosting.link import Link
 from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.processes import SPAWN
+from fuzbai_app.processes import SPAWN, starting_children
 from fuzbai_app.referee.rules import RuleSet
 from fuzbai_app.rest.guard import Guard
 from fuzbai_app.rest.station import Traffic
@@ -133,7 +135,10 @@ class Hall:
                 self.gateway.route(entrant.id, ours)
         setup = game_setup(self._store, game, (Seat(red.agent, red.name), Seat(blue.agent, blue.name)), hasty=not pipes)
         if table not in self._links:
-            self._links[table] = Link(booth.run_booth)
+            if os.name == "posix":  # it would start with the first child, and let Ctrl+C through to that one
+                resource_tracker.ensure_running()
+            with starting_children():
+                self._links[table] = Link(booth.run_booth)
         self._links[table].send(m.NewGame(0, setup, start=True, relays=pipes))
         for pipe in pipes.values():
             pipe.close()  # the table has its own copy, and its closing must be the last

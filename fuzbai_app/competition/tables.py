@@ -10,6 +10,7 @@ from fuzbai_app.competition.standings import standings
 from fuzbai_app.files import replacing
 from fuzbai_app.table.names import plain
 
+KNOCK_OUT_COLUMNS = "Agent", "People", "Place"
 LEGEND = "Agent, People and Place are the knock-out's."
 ROUNDS = {
     Round.QUALIFICATION: "Qualification",
@@ -36,7 +37,7 @@ def standings_table(competition: Competition) -> Table:
     bracket = Bracket(competition)
     apart, places = bracket.apart(), {team: n for n, team in enumerate(bracket.final_order(), 1)}
     results = ("Pairs won", "Pairs drawn", "Pairs lost") if competition.format.by_pairs else ("Won", "Drawn", "Lost")
-    header = "Rank", "Team", "Games", *results, "For", "Against", "Points", "Agent", "People", "Place"
+    header = "Rank", "Team", "Games", *results, "For", "Against", "Points", *KNOCK_OUT_COLUMNS
     ranked = standings(competition)
     rows: list[tuple[object, ...]] = [
         (

@@ -79,7 +79,7 @@ class TablesBoard(Board):
         clock = (
             "paused"
             if board.mode is PlayMode.PAUSED
-            else clock_text(board.played if board.left is None else board.left)
+            else clock_text(board.elapsed if board.left is None else board.left)
         )
         write(painter, QRectF(x, y, width, line * 0.6), "{} : {}".format(*board.score), line * 0.55, colours.TEXT)
         write(painter, QRectF(x, y + line * 0.6, width, line * 0.4), clock, line * 0.33, colours.MUTED)

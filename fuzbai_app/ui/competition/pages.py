@@ -29,7 +29,7 @@ class Page(QWidget):
         self.grid.currentItemChanged.connect(lambda *_: self.enable())
 
     def refresh(self) -> None:
-        self.grid.fill(*tables.standings_table(self.day.store.read()))
+        raise NotImplementedError
 
     def enable(self) -> None:
         """Set the buttons for the current row."""
@@ -44,7 +44,17 @@ class Page(QWidget):
 class StandingsPage(Page):
     def __init__(self, complain: Callable[[str], None]) -> None:
         super().__init__("Standings", complain)
-        self.setLayout(column(self.grid, label(tables.LEGEND, "muted"), margin=8))
+        self._legend = label(tables.LEGEND, "muted")
+        self.setLayout(column(self.grid, self._legend, margin=8))
+
+    def refresh(self) -> None:
+        """The knock-out's columns wait until the running tables have made room for them."""
+        competition = self.day.store.read()
+        header, rows = tables.standings_table(competition)
+        self.grid.fill(header, rows)
+        for title in tables.KNOCK_OUT_COLUMNS:
+            self.grid.setColumnHidden(header.index(title), not competition.qualified)
+        self._legend.setVisible(competition.qualified)
 
 
 class TeamsPage(Page):
