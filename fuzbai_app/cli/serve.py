@@ -73,7 +73,7 @@ def _print_news(report: Report) -> None:
     elif isinstance(report, Called) and report.event.call is not Call.SERVE:
         event = report.event
         who = "" if event.team is None else f" ({event.team.label})"
-        print(f"{report.played:6.1f} s  {event.call.capitalize()}{who}. {event.reason}".rstrip(), flush=True)
+        print(f"{event.time:6.1f} s  {event.call.capitalize()}{who}. {event.reason}".rstrip(), flush=True)
 
 
 def starter(

@@ -36,7 +36,7 @@ def open_window(launch: Launch) -> None:
     app = start_qt()
     _require_opengl()
 
-    from PySide6.QtCore import QEvent
+    from PySide6.QtCore import QEvent, QTimer
 
     from fuzbai_app.ui.crash_dialog import CrashReporter
     from fuzbai_app.ui.window import MainWindow
@@ -48,7 +48,8 @@ def open_window(launch: Launch) -> None:
     )
     try:
         for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: app.exit())
+            # Through the event loop, since an exit that is asked for before it runs is forgotten.
+            signal.signal(number, lambda *_: QTimer.singleShot(0, app.exit))
         window.show()
         window.activateWindow()
         app.exec()

@@ -1,6 +1,11 @@
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 
+from fuzbai_app.hosting.pacer import MAX_BACKLOG
 from fuzbai_app.ui import theme
 from fuzbai_app.ui.app import prepare_qt
 from fuzbai_app.ui.launch import Launch
@@ -14,19 +19,47 @@ def themed(qapp):
     theme.apply(qapp)
 
 
+def seconds_without_a_core(pid):
+    """For how long a process was ready to run and had to wait. Only Linux tells."""
+    nanoseconds = 0
+    for path in Path(f"/proc/{pid}/task").glob("*/schedstat"):
+        with suppress(OSError):
+            nanoseconds += int(path.read_text().split()[1])
+    return nanoseconds / 1e9
+
+
 def note_stalls(window, stalls):
+    session, waits = window.play.session, deque(maxlen=60)  # a second of frames
+
     def look():
-        stalls.update(called for called in window.play.session.calls if "too busy" in called.event.reason)
+        with suppress(OSError, ValueError):  # a test may end the table's process
+            waits.append(seconds_without_a_core(session.link.pid))
+        for called in session.calls:
+            if "too busy" in called.event.reason:
+                stalls.setdefault(called, waits[-1] - waits[0] > MAX_BACKLOG)
 
     window.play._timer.timeout.connect(look)
 
 
 @pytest.fixture
 def stalls():
-    """The pauses for a table that fell behind. They fail a test, unless it expects them and takes them out."""
-    seen = set()
+    """Each pause for a table that fell behind, and whether other programs had taken the cores.
+
+    Nothing resumes these. A stall of the table's own fails the test, unless the test expects it and takes it out.
+    """
+    seen = {}
     yield seen
-    assert not seen, "The table stalled, and paused a person's game"
+    assert all(seen.values()), "The table stalled, and paused a person's game"
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    try:
+        return (yield)
+    except Exception:
+        if any(item.funcargs.get("stalls", {}).values()):
+            pytest.skip("The machine gave the table no core for so long that the person's game paused")
+        raise
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 import json
 import os
+import subprocess
 import sys
 
 import psutil
@@ -92,3 +93,12 @@ def test_doctor_reports_this_machine_and_one_without_a_screen(home):
     assert (found["Data folder"], found["OpenGL"][0] in "34") == (str(home), True) and found["Gamepads"]
     blind = fuzbai("doctor", env=os.environ | {"DISPLAY": "", "WAYLAND_DISPLAY": "", "QT_QPA_PLATFORM": ""})
     assert blind.returncode == 0 and ("no screen" in blind.stdout or sys.platform != "linux")
+
+
+def test_a_window_that_is_terminated_while_it_opens_ends(qtbot):
+    script = (
+        "import signal; from fuzbai_app.ui import app, launch, window\n"
+        "window.MainWindow.activateWindow = lambda _: signal.raise_signal(signal.SIGTERM)\n"
+        "app.open_window(launch.Launch())"
+    )
+    assert subprocess.run([sys.executable, "-c", script], timeout=60, check=False).returncode == 0

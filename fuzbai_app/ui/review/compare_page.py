@@ -19,7 +19,7 @@ _TALLEST_TOTALS = 150  # pixels; more players than fit scroll by themselves
 def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> QLabel:
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.RichText)
-    made.setText(table_html(header, rows, "100%"))
+    made.setText("<style>td, th { padding-right: 8px }</style>" + table_html(header, rows, "100%"))
     return made
 
 
@@ -48,7 +48,7 @@ class ComparePage(QWidget):
 
     def _build(self) -> None:
         header, *rows = player_totals(self.analyses)
-        self.totals = _table(header, [(shortened(name, 32), *cells) for name, *cells in rows])
+        self.totals = _table(header, [(shortened(name), *cells) for name, *cells in rows])
         self._totals_area.setWidget(self.totals)
         self._totals_area.setFixedHeight(min(self.totals.sizeHint().height() + 4, _TALLEST_TOTALS))
         self._totals_area.setVisible(bool(rows))
