@@ -33,8 +33,8 @@ def memory(folder, logs):
         ("--json", (10, 1000), ["--json"]),
         ("text", (10, 1000), []),
         (".json", (10, 1000), ["--force", "-o", folder / "all.json"]),
-        (".html", (5, 25), ["--force", "-o", folder / "all.html"]),
-        (".pdf", (5, 25), ["--force", "-o", folder / "all.pdf"]),
+        (".html", (3, 10), ["--force", "-o", folder / "all.html"]),
+        (".pdf", (3, 10), ["--force", "-o", folder / "all.pdf"]),
     ):
         for count in counts:
             peak = peak_megabytes("report", *logs[:count], *options)
