@@ -15,7 +15,8 @@ from fuzbai_app.match.seating import seat_player
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.sim.urdf import save_urdf
-from fuzbai_app.table import geometry as g
+from fuzbai_app.table.motion import GRAVITY
+from fuzbai_app.table.table import FUZBAI
 
 SECONDS = 40
 ROUNDS = 5
@@ -54,11 +55,15 @@ def replay(ticks, last):
 def baseline(urdf, frames):
     """All eight jointed rods in Bullet at 1 ms, with the 16 motors set and read each step, in one call each way."""
     bullet.resetSimulation()
-    bullet.setGravity(0, 0, -g.GRAVITY)
+    bullet.setGravity(0, 0, -GRAVITY)
     bullet.setTimeStep(0.001)
     table, joints = bullet.loadURDF(str(urdf), useFixedBase=True), list(range(16))
-    ball = bullet.createMultiBody(g.BALL_MASS, bullet.createCollisionShape(bullet.GEOM_SPHERE, radius=g.BALL_RADIUS))
-    targets = [[v for r in g.RODS for v in (f.rod_position[r.index] * r.travel, f.rod_angle[r.index])] for f in frames]
+    ball = bullet.createMultiBody(
+        FUZBAI.ball_mass, bullet.createCollisionShape(bullet.GEOM_SPHERE, radius=FUZBAI.ball_radius)
+    )
+    targets = [
+        [v for r in FUZBAI.rods for v in (f.rod_position[r.index] * r.travel, f.rod_angle[r.index])] for f in frames
+    ]
     targets, forces = [[float(v) for v in row] for row in targets], [13, 2.1] * 8
 
     def run():

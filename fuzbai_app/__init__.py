@@ -9,10 +9,12 @@ if TYPE_CHECKING:
     from fuzbai_app.table.commands import Command
     from fuzbai_app.table.frames import Frame, Observation
     from fuzbai_app.table.params import Params
+    from fuzbai_app.table.table import Table
+    from fuzbai_app.table.table_file import load_table
     from fuzbai_app.table.teams import Team
 
 __version__ = "0.1.0"
-__all__ = ["Command", "Frame", "FuzbaiError", "Observation", "Params", "Simulator", "Team"]
+__all__ = ["Command", "Frame", "FuzbaiError", "Observation", "Params", "Simulator", "Table", "Team", "load_table"]
 
 # Loaded on first use, so that a command pays only for what it needs.
 _HOMES = {
@@ -22,7 +24,9 @@ _HOMES = {
     "Observation": "table.frames",
     "Params": "table.params",
     "Simulator": "sim.simulator",
+    "Table": "table.table",
     "Team": "table.teams",
+    "load_table": "table.table_file",
 }
 
 

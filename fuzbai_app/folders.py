@@ -17,3 +17,7 @@ def data_folder() -> Path:
 
 def logs_folder() -> Path:
     return data_folder() / "logs"
+
+
+def tables_folder() -> Path:
+    return data_folder() / "tables"

@@ -10,6 +10,7 @@ from fuzbai_app.match.seating import seat_player
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.recording.log import Frames, Header, MatchLog
 from fuzbai_app.referee.rules import Rules
+from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.tracking.merge import merge
 
 
@@ -29,7 +30,7 @@ def agreement(players, seeds, seconds):
             seen, true = [], []
             while match.referee.running:
                 match.tick()
-                seen.append(merge(match.sim.observe(Team.RED)))
+                seen.append(merge(FUZBAI, match.sim.observe(Team.RED)))
                 time = match.sim.time + setup.params.cameras.delay
                 for rod in match.sim.contacts:
                     if true and true[-1][0] == rod and time - true[-1][2] < SAME_TOUCH:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from fuzbai_app import Frame, Params
-from fuzbai_app.table.geometry import BALL_RADIUS
+from fuzbai_app.table.table import FUZBAI
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ROOT = Path(__file__).parent.parent
@@ -24,7 +24,7 @@ def params(**values):
 def frame(time=0.0, ball=None, velocity=(0, 0), positions=None, angles=None):
     made = Frame.empty(time)
     if ball is not None:
-        made.ball_position[:] = (*ball, BALL_RADIUS)[:3]
+        made.ball_position[:] = (*ball, FUZBAI.ball_radius)[:3]
         made.ball_velocity[:] = (*velocity, 0)[:3]
     for rods, values in ((made.rod_position, positions), (made.rod_angle, angles)):
         for index, value in (values or {}).items():

@@ -13,6 +13,7 @@ from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.processes import SPAWN, starting_children
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.frames import Observation
+from fuzbai_app.table.table import FUZBAI, Table
 
 LOAD_LIMIT, STEP_LIMIT = 30.0, 10.0  # s of the wall clock
 _PERIOD = 2  # ticks
@@ -39,7 +40,7 @@ class FileAgent(Player):
             return 0.0
         return time.perf_counter() - (self._deadline - STEP_LIMIT)
 
-    def begin(self, seed: int) -> None:
+    def begin(self, seed: int, table: Table = FUZBAI) -> None:
         self._score, self._served = (0, 0), False
         self._rest, self._due, self._held = 0, 0.0, list[Command]()
         if self._real_time and self._pipe:

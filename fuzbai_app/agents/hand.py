@@ -47,7 +47,7 @@ class Hand:
 
     @property
     def busy(self) -> bool:
-        return self._waiting > 0 or self._plain or self._striker.swinging
+        return self._waiting > 0 or self._plain or self._striker.swinging()
 
     def take(self, rod: int) -> None:
         if rod != self.rod:
@@ -60,7 +60,7 @@ class Hand:
             self._tapped = grip  # a tap shorter than a tick still counts
 
     def kick(self, soft: bool) -> None:
-        if not self._striker.swinging:
+        if not self._striker.swinging():
             self._waiting, self._soft = _KICK_WAITS, soft
 
     def command(self, drive: Drive, ball: Path | None) -> Command:
@@ -71,8 +71,8 @@ class Hand:
         position = self._slide(drive, grip)
         power = _SOFT if self._soft else 1.0
 
-        if ball is not None and (self._striker.swinging or (self._waiting and self._can_play(drive, ball))):
-            self._waiting = 0 if self._striker.swinging else self._waiting - 1
+        if ball is not None and (self._striker.swinging() or (self._waiting and self._can_play(drive, ball))):
+            self._waiting = 0 if self._striker.swinging() else self._waiting - 1
             heading = _ANGLED * grip.slide if grip.slide else 0.0 if self._soft else heading_to_goal(ball)
             return self._striker.play(drive, ball, Kick(heading, power, tolerance=0.004 + 0.008 * abs(ball.vx)))
         if self._waiting and not self._plain:

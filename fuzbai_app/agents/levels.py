@@ -1,19 +1,17 @@
-"""The agents that shoot on sight: one way of playing, at three levels."""
+"""The agents that shoot on sight: one way of playing, at three levels. Also compiled."""
 
 import math
 import random
-from collections import deque
-from collections.abc import Sequence
 from dataclasses import dataclass
 
+from fuzbai_app.agents.estimator import Row, StateEstimator
 from fuzbai_app.agents.guard import guard_angle, guard_position
 from fuzbai_app.agents.path import Path
-from fuzbai_app.agents.player import Player
-from fuzbai_app.agents.sight import Sight
+from fuzbai_app.agents.reaction import Reaction
+from fuzbai_app.agents.skilled import SkilledPlayer, Tactic
 from fuzbai_app.agents.striker import Kick, Striker, is_playable
-from fuzbai_app.table import geometry as g
 from fuzbai_app.table.commands import Command
-from fuzbai_app.table.frames import TICK, Observation
+from fuzbai_app.table.table import Table
 
 
 @dataclass(frozen=True)
@@ -37,34 +35,22 @@ LEVELS = {
 _PATIENCE = 120  # ticks after which any kick will do
 
 
-class Agent(Player):
-    def __init__(self, level: Level) -> None:
-        self._level = level
-        self.begin(0)
-
-    def begin(self, seed: int) -> None:
-        self._random = random.Random(seed)
-        self._sight = Sight()
-        self._noticed: deque[Path | None] = deque(maxlen=self._level.reaction + 1)
-        self._strikers = [Striker() for _ in g.OWN_RODS]
+class OnSightTactic(Tactic):
+    def __init__(self, level: Level, table: Table, seed: int) -> None:
+        self._level, self._random = level, random.Random(seed)
+        self.estimator, self._reaction = StateEstimator(table), Reaction(level.reaction)
+        self._strikers = [Striker() for _ in table.own_rods]
         self._held = [0] * 4
         self._error = [0.0] * 4
         self._ticks = 0
 
-    def act(self, seen: Observation) -> Sequence[Command]:
-        self._noticed.append(self._sight.update(seen))
+    def look(self, table: Table, first: Row, second: Row) -> Path | None:
         self._ticks += 1
-        ball = self._noticed[0]
-        if ball is not None and self._level.reaction:
-            ball = ball.after(self._level.reaction * TICK)
-        commands = [command for k in range(4) if (command := self._play(k, ball))]
-        for command in commands:
-            self._sight.ordered(command)
-        return commands
+        return self._reaction.follow(table, self.estimator.update(table, first, second))
 
-    def _play(self, k: int, ball: Path | None) -> Command | None:
-        drive, striker, level = self._sight.drives[k], self._strikers[k], self._level
-        if ball is not None and (striker.swinging or is_playable(drive.rod, ball, level.fastest_ball)):
+    def command(self, k: int, ball: Path | None) -> Command | None:
+        drive, striker, level = self.estimator.drives[k], self._strikers[k], self._level
+        if ball is not None and (striker.swinging() or is_playable(drive.rod, ball, level.fastest_ball)):
             if not self._held[k] % _PATIENCE:
                 self._error[k] = self._random.gauss(0.0, level.scatter)
             self._held[k] += 1
@@ -84,7 +70,13 @@ class Agent(Player):
         return Kick(heading, level.power, tolerance, level.slide_speed)
 
 
+class Agent(SkilledPlayer):
+    def __init__(self, level: Level) -> None:
+        super().__init__(lambda table, seed: OnSightTactic(level, table, seed))
+
+
 def heading_to_goal(ball: Path) -> float:
     """Straight ahead if that is on target, and otherwise just inside the near post."""
-    aim = min(g.WIDTH / 2 + 0.04, max(g.WIDTH / 2 - 0.04, ball.y))
-    return math.atan2(aim - ball.y, g.LENGTH - ball.x)
+    table = ball.table
+    aim = min(table.middle + table.goal_width / 5, max(table.middle - table.goal_width / 5, ball.y))
+    return math.atan2(aim - ball.y, table.length - ball.x)

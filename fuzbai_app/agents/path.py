@@ -1,31 +1,34 @@
-"""Where a rolling ball is going."""
+"""Where a rolling ball is going. Also compiled."""
 
 from typing import NamedTuple
 
-from fuzbai_app.table.geometry import WIDTH
+from fuzbai_app.table.table import Table
 
-_TURNS_AT = 0.028  # from the wall, partway up the ramp
+_UP_THE_RAMP = 0.028  # m from the wall at which a ball turns, on a table with ramps
 _REBOUND = 0.45  # what a rolling ball keeps of its sideways speed
 
 
 class Path(NamedTuple):
+    table: Table
     x: float
     y: float
     vx: float
     vy: float
 
     def y_after(self, seconds: float) -> float:
-        y = self.y + self.vy * seconds
-        if y < _TURNS_AT:
-            return min(_TURNS_AT + (_TURNS_AT - y) * _REBOUND, WIDTH - _TURNS_AT)
-        if y > WIDTH - _TURNS_AT:
-            return max(WIDTH - _TURNS_AT - (y - WIDTH + _TURNS_AT) * _REBOUND, _TURNS_AT)
+        table, y = self.table, self.y + self.vy * seconds
+        edge = _UP_THE_RAMP if table.ramps else table.ball_radius
+        if y < edge:
+            return min(edge + (edge - y) * _REBOUND, table.width - edge)
+        if y > table.width - edge:
+            return max(table.width - edge - (y - table.width + edge) * _REBOUND, edge)
         return y
 
     def after(self, seconds: float) -> "Path":
-        x, y, vx, vy = self
-        bounces = not _TURNS_AT <= y + vy * seconds <= WIDTH - _TURNS_AT and (y - WIDTH / 2) * vy > 0
-        return Path(x + vx * seconds, self.y_after(seconds), vx, -vy * _REBOUND if bounces else vy)
+        table, x, y, vx, vy = self
+        turned = self.y_after(seconds)
+        bounces = turned != y + vy * seconds and (y - table.middle) * vy > 0
+        return Path(table, x + vx * seconds, turned, vx, -vy * _REBOUND if bounces else vy)
 
     def time_to(self, x: float, most: float) -> float:
         """Seconds until the ball gets to x; `most` if that is later, or never."""

@@ -14,8 +14,8 @@ from fuzbai_app.agents.rod_choice import RodChoice
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.drives import Drive
 from fuzbai_app.table.frames import TICK, Frame
-from fuzbai_app.table.geometry import OWN_RODS
 from fuzbai_app.table.params import Drives
+from fuzbai_app.table.table import FUZBAI, Table
 
 # The rods that a person isn't holding are no better than a club agent's, or there would be little left to do.
 _GUARD_REACTION = 10  # ticks
@@ -52,8 +52,9 @@ class Person(Player):
         self._scheme = scheme
         self.begin(0)
 
-    def begin(self, seed: int) -> None:
-        self._drives = [Drive(rod, Drives()) for rod in OWN_RODS]
+    def begin(self, seed: int, table: Table = FUZBAI) -> None:
+        self._table = table
+        self._drives = [Drive(rod, Drives()) for rod in table.own_rods]
         for drive in self._drives:
             drive.configure(Drives(), human=True)
         two = self._scheme is Scheme.TWO_HANDED
@@ -112,7 +113,7 @@ class Person(Player):
             drive.turn.target += self._turns[k] - turns
             drive.turn.place, self._turns[k] = angle - turns, turns
         (x, y, _), (vx, vy, _) = frame.ball_position.tolist(), frame.ball_velocity.tolist()
-        ball = None if math.isnan(x + y + vx + vy) else Path(x, y, vx, vy)
+        ball = None if math.isnan(x + y + vx + vy) else Path(self._table, x, y, vx, vy)
         self._noticed.append(ball)
         return ball
 

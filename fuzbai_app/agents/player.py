@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.frames import Observation
+from fuzbai_app.table.table import FUZBAI, Table
 
 
 class Player:
@@ -18,7 +19,7 @@ class Player:
         """Seconds for which it has owed an answer. Only a player in another process can."""
         return 0.0
 
-    def begin(self, seed: int) -> None:
+    def begin(self, seed: int, table: Table = FUZBAI) -> None:
         """A new game starts, with the rods upright in the middle. All chance must come from `seed`."""
 
     def coached(self, drill: str) -> None:

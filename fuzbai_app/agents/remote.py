@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from fuzbai_app.agents.player import Player
 from fuzbai_app.table.commands import Command, StandingOrders
 from fuzbai_app.table.frames import Observation
+from fuzbai_app.table.table import FUZBAI, Table
 
 
 class Remote(Player):
     def __init__(self) -> None:
         self._orders = StandingOrders()
 
-    def begin(self, seed: int) -> None:
+    def begin(self, seed: int, table: Table = FUZBAI) -> None:
         self._orders.repeat()  # a drive keeps its last target, from game to game too
 
     def order(self, commands: Iterable[Command]) -> None:

@@ -1,7 +1,6 @@
 """Which of a person's rods can best play the ball."""
 
 from fuzbai_app.agents.path import Path
-from fuzbai_app.table.geometry import OWN_RODS, REACH
 
 _MIDFIELD = 2
 _CONVINCED = 8  # ticks for which another rod must be the better one
@@ -34,9 +33,10 @@ class RodChoice:
     def _best(self, ball: Path) -> int:
         if abs(ball.vx) > _FLYING:
             return self._rod
-        soon = ball.x + ball.vx * 0.15
-        if abs(soon - OWN_RODS[self._rod].x) < REACH + 0.012:
+        rods, soon = ball.table.own_rods, ball.x + ball.vx * 0.15
+        reach = rods[0].reach
+        if abs(soon - rods[self._rod].x) < reach + 0.012:
             return self._rod
         # Behind the ball, unless it is on its way to the next rod.
-        front = soon + REACH + max(0.0, ball.vx) * 0.3
-        return max((k for k, rod in enumerate(OWN_RODS) if rod.x < front), default=0)
+        front = soon + reach + max(0.0, ball.vx) * 0.3
+        return max((k for k, rod in enumerate(rods) if rod.x < front), default=0)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fuzbai_app.agents.player import Player
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.frames import Observation
+from fuzbai_app.table.table import FUZBAI, Table
 
 STEPS = "rod steps"
 _TICKS = 70  # a step
@@ -16,7 +17,7 @@ _SHARES = (1.0, 0.5, 1.0, 0.3, 0.7)
 class RodSteps(Player):
     """Takes about 20 s, and ends with the rods upright in the middle."""
 
-    def begin(self, seed: int) -> None:
+    def begin(self, seed: int, table: Table = FUZBAI) -> None:
         self._tick, self.finished = 0, False
 
     def act(self, seen: Observation) -> Sequence[Command]:

@@ -9,7 +9,8 @@ from typing import TypeVar
 from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
 from fuzbai_app.analysis.shots import Goal, Outcome
 from fuzbai_app.table.events import Call
-from fuzbai_app.table.geometry import GOAL_WIDTH, RODS, WIDTH
+from fuzbai_app.table.rod import ROD_LABELS, ROD_ROLES
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 
 _Key = TypeVar("_Key")
@@ -28,18 +29,20 @@ def goal_story(analysis: Analysis, goal: Goal) -> str:
         return f"Given for {goal.event.reason[:1].lower()}{goal.event.reason[1:]}"
     if kick is None or kick.rod is None:
         return "No touch was found before it"
-    rod = RODS[kick.rod]
+    rod = analysis.log.table.rods[kick.rod]
     if goal.own:
         return f"Own goal {'by' if kick.struck else 'off'} the {rod.label}"
     story = f"{rod.role.label.title()} {'shot' if kick.struck else 'rebound'} at {kick.speed:.1f} m/s"
     first = bisect_left(analysis.touches, kick.rally, key=lambda touch: touch.rally)
     rally = analysis.touches[first : bisect_left(analysis.touches, kick.time, key=lambda touch: touch.time)]
-    source = next((RODS[touch.rod] for touch in reversed(rally) if touch.rod not in (kick.rod, None)), None)
+    source = next(
+        (analysis.log.table.rods[touch.rod] for touch in reversed(rally) if touch.rod not in (kick.rod, None)), None
+    )
     if source is None:
         story += ", straight from the serve"
     else:
         story += f", fed by the {source.role.label}" if source.team is goal.team else f", won from the {source.label}"
-    return story if goal.deflected_by is None else f"{story}, in off the {RODS[goal.deflected_by].label}"
+    return story if goal.deflected_by is None else f"{story}, in off the {ROD_LABELS[goal.deflected_by]}"
 
 
 def _commonest(pairs: Iterable[tuple[_Key, float]]) -> tuple[_Key, list[float]] | None:
@@ -51,11 +54,13 @@ def _commonest(pairs: Iterable[tuple[_Key, float]]) -> tuple[_Key, list[float]] 
     return best if best and len(best[1]) > 1 else None
 
 
-def _part_of_goal(defender: Team, y: float) -> str:
+def _part_of_goal(table: Table, defender: Team, y: float) -> str:
     """As the defending goalkeeper faces the field."""
-    off = (y - WIDTH / 2) * defender.forward
+    off = (y - table.middle) * defender.forward
     return (
-        "through the middle" if abs(off) < GOAL_WIDTH / 6 else f"on the goalkeeper's {'right' if off > 0 else 'left'}"
+        "through the middle"
+        if abs(off) < table.goal_width / 6
+        else f"on the goalkeeper's {'right' if off > 0 else 'left'}"
     )
 
 
@@ -65,14 +70,16 @@ def _for_team(analysis: Analysis, team: Team, span: Range) -> Iterator[tuple[str
         yield f"Put {len(own)} of the {len(against)} conceded into its own goal. Practise the ball behind a rod.", own
     if found := _commonest((g.kick.rod, g.time) for g in against if g.kick and g.kick.rod is not None and not g.own):
         yield (
-            f"Conceded {len(found[1])} of {len(against)} to the {RODS[found[0]].label}. Practise blocking that rod.",
+            f"Conceded {len(found[1])} of {len(against)} to the {ROD_LABELS[found[0]]}. Practise blocking that rod.",
             found[1],
         )
-    if part := _commonest((_part_of_goal(team, g.crossing), g.time) for g in against if g.crossing is not None):
+    if part := _commonest(
+        (_part_of_goal(analysis.log.table, team, g.crossing), g.time) for g in against if g.crossing is not None
+    ):
         yield f"Conceded {len(part[1])} of {len(against)} {part[0]}.", part[1]
     lost = [move for move in within(analysis.moves, span) if not move.is_pass and move.start.team is team]
     if found := _commonest((move.start.rod or 0, move.time) for move in lost):
-        role = RODS[found[0]].role.label
+        role = ROD_ROLES[found[0]].label
         yield (
             f"The {role} lost the ball most: {len(found[1])} of {len(lost)} turnovers. Practise passing from it.",
             found[1],

@@ -3,12 +3,12 @@
 import numpy as np
 
 from fuzbai_app.recording.log import Column, MatchLog
-from fuzbai_app.table import geometry as g
 from fuzbai_app.table.events import STOPPAGES, Call
 from fuzbai_app.table.frames import LONGEST_FRAME, Floats
+from fuzbai_app.table.rod import ROD_TEAMS
 
 NOBODY = -1
-TEAM_OF_ROD = np.array([int(rod.team) for rod in g.RODS])
+TEAM_OF_ROD = np.array(ROD_TEAMS)
 
 
 def rallies(log: MatchLog) -> Column:
@@ -37,10 +37,13 @@ def holders(log: MatchLog, rally: Column) -> Column | None:
     if not log.table.has_rods:
         return None
     x, y = log.frames.ball_position[:, :2].T
-    holder = np.full(len(x), NOBODY, np.int8)
-    for rod in g.RODS:
-        low, high = rod.first - g.SIDE_REACH, rod.figure_y(1.0, rod.figures - 1) + g.SIDE_REACH
-        holder[(np.abs(x - rod.x) <= g.REACH) & (y >= low) & (y <= high) & (rally >= 0)] = rod.index
+    holder, nearest = np.full(len(x), NOBODY, np.int8), np.full(len(x), np.inf)
+    for rod in log.table.rods:
+        # Where two rods reach the ball, it is the nearer one's, as it is for the referee.
+        near = np.flatnonzero((np.abs(x - rod.x) <= np.minimum(rod.reach, nearest)) & (rally >= 0))
+        middles = [rod.figure_y(0.5, figure) for figure in range(rod.figures)]
+        covered = near[np.abs(y[near, None] - middles).min(axis=1) <= rod.travel / 2 + rod.side_reach]
+        holder[covered], nearest[covered] = rod.index, np.abs(x[covered] - rod.x)
     return holder
 
 

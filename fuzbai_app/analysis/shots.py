@@ -9,12 +9,11 @@ import numpy as np
 from fuzbai_app.analysis.touches import Touch
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.referee.goal import SETTLE
-from fuzbai_app.table import geometry as g
 from fuzbai_app.table.events import Call, Event
 from fuzbai_app.table.teams import Role, Team
 
 LEAST_SPEED = 1.5  # m/s toward the goal
-AIMED = 0.2  # m from the goal's middle, within which a kick's line must cross the goal line
+AIMED = 1.0  # goal widths from the goal's middle, within which a kick's line must cross the goal line
 _LONGEST_FLIGHT = 2.5  # s
 
 
@@ -74,12 +73,12 @@ def find_goals(log: MatchLog, touches: Sequence[Touch]) -> list[Goal]:
 def _last_at_line(log: MatchLog, team: Team, start: float, end: float) -> tuple[float, float | None]:
     span = log.frames.span(start, end)
     x, y = log.frames.ball_position[span, :2].T
-    short = np.flatnonzero(x > 0 if team is Team.BLUE else x < g.LENGTH)
+    short = np.flatnonzero(x > 0 if team is Team.BLUE else x < log.table.length)
     if not len(short):
         return end - SETTLE, None
     last = short[-1]
     vx, vy, _ = log.frames.ball_velocity[span][last].tolist()
-    way = (g.LENGTH if team is Team.RED else 0.0) - float(x[last])
+    way = log.table.goal_line(team) - float(x[last])
     flight = min(0.05, way / vx) if way * vx > 0 else 0.0
     return float(log.frames.time[span][last]) + flight, float(y[last]) + (vy * flight if flight else 0.0)
 
@@ -105,13 +104,17 @@ def find_shots(log: MatchLog, touches: Sequence[Touch], goals: Sequence[Goal]) -
         team, (vx, vy) = touch.team, touch.after
         if team is None or touch.rod is None:
             continue
-        line = g.LENGTH if team is Team.RED else 0.0
+        line = log.table.goal_line(team)
         heading = touch.y + vy * (line - touch.x) / vx if vx else np.inf
         if goal := scored.get(touch):
             shots.append(
-                Shot(touch, team, touch.rod, Outcome.GOAL, g.WIDTH / 2 if goal.crossing is None else goal.crossing)
+                Shot(touch, team, touch.rod, Outcome.GOAL, log.table.middle if goal.crossing is None else goal.crossing)
             )
-        elif touch.struck and vx * team.forward >= LEAST_SPEED and abs(heading - g.WIDTH / 2) <= AIMED:
+        elif (
+            touch.struck
+            and vx * team.forward >= LEAST_SPEED
+            and abs(heading - log.table.middle) <= AIMED * log.table.goal_width
+        ):
             following = touches[index + 1] if index + 1 < len(touches) else None
             shots.append(Shot(touch, team, touch.rod, *_ending(log, touch, team, heading, following)))
     return shots
@@ -125,15 +128,15 @@ def _ending(
         following = None
     span = log.frames.span(touch.end, following.time - 0.005 if following else end)
     x, y = log.frames.ball_position[span, :2].T
-    left = x if team is Team.BLUE else g.LENGTH - x
+    left = x if team is Team.BLUE else log.table.length - x
     back = np.flatnonzero(log.frames.ball_velocity[span, 0] * team.forward < 0)
     if following is None or following.rod is None or len(back):
         nearest = int(np.argmin(np.nan_to_num(left[: back[0] + 1] if len(back) else left, nan=9.0)))
         arrived = left[nearest] < 0.08
         # With no referee to ask, a ball that is last seen going in is a goal.
-        went_in = log.events is None and arrived and not len(back) and abs(y[nearest] - g.WIDTH / 2) < g.GOAL_WIDTH / 2
+        went_in = log.events is None and arrived and not len(back) and log.table.between_posts(y[nearest])
         return Outcome.GOAL if went_in else Outcome.WIDE, float(y[nearest]) if arrived else heading, None
-    stopper = g.RODS[following.rod]
-    on_target = abs(heading - g.WIDTH / 2) < g.GOAL_WIDTH / 2
+    stopper = log.table.rods[following.rod]
+    on_target = log.table.between_posts(heading)
     saved = on_target and stopper.team is not team and stopper.role is Role.GOALKEEPER
     return Outcome.SAVED if saved else Outcome.BLOCKED, heading, following.rod

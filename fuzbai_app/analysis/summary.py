@@ -6,7 +6,7 @@ from typing import Any
 
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import Analysis, Figures
-from fuzbai_app.table.geometry import RODS
+from fuzbai_app.table.rod import ROD_LABELS
 from fuzbai_app.table.teams import Team
 
 UNAVAILABLE = "unavailable"
@@ -111,6 +111,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
     return {
         "log": str(log.path),
         "source": log.header.source,
+        "table": log.table.name,
         "red": log.header.red,
         "blue": log.header.blue,
         "started_at": log.header.started_at,
@@ -119,7 +120,9 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "duration": figures.duration,
         "frames": figures.frames,
         "possession": teams(figures.possession),
-        "possession_seconds_by_rod": None if by_rod is None else {r.label: round(by_rod[r.index], 3) for r in RODS},
+        "possession_seconds_by_rod": None
+        if by_rod is None
+        else dict(zip(ROD_LABELS, by_rod.round(3).tolist(), strict=True)),
         **{name: teams(getattr(figures, name)) for name in _COUNTS},
         "all_touches": figures.all_touches,
         "dead_balls": figures.dead_balls,

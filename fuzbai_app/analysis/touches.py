@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fuzbai_app.recording.log import Column, MatchLog
-from fuzbai_app.table.field import Field
 from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.geometry import RODS, rod_in_reach
+from fuzbai_app.table.rod import ROD_TEAMS
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 from fuzbai_app.tracking.touches import LEAST_JOLT, MAX_FRAME_GAP, toucher
 
@@ -29,7 +29,7 @@ class Touch:
 
     @property
     def team(self) -> Team | None:
-        return None if self.rod is None else RODS[self.rod].team
+        return None if self.rod is None else ROD_TEAMS[self.rod]
 
     @property
     def speed(self) -> float:
@@ -51,7 +51,7 @@ def find_touches(log: MatchLog, rally: Column) -> list[Touch]:
     for index in np.flatnonzero((jolts > least) & (rally[1:] >= 0) & (np.diff(frames.time) <= MAX_FRAME_GAP)).tolist():
         before, after = frames[index], frames[index + 1]
         x, y, _ = before.ball_position.tolist()
-        touched, rod = _with_rods(before, after) if with_rods else _without_rods(log.table, before, after)
+        touched, rod = _with_rods(log.table, before, after) if with_rods else _without_rods(log.table, before, after)
         if not touched:
             continue
         (vx0, vy0, _), (vx1, vy1, _) = before.ball_velocity.tolist(), after.ball_velocity.tolist()
@@ -62,12 +62,12 @@ def find_touches(log: MatchLog, rally: Column) -> list[Touch]:
     return touches
 
 
-def _with_rods(before: Frame, after: Frame) -> tuple[bool, int | None]:
-    rod = toucher(before, after)
+def _with_rods(table: Table, before: Frame, after: Frame) -> tuple[bool, int | None]:
+    rod = toucher(table, before, after)
     return rod is not None, rod
 
 
-def _without_rods(table: Field, before: Frame, after: Frame) -> tuple[bool, int | None]:
+def _without_rods(table: Table, before: Frame, after: Frame) -> tuple[bool, int | None]:
     """A knock where no wall or ramp is, by the rod that has the ball in reach."""
     x, y, _ = before.ball_position.tolist()
     way = math.hypot(*before.ball_velocity[:2]) * (after.time - before.time)
@@ -75,5 +75,5 @@ def _without_rods(table: Field, before: Frame, after: Frame) -> tuple[bool, int 
         return False, None
     if not table.has_rods:
         return True, None
-    rod = rod_in_reach(x, y)
+    rod = table.rod_in_reach(x, y)
     return rod is not None, rod.index if rod else None

@@ -7,7 +7,7 @@ from fuzbai_app.calibration.segments import FEWEST, BallSurvey, Kind, Segment
 from fuzbai_app.calibration.signs import fit_lines, rough_velocity
 from fuzbai_app.calibration.track import Samples
 from fuzbai_app.calibration.twin import Stand, Twin
-from fuzbai_app.table import geometry as g
+from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.params import Params
 
@@ -23,7 +23,7 @@ class BallCase(Case):
 
     def __init__(self, segment: Segment, source: int, survey: BallSurvey) -> None:
         ball = self.ball = survey.ball.between(segment.start, segment.end)
-        self.field, self.segment, self.source = survey.field, segment, source
+        self.table, self.segment, self.source = survey.table, segment, source
         self.time, self._slide_speed = ball.time - ball.time[0], 0.0
         self._measured = bool(np.isfinite(ball.velocity).all())
         speed = np.hypot(*rough_velocity(ball).T)
@@ -37,7 +37,7 @@ class BallCase(Case):
             guess, leeway = [*guess, 0.0], [*leeway[:4], 0.1 + speed[0] / 3, 0.1 + speed[0] / 3, 25.0]
         if segment.kind is Kind.CONTACT:
             guess, steps, leeway = guess + self._rod(survey), [*steps, 0.005, 0.02], [*leeway, 0.01, 0.01]
-        elif segment.kind is Kind.BOUNCE and not self.field.has_rods:
+        elif segment.kind is Kind.BOUNCE and not self.table.has_rods:
             guess, steps, leeway = [*guess, 0.0, 0.0], [*steps, 2e-3, 2e-3], [*leeway, 0.015, 0.015]
         self.guess, self.steps, self.leeway = np.array(guess), np.array(steps), np.array(leeway, float)
 
@@ -45,14 +45,14 @@ class BallCase(Case):
         ball, moment = self.ball, self.segment.moment
         place, velocity = survey.noise.of_places(ball, speed), survey.noise.velocity * ball.spread
         if np.isfinite(moment):
-            clearance = np.array([self.field.clearance(x, y) for x, y in ball.place.tolist()])
+            clearance = np.array([self.table.clearance(x, y) for x, y in ball.place.tolist()])
             knocked = np.maximum.accumulate(clearance < 0) | (ball.time > moment - 0.015)
             place, velocity = (
                 np.hypot(place, knocked * 0.0015 * speed[0]),
                 np.hypot(velocity, knocked * 0.03 * speed[0]),
             )
             velocity[np.abs(ball.time - moment) < 0.015] = np.inf
-            if not self.field.ramps:
+            if not self.table.ramps:
                 place[clearance < 0.004] *= 10  # a picture cut at the wall misplaces the ball
         self._sigma = np.column_stack([place, place, velocity, velocity])[:, : 4 if self._measured else 2]
 
@@ -63,7 +63,7 @@ class BallCase(Case):
         middle, place, velocity = fit_lines(ball.time[:6], ball.place[:6].T)
         if not self._measured:
             return [*(place - velocity * (middle - ball.time[0])).tolist(), *velocity.tolist(), *self._slip(ball)]
-        flat = ball[np.minimum.accumulate([self.field.clearance(x, y) > 0 for x, y in ball.place.tolist()])]
+        flat = ball[np.minimum.accumulate([self.table.clearance(x, y) > 0 for x, y in ball.place.tolist()])]
         slip = np.zeros(2)
         if len(flat) > 2:
             early = min(len(flat) - 1, 4)
@@ -86,11 +86,11 @@ class BallCase(Case):
         track, rod, moment = survey.track, self.segment.rod, self.segment.moment
         rows = self.ball.row[np.abs(self.ball.time - moment) < 0.035]
         self._slide_speed, position = np.polyfit(track.time[rows] - self.ball.time[0], track.position[rows, rod], 1)
-        return [float(position), g.wrap_angle(float(np.median(track.angle[rows, rod])))]
+        return [float(position), wrap_angle(float(np.median(track.angle[rows, rod])))]
 
     def keys(self) -> tuple[str, ...]:
         if self.segment.kind is Kind.BOUNCE:
-            return _WALL_KEYS + ("floor.restitution",) * self.field.ramps
+            return _WALL_KEYS + ("floor.restitution",) * self.table.ramps
         return ROLL_KEYS[: 4 + (len(self.guess) > 4)] if self.segment.kind is Kind.ROLL else _FIGURE_KEYS
 
     def _run(self, twin: Twin, params: Params, state: Floats) -> Floats:
@@ -101,12 +101,12 @@ class BallCase(Case):
         elif len(state) > 7:
             shift = state[7:]
             start[:2] = (state[:2] - shift).tolist()
-        path = twin.run(params, self.field, start, self.time, stand)
+        path = twin.run(params, self.table, start, self.time, stand)
         place, velocity, z = path[:, :2] + shift, path[:, 3:5], path[:, 2:3]
         if self.segment.kind is not Kind.ROLL and np.isfinite(self.ball.eye).all():
-            depth = g.CAMERA_HEIGHT - z
-            scale = (g.CAMERA_HEIGHT - g.BALL_RADIUS) / depth
-            out = place - np.column_stack([self.ball.eye, np.full(len(z), g.CAMERA_Y)])
+            depth = self.table.camera_height - z
+            scale = (self.table.camera_height - self.table.ball_radius) / depth
+            out = place - np.column_stack([self.ball.eye, np.full(len(z), self.table.middle)])
             place, velocity = place + out * (scale - 1), (velocity + out * path[:, 5:] / depth) * scale
         return np.hstack([place, velocity, z])
 
@@ -115,5 +115,5 @@ class BallCase(Case):
         return np.asarray((self._run(twin, params, state)[:, : seen.shape[1]] - seen) / self._sigma).ravel()
 
     def compare(self, twin: Twin, params: Params, state: Floats) -> Comparison:
-        recorded = np.column_stack([self.ball.place, np.full(len(self.time), g.BALL_RADIUS)])
+        recorded = np.column_stack([self.ball.place, np.full(len(self.time), self.table.ball_radius)])
         return Comparison(self.ball.time, recorded, self._run(twin, params, state)[:, [0, 1, 4]])

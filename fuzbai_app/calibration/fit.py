@@ -16,10 +16,10 @@ from fuzbai_app.calibration.pooling import Pool
 from fuzbai_app.calibration.result import Estimate, Fit, score
 from fuzbai_app.calibration.segments import Kind
 from fuzbai_app.calibration.study import Study
-from fuzbai_app.calibration.twin import on_field
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.processes import Mapper, workers
-from fuzbai_app.table.params import Params, specs
+from fuzbai_app.table.params import Params, fit_together, specs
+from fuzbai_app.table.table import FUZBAI
 
 _FEWEST = 3  # segments of a kind
 _BATCHES = 8  # whatever the number of cores, so that the result is the same
@@ -83,7 +83,7 @@ def fit(
     if len(tables := {source.table for source in study.sources}) == 1:
         table = tables.pop()
         # Games keep a file's ramps on a field of FuzbAI's size, so a log without them must not turn them off.
-        params = params.for_games() if table.has_rods else on_field(params, table)
+        params = fit_together(params, FUZBAI if table.has_rods else table)[0]
     return Fit(start, params, ordered, study, len(held), score(held, start), score(held, params))
 
 

@@ -10,9 +10,9 @@ from fuzbai_app.calibration.cases import Case
 from fuzbai_app.calibration.segments import Kind
 from fuzbai_app.calibration.signs import fit_lines
 from fuzbai_app.calibration.twin import Twin
-from fuzbai_app.table.field import Field
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.params import Params
+from fuzbai_app.table.table import Table
 
 HISTORY, AHEAD = 0.2, 0.3  # s
 _STRIDE = 0.1
@@ -21,7 +21,7 @@ _STRIDE = 0.1
 class Trial(NamedTuple):
     """Starts from the straight line through the history, at its middle, where that line is right."""
 
-    field: Field
+    table: Table
     place: Floats
     velocity: Floats
     seconds: float
@@ -37,13 +37,13 @@ def trials(case: Case) -> Iterator[Trial]:
         if past.sum() >= 4 and not now - HISTORY < case.segment.moment < now + 0.02:
             middle, start, velocity = fit_lines(time[past], place[past].T)
             outcome = np.array([np.interp(now + AHEAD, time, along) for along in place.T])
-            yield Trial(case.field, start, velocity, float(now + AHEAD - middle), outcome)
+            yield Trial(case.table, start, velocity, float(now + AHEAD - middle), outcome)
 
 
 def twin_error(all_trials: Sequence[Trial], params: Params) -> float | None:
     with Twin() as twin:
         ends = [
-            twin.run(params, t.field, [*t.place.tolist(), *t.velocity.tolist(), 0, 0, 0], np.array([t.seconds]))[0, :2]
+            twin.run(params, t.table, [*t.place.tolist(), *t.velocity.tolist(), 0, 0, 0], np.array([t.seconds]))[0, :2]
             for t in all_trials
         ]
     return _median_miss(all_trials, ends)

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from fuzbai_app.calibration.segments import Kind, Segment
 from fuzbai_app.calibration.track import Track
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table import geometry as g
+from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Floats
 
 _SECONDS = {Kind.SLIDE: 0.5, Kind.TURN: 0.25}
@@ -22,7 +22,7 @@ def find_moves(track: Track) -> Iterator[Segment]:
     orders, time = track.log.commands, track.time
     if orders is None or not track.log.table.has_rods or len(time) < 100:
         return
-    for rod in g.RODS:
+    for rod in track.log.table.rods:
         own = orders.rod == rod.index
         if own.any() and rod.team.label not in track.log.header.people:
             for kind, values, targets, shares in (
@@ -40,7 +40,7 @@ def _windows(
 ) -> Iterator[tuple[float, float]]:
     count = int(np.clip(_SECONDS[kind] / max(1e-3, np.median(np.diff(time))), 8, 99))
     if kind is Kind.TURN:  # a wrapped angle jumps, so steps are summed; those within the noise are left out
-        steps = np.abs((np.diff(values) + np.pi) % (2 * np.pi) - np.pi)
+        steps = np.abs(wrap_angle(np.diff(values)))
         width = sliding_window_view(steps * (steps > 0.04), count - 1).sum(axis=1)
     else:
         width = np.ptp(sliding_window_view(values, count), axis=1)

@@ -9,8 +9,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from fuzbai_app.calibration.signs import robust_deviation
 from fuzbai_app.calibration.track import Track, visibility
 from fuzbai_app.sim.simulator import Simulator
-from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.angles import wrap_angle
+from fuzbai_app.table.frames import Floats, Observation
 from fuzbai_app.table.params import Params
+from fuzbai_app.table.rows import SEEN_SIZE
+from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.table.teams import Team
 
 NOISE_KEYS = tuple(f"cameras.{name}_noise" for name in ("position", "velocity", "rod_position", "rod_angle"))
@@ -28,7 +31,7 @@ def _wiggle(values: Floats) -> Floats:
 def _disagreement(pairs: Floats) -> Floats:
     """How the two cameras' difference changes from frame to frame, scaled likewise."""
     change = np.diff(pairs[:, 0] - pairs[:, 1], axis=0)
-    return np.asarray((change + np.pi) % (2 * np.pi) - np.pi) / 2
+    return np.asarray(wrap_angle(change) / 2)
 
 
 def recorded_residuals(track: Track, rolls: Sequence[tuple[float, float]]) -> Residuals:
@@ -53,16 +56,17 @@ def recorded_residuals(track: Track, rolls: Sequence[tuple[float, float]]) -> Re
 
 def simulated_residuals(params: Params, frames: int = 600) -> Residuals:
     """The same differences of what the twin's cameras report."""
-    with Simulator(params.for_games().changed({"table.tilt_x": 0.0, "table.tilt_y": 0.0, "cameras.delay": 0.0})) as sim:
-        rows = np.empty((frames, 2, 21))
-        for row in rows:
+    level = params.changed({"table.tilt_x": 0.0, "table.tilt_y": 0.0, "cameras.delay": 0.0})
+    with Simulator(level, table=FUZBAI) as sim:
+        seen = Observation(0.0, np.empty((frames, 2, SEEN_SIZE)))
+        for row in seen.rows:
             sim.step()
             row[:] = sim.observe(Team.RED).rows
     parts = (
-        _wiggle(rows[..., :2]),
-        _wiggle(rows[..., 2:4]),
-        _disagreement(rows[..., 5:13]),
-        _disagreement(rows[..., 13:]),
+        _wiggle(seen.ball_position),
+        _wiggle(seen.ball_velocity),
+        _disagreement(seen.rod_position),
+        _disagreement(seen.rod_angle),
     )
     return {key: part.ravel() for key, part in zip(NOISE_KEYS, parts, strict=True)}
 

@@ -8,9 +8,9 @@ from fuzbai_app.calibration.cases import Case, Comparison
 from fuzbai_app.calibration.segments import Kind, Segment
 from fuzbai_app.calibration.track import Track
 from fuzbai_app.calibration.twin import Twin
+from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.drives import Drive
 from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.geometry import FOOT_BOTTOM, RODS, wrap_angle
 from fuzbai_app.table.params import Params, specs
 
 DELAY = "cameras.delay"
@@ -20,7 +20,8 @@ class RodCase(Case):
     """The state is the axis's place and speed at the first sample."""
 
     def __init__(self, segment: Segment, source: int, track: Track) -> None:
-        self.segment, self.source, self._rod = segment, source, RODS[segment.rod]
+        self.segment, self.source, self._rod = segment, source, track.log.table.rods[segment.rod]
+        self._leg = track.log.table.figure.foot_bottom
         self._turns = segment.kind is Kind.TURN
         rows = slice(*np.searchsorted(track.time, (segment.start - 1e-9, segment.end + 1e-9)))
         seen = (track.angle if self._turns else track.position)[rows, segment.rod].astype(float)
@@ -65,7 +66,7 @@ class RodCase(Case):
         return np.asarray((self._run(params, state) - self._seen) / self._sigma)
 
     def compare(self, twin: Twin, params: Params, state: Floats) -> Comparison:
-        scale = FOOT_BOTTOM if self._turns else self._rod.travel
+        scale = self._leg if self._turns else self._rod.travel
         return Comparison(self.time, self._seen[:, None] * scale, self._run(params, state)[:, None] * scale)
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from fuzbai_app.calibration import signs
 from fuzbai_app.calibration.track import Track
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table import geometry as g
 from fuzbai_app.table.frames import Floats
 
 MOVING = 0.03  # m/s
@@ -46,18 +45,18 @@ def runs(usable: Column, breaks: Column) -> Iterator[tuple[int, int]]:
 
 class BallSurvey:
     def __init__(self, track: Track) -> None:
-        self.track, self.ball, self.field = track, track.ball, track.log.table
+        self.track, self.ball, self.table = track, track.ball, track.log.table
         self.velocity = signs.rough_velocity(self.ball)
         self.speed = np.hypot(*self.velocity.T)
         self.noise = signs.measure_noise(self.ball, self.velocity)
         self._measured = bool(np.isfinite(self.ball.velocity).all())
         self._breaks = signs.find_breaks(self.ball, self.velocity, self.noise)
         self._apart = signs.figure_gaps(track, self.velocity) > _CLOSE
-        clearance = np.array([self.field.clearance(x, y) for x, y in self.ball.place.tolist()])
+        clearance = np.array([self.table.clearance(x, y) for x, y in self.ball.place.tolist()])
         parallax = self.ball.parallax[np.isfinite(self.ball.parallax)]
         lift = self.ball.parallax - (np.median(parallax) if len(parallax) else 0.0)
         grounded = ~(lift > 0.003 + 6 * self.noise.place * self.ball.spread)
-        self._flat = (clearance > (0.002 if self.field.ramps else _WALL_BAND)) & grounded
+        self._flat = (clearance > (0.002 if self.table.ramps else _WALL_BAND)) & grounded
 
     @property
     def moving_seconds(self) -> float:
@@ -97,26 +96,26 @@ class BallSurvey:
         """The last sample that way before anything else happens. Ramps jolt, so breaks on them don't count."""
         time, end = self.ball.time, at
         while 0 <= (ahead := end + way) < len(time) and abs(time[ahead] - time[at]) <= seconds:
-            pardon = abs(ahead - at) <= excused or (self.field.ramps and not (self._flat[ahead] and self._flat[end]))
-            touched = not self._apart[ahead] and (self.field.ramps or abs(ahead - at) > excused)
+            pardon = abs(ahead - at) <= excused or (self.table.ramps and not (self._flat[ahead] and self._flat[end]))
+            touched = not self._apart[ahead] and (self.table.ramps or abs(ahead - at) > excused)
             if touched or abs(time[ahead] - time[end]) > 0.055 or (self._breaks[max(ahead, end)] and not pardon):
                 break
             end = ahead
         return end
 
     def _bounces(self) -> Iterator[Segment]:
-        time, field, (x, y) = self.ball.time, self.field, self.ball.place.T
-        beside_goal = np.abs(y - field.width / 2) > g.GOAL_WIDTH / 2 + (0.01 if field.has_rods else 0.04)
-        walls = (y, True), (field.width - y, True), (x, beside_goal), (field.length - x, beside_goal)
+        time, table, (x, y) = self.ball.time, self.table, self.ball.place.T
+        beside_goal = np.abs(y - table.width / 2) > self.table.goal_width / 2 + (0.01 if table.has_rods else 0.04)
+        walls = (y, True), (table.width - y, True), (x, beside_goal), (table.length - x, beside_goal)
         for distance, solid in walls:
             turned = np.r_[False, (distance[1:-1] <= distance[:-2]) & (distance[1:-1] < distance[2:]), False]
-            near = distance < g.BALL_RADIUS + 0.004 + self.speed * 0.008
+            near = distance < self.table.ball_radius + 0.004 + self.speed * 0.008
             taken = -np.inf
             for at in np.flatnonzero(turned & near & solid & self._apart).tolist():
                 excused = 1 if self._measured else signs.SIDE - 1
                 first, last = (
                     self._reach(at, -1, 0.3, excused),
-                    self._reach(at, 1, 0.2 if field.ramps else 0.35, excused),
+                    self._reach(at, 1, 0.2 if table.ramps else 0.35, excused),
                 )
                 while first < at and not self._flat[first]:
                     first += 1
@@ -125,7 +124,7 @@ class BallSurvey:
                     continue
                 closing = (distance[first] - distance[at]) / (time[at] - time[first])
                 if (
-                    closing > (0.35 if field.ramps else 0.12)
+                    closing > (0.35 if table.ramps else 0.12)
                     and self.speed[first] < _FASTEST
                     and distance[last] > distance[at] + 0.005
                 ):
@@ -135,13 +134,13 @@ class BallSurvey:
     def _contacts(self) -> Iterator[Segment]:
         """The ball meets the flat of a foot that isn't turning. A kick would say more of the motor than the foot."""
         ball, track = self.ball, self.track
-        if not self.field.has_rods:
+        if not self.table.has_rods:
             return
         for a, b in runs(~self._apart, np.zeros(len(ball), bool)):
             if a < 3 or b + 4 >= len(ball) or ball.time[b] - ball.time[a] > 0.2:
                 continue
             first, last = self._reach(a - 1, -1, 0.1, 0), self._reach(b, 1, 0.06, 0)
-            rod, (vx, vy) = g.nearest_rod(ball.place[a, 0]), self.velocity[first]
+            rod, (vx, vy) = self.table.nearest_rod(ball.place[a, 0]), self.velocity[first]
             at = a + int(np.argmax(ball.place[a:b, 0] * np.sign(vx)))
             angle = track.angle[ball.row[max(first, at - 3)] : ball.row[at] + 4, rod.index]
             position = track.position[ball.row[at], rod.index]
@@ -152,7 +151,7 @@ class BallSurvey:
                 and max(0.25, abs(vy)) < abs(vx) < _FASTEST
                 and np.ptp(angle) < 0.08
                 and np.cos(angle[0]) > 0.7
-                and abs(rod.beside(position, ball.place[at, 1])) < g.FOOT_WIDTH / 2 - 0.001
+                and abs(rod.beside(position, ball.place[at, 1])) < self.table.figure.foot_width / 2 - 0.001
                 and (ball.place[last, 0] - ball.place[at, 0]) * vx < 0
             ):
                 yield self._segment(Kind.CONTACT, first, min(last, at + 7), ball.time[at], rod.index)

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from fuzbai_app.calibration.track import Samples, Track
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table import geometry as g
+from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Floats
 
 SIDE = 4  # samples to either side of a step that are compared
@@ -99,9 +99,9 @@ def _kinks(ball: Samples, sigma: Floats) -> Column:
 
 def figure_gaps(track: Track, velocity: Floats) -> Floats:
     """How near a figure may have come around each sample. Infinite where the rods weren't recorded."""
-    ball = track.ball
+    ball, table = track.ball, track.log.table
     gaps = np.full(len(ball), np.inf)
-    for rod in g.RODS if track.log.table.has_rods else ():
+    for rod in table.rods:
         near = np.flatnonzero(np.abs(ball.place[:, 0] - rod.x) < 0.1)
         rows, (x, y) = ball.row[near], ball.place[near].T
         angle, position = track.angle[rows, rod.index], track.position[rows, rod.index]
@@ -109,11 +109,11 @@ def figure_gaps(track: Track, velocity: Floats) -> Floats:
             track.angle[np.minimum(rows + 1, len(track.time) - 1), rod.index]
             - track.angle[np.maximum(rows - 1, 0), rod.index]
         )
-        swung = np.maximum(0.0, np.abs((turned + np.pi) % (2 * np.pi) - np.pi) - 0.05) * g.TOE / 2
-        below, sin, cos = g.ROD_HEIGHT - g.BALL_RADIUS, np.sin(angle), np.cos(angle)
+        swung = np.maximum(0.0, np.abs(wrap_angle(turned)) - 0.05) * table.figure.toe / 2
+        below, sin, cos = table.rod_height - table.ball_radius, np.sin(angle), np.cos(angle)
         down, across = below * cos - (x - rod.x) * sin, (x - rod.x) * cos + below * sin
-        across = np.hypot(down - down.clip(0, g.TOE), across) - g.FOOT_DEPTH / 2 - swung
+        across = np.hypot(down - down.clip(0, table.figure.toe), across) - table.figure.foot_depth / 2 - swung
         figures = rod.first + position[:, None] * rod.travel + np.arange(rod.figures) * rod.spacing
-        along = np.abs(y[:, None] - figures).min(axis=1) - g.FOOT_WIDTH / 2
-        gaps[near] = np.fmin(gaps[near], np.hypot(across.clip(0), along.clip(0)) - g.BALL_RADIUS)
+        along = np.abs(y[:, None] - figures).min(axis=1) - table.figure.foot_width / 2
+        gaps[near] = np.fmin(gaps[near], np.hypot(across.clip(0), along.clip(0)) - table.ball_radius)
     return np.asarray(gaps - np.hypot(*velocity.T) * 0.005)

@@ -17,8 +17,7 @@ from fuzbai_app.calibration.track import Track, read_track
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.table.field import Field
-from fuzbai_app.table.geometry import nearest_rod
+from fuzbai_app.table.table import Table
 
 LONGEST_SEGMENT = 5.0  # s, of one that a user adds
 _LEAST_FRAME_RATE = 20  # a second; with fewer, no bounce is found and no forecast can start
@@ -32,7 +31,7 @@ _ADVICE = (
 class Source:
     name: str
     origin: str
-    table: Field
+    table: Table
     seconds: float
     moving: float  # s in which the ball moves
     residuals: Residuals
@@ -117,9 +116,10 @@ def case_by_hand(track: Track, source: int, kind: Kind, start: float, end: float
         raise FuzbaiError(f"A segment needs {FEWEST} frames with the ball, and lasts at most {LONGEST_SEGMENT:g} s.")
     turn = np.hypot(*(part.place[4:] - 2 * part.place[2:-2] + part.place[:-4]).T)
     at = 2 + int(turn.argmax())
-    rod = nearest_rod(part.place[at, 0]).index if kind is Kind.CONTACT else -1
+    table = track.log.table
+    rod = table.nearest_rod(part.place[at, 0]).index if kind is Kind.CONTACT and table.has_rods else -1
     rods = track.position[part.row, rod] + track.angle[part.row, rod]
-    if kind is Kind.CONTACT and not (track.log.table.has_rods and np.isfinite(rods).all()):
+    if kind is Kind.CONTACT and not (table.has_rods and np.isfinite(rods).all()):
         raise FuzbaiError("A figure contact needs the rods, and this log doesn't have them there.")
     moment = np.inf if kind is Kind.ROLL else float(part.time[at])
     return BallCase(Segment(kind, float(part.time[0]), float(part.time[-1]), moment, rod), source, BallSurvey(track))

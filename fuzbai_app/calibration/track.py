@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 
 from fuzbai_app.recording.log import CameraReports, Column, MatchLog
+from fuzbai_app.sim.optics import BLUR
+from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import TICK, Floats
-from fuzbai_app.table.geometry import CAMERA_X
-
-_BLUR = 2.0  # as in the twin's cameras
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ def visibility(cameras: CameraReports) -> Floats:
 
 def _from_cameras(log: MatchLog, cameras: CameraReports) -> Track:
     time, visible = steadied(cameras.time), visibility(cameras)
-    weight = np.where(visible > 0, (1 + _BLUR * (1 - visible)) ** -2, 0.0)
+    weight = np.where(visible > 0, (1 + BLUR * (1 - visible)) ** -2, 0.0)
     with np.errstate(invalid="ignore", divide="ignore"):
         share = weight / weight.sum(axis=1, keepdims=True)
         spread = weight.sum(axis=1) ** -0.5
@@ -75,7 +74,7 @@ def _from_cameras(log: MatchLog, cameras: CameraReports) -> Track:
         for values in (cameras.ball_position, cameras.ball_velocity)
     )
     parallax = np.where(visible.all(axis=1), -np.diff(cameras.ball_position[..., 0], axis=1)[:, 0], np.nan)
-    ball = _seen(Samples(time, place, velocity, spread, share @ CAMERA_X, parallax, np.arange(len(time))))
+    ball = _seen(Samples(time, place, velocity, spread, share @ log.table.camera_x, parallax, np.arange(len(time))))
     if not _velocity_is_sound(ball):
         ball = replace(ball, velocity=ball.velocity * np.nan)
     return Track(log, ball, time, _mean_of_two(cameras.rod_position), _mean_of_two(cameras.rod_angle))
@@ -99,7 +98,7 @@ def _velocity_is_sound(ball: Samples) -> bool:
 
 def _mean_of_two(values: Column) -> Column:
     first, second = values[:, 0], values[:, 1]
-    half = ((second - first + np.pi) % (2 * np.pi) - np.pi) / 2  # two wrapped angles may be a turn apart
+    half = wrap_angle(second - first) / 2  # two wrapped angles may be a turn apart
     return np.where(np.isfinite(half), first + half, np.fmax(first, second))
 
 

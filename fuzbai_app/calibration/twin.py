@@ -7,11 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from fuzbai_app.sim.ball import Ball
-from fuzbai_app.sim.world import World
-from fuzbai_app.table.field import Field
+from fuzbai_app.sim.bullet.world import World
 from fuzbai_app.table.frames import TICK, Floats
-from fuzbai_app.table.geometry import BALL_RADIUS
 from fuzbai_app.table.params import Params
+from fuzbai_app.table.table import Table
 
 
 class Stand(NamedTuple):
@@ -23,13 +22,9 @@ class Stand(NamedTuple):
     angle: float
 
 
-def on_field(params: Params, field: Field) -> Params:
-    return params.changed({"table.length": field.length, "table.width": field.width, "table.ramps": field.ramps})
-
-
 class Twin:
     def __init__(self) -> None:
-        self._worlds: dict[tuple[Field, bool], tuple[World, Params]] = {}
+        self._worlds: dict[tuple[Table, bool], tuple[World, Params]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -41,25 +36,24 @@ class Twin:
         while self._worlds:
             self._worlds.popitem()[1][0].close()
 
-    def _world(self, params: Params, field: Field, rods: bool) -> World:
-        world, had = self._worlds.get((field, rods)) or (World(on_field(params, field), rods=rods), params)
+    def _world(self, params: Params, table: Table, rods: bool) -> World:
+        world, had = self._worlds.get((table, rods)) or (World(params, table, rods=rods), params)
         if had is not params:
-            world.configure(on_field(params, field))
-        self._worlds[field, rods] = world, params
+            world.configure(params, table)
+        self._worlds[table, rods] = world, params
         return world
 
     def run(
-        self, params: Params, field: Field, start: Sequence[float], times: Floats, stand: Stand | None = None
+        self, params: Params, table: Table, start: Sequence[float], times: Floats, stand: Stand | None = None
     ) -> Floats:
         """x, y, z, vx, vy, vz at each time. `start` is x, y, vx, vy, the slip along x and y, and spin about z."""
-        world = self._world(params, field, stand is not None)
+        world = self._world(params, table, stand is not None)
         ball = world.ball = Ball()
+        radius = table.ball_radius
         x, y, ball.vx, ball.vy, slip_x, slip_y, ball.wz = start
-        ball.x, ball.y = (
-            min(size - BALL_RADIUS, max(BALL_RADIUS, at)) for at, size in ((x, field.length), (y, field.width))
-        )
-        ball.z, ball.vz = field.resting_height(ball.x, ball.y), 0.0
-        ball.wx, ball.wy = (slip_y - ball.vy) / BALL_RADIUS, (ball.vx - slip_x) / BALL_RADIUS
+        ball.x, ball.y = (min(size - radius, max(radius, at)) for at, size in ((x, table.length), (y, table.width)))
+        ball.z, ball.vz = table.resting_height(ball.x, ball.y), 0.0
+        ball.wx, ball.wy = (slip_y - ball.vy) / radius, (ball.vx - slip_x) / radius
         if stand:
             _stand(world, stand)
         rows = [(ball.x, ball.y, ball.z, ball.vx, ball.vy, 0.0)]

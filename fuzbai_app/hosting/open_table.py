@@ -11,7 +11,7 @@ from fuzbai_app.rest.guard import Guard
 from fuzbai_app.rest.manager import Manager
 from fuzbai_app.rest.ports import Ports, address_of, listen
 from fuzbai_app.rest.station import SeatView, Station
-from fuzbai_app.table.geometry import OWN_RODS
+from fuzbai_app.table.rod import OWN_INDICES
 from fuzbai_app.table.teams import Team
 
 
@@ -21,13 +21,14 @@ def seat_view(match: Match, team: Team) -> SeatView:
     positions, angles = match.sim.encoders(team)
     return SeatView(
         seen,
-        [(positions[rod.index], angles[rod.index]) for rod in OWN_RODS],
+        [(positions[index], angles[index]) for index in OWN_INDICES],
         (board.score[team], board.score[team.opponent]),
         board.mode,
         board.left or 0.0,
         match.setup.seats[team.opponent].label,
         not match.curtain,
         isinstance(match.players[team], Remote),
+        match.table,
     )
 
 

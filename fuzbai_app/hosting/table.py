@@ -22,8 +22,8 @@ from fuzbai_app.rest.manager import Curtain, Manage, Names
 from fuzbai_app.rest.ports import Ports
 from fuzbai_app.rest.station import SeatView
 from fuzbai_app.table.commands import Command
-from fuzbai_app.table.geometry import TEAM_RODS
 from fuzbai_app.table.params import Params
+from fuzbai_app.table.rod import TEAM_INDICES
 from fuzbai_app.table.teams import Team
 
 _RUSH = 50  # ticks
@@ -201,7 +201,7 @@ class Table:
         return [(team, p) for team, p in zip(Team, self._players, strict=True) if isinstance(p, Person)]
 
     def _held(self) -> tuple[int, ...]:
-        return tuple(TEAM_RODS[team][drive].index for team, person in self._people() for drive in person.held)
+        return tuple(TEAM_INDICES[team][drive] for team, person in self._people() for drive in person.held)
 
     def _fell_behind(self, seconds: float) -> None:
         referee = self.match.referee

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.importing.columns import DURATIONS, LENGTHS
-from fuzbai_app.table.field import Field
+from fuzbai_app.table.table import FUZBAI, Table
 
 ANGLES = {"rad": 1.0, "deg": math.pi / 180, "turns": math.tau, "64": math.tau / 64}
 DATES = ("dmy", "mdy")
@@ -44,12 +44,11 @@ class Options:
                 raise FuzbaiError(f"--{name.replace('_', '-')} must be {' or '.join(known)}, not {value!r}.")
 
     @property
-    def table(self) -> Field:
+    def table(self) -> Table:
         """The field that the track is put on. One of FuzbAI's size is FuzbAI's, and another has no ramps."""
-        if self.field is None:
-            return Field()
-        other = Field(self.field[0] / 1000, self.field[1] / 1000, ramps=False)
-        return Field() if other.has_rods else other
+        if self.field is None or FUZBAI.has_size(self.field[0] / 1000, self.field[1] / 1000):
+            return FUZBAI
+        return Table.bare(self.field[0] / 1000, self.field[1] / 1000)
 
 
 def read_origin(text: str | None) -> Size | None:

@@ -9,8 +9,8 @@ from fuzbai_app.importing.options import Options, Size
 from fuzbai_app.importing.plausibility import fits
 from fuzbai_app.importing.reading import Columns
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.field import Field
 from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.table import Table
 
 _MARKERS = (-1, -99, -999, -9999, 9999)
 _FILLS = 0.75  # of the field, which a track must reach to be taken as centimetres
@@ -20,7 +20,7 @@ _STRETCH = 1.1  # of one axis over the other, above which a camera's slant is an
 
 def place_ball(columns: Columns, options: Options, timed: Column, account: Account) -> tuple[Floats, Floats]:
     """In m, NaN where it was lost; and the metres in one of the file's units, along x and y."""
-    values, field = columns.values, options.table
+    values, table = columns.values, options.table
     place = np.column_stack([values["x"], values["y"]])
     lost = ~(np.abs(place) < 1e9).all(axis=1) | (values.get("size", np.ones(1)) <= 0)
     marked = np.isin(place, _MARKERS)
@@ -47,12 +47,12 @@ def place_ball(columns: Columns, options: Options, timed: Column, account: Accou
     centred = bool(negative) and not (columns.is_lab or options.origin)
     if centred:
         account.assumed.append("The origin is the centre spot, since many coordinates are negative.")
-    shift = _size(field) / 2 if centred else np.zeros(2)
+    shift = _size(table) / 2 if centred else np.zeros(2)
     if options.extent:
         scale = _scale_of_extent(options.extent, options, account)
     elif units := _stated_units(columns, options):
         scale = np.array([LENGTHS[unit] for unit in units])
-    elif unit := _evident_unit(columns, place[~lost], shift, field):
+    elif unit := _evident_unit(columns, place[~lost], shift, table):
         account.assumed.append(f"Positions are in {unit}, in which the track fits the field.")
         scale = np.full(2, LENGTHS[unit])
     else:
@@ -64,8 +64,8 @@ def place_ball(columns: Columns, options: Options, timed: Column, account: Accou
     return place * scale + shift, scale
 
 
-def _size(field: Field) -> Floats:
-    return np.array([field.length, field.width])
+def _size(table: Table) -> Floats:
+    return np.array([table.length, table.width])
 
 
 def _unsure(columns: Columns, options: Options, lost: Column, account: Account) -> Column:
@@ -102,19 +102,19 @@ def _stated_units(columns: Columns, options: Options) -> list[str]:
     return units[::-1] if options.swap_xy else units
 
 
-def _evident_unit(columns: Columns, place: Floats, shift: Floats, field: Field) -> str:
+def _evident_unit(columns: Columns, place: Floats, shift: Floats, table: Table) -> str:
     """A track that fits only when turned counts too, so that the later check can name that cause."""
     if columns.units["x"] or columns.units["y"]:  # pixels
         return ""
-    size = _size(field)
+    size = _size(table)
     for unit, metres in LENGTHS.items():
         ways = (turned * metres + shift for turned in (place, place[:, ::-1]))
-        if (placed := next((way for way in ways if fits(way, field)), None)) is None:
+        if (placed := next((way for way in ways if fits(way, table)), None)) is None:
             continue
         low, high = np.percentile(placed, [0.5, 99.5], axis=0)
         reach = high - low if shift.any() else high
         # A picture has about as many pixels as the field has millimetres, so only the walls tell them apart.
-        wall_to_wall = (low < _AT_WALL).all() and (high > size - _AT_WALL).all() and high[1] < field.width
+        wall_to_wall = (low < _AT_WALL).all() and (high > size - _AT_WALL).all() and high[1] < table.width
         if unit == "m" or (unit == "cm" and (reach > _FILLS * size).any()) or wall_to_wall:
             return unit
     return ""

@@ -11,16 +11,14 @@ from itertools import pairwise
 import numpy as np
 
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.field import Field
 from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.geometry import GOAL_WIDTH
+from fuzbai_app.table.table import Table
 
 TOP_SPEED = 15.0  # m/s, well above a robot's kick
 _SUDDEN = 6.0  # m/s, at which no ball leaves in one frame and is back in another
 _NOISE = 0.04  # m that a tracker may be off by
 _BRIEF = 0.25  # s, the longest that a stray lasts
 _WALL = 0.02  # m past a wall at which a lifted ball may still appear
-_GOAL_DEPTH = 0.12  # m, with some noise
 
 
 class Cause(Enum):
@@ -47,10 +45,10 @@ class Verdict:
     doubts: list[Doubt]
 
 
-def check_track(time: Floats, place: Floats, field: Field) -> Verdict:
-    off_field = _beyond(place, field).max(axis=1) > _GOAL_DEPTH
+def check_track(time: Floats, place: Floats, table: Table) -> Verdict:
+    off_field = _beyond(place, table).max(axis=1) > table.goal_depth + _WALL
     strays, jumps = np.zeros(len(time), bool), np.zeros(len(time), bool)
-    doubts = _against_walls(place, field, off_field)
+    doubts = _against_walls(place, table, off_field)
     seen = np.flatnonzero(np.isfinite(place).all(axis=1) & ~off_field)
     if len(seen) > 1 and not any(doubt.fatal for doubt in doubts):
         strays[seen] = _strays(time[seen], place[seen])
@@ -59,25 +57,25 @@ def check_track(time: Floats, place: Floats, field: Field) -> Verdict:
         seen = seen[~strays[seen]]
         jumps[seen[1:]] = _faster_than(TOP_SPEED, time[seen], place[seen])
         doubts += _against_motion(time[seen], place[seen], jumps[seen[1:]])
-        doubts += _against_size(place[seen], field)
+        doubts += _against_size(place[seen], table)
     return Verdict(off_field, strays, jumps, doubts)
 
 
-def in_walls(place: Floats, field: Field) -> Column:
+def in_walls(place: Floats, table: Table) -> Column:
     """Which places are past a wall, and in no goal."""
-    along, across = _beyond(place, field).T
-    before_goal = np.abs(place[:, 1] - field.width / 2) < GOAL_WIDTH / 2 + _NOISE
-    return np.asarray((across > _WALL) | (along > np.where(before_goal, _GOAL_DEPTH, _WALL)))
+    along, across = _beyond(place, table).T
+    before_goal = np.abs(place[:, 1] - table.width / 2) < table.goal_width / 2 + _NOISE
+    return np.asarray((across > _WALL) | (along > np.where(before_goal, table.goal_depth + _WALL, _WALL)))
 
 
-def fits(place: Floats, field: Field) -> bool:
+def fits(place: Floats, table: Table) -> bool:
     """Whether the track stays within the walls, but for a tracker's few slips."""
     seen = np.isfinite(place).all(axis=1).sum()
-    return bool(in_walls(place, field).sum() <= max(0.02 * seen, min(1, seen // 20)))
+    return bool(in_walls(place, table).sum() <= max(0.02 * seen, min(1, seen // 20)))
 
 
-def _beyond(place: Floats, field: Field) -> Floats:
-    half = np.array([field.length, field.width]) / 2
+def _beyond(place: Floats, table: Table) -> Floats:
+    half = np.array([table.length, table.width]) / 2
     return np.asarray(np.abs(place - half) - half)
 
 
@@ -85,18 +83,18 @@ def _millimetres(length: float, width: float) -> str:
     return f"{length * 1000:.0f} × {width * 1000:.0f} mm"
 
 
-def _against_walls(place: Floats, field: Field, off_field: Column) -> list[Doubt]:
-    seen, walled = int(np.isfinite(place).all(axis=1).sum()), in_walls(place, field)
+def _against_walls(place: Floats, table: Table, off_field: Column) -> list[Doubt]:
+    seen, walled = int(np.isfinite(place).all(axis=1).sum()), in_walls(place, table)
     fatal = bool(off_field.sum() > 0.05 * seen or walled.sum() > 0.2 * seen)
     if not fatal and not (walled & ~off_field).any():
         return []
     low, high = np.nanmin(place, axis=0) * 1000, np.nanmax(place, axis=0) * 1000
     text = (
         f"In {walled.sum():,} of {seen:,} frames the ball is off the field of "
-        f"{_millimetres(field.length, field.width)}: x runs from {low[0]:.0f} to {high[0]:.0f} mm, and y from "
+        f"{_millimetres(table.length, table.width)}: x runs from {low[0]:.0f} to {high[0]:.0f} mm, and y from "
         f"{low[1]:.0f} to {high[1]:.0f}."
     )
-    if not fits(place, field) and in_walls(place[:, ::-1], field).sum() < walled.sum() / 3:
+    if not fits(place, table) and in_walls(place[:, ::-1], table).sum() < walled.sum() / 3:
         return [Doubt(Cause.TURNED, f"{text} It fits better if y is what runs from goal to goal.", fatal)]
     return [Doubt(Cause.PLACEMENT, text, fatal)]
 
@@ -147,8 +145,8 @@ def _against_motion(time: Floats, place: Floats, jumps: Column) -> list[Doubt]:
     return doubts
 
 
-def _against_size(place: Floats, field: Field) -> list[Doubt]:
-    size, whole = np.array([field.length, field.width]), _millimetres(field.length, field.width)
+def _against_size(place: Floats, table: Table) -> list[Doubt]:
+    size, whole = np.array([table.length, table.width]), _millimetres(table.length, table.width)
     if (place.max(axis=0) < _WALL).all():
         return [Doubt(Cause.PLACEMENT, "The whole track lies in the field's corner, where no ball fits.", fatal=True)]
     span = np.ptp(np.percentile(place, [0.2, 99.8], axis=0), axis=0)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import tomli_w
 
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.importing.account import Account
@@ -20,9 +21,8 @@ from fuzbai_app.importing.timing import row_times
 from fuzbai_app.importing.velocities import checked_velocity, derived_velocity
 from fuzbai_app.recording.log import Column, Frames, Header, MatchLog, now
 from fuzbai_app.recording.writer import save_log
-from fuzbai_app.table.field import Field
 from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.geometry import BALL_RADIUS
+from fuzbai_app.table.table import Table
 
 _REMEDIES = {
     Cause.PLACEMENT: "Check the unit (--units, --extent), the corner (--origin) and the table's size (--field).",
@@ -57,13 +57,13 @@ def import_to(path: Path, options: Options, output: Path, progress: Callable[[fl
 
 
 def _build(path: Path, columns: Columns, options: Options) -> Imported:
-    account, field = Account(assumed=list(columns.layout)), options.table
+    account, table = Account(assumed=list(columns.layout)), options.table
     time, started = row_times(columns, options, account)
     time = np.where(columns.values["total"], np.nan, time)
     place, scale = place_ball(columns, options, np.isfinite(time), account)
     rows = rows_to_keep(columns, time, place, account)
     time, lines = (time[rows] - time[rows[0]]).round(6), columns.values["line"][rows]
-    place, jumps = _plausible(time, place[rows], field, lines, account)
+    place, jumps = _plausible(time, place[rows], table, lines, account)
     _count_unreadable_cells(columns, rows, account)
     velocity = derived_velocity(time, place, jumps)
     if {"vx", "vy"} <= columns.values.keys():
@@ -74,26 +74,26 @@ def _build(path: Path, columns: Columns, options: Options) -> Imported:
         account.assumed.append("Velocities are worked out from the positions.")
     position, angle = read_rods(columns, options, rows, account)
     if options.flip_x:
-        place[:, 0], velocity[:, 0] = field.length - place[:, 0], -velocity[:, 0]
+        place[:, 0], velocity[:, 0] = table.length - place[:, 0], -velocity[:, 0]
         position, angle = position[:, ::-1], -angle[:, ::-1]
     if options.flip_y:
-        place[:, 1], velocity[:, 1], position = field.width - place[:, 1], -velocity[:, 1], 1 - position
-    if field.has_rods:
+        place[:, 1], velocity[:, 1], position = table.width - place[:, 1], -velocity[:, 1], 1 - position
+    if table.has_rods:
         account.assumed.append(
-            f"The field is FuzbAI's own, {field.length * 1000:g} × {field.width * 1000:g} mm with ramps. For another "
+            f"The field is FuzbAI's own, {table.length * 1000:g} × {table.width * 1000:g} mm with ramps. For another "
             "table, give its size (--field)."
         )
     flat = place[:, :1] * 0
-    frames = Frames(time, np.hstack([place, flat + BALL_RADIUS]), np.hstack([velocity, flat]), position, angle)
-    table = f"[table]\nlength = {field.length}\nwidth = {field.width}\nramps = {str(field.ramps).lower()}\n"
-    header = Header("import", started_at=started or now(), params=table, origin=path.name)
+    frames = Frames(time, np.hstack([place, flat + table.ball_radius]), np.hstack([velocity, flat]), position, angle)
+    size = tomli_w.dumps({"table": {"length": table.length, "width": table.width, "ramps": table.ramps}})
+    header = Header("import", started_at=started or now(), params=size, origin=path.name)
     account.summary = _summary(frames, columns.cut_short)
-    return Imported(MatchLog(header, frames, field), account)
+    return Imported(MatchLog(header, frames, table), account)
 
 
-def _plausible(time: Floats, place: Floats, field: Field, lines: Column, account: Account) -> tuple[Floats, Column]:
+def _plausible(time: Floats, place: Floats, table: Table, lines: Column, account: Account) -> tuple[Floats, Column]:
     """The places without those that can't be the ball's, and where the track jumps."""
-    verdict = check_track(time, place, field)
+    verdict = check_track(time, place, table)
     for doubt in verdict.doubts:
         text = f"{doubt.text} {_REMEDIES[doubt.cause]}"
         if doubt.fatal:

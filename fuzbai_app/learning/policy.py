@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.table import rows as at
+from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.frames import CLEAR_VIEW, Floats
 from fuzbai_app.wire.commands import write_commands
@@ -21,11 +23,11 @@ HIGHEST = np.array(([2, 2, 30, 30, 2] + [2] * 8 + [math.pi] * 8) * 2, np.float32
 def observation_of(rows: Floats) -> Vector:
     """A ball that a camera doesn't see is all zeros, and angles are within half a turn."""
     rows = rows.copy()
-    rows[~(rows[:, 4] > 0), :5] = 0.0
-    rows[:, 4] /= CLEAR_VIEW
-    rows[:, 13:] = (rows[:, 13:] + math.pi) % math.tau - math.pi
+    rows[~(rows[..., at.SEEN_BALL_SIZE] > 0), at.SEEN_BALL] = 0.0
+    rows[..., at.SEEN_BALL_SIZE] /= CLEAR_VIEW
+    rows[..., at.SEEN_ROD_ANGLE] = wrap_angle(rows[..., at.SEEN_ROD_ANGLE])
     rows[np.isnan(rows)] = 0.0
-    return np.clip(rows.ravel().astype(np.float32), -HIGHEST, HIGHEST)
+    return np.clip(rows.reshape(*rows.shape[:-2], -1).astype(np.float32), -HIGHEST, HIGHEST)
 
 
 def commands_of(action: ArrayLike) -> list[Command]:

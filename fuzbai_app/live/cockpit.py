@@ -15,7 +15,7 @@ from fuzbai_app.live.tape import Tape
 from fuzbai_app.live.watch import Watch
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.table.events import Call
-from fuzbai_app.table.geometry import OWN_RODS
+from fuzbai_app.table.rod import OWN_INDICES
 
 FROZEN = 0.5  # s without a heartbeat, or without a turn of this process's own loop
 START_WITHIN = 3.0  # s after Arm was pressed; any later, and nobody expects the rods to move
@@ -74,7 +74,7 @@ class Cockpit:
         if ending := self._hear_hold():
             self._tell(ending)
         driver = pilot.player if pilot and pilot.driving else None
-        held = tuple(OWN_RODS[k].index for k in driver.held) if isinstance(driver, Person) else ()
+        held = tuple(OWN_INDICES[k] for k in driver.held) if isinstance(driver, Person) else ()
         self._tell(
             m.Status(
                 time.perf_counter(),

@@ -16,9 +16,10 @@ from fuzbai_app.live.unexpected import unexpected
 from fuzbai_app.live.watch import Health, Watch
 from fuzbai_app.match.seating import seat_player
 from fuzbai_app.match.setup import Seat
+from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.commands import Command, StandingOrders
 from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.geometry import OWN_RODS, wrap_angle
+from fuzbai_app.table.rod import OWN_INDICES
 
 # Never 0, which holds an axis on some tables and means full speed on others.
 CREEP = 0.02
@@ -31,7 +32,7 @@ def unfit(health: Health, frame: Frame) -> str:
         return f"The connection is lost. {health.fault}" if health.fault else "The data is stale."
     if not health.motors_ready:
         return "The table's motors are not ready."
-    if any(math.isnan(frame.rod_position[rod.index] + frame.rod_angle[rod.index]) for rod in OWN_RODS):
+    if any(math.isnan(frame.rod_position[index] + frame.rod_angle[index]) for index in OWN_INDICES):
         return "The cameras don't see all of the motor rods."
     return ""
 
@@ -45,12 +46,12 @@ class Pilot:
         self._orders = StandingOrders()
         self._faults: list[str] = []  # in a game these are warnings, but real motors stop at the first
         self._stands = [
-            (float(watch.frame.rod_position[r.index]), float(watch.frame.rod_angle[r.index])) for r in OWN_RODS
+            (float(watch.frame.rod_position[index]), float(watch.frame.rod_angle[index])) for index in OWN_INDICES
         ]
         self.player = Player()
         with self._noting_faults():
             self.player = RodSteps() if seat.player == STEPS else seat_player(seat, True, self._faults.append)
-            self.player.begin(secrets.randbits(32))
+            self.player.begin(secrets.randbits(32), watch.table)
 
     @property
     def driving(self) -> bool:
@@ -127,8 +128,8 @@ class Pilot:
 
     def _follow(self, frame: Frame) -> None:
         """Where each rod was last seen. Turns are counted, or a wrapped angle would order a whole one."""
-        for k, rod in enumerate(OWN_RODS):
-            position, angle = float(frame.rod_position[rod.index]), float(frame.rod_angle[rod.index])
+        for k, index in enumerate(OWN_INDICES):
+            position, angle = float(frame.rod_position[index]), float(frame.rod_angle[index])
             if math.isfinite(position + angle):
                 last = self._stands[k][1]
                 self._stands[k] = position, angle if abs(angle) > math.pi + 0.1 else last + wrap_angle(angle - last)

@@ -6,7 +6,7 @@ from fuzbai_app.referee.referee import Referee
 from fuzbai_app.referee.rules import MAX_SECONDS, PlayMode, Rules, RuleSet
 from fuzbai_app.table.events import Call, Event
 from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.geometry import LENGTH, SERVE_Y, WIDTH
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 from fuzbai_app.wire.replies import Score
 
@@ -16,17 +16,18 @@ _MOST_AT_ONCE = 20
 _NEAR_SERVE = 0.15  # m that a served ball may roll before a frame shows it
 
 
-def _at_the_serve(frame: Frame) -> bool:
+def _at_the_serve(table: Table, frame: Frame) -> bool:
     """On either side, since blue's port shows the table turned round."""
     x, y, _ = frame.ball_position.tolist()
-    return any(math.hypot(x - LENGTH / 2, y - side) < _NEAR_SERVE for side in (SERVE_Y, WIDTH - SERVE_Y))
+    serve = table.length / 2, table.serve_y
+    return any(math.dist((x, y), spot) < _NEAR_SERVE for spot in (serve, table.mirror.point(*serve)))
 
 
 class LiveReferee(Referee):
     """Goals come from the ball's path until the table's score is seen to move, since some tables' never does."""
 
-    def __init__(self, before: "LiveReferee | None" = None) -> None:
-        super().__init__(Rules(RuleSet.TOURNAMENT, MAX_SECONDS, 0), spins=False)
+    def __init__(self, table: Table, before: "LiveReferee | None" = None) -> None:
+        super().__init__(Rules(RuleSet.TOURNAMENT, MAX_SECONDS, 0), table, spins=False)
         self.table_score: Score | None = before.table_score if before else None
         self.trusts_table: bool = before.trusts_table if before else False
         self._seen_goal: list[float] = [-math.inf] * 2  # when each team last scored by the path alone
@@ -38,7 +39,7 @@ class LiveReferee(Referee):
     def watch(self, frame: Frame) -> None:
         """The lab's second simulator serves 0.16 s after a goal, before the ball could be seen to stay in."""
         scorer = self._goal.scorer
-        if self.mode is PlayMode.PLAYING and scorer is not None and _at_the_serve(frame):
+        if self.mode is PlayMode.PLAYING and scorer is not None and _at_the_serve(self.table, frame):
             if self.trusts_table:
                 self.call(Event(frame.time, Call.NEW_SERVE, "The ball went from the goal to the serve"))
             else:

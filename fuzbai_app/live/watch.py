@@ -21,6 +21,7 @@ from fuzbai_app.rest.address import table_url
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.events import Event
 from fuzbai_app.table.frames import Frame, Observation
+from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.table.teams import Team
 from fuzbai_app.tracking.merge import merge
 
@@ -48,7 +49,8 @@ class Watch:
     def __init__(self, address: str) -> None:
         self.address = table_url(address).geturl()
         self.feed = Feed(address)
-        self.referee = LiveReferee()
+        self.table = FUZBAI
+        self.referee = LiveReferee(self.table)
         self.names = "red", "blue"
         self.seen: Observation | None = None
         self.frame = Frame.empty()
@@ -113,7 +115,7 @@ class Watch:
         )
 
     def _new_file(self, clock: float) -> None:
-        self._zero, self.referee, self._told = clock, LiveReferee(self.referee), 0
+        self._zero, self.referee, self._told = clock, LiveReferee(self.table, self.referee), 0
         if self.tape:
             self.tape.new_file(Header("live", *self.names, rules=RuleSet.TOURNAMENT.value, origin=self.address))
 
@@ -130,7 +132,7 @@ class Watch:
         if np.isfinite(reading.rows[:, 5:]).any():
             self._usable = clock
         self.seen = Observation(clock - self._zero, reading.rows)
-        self.frame = merge(self.seen)
+        self.frame = merge(self.table, self.seen)
         self.referee.watch(self.frame)
         if gap > 2 * STALE:
             self.referee.note(f"No data for {gap:.1f} s")

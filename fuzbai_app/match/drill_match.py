@@ -10,26 +10,27 @@ from fuzbai_app.match.match import Match
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.referee import Referee
 from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
-from fuzbai_app.table import geometry as g
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.events import Call, Event
 from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.teams import Team
+from fuzbai_app.table.rod import TEAM_INDICES
+from fuzbai_app.table.table import Table
+from fuzbai_app.table.teams import Role, Team
 
 
 class _Coach(Referee):
-    def __init__(self, training: Training) -> None:
-        super().__init__(Rules(RuleSet.FREE))
+    def __init__(self, training: Training, table: Table) -> None:
+        super().__init__(Rules(RuleSet.FREE), table)
         self._training = training
         self._seconds = self._at_attack = 0.0
 
     def _judge(self, frame: Frame, seconds: float) -> None:
-        team, own = self._training.team, frame.mirrored() if self._training.team else frame
+        team, own = self._training.team, self.table.view(self._training.team, frame)
         (x, y, _), (vx, vy, _) = own.ball_position.tolist(), own.ball_velocity.tolist()
         self.played += seconds
         self._seconds += seconds
-        self._at_attack = self._at_attack + seconds if g.OWN_RODS[3].reaches(x, y) else 0.0
-        if outcome := DRILLS[self._training.drill].judge((x, y, vx, vy), self._seconds, self._at_attack):
+        self._at_attack = self._at_attack + seconds if self.table.own_rods[-1].reaches(x, y) else 0.0
+        if outcome := DRILLS[self._training.drill].judge(self.table, (x, y, vx, vy), self._seconds, self._at_attack):
             self._seconds = self._at_attack = 0.0
             winner, (red, blue) = team if outcome[0] else team.opponent, self.score
             self.events.append(Event(frame.time, Call.GOAL, outcome[1], winner))
@@ -45,22 +46,22 @@ class DrillMatch(Match):
         assert setup.training is not None
         self._drill, self._trainee = DRILLS[setup.training.drill], setup.training.team
         players[self._trainee].coached(setup.training.drill)
-        self.referee = _Coach(setup.training)
+        self.referee = _Coach(setup.training, self.table)
         self._playing = {self._trainee: self._drill.own, self._trainee.opponent: self._drill.rival}
         for team, roles in self._playing.items():
             if isinstance(person := players[team], Person) and roles:
                 person.confine([role - 1 for role in roles])
-            for rod in g.TEAM_RODS[team]:
-                if rod.role not in roles:
-                    self.sim.place_rod(rod.index, 0.5, math.pi / 2 * team.forward)
+            for role, index in zip(Role, TEAM_INDICES[team], strict=True):
+                if role not in roles:
+                    self.sim.place_rod(index, 0.5, math.pi / 2 * team.forward)
         self.frame = self.sim.state()
 
     def _order(self, team: Team, commands: Sequence[Command]) -> None:
         super()._order(team, [command for command in commands if command.drive in self._playing[team]])
 
     def _serve(self) -> None:
-        x, y, vx, vy = self._drill.serve(self._serves)
-        self.sim.place_ball(*((g.LENGTH - x, g.WIDTH - y, -vx, -vy) if self._trainee else (x, y, vx, vy)))
+        ball = self._drill.serve(self.table, self._serves)
+        self.sim.place_ball(*(self.table.mirror.ball(*ball) if self._trainee else ball))
 
 
 def new_match(setup: Setup, players: Sequence[Player], warn: Callable[[str], None]) -> Match:

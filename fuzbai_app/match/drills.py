@@ -6,14 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.table import geometry as g
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Role, Team
 
 MAX_ATTEMPTS = 100_000
 SPARRING_PARTNER = "club"
 Ball = tuple[float, float, float, float]  # x, y, vx, vy
 Outcome = tuple[bool, str] | None  # whether it succeeded, and why; None while it goes on
-_MIDFIELD, _ATTACK = g.OWN_RODS[2:]
 _TIME = 6.0  # s for an attempt
 
 
@@ -24,10 +23,10 @@ class Drill:
     own: tuple[Role, ...] = ()
     rival: tuple[Role, ...] = ()
 
-    def serve(self, random: np.random.Generator) -> Ball:
+    def serve(self, table: Table, random: np.random.Generator) -> Ball:
         raise NotImplementedError
 
-    def judge(self, ball: Ball, seconds: float, at_attack: float) -> Outcome:
+    def judge(self, table: Table, ball: Ball, seconds: float, at_attack: float) -> Outcome:
         """`at_attack` is for how long the ball has been in the attack's reach."""
         raise NotImplementedError
 
@@ -35,33 +34,34 @@ class Drill:
 class Goalkeeping(Drill):
     task, own = "Keep each shot out, with the goalkeeper alone.", (Role.GOALKEEPER,)
 
-    def serve(self, random: np.random.Generator) -> Ball:
-        x, y, aim, speed = random.uniform((0.55, 0.15, 0.275, 1.6), (0.85, 0.55, 0.425, 4.0)).tolist()
+    def serve(self, table: Table, random: np.random.Generator) -> Ball:
+        x, y, aim, speed = random.uniform((0.45, 0.2, -0.375, 1.6), (0.7, 0.8, 0.375, 4.0)).tolist()
+        x, y, aim = x * table.length, y * table.width, table.middle + aim * table.goal_width
         way = math.hypot(x, aim - y)
         return x, y, -speed * x / way, speed * (aim - y) / way
 
-    def judge(self, ball: Ball, seconds: float, at_attack: float) -> Outcome:
-        if ball[0] < -g.BALL_RADIUS:
+    def judge(self, table: Table, ball: Ball, seconds: float, at_attack: float) -> Outcome:
+        if ball[0] < -table.ball_radius:
             return False, "Conceded"
         return (True, "Saved") if seconds > 1.5 or (ball[0] > 0.2 and ball[2] > 0) else None
 
 
-def _rolling_at(rod: g.Rod, random: np.random.Generator) -> Ball:
-    ahead, y, vx, vy = random.uniform((-0.015, 0.15, -0.02, -0.15), (0.03, 0.55, 0.02, 0.15)).tolist()
-    return rod.x + ahead, y, vx, vy
+def _rolling_at(table: Table, role: Role, random: np.random.Generator) -> Ball:
+    ahead, y, vx, vy = random.uniform((-0.015, 0.2, -0.02, -0.15), (0.03, 0.8, 0.02, 0.15)).tolist()
+    return table.own_rods[role - 1].x + ahead, y * table.width, vx, vy
 
 
 class Shooting(Drill):
     task, own, rival = f"Score from the attack within {_TIME:g} s.", (Role.ATTACK,), (Role.GOALKEEPER, Role.DEFENCE)
 
-    def serve(self, random: np.random.Generator) -> Ball:
-        return _rolling_at(_ATTACK, random)
+    def serve(self, table: Table, random: np.random.Generator) -> Ball:
+        return _rolling_at(table, Role.ATTACK, random)
 
-    def judge(self, ball: Ball, seconds: float, at_attack: float) -> Outcome:
-        x, _, vx, vy = ball
-        if x > g.LENGTH + g.BALL_RADIUS:
+    def judge(self, table: Table, ball: Ball, seconds: float, at_attack: float) -> Outcome:
+        (x, _, vx, vy), attack = ball, table.own_rods[-1]
+        if x > table.length + table.ball_radius:
             return True, "Scored"
-        if x < _ATTACK.x - 0.09 or (g.LENGTH > x > _ATTACK.x + 0.09 and (vx < -0.2 or math.hypot(vx, vy) < 0.05)):
+        if x < attack.x - 0.09 or (table.length > x > attack.x + 0.09 and (vx < -0.2 or math.hypot(vx, vy) < 0.05)):
             return False, "Missed"
         return (False, "Too slow") if seconds > _TIME else None
 
@@ -70,13 +70,14 @@ class Passing(Drill):
     task = f"Pass from midfield to attack within {_TIME:g} s, and keep the ball there for half a second."
     own, rival = (Role.MIDFIELD, Role.ATTACK), (Role.MIDFIELD,)
 
-    def serve(self, random: np.random.Generator) -> Ball:
-        return _rolling_at(_MIDFIELD, random)
+    def serve(self, table: Table, random: np.random.Generator) -> Ball:
+        return _rolling_at(table, Role.MIDFIELD, random)
 
-    def judge(self, ball: Ball, seconds: float, at_attack: float) -> Outcome:
+    def judge(self, table: Table, ball: Ball, seconds: float, at_attack: float) -> Outcome:
+        *_, midfield, attack = table.own_rods
         if at_attack >= 0.5:
             return True, "Received"
-        if not _MIDFIELD.x - 0.09 < ball[0] < _ATTACK.x + 0.09:
+        if not midfield.x - 0.09 < ball[0] < attack.x + 0.09:
             return False, "Lost"
         return (False, "Too slow") if seconds > _TIME and not at_attack else None
 

@@ -19,8 +19,9 @@ from fuzbai_app.referee.referee import Referee
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.sim.simulator import Simulator
 from fuzbai_app.table.commands import Command
-from fuzbai_app.table.geometry import LENGTH, OWN_RODS, SERVE_SPEED, SERVE_Y
 from fuzbai_app.table.params import Params, specs
+from fuzbai_app.table.table import Table
+from fuzbai_app.table.table_file import table_to_toml
 from fuzbai_app.table.teams import Team
 
 SERVE_WAIT = 100  # ticks for which the ball is out of play
@@ -34,9 +35,9 @@ class Match:
         self.log: Path | None = None
         self._recorder: Recorder | None = None
         self._recorded = 0
-        self.referee = Referee(setup.rules)
         cameras, serves, *seats = np.random.SeedSequence(setup.seed).generate_state(4).tolist()
-        self.sim = Simulator(setup.params.for_games(), cameras)
+        self.sim = Simulator(setup.params, cameras, setup.table)
+        self.referee = Referee(setup.rules, self.table)
         self.sim.remove_ball()
         self._serves = np.random.default_rng(serves)
         self._waited = 0
@@ -45,11 +46,15 @@ class Match:
         self._seated = list(zip(Team, players, strict=True))
         for team, player in self._seated:
             self.sim.set_human(team, isinstance(player, Person))
-            player.begin(seats[team])
+            player.begin(seats[team], self.table)
         self._situation = setup.situation
         if setup.situation:
             stand_rods(self.sim, setup.situation)
         self.frame = self.sim.state()
+
+    @property
+    def table(self) -> Table:
+        return self.sim.table
 
     def __enter__(self) -> Self:
         return self
@@ -71,6 +76,7 @@ class Match:
                 red.label,
                 blue.label,
                 params=self.sim.params.to_toml(),
+                table=table_to_toml(self.table),
                 seed=setup.seed,
                 rules=rules.kind.value,
                 seconds=float(rules.seconds),
@@ -84,7 +90,7 @@ class Match:
             self.log = self._recorder.path
 
     def set_params(self, params: Params) -> None:
-        old, self.sim.params = self.sim.params, params.for_games()
+        old, self.sim.params = self.sim.params, params
         for key in specs():
             if self._recorder and (value := self.sim.params.get(key)) != old.get(key):
                 self._recorder.change(ParameterChange(self.sim.time, key, value))
@@ -102,9 +108,10 @@ class Match:
         self.curtain = blocked
         for team, player in self._seated:
             if blocked and not isinstance(player, Person):
-                own = self.frame.mirrored() if team else self.frame
+                own = self.table.view(team, self.frame)
                 stands = [
-                    Command(r.role, own.rod_position[r.index], own.rod_angle[r.index], 0.0, 0.0) for r in OWN_RODS
+                    Command(r.role, own.rod_position[r.index], own.rod_angle[r.index], 0.0, 0.0)
+                    for r in self.table.own_rods
                 ]
                 self._order(team, stands)
                 self.sim.halt(team)
@@ -136,7 +143,7 @@ class Match:
             self._tend_ball(mode)
         for team, player in () if self._situation else self._seated:
             if isinstance(player, Person):
-                commands = player.move(self.frame.mirrored() if team else self.frame)
+                commands = player.move(self.table.view(team, self.frame))
             else:
                 commands = player.act(sim.observe(team))
                 if self.curtain:
@@ -184,4 +191,7 @@ class Match:
         if self._situation:
             put_ball(self.sim, self._situation)
         else:
-            self.sim.place_ball(LENGTH / 2, SERVE_Y, *self._serves.uniform(-SERVE_SPEED, SERVE_SPEED, 2))
+            table = self.table
+            self.sim.place_ball(
+                table.length / 2, table.serve_y, *self._serves.uniform(-table.serve_speed, table.serve_speed, 2)
+            )

@@ -1,14 +1,17 @@
 """All that decides a game."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.agents.roster import REMOTE, is_file, shown
+from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.match.drills import Training
 from fuzbai_app.referee.rules import Rules
 from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.params import Params
+from fuzbai_app.table.params import Params, fit_together
+from fuzbai_app.table.table import FUZBAI, Table
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,16 @@ class Setup:
     situation: Frame | None = None  # if given, the game is one rally from here
     training: Training | None = None  # if given, it is a drill
     hasty: bool = False  # at full speed, and with its log kept safe by the wall clock alone
+    table: Table = FUZBAI
+
+    def __post_init__(self) -> None:
+        if not self.table.has_rods:
+            raise FuzbaiError(f"Nobody can play on {self.table.name}: its rods are unknown.")
+
+    @cached_property
+    def played_table(self) -> Table:
+        """The table with or without its ramps, as the parameters have it."""
+        return fit_together(self.params, self.table)[1]
 
     @property
     def needs_real_time(self) -> bool:

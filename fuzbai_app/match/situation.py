@@ -3,8 +3,8 @@
 import numpy as np
 
 from fuzbai_app.sim.simulator import MAX_BALL_SPEED, Simulator
+from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.geometry import BALL_RADIUS, LENGTH, WIDTH, wrap_angle
 
 
 def stand_rods(sim: Simulator, frame: Frame) -> None:
@@ -16,6 +16,7 @@ def stand_rods(sim: Simulator, frame: Frame) -> None:
 
 def put_ball(sim: Simulator, frame: Frame) -> None:
     """A frame has no spin, so the ball rolls."""
-    x, y, z = np.nan_to_num(frame.ball_position).clip(BALL_RADIUS, (LENGTH - BALL_RADIUS, WIDTH - BALL_RADIUS, 0.5))
+    table, radius = sim.table, sim.table.ball_radius
+    x, y, z = np.nan_to_num(frame.ball_position).clip(radius, (table.length - radius, table.width - radius, 0.5))
     vx, vy, vz = np.nan_to_num(frame.ball_velocity).clip(-MAX_BALL_SPEED / 2, MAX_BALL_SPEED / 2)
-    sim.place_ball(x, y, vx, vy, z=max(z, sim.params.field.resting_height(x, y)), vz=vz)
+    sim.place_ball(x, y, vx, vy, z=max(z, table.resting_height(x, y)), vz=vz)

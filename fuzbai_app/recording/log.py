@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from fuzbai_app import __version__
 from fuzbai_app.table.events import Call, Event, tally
-from fuzbai_app.table.field import Field
 from fuzbai_app.table.frames import Floats, Frame, Observation
+from fuzbai_app.table.table import FUZBAI, Table
 
 Column = NDArray[Any]
 _SOURCES = {"simulator": "Simulated", "live": "Recorded over the REST API", "import": "Imported"}
@@ -35,6 +35,7 @@ class Header:
     origin: str = ""  # the address or the file that it came from
     people: str = ""  # the sides that people played, such as `red blue`
     app_version: str = __version__
+    table: str = ""  # TOML. A log without it was made on the table that its parameters imply
 
     @property
     def names(self) -> tuple[str, str]:
@@ -126,7 +127,7 @@ class ParameterChange(NamedTuple):
 class MatchLog:
     header: Header
     frames: Frames
-    table: Field = field(default_factory=Field)
+    table: Table = FUZBAI
     cameras: CameraReports | None = None
     commands: Orders | None = None
     events: tuple[Event, ...] | None = None  # None if nobody refereed

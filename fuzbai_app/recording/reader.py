@@ -11,10 +11,13 @@ import numpy as np
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.recording.inspection import attribute, opened, read_group
 from fuzbai_app.recording.log import Bookmark, CameraReports, Frames, Header, MatchLog, Orders, ParameterChange
+from fuzbai_app.table import rows as at
 from fuzbai_app.table.events import GOALS, Call, Event
-from fuzbai_app.table.field import Field
-from fuzbai_app.table.params import Params
+from fuzbai_app.table.params import Params, fit_together
+from fuzbai_app.table.table import FUZBAI, Table
+from fuzbai_app.table.table_file import table_from_toml
 from fuzbai_app.table.teams import Team
+from fuzbai_app.table.toml_file import MAX_BYTES
 from fuzbai_app.tracking.merge import merge
 
 _LONGEST_NAME = 200
@@ -25,18 +28,19 @@ def load_log(path: str | Path) -> MatchLog:
     path = Path(path)
     with opened(path) as file:
         header = read_header(file)
+        table = table_of(header, str(path))
         frames, cameras, commands = (read_group(file, group) for group in ("frames", "cameras", "commands"))
         reports = CameraReports(**cameras) if cameras and len(cameras["time"]) else None
         if frames is None and reports is None:
             raise FuzbaiError(f"{path} is damaged: it has no /frames/time.")
         track = Frames(**frames) if frames else None
         if reports and (track is None or np.isnan(track.ball_position).all()):
-            track = merged(reports)
+            track = merged(table, reports)
         assert track is not None
         return MatchLog(
             header,
             track,
-            _field(header),
+            table,
             reports,
             Orders(**commands) if commands and len(commands["time"]) else None,
             read_events(file),
@@ -51,13 +55,13 @@ def load_bookmarks(path: Path) -> list[Bookmark]:
         return [Bookmark(*row) for row in _rows(file, "bookmarks")]
 
 
-def merged(cameras: CameraReports) -> Frames:
+def merged(table: Table, cameras: CameraReports) -> Frames:
     """The frames that the cameras alone give."""
-    rows = np.empty((len(cameras.time), 22), np.float32)
+    rows = np.empty((len(cameras.time), at.FRAME_SIZE), np.float32)
     for index, row in enumerate(rows):
-        frame = merge(cameras[index])
-        row[:] = np.concatenate([frame.ball_position, frame.ball_velocity, frame.rod_position, frame.rod_angle])
-    return Frames(cameras.time, *np.split(rows, (3, 6, 14), axis=1))
+        row[:] = merge(table, cameras[index]).packed()
+    parts = at.FRAME_BALL_POSITION, at.FRAME_BALL_VELOCITY, at.FRAME_ROD_POSITION, at.FRAME_ROD_ANGLE
+    return Frames(cameras.time, *(rows[:, part] for part in parts))
 
 
 def read_header(file: h5py.File) -> Header:
@@ -65,16 +69,18 @@ def read_header(file: h5py.File) -> Header:
     for name in (field.name for field in fields(Header)):
         value, default = attribute(file, name), getattr(usual, name)
         values[name] = value if type(value) is type(default) else default
-        if isinstance(value, str) and name != "params":
+        if isinstance(value, str) and name not in ("params", "table"):
             values[name] = values[name][:_LONGEST_NAME] if isinstance(default, str) else default
     return Header(**values)
 
 
-def _field(header: Header) -> Field:
-    """The one thing that is taken from a log's parameters."""
+def table_of(header: Header, origin: str) -> Table:
+    """A log that carries no table was made on FuzbAI's, or on the bare field that its parameters give."""
+    if header.table:
+        return table_from_toml(header.table[:MAX_BYTES], f"The table in {origin}")
     with suppress(FuzbaiError):
-        return Params.from_toml(header.params[:65536]).field
-    return Field()
+        return fit_together(Params.from_toml(header.params[:MAX_BYTES]), None)[1]
+    return FUZBAI
 
 
 def _rows(file: h5py.File, group: str) -> list[tuple[Any, ...]]:

@@ -18,7 +18,8 @@ from fuzbai_app.stopping import stop_requested, uninterrupted
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.events import Event
 from fuzbai_app.table.frames import Frame, Observation
-from fuzbai_app.table.geometry import TEAM_RODS
+from fuzbai_app.table.mirror import mirror_rod
+from fuzbai_app.table.rod import TEAM_INDICES
 from fuzbai_app.table.teams import Team
 
 _COMMIT_EVERY = 0.5  # seconds of the game or of the clock, whichever comes first
@@ -102,11 +103,11 @@ class Recorder:
     def command(self, when: float, team: Team, command: Command) -> None:
         """A repeat of a drive's last command changes nothing, and is left out."""
         drive, position, angle, slide_speed, turn_speed = command
-        rod = TEAM_RODS[team][drive - 1].index
+        rod = TEAM_INDICES[team][drive - 1]
         if command != self._ordered[rod]:
             self._ordered[rod] = command
             if team:
-                position, angle = 1.0 - position, -angle
+                position, angle = mirror_rod(position, angle)
             self._rows["commands"].append((when, rod, position, angle, slide_speed, turn_speed))
 
     def event(self, event: Event) -> None:
@@ -146,8 +147,8 @@ class Recorder:
                 if rows:
                     log.append(group, columns_of(group, rows))
         if self._seen:
-            stack = np.array([seen.rows for seen in self._seen], np.float32)
-            parts = stack[..., :2], stack[..., 2:4], stack[..., 4], stack[..., 5:13], stack[..., 13:]
+            stack = Observation(0.0, np.array([seen.rows for seen in self._seen], np.float32))
+            parts = stack.ball_position, stack.ball_velocity, stack.ball_size, stack.rod_position, stack.rod_angle
             times = np.array([seen.time for seen in self._seen])
             log.append("cameras", dict(zip(GROUPS["cameras"], (times, *parts), strict=True)))
         log.commit()

@@ -5,6 +5,7 @@ import io
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -14,6 +15,7 @@ from fuzbai_app.files import replacing
 from fuzbai_app.recording.layout import GROUPS, Columns, columns_of, event_row, write_group, write_header
 from fuzbai_app.recording.log import Header, MatchLog
 from fuzbai_app.recording.ordered_file import OrderedFile
+from fuzbai_app.table.table_file import table_to_toml
 
 GROWING = ("frames", "cameras", "commands", "events", "parameter_changes")
 _CHUNK_ROWS = {"frames": 2048, "cameras": 2048, "commands": 8192}
@@ -38,7 +40,7 @@ def save_log(log: MatchLog, path: Path) -> None:
     for name, rows in (("parameter_changes", log.changes), ("bookmarks", log.bookmarks)):
         if rows:
             groups[name] = columns_of(name, rows)
-    _write_whole(path, log.header, groups)
+    _write_whole(path, replace(log.header, table=table_to_toml(log.table)), groups)
 
 
 class GrowingLog:

@@ -1,7 +1,7 @@
 """The time limit on keeping the ball at one rod."""
 
 from fuzbai_app.table.events import Call, Event
-from fuzbai_app.table.geometry import Rod
+from fuzbai_app.table.rod import Rod
 from fuzbai_app.table.teams import Role
 
 LIMIT = 10.0  # s

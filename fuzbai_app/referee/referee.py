@@ -10,7 +10,7 @@ from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
 from fuzbai_app.referee.spin import SpinRule
 from fuzbai_app.table.events import GOALS, STOPPAGES, Call, Event, fouls, tally
 from fuzbai_app.table.frames import LONGEST_FRAME, Frame
-from fuzbai_app.table.geometry import LENGTH, WIDTH, rod_in_reach
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 
 FREE_FOULS = 2
@@ -32,8 +32,8 @@ class Scoreboard:
 class Referee:
     """Works from frames alone, so it judges a real table as it does the twin."""
 
-    def __init__(self, rules: Rules, spins: bool = True) -> None:
-        self.rules, self._spins = rules, spins
+    def __init__(self, rules: Rules, table: Table, spins: bool = True) -> None:
+        self.rules, self.table, self._spins = rules, table, spins
         self.mode = PlayMode.WAITING
         self.events: list[Event] = []
         self.score = self.fouls = (0, 0)
@@ -116,13 +116,13 @@ class Referee:
         self.call(Event(self._time, Call.FINISH, reason, None if red == blue else Team(blue > red)))
 
     def _new_rally(self) -> None:
-        self._goal, self._spin = GoalRule(), SpinRule()
+        self._goal, self._spin = GoalRule(self.table), SpinRule(self.table)
         self._possession = possession.PossessionRule()
         self._rest = RestRule(in_reach_too=self.rules.kind is RuleSet.QUALIFICATION)
 
     def _await_serve(self, frame: Frame) -> None:
         x, y, _ = frame.ball_position.tolist()
-        if not (0 < x < LENGTH and 0 < y < WIDTH):
+        if not (0 < x < self.table.length and 0 < y < self.table.width):
             self._ball_was_out = True
         elif self._ball_was_out or (
             frame.time - self._stopped_at > _PICK_UP and math.hypot(*frame.ball_velocity[:2]) > 2 * SPEED
@@ -140,7 +140,7 @@ class Referee:
         if time_up:
             self.played = rules.seconds
 
-        rod = rod_in_reach(x, y) if math.isfinite(x + y) else None
+        rod = self.table.rod_in_reach(x, y) if math.isfinite(x + y) else None
         event = self._goal.watch(time, x, y, z, vx, vy)
         if rules.calls_fouls:
             foul = (self._spin.watch(frame) if self._spins else None) or self._possession.watch(time, seconds, rod)

@@ -1,7 +1,7 @@
 """A ball that has stopped."""
 
 from fuzbai_app.table.events import Call, Event
-from fuzbai_app.table.geometry import Rod
+from fuzbai_app.table.rod import Rod
 
 SPEED = 0.05  # m/s
 SECONDS = 3.0

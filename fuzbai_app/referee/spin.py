@@ -3,9 +3,12 @@
 import math
 from dataclasses import dataclass
 
+from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.events import Call, Event
 from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.geometry import RODS, wrap_angle
+from fuzbai_app.table.rod import ROD_LABELS, ROD_TEAMS
+from fuzbai_app.table.rows import ROD_COUNT
+from fuzbai_app.table.table import Table
 from fuzbai_app.tracking.touches import MAX_FRAME_GAP, toucher
 
 LIMIT = math.radians(360 + 20)
@@ -42,10 +45,11 @@ class _Swing:
 
 
 class SpinRule:
-    def __init__(self) -> None:
-        self._swings = [_Swing() for _ in RODS]
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._swings = [_Swing() for _ in range(ROD_COUNT)]
         self._before: Frame | None = None
-        self._angles = [math.nan] * 8
+        self._angles = [math.nan] * ROD_COUNT
 
     def following_through(self, time: float) -> bool:
         """Whether a rod that struck the ball is still on its way round."""
@@ -54,9 +58,9 @@ class SpinRule:
     def watch(self, frame: Frame) -> Event | None:
         time, before, self._before = frame.time, self._before, frame
         if before is not None and time - before.time > MAX_FRAME_GAP:
-            self._swings = [_Swing() for _ in RODS]  # whole turns may be missing
+            self._swings = [_Swing() for _ in range(ROD_COUNT)]  # whole turns may be missing
         angles, self._angles = self._angles, frame.rod_angle.tolist()
-        striker = toucher(before, frame) if before is not None else None
+        striker = toucher(self._table, before, frame) if before is not None else None
         for index, (old, new) in enumerate(zip(angles, self._angles, strict=True)):
             if old == new and index != striker:
                 continue
@@ -73,6 +77,5 @@ class SpinRule:
 
 
 def _foul(time: float, index: int, when: str) -> Event:
-    rod = RODS[index]
-    reason = f"{rod.label.capitalize()} spun more than a full turn {when} striking the ball"
-    return Event(time, Call.FOUL, reason, rod.team, index)
+    reason = f"{ROD_LABELS[index].capitalize()} spun more than a full turn {when} striking the ball"
+    return Event(time, Call.FOUL, reason, ROD_TEAMS[index], index)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.table.commands import Command, StandingOrders
 from fuzbai_app.table.frames import Observation
+from fuzbai_app.table.table import Table
 
 _CONNECTED = 2.0  # s since the last request
 _COUNTED = 1000  # requests from which the rate is worked out
@@ -26,6 +27,7 @@ class SeatView:
     opponent: str
     motors_ready: bool
     remote: bool  # if not, its port may only watch
+    table: Table
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,6 +8,7 @@ from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.rest.app import Refusal, body_of, new_app, refuse_foreign, reply, takes
 from fuzbai_app.rest.station import SeatView, Station
 from fuzbai_app.table.commands import Command
+from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.wire import state
 from fuzbai_app.wire.commands import CommandList, read_commands, write_commands
 
@@ -86,8 +87,9 @@ def team_app() -> FastAPI:
         )
 
     @app.get("/geometry.json")
-    async def geometry() -> Response:
+    async def geometry(request: Request) -> Response:
         """The field and the rods, in mm. Figure k of a rod stands at first_offset + position × travel + k × spacing."""
-        return reply(state.geometry())
+        view = request.scope["station"].view
+        return reply(state.geometry(view.table if view else FUZBAI))
 
     return app

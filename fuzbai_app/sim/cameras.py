@@ -1,4 +1,4 @@
-"""The two cameras: perspective, occlusion, noise and delay."""
+"""The two cameras: noise and delay."""
 
 import math
 import struct
@@ -6,50 +6,53 @@ from collections import deque
 
 import numpy as np
 
-from fuzbai_app.table import geometry as g
-from fuzbai_app.table.frames import CLEAR_VIEW, TICK, Floats
+from fuzbai_app.sim.optics import see_ball
+from fuzbai_app.table import rows as at
+from fuzbai_app.table.angles import wrap_angle
+from fuzbai_app.table.frames import TICK, Floats
 from fuzbai_app.table.params import Params, specs
+from fuzbai_app.table.table import Table
 
-# The truth as one list: ball position and velocity, 8 rod positions, 8 rod angles.
-Truth = list[float]
+Truth = list[float]  # a packed frame
 
 _HISTORY = math.ceil(specs()["cameras.delay"].high / TICK) + 2
-_ROWS = struct.Struct("42d")  # quicker than numpy at reading Python's floats
+_ROWS = struct.Struct(f"{2 * at.SEEN_SIZE}d")  # quicker than numpy at reading Python's floats
 _NOISE_BLOCK = 256
-_LEAST_VISIBLE = 0.1
-_BLUR = 2.0  # ours: a ball that is all but hidden has three times the noise
-_UNSEEN = [math.nan] * 4 + [0.0]
+SERVE_JUMP = 0.3  # m in a tick, which is no motion
+_UNSEEN = (math.nan, math.nan, math.nan, math.nan, 0.0)
+
+
+def noise_widths(params: Params) -> Floats:
+    """The noise's half-width on each value of a camera's report."""
+    widths, cameras = np.zeros(at.SEEN_SIZE), params.cameras
+    widths[at.SEEN_BALL_POSITION], widths[at.SEEN_BALL_VELOCITY] = cameras.position_noise, cameras.velocity_noise
+    widths[at.SEEN_ROD_POSITION], widths[at.SEEN_ROD_ANGLE] = cameras.rod_position_noise, cameras.rod_angle_noise
+    return widths
 
 
 class Cameras:
-    def __init__(self, params: Params, random: np.random.Generator) -> None:
+    def __init__(self, params: Params, table: Table, random: np.random.Generator) -> None:
         self._random = random
         self._history: deque[Truth] = deque(maxlen=_HISTORY)
-        self._ball = [_UNSEEN, _UNSEEN]
+        self._ball = _UNSEEN, _UNSEEN
         self._draw()
-        self.configure(params)
+        self.configure(params, table)
 
-    def configure(self, params: Params) -> None:
+    def configure(self, params: Params, table: Table) -> None:
         cameras = params.cameras
-        self._field, self._wrap = params.field, cameras.wrap_angles
+        self._table, self._wrap = table, cameras.wrap_angles
         self._lag, self._between = divmod(round(cameras.delay / TICK, 6), 1.0)
-        self._widths = np.array(
-            [cameras.position_noise] * 2
-            + [cameras.velocity_noise] * 2
-            + [0.0]
-            + [cameras.rod_position_noise] * 8
-            + [cameras.rod_angle_noise] * 8
-        )
+        self._widths = noise_widths(params)
         self._scale_noise()
 
     def _scale_noise(self) -> None:
         """The ball's noise is added with its blur, in plain Python; the rods' in one step."""
         self._noise = self._unit_noise * self._widths
-        self._ball_noise = self._noise[..., :4].tolist()
-        self._noise[..., :5] = 0.0
+        self._ball_noise = self._noise[..., at.SEEN_BALL_MOTION].tolist()
+        self._noise[..., at.SEEN_BALL] = 0.0
 
     def _draw(self) -> None:
-        self._unit_noise = self._random.uniform(-1.0, 1.0, (_NOISE_BLOCK, 2, 21))
+        self._unit_noise = self._random.uniform(-1.0, 1.0, (_NOISE_BLOCK, 2, at.SEEN_SIZE))
         self._used = 0
 
     def capture(self, truth: Truth) -> None:
@@ -77,69 +80,15 @@ class Cameras:
         if not self._between:
             return newer
         older = self._history[-back - 1]
-        if not abs(newer[0] - older[0]) + abs(newer[1] - older[1]) < 0.3:  # a serve is no motion
-            older = newer[:6] + older[6:]
+        if not abs(newer[0] - older[0]) + abs(newer[1] - older[1]) < SERVE_JUMP:
+            older = newer[at.FRAME_BALL] + older[at.FRAME_RODS]
         return [a + (b - a) * self._between for a, b in zip(newer, older, strict=True)]
 
     def _develop(self) -> None:
-        truth, (near, far) = self.delayed(), self._ball_noise[self._used]
-        first, second = self._ball = [self._see_ball(0, truth, near), self._see_ball(1, truth, far)]
-        rods = truth[6:]
-        rows: Floats = np.ndarray((2, 21), float, _ROWS.pack(*first, *rods, *second, *rods)) + self._noise[self._used]
+        truth, (near, far), (first, second) = self.delayed(), self._ball_noise[self._used], self._ball
+        first, second = see_ball(self._table, 0, truth, near, first), see_ball(self._table, 1, truth, far, second)
+        self._ball, rods = (first, second), truth[at.FRAME_RODS]
+        clean = np.ndarray((2, at.SEEN_SIZE), float, _ROWS.pack(*first, *rods, *second, *rods))
+        self.rows: Floats = clean + self._noise[self._used]
         if self._wrap:
-            rows[:, 13:] = (rows[:, 13:] + math.pi) % math.tau - math.pi
-        self.rows = rows
-
-    def _see_ball(self, camera: int, truth: Truth, noise: list[float]) -> list[float]:
-        x, y, z, vx, vy, vz = truth[:6]
-        if math.isnan(x):
-            return _UNSEEN
-        visible = self._visible(g.CAMERA_X[camera], truth)
-        if visible < _LEAST_VISIBLE:
-            return [*self._ball[camera][:4], 0.0]
-        # The cameras are calibrated for a ball on the floor: a higher one appears further out.
-        depth = g.CAMERA_HEIGHT - z
-        scale = (g.CAMERA_HEIGHT - g.BALL_RADIUS) / depth
-        dx, dy = x - g.CAMERA_X[camera], y - g.CAMERA_Y
-        blur = 1.0 + _BLUR * (1.0 - visible)
-        return [
-            x + dx * (scale - 1.0) + noise[0] * blur,
-            y + dy * (scale - 1.0) + noise[1] * blur,
-            (vx + dx * vz / depth) * scale + noise[2] * blur,
-            (vy + dy * vz / depth) * scale + noise[3] * blur,
-            CLEAR_VIEW * visible,
-        ]
-
-    def _visible(self, camera_x: float, truth: Truth) -> float:
-        """The share of the ball that no rod or figure hides from this camera."""
-        x, y, z = truth[:3]
-        field, radius = self._field, g.BALL_RADIUS
-        if not (-radius < x < field.length + radius and 0 < y < field.width and z < 0.8 * g.CAMERA_HEIGHT):
-            return 0.0
-        if z > g.ROD_HEIGHT or not field.has_rods:
-            return 1.0
-        # Where the line of sight crosses the plane of the rods.
-        shrink = (g.CAMERA_HEIGHT - g.ROD_HEIGHT) / (g.CAMERA_HEIGHT - z)
-        sight_x, sight_y = camera_x + (x - camera_x) * shrink, g.CAMERA_Y + (y - g.CAMERA_Y) * shrink
-        rod = g.nearest_rod(sight_x)
-        axis = rod.x - sight_x
-        by_bar = _overlap(axis - g.ROD_RADIUS, axis + g.ROD_RADIUS) if abs(axis) < 0.025 else 0.0
-        beside = rod.beside(truth[6 + rod.index], sight_y)
-        if abs(beside) > g.SHOULDER_WIDTH / 2 + radius:
-            return 1.0 - by_bar
-        body = axis - g.SHOULDER_DEPTH / 2, axis + g.SHOULDER_DEPTH / 2
-        by_body = _overlap(*body) - by_bar
-        foot = axis - g.FOOT_BOTTOM * math.sin(truth[14 + rod.index])
-        by_leg = _overlap(foot, body[0]) + _overlap(body[1], foot)
-        return 1.0 - (
-            by_bar
-            + by_body * _overlap(beside - g.SHOULDER_WIDTH / 2, beside + g.SHOULDER_WIDTH / 2)
-            + by_leg * _overlap(beside - g.LEG_WIDTH / 2, beside + g.LEG_WIDTH / 2)
-        )
-
-
-def _overlap(low: float, high: float) -> float:
-    """The share of the ball's width that lies between two offsets from its centre."""
-    radius = g.BALL_RADIUS
-    span = (high if high < radius else radius) - (low if low > -radius else -radius)
-    return span / (2 * radius) if span > 0.0 else 0.0
+            self.rows[:, at.SEEN_ROD_ANGLE] = wrap_angle(self.rows[:, at.SEEN_ROD_ANGLE])

@@ -6,10 +6,12 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Literal
 
-from fuzbai_app.table import geometry as g
-from fuzbai_app.table.field import SIDE_RAMP, Field, Point
+from fuzbai_app.table.figure import Figure
+from fuzbai_app.table.ramps import SIDE_RAMP, Point
+from fuzbai_app.table.table import Table
 
 Surface = Literal["floor", "wall", "pocket", "figure"]
+POCKET_RESTITUTION, POCKET_FRICTION = 0.05, 0.5  # ours: a goal's back and floor are dead
 _THICK = 0.1
 
 
@@ -36,56 +38,56 @@ def _between(low: Point, high: Point, surface: Surface) -> Box:
     return Box(centre, (abs(x1 - x0) / 2, abs(y1 - y0) / 2, abs(z1 - z0) / 2), surface)
 
 
-def cabinet(field: Field) -> list[Box]:
+def cabinet(table: Table) -> list[Box]:
     """Floor, walls and goals, about the centre spot."""
-    x, y, post, top = field.length / 2, field.width / 2, g.GOAL_WIDTH / 2, g.WALL_HEIGHT
-    back = x + g.GOAL_DEPTH
+    x, y, post, top = table.length / 2, table.width / 2, table.goal_width / 2, table.wall_height
+    back = x + table.goal_depth
     boxes = [_between((-x, -y - _THICK, -_THICK), (x, y + _THICK, 0), "floor")]
     for s in (-1, 1):
         boxes += [
             _between((-back, s * y, -_THICK), (back, s * (y + _THICK), top), "wall"),
             _between((s * x, post, -_THICK), (s * back, y + _THICK, top), "wall"),
             _between((s * x, -post, -_THICK), (s * back, -y - _THICK, top), "wall"),
-            _between((s * x, -y, g.GOAL_HEIGHT), (s * back, y, top), "wall"),
+            _between((s * x, -y, table.goal_height), (s * back, y, top), "wall"),
             _between((s * back, -y, -_THICK), (s * (back + _THICK), y, top), "pocket"),
-            _between((s * x, -post, -g.GOAL_DROP - _THICK), (s * back, post, -g.GOAL_DROP), "pocket"),
+            _between((s * x, -post, -table.goal_drop - _THICK), (s * back, post, -table.goal_drop), "pocket"),
         ]
     return boxes
 
 
-def side_ramps(field: Field) -> list[tuple[Point, Point, float]]:
+def side_ramps(table: Table) -> list[tuple[Point, Point, float]]:
     """Centre, half sizes and roll of the sunken slabs whose tops are the side ramps."""
     slabs = []
     half_span, half_thick = 0.06, 0.02
     for (d0, z0), (d1, z1) in pairwise(SIDE_RAMP):
         slope = math.atan2(z1 - z0, d0 - d1)
-        y = field.width / 2 - d0 + half_thick * math.sin(slope)
+        y = table.width / 2 - d0 + half_thick * math.sin(slope)
         z = z0 - half_thick * math.cos(slope)
-        slabs += [((0.0, s * y, z), (field.length / 2, half_span, half_thick), s * slope) for s in (-1, 1)]
+        slabs += [((0.0, s * y, z), (table.length / 2, half_span, half_thick), s * slope) for s in (-1, 1)]
     return slabs
 
 
 @lru_cache(16)  # pybullet never lets go of vertices, so each table must get the same ones
-def corner_ramps(field: Field) -> list[list[Point]]:
+def corner_ramps(table: Table) -> list[list[Point]]:
     """The points of four hulls, about the centre spot."""
-    x0, y0 = field.length / 2, field.width / 2
-    return [[(x - x0, y - y0, h) for x, y, z in corner for h in (z, -0.02)] for corner in field.corners()]
+    x0, y0 = table.length / 2, table.width / 2
+    return [[(x - x0, y - y0, h) for x, y, z in corner for h in (z, -0.02)] for corner in table.corner_ramps()]
 
 
-def figure() -> tuple[list[Box], Bar]:
+def figure(shape: Figure) -> tuple[list[Box], Bar]:
     """One upright figure about its rod's axis, and its rounded tip."""
-    head = g.SHOULDER_DEPTH * 0.4
-    foot = g.FOOT_DEPTH / 2, g.FOOT_WIDTH / 2
-    shoulder = g.SHOULDER_DEPTH / 2, g.SHOULDER_WIDTH / 2
+    head = shape.shoulder_depth * 0.4
+    foot = shape.foot_depth / 2, shape.foot_width / 2
+    shoulder = shape.shoulder_depth / 2, shape.shoulder_width / 2
     boxes = [
-        _between((-head, -head, 0), (head, head, g.HEAD_TOP), "figure"),
-        _between((-shoulder[0], -shoulder[1], -g.LEG_TOP), (*shoulder, g.LEG_TOP), "figure"),
-        _between((-foot[0], -foot[1], -g.TOE), (*foot, -g.LEG_BOTTOM), "figure"),
+        _between((-head, -head, 0), (head, head, shape.head_top), "figure"),
+        _between((-shoulder[0], -shoulder[1], -shape.leg_top), (*shoulder, shape.leg_top), "figure"),
+        _between((-foot[0], -foot[1], -shape.toe), (*foot, -shape.leg_bottom), "figure"),
     ]
     # Two leaning slabs make the tapering leg.
-    spread, height = (g.LEG_DEPTH_TOP - g.LEG_DEPTH_BOTTOM) / 2, g.LEG_BOTTOM - g.LEG_TOP
-    half = (g.LEG_DEPTH_BOTTOM / 2, g.LEG_WIDTH / 2, height / 2)
+    spread, height = (shape.leg_depth_top - shape.leg_depth_bottom) / 2, shape.leg_bottom - shape.leg_top
+    half = (shape.leg_depth_bottom / 2, shape.leg_width / 2, height / 2)
     for s in (-1, 1):
-        centre = (s * spread / 2, 0.0, -g.LEG_TOP - height / 2)
+        centre = (s * spread / 2, 0.0, -shape.leg_top - height / 2)
         boxes.append(Box(centre, half, "figure", s * math.atan2(spread, height)))
-    return boxes, Bar((0.0, 0.0, -g.TOE), g.FOOT_DEPTH / 2, g.FOOT_WIDTH)
+    return boxes, Bar((0.0, 0.0, -shape.toe), shape.foot_depth / 2, shape.foot_width)

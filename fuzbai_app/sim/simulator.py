@@ -8,12 +8,14 @@ import numpy as np
 
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.sim.ball import Ball
+from fuzbai_app.sim.bullet.world import World
 from fuzbai_app.sim.cameras import Cameras, Truth
-from fuzbai_app.sim.world import World
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.frames import TICK, Frame, Observation
-from fuzbai_app.table.geometry import BALL_RADIUS, TEAM_RODS
-from fuzbai_app.table.params import Params
+from fuzbai_app.table.mirror import mirror_rod
+from fuzbai_app.table.params import Params, fit_together
+from fuzbai_app.table.rod import TEAM_INDICES
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 
 MAX_BALL_SPEED = 30.0  # m/s, twice the hardest shot on record
@@ -22,19 +24,20 @@ MAX_BALL_SPEED = 30.0  # m/s, twice the hardest shot on record
 class Simulator:
     """Starts with the ball at rest on the centre spot and every rod upright in the middle.
 
-    The same seed, parameters and calls give the same frames.
+    The same seed, parameters and calls give the same frames. Without a table, it is the one that the parameters imply.
     """
 
-    def __init__(self, params: Params | None = None, seed: int | None = 0) -> None:
-        self._params = params or Params()
-        self._world = World(self._params)
-        self._cameras = Cameras(self._params, np.random.default_rng(seed))
-        self._drives = [[self._world.drives[rod.index] for rod in rods] for rods in TEAM_RODS]
+    def __init__(self, params: Params | None = None, seed: int | None = 0, table: Table | None = None) -> None:
+        self._named = table
+        self._params, self._table = fit_together(params or Params(), table)
+        self._world = World(self._params, self._table)
+        self._cameras = Cameras(self._params, self._table, np.random.default_rng(seed))
+        self._drives = [[self._world.drives[index] for index in indices] for indices in TEAM_INDICES]
         self._slides = [drive.slide for drive in self._world.drives]
         self._axes = self._slides + [drive.turn for drive in self._world.drives]
         self._ticks = 0
         self._closed = False
-        self.place_ball(self._params.table.length / 2, self._params.table.width / 2)
+        self.place_ball(self._table.length / 2, self._table.middle)
 
     def __enter__(self) -> Self:
         return self
@@ -51,6 +54,10 @@ class Simulator:
         return self._ticks / round(1 / TICK)
 
     @property
+    def table(self) -> Table:
+        return self._table
+
+    @property
     def params(self) -> Params:
         return self._params
 
@@ -58,9 +65,9 @@ class Simulator:
     def params(self, params: Params) -> None:
         """New values take effect from the next tick."""
         self._check_open()
-        self._params = params
-        self._world.configure(params)
-        self._cameras.configure(params)
+        self._params, self._table = fit_together(params, self._named)
+        self._world.configure(self._params, self._table)
+        self._cameras.configure(self._params, self._table)
 
     def set_human(self, team: Team, human: bool = True) -> None:
         """Give a team's rods a person's limits: quicker, stronger, with no dead band and no end to turning."""
@@ -88,14 +95,15 @@ class Simulator:
         spin: Sequence[float] | None = None,
     ) -> None:
         """Put the ball on the floor, rolling, unless its height or its spin (rad/s about x, y, z) is given."""
-        field, ball = self._world.field, Ball()
-        if not (0 <= x <= field.length and 0 <= y <= field.width):
-            raise FuzbaiError(f"({x}, {y}) is off the field of {field.length} × {field.width} m.")
+        table, ball = self._table, Ball()
+        if not (0 <= x <= table.length and 0 <= y <= table.width):
+            raise FuzbaiError(f"({x}, {y}) is off the field of {table.length} × {table.width} m.")
         if not math.hypot(vx, vy, vz) <= MAX_BALL_SPEED:
             raise FuzbaiError(f"The ball's speed must be a number up to {MAX_BALL_SPEED:g} m/s.")
         ball.x, ball.y, ball.vx, ball.vy, ball.vz = map(float, (x, y, vx, vy, vz))
-        ball.z = field.resting_height(x, y) if z is None else float(z)
-        ball.wx, ball.wy, ball.wz = map(float, (-vy / BALL_RADIUS, vx / BALL_RADIUS, 0) if spin is None else spin)
+        ball.z = table.resting_height(x, y) if z is None else float(z)
+        rolling = -vy / table.ball_radius, vx / table.ball_radius, 0.0
+        ball.wx, ball.wy, ball.wz = map(float, rolling if spin is None else spin)
         if not math.isfinite(ball.z + ball.wx + ball.wy + ball.wz):
             raise FuzbaiError("The ball's height and spin must be finite numbers.")
         self._world.ball = ball
@@ -117,7 +125,7 @@ class Simulator:
         drives = self._drives[team]
         for drive, position, angle, slide_speed, turn_speed in commands:
             if team:
-                position, angle = 1.0 - position, -angle
+                position, angle = mirror_rod(position, angle)
             drives[drive - 1].order(float(position), float(angle), slide_speed, turn_speed)
 
     def halt(self, team: Team) -> None:
@@ -144,15 +152,13 @@ class Simulator:
     def observe(self, team: Team) -> Observation:
         """What the cameras report now, delayed and noisy, in the team's own view."""
         if team:
-            return Observation(self.time, self._cameras.rows).mirrored()
+            return self._table.mirror.observation(Observation(self.time, self._cameras.rows))
         return Observation(self.time, self._cameras.rows.copy())
 
     def encoders(self, team: Team) -> tuple[list[float], list[float]]:
         """Rod positions and angles in the team's own view: as late as the cameras', but without noise."""
-        rods = self._cameras.delayed()[6:]
-        if team:
-            return [1.0 - position for position in rods[7::-1]], [-angle for angle in rods[:7:-1]]
-        return rods[:8], rods[8:]
+        late = self._table.view(team, Frame.of(self.time, self._cameras.delayed()))
+        return late.rod_position.tolist(), late.rod_angle.tolist()
 
     def watch_contacts(self, watch: bool = True) -> None:
         """Keep `contacts` up to date, which costs time but changes nothing."""

@@ -9,10 +9,11 @@ from scipy.spatial import ConvexHull
 
 from fuzbai_app.files import replacing
 from fuzbai_app.sim import shapes
-from fuzbai_app.table import geometry as g
 from fuzbai_app.table.drives import MOTOR_FORCE, TORQUE
-from fuzbai_app.table.field import Field, Point
 from fuzbai_app.table.params import Params
+from fuzbai_app.table.ramps import Point
+from fuzbai_app.table.rod import Rod
+from fuzbai_app.table.table import FUZBAI, Table
 
 _ALONG_Y = (math.pi / 2, 0.0, 0.0)
 _COLOURS = {
@@ -61,52 +62,56 @@ def _joint(robot: Xml.Element, name: str, kind: str, parent: str, place: Point, 
     Xml.SubElement(joint, "limit", dict(zip(("lower", "upper", "effort", "velocity"), map(_text, limits), strict=True)))
 
 
-def _add_rod(robot: Xml.Element, rod: g.Rod, params: Params) -> None:
+def _add_rod(robot: Xml.Element, rod: Rod, params: Params, table: Table) -> None:
     slide, turn, limits = f"rod{rod.index}_slide", f"rod{rod.index}_turn", params.drives.motor(rod.role)
     _link(robot, f"{slide}_link", 1e-3, 1e-6)
-    link = _link(robot, f"{turn}_link", g.ROD_MASS + rod.figures * g.FIGURE_MASS, g.ROD_INERTIA)
-    _bar(link, "steel", (0, -rod.travel / 2, 0), g.ROD_RADIUS, g.WIDTH + rod.travel)
-    boxes, tip = shapes.figure()
-    for y in (rod.figure_y(0.0, figure) - g.WIDTH / 2 for figure in range(rod.figures)):
+    link = _link(robot, f"{turn}_link", table.moving_mass(rod), table.rod_inertia)
+    _bar(link, "steel", (0, -rod.travel / 2, 0), table.rod_radius, table.width + rod.travel)
+    boxes, tip = shapes.figure(table.figure)
+    for y in (rod.figure_y(0.0, figure) - table.width / 2 for figure in range(rod.figures)):
         for box in boxes:
             _box(link, rod.team.label, (box.centre[0], y, box.centre[2]), box.half, (0, box.pitch, 0))
         _bar(link, rod.team.label, (0, y, tip.centre[2]), tip.radius, tip.length)
-    axis = rod.x - g.LENGTH / 2, 0, g.ROD_HEIGHT
+    axis = rod.x - table.length / 2, 0, table.rod_height
     _joint(robot, slide, "prismatic", "cabinet", axis, (0, rod.travel, MOTOR_FORCE, limits.slide_speed))
     _joint(robot, turn, "revolute", f"{slide}_link", (0, 0, 0), (-math.tau, math.tau, TORQUE, limits.turn_speed))
+
+
+def _add_ramps(cabinet: Xml.Element, table: Table, mesh: Path) -> None:
+    for centre, half, roll in shapes.side_ramps(table):
+        _box(cabinet, "floor", centre, half, (roll, 0, 0))
+    for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+        _solid(cabinet, "floor", (0, 0, 0), (0, 0, 0), "mesh", {"filename": mesh.name, "scale": _text(x, y, 1)})
+    _write(mesh, _ramp_mesh(table))
+
+
+def _write(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text + "\n", encoding="utf-8")
 
 
 def ramp_file(path: Path) -> Path:
     return path.with_name(f"{path.stem}-ramp.obj")
 
 
-def save_urdf(path: Path, params: Params) -> None:
-    """Also writes the corner ramp's mesh, beside it."""
+def save_urdf(path: Path, params: Params, table: Table = FUZBAI) -> None:
+    """Also writes the corner ramp's mesh beside it, if the table has ramps."""
     robot = Xml.Element("robot", name="fuzbai")
     for name, rgba in _COLOURS.items():
         Xml.SubElement(Xml.SubElement(robot, "material", name=name), "color", rgba=rgba)
     cabinet = _link(robot, "cabinet", 0, 0)
-    for box in shapes.cabinet(Field()):
+    for box in shapes.cabinet(table):
         _box(cabinet, box.surface, box.centre, box.half, (0, 0, 0))
-    for centre, half, roll in shapes.side_ramps(Field()):
-        _box(cabinet, "floor", centre, half, (roll, 0, 0))
-    for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-        _solid(
-            cabinet, "floor", (0, 0, 0), (0, 0, 0), "mesh", {"filename": ramp_file(path).name, "scale": _text(x, y, 1)}
-        )
-    for rod in g.RODS:
-        _add_rod(robot, rod, params)
+    if table.ramps:
+        _add_ramps(cabinet, table, ramp_file(path))
+    for rod in table.rods:
+        _add_rod(robot, rod, params, table)
     Xml.indent(robot)
-    for target, content in (
-        (ramp_file(path), _ramp_mesh()),
-        (path, Xml.tostring(robot, "unicode", xml_declaration=False)),
-    ):
-        with replacing(target) as scratch:
-            scratch.write_text(content + "\n", encoding="utf-8")
+    _write(path, Xml.tostring(robot, "unicode", xml_declaration=False))
 
 
-def _ramp_mesh() -> str:
-    points = shapes.corner_ramps(Field())[0]
+def _ramp_mesh(table: Table) -> str:
+    points = shapes.corner_ramps(table)[0]
     hull, lines = ConvexHull(points), [f"v {_text(*point)}" for point in points]
     for corners, plane in zip(hull.simplices, hull.equations, strict=True):
         a, b, c = hull.points[corners]

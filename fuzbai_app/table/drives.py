@@ -1,10 +1,10 @@
-"""A rod's two drives: their targets, limits and dead band, in red's view."""
+"""A rod's two drives: their targets, limits and dead band, in red's view. Also compiled."""
 
 import math
 
-from fuzbai_app.table.geometry import Rod
 from fuzbai_app.table.motion import advance
 from fuzbai_app.table.params import Drives
+from fuzbai_app.table.rod import Rod
 
 TORQUE = 2.1  # N·m
 MOTOR_FORCE = 13.0  # N

@@ -1,4 +1,4 @@
-"""What the table is (a frame) and what its cameras report (an observation), and blue's view of both."""
+"""What the table is (a frame) and what its cameras report (an observation)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzbai_app.table.geometry import LENGTH, WIDTH
+from fuzbai_app.table import rows as at
 
 Floats = NDArray[np.float64]
 
@@ -28,32 +28,26 @@ class Frame:
     @classmethod
     def empty(cls, time: float = 0.0) -> "Frame":
         """No ball, and every rod upright in the middle."""
-        return cls(time, np.full(3, np.nan), np.full(3, np.nan), np.full(8, 0.5), np.zeros(8))
+        return cls(time, np.full(3, np.nan), np.full(3, np.nan), np.full(at.ROD_COUNT, 0.5), np.zeros(at.ROD_COUNT))
 
     @classmethod
     def of(cls, time: float, values: Sequence[float]) -> "Frame":
-        """From the 22 values of the other fields, in their order."""
+        """From a packed row."""
         row = np.array(values)
-        return cls(time, row[:3], row[3:6], row[6:14], row[14:])
+        return cls(
+            time,
+            row[at.FRAME_BALL_POSITION],
+            row[at.FRAME_BALL_VELOCITY],
+            row[at.FRAME_ROD_POSITION],
+            row[at.FRAME_ROD_ANGLE],
+        )
+
+    def packed(self) -> Floats:
+        return np.concatenate((self.ball_position, self.ball_velocity, self.rod_position, self.rod_angle), axis=-1)
 
     def __reduce__(self) -> tuple[object, ...]:
         # A window unpickles 100 a second, and one list is far quicker than four arrays.
-        parts = self.ball_position, self.ball_velocity, self.rod_position, self.rod_angle
-        return Frame.of, (self.time, np.concatenate(parts).tolist())
-
-    def mirrored(self) -> "Frame":
-        """The same moment as the other team sees it."""
-        return Frame(
-            self.time,
-            _FAR_CORNER + self.ball_position * _HALF_TURN,
-            self.ball_velocity * _HALF_TURN,
-            1.0 - self.rod_position[::-1],
-            -self.rod_angle[::-1],
-        )
-
-
-_FAR_CORNER = np.array([LENGTH, WIDTH, 0.0])
-_HALF_TURN = np.array([-1.0, -1.0, 1.0])
+        return Frame.of, (self.time, self.packed().tolist())
 
 
 @dataclass(slots=True, eq=False)
@@ -64,34 +58,24 @@ class Observation:
     """
 
     time: float
-    rows: Floats  # (2, 21): x, y, vx, vy, size, 8 positions, 8 angles
+    rows: Floats  # (2, 21), packed as rows.py says; a batch puts its own axis first
 
     @property
     def ball_position(self) -> Floats:
-        return self.rows[:, 0:2]
+        return self.rows[..., at.SEEN_BALL_POSITION]
 
     @property
     def ball_velocity(self) -> Floats:
-        return self.rows[:, 2:4]
+        return self.rows[..., at.SEEN_BALL_VELOCITY]
 
     @property
     def ball_size(self) -> Floats:
-        return self.rows[:, 4]
+        return self.rows[..., at.SEEN_BALL_SIZE]
 
     @property
     def rod_position(self) -> Floats:
-        return self.rows[:, 5:13]
+        return self.rows[..., at.SEEN_ROD_POSITION]
 
     @property
     def rod_angle(self) -> Floats:
-        return self.rows[:, 13:21]
-
-    def mirrored(self) -> "Observation":
-        """The same report in the other team's view, where camera 0 is again the one over its own goal."""
-        return Observation(self.time, self.rows.take(_MIRROR_ORDER) * _MIRROR_SIGN + _MIRROR_SHIFT)
-
-
-_COLUMNS = [0, 1, 2, 3, 4, *range(12, 4, -1), *range(20, 12, -1)]
-_MIRROR_ORDER = np.array([[21 + column for column in _COLUMNS], _COLUMNS])
-_MIRROR_SIGN = np.array([[-1.0] * 4 + [1.0] + [-1.0] * 16] * 2)
-_MIRROR_SHIFT = np.array([[LENGTH, WIDTH, 0.0, 0.0, 0.0] + [1.0] * 8 + [0.0] * 8] * 2)
+        return self.rows[..., at.SEEN_ROD_ANGLE]

@@ -2,6 +2,8 @@
 
 import math
 
+GRAVITY = 9.81
+
 
 def advance(
     place: float, speed: float, target: float, limit: float, acceleration: float, seconds: float

@@ -1,7 +1,7 @@
 """Every parameter of the twin, declared once with its unit, range, default, source and help."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, reduce
 from pathlib import Path
 from typing import Any
@@ -10,9 +10,9 @@ import pydantic
 import tomli_w
 
 from fuzbai_app.files import replacing
-from fuzbai_app.table import params_file
-from fuzbai_app.table.field import Field
-from fuzbai_app.table.geometry import LENGTH, WIDTH
+from fuzbai_app.table import toml_file
+from fuzbai_app.table.checks import LIMITS
+from fuzbai_app.table.table import FUZBAI, Table
 from fuzbai_app.table.teams import Role
 
 
@@ -30,9 +30,9 @@ class _Group(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
 
 
-class Table(_Group):
-    length: float = _number(LENGTH, "m", 0.5, 3.0, "v1, v2", "Field length. Games always use the default")
-    width: float = _number(WIDTH, "m", 0.3, 2.0, "v1, v2", "Field width. Games always use the default")
+class TableParams(_Group):
+    length: float = _number(FUZBAI.length, "m", *LIMITS["length"], "v1, v2", "Field length. A game takes its table's")
+    width: float = _number(FUZBAI.width, "m", *LIMITS["width"], "v1, v2", "Field width. A game takes its table's")
     ramps: bool = _switch(True, "v1, v2", "Whether the sides and corners have ramps")
     tilt_x: float = _number(0.0, "rad", -0.05, 0.05, "ours", "Slope; positive rolls the ball toward +x")
     tilt_y: float = _number(0.0, "rad", -0.05, 0.05, "ours", "Slope; positive rolls the ball toward +y")
@@ -53,12 +53,12 @@ class Wall(_Group):
     friction: float = _number(0.1, "", 0, 1.5, "ours", "Friction between ball and wall")
 
 
-class Figure(_Group):
+class FigureParams(_Group):
     restitution: float = _number(0.6, "", 0, 1, "ours", "Bounce off a figure, before its rod gives way")
     friction: float = _number(0.5, "", 0, 1.5, "ours", "Friction between ball and figure")
 
 
-class Cameras(_Group):
+class CameraParams(_Group):
     delay: float = _number(0.04, "s", 0, 0.5, "thesis", "All lag in the loop, as one delay on the cameras")
     wrap_angles: bool = _switch(False, "v1, v2", "Report angles within half a turn, as the real table does")
     position_noise: float = _number(0.002, "m", 0, 0.02, "v2", "Half-width of the noise on the ball's position")
@@ -104,20 +104,20 @@ class Drives(_Group):
 class Params(_Group):
     """An immutable set of parameters. `Params()` holds the defaults."""
 
-    table: Table = Table()
+    table: TableParams = TableParams()
     floor: Floor = Floor()
     wall: Wall = Wall()
-    figure: Figure = Figure()
-    cameras: Cameras = Cameras()
+    figure: FigureParams = FigureParams()
+    cameras: CameraParams = CameraParams()
     drives: Drives = Drives()
 
     @classmethod
     def load(cls, path: str | Path) -> "Params":
-        return cls.from_toml(params_file.read(Path(path)), str(path))
+        return cls.from_toml(toml_file.read(Path(path), "parameter file"), str(path))
 
     @classmethod
     def from_toml(cls, text: str, origin: str = "Parameters") -> "Params":
-        return cls._checked(params_file.parse(text, origin), origin)
+        return cls._checked(toml_file.parse(text, origin), origin)
 
     @classmethod
     def _checked(cls, tree: dict[str, Any], origin: str) -> "Params":
@@ -125,7 +125,7 @@ class Params(_Group):
             return cls.model_validate(tree)
         except pydantic.ValidationError as error:
             ranges = {key: spec.allowed for key, spec in specs().items()}
-            raise params_file.explain(error, origin, ranges) from None
+            raise toml_file.explain(error, origin, ranges) from None
 
     def to_toml(self) -> str:
         return tomli_w.dumps(self.model_dump())
@@ -147,15 +147,24 @@ class Params(_Group):
             reduce(lambda node, group: node.setdefault(group, {}), groups, tree)[name] = value
         return self._checked(tree, "Parameters")
 
-    @property
-    def field(self) -> Field:
-        return Field(self.table.length, self.table.width, self.table.ramps)
+    def sized_for(self, table: Table) -> "Params":
+        """The same materials, with this table's size and ramps."""
+        size = {"length": table.length, "width": table.width, "ramps": table.ramps}
+        return self.model_copy(update={"table": self.table.model_copy(update=size)})
 
-    def for_games(self) -> "Params":
-        """The same materials on FuzbAI's own field, if these came from a table of another size."""
-        if self.field.has_rods:
-            return self
-        return self.changed({"table.length": LENGTH, "table.width": WIDTH, "table.ramps": True})
+
+def fit_together(params: Params, table: Table | None) -> tuple[Params, Table]:
+    """The parameters and the table as a simulator uses them, agreeing on size and ramps.
+
+    Without a table it is FuzbAI's or, at another size, a field for the ball alone. A given table keeps its size,
+    and loses its ramps only to parameters that were made for that size.
+    """
+    length, width, ramps = params.table.length, params.table.width, params.table.ramps
+    if table is None:
+        table = FUZBAI if FUZBAI.has_size(length, width) else Table.bare(length, width, ramps)
+    if table.ramps and not ramps and table.has_size(length, width):
+        table = replace(table, ramps=False)
+    return params.sized_for(table), table
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 import math
 
-from fuzbai_app.table import geometry as g
+from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.table import Table
 
 # A smaller change of velocity is within what noise, sliding and ramps do in one frame.
 LEAST_JOLT = 0.06  # m/s
@@ -19,7 +20,7 @@ def jolt(before: Frame, after: Frame) -> float:
     return math.hypot(vx1 - vx0, vy1 - vy0)
 
 
-def toucher(before: Frame, after: Frame) -> int | None:
+def toucher(table: Table, before: Frame, after: Frame) -> int | None:
     """The rod that had a figure at the ball while its velocity jumped."""
     seconds = after.time - before.time
     if not (jolt(before, after) > LEAST_JOLT and 0 < seconds <= MAX_FRAME_GAP):
@@ -36,18 +37,18 @@ def toucher(before: Frame, after: Frame) -> int | None:
     when = ((x1 - x0 - vx1 * seconds) * dvx + (y1 - y0 - vy1 * seconds) * dvy) / (dvx * dvx + dvy * dvy)
     when = min(seconds, max(0.0, when))
     x, y, z = x0 + vx0 * when, y0 + vy0 * when, (z0 + z1) / 2
-    rod = g.nearest_rod(x)
+    rod = table.nearest_rod(x)
     p0, p1 = float(before.rod_position[rod.index]), float(after.rod_position[rod.index])
     angle = float(before.rod_angle[rod.index])
-    turned = g.wrap_angle(float(after.rod_angle[rod.index]) - angle)
+    turned = wrap_angle(float(after.rod_angle[rod.index]) - angle)
     if not math.isfinite(p0 + p1 + turned + z):
         return None
 
     near = _NEAR + 0.001 * math.hypot(vx0, vy0)
-    half_width = g.SHOULDER_WIDTH / 2 if z > 0.05 else g.FOOT_WIDTH / 2
+    half_width = table.figure.shoulder_width / 2 if z > 0.05 else table.figure.foot_width / 2
     for share in _SAMPLES:
-        across = max(0.0, g.swing_gap(x - rod.x, z, angle + turned * share) + g.BALL_RADIUS)
+        across = max(0.0, table.swing_gap(x - rod.x, z, angle + turned * share) + table.ball_radius)
         along = max(0.0, abs(rod.beside(p0 + (p1 - p0) * share, y)) - half_width)
-        if math.hypot(across, along) < g.BALL_RADIUS + near + abs(turned) * g.FOOT_BOTTOM / 8:
+        if math.hypot(across, along) < table.ball_radius + near + abs(turned) * table.figure.foot_bottom / 8:
             return rod.index
     return None

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from fuzbai_app.referee.possession import LIMIT
 from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.table.geometry import RODS
+from fuzbai_app.table.rod import ROD_ROLES, ROD_TEAMS
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui import colours
 from fuzbai_app.ui.painting import LEFT, RIGHT, write
@@ -74,9 +74,9 @@ class ScoreStrip(QWidget):
         write(painter, place(122, 8, room, 26), self.names[team], 19, colours.TEXT, inward)
         note, colour, fouls = team.label.title(), colours.MUTED, self.fouls[team]
         note += f" · {fouls} foul{'s' * (fouls > 1)}" if fouls else ""
-        if self.countdown and RODS[self.countdown[0]].team is team:
+        if self.countdown and ROD_TEAMS[self.countdown[0]] is team:
             rod, seconds = self.countdown
             colour = colours.ACCENT if seconds <= 3 else colours.TEXT
-            note += f" · {RODS[rod].role.label} has {math.ceil(seconds)} s to play the ball"
+            note += f" · {ROD_ROLES[rod].label} has {math.ceil(seconds)} s to play the ball"
             painter.fillRect(place(122, 53, min(room, 260) * seconds / LIMIT, 3), QColor(colour))
         write(painter, place(122, 33, room, 18), note, 12, colour, inward)

@@ -6,6 +6,7 @@ import numpy as np
 
 from fuzbai_app.quiet import muted_stderr
 from fuzbai_app.table.frames import Floats, Frame
+from fuzbai_app.table.table import Table
 from fuzbai_app.tracking.touches import jolt, toucher
 from fuzbai_app.ui.sdl import sdl2
 
@@ -29,12 +30,12 @@ def _waves() -> dict[str, Floats]:
     }
 
 
-def impact(before: Frame, after: Frame) -> tuple[str, float] | None:
+def impact(table: Table, before: Frame, after: Frame) -> tuple[str, float] | None:
     """The sound, and its loudness from 0 to 1, of what the ball hit between two frames."""
     change = jolt(before, after)
     if not change > _AUDIBLE:
         return None
-    return "wall" if toucher(before, after) is None else "kick", min(1.0, 0.15 + change / 6)
+    return "wall" if toucher(table, before, after) is None else "kick", min(1.0, 0.15 + change / 6)
 
 
 class Speaker:

@@ -3,8 +3,9 @@
 import math
 from typing import Any
 
-from fuzbai_app.table import geometry as g
+from fuzbai_app.table import rows as at
 from fuzbai_app.table.frames import Observation
+from fuzbai_app.table.table import Table
 
 ANGLE_UNITS = 64 / math.tau
 _CRAWL = 1e-9  # m/s, for want of a velocity: agents divide by it
@@ -20,10 +21,12 @@ def _cameras(seen: Observation) -> list[tuple[Json, list[float], list[float]]]:
     cameras = []
     for row in rows:
         x, y, vx, vy, size = (
-            (-1.0, -1.0, 0, 0, no_ball) if math.isnan(row[0]) else (row[0] * 1000, row[1] * 1000, *row[2:5])
+            (-1.0, -1.0, 0, 0, no_ball)
+            if math.isnan(row[0])
+            else (row[0] * 1000, row[1] * 1000, *row[at.SEEN_BALL][2:])
         )
         ball = {"ball_x": x, "ball_y": y, "ball_vx": vx or _CRAWL, "ball_vy": vy or _CRAWL, "ball_size": size}
-        cameras.append((ball, row[5:13], [angle * ANGLE_UNITS for angle in row[13:]]))
+        cameras.append((ball, row[at.SEEN_ROD_POSITION], [angle * ANGLE_UNITS for angle in row[at.SEEN_ROD_ANGLE]]))
     return cameras
 
 
@@ -49,7 +52,7 @@ def full_state(seen: Observation, encoders: list[tuple[float, float]], motors_re
     return {"motorsReady": motors_ready, "camData": data, "drivesStates": {"drives": drives}}
 
 
-def geometry() -> Json:
+def geometry(table: Table) -> Json:
     """As the lab publishes it: each rod's offset is in its own team's view."""
     rods = [
         {
@@ -58,15 +61,15 @@ def geometry() -> Json:
             "position": round(rod.x * 1000),
             "travel": round(rod.travel * 1000),
             "players": rod.figures,
-            "first_offset": round(g.OWN_RODS[rod.role - 1].first * 1000),
+            "first_offset": round(table.own_rods[rod.role - 1].first * 1000),
             "spacing": round(rod.spacing * 1000),
         }
-        for rod in g.RODS
+        for rod in table.rods
     ]
     return {
-        "field": {"dimension_x": round(g.LENGTH * 1000), "dimension_y": round(g.WIDTH * 1000)},
-        "goal_width": round(g.GOAL_WIDTH * 1000),
-        "ball_size": 34,
+        "field": {"dimension_x": round(table.length * 1000), "dimension_y": round(table.width * 1000)},
+        "goal_width": round(table.goal_width * 1000),
+        "ball_size": round(table.ball_diameter * 1000) - 1,  # the lab gives 34 for its ball of 35
         "ball_color": "white",
         "rods": rods,
     }

@@ -76,7 +76,7 @@ def test_the_delay_is_found_from_the_cameras(delay):
     with Simulator(params(cameras__delay=delay, cameras__wrap_angles=True)) as sim:
         sim.place_ball(0.25, 0.3)
         list(play(sim, agent, 3))
-    assert agent._sight.lag == round(delay * 100)
+    assert agent.tactic.estimator.lag == round(delay * 100)
 
 
 @pytest.mark.parametrize("speed", [-1.5, 0.4])

@@ -10,7 +10,7 @@ from fuzbai_app.agents.roster import make_agent
 from fuzbai_app.match.match import Match
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.table.geometry import OWN_RODS
+from fuzbai_app.table.table import FUZBAI
 from tests.support import frame
 
 
@@ -38,7 +38,7 @@ def test_a_tap_is_fine_and_a_hold_is_fast():
         person.feel(Input(0, Grip(slide=1)))
         run(match, ticks)
         person.feel(Input(0, Grip()))
-        moved.append((run(match, 30).rod_position[1] - 0.5) * OWN_RODS[1].travel)
+        moved.append((run(match, 30).rod_position[1] - 0.5) * FUZBAI.own_rods[1].travel)
     assert 0 < moved[0] < 0.003 < moved[1] < 0.015
     assert moved[2] > 0.14
 
@@ -80,7 +80,7 @@ def novice_game(seed):
         held.append(person.held[0])
         x, y, _ = seen[max(0, len(seen) - 30)]
         if len(seen) % 15 == 0 and x == x:
-            rod = OWN_RODS[held[-1]]
+            rod = FUZBAI.own_rods[held[-1]]
             position = match.frame.rod_position[rod.index]
             way = float(rod.position_for(y + chance.gauss(0, 0.02), position) - position) * rod.travel
             person.feel(Input(0, Grip(slide=(way > 0.025) - (way < -0.025))))

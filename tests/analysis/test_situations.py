@@ -12,22 +12,21 @@ from fuzbai_app.analysis.summary import UNAVAILABLE, as_json, player_totals, tea
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.referee.referee import Referee
 from fuzbai_app.referee.rules import Rules
-from fuzbai_app.table.field import Field
-from fuzbai_app.table.geometry import RODS
+from fuzbai_app.table.table import FUZBAI, Table
 from tests.contacts import agreement, log_of
 from tests.support import ROOT, SAMPLE, lift_rods
 
 
 def staged(ball, kicker=None, standing=(), power=1.0, back=False, seconds=1.5):
     """All rods are lifted but those standing in the ball's line. The kicker swings after 0.1 s."""
-    referee = Referee(Rules())
+    referee = Referee(Rules(), FUZBAI)
     referee.start()
     with Simulator() as sim:
         lift_rods(sim)
         for index in standing:
-            sim.place_rod(index, RODS[index].position_for(ball[1], 0.5), 0)
+            sim.place_rod(index, FUZBAI.rods[index].position_for(ball[1], 0.5), 0)
         if kicker is not None:
-            position = RODS[kicker].position_for(ball[1], 0.5)
+            position = FUZBAI.rods[kicker].position_for(ball[1], 0.5)
             sim.place_rod(kicker, position, -1.2 if back else 1.2)
         sim.place_ball(*ball)
         frames = []
@@ -35,7 +34,7 @@ def staged(ball, kicker=None, standing=(), power=1.0, back=False, seconds=1.5):
             frames.append(sim.state())
             referee.watch(frames[-1])
             if tick == 10 and kicker is not None:
-                sim.command(Team.RED, [Command(RODS[kicker].role, position, 1.5 if back else -1.5, 1, power)])
+                sim.command(Team.RED, [Command(FUZBAI.rods[kicker].role, position, 1.5 if back else -1.5, 1, power)])
             sim.step()
     return Analysis(log_of(frames, events=tuple(referee.events)))
 
@@ -77,7 +76,7 @@ def test_a_soft_ball_is_a_pass_or_a_turnover_by_who_gets_it(receiver, passes, tu
 def test_possession_is_time_in_reach_and_a_range_counts_only_itself():
     analysis = staged((0.455, 0.35, 0.3, 0), seconds=2.4)
     x = analysis.log.frames.ball_position[1:, 0]
-    expected = [np.sum(abs(x - rod.x) <= 0.062) / 100 for rod in RODS]
+    expected = [np.sum(abs(x - rod.x) <= 0.062) / 100 for rod in FUZBAI.rods]
     figures = analysis.figures()
     assert figures.seconds_by_rod == pytest.approx(expected, abs=0.011)
     assert figures.possession[0] == pytest.approx((expected[3] + expected[5]) / sum(expected), abs=0.01)
@@ -97,7 +96,7 @@ def test_a_track_without_rods_tells_what_it_can_and_no_more():
     track = replace(full, frames=replace(full.frames, rod_angle=unknown, rod_position=unknown), events=None)
     report = as_json(Analysis(track))
     assert (report["score"], report["fouls"], report["shots"]) == (None, None, {"red": 1, "blue": 0})
-    other = Analysis(replace(track, table=Field(1.17, 0.631, False))).figures()
+    other = Analysis(replace(track, table=Table.bare(1.17, 0.631))).figures()
     assert other.all_touches == 1
     assert {cell for row in team_rows(other) for cell in row[1:]} == {UNAVAILABLE}
 

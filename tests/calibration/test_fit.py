@@ -14,7 +14,7 @@ from fuzbai_app.calibration.track import steadied
 from fuzbai_app.recording.log import Frames, Header, MatchLog
 from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.recording.writer import save_log
-from fuzbai_app.table.field import Field
+from fuzbai_app.table.table import Table
 from tests.planted import hidden_params, pixel_track_study, stripped_log
 from tests.support import ROOT, fuzbai
 
@@ -33,7 +33,7 @@ def rolled_by_hand(count, deceleration=0.1, drag=0.25, noise=0.001):
     unknown = np.full((len(path), 8), np.nan)
     frames = Frames(np.arange(len(path)) / 60, np.pad(path, ((0, 0), (0, 1))), unknown[:, :3], unknown, unknown)
     return MatchLog(
-        Header("import", params="[table]\nlength=2.0\nwidth=1.4\nramps=false"), frames, Field(2.0, 1.4, False)
+        Header("import", params="[table]\nlength=2.0\nwidth=1.4\nramps=false"), frames, Table.bare(2.0, 1.4)
     )
 
 
@@ -132,8 +132,8 @@ def test_real_tracks_are_forecast_better_after_a_fit():
 
 
 def test_a_fit_to_a_log_without_ramps_leaves_games_their_ramps():
-    study = studied(replace(rolled_by_hand(12), table=Field(ramps=False)))
-    assert fit(study, Params(), ["floor.drag"], jobs=1).params.for_games().field == Field()
+    study = studied(replace(rolled_by_hand(12), table=Table(ramps=False)))
+    assert fit(study, Params(), ["floor.drag"], jobs=1).params.table == Params().table
 
 
 def test_the_parameters_and_the_report_cannot_share_a_file(tmp_path):

@@ -5,11 +5,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from fuzbai_app import FuzbaiError, Params
+from fuzbai_app import FuzbaiError
 from fuzbai_app.importing.batch import import_alike
 from fuzbai_app.importing.options import Options
 from fuzbai_app.importing.trace import import_trace
 from fuzbai_app.recording.reader import load_log
+from fuzbai_app.table.table import FUZBAI
 from tests.importing.test_import import LAB, PLAIN, read
 from tests.support import fuzbai
 
@@ -214,7 +215,7 @@ def test_angles_beyond_a_turn_need_their_unit(tmp_path):
 
 
 def test_a_field_of_fuzbais_size_has_its_ramps(tmp_path):
-    assert read(tmp_path, PLAIN, field=(1210, 700)).log.table == Params().field
+    assert read(tmp_path, PLAIN, field=(1210, 700)).log.table == FUZBAI
 
 
 def test_a_batch_passes_each_files_warnings_on(tmp_path):

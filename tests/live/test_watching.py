@@ -21,6 +21,7 @@ from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.rest.client import TableClient
 from fuzbai_app.table.events import Call
+from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.wire.commands import read_commands
 from fuzbai_app.wire.replies import read_score, read_state
 from tests.served import command, served
@@ -181,7 +182,7 @@ def shoot(referee, start):
 
 
 def test_goals_come_from_the_path_until_the_score_moves_and_are_counted_once():
-    referee = LiveReferee()
+    referee = LiveReferee(FUZBAI)
     referee.hear(0, (3, 3))
     shoot(referee, 0)
     assert referee.score == (1, 0)
@@ -194,10 +195,10 @@ def test_goals_come_from_the_path_until_the_score_moves_and_are_counted_once():
 
 
 def test_a_goal_just_before_a_new_file_is_not_counted_in_it():
-    before = LiveReferee()
+    before = LiveReferee(FUZBAI)
     before.hear(100, (0, 0))
     shoot(before, 100)
-    referee = LiveReferee(before)
+    referee = LiveReferee(FUZBAI, before)
     referee.hear(0.2, (1, 0))
     assert referee.score == (0, 0)
     referee.hear(5, (2, 0))
@@ -207,7 +208,7 @@ def test_a_goal_just_before_a_new_file_is_not_counted_in_it():
 @pytest.mark.parametrize("last_seen", [1.2, 1.24])
 @pytest.mark.parametrize("serve_y", [0.077, 0.623])
 def test_a_ball_in_the_goal_that_reappears_at_the_serve_is_a_goal(last_seen, serve_y):
-    referee = LiveReferee()
+    referee = LiveReferee(FUZBAI)
     roll(referee, 0, 0.1, ball=(1.1, 0.35), velocity=(3, 0))
     roll(referee, 0.1, 0.02, ball=(last_seen, 0.35), velocity=(3, 0))
     roll(referee, 0.12, 0.14)
@@ -217,7 +218,7 @@ def test_a_ball_in_the_goal_that_reappears_at_the_serve_is_a_goal(last_seen, ser
 
 
 def test_a_ball_that_rolls_back_out_of_a_live_goal_is_none():
-    referee = LiveReferee()
+    referee = LiveReferee(FUZBAI)
     for start, x in enumerate((1.1, 1.24, 1.19)):
         roll(referee, start / 10, 0.1, ball=(x, 0.35))
     roll(referee, 0.3, 0.1, ball=(0.61, 0.077))
@@ -226,7 +227,7 @@ def test_a_ball_that_rolls_back_out_of_a_live_goal_is_none():
 
 
 def test_live_fouls_and_dead_balls_are_called_but_score_nothing():
-    referee = LiveReferee()
+    referee = LiveReferee(FUZBAI)
     for start in (0, 20, 40):
         roll(referee, start, 10.2, ball=(0.53, 0.3))
         roll(referee, start + 11, 0.1)

@@ -10,7 +10,7 @@ from fuzbai_app.match.drills import DRILLS, Training
 from fuzbai_app.match.record import interval, record_of_first
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.sim.engine import bullet
+from fuzbai_app.sim.bullet.engine import bullet
 from tests.support import fuzbai
 
 

@@ -7,6 +7,7 @@ from fuzbai_app import Command, Simulator, Team
 from fuzbai_app.referee.referee import Referee
 from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
 from fuzbai_app.table.events import Call
+from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.tracking.merge import merge
 from tests.support import frame, lift_rods, params
 
@@ -17,7 +18,7 @@ class Game:
     """A referee shown frames that the test writes."""
 
     def __init__(self, kind=RuleSet.TOURNAMENT, **rules):
-        self.referee, self.ticks = Referee(Rules(kind, **rules)), 0
+        self.referee, self.ticks = Referee(Rules(kind, **rules), FUZBAI), 0
         self.referee.start()
         self.serve()
 
@@ -34,7 +35,7 @@ class Game:
 
 
 def test_modes_and_the_clock():
-    referee = Referee(Rules())
+    referee = Referee(Rules(), FUZBAI)
     referee.watch(frame(0.01, (0.6, 0.3)))
     assert referee.mode is PlayMode.WAITING
     game = Game(seconds=2)
@@ -132,7 +133,7 @@ def test_only_qualification_serves_a_ball_at_rest_in_reach_and_only_tournaments_
 
 def swing(before, after, *, arrives=True, cameras=False, kind=RuleSet.TOURNAMENT):
     """Red's attack turns `before` degrees up to the ball and `after` beyond it, with the goal open."""
-    referee = Referee(Rules(kind))
+    referee = Referee(Rules(kind), FUZBAI)
     referee.start()
     with Simulator(params(cameras__wrap_angles=True)) as sim:
         sim.set_human(Team.RED)
@@ -145,7 +146,7 @@ def swing(before, after, *, arrives=True, cameras=False, kind=RuleSet.TOURNAMENT
                 sim.place_ball(0.8525, 0.353)
                 arrives = False
             sim.step()
-            referee.watch(merge(sim.observe(Team.RED)) if cameras else sim.state())
+            referee.watch(merge(FUZBAI, sim.observe(Team.RED)) if cameras else sim.state())
     return referee
 
 

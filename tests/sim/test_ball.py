@@ -4,22 +4,24 @@ import numpy as np
 import pytest
 
 from fuzbai_app import Command, Params, Simulator, Team
-from fuzbai_app.sim.world import World
-from fuzbai_app.table import geometry as g
+from fuzbai_app.sim.bullet.world import World
+from fuzbai_app.table.motion import GRAVITY
+from fuzbai_app.table.params import fit_together
+from fuzbai_app.table.table import FUZBAI
 from tests.support import lift_rods, params
 
-R = g.BALL_RADIUS
+R = FUZBAI.ball_radius
 OPEN_FIELD = {"table__length": 3.0, "table__width": 2.0, "table__ramps": False}
 
 
 def energy(ball):
     spin = ball.wx**2 + ball.wy**2 + ball.wz**2
-    return (ball.vx**2 + ball.vy**2 + ball.vz**2) / 2 + 0.2 * R * R * spin + g.GRAVITY * ball.z
+    return (ball.vx**2 + ball.vy**2 + ball.vz**2) / 2 + 0.2 * R * R * spin + GRAVITY * ball.z
 
 
 def rolling(world, x, y, vx, vy):
     b = world.ball
-    b.x, b.y, b.z, b.vx, b.vy, b.vz = x, y, world.field.resting_height(x, y), vx, vy, 0.0
+    b.x, b.y, b.z, b.vx, b.vy, b.vz = x, y, world.table.resting_height(x, y), vx, vy, 0.0
     b.wx, b.wy, b.wz = -vy / R, vx / R, 0.0
     return b
 
@@ -33,7 +35,7 @@ def test_a_resting_ball_stays_at_its_radius():
 @pytest.mark.parametrize("closed_form", [True, False])
 @pytest.mark.parametrize("speed", [0.3, 1.0, 3.0])
 def test_rolling_slows_as_set_in_every_direction(speed, closed_form):
-    world = World(params(floor__rolling_deceleration=0.12, **OPEN_FIELD), closed_form=closed_form)
+    world = World(*fit_together(params(floor__rolling_deceleration=0.12, **OPEN_FIELD), None), closed_form=closed_form)
     expected = (speed + 1.2) * math.exp(-0.1 * 0.3) - 1.2
     for heading in np.radians(np.arange(0, 360, 22.5)):
         ball = rolling(world, 1.5, 1.0, speed * math.cos(heading), speed * math.sin(heading))
@@ -54,7 +56,7 @@ def test_a_sliding_ball_ends_up_rolling_at_five_sevenths():
 
 def test_the_closed_form_agrees_with_bullet():
     tilted, random = params(table__tilt_x=0.01, table__tilt_y=-0.005, **OPEN_FIELD), np.random.default_rng(1)
-    worlds = World(tilted), World(tilted, closed_form=False)
+    worlds = World(*fit_together(tilted, None)), World(*fit_together(tilted, None), closed_form=False)
     for _ in range(30):
         velocity, spin = random.uniform(-1.5, 1.5, 2), random.uniform(-60, 60, 3)
         for world in worlds:
@@ -100,7 +102,7 @@ def test_none_of_a_thousand_shots_passes_through_a_figure_or_a_wall():
     with Simulator() as sim:
         for _ in range(500):
             lift_rods(sim)
-            rod, speed, way = g.RODS[random.integers(1, 7)], random.uniform(1, 15), random.choice([-1, 1])
+            rod, speed, way = FUZBAI.rods[random.integers(1, 7)], random.uniform(1, 15), random.choice([-1, 1])
             sim.place_rod(rod.index, 0.5, 0.0)
             y = rod.figure_y(0.5, rod.figures // 2) + random.uniform(-0.009, 0.009)
             sim.place_ball(rod.x - way * random.uniform(0.03, 0.05), y, way * speed, 0)
@@ -116,14 +118,18 @@ def test_none_of_a_thousand_shots_passes_through_a_figure_or_a_wall():
             for _ in range(25):
                 sim.step()
                 x, y, z = sim.state().ball_position
-                if z > g.WALL_HEIGHT:  # over the wall is not through it
+                if z > FUZBAI.wall_height:  # over the wall is not through it
                     break
-                in_goal = abs(y - 0.35) < 0.1 and -g.GOAL_DEPTH < x < g.LENGTH + g.GOAL_DEPTH and z < g.GOAL_HEIGHT
-                assert in_goal or (0 < x < g.LENGTH and 0 < y < g.WIDTH and z > 0), (speed, x, y, z)
+                in_goal = (
+                    abs(y - 0.35) < 0.1
+                    and -FUZBAI.goal_depth < x < FUZBAI.length + FUZBAI.goal_depth
+                    and z < FUZBAI.goal_height
+                )
+                assert in_goal or (0 < x < FUZBAI.length and 0 < y < FUZBAI.width and z > 0), (speed, x, y, z)
 
 
 def test_no_bounce_off_something_still_gains_energy():
-    random, world = np.random.default_rng(3), World(Params())
+    random, world = np.random.default_rng(3), World(Params(), FUZBAI)
     bounces = 0
     for _ in range(400):
         for drive in world.drives:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from fuzbai_app import Params, Simulator, Team
+from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.tracking.merge import merge
 from tests.support import NOISELESS
 
@@ -44,7 +45,7 @@ def test_a_ball_in_the_air_shifts_away_from_each_camera_and_merging_undoes_it():
     assert seen.ball_position == pytest.approx(
         np.array([[0.1 + 0.5 * scale, 0.35 + 0.1 * scale], [1.1 - 0.5 * scale, 0.35 + 0.1 * scale]])
     )
-    assert merge(seen).ball_position == pytest.approx((0.6, 0.45, 0.1))
+    assert merge(FUZBAI, seen).ball_position == pytest.approx((0.6, 0.45, 0.1))
 
 
 def test_rods_and_figures_hide_the_ball():

@@ -3,9 +3,9 @@ import math
 import numpy as np
 import pytest
 
-from fuzbai_app import Command, FuzbaiError, Params, Simulator, Team
-from fuzbai_app.table import geometry as g
-from tests.support import params
+from fuzbai_app import Command, FuzbaiError, Params, Simulator, Team, load_table
+from fuzbai_app.table.table import FUZBAI
+from tests.support import NOISELESS, params
 
 
 def rest_to_rest(distance, speed, acceleration):
@@ -22,7 +22,7 @@ def arrival(sim, read, target):
     return sim.time - start
 
 
-@pytest.mark.parametrize("rod", g.OWN_RODS, ids=lambda rod: rod.role.label)
+@pytest.mark.parametrize("rod", FUZBAI.own_rods, ids=lambda rod: rod.role.label)
 @pytest.mark.parametrize(("step", "share"), [(0.1, 1.0), (1.0, 1.0), (0.8, 0.25)])
 def test_a_step_takes_the_closed_form_time(rod, step, share):
     limits = Params().drives.motor(rod.role)
@@ -96,9 +96,9 @@ def test_a_mirrored_set_up_gives_the_mirrored_result():
         y, vx, vy = random.uniform((0.06, -3, -2), (0.64, 3, 2))
         with Simulator() as red, Simulator() as blue:
             red.place_ball(0.455, y, vx, vy)
-            blue.place_ball(g.LENGTH - 0.455, g.WIDTH - y, -vx, -vy)
+            blue.place_ball(FUZBAI.length - 0.455, FUZBAI.width - y, -vx, -vy)
             *_, (a, b) = zip(scramble(red, seed, Team.RED, 25), scramble(blue, seed, Team.BLUE, 25), strict=True)
-        errors.append(np.abs(a.ball_position - b.mirrored().ball_position).max())
+        errors.append(np.abs(a.ball_position - FUZBAI.mirror.frame(b).ball_position).max())
     # Rounding differs between the halves, and a bounce off an edge magnifies it.
     assert np.median(errors) < 1e-5
     assert np.quantile(errors, 0.9) < 0.002
@@ -121,3 +121,28 @@ def test_a_mirrored_set_up_gives_the_mirrored_result():
 def test_misuse_is_refused(misuse):
     with Simulator() as sim, pytest.raises(FuzbaiError):
         misuse(sim)
+
+
+def test_the_figures_return_with_fuzbais_size():
+    with Simulator() as sim:
+        sim.params = sim.params.changed({"table.length": 1.5})
+        sim.params = sim.params.changed({"table.length": 1.21})
+        sim.place_ball(0.16, FUZBAI.rods[0].figure_y(0.5, 0), -1.0)
+        sim.step(0.15)
+        assert sim.state().ball_velocity[0] > 0
+
+
+def test_blue_sees_a_field_of_another_size_turned_about_its_own_middle():
+    with Simulator(Params().changed(NOISELESS | {"table.length": 1.5, "table.width": 0.9})) as sim:
+        sim.place_ball(0.4, 0.3)
+        assert sim.observe(Team.BLUE).ball_position == pytest.approx(np.array([[1.1, 0.6]] * 2))
+
+
+def test_a_given_table_keeps_its_size_whatever_the_parameters_say():
+    with Simulator(Params().changed({"table.length": 1.5}), table=load_table("three-keeper")) as sim:
+        keeper = sim.table.rods[0]
+        sim.place_ball(0.15, keeper.figure_y(0.5, 2), -1.0)
+        sim.step(0.08)
+        assert sim.params.table.length == 1.2
+        assert sim.state().ball_velocity[0] > 0
+        assert sim.state().ball_position[0] > keeper.x

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fuzbai_app import FuzbaiError, Params
-from fuzbai_app.table.params import specs
+from fuzbai_app.table.params import fit_together, specs
+from fuzbai_app.table.table import FUZBAI
 from tests.support import FIXTURES, ROOT, params
 
 
@@ -72,7 +73,7 @@ def test_any_text_gives_valid_parameters_or_our_error(lines):
 
 def test_games_keep_another_tables_materials_but_not_its_size():
     other = params(table__length=1.17, table__ramps=False, floor__drag=0.3)
-    assert other.for_games() == params(floor__drag=0.3)
+    assert fit_together(other, FUZBAI) == (params(floor__drag=0.3), FUZBAI)
 
 
 def test_the_docs_table_is_the_declarations():

@@ -65,7 +65,8 @@ def test_from_a_pixel_track_to_a_game_on_the_fit(qtbot, open_window, tmp_path):
     window.show_play()
     window.play.restart()
     played = window.play.session.setup.params
-    assert (played.floor, played.field.has_rods) == (screen.fitted.params.floor, True)
+    assert played.floor == screen.fitted.params.floor
+    assert window.play.session.setup.played_table.has_rods
 
 
 def test_a_slider_acts_during_a_game(qtbot, open_window):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from fuzbai_app import Params, Team
 from fuzbai_app.match.drills import Training
 from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.table import geometry as g
+from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.ui.controls.dialog import ControlsDialog
 from fuzbai_app.ui.play.practice import Practice
 from fuzbai_app.ui.settings import Settings
@@ -46,7 +46,7 @@ def scores(qtbot, window, play):
 
 
 def lined_up(window):
-    return abs(g.RODS[2].beside(window.play.session.frame.rod_position[2], 0.357)) < 0.04
+    return abs(FUZBAI.rods[2].beside(window.play.session.frame.rod_position[2], 0.357)) < 0.04
 
 
 def pixel_at(view, x, y, z=0.0):
@@ -80,7 +80,7 @@ def test_a_goal_by_mouse(qtbot, open_window, view):
     table.set_view(view)
 
     def play():
-        point = table.mapTo(window, pixel_at(table, 0.345, 0.35, g.BALL_RADIUS))
+        point = table.mapTo(window, pixel_at(table, 0.345, 0.35, FUZBAI.ball_radius))
         QTest.mouseMove(window.windowHandle(), point + QPoint(0, 3))
         QTest.mouseMove(window.windowHandle(), point)
         wait(qtbot, lambda: lined_up(window))
@@ -175,12 +175,12 @@ def test_the_picture_shows_field_ball_and_figures_where_they_are(open_window, vi
     def colour(*point):
         return image.pixelColor(pixel_at(table, *point) * table.devicePixelRatio()).getRgb()[:3]
 
-    assert min(colour(0.755, 0.2, g.BALL_RADIUS)) > 170
+    assert min(colour(0.755, 0.2, FUZBAI.ball_radius)) > 170
     red, green, blue = colour(0.77, 0.41, 0)
     assert green > 1.4 * max(red, blue)
-    red, _, blue = colour(0.23 - 0.055, g.RODS[1].figure_y(0.5, 0), g.ROD_HEIGHT)
+    red, _, blue = colour(0.23 - 0.055, FUZBAI.rods[1].figure_y(0.5, 0), FUZBAI.rod_height)
     assert red > 2 * blue
-    red, _, blue = colour(0.98 - 0.055, g.RODS[6].figure_y(0.5, 0), g.ROD_HEIGHT)
+    red, _, blue = colour(0.98 - 0.055, FUZBAI.rods[6].figure_y(0.5, 0), FUZBAI.rod_height)
     assert blue > 2 * red
 
 

@@ -1,72 +1,72 @@
-"""Gives each rod its part."""
+"""Gives each rod its part. Also compiled."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
+from fuzbai_app.agents.estimator import Row, StateEstimator
 from fuzbai_app.agents.path import Path
-from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.pro.carrier import Carrier
-from fuzbai_app.agents.pro.rivals import Rivals
 from fuzbai_app.agents.pro.stance import stance
 from fuzbai_app.agents.pro.style import Style
-from fuzbai_app.agents.sight import Sight
+from fuzbai_app.agents.rivals import Rivals
+from fuzbai_app.agents.skilled import SkilledPlayer, Tactic
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.drives import Drive
-from fuzbai_app.table.frames import TICK, Observation
-from fuzbai_app.table.geometry import REACH
+from fuzbai_app.table.frames import TICK
+from fuzbai_app.table.table import Table
+
+_MIDFIELD, _ATTACK = 2, 3
 
 
-class Pro(Player):
-    def __init__(self, style: Style | None = None) -> None:
-        self._style = style or Style()
-        self.begin(0)
-
-    def begin(self, seed: int) -> None:
-        self._sight, self._rivals = Sight(), Rivals()
-        self._carriers = [Carrier(self._style, drive, self._rivals) for drive in self._sight.drives]
+class ProTactic(Tactic):
+    def __init__(self, style: Style, table: Table) -> None:
+        self._style, self.estimator, self._rivals = style, StateEstimator(table), Rivals()
+        self._carriers = [Carrier(style) for _ in table.own_rods]
         self._ticks = 0
 
     def coached(self, drill: str) -> None:
-        style = replace(self._style, passing=3.0, good=2.0) if drill == "passing" else self._style
-        self._carriers = [Carrier(style, drive, self._rivals) for drive in self._sight.drives]
+        if drill == "passing":
+            self._carriers = [Carrier(replace(self._style, passing=3.0, good=2.0)) for _ in self._carriers]
 
-    def act(self, seen: Observation) -> Sequence[Command]:
-        sight, commands = self._sight, []
-        ball = sight.update(seen)
-        self._rivals.update(*sight.rows)
+    def look(self, table: Table, first: Row, second: Row) -> Path | None:
+        ball = self.estimator.update(table, first, second)
+        self._rivals.update(first, second)
         self._ticks += 1
-        self._carriers[2].shot_blocked = sight.drives[3].turn.place > 4.6
-        for k, (drive, carrier) in enumerate(zip(sight.drives, self._carriers, strict=True)):
-            if k == 3 and (landing := self._carriers[2].pass_to) is not None:
-                commands.append(self._await_pass(drive, landing))
-                carrier.let_go()
-                continue
-            if ball is not None and (carrier.busy or self._has(drive, ball)):
-                commands.append(carrier.play(ball, sight.lag * TICK))
-                continue
+        self._carriers[_MIDFIELD].shot_blocked = self.estimator.drives[_ATTACK].turn.place > 4.6
+        return ball
+
+    def command(self, k: int, ball: Path | None) -> Command | None:
+        drive, carrier = self.estimator.drives[k], self._carriers[k]
+        if k == _ATTACK and not math.isnan(self._carriers[_MIDFIELD].pass_to):
             carrier.let_go()
-            near = ball is not None and abs(ball.x - drive.rod.x) < 0.2
-            if (self._ticks + k) % (2 if near else 3) == 0:  # a stance needs no more
-                commands.append(
-                    stance(self._style, drive, ball, sight.seen_x) if ball else Command(k + 1, 0.5, self._style.trap)
-                )
-        for command in commands:
-            sight.ordered(command)
-        return commands
+            return self._await_pass(drive, self._carriers[_MIDFIELD].pass_to)
+        if ball is None:
+            carrier.let_go()
+            return None if (self._ticks + k) % 3 else Command(k + 1, 0.5, self._style.trap)
+        if carrier.busy() or self._has(drive, ball):
+            return carrier.play(drive, self._rivals, ball, self.estimator.lag * TICK)
+        carrier.let_go()
+        if (self._ticks + k) % (2 if abs(ball.x - drive.rod.x) < 0.2 else 3):  # a stance needs no more
+            return None
+        return stance(self._style, drive, ball, self.estimator.seen_x)
 
     def _await_pass(self, drive: Drive, y: float) -> Command:
         rod, place = drive.rod, drive.slide.place
-        self._carriers[2].pass_awaited = drive.turn.place > 4 and abs(rod.beside(place, y)) < 0.02
+        self._carriers[_MIDFIELD].pass_awaited = drive.turn.place > 4 and abs(rod.beside(place, y)) < 0.02
         return Command(rod.role, rod.position_for(y, place), math.tau - self._style.catch)
 
     def _has(self, drive: Drive, ball: Path) -> bool:
         """Whether the ball is this rod's to play. One that comes fast is trapped first."""
         rod = drive.rod
         ahead = ball.x - rod.x
-        if ahead > REACH + 0.03 or not rod.reaches(rod.x, ball.y):
+        if ahead > rod.reach + 0.03 or not rod.covers(ball.y):
             return False
         if ball.vx > 0.2:
-            being_caught = drive.turn.target > 4 and self._sight.seen_x < rod.x + 0.04 and ball.vx > 0.4
-            return ahead + 0.2 * ball.vx > -REACH and ahead < REACH and ball.vx < 2.0 and not being_caught
-        return ball.vx > -0.22 and ahead > -REACH - 0.002 and ahead + 0.1 * ball.vx < REACH
+            being_caught = drive.turn.target > 4 and self.estimator.seen_x < rod.x + 0.04 and ball.vx > 0.4
+            return ahead + 0.2 * ball.vx > -rod.reach and ahead < rod.reach and ball.vx < 2.0 and not being_caught
+        return ball.vx > -0.22 and ahead > -rod.reach - 0.002 and ahead + 0.1 * ball.vx < rod.reach
+
+
+class Pro(SkilledPlayer):
+    def __init__(self, style: Style | None = None) -> None:
+        super().__init__(lambda table, _: ProTactic(style or Style(), table))

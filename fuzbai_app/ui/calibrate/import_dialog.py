@@ -21,7 +21,7 @@ from fuzbai_app.importing.options import MIN_CONFIDENCE, Options, read_origin, r
 from fuzbai_app.importing.reading import suggested_roles
 from fuzbai_app.importing.sheet import Sheet
 from fuzbai_app.importing.trace import import_trace
-from fuzbai_app.table.field import Field
+from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.ui import colours
 from fuzbai_app.ui.dialogs import Dialog
 from fuzbai_app.ui.plots.base import Chart
@@ -138,7 +138,7 @@ class ImportDialog(Dialog):
             )
             imported = import_trace(self._path, self.options, most=_PREVIEW_ROWS)
         except FuzbaiError as error:
-            self.chart.draw_field(Field())
+            self.chart.draw_field(FUZBAI)
             self._say([], [str(error).removeprefix(f"{self._path}: ")], sound=False)
             return False
         self.chart.draw_field(imported.log.table)

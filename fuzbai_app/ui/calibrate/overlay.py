@@ -11,7 +11,7 @@ from fuzbai_app.calibration.noise import NOISE_KEYS, simulated_residuals
 from fuzbai_app.calibration.result import HEADER, Fit
 from fuzbai_app.calibration.twin import Twin
 from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.geometry import RODS
+from fuzbai_app.table.rod import ROD_LABELS
 from fuzbai_app.ui.calibrate import plots
 from fuzbai_app.ui.calibrate.bench import Bench
 from fuzbai_app.ui.grid import Grid
@@ -47,7 +47,7 @@ class Overlay(QWidget):
             return
         self.pair = pair = case.compare(self._twin, bench.params, bench.states.get(case, case.guess))
         source, segment, frame = bench.study.sources[case.source], case.segment, Frame.empty()
-        what = segment.kind.capitalize() + (f", {RODS[segment.rod].label}" if segment.rod >= 0 else "")
+        what = segment.kind.capitalize() + (f", {ROD_LABELS[segment.rod]}" if segment.rod >= 0 else "")
         self.caption.setText(f"{what}: {pair.error * 1000:.1f} mm off. White is recorded, yellow the twin.")
         self.caption.setToolTip(f"Log {case.source + 1}, at {clock_text(segment.start)}")
         for plot in self.pair_plots:

@@ -14,8 +14,8 @@ from fuzbai_app.competition.standings import standings
 from fuzbai_app.competition.tables import ROUNDS, team_name
 from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.table.field import Field
 from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.ui import colours
 from fuzbai_app.ui.painting import CENTRE, LEFT, RIGHT, write
 from fuzbai_app.ui.view.flat import paint_table
@@ -87,7 +87,7 @@ class TablesBoard(Board):
             shown.names, colours.TEAM, (x, x + width * 0.6), (LEFT, RIGHT), strict=True
         ):
             write(painter, QRectF(left, y, width * 0.4, line), name, max(11, line * 0.38), colour, side)
-        paint_table(painter, QRectF(x, y + line, width, height - line), shown.frame, Field())
+        paint_table(painter, QRectF(x, y + line, width, height - line), shown.frame, FUZBAI)
 
 
 class StandingsBoard(Board):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 
 from fuzbai_app.agents.hand import Grip
 from fuzbai_app.agents.person import Input, Press
-from fuzbai_app.table.geometry import WIDTH
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.controls.bindings import SIDES, Bindings
 from fuzbai_app.ui.controls.gamepads import PadState, Stick
@@ -145,5 +144,5 @@ class Router:
         if limb == self._mouse() and analogue:
             self._point = None
         if limb == self._mouse() and self._point is not None:
-            point = self._point if team is Team.RED else WIDTH - self._point
+            point = self._point if team is Team.RED else self._viewpoint.table.mirror.point(0.0, self._point)[1]
         return Grip(y * team.forward, x * team.forward, lift, analogue, point)

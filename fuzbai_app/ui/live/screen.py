@@ -24,6 +24,7 @@ from fuzbai_app.live.process import run_live
 from fuzbai_app.match.setup import Seat
 from fuzbai_app.rest.address import table_url
 from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.calls import is_news
 from fuzbai_app.ui.controls.controls import Controls
@@ -189,7 +190,7 @@ class LiveScreen(Screen):
             path = np.array(self._path)
             ribbons = [trail(path[np.isfinite(path[:, 0])])]
             self.view.show_scene(
-                Scene(status.frame, held=status.held, ribbons=ribbons, ghosts=camera_ghosts(status.seen))
+                Scene(status.frame, held=status.held, ribbons=ribbons, ghosts=camera_ghosts(FUZBAI, status.seen))
             )
             self.strip.show_board(status.board, self._names)
         else:

@@ -236,7 +236,7 @@ class PlayScreen(Screen):
         before = self.session.frame
         for report in self.session.poll():
             if isinstance(report, Snapshot):
-                if self.isVisible() and (heard := impact(before, report.frame)):
+                if self.isVisible() and (heard := impact(self.session.setup.table, before, report.frame)):
                     self._desk.shell.sound(*heard)
                 before = report.frame
             elif isinstance(report, Called) and is_news(report.event):

@@ -111,16 +111,16 @@ class Session:
 
     def scene(self) -> Scene:
         """The table as of one tick ago, so that there are two frames to draw between."""
-        field = self.setup.params.for_games().field
+        table = self.setup.played_table
         if len(self._recent) < 2:
-            return Scene(self.frame, field)
+            return Scene(self.frame, table)
         before, last = self._recent[-2], self._recent[-1]
         share = min(
             1.0, (time.perf_counter() - last.stamp) * (1.0 if self.setup.needs_real_time else self._speed.share) / TICK
         )
         frame = last.frame if self.board.mode is PlayMode.PAUSED else between(before.frame, last.frame, share)
         if self.setup.situation and self.board.mode in (PlayMode.WAITING, PlayMode.SERVE):
-            return Scene(self.setup.situation, field, last.held)
+            return Scene(self.setup.situation, table, last.held)
         path = np.array([snapshot.frame.ball_position for snapshot in self._recent])
         path[-1] = frame.ball_position
-        return Scene(frame, field, last.held, [trail(path[np.isfinite(path[:, 0])])])
+        return Scene(frame, table, last.held, [trail(path[np.isfinite(path[:, 0])])])

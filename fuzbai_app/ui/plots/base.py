@@ -10,8 +10,8 @@ from PySide6.QtGui import QPainter, QPen, QPicture
 from PySide6.QtWidgets import QGraphicsItem, QVBoxLayout, QWidget
 
 from fuzbai_app.analysis.match import Analysis, Range
-from fuzbai_app.table.field import Field
-from fuzbai_app.table.geometry import GOAL_WIDTH
+from fuzbai_app.table.rod import ROD_ROLES, ROD_TEAMS
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui import colours
 from fuzbai_app.ui.view.textures import paint_markings
@@ -19,6 +19,8 @@ from fuzbai_app.ui.widgets import label
 
 pg.setConfigOptions(background=colours.BACKGROUND, foreground=colours.MUTED, imageAxisOrder="row-major")
 NO_RODS = "Unavailable: this log is from a table whose rods are unknown."
+_SHORT_ROLES = ("goal", "def", "mid", "att")
+ROD_TICKS = [(index, f"{ROD_TEAMS[index].name[0]} {_SHORT_ROLES[role - 1]}") for index, role in enumerate(ROD_ROLES)]
 
 
 class Chart(QWidget):
@@ -67,17 +69,21 @@ class Chart(QWidget):
         note.setPos(x, y)
         self.item.addItem(note, ignoreBounds=True)
 
-    def draw_field(self, field: Field) -> None:
+    def draw_field(self, table: Table) -> None:
         """In mm, from above, with red's goal on the left."""
-        length, width, picture = field.length * 1000, field.width * 1000, QPicture()
+        length, width, picture = table.length * 1000, table.width * 1000, QPicture()
         with QPainter(picture) as painter:
             painter.fillRect(0, 0, round(length), round(width), pg.mkColor("#17281f"))
-            paint_markings(painter, length, width, QPen(pg.mkColor("#3d5c4a"), 4))
+            paint_markings(painter, table, QPen(pg.mkColor("#3d5c4a"), 4))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(0, 0, round(length), round(width))
             for team, x in zip(Team, (-12, round(length)), strict=True):
                 painter.fillRect(
-                    x, round(width / 2 - GOAL_WIDTH * 500), 12, round(GOAL_WIDTH * 1000), pg.mkColor(colours.TEAM[team])
+                    x,
+                    round(width / 2 - table.goal_width * 500),
+                    12,
+                    round(table.goal_width * 1000),
+                    pg.mkColor(colours.TEAM[team]),
                 )
         markings = _Drawing(picture)
         markings.setZValue(-10)

@@ -11,10 +11,10 @@ from PySide6.QtCore import QRectF
 from fuzbai_app.analysis.match import within
 from fuzbai_app.analysis.shots import Outcome
 from fuzbai_app.analysis.summary import UNAVAILABLE
-from fuzbai_app.table.geometry import LENGTH, RODS
+from fuzbai_app.table.rod import ROD_TEAMS
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui import colours
-from fuzbai_app.ui.plots.base import NO_RODS, MatchPlot, nearest
+from fuzbai_app.ui.plots.base import NO_RODS, ROD_TICKS, MatchPlot, nearest
 from fuzbai_app.ui.widgets import shortened
 
 _MOST_POINTS = 30_000
@@ -135,7 +135,7 @@ class ShotMap(_MarkMap):
             goal = shot.outcome is Outcome.GOAL
             ends = [(shot.touch.x * 1000, shot.touch.y * 1000)]
             if shot.outcome is not Outcome.BLOCKED:
-                ends.append((LENGTH * 1000 * (shot.team is Team.RED), shot.crossing * 1000))
+                ends.append((self.analysis.log.table.goal_line(shot.team) * 1000, shot.crossing * 1000))
             if goal:
                 lines[shot.team] += ends
             for end, size in zip(ends, (14, 10) if goal else (8, 6), strict=False):
@@ -170,14 +170,11 @@ class RodPossession(MatchPlot):
         if seconds is None:
             self.write(below=NO_RODS)
             return
-        brushes = [colours.TEAM[rod.team] for rod in RODS]
+        brushes = [colours.TEAM[team] for team in ROD_TEAMS]
         self.item.addItem(pg.BarGraphItem(x=range(8), height=seconds, width=0.7, brushes=brushes, pen=pg.mkPen(None)))
-        short = ("goal", "def", "mid", "att")
-        self.item.getAxis("bottom").setTicks(
-            [[(rod.index, f"{rod.team.name[0]} {short[rod.role - 1]}") for rod in RODS]]
-        )
-        for rod, held in zip(RODS, seconds.tolist(), strict=True):
-            self.note(f"{held:.0f} s" if held >= 10 else f"{held:.1f} s", rod.index, held, (0.5, 1))
+        self.item.getAxis("bottom").setTicks([ROD_TICKS])
+        for index, held in enumerate(seconds.tolist()):
+            self.note(f"{held:.0f} s" if held >= 10 else f"{held:.1f} s", index, held, (0.5, 1))
         self.item.setRange(xRange=(-0.5, 7.5), yRange=(0, math.ceil(seconds.max() or 1) * 1.2), padding=0)
         self.write(below="Time with the ball in reach, from red's goal to blue's")
 

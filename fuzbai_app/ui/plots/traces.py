@@ -5,10 +5,9 @@ import pyqtgraph as pg
 
 from fuzbai_app.analysis.match import within
 from fuzbai_app.analysis.possession import red_share_over_time
-from fuzbai_app.table.geometry import RODS
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui import colours
-from fuzbai_app.ui.plots.base import NO_RODS, MatchPlot
+from fuzbai_app.ui.plots.base import NO_RODS, ROD_TICKS, MatchPlot
 from fuzbai_app.ui.widgets import clock_text
 
 _MOST_POINTS = 2400
@@ -105,11 +104,10 @@ class RodPositions(TimePlot):
     def draw_over_time(self) -> None:
         self.item.setYRange(-0.6, 7.6, padding=0)
         self.item.invertY(True)
-        short = ("goal", "def", "mid", "att")
-        self.item.getAxis("left").setTicks([[(r.index, f"{r.team.name[0]} {short[r.role - 1]}") for r in RODS]])
+        self.item.getAxis("left").setTicks([ROD_TICKS])
         if not self.analysis.log.frames.has_rods:
             self.write(below="Unavailable: this log has no rod data.")
-        for rod in RODS:
+        for rod in self.analysis.log.table.rods:
             self.trace(rod.index + 0.85 * self.lane(rod.index), colours.TEAM[rod.team])
 
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fuzbai_app.analysis.findings import goal_story
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.table.events import GOALS, Call
-from fuzbai_app.table.geometry import RODS
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.calls import headline, is_news
 
@@ -26,11 +25,11 @@ def moments(analysis: Analysis) -> list[Moment]:
         Moment(g.time, "goal", g.team, f"{headline(g.event, names)}. {goal_story(analysis, g)}") for g in analysis.goals
     ]
     for shot in analysis.shots:
-        by = "" if shot.stopped_by is None else f" by the {RODS[shot.stopped_by].label}"
-        text = f"Shot by the {RODS[shot.rod].label}, {shot.touch.speed:.1f} m/s: {shot.outcome}{by}"
+        by = "" if shot.stopped_by is None else f" by the {analysis.log.table.rods[shot.stopped_by].label}"
+        text = f"Shot by the {analysis.log.table.rods[shot.rod].label}, {shot.touch.speed:.1f} m/s: {shot.outcome}{by}"
         found.append(Moment(shot.time, "shot", shot.team, text))
     for move in analysis.moves:
-        start, end = (RODS[touch.rod or 0] for touch in (move.start, move.end))
+        start, end = (analysis.log.table.rods[touch.rod or 0] for touch in (move.start, move.end))
         kind = "pass" if move.is_pass else "turnover"
         found.append(Moment(move.time, kind, start.team, f"{kind.title()} from the {start.label} to the {end.label}"))
     for event in analysis.log.events or ():

@@ -5,7 +5,7 @@ import numpy as np
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.table.events import tally
 from fuzbai_app.table.frames import LONGEST_FRAME, Frame, Observation
-from fuzbai_app.table.geometry import BALL_RADIUS
+from fuzbai_app.table.table import Table
 from fuzbai_app.ui import colours
 from fuzbai_app.ui.view.scene import TRAIL_SECONDS, Ghost, Scene, between, trail
 
@@ -24,15 +24,15 @@ def frame_at(log: MatchLog, time: float) -> Frame:
     return between(before, after, (time - before.time) / gap)
 
 
-def camera_ghosts(seen: Observation) -> list[Ghost]:
+def camera_ghosts(table: Table, seen: Observation) -> list[Ghost]:
     views = zip(seen.ball_position, seen.ball_size, CAMERA_COLOURS, strict=True)
-    return [Ghost(np.append(position, BALL_RADIUS), colour) for position, size, colour in views if size > 0]
+    return [Ghost(np.append(position, table.ball_radius), colour) for position, size, colour in views if size > 0]
 
 
 def scene_at(log: MatchLog, time: float, ghosts: bool = False) -> Scene:
     frame = frame_at(log, time)
     path = np.vstack([log.frames.ball_position[log.frames.span(time - TRAIL_SECONDS, time)], frame.ball_position])
-    seen = camera_ghosts(log.cameras[log.cameras.index_at(time)]) if ghosts and log.cameras else []
+    seen = camera_ghosts(log.table, log.cameras[log.cameras.index_at(time)]) if ghosts and log.cameras else []
     return Scene(frame, log.table, (), [trail(path[np.isfinite(path).all(axis=1)])], seen)
 
 

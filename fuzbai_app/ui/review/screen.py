@@ -11,7 +11,6 @@ from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.folders import logs_folder
 from fuzbai_app.recording.library import describe
-from fuzbai_app.table.geometry import LENGTH
 from fuzbai_app.ui import exports
 from fuzbai_app.ui.file_dialogs import file_to_save
 from fuzbai_app.ui.jobs import JobStrip
@@ -101,7 +100,7 @@ class ReviewScreen(Screen):
         frame = frame_at(log, time)
         if not log.table.has_rods:
             self.notice.say("This log is from a table of another size, so it can't be played from.")
-        elif not (0 < frame.ball_position[0] < LENGTH and math.isfinite(frame.ball_position[1])):
+        elif not (0 < frame.ball_position[0] < log.table.length and math.isfinite(frame.ball_position[1])):
             self.notice.say("The ball is out of play here. Move to a moment when it is on the field.")
         else:
             self._desk.shell.play_from(frame, log)

@@ -6,8 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from fuzbai_app.table.field import Point
 from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.ramps import Point
 from fuzbai_app.ui.colours import rgb
 
 Mesh = Floats  # (3 × triangles, 10)

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Hashable, Mapping
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtGui import QImage
 
-from fuzbai_app.table import geometry as g
-from fuzbai_app.table.field import Field
+from fuzbai_app.table.table import Table
 from fuzbai_app.ui import colours
 from fuzbai_app.ui.view import models, textures
 from fuzbai_app.ui.view.gl import GL
@@ -23,17 +22,17 @@ _HELD = colours.rgb(colours.ACCENT)
 Pose = tuple[float, float, float, float]  # x, y, z, and the turn about y
 
 
-@cache
-def _parts(field: Field) -> dict[Hashable, Mesh]:
+@lru_cache(4)
+def _parts(table: Table) -> dict[Hashable, Mesh]:
     parts: dict[Hashable, Mesh] = {
-        "floor": models.floor(field),
-        "wood": models.woodwork(field),
-        "fittings": models.fittings(field),
-        "ball": models.ball(),
+        "floor": models.floor(table),
+        "wood": models.woodwork(table),
+        "fittings": models.fittings(table),
+        "ball": models.ball(table),
     }
-    for rod in g.RODS:
+    for rod in table.rods:
         for model in (models.figures, models.steel, models.handle, models.held_marker, models.reach_band):
-            parts[model.__name__, rod.index] = model(rod)
+            parts[model.__name__, rod.index] = model(table, rod)
     return parts
 
 
@@ -45,7 +44,7 @@ class Renderer:
         self._parts, self._ribbons = Solids(), Strips()
         self._grass, self._wood = GL.glGenTextures(2)
         self._upload(self._wood, textures.wood_image(), GL.GL_REPEAT)
-        self._field: Field | None = None
+        self._table: Table | None = None
         self._program = self._solid
 
     def release(self) -> None:
@@ -71,8 +70,8 @@ class Renderer:
             GL.glTexParameteri(flat, axis, edge)
 
     def draw(self, scene: Scene, viewpoint: Viewpoint) -> None:
-        if scene.table != self._field:
-            self._field = scene.table
+        if scene.table != self._table:
+            self._table = scene.table
             self._parts.fill(_parts(scene.table))
             self._upload(
                 self._grass,
@@ -82,14 +81,14 @@ class Renderer:
         matrix, eye = viewpoint.matrices()
         self._camera, self._eye = np.ascontiguousarray(matrix.T, np.float32), eye.tolist()
         rods = {
-            rod.index: (rod.x, position * rod.travel, g.ROD_HEIGHT, angle)
+            rod.index: (rod.x, position * rod.travel, scene.table.rod_height, angle)
             for rod, position, angle in zip(
-                g.RODS, scene.frame.rod_position.tolist(), scene.frame.rod_angle.tolist(), strict=True
+                scene.table.rods, scene.frame.rod_position.tolist(), scene.frame.rod_angle.tolist(), strict=False
             )
-            if scene.table.has_rods and math.isfinite(position + angle)
+            if math.isfinite(position + angle)
         }
         x, y, z = scene.frame.ball_position.tolist()
-        ball = (x, y, z if math.isfinite(z) else g.BALL_RADIUS, 0.0) if math.isfinite(x + y) else None
+        ball = (x, y, z if math.isfinite(z) else scene.table.ball_radius, 0.0) if math.isfinite(x + y) else None
 
         GL.glClearColor(*colours.rgb(colours.BACKGROUND), 1.0)
         GL.glClear(GL.GL_COLOR_BUFFER_BIT | GL.GL_DEPTH_BUFFER_BIT | GL.GL_STENCIL_BUFFER_BIT)
@@ -115,7 +114,7 @@ class Renderer:
     def _pose(self, pose: Pose) -> None:
         GL.glUniform4f(self._program.at["pose"], *pose)
 
-    def _draw_cabinet(self, field: Field) -> None:
+    def _draw_cabinet(self, table: Table) -> None:
         GL.glDisable(GL.GL_BLEND)
         GL.glEnable(GL.GL_DEPTH_TEST)
         GL.glEnable(GL.GL_CULL_FACE)
@@ -128,7 +127,7 @@ class Renderer:
         GL.glStencilFunc(GL.GL_ALWAYS, 1, 0xFF)
         GL.glStencilOp(GL.GL_KEEP, GL.GL_KEEP, GL.GL_REPLACE)
         GL.glBindTexture(GL.GL_TEXTURE_2D, self._grass)
-        GL.glUniform3f(self._textured.at["mapping"], 1 / field.length, 1 / field.width, 0.0)
+        GL.glUniform3f(self._textured.at["mapping"], 1 / table.length, 1 / table.width, 0.0)
         self._parts.draw("floor")
 
     def _draw_on_floor(self, scene: Scene, rods: Mapping[int, Pose], ball: Pose | None) -> None:

@@ -1,13 +1,13 @@
 """All that one picture of the table shows."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from fuzbai_app.table.field import Field
+from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Floats, Frame
+from fuzbai_app.table.table import FUZBAI, Table
 
 TRAIL_SECONDS = 0.22
 
@@ -33,7 +33,7 @@ class Ghost:
 @dataclass(frozen=True)
 class Scene:
     frame: Frame = field(default_factory=Frame.empty)
-    table: Field = field(default_factory=Field)
+    table: Table = FUZBAI
     held: Sequence[int] = ()
     ribbons: Sequence[Ribbon] = ()
     ghosts: Sequence[Ghost] = ()
@@ -46,7 +46,7 @@ def trail(points: Floats) -> Ribbon:
 def between(before: Frame, after: Frame, share: float) -> Frame:
     """A frame partway between two. A ball that appears or vanishes does so at once."""
     moved = after.ball_position - before.ball_position
-    turned = (after.rod_angle - before.rod_angle + math.pi) % math.tau - math.pi
+    turned = wrap_angle(after.rod_angle - before.rod_angle)
     back = 1.0 - share
     return Frame(
         after.time - (after.time - before.time) * back,

@@ -6,16 +6,19 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
 
-from fuzbai_app.table.field import Field
-from fuzbai_app.table.geometry import GOAL_WIDTH
+from fuzbai_app.table.table import FUZBAI, Table
 from fuzbai_app.ui import colours
 
 
-def paint_markings(painter: QPainter, length: float, width: float, pen: QPen) -> None:
-    """The lines of a field of this size in mm, for the table and for every flat picture of it."""
+def paint_markings(painter: QPainter, table: Table, pen: QPen) -> None:
+    """The field's lines in mm, for the table and for every flat picture of it. They are ornament, and grow with it."""
+    painter.save()
+    scale = min(table.length / FUZBAI.length, table.width / FUZBAI.width)
+    painter.scale(scale, scale)
     painter.setPen(pen)
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    middle, mouth = width / 2, GOAL_WIDTH * 1000
+    length, width, mouth = (size * 1000 / scale for size in (table.length, table.width, table.goal_width))
+    middle = width / 2
     painter.drawLine(QPointF(length / 2, 0), QPointF(length / 2, width))
     painter.drawEllipse(QPointF(length / 2, middle), 100, 100)
     for line, inward in ((0.0, 1), (length, -1)):
@@ -26,11 +29,12 @@ def paint_markings(painter: QPainter, length: float, width: float, pen: QPen) ->
     painter.setBrush(pen.color())
     for x in (125, length / 2, length - 125):
         painter.drawEllipse(QPointF(x, middle), 3, 3)
+    painter.restore()
 
 
 @lru_cache(4)
-def field_image(field: Field, pixels: int) -> QImage:
-    length, width = field.length * 1000, field.width * 1000
+def field_image(table: Table, pixels: int) -> QImage:
+    length, width = table.length * 1000, table.width * 1000
     image = QImage(pixels, round(pixels * width / length), QImage.Format.Format_RGBA8888)
     image.fill(QColor(colours.FIELD))
     with QPainter(image) as painter:
@@ -38,7 +42,7 @@ def field_image(field: Field, pixels: int) -> QImage:
         painter.scale(image.width() / length, image.height() / width)
         for stripe in range(0, 12, 2):
             painter.fillRect(QRectF(stripe * length / 12, 0, length / 12, width), QColor(255, 255, 255, 11))
-        paint_markings(painter, length, width, QPen(QColor(226, 240, 228), 4))
+        paint_markings(painter, table, QPen(QColor(226, 240, 228), 4))
         # The walls take some light from the floor beside them.
         for edge in ((0, 0, 0, 70), (0, width, 0, width - 70), (0, 0, 60, 0), (length, 0, length - 60, 0)):
             shade = QLinearGradient(*edge)

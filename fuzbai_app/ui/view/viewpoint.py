@@ -5,9 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from fuzbai_app.table import geometry as g
-from fuzbai_app.table.field import Field
 from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.table import FUZBAI, Table
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.view.models import WALL
 
@@ -20,7 +19,7 @@ class Viewpoint:
     def __init__(self) -> None:
         self.view: View = "top"
         self.side = Team.BLUE  # whose side the player's view is from
-        self.field = Field()
+        self.table: Table = FUZBAI
         self.aspect = 16 / 9
         self._yaw, self._pitch, self._zoom = 0.5, 0.85, 1.0
         self._cached: tuple[object, Floats, Floats] | None = None
@@ -46,24 +45,24 @@ class Viewpoint:
 
     def matrices(self) -> tuple[Floats, Floats]:
         """The matrix from table to clip space, and the eye."""
-        key = self._pose(), self.aspect, self.field
+        key = self._pose(), self.aspect, self.table
         if self._cached is None or self._cached[0] != key:
             self._cached = key, *self._aim(*self._pose())
         return self._cached[1:]
 
     def _aim(self, yaw: float, pitch: float, distance: float, zoom: float) -> tuple[Floats, Floats]:
-        length, width = self.field.length, self.field.width
+        length, width = self.table.length, self.table.width
         # The table's frame is left-handed; this basis is the one place where y is flipped.
         toward = np.array([math.sin(yaw), math.cos(yaw), 0.0])
         right = np.array([math.cos(yaw), -math.sin(yaw), 0.0])
         back = toward * math.cos(pitch) + (0, 0, math.sin(pitch))
         up = -toward * math.sin(pitch) + (0, 0, math.cos(pitch))
-        eye = np.array([length / 2, width / 2, 0.06]) + back * distance * length / g.LENGTH
+        eye = np.array([length / 2, width / 2, 0.06]) + back * distance * length / FUZBAI.length
         look = np.eye(4)
         look[:3, :3] = right, up, back
         look[:3, 3] = -look[:3, :3] @ eye
 
-        rim = [(x, y, g.WALL_HEIGHT, 1) for x in (-_SHOWN, length + _SHOWN) for y in (-WALL, width + WALL)]
+        rim = [(x, y, self.table.wall_height, 1) for x in (-_SHOWN, length + _SHOWN) for y in (-WALL, width + WALL)]
         seen = np.array(rim) @ look.T
         across, high = np.abs(seen[:, :2] / seen[:, 2:3]).max(axis=0)
         if self.view == "orbit":  # a steady size, however it is turned
@@ -80,14 +79,14 @@ class Viewpoint:
         clip = self.matrices()[0] @ (x, y, z, 1.0)
         return float(1 + clip[0] / clip[3]) / 2, float(1 - clip[1] / clip[3]) / 2
 
-    def to_table(self, across: float, down: float, z: float = g.BALL_RADIUS) -> tuple[float, float] | None:
-        """The point at height z under a point of the screen; None above the horizon."""
+    def to_table(self, across: float, down: float) -> tuple[float, float] | None:
+        """Where a ball on the floor would lie under a point of the screen; None above the horizon."""
         matrix, eye = self.matrices()
         far = np.linalg.solve(matrix, (2 * across - 1, 1 - 2 * down, 0.5, 1.0))
         ray = far[:3] / far[3] - eye
         if ray[2] > -1e-6:
             return None
-        x, y, _ = eye + ray * (z - eye[2]) / ray[2]
+        x, y, _ = eye + ray * (self.table.ball_radius - eye[2]) / ray[2]
         return float(x), float(y)
 
     def push(self, right: float, down: float) -> tuple[float, float]:

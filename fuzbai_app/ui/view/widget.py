@@ -40,7 +40,7 @@ class TableView(QOpenGLWidget):
         self.setAccessibleName("Table")
 
     def show_scene(self, scene: Scene) -> None:
-        self.scene, self.viewpoint.field = scene, scene.table
+        self.scene, self.viewpoint.table = scene, scene.table
         self.update()
 
     def set_view(self, view: View) -> None:

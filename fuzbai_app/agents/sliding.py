@@ -1,4 +1,4 @@
-"""Steering a slide by its speed. A drive sent to a moving target would lag and hunt."""
+"""Steering a slide by its speed. A drive sent to a moving target would lag and hunt. Also compiled."""
 
 import math
 
@@ -28,7 +28,7 @@ def follow(drive: Drive, y: float, vy: float, angle: float) -> Command:
 
 def _place_after(drive: Drive, speed: float, seconds: float) -> float:
     slide = drive.slide
-    return advance(slide.place, slide.speed, float(speed > 0), abs(speed), slide.acceleration, seconds)[0]
+    return advance(slide.place, slide.speed, 1.0 if speed > 0 else 0.0, abs(speed), slide.acceleration, seconds)[0]
 
 
 def span(drive: Drive, seconds: float) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-"""Reading a parameter file, and saying what is wrong with one."""
+"""Reading a parameter file or a table file as people type them, and saying what is wrong with one."""
 
 import difflib
 import re
@@ -15,19 +15,22 @@ from fuzbai_app.files import cause
 
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 8
+_AS_TYPED = re.compile(
+    r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')|=[ \t]*[-+]?\d+,(?=\d)|=[ \t]*(?:true|false)\b""", re.IGNORECASE
+)
 
 
-def read(path: Path) -> str:
+def read(path: Path, kind: str) -> str:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
         if len(raw) > MAX_BYTES:
-            raise FuzbaiError(f"{path}: a parameter file is at most {MAX_BYTES // 1024} KiB.")
+            raise FuzbaiError(f"{path}: a {kind} is at most {MAX_BYTES // 1024} KiB.")
         return raw.decode("utf-8-sig")
     except OSError as error:
-        raise FuzbaiError(f"Cannot read the parameter file {path}: {cause(error)}.") from None
+        raise FuzbaiError(f"Cannot read the {kind} {path}: {cause(error)}.") from None
     except UnicodeDecodeError:
-        raise FuzbaiError(f"{path} is not UTF-8 text. Save the parameter file as UTF-8.") from None
+        raise FuzbaiError(f"{path} is not UTF-8 text. Save the {kind} as UTF-8.") from None
 
 
 def parse(text: str, origin: str) -> dict[str, Any]:
@@ -55,9 +58,8 @@ def _folded(tree: dict[str, Any], origin: str) -> dict[str, Any]:
 
 
 def _as_toml(text: str) -> str:
-    """No value is a list or text, so a comma between digits is a decimal one, and True is true."""
-    text = re.sub(r"(=[ \t]*[-+]?\d+),(?=\d)", r"\1.", text)
-    return re.sub(r"=[ \t]*(true|false)\b", lambda found: f"= {found[1].lower()}", text, flags=re.IGNORECASE)
+    """No value is a list, so outside quotes a comma between digits is a decimal one, and True is true."""
+    return _AS_TYPED.sub(lambda found: found[1] or found[0].replace(",", ".").lower(), text)
 
 
 def explain(error: ValidationError, origin: str, allowed: Mapping[str, str]) -> FuzbaiError:

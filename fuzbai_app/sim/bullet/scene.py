@@ -6,12 +6,14 @@ from collections.abc import Sequence
 
 from fuzbai_app.sim import shapes
 from fuzbai_app.sim.ball import Ball
-from fuzbai_app.sim.engine import STEP, bullet
-from fuzbai_app.table import geometry as g
+from fuzbai_app.sim.bullet.engine import STEP, bullet
 from fuzbai_app.table.drives import TORQUE, Drive
+from fuzbai_app.table.motion import GRAVITY
 from fuzbai_app.table.params import Params
+from fuzbai_app.table.rod import Rod
+from fuzbai_app.table.table import Table
 
-_POCKET = {"restitution": 0.05, "lateralFriction": 0.5}
+_POCKET = {"restitution": shapes.POCKET_RESTITUTION, "lateralFriction": shapes.POCKET_FRICTION}
 _SLIDE, _TURN = 0, 1
 _UPRIGHT = (0.0, 0.0, 0.0, 1.0)
 _ALONG_Y = (math.sqrt(0.5), 0.0, 0.0, math.sqrt(0.5))
@@ -19,14 +21,14 @@ _OFFSTAGE = (0.0, 0.0, 5.0)
 _TABLE, _BALL = 2, 1  # collision groups: everything meets the ball, and only the ball
 
 
-class Scene:
+class BulletScene:
     """Bullet's origin is the centre spot, so that rounding treats both halves alike."""
 
-    def __init__(self, params: Params, rods: bool) -> None:
+    def __init__(self, params: Params, table: Table, rods: bool) -> None:
         self._id = bullet.connect(bullet.DIRECT)
         self.close = weakref.finalize(self, bullet.disconnect, self._id)
-        field = params.field
-        self._x0, self._y0 = field.length / 2, field.width / 2
+        self._table = table
+        self._x0, self._y0 = table.length / 2, table.width / 2
         bullet.setPhysicsEngineParameter(
             fixedTimeStep=STEP,
             # Bullet's defaults suit metres, and make a ball this small stick or bounce at random.
@@ -40,20 +42,20 @@ class Scene:
             physicsClientId=self._id,
         )
         self._surfaces: list[tuple[int, shapes.Surface]] = []
-        for box in shapes.cabinet(field):
+        for box in shapes.cabinet(table):
             self._fix(box.surface, box.centre, _UPRIGHT, bullet.GEOM_BOX, halfExtents=box.half)
-        if field.ramps:
-            for centre, half, roll in shapes.side_ramps(field):
+        if table.ramps:
+            for centre, half, roll in shapes.side_ramps(table):
                 rolled = bullet.getQuaternionFromEuler((roll, 0, 0))
                 self._fix("floor", centre, rolled, bullet.GEOM_BOX, halfExtents=half)
-            for hull in shapes.corner_ramps(field):
+            for hull in shapes.corner_ramps(table):
                 self._fix("floor", (0, 0, 0), _UPRIGHT, bullet.GEOM_MESH, vertices=hull)
-        for rod in g.RODS if rods else ():
-            centre = (rod.x - self._x0, 0.0, g.ROD_HEIGHT)
-            self._fix("figure", centre, _ALONG_Y, bullet.GEOM_CAPSULE, radius=g.ROD_RADIUS, height=g.WIDTH)
+        for rod in table.rods if rods else ():
+            centre = (rod.x - self._x0, 0.0, table.rod_height)
+            self._fix("figure", centre, _ALONG_Y, bullet.GEOM_CAPSULE, radius=table.rod_radius, height=table.width)
         self._ball = self._make_ball()
         self._figure = self._make_figure()
-        self._staged: g.Rod | None = None
+        self._staged: Rod | None = None
         self.configure(params)
 
     def _fix(
@@ -72,8 +74,12 @@ class Scene:
         self._surfaces.append((body, surface))
 
     def _make_ball(self) -> int:
-        shape = bullet.createCollisionShape(bullet.GEOM_SPHERE, radius=g.BALL_RADIUS, physicsClientId=self._id)
-        ball: int = bullet.createMultiBody(g.BALL_MASS, shape, useMaximalCoordinates=True, physicsClientId=self._id)
+        shape = bullet.createCollisionShape(
+            bullet.GEOM_SPHERE, radius=self._table.ball_radius, physicsClientId=self._id
+        )
+        ball: int = bullet.createMultiBody(
+            self._table.ball_mass, shape, useMaximalCoordinates=True, physicsClientId=self._id
+        )
         # Bullet multiplies the two bodies' values, so the ball has 1 and each surface the pair's.
         bullet.changeDynamics(
             ball,
@@ -87,7 +93,7 @@ class Scene:
         return ball
 
     def _make_figure(self) -> int:
-        boxes, tip = shapes.figure()
+        boxes, tip = shapes.figure(self._table.figure)
         shape = bullet.createCollisionShapeArray(
             [bullet.GEOM_BOX] * len(boxes) + [bullet.GEOM_CYLINDER],
             radii=[tip.radius] * (len(boxes) + 1),
@@ -99,7 +105,7 @@ class Scene:
         )
         figure: int = bullet.createMultiBody(
             basePosition=_OFFSTAGE,
-            linkMasses=[1e-3, g.ROD_MASS],
+            linkMasses=[1e-3, self._table.rod_mass],
             linkCollisionShapeIndices=[-1, shape],
             linkVisualShapeIndices=[-1, -1],
             linkPositions=[(0, 0, 0)] * 2,
@@ -130,8 +136,8 @@ class Scene:
         for body, surface in self._surfaces:
             bullet.changeDynamics(body, -1, physicsClientId=self._id, **pairs[surface])
         bullet.changeDynamics(self._figure, _TURN, physicsClientId=self._id, **pairs["figure"])
-        gx, gy = (g.GRAVITY * math.sin(tilt) for tilt in (params.table.tilt_x, params.table.tilt_y))
-        bullet.setGravity(gx, gy, -math.sqrt(g.GRAVITY**2 - gx * gx - gy * gy), self._id)
+        gx, gy = (GRAVITY * math.sin(tilt) for tilt in (params.table.tilt_x, params.table.tilt_y))
+        bullet.setGravity(gx, gy, -math.sqrt(GRAVITY**2 - gx * gx - gy * gy), self._id)
 
     def fly(self, ball: Ball, steps: int) -> None:
         """Advance a ball that can meet no figure."""
@@ -183,15 +189,15 @@ class Scene:
         self._read_ball(ball)
         return touched
 
-    def _stage(self, rod: g.Rod) -> None:
+    def _stage(self, rod: Rod) -> None:
         self._staged = rod
-        axis = (rod.x - self._x0, 0.0, g.ROD_HEIGHT)
+        axis = (rod.x - self._x0, 0.0, self._table.rod_height)
         bullet.resetBasePositionAndOrientation(self._figure, axis, _UPRIGHT, self._id)
         bullet.changeDynamics(
             self._figure,
             _TURN,
-            mass=g.ROD_MASS + rod.figures * g.FIGURE_MASS,
-            localInertiaDiagonal=[g.ROD_INERTIA] * 3,
+            mass=self._table.moving_mass(rod),
+            localInertiaDiagonal=[self._table.rod_inertia] * 3,
             physicsClientId=self._id,
         )
 

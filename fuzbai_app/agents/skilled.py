@@ -1,0 +1,49 @@
+"""What the built-in agents share: a tactic, which decides for the four rods, in a player's seat."""
+
+from collections.abc import Callable, Sequence
+
+from fuzbai_app.agents.estimator import Row, StateEstimator
+from fuzbai_app.agents.path import Path
+from fuzbai_app.agents.player import Player
+from fuzbai_app.table.commands import Command
+from fuzbai_app.table.frames import Observation
+from fuzbai_app.table.table import FUZBAI, Table
+
+
+class Tactic:
+    """One game's play. It holds plain numbers only, so that the batch engine can compile it as it is."""
+
+    estimator: StateEstimator
+
+    def look(self, table: Table, first: Row, second: Row) -> Path | None:
+        """Take in a tick's report from both cameras, and give the ball."""
+        raise NotImplementedError
+
+    def command(self, k: int, ball: Path | None) -> Command | None:
+        """This tick's command for drive `k`, from 0. None leaves it as it was."""
+        raise NotImplementedError
+
+    def coached(self, drill: str) -> None:
+        """The game is this drill."""
+
+
+class SkilledPlayer(Player):
+    def __init__(self, make: Callable[[Table, int], Tactic]) -> None:
+        """`make` gives a new tactic for a table and a seed."""
+        self.make = make
+        self.begin(0)
+
+    def begin(self, seed: int, table: Table = FUZBAI) -> None:
+        self._table, self.tactic = table, self.make(table, seed)
+
+    def coached(self, drill: str) -> None:
+        self.tactic.coached(drill)
+
+    def act(self, seen: Observation) -> Sequence[Command]:
+        tactic, commands = self.tactic, []
+        ball = tactic.look(self._table, *seen.rows.tolist())
+        for k in range(4):
+            if command := tactic.command(k, ball):
+                tactic.estimator.ordered(command)
+                commands.append(command)
+        return commands

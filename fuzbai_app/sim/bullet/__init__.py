@@ -1,0 +1,1 @@
+"""The reference engine, in which games are played."""

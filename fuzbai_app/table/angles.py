@@ -1,0 +1,14 @@
+"""Angles within one turn."""
+
+import math
+from typing import Any, TypeVar
+
+from numpy.typing import NDArray
+
+_Angle = TypeVar("_Angle", float, NDArray[Any])
+
+
+def wrap_angle(angle: _Angle) -> _Angle:
+    """From −π up to π, for a number or an array."""
+    wrapped: _Angle = (angle + math.pi) % math.tau - math.pi
+    return wrapped
