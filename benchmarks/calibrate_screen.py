@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 from measure import open_main_window, run_events, scratch_home, show, timed
 
+from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.importing.options import Options
 from fuzbai_app.importing.trace import import_to
 from fuzbai_app.recording.csv_export import export_csv
 from fuzbai_app.recording.library import sample_log
 from fuzbai_app.recording.log import Frames
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.ui.launch import Launch
 
 
 def main(home):

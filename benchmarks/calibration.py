@@ -14,10 +14,10 @@ from measure import scratch_home, show
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from fuzbai_app import Params
+from fuzbai_app.calibration.dataset import read_dataset
 from fuzbai_app.calibration.fit import fit
 from fuzbai_app.calibration.result import score
-from fuzbai_app.calibration.study import study_logs
-from fuzbai_app.processes import parallel_map
+from fuzbai_app.runtime.processes import parallel_map
 from tests.planted import hidden_params, pixel_track_study, stripped_log
 
 SEEDS = range(201, 211)  # not those on which the method was worked out
@@ -36,7 +36,7 @@ def planted(folder):
     errors, held, seconds, flagged = defaultdict(list), defaultdict(list), [], 0
     for seed, path in zip(SEEDS, list(parallel_map(play, [(seed, folder) for seed in SEEDS], 2)), strict=True):
         truth, began = hidden_params(seed), time.perf_counter()
-        result = fit(study_logs([path]), Params())
+        result = fit(read_dataset([path]), Params())
         seconds.append(time.perf_counter() - began)
         errors["deceleration at 0.5 m/s, %"].append(100 * (at_half_speed(result.params) / at_half_speed(truth) - 1))
         for key, estimate in result.estimates.items():

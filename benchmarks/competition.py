@@ -8,7 +8,7 @@ from pathlib import Path
 from measure import scratch_home, show, timed
 from serving import table_time
 
-from fuzbai_app.processes import SPAWN
+from fuzbai_app.runtime.processes import SPAWN
 from tests.served import Caller, free_ports, playing
 
 COMMAND = [sys.executable, "-m", "fuzbai_app", "competition"]

@@ -18,9 +18,9 @@ from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.match.batch import play_game, play_games, series
 from fuzbai_app.match.record import rate_text, record_of_first
 from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.processes import parallel_map
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.runtime.processes import parallel_map
 
 LATE = {"cameras.delay": 0.07, "floor.friction": 0.3, "floor.rolling_deceleration": 0.1, "figure.friction": 0.35}
 
@@ -50,7 +50,7 @@ def with_own_goals(setup):
 
 
 def blitz(folder):
-    games = [replace(setup, record=folder, hasty=True) for setup in setups("pro", "blitz", 200)]
+    games = [replace(setup, record=folder, unpaced=True) for setup in setups("pro", "blitz", 200)]
     results, own, conceded, fouled = zip(*parallel_map(with_own_goals, games, 2), strict=True)
     tell("Pro against blitz", results)
     show(f"Of {sum(conceded)} goals conceded, from its own kicks", 100 * sum(own) / sum(conceded), "%", "under 10")

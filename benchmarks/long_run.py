@@ -10,8 +10,8 @@ import time
 import psutil
 from measure import family_megabytes, open_main_window, run_events, scratch_home
 
+from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.ui.launch import Launch
 
 
 def lap(window, number):

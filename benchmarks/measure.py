@@ -33,10 +33,10 @@ def family_megabytes():
 
 
 def open_main_window(launch):
-    from fuzbai_app.ui.app import start_qt
+    from fuzbai_app.ui.shell.app import start_qt
 
     start_qt()
-    from fuzbai_app.ui.window import MainWindow
+    from fuzbai_app.ui.shell.window import MainWindow
 
     window = MainWindow(launch)
     window.resize(1280, 720)

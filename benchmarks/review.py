@@ -11,13 +11,13 @@ import numpy as np
 import psutil
 from measure import open_main_window, run_events, scratch_home, show, timed
 
+from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.match.batch import play_game
 from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.processes import parallel_map
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.referee.rules import Rules
-from fuzbai_app.ui.launch import Launch
+from fuzbai_app.runtime.processes import parallel_map
 
 sys.path.append(str(Path(__file__).parent.parent))
 

@@ -16,8 +16,8 @@ from fuzbai_app.agents.pro.agent import Pro
 from fuzbai_app.agents.pro.style import Style
 from fuzbai_app.match.match import Match
 from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.processes import workers
 from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.runtime.processes import workers
 from fuzbai_app.table.events import Call
 
 FIRST_SEED = 1_000_000  # the ladder is measured on others

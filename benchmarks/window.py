@@ -9,7 +9,7 @@ from measure import family_megabytes, open_main_window, run_events, scratch_home
 
 
 def window(*players):
-    from fuzbai_app.ui.launch import Launch
+    from fuzbai_app.controllers.launch import Launch
 
     return open_main_window(Launch(players, seed=1, start=True))
 

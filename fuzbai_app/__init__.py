@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from fuzbai_app.errors import FuzbaiError
+    from fuzbai_app.runtime.errors import FuzbaiError
     from fuzbai_app.sim.simulator import Simulator
     from fuzbai_app.table.commands import Command
     from fuzbai_app.table.frames import Frame, Observation
@@ -20,7 +20,7 @@ __all__ = ["Command", "Frame", "FuzbaiError", "Observation", "Params", "Simulato
 _HOMES = {
     "Command": "table.commands",
     "Frame": "table.frames",
-    "FuzbaiError": "errors",
+    "FuzbaiError": "runtime.errors",
     "Observation": "table.frames",
     "Params": "table.params",
     "Simulator": "sim.simulator",

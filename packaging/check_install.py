@@ -13,16 +13,16 @@ from pathlib import Path
 
 def check() -> None:
     import fuzbai_app
-    from fuzbai_app.ui.app import start_qt
-    from fuzbai_app.ui.launch import Launch
+    from fuzbai_app.controllers.launch import Launch
+    from fuzbai_app.ui.shell.app import start_qt
 
     checkout = Path(__file__).resolve().parent.parent / "fuzbai_app"
     assert Path(fuzbai_app.__file__).resolve().parent != checkout, "this is the checkout, and no installed copy"
     app, faults = start_qt(), []
     sys.excepthook = lambda _, error, __: faults.append(error)
 
-    from fuzbai_app.ui.tuning.sets import named_sets
-    from fuzbai_app.ui.window import MainWindow
+    from fuzbai_app.controllers.parameter_sets import named_sets
+    from fuzbai_app.ui.shell.window import MainWindow
 
     def wait(what: str, done: Callable[[], object]) -> None:
         deadline = time.monotonic() + 90

@@ -4,7 +4,7 @@ import h5py
 import numpy as np
 
 from fuzbai_app import Params
-from fuzbai_app.calibration.study import Study
+from fuzbai_app.calibration.dataset import Dataset
 from fuzbai_app.importing.options import Options
 from fuzbai_app.importing.trace import import_trace
 from fuzbai_app.match.batch import play_game
@@ -47,7 +47,7 @@ def stripped_log(params, seconds, seed, folder, players=("pro", "club")):
 
 def pixel_track_study(paths):
     """The tracks of github.com/juanmartosjimenez/robo-foosball-table, camera/data."""
-    study = Study()
+    study = Dataset()
     for path in paths:
         study.add_log(import_trace(path, Options(("x", "y", "-"), 60, (742, 395), (1170, 631))).log)
     return study

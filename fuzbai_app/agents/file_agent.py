@@ -9,8 +9,8 @@ from typing import Any
 
 from fuzbai_app.agents.file_process import Answer, run_agent
 from fuzbai_app.agents.player import Player
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.processes import SPAWN, starting_children
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.processes import SPAWN, starting_children
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.frames import Observation
 from fuzbai_app.table.table import FUZBAI, Table

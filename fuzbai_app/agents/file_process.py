@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.processes import follow_parent
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.processes import follow_parent
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.frames import Observation
 from fuzbai_app.wire.commands import read_commands

@@ -75,7 +75,7 @@ class Person(Player):
         for hand, rod in zip(self._hands, rods, strict=False):
             hand.take(rod)
 
-    def feel(self, news: Input) -> None:
+    def handle_input(self, news: Input) -> None:
         hand = self._hands[min(news.hand, len(self._hands) - 1)]
         if isinstance(news.action, Grip):
             hand.hold(news.action)

@@ -8,7 +8,7 @@ from pathlib import Path
 from fuzbai_app.agents.levels import LEVELS, Agent
 from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.pro.agent import Pro
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 
 HUMAN, REMOTE = "human", "remote"
 LADDER = ("rookie", "club", "pro")

@@ -4,8 +4,8 @@ import numpy as np
 
 from fuzbai_app.calibration.cases import Case, Comparison
 from fuzbai_app.calibration.segments import FEWEST, BallSurvey, Kind, Segment
-from fuzbai_app.calibration.signs import fit_lines, rough_velocity
 from fuzbai_app.calibration.track import Samples
+from fuzbai_app.calibration.track_features import fit_lines, rough_velocity
 from fuzbai_app.calibration.twin import Stand, Twin
 from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Floats

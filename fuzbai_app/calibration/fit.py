@@ -10,14 +10,14 @@ import numpy as np
 
 from fuzbai_app.calibration import forecast, noise
 from fuzbai_app.calibration.cases import Case
+from fuzbai_app.calibration.dataset import Dataset
 from fuzbai_app.calibration.estimate import Batch, Evidence, gather_evidence, scan
 from fuzbai_app.calibration.fittable import FITTABLE
 from fuzbai_app.calibration.pooling import Pool
 from fuzbai_app.calibration.result import Estimate, Fit, score
 from fuzbai_app.calibration.segments import Kind
-from fuzbai_app.calibration.study import Study
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.processes import Mapper, workers
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.processes import Mapper, workers
 from fuzbai_app.table.params import Params, fit_together, specs
 from fuzbai_app.table.table import FUZBAI
 
@@ -55,7 +55,7 @@ def split(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:
 
 
 def fit(
-    study: Study,
+    study: Dataset,
     start: Params,
     free: Collection[str] = FITTABLE,
     progress: Callable[[float], None] = lambda _: None,

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from fuzbai_app.calibration.noise import NOISE_KEYS
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.params import Limits
 from fuzbai_app.table.teams import Role
 

@@ -8,7 +8,7 @@ import numpy as np
 from fuzbai_app.calibration.ball_case import BallCase
 from fuzbai_app.calibration.cases import Case
 from fuzbai_app.calibration.segments import Kind
-from fuzbai_app.calibration.signs import fit_lines
+from fuzbai_app.calibration.track_features import fit_lines
 from fuzbai_app.calibration.twin import Twin
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.params import Params

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from fuzbai_app.calibration.signs import robust_deviation
 from fuzbai_app.calibration.track import Track, visibility
+from fuzbai_app.calibration.track_features import robust_deviation
 from fuzbai_app.sim.simulator import Simulator
 from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Floats, Observation

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from fuzbai_app.calibration import forecast
 from fuzbai_app.calibration.cases import Case
-from fuzbai_app.calibration.study import Study
+from fuzbai_app.calibration.dataset import Dataset
 from fuzbai_app.table.params import Params, specs
 
 HEADER = ("Parameter", "Was", "Now", "95% interval", "Unit", "Note")
@@ -50,7 +50,7 @@ class Fit:
     start: Params
     params: Params
     estimates: dict[str, Estimate]
-    study: Study
+    study: Dataset
     held_out: int
     before: Score
     after: Score

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from fuzbai_app.calibration import signs
+from fuzbai_app.calibration import track_features
 from fuzbai_app.calibration.track import Track
 from fuzbai_app.recording.log import Column
 from fuzbai_app.table.frames import Floats
@@ -46,12 +46,12 @@ def runs(usable: Column, breaks: Column) -> Iterator[tuple[int, int]]:
 class BallSurvey:
     def __init__(self, track: Track) -> None:
         self.track, self.ball, self.table = track, track.ball, track.log.table
-        self.velocity = signs.rough_velocity(self.ball)
+        self.velocity = track_features.rough_velocity(self.ball)
         self.speed = np.hypot(*self.velocity.T)
-        self.noise = signs.measure_noise(self.ball, self.velocity)
+        self.noise = track_features.measure_noise(self.ball, self.velocity)
         self._measured = bool(np.isfinite(self.ball.velocity).all())
-        self._breaks = signs.find_breaks(self.ball, self.velocity, self.noise)
-        self._apart = signs.figure_gaps(track, self.velocity) > _CLOSE
+        self._breaks = track_features.find_breaks(self.ball, self.velocity, self.noise)
+        self._apart = track_features.figure_gaps(track, self.velocity) > _CLOSE
         clearance = np.array([self.table.clearance(x, y) for x, y in self.ball.place.tolist()])
         parallax = self.ball.parallax[np.isfinite(self.ball.parallax)]
         lift = self.ball.parallax - (np.median(parallax) if len(parallax) else 0.0)
@@ -112,7 +112,7 @@ class BallSurvey:
             near = distance < self.table.ball_radius + 0.004 + self.speed * 0.008
             taken = -np.inf
             for at in np.flatnonzero(turned & near & solid & self._apart).tolist():
-                excused = 1 if self._measured else signs.SIDE - 1
+                excused = 1 if self._measured else track_features.SIDE - 1
                 first, last = (
                     self._reach(at, -1, 0.3, excused),
                     self._reach(at, 1, 0.2 if table.ramps else 0.35, excused),

@@ -5,7 +5,7 @@ import signal
 import sys
 
 from fuzbai_app.cli.terminal import guard_streams
-from fuzbai_app.stopping import Stopped, raise_on, uninterrupted
+from fuzbai_app.runtime.stopping import Stopped, raise_on, uninterrupted
 
 
 def main() -> None:

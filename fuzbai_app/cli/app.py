@@ -7,9 +7,9 @@ import typer
 
 from fuzbai_app import __version__
 from fuzbai_app.cli import calibrate, competition, doctor, drill, logs, options, play, record, serve, simulate
-from fuzbai_app.crashes import log_crash
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.stopping import raise_if_stopped
+from fuzbai_app.runtime.crashes import log_crash
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.stopping import raise_if_stopped
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for command in (

@@ -8,7 +8,7 @@ from fuzbai_app.cli.output import progress, warn
 from fuzbai_app.match.batch import Result, play_games
 from fuzbai_app.match.cluster import play_on_cluster
 from fuzbai_app.match.setup import Setup
-from fuzbai_app.stopping import Stopped
+from fuzbai_app.runtime.stopping import Stopped
 
 
 def play_and_report(

@@ -9,11 +9,11 @@ import typer
 
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table, progress
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.params import Params
 
 if TYPE_CHECKING:
-    from fuzbai_app.calibration.study import Study
+    from fuzbai_app.calibration.dataset import Dataset
 
 
 def _option(metavar: str, text: str) -> Any:
@@ -77,10 +77,10 @@ def calibrate(
     force: options.Force = False,
 ) -> None:
     """Fit the twin's parameters to logs, starting from --params."""
+    from fuzbai_app.calibration.dataset import read_dataset
     from fuzbai_app.calibration.fit import fit
     from fuzbai_app.calibration.fittable import chosen_keys
     from fuzbai_app.calibration.result import HEADER
-    from fuzbai_app.calibration.study import study_logs
 
     if evaluate and (output or report or free):
         raise FuzbaiError("--evaluate fits nothing, so it takes no -o, --report or --free.")
@@ -91,7 +91,7 @@ def calibrate(
             options.check_output(path, force, logs, suffixes)
     start, keys = options.load_params(params), chosen_keys(free)
     with progress("Finding segments") as show:
-        study = study_logs(logs, show)
+        study = read_dataset(logs, show)
     if evaluate:
         _evaluate(study, start, as_json)
         return
@@ -100,7 +100,7 @@ def calibrate(
     if output:
         result.params.save(output)
     if report:
-        from fuzbai_app.ui.calibrate.report import write_report
+        from fuzbai_app.export.calibration_report import write_report
 
         write_report(result, report, lambda _: None)
     if as_json:
@@ -119,7 +119,7 @@ def calibrate(
     )
 
 
-def _evaluate(study: "Study", params: Params, as_json: bool) -> None:
+def _evaluate(study: "Dataset", params: Params, as_json: bool) -> None:
     from fuzbai_app.calibration.result import millimetres, score
 
     error, constant, forecasts = score(study.cases, params)

@@ -15,13 +15,13 @@ from fuzbai_app.cli import options
 from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import print_table, progress, warn
 from fuzbai_app.cli.serve import AllowHost
-from fuzbai_app.competition import organiser, store, tables
+from fuzbai_app.competition import listings, organiser, store
 from fuzbai_app.competition.model import Competition, Entrant, Format, Game, State
 from fuzbai_app.competition.standings import standings as ranked
 from fuzbai_app.competition.store import Store
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.rest.guard import host_names
 from fuzbai_app.rest.ports import LOOPBACK
+from fuzbai_app.runtime.errors import FuzbaiError
 
 app = typer.Typer(help="Run a competition without a window.", no_args_is_help=True, rich_markup_mode=None)
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The competition's folder.")]
@@ -79,13 +79,13 @@ def add(folder: Folder, team: Teams) -> None:
 @app.command()
 def run(folder: Folder, host: options.Host = LOOPBACK, allow_host: AllowHost = None) -> None:
     """Play or resume the qualification. The other commands work while it runs."""
-    from fuzbai_app.competition.hall import Hall
+    from fuzbai_app.competition.scheduler import Scheduler
 
     with (
         stop_on_signal() as stop,
         Store(folder) as kept,
         kept.sole_runner(),
-        closing(Hall(kept, host, warn, stop.is_set)) as hall,
+        closing(Scheduler(kept, host, warn, stop.is_set)) as hall,
     ):
         hall.gateway.guard.allowed = host_names(allow_host or ())
         hall.going, said = True, set[int]()
@@ -106,7 +106,7 @@ def run(folder: Folder, host: options.Host = LOOPBACK, allow_host: AllowHost = N
                 show(sum(done) / len(done))
                 time.sleep(0.03)
         competition = kept.read()
-    print_table(*tables.standings_table(competition))
+    print_table(*listings.standings_table(competition))
     _print_what_is_left(competition, shlex.quote(str(folder)))
     if any(game.state is State.FAILED for game in competition.qualification):
         raise typer.Exit(1)
@@ -114,8 +114,8 @@ def run(folder: Folder, host: options.Host = LOOPBACK, allow_host: AllowHost = N
 
 def _print_result(competition: Competition, game: Game) -> None:
     red, blue = competition.names(game)
-    result = f"{red} {tables.score_text(game) or 'against'} {blue}  {tables.state_text(game)}"
-    print(result.strip(), *tables.cause_lines(game)[1:], sep="\n", flush=True)
+    result = f"{red} {listings.score_text(game) or 'against'} {blue}  {listings.state_text(game)}"
+    print(result.strip(), *listings.cause_lines(game)[1:], sep="\n", flush=True)
 
 
 def _print_what_is_left(competition: Competition, folder: str) -> None:
@@ -125,7 +125,7 @@ def _print_what_is_left(competition: Competition, folder: str) -> None:
                 f"{row.team.name} forfeited {row.forfeits} of its games, because its agent failed. "
                 f"To play them again: fuzbai competition undo-forfeits {folder} {shlex.quote(row.team.name)}"
             )
-    for number, game in tables.numbered_games(competition).items():
+    for number, game in listings.numbered_games(competition).items():
         if game.state is State.FAILED:
             warn(f"Game {number} failed. To play it again: fuzbai competition replay {folder} {number}")
     if left := sum(game.state in (State.PENDING, State.FORCED) for game in competition.qualification):
@@ -149,28 +149,28 @@ def standings(folder: Folder, as_json: options.Json = False) -> None:
             )
         )
         return
-    print_table(*tables.standings_table(competition))
+    print_table(*listings.standings_table(competition))
     if competition.qualified:
         print()
-        print_table(*tables.ties_table(competition))
+        print_table(*listings.ties_table(competition))
 
 
 @app.command()
 def games(folder: Folder) -> None:
     """List the games with their numbers."""
     with Store(folder) as kept:
-        print_table(*tables.games_table(kept.read()))
+        print_table(*listings.games_table(kept.read()))
 
 
 def _on_game(folder: Path, number: int, act: Callable[[Store, Game], None]) -> None:
     with Store(folder) as kept:
-        if (game := tables.numbered_games(kept.read()).get(number)) is None:
+        if (game := listings.numbered_games(kept.read()).get(number)) is None:
             raise FuzbaiError(f"There is no game {number}. `fuzbai competition games` lists them.")
         act(kept, game)
         game = kept.read().game(*game.key)
         print(
-            "{} against {}:".format(*tables.sides(kept.read(), game)),
-            tables.score_text(game) or tables.state_text(game),
+            "{} against {}:".format(*listings.sides(kept.read(), game)),
+            listings.score_text(game) or listings.state_text(game),
         )
 
 
@@ -216,7 +216,7 @@ def withdraw(
     """Withdraw a team."""
     with Store(folder) as kept:
         organiser.withdraw(kept, name, undo)
-        print_table(*tables.standings_table(kept.read()))
+        print_table(*listings.standings_table(kept.read()))
 
 
 @app.command()
@@ -229,9 +229,9 @@ def export(
     options.check_output(output, force, [], (".csv", ".html", ".pdf"))
     if output.suffix.lower() == ".csv":
         with Store(folder) as kept:
-            tables.save_standings(kept.read(), output)
+            listings.save_standings(kept.read(), output)
     else:
-        from fuzbai_app.ui.competition.report import write_report
+        from fuzbai_app.export.competition_report import write_report
 
         with progress("Drawing") as show:
             write_report(folder, output, show)

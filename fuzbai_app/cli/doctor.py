@@ -9,11 +9,11 @@ from importlib import metadata
 from fuzbai_app import __version__
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table
-from fuzbai_app.files import cause
-from fuzbai_app.folders import data_folder
-from fuzbai_app.hosting.jobs import Done, Work, run_job
-from fuzbai_app.hosting.link import Link
-from fuzbai_app.hosting.messages import Trouble
+from fuzbai_app.hosting.messages import Problem
+from fuzbai_app.runtime.files import cause
+from fuzbai_app.runtime.folders import data_folder
+from fuzbai_app.runtime.jobs import Done, Work, run_job
+from fuzbai_app.runtime.pipes import ParentEnd
 
 _PACKAGES = ("pybullet", "numpy", "scipy", "h5py", "PySide6-Essentials", "pyqtgraph", "PyOpenGL", "PySDL2", "fastapi")
 _EXTRAS = {"av": "video", "gymnasium": "learning", "pettingzoo": "learning", "distributed": "cluster"}
@@ -28,14 +28,14 @@ def _version(package: str) -> str:
 
 
 def _probed(work: Work) -> str:
-    with closing(Link(run_job)) as link:
+    with closing(ParentEnd(run_job)) as link:
         link.send(work)
         report = next(iter(link.receive(_PATIENCE)), None)
     if isinstance(report, Done):
         return str(report.result)
     return (
         report.text
-        if isinstance(report, Trouble)
+        if isinstance(report, Problem)
         else "The check crashed. packaging/bootstrap.py installs Qt's libraries."
     )
 
@@ -51,7 +51,7 @@ def _folder() -> str:
 
 def doctor(as_json: options.Json = False) -> None:
     """Report versions, OpenGL, gamepads and the data folder."""
-    from fuzbai_app.ui.probe import probe_gamepads, probe_graphics
+    from fuzbai_app.ui.shell.probe import probe_gamepads, probe_graphics
 
     found = {"FuzbAI": __version__, "Python": platform.python_version(), "System": platform.platform()}
     found |= {package: _version(package) for package in (*_PACKAGES, *_EXTRAS)}

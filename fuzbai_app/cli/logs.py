@@ -14,7 +14,7 @@ import typer
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table, progress
 from fuzbai_app.cli.terminal import one_line
-from fuzbai_app.stopping import Stopped, raise_if_stopped, uninterrupted
+from fuzbai_app.runtime.stopping import Stopped, raise_if_stopped, uninterrupted
 
 if TYPE_CHECKING:
     from fuzbai_app.analysis.match import Analysis
@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 
 def review(logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...", help="Match logs.")] = None) -> None:
     """Open the window on logs: one to replay, several to compare, or none for the library."""
-    from fuzbai_app.errors import FuzbaiError
+    from fuzbai_app.controllers.launch import Launch
     from fuzbai_app.recording.library import describe
-    from fuzbai_app.ui.app import open_window
-    from fuzbai_app.ui.launch import Launch
+    from fuzbai_app.runtime.errors import FuzbaiError
+    from fuzbai_app.ui.shell.app import open_window
 
     for path in logs or ():
         if fault := describe(path).fault:
@@ -40,7 +40,7 @@ def report(
     force: options.Force = False,
 ) -> None:
     """Statistics and pictures of games."""
-    from fuzbai_app.ui.exports import REPORT_SUFFIXES, report_logs
+    from fuzbai_app.export.logs import REPORT_SUFFIXES, report_logs
 
     if output:
         options.check_output(output, force, logs, REPORT_SUFFIXES)
@@ -57,14 +57,14 @@ def report(
 
 def _until_stopped(logs: list[Path], visible: bool = True) -> Iterator["Analysis"]:
     """A stop only ends the list, so that the logs before it are still reported."""
-    from fuzbai_app.ui.exports import each_analysis
+    from fuzbai_app.export.logs import each_analysis
 
     with suppress(Stopped), progress("Reading", visible) as show:
         yield from each_analysis(logs, show)
 
 
 def _print_json(logs: list[Path]) -> None:
-    from fuzbai_app.ui.exports import write_json
+    from fuzbai_app.export.logs import write_json
 
     # Through a file, so that a bad log leaves no half of a list on standard output.
     with tempfile.SpooledTemporaryFile(2**22, "w+", encoding="utf-8") as spool:
@@ -106,7 +106,7 @@ def export(
     force: options.Force = False,
 ) -> None:
     """Write a log as the lab's CSV, or as video."""
-    from fuzbai_app.ui.exports import EXPORT_SUFFIXES, export_log
+    from fuzbai_app.export.logs import EXPORT_SUFFIXES, export_log
 
     options.check_output(output, force, [log], EXPORT_SUFFIXES)
     with progress("Exporting") as show:

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from fuzbai_app.claims import claimed
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.files import cause
 from fuzbai_app.referee.rules import RuleSet
+from fuzbai_app.runtime.claims import claimed
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import cause
 from fuzbai_app.table.params import Params
 
 ParamsFile = Annotated[Path | None, typer.Option("--params", metavar="F", help="A parameter file (TOML).")]

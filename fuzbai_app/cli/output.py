@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from fuzbai_app.cli.terminal import one_line, printable, unguarded
-from fuzbai_app.stopping import raise_if_stopped
+from fuzbai_app.runtime.stopping import raise_if_stopped
 
 
 @contextmanager

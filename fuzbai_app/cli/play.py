@@ -33,7 +33,7 @@ def play(
     allow_host: AllowHost = None,
 ) -> None:
     """Open the window, set up for a game."""
-    from fuzbai_app.ui.launch import Launch
+    from fuzbai_app.controllers.launch import Launch
 
     players = tuple(None if name is None else checked(name, HUMAN, REMOTE) for name in (red, blue))
     launch = Launch(
@@ -46,6 +46,6 @@ def play(
         ports=Ports(red_port, blue_port, manage_port, host, allowed_hosts=host_names(allow_host or ())),
     )
 
-    from fuzbai_app.ui.app import open_window
+    from fuzbai_app.ui.shell.app import open_window
 
     open_window(launch)

@@ -9,7 +9,7 @@ import typer
 from fuzbai_app.cli import options
 from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import progress, warn
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 
 _FIRST_FRAME = 5.0  # s to wait for it
 
@@ -21,14 +21,14 @@ def record(
     force: options.Force = False,
 ) -> None:
     """Record a live table. It only reads, and reconnects by itself."""
-    from fuzbai_app.live.tape import Tape
-    from fuzbai_app.live.watch import Watch
+    from fuzbai_app.live.monitor import TableMonitor
+    from fuzbai_app.live.rolling_recorder import RollingRecorder
 
     if seconds is not None and not seconds > 0:
         raise FuzbaiError(f"--seconds must be above 0, not {seconds:g}.")
     options.check_output(output, force, [])
-    with stop_on_signal() as stop, progress("Recording") as show, Watch(url) as watch:
-        watch.record(tape := Tape(output, warn, to_file=True, overwrite=force))
+    with stop_on_signal() as stop, progress("Recording") as show, TableMonitor(url) as watch:
+        watch.record(tape := RollingRecorder(output, warn, to_file=True, overwrite=force))
         began, fault = time.perf_counter(), ""
         while not stop.is_set() and not tape.failed and (seconds is None or watch.elapsed < seconds):
             time.sleep(0.02)

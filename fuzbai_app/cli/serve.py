@@ -10,13 +10,13 @@ from fuzbai_app.agents.roster import REMOTE, checked
 from fuzbai_app.cli import options
 from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import warn
-from fuzbai_app.files import replacing
-from fuzbai_app.folders import RESOURCES
-from fuzbai_app.hosting.messages import Called, NewGame, Recording, Report, Trouble
+from fuzbai_app.hosting.messages import Called, NewGame, Problem, Recording, Report
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.rest.guard import host_names
 from fuzbai_app.rest.ports import LOOPBACK, Ports
+from fuzbai_app.runtime.files import replacing
+from fuzbai_app.runtime.folders import RESOURCES
 from fuzbai_app.table.events import Call
 from fuzbai_app.table.teams import Team
 
@@ -45,8 +45,8 @@ def serve(
     start: options.Start = False,
 ) -> None:
     """Run a real-time table without a window, for agents that speak the REST API. Ctrl+C ends it."""
+    from fuzbai_app.hosting.hosted_game import HostedGame
     from fuzbai_app.hosting.open_table import OpenTable
-    from fuzbai_app.hosting.table import Table
 
     seats = Seat(checked(red, REMOTE)), Seat(checked(blue, REMOTE))
     setup = Setup(seats, Rules(rules, seconds, goals), options.load_params(params), seed, record)
@@ -56,7 +56,7 @@ def serve(
         for team in Team:
             print(f"{team.label.title()} ({seats[team].label}): {opened.stations[team].address}")
         print(f"Management: {opened.manage_address}" + " (POST /start begins a game)" * (not start), flush=True)
-        table = Table(NewGame(0, setup, start, opened.ports), _print_news, opened)
+        table = HostedGame(NewGame(0, setup, start, opened.ports), _print_news, opened)
         try:
             while not stop.is_set():
                 time.sleep(table.pacer.wait(time.perf_counter()))
@@ -66,7 +66,7 @@ def serve(
 
 
 def _print_news(report: Report) -> None:
-    if isinstance(report, Trouble):
+    if isinstance(report, Problem):
         warn(report.text)
     elif isinstance(report, Recording):
         print(f"Recording {report.log}", flush=True)

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TextIO
 
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.files import cause
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import cause
 
 # Control characters but for tab and newline, and those that reorder a line or break it.
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

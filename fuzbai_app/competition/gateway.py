@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from typing import Any
 
 from fuzbai_app.competition.model import Entrant
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.hosting.link import Post
 from fuzbai_app.rest.guard import Guard
+from fuzbai_app.rest.mailbox import SeatView, TeamMailbox, Traffic
 from fuzbai_app.rest.ports import address_of, listen
-from fuzbai_app.rest.station import SeatView, Station, Traffic
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.pipes import ChildEnd
 from fuzbai_app.table.commands import Command
 
-Line = Post[SeatView, list[Command]]
+Line = ChildEnd[SeatView, list[Command]]
 
 
-class _Switched(Station):
+class _Switched(TeamMailbox):
     def __init__(self, address: str) -> None:
         super().__init__(address)
         self.line: Line | None = None
@@ -69,7 +69,7 @@ class Gateway:
     def route(self, team: int, pipe: Any) -> None:
         """Until the table hangs up its end of the pipe."""
         if station := self._stations.get(team):
-            station.line = Post(pipe)
+            station.line = ChildEnd(pipe)
             threading.Thread(target=_carry, args=(station, station.line), daemon=True).start()
 
 

@@ -9,8 +9,8 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
 

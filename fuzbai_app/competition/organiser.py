@@ -23,8 +23,8 @@ from fuzbai_app.competition.model import (
     State,
 )
 from fuzbai_app.competition.store import Store
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.rest.ports import LOOPBACK, listen
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.names import is_plain
 from fuzbai_app.table.teams import Team
 

@@ -11,8 +11,8 @@ from typing import Self
 from fuzbai_app.competition import version1
 from fuzbai_app.competition.model import MAX_TEAMS, Competition, Entrant, Format, Game, Reason, Round, Standing, State
 from fuzbai_app.competition.version1 import Row
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.files import replacing
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import replacing
 from fuzbai_app.table.names import plain
 
 FILE = "competition.sqlite"

@@ -9,9 +9,9 @@ from typing import Any
 from fuzbai_app.agents.person import Input
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.referee import Scoreboard
+from fuzbai_app.rest.mailbox import Traffic
 from fuzbai_app.rest.manager import Asked
 from fuzbai_app.rest.ports import Ports
-from fuzbai_app.rest.station import Traffic
 from fuzbai_app.table.events import Event
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.params import Params
@@ -45,12 +45,12 @@ class Speed:
 
 
 @dataclass(frozen=True)
-class Feel:
+class HandInput:
     team: Team
     news: Input
 
 
-Order = NewGame | Do | Pause | Speed | Feel | Params | Asked
+Order = NewGame | Do | Pause | Speed | HandInput | Params | Asked
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ class Called:
 
 
 @dataclass(frozen=True)
-class Trouble:
+class Problem:
     text: str
     fatal: bool = False  # the process can do no more
 
@@ -100,4 +100,4 @@ class Renewed:
     anew: bool
 
 
-Report = Snapshot | Called | Trouble | Recording | Hosting | Renewed
+Report = Snapshot | Called | Problem | Recording | Hosting | Renewed

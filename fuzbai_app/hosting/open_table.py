@@ -8,9 +8,9 @@ from functools import partial
 from fuzbai_app.agents.remote import Remote
 from fuzbai_app.match.match import Match
 from fuzbai_app.rest.guard import Guard
+from fuzbai_app.rest.mailbox import SeatView, TeamMailbox
 from fuzbai_app.rest.manager import Manager
 from fuzbai_app.rest.ports import Ports, address_of, listen
-from fuzbai_app.rest.station import SeatView, Station
 from fuzbai_app.table.rod import OWN_INDICES
 from fuzbai_app.table.teams import Team
 
@@ -42,7 +42,7 @@ class OpenTable:
         with ExitStack() as stack:
             places = (ports.host, ports.red), (ports.host, ports.blue), (ports.manage_host, ports.manage)
             *teams, manage = listeners = [stack.enter_context(listen(*place)) for place in places]
-            self.stations = red, blue = [Station(address_of(listener)) for listener in teams]
+            self.stations = red, blue = [TeamMailbox(address_of(listener)) for listener in teams]
             self.manage_address = address_of(manage)
             apps = team_port(red, blue), team_port(blue), forgiving(manage_app(self.manager))
             self._open = partial(Server, dict(zip(listeners, apps, strict=True)), Guard(ports.allowed_hosts, warn))

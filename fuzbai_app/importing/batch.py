@@ -5,10 +5,10 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.importing.options import Options
 from fuzbai_app.importing.sheet import Sheet
 from fuzbai_app.importing.trace import import_to
+from fuzbai_app.runtime.errors import FuzbaiError
 
 
 class Batch(NamedTuple):

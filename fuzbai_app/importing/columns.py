@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 
 SKIP = "-"
 ROD_ROLES = [f"rod{rod}_{part}" for rod in range(8) for part in ("p", "fi")]

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Floats
 
 UNREADABLE = math.inf  # as against NaN, for a cell that says there is no value

@@ -4,8 +4,8 @@ import math
 import re
 from dataclasses import dataclass
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.importing.columns import DURATIONS, LENGTHS
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.table import FUZBAI, Table
 
 ANGLES = {"rad": 1.0, "deg": math.pi / 180, "turns": math.tau, "64": math.tau / 64}

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.reading import Columns
 from fuzbai_app.recording.log import Column
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Floats
 
 _SAME = 1e-6  # s

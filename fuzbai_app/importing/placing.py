@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.columns import LENGTHS
 from fuzbai_app.importing.options import Options, Size
 from fuzbai_app.importing.plausibility import fits
 from fuzbai_app.importing.reading import Columns
 from fuzbai_app.recording.log import Column
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.table import Table
 

@@ -6,7 +6,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.importing.columns import SKIP, checked_roles, given_roles, header_roles, named
 from fuzbai_app.importing.numbers import decimal_mark, read_flags, read_numbers
 from fuzbai_app.importing.options import Options
@@ -14,6 +13,7 @@ from fuzbai_app.importing.sheet import Sheet
 from fuzbai_app.importing.stamps import Stamps, are_stamps
 from fuzbai_app.recording.layout import MAX_FRAMES
 from fuzbai_app.recording.log import Column
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Floats
 
 _TOTALS = {"total", "totals", "sum", "mean", "average", "median", "min", "max"}

@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.options import ANGLES, Options
 from fuzbai_app.importing.reading import Columns
 from fuzbai_app.recording.log import Column
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Floats
 
 _MOST_RADIANS = 1.15 * math.tau  # a drive is sent at most a turn either way, and may overshoot

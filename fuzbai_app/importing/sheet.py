@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from itertools import islice, takewhile, zip_longest
 from pathlib import Path
 
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.files import cause
 from fuzbai_app.importing.columns import is_header, is_unit
 from fuzbai_app.importing.numbers import is_marker
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import cause
 
 MAX_BYTES = 400 * 1024**2
 MAX_LINE = 10_000

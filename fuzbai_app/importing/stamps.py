@@ -7,7 +7,7 @@ from datetime import date
 
 import numpy as np
 
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Floats
 
 DAY = 86_400

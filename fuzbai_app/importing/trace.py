@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import tomli_w
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.columns import ROD_ROLES
 from fuzbai_app.importing.options import Options
@@ -21,6 +20,7 @@ from fuzbai_app.importing.timing import row_times
 from fuzbai_app.importing.velocities import checked_velocity, derived_velocity
 from fuzbai_app.recording.log import Column, Frames, Header, MatchLog, now
 from fuzbai_app.recording.writer import save_log
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.table import Table
 

@@ -6,7 +6,7 @@ from typing import Any
 import gymnasium
 
 from fuzbai_app.agents.roster import checked, make_agent
-from fuzbai_app.learning import arena
+from fuzbai_app.learning import episodes
 from fuzbai_app.learning.policy import Vector
 from fuzbai_app.match.drills import SPARRING_PARTNER, Training
 from fuzbai_app.match.setup import Seat, Setup
@@ -23,18 +23,18 @@ class FuzbaiEnv(gymnasium.Env[Vector, Vector]):
         task: str = "game",
         opponent: str = SPARRING_PARTNER,
         params: Params | None = None,
-        randomise: arena.Ranges | None = None,
+        randomise: episodes.Ranges | None = None,
         seconds: float = 120.0,
         goals: int = 5,
         rules: str = "qualification",
     ) -> None:
-        self.observation_space, self.action_space = arena.observation_space(), arena.action_space()
+        self.observation_space, self.action_space = episodes.observation_space(), episodes.action_space()
         seats, training = (
             (Seat("learner"), Seat(checked(opponent))),
             None if task == "game" else Training(task, attempts=0),
         )
         setup = Setup(seats, Rules(RuleSet(rules), seconds, goals), params or Params(), training=training)
-        self.arena = arena.Arena(setup, make_agent(seats[1].player), randomise)
+        self.arena = episodes.EpisodeRunner(setup, make_agent(seats[1].player), randomise)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Vector, dict[str, Any]]:
         super().reset(seed=seed)

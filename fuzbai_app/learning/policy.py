@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table import rows as at
 from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.commands import Command

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from pettingzoo import ParallelEnv
 
-from fuzbai_app.learning import arena
+from fuzbai_app.learning import episodes
 from fuzbai_app.learning.policy import Vector
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import Rules, RuleSet
@@ -25,16 +25,16 @@ class SelfPlayEnv(ParallelEnv):  # type: ignore[misc]
     def __init__(
         self,
         params: Params | None = None,
-        randomise: arena.Ranges | None = None,
+        randomise: episodes.Ranges | None = None,
         seconds: float = 120.0,
         goals: int = 5,
         rules: str = "qualification",
     ) -> None:
         self.possible_agents, self.agents = list(_TEAMS), list[str]()
-        self.observation_spaces = {name: arena.observation_space() for name in _TEAMS}
-        self.action_spaces = {name: arena.action_space() for name in _TEAMS}
+        self.observation_spaces = {name: episodes.observation_space() for name in _TEAMS}
+        self.action_spaces = {name: episodes.action_space() for name in _TEAMS}
         setup = Setup((Seat("red"), Seat("blue")), Rules(RuleSet(rules), seconds, goals), params or Params())
-        self.arena, self._random = arena.Arena(setup, None, randomise), np.random.default_rng()
+        self.arena, self._random = episodes.EpisodeRunner(setup, None, randomise), np.random.default_rng()
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.rest.client import TableClient
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.wire.replies import Reading, Score
 
 TIMEOUT = 2.0  # s

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fuzbai_app.agents.person import Input
-from fuzbai_app.hosting.messages import Called, Trouble
-from fuzbai_app.live.watch import Health
+from fuzbai_app.hosting.messages import Called, Problem
+from fuzbai_app.live.monitor import Health
 from fuzbai_app.match.setup import Seat
 from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.table.frames import Frame, Observation
@@ -77,4 +77,4 @@ class Disarmed:
         return f"Disarmed, but the order to hold failed, so the rods may still move: {self.unanswered} {self.reason}"
 
 
-Report = Status | Called | Disarmed | Trouble
+Report = Status | Called | Disarmed | Problem

@@ -4,18 +4,18 @@ import signal
 import sys
 import time
 
-from fuzbai_app.hosting.link import Post
-from fuzbai_app.hosting.pacer import Pacer
-from fuzbai_app.live.cockpit import Cockpit
+from fuzbai_app.live.controller import LiveController
 from fuzbai_app.live.messages import Connect, Order, Report, Status
+from fuzbai_app.runtime.pacing import Pacer
+from fuzbai_app.runtime.pipes import ChildEnd
 
 
-def run_live(post: Post[Order, Report]) -> None:
+def run_live(post: ChildEnd[Order, Report]) -> None:
     signal.signal(signal.SIGTERM, lambda *_: setattr(post, "open", False))  # even then, disarm first
     first = post.first(Connect)
     if first is None:
         return
-    cockpit = Cockpit(first.address, lambda report: post.send(report, droppable=isinstance(report, Status)))
+    cockpit = LiveController(first.address, lambda report: post.send(report, droppable=isinstance(report, Status)))
     pacer = Pacer(time.perf_counter())
     try:
         while post.open:

@@ -6,9 +6,9 @@ import time
 from collections.abc import Iterable
 from contextlib import closing
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.live.unexpected import unexpected
 from fuzbai_app.rest.client import TableClient
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.commands import Command
 
 _TIMEOUT = 0.4  # s for each step of a request

@@ -1,6 +1,6 @@
 """Faults of our own, in a process that has to carry on."""
 
-from fuzbai_app.crashes import log_crash
+from fuzbai_app.runtime.crashes import log_crash
 
 
 def unexpected(error: Exception) -> str:

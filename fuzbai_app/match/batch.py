@@ -4,11 +4,11 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.match.drill_match import new_match
 from fuzbai_app.match.seating import seat_player
 from fuzbai_app.match.setup import Setup
-from fuzbai_app.processes import parallel_map
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.processes import parallel_map
 from fuzbai_app.table.events import Call
 
 MAX_GAMES = 100_000

@@ -7,12 +7,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.files import cause
 from fuzbai_app.match.batch import Result, play_game
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.recording.recorder import copy_into_folder
-from fuzbai_app.stopping import Stopped, uninterrupted
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import cause
+from fuzbai_app.runtime.stopping import Stopped, uninterrupted
 
 _WAIT = 10  # s for the scheduler, and again for a worker
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Role, Team
 

@@ -84,7 +84,7 @@ class Match:
                 people=" ".join(team.label for team, player in self._seated if isinstance(player, Person)),
             )
             self._recorder = Recorder.into(setup.record, header, self._warn)
-            if setup.hasty:
+            if setup.unpaced:
                 self._recorder.game_seconds = math.inf
             self._recorder.frame(self.frame, self.sim.observe(Team.RED))
             self.log = self._recorder.path

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.agents.roster import REMOTE, is_file, shown
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.match.drills import Training
 from fuzbai_app.referee.rules import Rules
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.params import Params, fit_together
 from fuzbai_app.table.table import FUZBAI, Table
@@ -34,7 +34,7 @@ class Setup:
     record: Path | None = None  # the folder for its log
     situation: Frame | None = None  # if given, the game is one rally from here
     training: Training | None = None  # if given, it is a drill
-    hasty: bool = False  # at full speed, and with its log kept safe by the wall clock alone
+    unpaced: bool = False  # at full speed, and with its log kept safe by the wall clock alone
     table: Table = FUZBAI
 
     def __post_init__(self) -> None:

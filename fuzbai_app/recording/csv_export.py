@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzbai_app.files import replacing
 from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.runtime.files import replacing
 from fuzbai_app.table.frames import CLEAR_VIEW
 
 COLUMNS = ["Timestamp", "Ball_x", "Ball_y", "Ball_vx", "Ball_vy", "Ball_size"] + [

@@ -9,11 +9,11 @@ from typing import Any
 import h5py
 import numpy as np
 
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.files import cause
 from fuzbai_app.recording.layout import FORMAT, GROUPS, MAX_OTHER_ROWS, MAX_ROWS, VERSION
 from fuzbai_app.recording.log import Column
-from fuzbai_app.stopping import uninterrupted
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import cause
+from fuzbai_app.runtime.stopping import uninterrupted
 
 MAX_BYTES = 2**30
 EPOCH_TIMES = 1e8  # s; a later time is counted from 1970, not from the start of a game

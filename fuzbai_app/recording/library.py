@@ -9,13 +9,13 @@ from pathlib import Path
 
 import h5py
 
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.files import cause, replacing
-from fuzbai_app.folders import RESOURCES
 from fuzbai_app.recording.inspection import Unreadable, attribute, datasets, opened
 from fuzbai_app.recording.layout import MAX_NOTE, MAX_ROWS, columns_of, storable, write_group
 from fuzbai_app.recording.log import Bookmark, Header, is_abandoned
 from fuzbai_app.recording.reader import read_events, read_header
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import cause, replacing
+from fuzbai_app.runtime.folders import RESOURCES
 from fuzbai_app.table.events import tally
 
 SUFFIXES = (".h5", ".hdf5")

@@ -8,9 +8,9 @@ from typing import Any
 import h5py
 import numpy as np
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.recording.inspection import attribute, opened, read_group
 from fuzbai_app.recording.log import Bookmark, CameraReports, Frames, Header, MatchLog, Orders, ParameterChange
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table import rows as at
 from fuzbai_app.table.events import GOALS, Call, Event
 from fuzbai_app.table.params import Params, fit_together

@@ -9,12 +9,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.files import cause
 from fuzbai_app.recording.layout import GROUPS, MAX_FRAMES, columns_of, event_row
 from fuzbai_app.recording.log import Header, ParameterChange
 from fuzbai_app.recording.writer import GrowingLog
-from fuzbai_app.stopping import stop_requested, uninterrupted
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import cause
+from fuzbai_app.runtime.stopping import stop_requested, uninterrupted
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.events import Event
 from fuzbai_app.table.frames import Frame, Observation

@@ -11,10 +11,10 @@ from typing import BinaryIO
 
 import h5py
 
-from fuzbai_app.files import replacing
 from fuzbai_app.recording.layout import GROUPS, Columns, columns_of, event_row, write_group, write_header
 from fuzbai_app.recording.log import Header, MatchLog
 from fuzbai_app.recording.ordered_file import OrderedFile
+from fuzbai_app.runtime.files import replacing
 from fuzbai_app.table.table_file import table_to_toml
 
 GROWING = ("frames", "cameras", "commands", "events", "parameter_changes")

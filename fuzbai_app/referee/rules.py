@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 
 MAX_SECONDS = 24 * 3600.0
 MAX_GOALS = 10**9

@@ -3,8 +3,8 @@
 import re
 from urllib.parse import SplitResult, urlsplit
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.rest.ports import Ports
+from fuzbai_app.runtime.errors import FuzbaiError
 
 _ROUTE = re.compile(r"(/Camera/State|/State|/docs)?/*$", re.IGNORECASE)
 

@@ -11,8 +11,8 @@ from pydantic_core import to_json
 from starlette.requests import ClientDisconnect
 
 from fuzbai_app import __version__
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.rest.guard import Guard
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.names import plain
 
 MAX_BODY = 64 * 1024

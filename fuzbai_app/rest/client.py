@@ -6,8 +6,8 @@ from contextlib import closing, suppress
 
 import httpx
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.rest.address import table_url
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.commands import Command
 from fuzbai_app.wire.commands import write_commands
 from fuzbai_app.wire.replies import Reading, Score, read_score, read_state

@@ -6,7 +6,7 @@ import socket
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 
 _HOST = re.compile(r"(?:https?://)?(?:\[(?P<ip>[\w:.%]{2,60})\]|(?P<name>\w[\w.-]{0,252}))(?::\d*)?/?", re.ASCII)
 _FOREIGN_PAGE = "Refused: the request comes from a foreign web page."

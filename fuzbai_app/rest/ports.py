@@ -6,8 +6,8 @@ import os
 import socket
 from dataclasses import dataclass
 
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.files import cause
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import cause
 
 LOOPBACK = "127.0.0.1"
 EVERYWHERE = "0.0.0.0"

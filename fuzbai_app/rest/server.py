@@ -12,12 +12,12 @@ from fastapi import FastAPI, Request
 from fastapi.routing import APIRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from fuzbai_app.errors import FuzbaiError
 from fuzbai_app.rest.app import refused
 from fuzbai_app.rest.connection import Connection
 from fuzbai_app.rest.guard import Guard
-from fuzbai_app.rest.station import Station
+from fuzbai_app.rest.mailbox import TeamMailbox
 from fuzbai_app.rest.team_routes import team_app
+from fuzbai_app.runtime.errors import FuzbaiError
 
 _POLLED = ("/Camera/State", "/State", "/Motors/SendCommand")
 _BLUE = re.compile(rb"(^|&)blue=(true|1)/?(&|$)", re.IGNORECASE)
@@ -34,7 +34,7 @@ def forgiving(app: FastAPI) -> ASGIApp:
     return call
 
 
-def team_port(station: Station, blue: Station | None = None) -> ASGIApp:
+def team_port(station: TeamMailbox, blue: TeamMailbox | None = None) -> ASGIApp:
     """If `blue` is given, callers that add ?blue=True reach it."""
     api = team_app()
     app = forgiving(api)

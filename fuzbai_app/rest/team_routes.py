@@ -6,7 +6,7 @@ from fastapi import FastAPI, Request, Response
 
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.rest.app import Refusal, body_of, new_app, refuse_foreign, reply, takes
-from fuzbai_app.rest.station import SeatView, Station
+from fuzbai_app.rest.mailbox import SeatView, TeamMailbox
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.wire import state
@@ -20,7 +20,7 @@ _STATES = {PlayMode.WAITING: 0, PlayMode.SERVE: 1, PlayMode.PAUSED: 1, PlayMode.
 
 
 def _view(request: Request, to_order: bool = False) -> SeatView:
-    station: Station = request.scope["station"]
+    station: TeamMailbox = request.scope["station"]
     view = station.view
     if view is None:
         raise Refusal(503, "This team has no seat just now.")

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.sim.ball import Ball
 from fuzbai_app.sim.bullet.world import World
 from fuzbai_app.sim.cameras import Cameras, Truth

@@ -7,7 +7,7 @@ from xml.etree import ElementTree as Xml
 import numpy as np
 from scipy.spatial import ConvexHull
 
-from fuzbai_app.files import replacing
+from fuzbai_app.runtime.files import replacing
 from fuzbai_app.sim import shapes
 from fuzbai_app.table.drives import MOTOR_FORCE, TORQUE
 from fuzbai_app.table.params import Params

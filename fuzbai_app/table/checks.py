@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table import ramps
 from fuzbai_app.table.rod import RodLayout
 from fuzbai_app.table.teams import Role, Team

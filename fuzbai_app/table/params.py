@@ -9,7 +9,7 @@ from typing import Any
 import pydantic
 import tomli_w
 
-from fuzbai_app.files import replacing
+from fuzbai_app.runtime.files import replacing
 from fuzbai_app.table import toml_file
 from fuzbai_app.table.checks import LIMITS
 from fuzbai_app.table.table import FUZBAI, Table

@@ -10,8 +10,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from fuzbai_app.errors import FuzbaiError
-from fuzbai_app.files import cause
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import cause
 
 MAX_BYTES = 64 * 1024
 MAX_DEPTH = 8

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import pydantic
 
-from fuzbai_app.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.commands import Command
 from fuzbai_app.wire.state import Json
 

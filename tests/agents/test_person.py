@@ -34,10 +34,10 @@ def test_a_tap_is_fine_and_a_hold_is_fast():
     moved = []
     for ticks in (0, 7, 30):
         person, match = seated(Scheme.MANUAL)
-        person.feel(Input(0, Press.ROD_BACK))
-        person.feel(Input(0, Grip(slide=1)))
+        person.handle_input(Input(0, Press.ROD_BACK))
+        person.handle_input(Input(0, Grip(slide=1)))
         run(match, ticks)
-        person.feel(Input(0, Grip()))
+        person.handle_input(Input(0, Grip()))
         moved.append((run(match, 30).rod_position[1] - 0.5) * FUZBAI.own_rods[1].travel)
     assert 0 < moved[0] < 0.003 < moved[1] < 0.015
     assert moved[2] > 0.14
@@ -46,7 +46,7 @@ def test_a_tap_is_fine_and_a_hold_is_fast():
 @pytest.mark.parametrize(("press", "low", "high"), [(Press.KICK, 4, 9), (Press.PASS, 0.4, 1.5)])
 def test_a_kick_near_the_ball_lines_itself_up(press, low, high):
     person, match = seated(situation=frame(ball=(0.54, 0.385), angles={4: 1.5}))
-    person.feel(Input(0, press))
+    person.handle_input(Input(0, press))
     assert low < max(run(match, 1).ball_velocity[0] for _ in range(40)) < high
 
 
@@ -58,15 +58,15 @@ def test_other_rods_get_out_of_the_way_only_when_assisted():
 
 def test_a_held_turn_goes_round_and_comes_upright_the_short_way():
     person, match = seated()
-    person.feel(Input(0, Grip(turn=1)))
+    person.handle_input(Input(0, Grip(turn=1)))
     run(match, 80)
-    person.feel(Input(0, Grip()))
+    person.handle_input(Input(0, Grip()))
     assert run(match, 80).rod_angle[3] == pytest.approx(-6.283, abs=0.01)
 
 
 def test_two_hands_never_hold_one_rod():
     person = Person(Scheme.TWO_HANDED)
-    person.feel(Input(0, Press.ROD_FORWARD))
+    person.handle_input(Input(0, Press.ROD_FORWARD))
     assert person.held == [3, 2]
 
 
@@ -83,9 +83,9 @@ def novice_game(seed):
             rod = FUZBAI.own_rods[held[-1]]
             position = match.frame.rod_position[rod.index]
             way = float(rod.position_for(y + chance.gauss(0, 0.02), position) - position) * rod.travel
-            person.feel(Input(0, Grip(slide=(way > 0.025) - (way < -0.025))))
+            person.handle_input(Input(0, Grip(slide=(way > 0.025) - (way < -0.025))))
             if abs(x - rod.x) < 0.08 and chance.random() < 0.4:
-                person.feel(Input(0, Press.KICK))
+                person.handle_input(Input(0, Press.KICK))
     return match.referee.score, held
 
 

@@ -6,10 +6,10 @@ import pytest
 
 from fuzbai_app import FuzbaiError, Params, Simulator, Team
 from fuzbai_app.agents.steps import RodSteps
+from fuzbai_app.calibration.dataset import Dataset, read_dataset
 from fuzbai_app.calibration.fit import fit
 from fuzbai_app.calibration.result import score
 from fuzbai_app.calibration.segments import Kind
-from fuzbai_app.calibration.study import Study, study_logs
 from fuzbai_app.calibration.track import steadied
 from fuzbai_app.recording.log import Frames, Header, MatchLog
 from fuzbai_app.recording.recorder import Recorder
@@ -38,7 +38,7 @@ def rolled_by_hand(count, deceleration=0.1, drag=0.25, noise=0.001):
 
 
 def studied(log):
-    study = Study()
+    study = Dataset()
     study.add_log(log)
     return study
 
@@ -95,7 +95,7 @@ def test_arrival_times_are_put_back_on_the_beat():
 
 def test_hidden_parameters_are_recovered_from_play(tmp_path):
     truth = hidden_params(3)
-    study = study_logs([stripped_log(truth, 70, 3, tmp_path)])
+    study = read_dataset([stripped_log(truth, 70, 3, tmp_path)])
     found = fit(study, Params(), jobs=2).params
     assert {case.segment.kind for case in study.cases} >= set(Kind) - {Kind.CONTACT}
     rolling = [p.floor.rolling_deceleration + p.floor.drag / 2 for p in (found, truth)]
@@ -118,7 +118,7 @@ def test_the_rod_steps_give_every_drive_limit_and_the_delay(tmp_path):
             sim.step()
             recorder.frame(sim.state(), sim.observe(Team.RED))
     recorder.close()
-    estimates = fit(study_logs([recorder.path]), Params(), jobs=1).estimates
+    estimates = fit(read_dataset([recorder.path]), Params(), jobs=1).estimates
     for key in [key for key in estimates if key.startswith(("drives", "cameras.delay"))]:
         assert estimates[key].value == pytest.approx(truth.get(key), rel=0.03), key
 

@@ -13,9 +13,9 @@ import pytest
 from fuzbai_app import FuzbaiError
 from fuzbai_app.cli.app import run
 from fuzbai_app.cli.options import check_output
+from fuzbai_app.export.logs import export_log
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.ui.exports import export_log
 from tests.support import FIXTURES, SAMPLE, copy_of, fuzbai
 
 NO_SCREEN = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "WAYLAND_DISPLAY")}
@@ -117,7 +117,7 @@ def test_a_report_holds_few_logs_at_a_time(tmp_path, monkeypatch, options):
         return log
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("fuzbai_app.ui.exports.load_log", noting)
+    monkeypatch.setattr("fuzbai_app.export.logs.load_log", noting)
     assert run(["report", *[str(FIXTURES / "log-v1.h5")] * 6, *options]) == 0
     assert len(most) == 6
     assert max(most) <= 2

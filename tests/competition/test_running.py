@@ -12,10 +12,10 @@ import pytest
 
 from fuzbai_app.competition import organiser
 from fuzbai_app.competition.bracket import Bracket
-from fuzbai_app.competition.hall import Hall
+from fuzbai_app.competition.listings import numbered_games
 from fuzbai_app.competition.model import Reason, State
+from fuzbai_app.competition.scheduler import Scheduler
 from fuzbai_app.competition.store import Store
-from fuzbai_app.competition.tables import numbered_games
 from fuzbai_app.recording.reader import load_log
 from tests.agents.test_files import agent_file
 from tests.served import Caller, free_ports, playing
@@ -73,7 +73,7 @@ def hall_of():
     with contextlib.ExitStack() as stack:
 
         def opened(kept):
-            hall = stack.enter_context(contextlib.closing(Hall(stack.enter_context(kept), "127.0.0.1", print)))
+            hall = stack.enter_context(contextlib.closing(Scheduler(stack.enter_context(kept), "127.0.0.1", print)))
             hall.gateway.open(kept.read().teams.values())
             hall.going = True
             return hall, lambda condition: until(lambda: (hall.update(), condition())[1], 60)

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from fuzbai_app import FuzbaiError
-from fuzbai_app.competition import organiser, store, tables
+from fuzbai_app.competition import listings, organiser, store
 from fuzbai_app.competition.bracket import BYE, Bracket
 from fuzbai_app.competition.model import Ended, Entrant, Format, Game, Round, State, double_round_robin
 from fuzbai_app.competition.standings import standings
@@ -76,7 +76,7 @@ def test_a_file_of_each_version_opens(tmp_path, version):
 def test_the_standings_say_what_they_count(tmp_path, scoring, title, won):
     with opened(tmp_path, 2, scoring) as kept:
         qualify(kept, {(A, B): ((1, 0), (1, 0))})
-        header, rows = tables.standings_table(kept.read())
+        header, rows = listings.standings_table(kept.read())
     assert dict(zip(header, rows[0], strict=True))[title] == won
 
 
@@ -155,7 +155,7 @@ def test_names_stay_text_and_clashes_are_refused_by_name(tmp_path):
             organiser.register(kept, " Z\u030cOGA", "pro")
         with pytest.raises(FuzbaiError, match=f"Late: Port {taken.getsockname()[1]} is taken"):
             organiser.register(kept, "Late", "remote", taken.getsockname()[1])
-        tables.save_standings(kept.read(), tmp_path / "s.csv")
+        listings.save_standings(kept.read(), tmp_path / "s.csv")
     rows = csv.DictReader((tmp_path / "s.csv").read_text("utf-8-sig").splitlines())
     assert [row["Team"] for row in rows] == ["'=1+1", "Žoga", "../'; DROP TABLE teams"]
 

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from fuzbai_app import FuzbaiError
-from fuzbai_app.competition import organiser, store, tables
+from fuzbai_app.competition import listings, organiser, store
 from fuzbai_app.competition.model import Ended, Game, Reason, Standing, State
 from fuzbai_app.competition.store import Store
 from fuzbai_app.table.teams import Team
@@ -29,7 +29,7 @@ def test_every_word_of_version_1_keeps_its_meaning(tmp_path):
         Standing.RETIRED,
     ]
     games = {(game.red, game.blue): game for game in competition.games.values() if not game.tie}
-    assert {pair: (game.state, game.counted, tables.state_text(game)) for pair, game in games.items()} == {
+    assert {pair: (game.state, game.counted, listings.state_text(game)) for pair, game in games.items()} == {
         (1, 2): (State.FINISHED, (5, 2), ""),
         (2, 1): (State.FINISHED, (1, 1), "finished: entered by hand"),
         (1, 3): (State.VOID, None, "void"),
@@ -66,4 +66,4 @@ def test_a_forfeit_is_kept_and_never_better_than_the_score_was(tmp_path, score, 
     with Store(tmp_path) as kept:
         (game,) = kept.read().forfeits(5)
     assert game.counted == counted
-    assert tables.state_text(game).isprintable()
+    assert listings.state_text(game).isprintable()

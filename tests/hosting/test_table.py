@@ -7,13 +7,13 @@ import time
 import psutil
 import pytest
 
-from fuzbai_app.hosting.link import Link, Post
+from fuzbai_app.hosting.hosted_game import HostedGame
 from fuzbai_app.hosting.messages import Called, NewGame, Snapshot
-from fuzbai_app.hosting.pacer import Pacer
-from fuzbai_app.hosting.table import Table
 from fuzbai_app.hosting.table_process import run_table
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.runtime.pacing import Pacer
+from fuzbai_app.runtime.pipes import ChildEnd, ParentEnd
 from fuzbai_app.table.events import Call
 from tests.support import until
 
@@ -37,7 +37,7 @@ def test_a_paced_loop_sleeps_instead_of_waiting_on_its_pipe():
         def close(self):
             pass
 
-    post, began = Post(CoarsePipe()), time.perf_counter()
+    post, began = ChildEnd(CoarsePipe()), time.perf_counter()
     assert post.receive(0.008) is None
     assert time.perf_counter() - began >= 0.008
     post.close()
@@ -46,7 +46,7 @@ def test_a_paced_loop_sleeps_instead_of_waiting_on_its_pipe():
 @pytest.mark.skipif(sys.platform == "win32", reason="stops the process with a signal")
 @pytest.mark.parametrize(("blue", "paused"), [("human", True), ("club", False)])
 def test_a_stall_is_noted_and_pauses_only_a_persons_game(blue, paused):
-    link, reports = Link(run_table), []
+    link, reports = ParentEnd(run_table), []
     try:
         link.send(NewGame(1, Setup((Seat("idle"), Seat(blue))), start=True))
         until(link.receive)
@@ -66,7 +66,7 @@ def test_a_stall_is_noted_and_pauses_only_a_persons_game(blue, paused):
 
 
 def test_sleep_shows_in_the_calendar_clock_and_pauses(monkeypatch):
-    table = Table(NewGame(1, Setup((Seat("idle"), Seat("human"))), start=True), lambda _: None)
+    table = HostedGame(NewGame(1, Setup((Seat("idle"), Seat("human"))), start=True), lambda _: None)
     later = time.time() + 600
     monkeypatch.setattr(time, "time", lambda: later)
     table.tick()
@@ -75,8 +75,8 @@ def test_sleep_shows_in_the_calendar_clock_and_pauses(monkeypatch):
 
 def test_the_table_ends_with_a_killed_parent():
     script = (
-        "from fuzbai_app.hosting.link import Link; from fuzbai_app.hosting.table_process import run_table;"
-        "link = Link(run_table); print(link.pid, flush=True); input()"
+        "from fuzbai_app.runtime.pipes import ParentEnd; from fuzbai_app.hosting.table_process import run_table;"
+        "link = ParentEnd(run_table); print(link.pid, flush=True); input()"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as parent:
         child = psutil.Process(int(parent.stdout.readline()))

@@ -5,9 +5,9 @@ import time
 import pytest
 
 from fuzbai_app import Command
-from fuzbai_app.hosting.messages import Trouble
+from fuzbai_app.hosting.messages import Problem
 from fuzbai_app.live import messages as m
-from fuzbai_app.live.cockpit import Cockpit
+from fuzbai_app.live.controller import LiveController
 from fuzbai_app.match.setup import Seat
 from fuzbai_app.rest.client import TableClient
 from tests.agents.test_files import agent_file
@@ -19,7 +19,7 @@ from tests.support import until
 class Rig:
     def __init__(self, table):
         self.table, self.told, self.beating = table, [], True
-        self.cockpit = Cockpit(table.url, self.told.append)
+        self.cockpit = LiveController(table.url, self.told.append)
 
     def run(self, condition):
         def step():
@@ -35,7 +35,7 @@ class Rig:
         self.run(lambda: time.monotonic() > end)
 
     def troubles(self):
-        return " ".join(report.text for report in self.told if isinstance(report, Trouble))
+        return " ".join(report.text for report in self.told if isinstance(report, Problem))
 
     def press_arm(self, player="pro"):
         self.run(lambda: not self.told[-1].health.stale)
@@ -62,7 +62,9 @@ class Rig:
 
 @pytest.fixture
 def rig(monkeypatch):
-    monkeypatch.setattr("fuzbai_app.live.cockpit.START_WITHIN", 60, raising=False)  # a loaded machine is slow to spawn
+    monkeypatch.setattr(
+        "fuzbai_app.live.controller.START_WITHIN", 60, raising=False
+    )  # a loaded machine is slow to spawn
     with StandIn() as table:
         made = Rig(table)
         yield made
@@ -114,11 +116,11 @@ def test_a_hold_counts_the_turns_of_a_wrapped_angle(rig):
 
 def test_it_will_not_arm_without_data(rig):
     rig.cockpit.obey(m.Arm(Seat("pro")))
-    assert rig.told == [Trouble("Not armed. The data is stale.")]
+    assert rig.told == [Problem("Not armed. The data is stale.")]
 
 
 def test_frames_that_wait_to_be_taken_in_are_not_stale(rig, monkeypatch):
-    monkeypatch.setattr("fuzbai_app.live.cockpit.FROZEN", 60)
+    monkeypatch.setattr("fuzbai_app.live.controller.FROZEN", 60)
     rig.arm()
     time.sleep(0.3)  # as when an agent is slow to load
     rig.cockpit.obey(m.Heartbeat())
@@ -148,7 +150,7 @@ def test_a_driver_has_one_clock_and_no_false_serve_through_new_files(rig, tmp_pa
     times, serves = [], []
     monkeypatch.setattr("fuzbai_app.agents.player.Player.act", lambda _, seen: times.append(seen.time) or ())
     monkeypatch.setattr("fuzbai_app.agents.player.Player.served", serves.append)
-    monkeypatch.setattr("fuzbai_app.live.watch.FILE_SECONDS", 0.2)
+    monkeypatch.setattr("fuzbai_app.live.monitor.FILE_SECONDS", 0.2)
     rig.press_arm("idle")
     rig.run_for(0.1)
     rig.cockpit.obey(m.Record(tmp_path))
@@ -174,7 +176,7 @@ def test_an_agent_file_that_falters_once_is_disarmed_for_good(rig, tmp_path, ups
 
 
 def test_a_file_that_is_slow_to_get_ready_waits_for_another_press(rig, tmp_path, monkeypatch):
-    monkeypatch.setattr("fuzbai_app.live.cockpit.START_WITHIN", 0.7, raising=False)
+    monkeypatch.setattr("fuzbai_app.live.controller.START_WITHIN", 0.7, raising=False)
     (tmp_path / "upset").touch()
     path = driver(tmp_path, "time.sleep(0.8)")
     rig.press_arm(path)
@@ -224,7 +226,7 @@ def test_a_stuck_command_disarms_and_the_hold_goes_past_it(rig):
 
 
 def test_a_stuck_hold_is_said(rig, monkeypatch):
-    monkeypatch.setattr("fuzbai_app.live.cockpit._HOLD_WITHIN", 1, raising=False)
+    monkeypatch.setattr("fuzbai_app.live.controller._HOLD_WITHIN", 1, raising=False)
     rig.arm()
     rig.table.drips = 2
     assert "may still move" in rig.ending().text
@@ -256,7 +258,7 @@ def test_a_fault_in_a_built_in_agent_disarms(rig, monkeypatch, act, reason):
 def test_a_full_collection_passes_over_what_was_loaded_before():
     loaded = [[]]
     with StandIn() as table:
-        cockpit = Cockpit(table.url, print)
+        cockpit = LiveController(table.url, print)
         swept = any(thing is loaded for thing in gc.get_objects())
         cockpit.close()
     assert not swept

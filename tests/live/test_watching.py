@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 
 from fuzbai_app import FuzbaiError
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.live import watch as watching
+from fuzbai_app.live import monitor as watching
+from fuzbai_app.live.monitor import TableMonitor
 from fuzbai_app.live.referee import LiveReferee
-from fuzbai_app.live.tape import Tape
-from fuzbai_app.live.watch import Watch
+from fuzbai_app.live.rolling_recorder import RollingRecorder
 from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.recorder import Recorder
@@ -56,7 +56,7 @@ def first_camera(**fields):
 def test_the_sound_camera_stands_in_for_a_faulty_one(route, spoil):
     with StandIn(route) as table:
         table.spoil, table.angle = spoil, -16
-        with Watch(f"127.0.0.1:{table.port}{route}/") as watch:
+        with TableMonitor(f"127.0.0.1:{table.port}{route}/") as watch:
             frames_more(watch)
             assert watch.frame.ball_position[:2] == pytest.approx((0.6, 0.3), abs=1e-3)
             assert watch.frame.rod_angle == pytest.approx([-np.pi / 2] * 8)
@@ -76,7 +76,7 @@ def test_the_sound_camera_stands_in_for_a_faulty_one(route, spoil):
     ],
 )
 def test_trouble_shows_as_stale_and_passes(spoil, fault):
-    with StandIn("/Camera/State") as table, Watch(table.url) as watch:
+    with StandIn("/Camera/State") as table, TableMonitor(table.url) as watch:
         frames_more(watch)
         table.spoil = spoil
         follow(watch, lambda: watch.health().stale and fault in watch.health().fault)
@@ -85,8 +85,8 @@ def test_trouble_shows_as_stale_and_passes(spoil, fault):
 
 
 def test_slow_replies_and_a_restart_leave_gaps_and_hours_have_files(tmp_path, monkeypatch):
-    with StandIn() as table, Watch(table.url) as watch:
-        watch.record(tape := Tape(tmp_path / "day.h5", pytest.fail, to_file=True))
+    with StandIn() as table, TableMonitor(table.url) as watch:
+        watch.record(tape := RollingRecorder(tmp_path / "day.h5", pytest.fail, to_file=True))
         frames_more(watch)
         table.delay = 0.3
         follow(watch, lambda: watch.health().stale)
@@ -106,8 +106,8 @@ def test_slow_replies_and_a_restart_leave_gaps_and_hours_have_files(tmp_path, mo
 
 def test_an_exception_in_the_recorder_is_shown_and_logged_and_the_log_is_kept(tmp_path, monkeypatch, home):
     told = []
-    with StandIn() as table, Watch(table.url) as watch:
-        watch.record(tape := Tape(tmp_path / "day.h5", told.append, to_file=True))
+    with StandIn() as table, TableMonitor(table.url) as watch:
+        watch.record(tape := RollingRecorder(tmp_path / "day.h5", told.append, to_file=True))
         frames_more(watch)
         follow(watch, lambda: tape.paths and describe(tape.paths[0]).seconds)
         monkeypatch.setattr(Recorder, "frame", lambda *_, **__: 1 / 0)

@@ -5,8 +5,9 @@ import time
 import numpy as np
 import pytest
 
-from fuzbai_app import Command, FuzbaiError, Simulator, Team, processes
-from fuzbai_app.stopping import Stopped
+from fuzbai_app import Command, FuzbaiError, Simulator, Team
+from fuzbai_app.runtime import processes
+from fuzbai_app.runtime.stopping import Stopped
 
 
 def test_a_stop_keeps_jobs_that_finished_out_of_turn_and_ends_the_rest():

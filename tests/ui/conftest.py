@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 
-from fuzbai_app.hosting.pacer import MAX_BACKLOG
-from fuzbai_app.ui import theme
-from fuzbai_app.ui.app import prepare_qt
-from fuzbai_app.ui.launch import Launch
-from fuzbai_app.ui.sdl import sdl2
+from fuzbai_app.controllers.launch import Launch
+from fuzbai_app.drawing import theme
+from fuzbai_app.runtime.pacing import MAX_BACKLOG
+from fuzbai_app.ui.devices.sdl import sdl2
+from fuzbai_app.ui.shell.app import prepare_qt
 
 prepare_qt()
 
@@ -64,7 +64,7 @@ def pytest_runtest_call(item):
 
 @pytest.fixture
 def open_window(qtbot, themed, stalls):
-    from fuzbai_app.ui.window import MainWindow
+    from fuzbai_app.ui.shell.window import MainWindow
 
     windows = []
 
@@ -109,7 +109,7 @@ class VirtualPad:
 def plug_pad(qtbot):
     def plugged(window):
         pad = VirtualPad()
-        qtbot.waitUntil(lambda: bool(window.desk.gamepads.names()))
+        qtbot.waitUntil(lambda: bool(window.context.gamepads.names()))
         return pad
 
     return plugged

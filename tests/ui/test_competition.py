@@ -5,7 +5,7 @@ from fuzbai_app.competition.model import Ended, Reason, Round, State
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.rest.ports import Ports
 from fuzbai_app.table.teams import Team
-from fuzbai_app.ui.competition.dialogs import TeamDialog
+from fuzbai_app.ui.screens.competition.dialogs import TeamDialog
 from tests.served import Caller, free_ports, playing
 from tests.stand_in import StandIn
 

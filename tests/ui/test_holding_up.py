@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from fuzbai_app import Params
-from fuzbai_app.ui.crash_dialog import CrashReporter
-from fuzbai_app.ui.tuning.sets import named_sets
+from fuzbai_app.controllers.parameter_sets import named_sets
+from fuzbai_app.ui.shell.crash_dialog import CrashReporter
 from tests.support import FIXTURES, SAMPLE, copy_of, fuzbai, until
 
 
@@ -39,16 +39,16 @@ def test_closing_during_a_fit_and_an_export_leaves_nothing_and_keeps_the_sliders
     screen = window.calibrate()
     screen.open([log])
     qtbot.waitUntil(lambda: bool(screen.bench.paths), timeout=60_000)
-    window.desk.tuning.set("wall.restitution", 0.7)
+    window.context.tuning.set("wall.restitution", 0.7)
     screen.fit(screen.free)
     (tmp_path / "clip.mp4").write_text("the one before")
-    monkeypatch.setattr("fuzbai_app.ui.review.screen.file_to_save", lambda *_: tmp_path / "clip.mp4")
+    monkeypatch.setattr("fuzbai_app.ui.screens.review.screen.file_to_save", lambda *_: tmp_path / "clip.mp4")
     window.open_logs([log])
     window.review().match.playhead.select((0, 40))
     window.review().save_export(".mp4")
     qtbot.waitUntil(lambda: bool(list(tmp_path.glob(".*.part"))), timeout=90_000)
     family = [child for child in psutil.Process().children(recursive=True) if "spawn_main" in " ".join(child.cmdline())]
-    monkeypatch.setattr("fuzbai_app.ui.jobs.LAST_MOMENTS", 0.2)
+    monkeypatch.setattr("fuzbai_app.ui.widgets.jobs.LAST_MOMENTS", 0.2)
     window.close()
     until(lambda: all(not child.is_running() or child.status() == psutil.STATUS_ZOMBIE for child in family))
     assert len(family) >= 3 and (tmp_path / "clip.mp4").read_text() == "the one before"
@@ -58,8 +58,8 @@ def test_closing_during_a_fit_and_an_export_leaves_nothing_and_keeps_the_sliders
 
 def test_a_short_export_is_finished_when_the_window_closes(open_window, tmp_path, monkeypatch):
     window = open_window(review=(copy_of(FIXTURES / "log-v1.h5", tmp_path),))
-    monkeypatch.setattr("fuzbai_app.ui.review.screen.file_to_save", lambda *_: tmp_path / "game.csv")
-    monkeypatch.setattr("fuzbai_app.ui.jobs.LAST_MOMENTS", 60)
+    monkeypatch.setattr("fuzbai_app.ui.screens.review.screen.file_to_save", lambda *_: tmp_path / "game.csv")
+    monkeypatch.setattr("fuzbai_app.ui.widgets.jobs.LAST_MOMENTS", 60)
     window.review().save_export(".csv")
     window.close()
     assert len((tmp_path / "game.csv").read_text().splitlines()) > 600

@@ -5,9 +5,9 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 
-from fuzbai_app.ui.controls.keys import physical_key
-from fuzbai_app.ui.settings import Settings
-from fuzbai_app.ui.sound import Speaker, impact
+from fuzbai_app.controllers.settings import Settings
+from fuzbai_app.ui.devices.keys import physical_key
+from fuzbai_app.ui.devices.sound import Speaker, impact
 from tests.support import FIXTURES, frame
 
 

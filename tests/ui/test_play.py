@@ -8,13 +8,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from fuzbai_app import Params, Team
+from fuzbai_app.controllers.play.practice import Practice
+from fuzbai_app.controllers.scene import Scene
+from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.match.drills import Training
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.table.table import FUZBAI
-from fuzbai_app.ui.controls.dialog import ControlsDialog
-from fuzbai_app.ui.play.practice import Practice
-from fuzbai_app.ui.settings import Settings
-from fuzbai_app.ui.view.scene import Scene
+from fuzbai_app.ui.devices.dialog import ControlsDialog
 from tests.support import frame
 
 Key = Qt.Key
@@ -161,7 +161,7 @@ def test_keys_names_and_mute_are_remembered_and_a_name_stays_text(qtbot, open_wi
 
     again = open_window(None, None)
     assert (again.play.names, again.settings.muted) == (("idle", "<b>was"), True)
-    assert [again.desk.bindings.label(b) for b in ("left.kick", "left.up")] == ["W", "Space"]
+    assert [again.context.bindings.label(b) for b in ("left.kick", "left.up")] == ["W", "Space"]
     assert not again.play.card.help.isVisible()
 
 

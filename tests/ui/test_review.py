@@ -9,14 +9,14 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit, QScrollArea
 
 from fuzbai_app import Params, Team
+from fuzbai_app.controllers.play.practice import practice_at
+from fuzbai_app.controllers.review.playhead import LEAD_IN, Playhead
+from fuzbai_app.drawing.plots.maps import ShotMap
+from fuzbai_app.export.match_report import match_report
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
-from fuzbai_app.ui.dialogs import Form
-from fuzbai_app.ui.play.practice import practice_at
-from fuzbai_app.ui.plots.maps import ShotMap
-from fuzbai_app.ui.review.playhead import LEAD_IN, Playhead
-from fuzbai_app.ui.review.report import match_report
+from fuzbai_app.ui.widgets.dialogs import Form
 from tests.support import FIXTURES, SAMPLE, copy_of
 
 Key = Qt.Key
@@ -151,7 +151,7 @@ def test_a_dropped_file_opens_or_says_why_not(open_window):
 
 def test_a_report_from_the_menu_and_a_cancelled_clip(qtbot, window, tmp_path, monkeypatch):
     review, targets = window.review(), [tmp_path / "out" / "clip.mp4", tmp_path / "out" / "report.html"]
-    monkeypatch.setattr("fuzbai_app.ui.review.screen.file_to_save", lambda *_: targets.pop())
+    monkeypatch.setattr("fuzbai_app.ui.screens.review.screen.file_to_save", lambda *_: targets.pop())
     review.save_report()
     qtbot.waitUntil(lambda: not review.jobs.busy, timeout=60_000)
     review.match.playhead.select((0, 50))

@@ -1,0 +1,129 @@
+"""The competition's tables of text, the same on the screen, in the terminal and in exports."""
+
+import csv
+import unicodedata
+from pathlib import Path
+
+from fuzbai_app.competition.bracket import BYE, Bracket
+from fuzbai_app.competition.model import Competition, Game, Reason, Round, Standing, State
+from fuzbai_app.competition.standings import standings
+from fuzbai_app.runtime.files import replacing
+from fuzbai_app.table.names import plain
+
+KNOCK_OUT_COLUMNS = "Agent", "People", "Place"
+LEGEND = "Agent, People and Place are the knock-out's."
+ROUNDS = {
+    Round.QUALIFICATION: "Qualification",
+    Round.LAST_16: "Last 16",
+    Round.QUARTER_FINAL: "Quarter-final",
+    Round.SEMI_FINAL: "Semi-final",
+    Round.THIRD_PLACE: "Third place",
+    Round.FINAL: "Final",
+}
+WITHDRAWALS = {Standing.STRUCK: "withdrawn in the qualification", Standing.RETIRED: "withdrawn in the knock-out"}
+_STATES = {
+    State.PENDING: "to play",
+    State.FORCED: "to play, without waiting",
+    State.FINISHED: "finished",
+    State.FORFEIT: "forfeit",
+    State.VOID: "void",
+    State.FAILED: "failed",
+}
+_REASONS = {Reason.BY_HAND: "entered by hand", Reason.TABLE_STOPPED: "The table's process stopped unexpectedly."}
+Table = tuple[tuple[str, ...], list[tuple[object, ...]]]
+
+
+def standings_table(competition: Competition) -> Table:
+    bracket = Bracket(competition)
+    apart, places = bracket.apart(), {team: n for n, team in enumerate(bracket.final_order(), 1)}
+    results = ("Pairs won", "Pairs drawn", "Pairs lost") if competition.format.by_pairs else ("Won", "Drawn", "Lost")
+    header = "Rank", "Team", "Games", *results, "For", "Against", "Points", *KNOCK_OUT_COLUMNS
+    ranked = standings(competition)
+    rows: list[tuple[object, ...]] = [
+        (
+            rank,
+            row.team.name,
+            row.games,
+            *vars(row.results).values(),
+            row.goals_for,
+            row.goals_against,
+            row.points,
+            *map(str, apart.get(row.team.id, ("", ""))),
+            places.get(row.team.id, ""),
+        )
+        for rank, row in enumerate(ranked, 1)
+    ]
+    if any(row.forfeits for row in ranked):
+        return (*header, "Forfeits"), [(*cells, row.forfeits) for cells, row in zip(rows, ranked, strict=True)]
+    return header, rows
+
+
+def score_text(game: Game) -> str:
+    return "{} : {}".format(*game.counted) if game.counted else ""
+
+
+def cause_lines(game: Game) -> list[str]:
+    return [plain(line) for line in _REASONS.get(game.reason, game.error).splitlines()]
+
+
+def state_text(game: Game) -> str:
+    if cause := cause_lines(game):
+        return f"{_STATES[game.state]}: {cause[0]}"
+    return "" if game.state is State.FINISHED else _STATES[game.state]
+
+
+def numbered_games(competition: Competition) -> dict[int, Game]:
+    """The qualification's games, and then those of the knock-out that are known."""
+    counted = {game.key for game in competition.qualification}
+    games = enumerate([*competition.schedule, *Bracket(competition).games], 1)
+    return {number: game for number, game in games if game.tie or game.key in counted}
+
+
+def sides(competition: Competition, game: Game) -> tuple[str, str]:
+    red, blue = competition.names(game)
+    return (f"{red} (agent)", f"{blue} (people)") if game.tie else (red, blue)
+
+
+def games_table(competition: Competition) -> Table:
+    return ("Game", "Round", "Red", "Blue", "Score", "State"), [
+        (number, ROUNDS[game.tie], *sides(competition, game), score_text(game), state_text(game))
+        for number, game in numbered_games(competition).items()
+    ]
+
+
+def team_name(competition: Competition, team: int | None) -> str:
+    return "…" if team is None else "bye" if team == BYE else competition.teams[team].name
+
+
+def ties_table(competition: Competition) -> Table:
+    return ("Round", "Teams", "Advantage", "Agent 1 : people 2", "People 1 : agent 2", "Total", "Winner"), [
+        (
+            ROUNDS[tie.round],
+            " : ".join(team_name(competition, team) for team in tie.teams),
+            "{:g} : {:g}".format(*tie.advantage),
+            *(
+                [
+                    " : ".join(map(str, (game.counted or ())[::way]))
+                    for game, way in zip(tie.games, (1, -1), strict=False)
+                ]
+                or ["", ""]
+            ),
+            "{:g} : {:g}".format(*tie.total),
+            team_name(competition, tie.winner),
+        )
+        for tie in Bracket(competition).ties
+        if BYE not in tie.teams
+    ]
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would run a name that starts like a formula, so an apostrophe goes before it."""
+    return f"'{cell}" if unicodedata.normalize("NFKC", str(cell)).startswith(("=", "+", "-", "@")) else cell
+
+
+def save_standings(competition: Competition, path: Path) -> None:
+    header, rows = standings_table(competition)
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:
+        writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+        writer.writerow(header)
+        writer.writerows(map(_as_text, row) for row in rows)

@@ -1,0 +1,148 @@
+"""Runs the qualification: which game goes to which table, and what became of it."""
+
+import os
+import time
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from multiprocessing import resource_tracker
+from typing import Any
+
+from fuzbai_app.competition import game_worker as booth
+from fuzbai_app.competition import organiser
+from fuzbai_app.competition.gateway import Gateway
+from fuzbai_app.competition.model import Competition, Ended, Game, GameKey, Reason, State
+from fuzbai_app.competition.store import Store
+from fuzbai_app.hosting import messages as m
+from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.referee.rules import RuleSet
+from fuzbai_app.rest.guard import Guard
+from fuzbai_app.rest.mailbox import Traffic
+from fuzbai_app.runtime.pipes import ParentEnd
+from fuzbai_app.runtime.processes import SPAWN, starting_children
+from fuzbai_app.table.params import Params
+from fuzbai_app.table.teams import Team
+
+_GRACE = 0.7  # s for a table to close its log. One that waits for a hung agent is killed after it.
+
+
+@dataclass
+class Running:
+    game: Game
+    snapshot: m.Snapshot | None = None
+
+
+def game_setup(store: Store, game: Game, seats: tuple[Seat, Seat], unpaced: bool = False) -> Setup:
+    format_ = store.read().format
+    key = game.tie.value, game.red, game.blue
+    seed = format_.seed + zlib.crc32(repr((key, game.attempt)).encode())
+    rules = format_.rules(RuleSet.TOURNAMENT if game.tie else RuleSet.QUALIFICATION)
+    return Setup(seats, rules, Params.from_toml(format_.params), seed, store.logs, unpaced=unpaced)
+
+
+class Scheduler:
+    def __init__(
+        self, store: Store, host: str, warn: Callable[[str], None], stopping: Callable[[], bool] = lambda: False
+    ) -> None:
+        self._stopping = stopping
+        self._store, self._warn, self.gateway = store, warn, Gateway(host, Guard(warn=warn))
+        self.going = False  # whether games start by themselves
+        self.running: dict[int, Running] = {}  # by table
+        self.missing: dict[GameKey, list[int]] = {}  # the games that wait, and for which teams
+        self.traffic: dict[int, Traffic] = {}
+        self._links: dict[int, ParentEnd[m.Order, booth.Report]] = {}
+        self._leaving: list[tuple[float, ParentEnd[m.Order, booth.Report]]] = []  # each with the end of its grace
+
+    def close(self) -> None:
+        for table in list(self._links):
+            self._clear(table)
+        self.gateway.close()
+        while self._leaving:
+            deadline, link = self._leaving.pop(0)
+            link.close(grace=max(0.0, deadline - time.monotonic()))
+
+    def pause(self, paused: bool, game: Game | None = None) -> None:
+        """One game, or all of them and the schedule too."""
+        if game is None:
+            self.going = not paused
+        for table, running in self.running.items():
+            if game is None or game.key == running.game.key:
+                self._links[table].send(m.Pause("Paused by the organiser") if paused else m.Do.RESUME)
+
+    def update(self) -> list[Game]:
+        """Returns the games that have just ended."""
+        while self._leaving and self._leaving[0][0] < time.monotonic():
+            self._leaving.pop(0)[1].close(grace=0.0)
+        ended = [game for table in list(self.running) if (game := self._hear(table))]
+        competition, self.traffic = self._store.read(), self.gateway.traffic()
+        wanted = {game.key: game for game in competition.qualification if game.state in (State.PENDING, State.FORCED)}
+        for table, running in list(self.running.items()):
+            if (game := wanted.pop(running.game.key, None)) is None or game.attempt != running.game.attempt:
+                self._clear(table)
+        self._fill(competition, sorted(wanted.values(), key=lambda game: game.state is not State.FORCED))
+        return [competition.game(*game.key) for game in ended]
+
+    def _hear(self, table: int) -> Game | None:
+        link, running = self._links[table], self.running[table]
+        end = None
+        for report in link.receive():
+            if isinstance(report, m.Snapshot):
+                running.snapshot = report
+            elif isinstance(report, m.Problem):
+                self._warn(report.text)
+            else:
+                end = report
+        if end is None and link.alive:
+            return None
+        end = end or Ended(reason=Reason.TABLE_STOPPED)
+        if end.reason and self._stopping():  # the signal that stops us may have reached the table or an agent too
+            return None
+        organiser.enter_result(self._store, running.game, end)
+        del self.running[table]
+        if end.reason or not link.alive:
+            self._clear(table)
+        return running.game
+
+    def _clear(self, table: int) -> None:
+        self.running.pop(table, None)
+        link = self._links.pop(table)
+        link.hang_up()
+        self._leaving.append((time.monotonic() + _GRACE, link))
+
+    def _fill(self, competition: Competition, games: list[Game]) -> None:
+        absent = {
+            t.id for t in competition.teams.values() if t.port and not self.traffic.get(t.id, Traffic("")).connected
+        }
+        busy = {team for running in self.running.values() for team in (running.game.red, running.game.blue)}
+        free = [table for table in range(competition.format.tables) if table not in self.running]
+        self.missing = {}
+        for game in games:
+            teams, forced = {game.red, game.blue}, game.state is State.FORCED
+            if teams & absent and not forced:
+                self.missing[game.key] = sorted(teams & absent)
+            elif free and not teams & busy and (self.going or forced):
+                self._start(free.pop(0), competition, game)
+                busy |= teams
+        for table in free if not games else ():
+            if table in self._links:
+                self._clear(table)
+
+    def _start(self, table: int, competition: Competition, game: Game) -> None:
+        red, blue = entrants = competition.teams[game.red], competition.teams[game.blue]
+        pipes: dict[Team, Any] = {}
+        for team, entrant in zip(Team, entrants, strict=True):
+            if entrant.port:
+                ours, pipes[team] = SPAWN.Pipe()
+                self.gateway.route(entrant.id, ours)
+        setup = game_setup(
+            self._store, game, (Seat(red.agent, red.name), Seat(blue.agent, blue.name)), unpaced=not pipes
+        )
+        if table not in self._links:
+            if os.name == "posix":  # it would start with the first child, and let Ctrl+C through to that one
+                resource_tracker.ensure_running()
+            with starting_children():
+                self._links[table] = ParentEnd(booth.run_booth)
+        self._links[table].send(m.NewGame(0, setup, start=True, relays=pipes))
+        for pipe in pipes.values():
+            pipe.close()  # the table has its own copy, and its closing must be the last
+        self.running[table] = Running(game)

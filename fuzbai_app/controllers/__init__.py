@@ -1,0 +1,1 @@
+"""What each screen knows and does, with no Qt."""

@@ -1,0 +1,110 @@
+"""The Calibrate screen's model: the segments, and their errors, kept up to date by a process of its own. No Qt here."""
+
+from collections import deque
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from fuzbai_app.calibration.cases import Case
+from fuzbai_app.calibration.dataset import Dataset
+from fuzbai_app.calibration.estimate import settle
+from fuzbai_app.calibration.result import Score, score
+from fuzbai_app.calibration.twin import Twin
+from fuzbai_app.runtime.jobs import Done, JobReport, Progress, Work, run_job
+from fuzbai_app.runtime.pipes import ParentEnd
+from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.params import Params
+
+_AT_ONCE = 12  # segments, so that a slider's next move is never kept waiting long
+
+
+def _settled(cases: Sequence[Case], params: Params, _: Progress) -> list[tuple[Floats, float]]:
+    with Twin() as twin:
+        states = [settle(case, twin, params, case.guess, 2)[0] for case in cases]
+        return [(state, case.compare(twin, params, state).error) for case, state in zip(cases, states, strict=True)]
+
+
+def _scored(cases: Sequence[Case], params: Params, _: Progress) -> Score:
+    return score(cases, params)
+
+
+class CalibrationSession:
+    def __init__(self, params: Params) -> None:
+        self.params = params
+        self.paths: list[Path] = []
+        self.study = Dataset()
+        self.excluded: set[Case] = set()
+        self.states: dict[Case, Floats] = {}
+        self.errors: dict[Case, float] = {}
+        self.score: Score | None = None  # None while it is out of date
+        self._todo: deque[Case] = deque()
+        self._link: ParentEnd[Work, JobReport] | None = None
+        self._asked: tuple[int, list[Case]] | None = None  # no cases for the score
+        self._version = 0
+
+    @property
+    def included(self) -> Dataset:
+        return Dataset(self.study.sources, [case for case in self.study.cases if case not in self.excluded])
+
+    @property
+    def waiting(self) -> int:
+        return len(self._todo) + bool(self._asked)
+
+    def add(self, paths: Sequence[Path], study: Dataset) -> None:
+        for case in study.cases:
+            case.source += len(self.paths)
+        self.paths += paths
+        self.study.sources += study.sources
+        self.add_cases(study.cases)
+
+    def add_cases(self, cases: Sequence[Case]) -> None:
+        self.study.cases += cases
+        self.outdate(self.params)
+
+    def exclude(self, case: Case, excluded: bool) -> None:
+        (self.excluded.add if excluded else self.excluded.discard)(case)
+        self.outdate(self.params)
+
+    def outdate(self, params: Params) -> None:
+        same = params is self.params
+        self._todo = deque(case for case in self.study.cases if not (same and case in self.errors))
+        if not same:
+            self.errors = {}
+        self.params, self.score, self._version = params, None, self._version + 1
+
+    def hurry(self, case: Case) -> None:
+        if case in self._todo:
+            self._todo.remove(case)
+            self._todo.appendleft(case)
+
+    def poll(self) -> list[Case] | None:
+        """Take in what is done and hand out what is next. Returns the segments with news, if there is any news."""
+        news = None
+        for report in self._link.receive() if self._link else ():
+            assert self._asked is not None
+            (version, cases), self._asked = self._asked, None
+            if version == self._version:
+                news = cases
+                if not cases:
+                    self.score = report.result if isinstance(report, Done) else Score(None, None, 0)
+                for case, (state, error) in zip(
+                    cases, report.result if cases and isinstance(report, Done) else (), strict=False
+                ):
+                    self.states[case], self.errors[case] = state, error
+        if self._link and not self._link.alive:
+            self.rest()
+        if self._asked is None and self.study.cases and (self.score is None or self._todo):
+            cases = [] if self.score is None else [self._todo.popleft() for _ in range(min(_AT_ONCE, len(self._todo)))]
+            self._link, self._asked = self._link or ParentEnd(run_job), (self._version, cases)
+            self._link.send_patiently(
+                partial(_settled, cases, self.params) if cases else partial(_scored, self.included.cases, self.params)
+            )
+        return news
+
+    def rest(self) -> None:
+        """Give up the process. The next poll goes on from here."""
+        if self._link:
+            self._link.close(grace=0.0)
+        if self._asked and self._asked[0] == self._version:
+            self._todo.extendleft(self._asked[1])
+        self._link = self._asked = None

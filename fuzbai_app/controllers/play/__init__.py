@@ -1,0 +1,1 @@
+"""The Play screen's state and words."""

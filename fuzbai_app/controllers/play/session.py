@@ -1,0 +1,126 @@
+"""The Play screen's model: the link to the table's process, and what it last said. No Qt here."""
+
+import time
+from collections import deque
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from fuzbai_app.agents.roster import HUMAN, REMOTE
+from fuzbai_app.controllers.scene import TRAIL_SECONDS, Scene, between, trail
+from fuzbai_app.hosting.messages import Called, NewGame, Order, Problem, Recording, Renewed, Report, Snapshot, Speed
+from fuzbai_app.hosting.table_process import run_table
+from fuzbai_app.match.setup import Setup
+from fuzbai_app.referee.referee import Scoreboard
+from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.rest.ports import Ports
+from fuzbai_app.runtime.pipes import ParentEnd
+from fuzbai_app.table.events import tally
+from fuzbai_app.table.frames import TICK, Frame
+from fuzbai_app.table.params import Params
+from fuzbai_app.table.teams import Team
+
+
+class Session:
+    def __init__(self, setup: Setup, ports: Ports) -> None:
+        self.ports, self.curtain = ports, False
+        self.link: ParentEnd[Order, Report] = ParentEnd(run_table)
+        self._number = 0
+        self._speed = Speed(1.0)
+        self._recent: deque[Snapshot] = deque(maxlen=round(TRAIL_SECONDS / TICK))
+        self.new_game(setup)
+
+    def close(self) -> None:
+        self.link.close()
+
+    def new_game(self, setup: Setup, start: bool = False, relay: Any = None) -> None:
+        """`relay` is a pipe to a remote red whose port is a competition's."""
+        if not self.link.alive:
+            self.link.close()
+            self.link = ParentEnd(run_table)
+        self._number += 1
+        self.setup = setup
+        self.calls: list[Called] = []
+        self.log: Path | None = None
+        mode = PlayMode.SERVE if start else PlayMode.WAITING
+        self.board = Scoreboard(mode, left=setup.rules.seconds if setup.rules.ends else None)
+        self._recent.clear()
+        ports, relays = self.ports if self.remotes and not relay else None, {Team.RED: relay} if relay else {}
+        self.send(NewGame(self._number, setup, start, ports, relays))
+        if relay:
+            relay.close()
+        self.send(self._speed)
+
+    def tune(self, params: Params) -> None:
+        self.setup = replace(self.setup, params=params)
+        self.send(params)
+
+    def send(self, order: Order) -> None:
+        if isinstance(order, Speed):
+            self._speed = order
+        self.link.send(order)
+
+    @property
+    def people(self) -> list[Team]:
+        return [team for team in Team if self.setup.seats[team].player == HUMAN]
+
+    @property
+    def remotes(self) -> list[Team]:
+        return [team for team in Team if self.setup.seats[team].player == REMOTE]
+
+    @property
+    def running(self) -> bool:
+        return self.board.mode in (PlayMode.SERVE, PlayMode.PLAYING)
+
+    @property
+    def called_score(self) -> tuple[int, int]:
+        """The calls come just before the board that shows them."""
+        return tally(called.event for called in self.calls)
+
+    @property
+    def frame(self) -> Frame:
+        return self._recent[-1].frame if self._recent else Frame.empty()
+
+    def poll(self) -> list[Report]:
+        """Take in, and return, what the table has said about this game."""
+        if not self.link.alive:
+            return []
+        reports = [r for r in self.link.receive() if getattr(r, "number", self._number) == self._number]
+        for report in reports:
+            if isinstance(report, Snapshot):
+                self.board, self.curtain = report.board, report.curtain
+                if self._recent and self._recent[-1].frame.time == report.frame.time:  # paused
+                    self._recent.pop()
+                self._recent.append(report)
+            elif isinstance(report, Called):
+                self.calls.append(report)
+            elif isinstance(report, Recording):
+                self.log = report.log
+            elif isinstance(report, Renewed):
+                self.setup = report.setup
+                if report.anew:
+                    self.calls, self.log = [], None
+        if not self.link.alive:
+            self.board = Scoreboard(
+                PlayMode.WAITING, self.board.score, self.board.fouls, self.board.played, self.board.left
+            )
+            reports.append(Problem("The table's process stopped unexpectedly. Start a new game to go on."))
+        return reports
+
+    def scene(self) -> Scene:
+        """The table as of one tick ago, so that there are two frames to draw between."""
+        table = self.setup.played_table
+        if len(self._recent) < 2:
+            return Scene(self.frame, table)
+        before, last = self._recent[-2], self._recent[-1]
+        share = min(
+            1.0, (time.perf_counter() - last.stamp) * (1.0 if self.setup.needs_real_time else self._speed.share) / TICK
+        )
+        frame = last.frame if self.board.mode is PlayMode.PAUSED else between(before.frame, last.frame, share)
+        if self.setup.situation and self.board.mode in (PlayMode.WAITING, PlayMode.SERVE):
+            return Scene(self.setup.situation, table, last.held)
+        path = np.array([snapshot.frame.ball_position for snapshot in self._recent])
+        path[-1] = frame.ball_position
+        return Scene(frame, table, last.held, [trail(path[np.isfinite(path[:, 0])])])

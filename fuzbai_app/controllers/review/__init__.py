@@ -1,0 +1,1 @@
+"""The Review screen's cursor, and what lies at it."""

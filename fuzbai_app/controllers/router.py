@@ -1,0 +1,148 @@
+"""From keys, mouse and gamepads to people's hands, in the directions that the screen shows. No Qt here."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from fuzbai_app.agents.hand import Grip
+from fuzbai_app.agents.person import Input, Press
+from fuzbai_app.controllers.bindings import SIDES, Bindings
+from fuzbai_app.controllers.viewpoint import Viewpoint
+from fuzbai_app.table.teams import Team
+from fuzbai_app.ui.devices.gamepads import PadState, Stick
+
+Limb = tuple[Team, int]  # one hand of one team's person
+_NOTCH = 120
+
+
+class Router:
+    """One person has all the devices. Of two, red has the left keys, and blue the right keys and the mouse."""
+
+    def __init__(self, bindings: Bindings, viewpoint: Viewpoint, send: Callable[[Team, Input], None]) -> None:
+        self._bindings, self._viewpoint, self._send = bindings, viewpoint, send
+        self._people: Sequence[Team] = ()
+        self._two_handed = False
+        self._keys: set[str] = set()
+        self._pads: Mapping[int, PadState] = {}
+        self._focused = True
+        self._point: float | None = None
+        self._wheel = 0
+        self._grips: dict[Limb, Grip] = {}
+
+    def seat(self, people: Sequence[Team], two_handed: bool) -> None:
+        self._people, self._two_handed, self._grips = people, two_handed, {}
+        self._point = None
+        self._update()
+
+    def release_all(self) -> None:
+        self._keys.clear()
+        self._point = None
+        self._update()
+
+    def key(self, binding: str, down: bool) -> None:
+        side, action = binding.split(".")
+        (self._keys.add if down else self._keys.discard)(binding)
+        if down and self._people:
+            if action in ("up", "down", "left", "right") and self._keyboard(side) == self._mouse():
+                self._point = None
+            self._press(self._keyboard(side), action)
+        self._update()
+
+    def point(self, y: float) -> None:
+        self._point = y
+        self._update()
+
+    def click(self, soft: bool) -> None:
+        if self._people:
+            self._press(self._mouse(), "pass" if soft else "kick")
+
+    def scroll(self, turned: int) -> None:
+        self._wheel += turned
+        if abs(self._wheel) >= _NOTCH and self._people:
+            team, hand = self._mouse()
+            self._send(team, Input(hand, Press.ROD_FORWARD if self._wheel > 0 else Press.ROD_BACK))
+            self._wheel = 0
+
+    def pads(self, states: Mapping[int, PadState], focused: bool) -> set[str]:
+        """Take in the pads' states, which move rods only if the window is `focused`.
+
+        Returns what concerns the game itself: `start`, `plugged`, `unplugged`.
+        """
+        if states == self._pads and focused == self._focused:
+            return set()
+        before, self._pads, self._focused = self._pads, states, focused
+        news = {"unplugged"} if before.keys() - states.keys() else set()
+        buttons = self._bindings.buttons()
+        for order, (number, state) in enumerate(states.items()):
+            if (old := before.get(number)) is None:
+                news.add("plugged")
+                continue
+            pressed = [action for action, name in buttons.items() if name in state.buttons - old.buttons]
+            news |= {"start"} & set(pressed)
+            if self._people and focused:
+                self._press_pad(
+                    order,
+                    pressed,
+                    [now and not was for now, was in zip(state.triggers, old.triggers, strict=True)],
+                )
+        self._update()
+        return news
+
+    def _press_pad(self, order: int, pressed: list[str], pulled: list[bool]) -> None:
+        for action in pressed:
+            if self._two_handed and action.startswith("rod_"):  # each bumper swaps its own hand's rod
+                team, hand = self._pad(order, int(action == "rod_right"))
+                self._send(team, Input(hand, Press.ROD_SWAP))
+            else:
+                self._press(self._pad(order, 1), action)
+        for side in (0, 1):
+            if pulled[side]:
+                self._press(self._pad(order, side), "kick" if side or self._two_handed else "pass")
+
+    def _limb(self, team: Team, side: int) -> Limb:
+        """Of two hands, the left one holds the rod that is further left on the screen."""
+        rear_is_left = sum(self._viewpoint.push(1, 0)) * team.forward > 0
+        return team, int(self._two_handed and bool(side) == rear_is_left)
+
+    def _keyboard(self, side: str) -> Limb:
+        return self._limb(self._people[-SIDES.index(side)], SIDES.index(side))
+
+    def _mouse(self) -> Limb:
+        return self._limb(self._people[-1], 1)
+
+    def _pad(self, order: int, side: int) -> Limb:
+        return self._limb(self._people[-1 - order % len(self._people)], side)
+
+    def _press(self, limb: Limb, action: str) -> None:
+        team, hand = limb
+        if action in ("kick", "pass"):
+            self._send(team, Input(hand, Press.KICK if action == "kick" else Press.PASS))
+        elif action in ("rod_left", "rod_right"):
+            x, _ = self._viewpoint.push(1, 0)
+            rightward = x * team.forward >= 0  # seen end on, right is toward the attack
+            self._send(
+                team,
+                Input(hand, Press.ROD_FORWARD if (action == "rod_right") == rightward else Press.ROD_BACK),
+            )
+
+    def _update(self) -> None:
+        for limb in {self._limb(team, side) for team in self._people for side in (0, 1)}:
+            if (grip := self._grip(limb)) != self._grips.get(limb, Grip()):
+                self._grips[limb] = grip
+                self._send(limb[0], Input(limb[1], grip))
+
+    def _grip(self, limb: Limb) -> Grip:
+        held = {key.split(".")[1] for key in self._keys if self._keyboard(key.split(".")[0]) == limb}
+        push: Stick = ("right" in held) - ("left" in held), ("down" in held) - ("up" in held)
+        lift, analogue = "lift" in held, False
+        pads = list(self._pads.values()) if self._focused else []
+        for order, pad in enumerate(pads):
+            lift |= self._pad(order, 1) == limb and self._bindings.buttons()["lift"] in pad.buttons
+            for side, stick in enumerate(pad.sticks):
+                if self._pad(order, side) == limb and any(stick):
+                    push, analogue = (push[0] or stick[0], push[1] or stick[1]), True
+        x, y = self._viewpoint.push(*push)
+        team, point = limb[0], None
+        if limb == self._mouse() and analogue:
+            self._point = None
+        if limb == self._mouse() and self._point is not None:
+            point = self._point if team is Team.RED else self._viewpoint.table.mirror.point(0.0, self._point)[1]
+        return Grip(y * team.forward, x * team.forward, lift, analogue, point)

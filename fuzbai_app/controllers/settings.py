@@ -1,0 +1,68 @@
+"""What the window remembers between starts."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import pydantic
+
+from fuzbai_app.agents.person import Scheme
+from fuzbai_app.runtime.files import replacing
+from fuzbai_app.runtime.folders import data_folder
+
+MAX_NAME = 40
+_MAX_BYTES = 1024 * 1024
+Pixels = Annotated[int, pydantic.Field(ge=200, le=20_000)]
+Name = Annotated[str, pydantic.Field(max_length=MAX_NAME)]
+
+
+class Settings(pydantic.BaseModel):
+    # Keys from a newer version are kept as they are.
+    model_config = pydantic.ConfigDict(extra="allow")
+
+    version: int = 1
+    players: tuple[str, str] = ("rookie", "human")
+    names: tuple[Name, Name] = ("Guest", "Player")
+    scheme: Scheme = Scheme.AUTO
+    speed: float = pydantic.Field(default=1.0, ge=0.25, le=1.0)
+    view: Literal["top", "player", "orbit"] = "top"
+    muted: bool = False
+    record: bool = True
+    recent: list[str] = []
+    live_address: str = "http://127.0.0.1:23336"
+    drill_bests: dict[str, dict[str, int]] = {}  # by name, then by drill
+    competition: str = ""  # the folder that was last open
+    keys: dict[str, tuple[str, str]] = {}  # binding: (physical key, its label)
+    pad_buttons: dict[str, str] = {}
+    seen_controls: bool = False
+    size: tuple[Pixels, Pixels] = (1280, 720)
+    maximised: bool = False
+
+    @staticmethod
+    def path() -> Path:
+        return data_folder() / "settings.json"
+
+    @classmethod
+    def load(cls) -> tuple["Settings", str]:
+        """The settings, and what was wrong with the file if anything. What can be read of it is kept."""
+        path, stored = cls.path(), {}
+        try:
+            with path.open("rb") as file:
+                stored = json.loads(file.read(_MAX_BYTES))
+            return cls.model_validate(stored), ""
+        except (FileNotFoundError, NotADirectoryError):
+            return cls(), ""
+        except pydantic.ValidationError as error:
+            faulty = {fault["loc"][:1] for fault in error.errors()}
+            sound: dict[str, Any] = {} if () in faulty else {k: v for k, v in stored.items() if (k,) not in faulty}
+        except (OSError, ValueError, RecursionError):
+            sound = {}
+        kept = path.with_suffix(".damaged.json")
+        with suppress(OSError):
+            path.replace(kept)
+        return cls.model_validate(sound), f"Some settings could not be read and were reset. The old file is {kept}."
+
+    def save(self) -> None:
+        with replacing(self.path()) as scratch:
+            scratch.write_text(self.model_dump_json(indent=2), encoding="utf-8")

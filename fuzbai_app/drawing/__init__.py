@@ -1,0 +1,1 @@
+"""Colours, plots and the flat table: Qt, but no window."""

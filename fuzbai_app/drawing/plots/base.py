@@ -1,0 +1,146 @@
+"""What all plots share."""
+
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+import PySide6  # noqa: F401  (so that pyqtgraph picks it)
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QPainter, QPen, QPicture
+from PySide6.QtWidgets import QGraphicsItem, QVBoxLayout, QWidget
+
+from fuzbai_app.analysis.match import Analysis, Range
+from fuzbai_app.drawing import colours
+from fuzbai_app.drawing.textures import paint_markings
+from fuzbai_app.table.rod import ROD_ROLES, ROD_TEAMS
+from fuzbai_app.table.table import Table
+from fuzbai_app.table.teams import Team
+from fuzbai_app.ui.widgets.basic import label
+
+pg.setConfigOptions(background=colours.BACKGROUND, foreground=colours.MUTED, imageAxisOrder="row-major")
+NO_RODS = "Unavailable: this log is from a table whose rods are unknown."
+_SHORT_ROLES = ("goal", "def", "mid", "att")
+ROD_TICKS = [(index, f"{ROD_TEAMS[index].name[0]} {_SHORT_ROLES[role - 1]}") for index, role in enumerate(ROD_ROLES)]
+
+
+class Chart(QWidget):
+    """A pyqtgraph plot with a line of plain text above it, and one below."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.for_print = False
+        self.canvas = pg.PlotWidget(enableMenu=False)
+        self.item = self.canvas.getPlotItem()
+        self.item.hideButtons()
+        self.item.setMouseEnabled(False, False)
+        self.above, self.below = label(), label(style="muted", wrap=True)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(4, 2, 4, 2)
+        layout.setSpacing(0)
+        for part in (self.above, self.canvas, self.below):
+            layout.addWidget(part, stretch=part is self.canvas)
+        for line in (self.above, self.below):
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            line.setMinimumWidth(1)
+            line.hide()
+        self.setAutoFillBackground(True)
+
+    def write(self, above: str | None = None, below: str | None = None) -> None:
+        for line, text in ((self.above, above), (self.below, below)):
+            if text is not None:
+                line.setText(text)
+                line.setVisible(bool(text))
+
+    def pen(self, colour: str) -> Any:
+        """One pixel as the user sees it. pyqtgraph counts the screen's own, and wider pens are too slow."""
+        return pg.mkPen(colour, width=2 if self.for_print else round(self.devicePixelRatio()))
+
+    def curve(self, x: Any, y: Any, colour: str, **options: Any) -> None:
+        style = {"pen": self.pen(colour), "connect": "finite"} | options
+        curve = pg.PlotCurveItem(np.asarray(x, float), np.asarray(y, float), **style)
+        if not self.for_print:  # a moving cursor then redraws nothing else
+            curve.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.item.addItem(curve)
+
+    def note(
+        self, text: str, x: float, y: float, anchor: tuple[float, float] = (0.5, 0.5), colour: str = colours.TEXT
+    ) -> None:
+        note = pg.TextItem(text, colour, anchor=anchor)
+        note.setPos(x, y)
+        self.item.addItem(note, ignoreBounds=True)
+
+    def draw_field(self, table: Table) -> None:
+        """In mm, from above, with red's goal on the left."""
+        length, width, picture = table.length * 1000, table.width * 1000, QPicture()
+        with QPainter(picture) as painter:
+            painter.fillRect(0, 0, round(length), round(width), pg.mkColor("#17281f"))
+            paint_markings(painter, table, QPen(pg.mkColor("#3d5c4a"), 4))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(0, 0, round(length), round(width))
+            for team, x in zip(Team, (-12, round(length)), strict=True):
+                painter.fillRect(
+                    x,
+                    round(width / 2 - table.goal_width * 500),
+                    12,
+                    round(table.goal_width * 1000),
+                    pg.mkColor(colours.TEAM[team]),
+                )
+        markings = _Drawing(picture)
+        markings.setZValue(-10)
+        self.item.addItem(markings)
+        self.item.hideAxis("left")
+        self.item.hideAxis("bottom")
+        self.item.invertY(True)
+        self.item.setAspectLocked(True)
+        self.item.setRange(xRange=(-30, length + 30), yRange=(-8, width + 8), padding=0)
+
+
+class _Drawing(pg.GraphicsObject):  # type: ignore[misc]
+    def __init__(self, picture: QPicture) -> None:
+        super().__init__()
+        self._picture = picture
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.drawPicture(QPointF(), self._picture)
+
+    def boundingRect(self) -> Any:
+        return self._picture.boundingRect().toRectF()
+
+
+class MatchPlot(Chart):
+    """One view of a game over a range of time."""
+
+    title = ""
+    picked = Signal(float)  # a moment to go to
+    picked_event = Signal(float)  # a moment to go to just before
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.canvas.scene().sigMouseClicked.connect(self._clicked)
+        self.setAccessibleName(self.title)
+
+    def show_range(self, analysis: Analysis, span: Range) -> None:
+        self.analysis, self.span = analysis, span
+        self.item.clear()
+        self.write(below="")
+        self.draw()
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def set_time(self, time: float) -> None:
+        """Move the cursor, if this plot has one."""
+
+    def click(self, x: float, y: float) -> None:
+        """A click, in the plot's own units."""
+
+    def _clicked(self, event: Any) -> None:
+        if self.item.vb.sceneBoundingRect().contains(event.scenePos()):
+            at = self.item.vb.mapSceneToView(event.scenePos())
+            self.click(at.x(), at.y())
+
+
+def nearest(points: Any, x: float, y: float, reach: float) -> int | None:
+    distances = np.nan_to_num(np.hypot(*(np.reshape(points, (-1, 2)) - (x, y)).T), nan=np.inf)
+    return int(distances.argmin()) if len(distances) and distances.min() <= reach else None

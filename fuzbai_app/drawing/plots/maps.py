@@ -1,0 +1,182 @@
+"""Plots on the field."""
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF
+
+from fuzbai_app.analysis.match import within
+from fuzbai_app.analysis.shots import Outcome
+from fuzbai_app.analysis.summary import UNAVAILABLE
+from fuzbai_app.drawing import colours
+from fuzbai_app.drawing.plots.base import NO_RODS, ROD_TICKS, MatchPlot, nearest
+from fuzbai_app.table.rod import ROD_TEAMS
+from fuzbai_app.table.teams import Team
+from fuzbai_app.ui.widgets.basic import shortened
+
+_MOST_POINTS = 30_000
+_SYMBOLS = {Outcome.GOAL: "star", Outcome.SAVED: "o", Outcome.BLOCKED: "s", Outcome.WIDE: "x"}
+_CELL = 0.025  # m
+_Point = tuple[float, float]  # mm
+
+
+class _Look(NamedTuple):
+    team: Team
+    symbol: str
+    size: int = 8
+    ringed: bool = False
+
+
+_Lines = dict[Team, list[_Point]]  # each line's two ends in turn
+_Spots = dict[_Look, list[_Point]]
+
+
+class FieldPlot(MatchPlot):
+    """The cursor is the ball."""
+
+    def draw(self) -> None:
+        log = self.analysis.log
+        self.draw_field(log.table)
+        self.rows = log.frames.span(*self.span)
+        self.targets: list[tuple[float, float, float]] = []  # x, y, and the moment that a click there goes to
+        self.draw_on_field()
+        self._ball = pg.ScatterPlotItem(size=8, pen=pg.mkPen("black"), brush="white")
+        self.item.addItem(self._ball, ignoreBounds=True)
+
+    def draw_on_field(self) -> None:
+        raise NotImplementedError
+
+    def set_time(self, time: float) -> None:
+        frames = self.analysis.log.frames
+        at = frames.ball_position[frames.index_at(time) :][:1, :2] * 1000
+        self._ball.setData(pos=at[np.isfinite(at[:, 0])])
+
+    def click(self, x: float, y: float) -> None:
+        frames = self.analysis.log.frames
+        if self.targets:
+            if (found := nearest([target[:2] for target in self.targets], x, y, 45)) is not None:
+                self.picked_event.emit(self.targets[found][2])
+        elif (found := nearest(frames.ball_position[self.rows, :2] * 1000, x, y, 30)) is not None:
+            self.picked.emit(float(frames.time[self.rows][found]))
+
+
+class MatchPicture(FieldPlot):
+    """After figure 7 of the lab's paper."""
+
+    title = "Match picture"
+
+    def draw_on_field(self) -> None:
+        frames, figures = self.analysis.log.frames, self.analysis.figures(self.span)
+        path = frames.ball_position[self.rows, :2] * 1000
+        path = path[:: 1 + len(path) // _MOST_POINTS]
+        step = np.diff(path[:, 0], append=np.nan)
+        x, y = np.nan_to_num(path).clip(-12, self.analysis.log.table.length * 1000 + 12).T
+        for team in Team:
+            self.curve(x, y, colours.TEAM[team], connect=step * team.forward > 0)
+        red, blue = map(shortened, self.analysis.log.header.names)
+        score = "{} : {}".format(*figures.score) if figures.score else "against"
+        shares = "red {:.0%}, blue {:.0%}".format(*figures.possession) if figures.possession else UNAVAILABLE
+        self.write(f"{red}  {score}  {blue}", f"Possession: {shares}")
+
+
+class HeatMap(FieldPlot):
+    title = "Heat map"
+
+    def draw_on_field(self) -> None:
+        log, table = self.analysis.log, self.analysis.log.table
+        x, y = np.nan_to_num(log.frames.ball_position[self.rows, :2], nan=-1.0).T
+        cells = round(table.width / _CELL), round(table.length / _CELL)
+        seconds = np.histogram2d(
+            y, x, cells, ((0, table.width), (0, table.length)), weights=self.analysis.seconds[self.rows]
+        )[0]
+        heat = np.sqrt(pg.gaussianFilter(seconds, (1, 1)).clip(0))
+        shades = pg.ColorMap(
+            [0, 0.35, 0.75, 1], [(255, 197, 61, 0), (200, 140, 40, 110), (255, 197, 61, 225), (255, 250, 225, 255)]
+        )
+        image = pg.ImageItem(heat, levels=(0, heat.max() or 1), lut=shades.getLookupTable(alpha=True))
+        image.setRect(QRectF(0, 0, table.length * 1000, table.width * 1000))
+        self.item.addItem(image)
+        self.write(below="Brighter where the ball spent more time")
+
+
+class _MarkMap(FieldPlot):
+    """Lines and spots for what the rods did. One item for each look, since pyqtgraph is slow to style each spot."""
+
+    legend = ""
+
+    def draw_on_field(self) -> None:
+        if not self.analysis.attributed:
+            self.write(below=NO_RODS)
+            return
+        lines: _Lines = defaultdict(list)
+        spots: _Spots = defaultdict(list)
+        self.gather(lines, spots)
+        for team, ends in lines.items():
+            x, y = np.array(ends).T
+            self.curve(x, y, colours.TEAM[team], connect="pairs", antialias=True)
+        for (team, symbol, size, ringed), points in spots.items():
+            look = {"symbol": symbol, "size": size, "brush": colours.TEAM[team], "pen": "w" if ringed else None}
+            self.item.addItem(pg.ScatterPlotItem(pos=np.array(points), **look))
+        self.write(below=self.legend)
+
+    def gather(self, lines: _Lines, spots: _Spots) -> None:
+        raise NotImplementedError
+
+
+class ShotMap(_MarkMap):
+    title = "Shots"
+    legend = "★ goal  ● saved  ■ blocked  ✕ wide; again at the goal line"
+
+    def gather(self, lines: _Lines, spots: _Spots) -> None:
+        for shot in sorted(within(self.analysis.shots, self.span), key=lambda shot: shot.outcome is Outcome.GOAL):
+            goal = shot.outcome is Outcome.GOAL
+            ends = [(shot.touch.x * 1000, shot.touch.y * 1000)]
+            if shot.outcome is not Outcome.BLOCKED:
+                ends.append((self.analysis.log.table.goal_line(shot.team) * 1000, shot.crossing * 1000))
+            if goal:
+                lines[shot.team] += ends
+            for end, size in zip(ends, (14, 10) if goal else (8, 6), strict=False):
+                spots[_Look(shot.team, _SYMBOLS[shot.outcome], size, ringed=goal)].append(end)
+                self.targets.append((*end, shot.time))
+
+
+class PassMap(_MarkMap):
+    title = "Passes"
+    legend = "● a pass received   ✕ where the ball was lost from"
+
+    def gather(self, lines: _Lines, spots: _Spots) -> None:
+        for move in within(self.analysis.moves, self.span):
+            start, end = ((touch.x * 1000, touch.y * 1000) for touch in (move.start, move.end))
+            team = move.start.team or Team.RED
+            self.targets.append((*start, move.time))
+            if move.is_pass:
+                lines[team] += [start, end]
+                spots[_Look(team, "o")].append(end)
+                self.targets.append((*end, move.time))
+            else:
+                spots[_Look(team, "x")].append(start)
+
+
+class RodPossession(MatchPlot):
+    title = "By rod"
+
+    def draw(self) -> None:
+        seconds = self.analysis.figures(self.span).seconds_by_rod
+        self.item.hideAxis("left")
+        self.item.showAxis("bottom", seconds is not None)
+        if seconds is None:
+            self.write(below=NO_RODS)
+            return
+        brushes = [colours.TEAM[team] for team in ROD_TEAMS]
+        self.item.addItem(pg.BarGraphItem(x=range(8), height=seconds, width=0.7, brushes=brushes, pen=pg.mkPen(None)))
+        self.item.getAxis("bottom").setTicks([ROD_TICKS])
+        for index, held in enumerate(seconds.tolist()):
+            self.note(f"{held:.0f} s" if held >= 10 else f"{held:.1f} s", index, held, (0.5, 1))
+        self.item.setRange(xRange=(-0.5, 7.5), yRange=(0, math.ceil(seconds.max() or 1) * 1.2), padding=0)
+        self.write(below="Time with the ball in reach, from red's goal to blue's")
+
+
+MAPS = (MatchPicture, RodPossession, HeatMap, ShotMap, PassMap)

@@ -1,0 +1,1 @@
+"""Reports and clips, for the window and the commands alike."""

@@ -1,0 +1,213 @@
+"""The real-time table: it keeps time, seats the players, and obeys its window and its management port."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from fuzbai_app.agents.person import Person
+from fuzbai_app.agents.player import Player
+from fuzbai_app.agents.remote import Remote
+from fuzbai_app.hosting import messages as m
+from fuzbai_app.hosting.open_table import OpenTable, seat_view
+from fuzbai_app.match.drill_match import new_match
+from fuzbai_app.match.match import Match
+from fuzbai_app.match.seating import seat_player
+from fuzbai_app.match.setup import Setup
+from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.rest.mailbox import SeatView
+from fuzbai_app.rest.manager import Curtain, Manage, Names
+from fuzbai_app.rest.ports import Ports
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.pacing import MAX_BACKLOG, Pacer
+from fuzbai_app.runtime.pipes import ChildEnd
+from fuzbai_app.table.commands import Command
+from fuzbai_app.table.params import Params
+from fuzbai_app.table.rod import TEAM_INDICES
+from fuzbai_app.table.teams import Team
+
+_RUSH = 50  # ticks
+_TRAFFIC_EVERY = 0.5  # s
+
+
+class HostedGame:
+    def __init__(self, game: m.NewGame, tell: Callable[[m.Report], None], opened: OpenTable | None = None) -> None:
+        self._tell, self.opened = tell, opened
+        self.pacer = Pacer(time.perf_counter())
+        self._players: list[Player] = []
+        self._now = self._wall = self._traffic_at = 0.0
+        self._told = 0
+        self._relays: dict[Team, ChildEnd[list[Command], SeatView]] = {}
+        self._speed, self._curtain = 1.0, False
+        self.match: Match
+        self._set_up(game)
+
+    def close(self) -> None:
+        self.match.close()
+        for player in self._players:
+            player.close()
+        self._relay_through({})
+        if self.opened:
+            self.opened.close()
+
+    def obey(self, order: m.Order) -> None:
+        referee = self.match.referee
+        match order:
+            case m.HandInput(team, news):
+                if isinstance(person := self._players[team], Person):
+                    person.handle_input(news)
+            case m.NewGame():
+                self._set_up(order)
+            case m.Pause(reason):
+                referee.pause(reason)
+            case Manage.PAUSE:
+                referee.pause("Paused from the management port")
+            case m.Do.RESUME:
+                referee.resume()
+            case m.Do.SERVE:
+                referee.new_serve("A new serve was asked for")
+            case Manage.START if referee.mode is PlayMode.PAUSED:
+                referee.resume()
+                referee.new_serve("The game was resumed")
+            case Manage.START if referee.running:
+                pass  # the lab's manager sends it to every table at once
+            case Manage.START | Manage.RESET:
+                self._renew(start=order is Manage.START)
+            case Names(red=red, blue=blue):
+                self.match.rename(red, blue)
+                self._tell(m.Renewed(self._game.number, self.match.setup, anew=False))
+            case Curtain(blocked=blocked):
+                self._curtain = blocked
+                self.match.set_curtain(blocked)
+            case Params():
+                self.match.set_params(order)
+            case m.Speed(share):
+                self._speed = min(1.0, max(m.SLOWEST, share))
+        self._keep_pace()
+
+    def tick(self) -> None:
+        if self.opened:
+            self._listen(self.opened)
+        for team, relay in self._relays.items():
+            while (commands := relay.receive(0.0)) is not None:
+                if isinstance(remote := self._players[team], Remote):
+                    remote.order(commands)
+        now, wall = time.perf_counter(), time.time()
+        # On Linux and macOS, only the calendar clock runs while the machine sleeps.
+        slept = (wall - self._wall) - (now - self._now)
+        self._now, self._wall = now, wall
+        if (lost := max(self.pacer.ticked(now), slept)) > MAX_BACKLOG:
+            self._fell_behind(lost)
+        self.match.tick()
+        if self.opened:
+            self.opened.show(self.match)
+        for team, relay in self._relays.items():
+            relay.send(seat_view(self.match, team), droppable=True)
+        self.match.keep_up()
+        self._report(now)
+
+    def rush(self) -> None:
+        """A stretch of a game that doesn't keep to the clock."""
+        for _ in range(_RUSH):
+            if self.match.referee.running:
+                self.match.tick()
+        self.match.keep_up()
+        self._report(time.perf_counter())
+
+    def _relay_through(self, pipes: Mapping[Team, Any]) -> None:
+        for relay in self._relays.values():
+            relay.close()
+        self._relays = {team: ChildEnd(pipe) for team, pipe in pipes.items()}
+
+    def _report(self, now: float) -> None:
+        referee, number = self.match.referee, self._game.number
+        for event in referee.events[self._told :]:
+            self._tell(m.Called(number, event, referee.played))
+        self._told = len(referee.events)
+        self._tell(m.Snapshot(number, now, self.match.frame, referee.scoreboard(), self._held(), self._curtain))
+        if self.opened and now - self._traffic_at > _TRAFFIC_EVERY:
+            self._traffic_at = now
+            self._tell(
+                m.Hosting(number, [station.traffic() for station in self.opened.stations], self.opened.manage_address)
+            )
+
+    def _listen(self, opened: OpenTable) -> None:
+        while not opened.manager.requests.empty():
+            order, done = opened.manager.requests.get()
+            self.obey(order)
+            opened.show(self.match)
+            done.set_result(None)
+        for station, player in zip(opened.stations, self._players, strict=True):
+            commands = station.take()
+            if isinstance(player, Remote):
+                player.order(commands)
+
+    def _renew(self, start: bool) -> None:
+        played = self.match.referee.mode is not PlayMode.WAITING
+        setup = replace(self.match.setup, params=self.match.sim.params, seed=self.match.setup.seed + played)
+        self._tell(m.Renewed(self._game.number, setup, anew=True))
+        self._set_up(replace(self._game, setup=setup, start=start))
+
+    def _set_up(self, game: m.NewGame) -> None:
+        self._seat(game.setup)
+        self._relay_through(game.relays)
+        self._game, self._told = replace(game, relays={}), 0
+        self.match = new_match(game.setup, self._players, self._warn)
+        if self._open(game.ports) and game.start:
+            self.match.start()
+        self.match.set_curtain(self._curtain)
+        if self.opened:
+            self.opened.show(self.match)
+        if self.match.log:
+            self._tell(m.Recording(game.number, self.match.log))
+        self._keep_pace()
+        self._now, self._wall, self._traffic_at = time.perf_counter(), time.time(), 0.0
+        self.pacer.ticked(self._now)  # setting up is not lateness
+
+    def _seat(self, setup: Setup) -> None:
+        """A file that has loaded but not played keeps its seat. After a game it loads anew, with any edits."""
+        kept: dict[int, Player] = {}
+        if self._players:
+            self.match.close()
+            unused = self.match.referee.mode is PlayMode.WAITING
+            for team, player in enumerate(self._players):
+                same = setup.seats[team].player == self.match.setup.seats[team].player
+                if same and (isinstance(player, Remote) or (unused and not isinstance(player, Person))):
+                    kept[team] = player
+                else:
+                    player.close()
+        self._players = [
+            kept.get(team) or seat_player(setup.seats[team], not setup.unpaced, self._warn) for team in Team
+        ]
+
+    def _open(self, ports: Ports | None) -> bool:
+        """Whether the ports, if any, are open."""
+        if self.opened and self.opened.ports != ports:
+            self.opened.close()
+            self.opened = None
+        try:
+            self.opened = self.opened or (OpenTable(ports, self._warn) if ports else None)
+        except FuzbaiError as error:
+            self._warn(str(error))
+            return False
+        return True
+
+    def _warn(self, text: str) -> None:
+        self._tell(m.Problem(text))
+
+    def _keep_pace(self) -> None:
+        """Agents in other processes time their kicks by the wall clock."""
+        self.pacer.speed = 1.0 if self.match.setup.needs_real_time else self._speed
+
+    def _people(self) -> list[tuple[Team, Person]]:
+        return [(team, p) for team, p in zip(Team, self._players, strict=True) if isinstance(p, Person)]
+
+    def _held(self) -> tuple[int, ...]:
+        return tuple(TEAM_INDICES[team][drive] for team, person in self._people() for drive in person.held)
+
+    def _fell_behind(self, seconds: float) -> None:
+        referee = self.match.referee
+        if referee.running:
+            referee.note(f"The computer slept or was busy for {seconds:.1f} s")
+            if self._people():
+                referee.pause("The computer slept or was too busy")

@@ -1,0 +1,23 @@
+"""Where shipped resources and the user's own files live."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the folder inside the package; a checkout has it beside.
+RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+
+
+def data_folder() -> Path:
+    """Settings, logs and parameter sets. `FUZBAI_HOME` moves it."""
+    return Path(os.environ.get("FUZBAI_HOME") or platformdirs.user_data_path("fuzbai", appauthor=False))
+
+
+def logs_folder() -> Path:
+    return data_folder() / "logs"
+
+
+def tables_folder() -> Path:
+    return data_folder() / "tables"

@@ -1,0 +1,75 @@
+"""Gamepads through SDL, which may come and go at any time."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from fuzbai_app.controllers.bindings import PAD_BUTTONS
+from fuzbai_app.ui.devices.sdl import sdl2
+
+DEAD_ZONE = 0.18
+_BUTTONS = {name: sdl2.SDL_GameControllerGetButtonFromString(name.encode()) for name in PAD_BUTTONS}
+_CROSS = tuple(sdl2.SDL_GameControllerGetButtonFromString(n) for n in (b"dpleft", b"dpright", b"dpup", b"dpdown"))
+
+Stick = tuple[float, float]  # right, down
+
+
+@dataclass(frozen=True)
+class PadState:
+    sticks: tuple[Stick, Stick] = ((0.0, 0.0), (0.0, 0.0))
+    triggers: tuple[bool, bool] = (False, False)
+    buttons: frozenset[str] = frozenset()
+
+
+def _live(raw: int) -> float:
+    """Each axis has its own dead zone, so that a slide doesn't also turn the rod."""
+    return math.copysign(max(0.0, min(1.0, abs(raw) / 32767) - DEAD_ZONE) / (1 - DEAD_ZONE), raw)
+
+
+class Gamepads:
+    """Poll from the main thread."""
+
+    def __init__(self) -> None:
+        self._started = sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER) == 0
+        self._open: dict[int, Any] = {}
+
+    def names(self) -> list[str]:
+        return [
+            (sdl2.SDL_GameControllerName(pad) or b"Gamepad").decode(errors="replace") for pad in self._open.values()
+        ]
+
+    def poll(self) -> dict[int, PadState]:
+        """The state of each pad that is plugged in, oldest first."""
+        if not self._started:
+            return {}
+        sdl2.SDL_PumpEvents()
+        sdl2.SDL_FlushEvents(sdl2.SDL_FIRSTEVENT, sdl2.SDL_LASTEVENT)
+        for number, pad in list(self._open.items()):
+            if not sdl2.SDL_GameControllerGetAttached(pad):
+                sdl2.SDL_GameControllerClose(self._open.pop(number))
+        for index in range(sdl2.SDL_NumJoysticks()):
+            number = sdl2.SDL_JoystickGetDeviceInstanceID(index)
+            if (
+                number not in self._open
+                and sdl2.SDL_IsGameController(index)
+                and (pad := sdl2.SDL_GameControllerOpen(index))
+            ):
+                self._open[number] = pad
+        return {number: _read(pad) for number, pad in self._open.items()}
+
+    def close(self) -> None:
+        while self._open:
+            sdl2.SDL_GameControllerClose(self._open.popitem()[1])
+        if self._started:
+            sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_GAMECONTROLLER)
+            self._started = False
+
+
+def _read(pad: Any) -> PadState:
+    x0, y0, x1, y1, left_trigger, right_trigger = (_live(sdl2.SDL_GameControllerGetAxis(pad, a)) for a in range(6))
+    left, right, up, down = (0.6 * sdl2.SDL_GameControllerGetButton(pad, button) for button in _CROSS)
+    return PadState(
+        ((x0 or right - left, y0 or down - up), (x1, y1)),
+        (left_trigger > 0.6, right_trigger > 0.6),
+        frozenset(name for name, button in _BUTTONS.items() if sdl2.SDL_GameControllerGetButton(pad, button)),
+    )

@@ -1,0 +1,72 @@
+"""Short synthesised sounds, and which of them a pair of frames makes."""
+
+import math
+
+import numpy as np
+
+from fuzbai_app.runtime.quiet import muted_stderr
+from fuzbai_app.table.frames import Floats, Frame
+from fuzbai_app.table.table import Table
+from fuzbai_app.tracking.touches import jolt, toucher
+from fuzbai_app.ui.devices.sdl import sdl2
+
+_RATE = 22050
+_AUDIBLE = 0.3  # m/s of change
+
+
+def _knock(pitch: float, seconds: float, rattle: float) -> Floats:
+    time = np.arange(int(_RATE * seconds)) / _RATE
+    noise = np.random.default_rng(0).uniform(-rattle, rattle, time.size) * np.exp(-time * 300)
+    tone = np.sin(math.tau * pitch * time) + 0.4 * np.sin(math.tau * pitch * 2.3 * time)
+    return np.asarray((tone * np.exp(-time * 6 / seconds) + noise) / (1.4 + rattle))
+
+
+def _waves() -> dict[str, Floats]:
+    chime = [0.7 * _knock(pitch, length, 0.0) for pitch, length in ((523, 0.13), (659, 0.13), (784, 0.5))]
+    return {
+        "kick": _knock(620, 0.05, 0.9),
+        "wall": _knock(210, 0.07, 0.4),
+        "goal": np.concatenate([_knock(130, 0.12, 0.8), *chime]),
+    }
+
+
+def impact(table: Table, before: Frame, after: Frame) -> tuple[str, float] | None:
+    """The sound, and its loudness from 0 to 1, of what the ball hit between two frames."""
+    change = jolt(before, after)
+    if not change > _AUDIBLE:
+        return None
+    return "wall" if toucher(table, before, after) is None else "kick", min(1.0, 0.15 + change / 6)
+
+
+class Speaker:
+    """Silent where there is no audio device."""
+
+    def __init__(self) -> None:
+        self._device = 0
+        self._waves = _waves()
+        with muted_stderr():  # ALSA lists every card that it didn't find
+            self._started = sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_AUDIO) == 0
+            if self._started:
+                wanted = sdl2.SDL_AudioSpec(_RATE, sdl2.AUDIO_F32SYS, 1, 512)
+                self._device = sdl2.SDL_OpenAudioDevice(None, 0, wanted, None, 0)
+        if self._device:
+            sdl2.SDL_PauseAudioDevice(self._device, 0)
+
+    @property
+    def queued(self) -> float:
+        """Seconds of sound yet to be played."""
+        return float(sdl2.SDL_GetQueuedAudioSize(self._device)) / 4 / _RATE if self._device else 0.0
+
+    def play(self, name: str, loudness: float = 1.0) -> None:
+        if not self._device or self.queued > 0.1:  # a goal's chime is not cut short
+            return
+        samples = (self._waves[name] * 0.6 * loudness).astype(np.float32).tobytes()
+        sdl2.SDL_ClearQueuedAudio(self._device)
+        sdl2.SDL_QueueAudio(self._device, samples, len(samples))
+
+    def close(self) -> None:
+        if self._device:
+            sdl2.SDL_CloseAudioDevice(self._device)
+        if self._started:
+            sdl2.SDL_QuitSubSystem(sdl2.SDL_INIT_AUDIO)
+        self._device, self._started = 0, False

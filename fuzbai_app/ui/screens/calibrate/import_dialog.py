@@ -1,0 +1,160 @@
+"""Importing a CSV track, with a preview on the field."""
+
+import re
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QFrame,
+    QLineEdit,
+    QScrollArea,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from fuzbai_app.drawing import colours
+from fuzbai_app.drawing.plots.base import Chart
+from fuzbai_app.importing.columns import DURATIONS, LENGTHS, ROLES, SKIP
+from fuzbai_app.importing.options import MIN_CONFIDENCE, Options, read_origin, read_size
+from fuzbai_app.importing.reading import suggested_roles
+from fuzbai_app.importing.sheet import Sheet
+from fuzbai_app.importing.trace import import_trace
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.ui.widgets.basic import choose, chooser, column, framed, label, row
+from fuzbai_app.ui.widgets.dialogs import Dialog
+from fuzbai_app.ui.widgets.tuning.dial import NumberField
+
+_PREVIEW_ROWS = 10_000
+_ANGLES = (("Radians", "rad"), ("Degrees", "deg"), ("Turns", "turns"), ("64 a turn", "64"))
+_AS_OPTIONS = re.compile(r" \(--[^)]*\)|, as in --[^ ]+ [^ ]+( or x,y,-)?(?=\.)| with --dates dmy or mdy")
+
+
+def without_flags(text: str) -> str:
+    """An import's message, less its hints for the command line."""
+    return _AS_OPTIONS.sub("", text)
+
+
+class ImportDialog(Dialog):
+    def __init__(self, parent: QWidget, sheet: Sheet, more: int = 0) -> None:
+        self._path, self.options = sheet.path, Options()
+        auto = ("Work it out", None)
+        self.units, self.time_unit = (
+            chooser([auto, *((unit, unit) for unit in units)]) for units in (LENGTHS, DURATIONS)
+        )
+        self.angles, self.dates = (
+            chooser([auto, *_ANGLES]),
+            chooser([auto, ("Day first", "dmy"), ("Month first", "mdy")]),
+        )
+        self.fps = NumberField(0, 10_000, 2)
+        self.fps.setSpecialValueText("From the time column")
+        self.extent, self.field = QLineEdit(placeholderText="As in 742x395"), QLineEdit(placeholderText="FuzbAI's own")
+        self.origin, self.confidence = QLineEdit(placeholderText="0, 0"), NumberField(0, 1, 2)
+        self.confidence.setValue(MIN_CONFIDENCE)
+        self.turns = [QCheckBox(text) for text in ("Swap x and y", "Flip x", "Flip y")]
+        form = QFormLayout()
+        form.setVerticalSpacing(3)
+        for title, control in (
+            ("Positions in", self.units),
+            ("Or field in pixels", self.extent),
+            ("Field's corner at", self.origin),
+            ("Field in mm", self.field),
+            ("Frames a second", self.fps),
+            ("Times in", self.time_unit),
+            ("Dates", self.dates),
+            ("Rod angles in", self.angles),
+            ("Least confidence", self.confidence),
+        ):
+            form.addRow(title, control)
+        form.addRow(row(*self.turns))
+        self.chart, self.account = Chart(), label(wrap=True)
+        self.warnings = label(wrap=True)
+        self.warnings.setStyleSheet(f"color: {colours.ACCENT}")
+        said = QScrollArea(widgetResizable=True)
+        said.setFrameShape(QFrame.Shape.NoFrame)
+        said.setWidget(framed(column(self.warnings, self.account, None, spacing=2)))
+        said.setFixedHeight(120)
+        middle = row(form, self.chart, spacing=12)
+        middle.setStretch(1, 1)
+        verb = f"Import all {more + 1} this way" if more else "Import"
+        super().__init__(parent, f"Import {sheet.path.name}", verb, self._sample(sheet), middle, said)
+        self._timer = QTimer(self, singleShot=True, interval=200)
+        self._timer.timeout.connect(self.preview)
+        for signal in (
+            *(box.currentIndexChanged for box in self.findChildren(QComboBox)),
+            *(box.toggled for box in self.turns),
+            self.extent.textChanged,
+            self.origin.textChanged,
+            self.field.textChanged,
+            self.confidence.valueChanged,
+            self.fps.valueChanged,
+        ):
+            signal.connect(lambda *_: self._timer.start())
+        self.resize(900, 620)
+        self.preview()
+
+    def _sample(self, sheet: Sheet) -> QTableWidget:
+        """The first rows, under a choice of what each column holds."""
+        header, table = sheet.header, QTableWidget(4, sheet.width)
+        table.setHorizontalHeaderLabels(
+            [header[n] if n < len(header) else f"Column {n + 1}" for n in range(sheet.width)]
+        )
+        table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        table.setTabKeyNavigation(False)
+        table.verticalHeader().hide()
+        table.verticalHeader().setDefaultSectionSize(24)
+        table.setFixedHeight(142)
+        self.roles = [chooser((("Skip" if role == SKIP else role), role) for role in ROLES) for _ in range(sheet.width)]
+        suggested = suggested_roles(sheet) or ["x", "y"]
+        for n, box in enumerate(self.roles):
+            choose(box, suggested[n] if n < len(suggested) else SKIP)
+            table.setCellWidget(0, n, box)
+            for line, cells in enumerate(sheet.sample[:3], 1):
+                table.setItem(line, n, QTableWidgetItem(cells[n] if n < len(cells) else ""))
+        return table
+
+    def preview(self) -> bool:
+        self._timer.stop()
+        self.chart.item.clear()
+        swap, flip_x, flip_y = (box.isChecked() for box in self.turns)
+        try:
+            self.options = Options(
+                tuple(box.currentData() for box in self.roles),
+                self.fps.value() or None,
+                read_size(self.extent.text(), "field in pixels"),
+                read_size(self.field.text(), "field"),
+                self.units.currentData(),
+                self.time_unit.currentData(),
+                self.angles.currentData(),
+                self.dates.currentData(),
+                swap,
+                flip_x,
+                flip_y,
+                read_origin(self.origin.text()),
+                self.confidence.value(),
+            )
+            imported = import_trace(self._path, self.options, most=_PREVIEW_ROWS)
+        except FuzbaiError as error:
+            self.chart.draw_field(FUZBAI)
+            self._say([], [str(error).removeprefix(f"{self._path}: ")], sound=False)
+            return False
+        self.chart.draw_field(imported.log.table)
+        x, y = imported.log.frames.ball_position[:, :2].T * 1000
+        self.chart.curve(x, y, colours.TEXT)
+        cautions = imported.account.cautions
+        self._say(cautions, [line for line in imported.account.lines if line not in cautions], sound=True)
+        return True
+
+    def _say(self, cautions: list[str], lines: list[str], sound: bool) -> None:
+        self.warnings.setText(without_flags("\n".join(cautions)))
+        self.warnings.setVisible(bool(cautions))
+        self.account.setText(without_flags("\n".join(lines)))
+        self.account.setStyleSheet("" if sound else f"color: {colours.ACCENT}")
+        self.ok.setEnabled(sound)
+
+    def accept(self) -> None:
+        if self.preview():
+            super().accept()

@@ -1,0 +1,241 @@
+"""The Calibrate screen."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from fuzbai_app.calibration.cases import Case
+from fuzbai_app.calibration.dataset import Dataset, read_dataset
+from fuzbai_app.calibration.fittable import FITTABLE
+from fuzbai_app.calibration.result import Fit, millimetres
+from fuzbai_app.calibration.segments import Kind
+from fuzbai_app.controllers.calibration import CalibrationSession
+from fuzbai_app.export.calibration_report import write_report
+from fuzbai_app.importing.batch import Batch, import_alike
+from fuzbai_app.importing.options import Options
+from fuzbai_app.importing.sheet import Sheet
+from fuzbai_app.recording.library import sample_log
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.folders import logs_folder
+from fuzbai_app.runtime.jobs import Progress
+from fuzbai_app.table.params import Params
+from fuzbai_app.ui.screens.calibrate.add_dialog import AddDialog
+from fuzbai_app.ui.screens.calibrate.fit_dialog import FitDialog
+from fuzbai_app.ui.screens.calibrate.import_dialog import ImportDialog, without_flags
+from fuzbai_app.ui.screens.calibrate.overlay import Overlay
+from fuzbai_app.ui.screens.calibrate.segment_list import SegmentList
+from fuzbai_app.ui.shell.screen import AppContext, Screen
+from fuzbai_app.ui.widgets.basic import Notice, button, column, empty_state, framed, label, row
+from fuzbai_app.ui.widgets.file_dialogs import file_to_save, files_to_open
+from fuzbai_app.ui.widgets.jobs import JobStrip
+from fuzbai_app.ui.widgets.tuning.panel import TuningPanel
+
+_ADVICE = (
+    "Add logs of ordinary play, from the Live table screen or a CSV file, to see where the twin departs from them."
+)
+
+
+def _fit(study: Dataset, start: Params, free: list[str], progress: Progress) -> Fit:
+    from fuzbai_app.calibration.fit import fit  # only its own process needs scipy
+
+    return fit(study, start, free, progress)
+
+
+class CalibrateScreen(Screen):
+    def __init__(self, context: AppContext) -> None:
+        super().__init__()
+        self._context, self._tuning, self._library = context, context.tuning, context.logs or logs_folder()
+        self.bench, self.free = CalibrationSession(context.tuning.params), list(FITTABLE)
+        self.fitted: Fit | None = None
+        self.notice = Notice()
+        self.jobs, self.panel = JobStrip(self.notice), TuningPanel(context.tuning, self.notice.say)
+        self.overlay, self.segments, self.summary = Overlay(), SegmentList(), label(wrap=True)
+        self.view = self.overlay.view
+        self._clear, self._fit = button("Clear", self.clear), button("Fit…", self.choose_free, primary=True)
+        self._report = button("Save report…", self.save_report)
+        play = button("Play with these", context.shell.show_play, "On FuzbAI's own table")
+        tools = row(
+            button("Add logs…", self.choose_logs),
+            button("Import CSV…", self.choose_trace),
+            self._clear,
+            None,
+            self._fit,
+            self._report,
+            play,
+            margin=6,
+        )
+        side = framed(
+            column(
+                self.summary,
+                self.segments,
+                row(button("Worst first", self.segments.worst_first), button("Add…", self.add_segment)),
+                margin=8,
+            ),
+            "panel",
+        )
+        side.setFixedWidth(262)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(
+            empty_state(
+                "No recordings yet", _ADVICE, button("Try the simulated sample game", self.open_sample, primary=True)
+            )
+        )
+        self.pages.addWidget(framed(row(side, self.overlay, spacing=0)))
+        self.setLayout(
+            row(column(framed(tools, "bar"), self.notice, self.jobs, self.pages, spacing=0), self.panel, spacing=0)
+        )
+        self._timer = QTimer(self, interval=60)
+        self._connect()
+        self._show_state()
+
+    def _connect(self) -> None:
+        self._timer.timeout.connect(self._poll)
+        self._tuning.on_change.append(self._tuned)
+        self.segments.chosen.connect(self._choose)
+        self.segments.ticked.connect(lambda case, ticked: self.bench.exclude(case, not ticked))
+        self.overlay.tabs.currentChanged.connect(lambda _: self.overlay.show_noise(self.bench))
+        self.jobs.busy_changed.connect(lambda _: self._show_state())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._timer.start()
+        self._tuned()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+        self.bench.rest()
+
+    def shut_down(self) -> None:
+        self._timer.stop()
+        self.jobs.shut_down()
+        self.bench.rest()
+        self.overlay.release()
+        super().shut_down()
+
+    def _tuned(self) -> None:
+        if self.isVisible() and self.bench.params is not self._tuning.params:
+            self.bench.outdate(self._tuning.params)
+            self._choose(self.overlay.case)
+            self.overlay.show_noise(self.bench)
+            self._show_state()
+
+    def _choose(self, case: Case | None) -> None:
+        if case:
+            self.bench.hurry(case)
+        self.overlay.show_case(self.bench, case)
+
+    def _poll(self) -> None:
+        if not self.jobs.busy and (news := self.bench.poll()) is not None:
+            self.segments.show_errors(self.bench, news)
+            if self.overlay.case in news:
+                self._choose(self.overlay.case)
+            self._show_state()
+
+    def _show_state(self) -> None:
+        bench, busy = self.bench, self.jobs.busy
+        self.pages.setCurrentIndex(bool(bench.paths))
+        for control in (self._clear, self._fit):
+            control.setEnabled(bool(bench.paths) and not busy)
+        self._report.setEnabled(self.fitted is not None and not busy)
+        error, constant = map(millimetres, bench.score[:2]) if bench.score else ("…", "…")
+        counts = f"{len(bench.study.cases) - len(bench.excluded)} segments"
+        working = f", {bench.waiting} to go" * (bench.waiting > 1)
+        self.summary.setText(f"Error 0.3 s ahead: {error}\nAt constant velocity: {constant}\n{counts}{working}")
+
+    def choose_logs(self) -> None:
+        self.open(files_to_open(self, "Add logs", "Match logs (*.h5 *.hdf5)", self._library))
+
+    def open_sample(self) -> None:
+        try:
+            self.open([sample_log(self._library)])
+        except FuzbaiError as error:
+            self.notice.say(str(error))
+
+    def open(self, paths: Sequence[Path], account: str = "") -> None:
+        if new := [path for path in paths if path not in self.bench.paths]:
+            self.jobs.run("Finding segments", partial(read_dataset, new), partial(self._add, new, account))
+
+    def _add(self, paths: Sequence[Path], account: str, study: Dataset) -> None:
+        self.bench.add(paths, study)
+        self._list(
+            max(
+                study.cases,
+                key=lambda case: (case.segment.kind is Kind.ROLL, len(case.time) * abs(case.guess[2:4]).sum()),
+                default=None,
+            )
+        )
+        if account or not study.cases:
+            self.notice.say(f"{account} Found: {study.description}".strip())
+
+    def _list(self, current: Case | None) -> None:
+        self.segments.load(self.bench)
+        self._show_state()
+        self.overlay.show_noise(self.bench)
+        if current:
+            self.segments.setCurrentItem(self.segments.rows[current])
+
+    def clear(self) -> None:
+        self.bench.rest()
+        self.bench, self.overlay.case = CalibrationSession(self._tuning.params), None
+        self._list(None)
+
+    def choose_trace(self) -> None:
+        if paths := files_to_open(self, "Import tracks", "Tracks (*.csv *.tsv *.txt)"):
+            self.import_trace(*paths)
+
+    def import_trace(self, path: Path, *more: Path) -> None:
+        """The first is previewed, and what is said of it holds for all."""
+        try:
+            dialog = ImportDialog(self, Sheet(path), len(more))
+        except FuzbaiError as error:
+            self.notice.say(str(error))
+            return
+        dialog.accepted.connect(lambda: self._import([path, *more], dialog.options))
+        dialog.open()
+
+    def _import(self, paths: Sequence[Path], options: Options) -> None:
+        self.jobs.run("Importing", partial(import_alike, paths, options, self._library), self._take_import)
+
+    def _take_import(self, batch: Batch) -> None:
+        if batch.logs:
+            self.open(batch.logs, without_flags(batch.account))
+        else:
+            self.notice.say(without_flags(batch.account))
+
+    def add_segment(self) -> None:
+        shown = self.overlay.case
+        dialog = AddDialog(self, self.bench.paths, shown.source if shown else 0, shown.segment.end if shown else 0.0)
+        dialog.accepted.connect(lambda: self._add_case(dialog.case))
+        dialog.open()
+
+    def _add_case(self, case: Case | None) -> None:
+        self.bench.add_cases([case] if case else [])
+        self._list(case)
+
+    def choose_free(self) -> None:
+        dialog = FitDialog(self, self.free)
+        dialog.accepted.connect(lambda: self.fit(dialog.free))
+        dialog.open()
+
+    def fit(self, free: list[str]) -> None:
+        self.free = free
+        self.bench.rest()  # the fit wants every core
+        self.jobs.run("Fitting", partial(_fit, self.bench.included, self._tuning.params, free), self._take_fit)
+
+    def _take_fit(self, fit: Fit) -> None:
+        self.fitted = fit
+        values = {key: estimate.value for key, estimate in fit.estimates.items() if estimate.identified}
+        self._tuning.replace(fit.start.changed(values), "Fitted, not saved")
+        self.overlay.show_fit(fit)
+        self._show_state()
+
+    def save_report(self) -> None:
+        if self.fitted is None:
+            self.notice.say("Fit first: the report is about a fit.")
+        elif path := file_to_save(
+            self, "Save report", Path.home() / "calibration", {".html": "Web page", ".pdf": "PDF"}
+        ):
+            self.jobs.save("Writing the report", partial(write_report, self.fitted, path), path)

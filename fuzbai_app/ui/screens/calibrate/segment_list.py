@@ -1,0 +1,75 @@
+"""The segments, each with its error and a tick that leaves it in."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QTreeWidgetItem
+
+from fuzbai_app.calibration.cases import Case
+from fuzbai_app.controllers.calibration import CalibrationSession
+from fuzbai_app.ui.widgets.basic import clock_text
+from fuzbai_app.ui.widgets.grid import Grid
+
+_ERROR = 2
+
+
+class _Row(QTreeWidgetItem):
+    def __init__(self, case: Case, many_logs: bool) -> None:
+        super().__init__(
+            [case.segment.kind.value, f"{case.source + 1}, " * many_logs + clock_text(case.segment.start), "…"]
+        )
+        self.case, self.error = case, -1.0
+        self.setCheckState(0, Qt.CheckState.Checked)
+
+    def key(self, column: int) -> tuple[object, ...]:
+        when = self.case.source, self.case.segment.start
+        return ((self.text(0), *when), when, (self.error,))[column]
+
+    def __lt__(self, other: QTreeWidgetItem) -> bool:
+        grid = self.treeWidget()
+        return (
+            isinstance(other, _Row) and grid is not None and self.key(grid.sortColumn()) < other.key(grid.sortColumn())
+        )
+
+
+class SegmentList(Grid):
+    chosen = Signal(object)
+    ticked = Signal(object, bool)
+
+    def __init__(self) -> None:
+        super().__init__("Segments")
+        self.setHeaderLabels(["Kind", "At", "Off, mm"])
+        for index, width in enumerate((98, 62, 60)):
+            self.setColumnWidth(index, width)
+        self.rows: dict[Case, _Row] = {}
+        # Sorted on request only, so that rows don't jump while errors come in.
+        self.header().setSectionsClickable(True)
+        self.header().sectionClicked.connect(self._sort)
+        self.currentItemChanged.connect(lambda item, _: self.chosen.emit(item.case) if item else None)
+        self.itemChanged.connect(self._changed)
+
+    def _sort(self, column: int) -> None:
+        self.sortItems(column, Qt.SortOrder.DescendingOrder if column == _ERROR else Qt.SortOrder.AscendingOrder)
+
+    def _changed(self, item: _Row, column: int) -> None:
+        if column == 0:
+            self.ticked.emit(item.case, item.checkState(0) == Qt.CheckState.Checked)
+
+    def load(self, bench: CalibrationSession) -> None:
+        self.clear()
+        self.rows = {case: _Row(case, len(bench.paths) > 1) for case in bench.study.cases}
+        for case in bench.excluded:
+            self.rows[case].setCheckState(0, Qt.CheckState.Unchecked)
+        self.addTopLevelItems(list(self.rows.values()))
+        self.show_errors(bench, bench.errors)
+
+    def show_errors(self, bench: CalibrationSession, cases: Iterable[Case]) -> None:
+        for case in cases:
+            if case in bench.errors:
+                self.rows[case].error = bench.errors[case]
+                self.rows[case].setText(_ERROR, f"{bench.errors[case] * 1000:.1f}")
+
+    def worst_first(self) -> None:
+        self._sort(_ERROR)
+        if item := self.topLevelItem(0):
+            self.setCurrentItem(item)

@@ -1,0 +1,48 @@
+"""The window for a projector."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtWidgets import QWidget
+
+from fuzbai_app.competition.model import Competition
+from fuzbai_app.drawing.competition_boards import BracketBoard, Shown, StandingsBoard, TablesBoard
+from fuzbai_app.ui.widgets.basic import column, label, row
+
+
+class Audience(QWidget):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, Qt.WindowType.Window)
+        self.setWindowTitle("FuzbAI: audience")
+        self.title, self.tables, self.bracket, self.standings = label(), TablesBoard(), BracketBoard(), StandingsBoard()
+        self.title.setStyleSheet("font-size: 30px; font-weight: 700")
+        self.title.setMinimumWidth(1)
+        sides = row(self.tables, self.bracket, self.standings, spacing=16)
+        for index, share in enumerate((9, 9, 5)):
+            sides.setStretch(index, share)
+        self.setLayout(column(self.title, sides, margin=18))
+        QShortcut(QKeySequence("Esc"), self, self.close)
+        QShortcut(
+            QKeySequence("F11"), self, lambda: self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+        )
+        self._knock_out = False
+
+    def present(self, beside: QWidget) -> None:
+        """On another screen than the organiser's, if there is one."""
+        screen = next((s for s in QGuiApplication.screens() if s is not beside.screen()), beside.screen())
+        self.setScreen(screen)
+        self.setGeometry(screen.geometry())
+        self.showFullScreen()
+
+    def show_competition(self, name: str, competition: Competition) -> None:
+        self.title.setText(name)
+        self._knock_out = competition.qualified
+        for board in (self.bracket, self.standings):
+            board.show_competition(competition)
+
+    def show_tables(self, tables: Sequence[Shown]) -> None:
+        self.tables.show_tables(tables)
+        self.tables.setVisible(bool(tables))
+        self.bracket.setVisible(self._knock_out or not tables)
+        self.standings.setVisible(not (self._knock_out and tables))

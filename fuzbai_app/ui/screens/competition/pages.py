@@ -1,0 +1,203 @@
+"""The organiser's lists, each with the buttons that act on its current row."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from fuzbai_app.agents.roster import shown
+from fuzbai_app.competition import listings, organiser
+from fuzbai_app.competition.model import Entrant, Game, Standing, State
+from fuzbai_app.competition.scheduler_process import Hold
+from fuzbai_app.competition.store import Store
+from fuzbai_app.controllers.competition import CompetitionSession
+from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.ui.screens.competition.dialogs import ScoreDialog, TeamDialog
+from fuzbai_app.ui.shell.screen import Shell
+from fuzbai_app.ui.widgets.basic import button, column, confirm, label, row
+from fuzbai_app.ui.widgets.grid import Grid
+from fuzbai_app.ui.widgets.host_names import HostNamesField
+
+
+class Page(QWidget):
+    day: CompetitionSession
+
+    def __init__(self, name: str, complain: Callable[[str], None]) -> None:
+        super().__init__()
+        self.grid, self._complain = Grid(name), complain
+        self.grid.currentItemChanged.connect(lambda *_: self.enable())
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def enable(self) -> None:
+        """Set the buttons for the current row."""
+
+    def attempt(self, act: Callable[[Store], object]) -> None:
+        try:
+            act(self.day.store)
+        except FuzbaiError as error:
+            self._complain(str(error))
+
+
+class StandingsPage(Page):
+    def __init__(self, complain: Callable[[str], None]) -> None:
+        super().__init__("Standings", complain)
+        self._legend = label(listings.LEGEND, "muted")
+        self.setLayout(column(self.grid, self._legend, margin=8))
+
+    def refresh(self) -> None:
+        """The knock-out's columns wait until the running tables have made room for them."""
+        competition = self.day.store.read()
+        header, rows = listings.standings_table(competition)
+        self.grid.fill(header, rows)
+        for title in listings.KNOCK_OUT_COLUMNS:
+            self.grid.setColumnHidden(header.index(title), not competition.qualified)
+        self._legend.setVisible(competition.qualified)
+
+
+class TeamsPage(Page):
+    def __init__(self, complain: Callable[[str], None]) -> None:
+        super().__init__("Teams", complain)
+        self._teams: list[Entrant] = []
+        self.withdraw, self.network = button("Withdraw…", self._withdraw), QCheckBox("Open team ports to the network")
+        self.network.clicked.connect(lambda on: self.day.reopen(EVERYWHERE if on else LOOPBACK))
+        self.undo = button("Undo forfeits", self._undo_forfeits, "Play the games that this team forfeited again")
+        self.host_names = HostNamesField()
+        self.host_names.changed.connect(lambda: self.day.allow(self.host_names.names))
+        self.host_names.refused.connect(complain)
+        buttons = row(button("Add a team…", self.add), self.withdraw, self.undo, None, self.host_names, self.network)
+        self.setLayout(column(self.grid, buttons, margin=8))
+
+    def refresh(self) -> None:
+        self._teams, rows = list(self.day.store.read().teams.values()), []
+        for team in self._teams:
+            traffic = self.day.status.traffic.get(team.id)
+            agent = traffic.address if traffic else f"port {team.port}" if team.port else shown(team.agent)
+            state = listings.WITHDRAWALS.get(team.standing, traffic.summary if traffic else "")
+            rows.append((team.name, agent, state, traffic.last_error if traffic else ""))
+        self.grid.fill(("Team", "Agent", "Connection", "Last error"), rows)
+        self.enable()
+
+    def enable(self) -> None:
+        team = self._teams[self.grid.row] if 0 <= self.grid.row < len(self._teams) else None
+        self.withdraw.setEnabled(team is not None)
+        self.withdraw.setText("Take back in" if team and team.standing is not Standing.IN else "Withdraw…")
+        self.undo.setEnabled(bool(team and self.day.store.read().forfeits(team.id)))
+        self.network.setChecked(self.day.host != LOOPBACK)
+        self.network.setEnabled(not self.day.status.running)
+
+    def add(self) -> None:
+        TeamDialog(self, partial(organiser.register, self.day.store)).open()
+
+    def _undo_forfeits(self) -> None:
+        self.attempt(partial(organiser.undo_forfeits, name=self._teams[self.grid.row].name))
+
+    def _withdraw(self) -> None:
+        team = self._teams[self.grid.row]
+        effect = (
+            "It forfeits its remaining ties." if self.day.store.read().qualified else "None of its games will count."
+        )
+        if team.standing is not Standing.IN or confirm(self, f"Withdraw {team.name}? {effect}", "Withdraw"):
+            self.attempt(lambda store: organiser.withdraw(store, team.name, undo=team.standing is not Standing.IN))
+
+
+class GamesPage(Page):
+    """Of the qualification; or, given a bracket and the ways to play, of the knock-out."""
+
+    def __init__(
+        self,
+        complain: Callable[[str], None],
+        shell: Shell,
+        bracket: QWidget | None = None,
+        *ways: tuple[str, Callable[[Game], None]],
+    ) -> None:
+        super().__init__("Knock-out games" if bracket else "Games", complain)
+        self._shell, self._knock_out, self._games = shell, bracket is not None, list[Game]()
+        ways = ways or (("Start now", self._start),)
+        self.ways = [button(text, partial(self._on_current, act)) for text, act in ways]
+        self.score, self.replay, self.void, self.review = (
+            button(text, partial(self._on_current, act))
+            for text, act in (
+                ("Score…", self._score),
+                ("Replay", self._replay),
+                ("Void", self._void),
+                ("Review", self._review),
+            )
+        )
+        self.detail = label(style="warning", wrap=True)
+        self.grid.activated.connect(lambda _: self.review.click())
+        buttons = row(*self.ways, self.score, self.replay, self.void, None, self.review)
+        layout = column(*[bracket] * self._knock_out, self.grid, self.detail, buttons, margin=8)
+        layout.setStretch(0, 3)
+        layout.setStretch(1, 2 * self._knock_out)
+        self.setLayout(layout)
+
+    @property
+    def current(self) -> Game | None:
+        return self._games[self.grid.row] if 0 <= self.grid.row < len(self._games) else None
+
+    def _on_current(self, act: Callable[[Game], None]) -> None:
+        if game := self.current:
+            act(game)
+
+    def refresh(self) -> None:
+        competition = self.day.store.read()
+        games = {
+            n: game for n, game in listings.numbered_games(competition).items() if bool(game.tie) == self._knock_out
+        }
+        self._games = list(games.values())
+        rows = [
+            (
+                listings.ROUNDS[game.tie] if game.tie else n,
+                *listings.sides(competition, game),
+                listings.score_text(game),
+                self.day.state_of(game),
+            )
+            for n, game in games.items()
+        ]
+        self.grid.fill(("Round" if self._knock_out else "Game", "Red", "Blue", "Score", "State"), rows)
+        self.enable()
+
+    def enable(self) -> None:
+        game = self.current
+        for way in self.ways:
+            way.setEnabled(bool(game and not game.settled))
+        if not self._knock_out:
+            running = game and self.day.running(game)
+            self.ways[0].setText(
+                ("Resume" if self.day.is_paused(game) else "Pause") if game and running else "Start now"
+            )
+        self.score.setEnabled(game is not None)
+        self.replay.setEnabled(bool(game and (game.state is not State.PENDING or self.day.running(game))))
+        self.replay.setText("Undo forfeit" if game and game.state is State.FORFEIT else "Replay")
+        self.void.setEnabled(bool(game and game.state is not State.VOID))
+        self.review.setEnabled(bool(game and game.log))
+        waiting = "The games appear here when the qualification is over." * (self._knock_out and not self._games)
+        crashed = game and game.state in (State.FAILED, State.FORFEIT)
+        self.detail.setText("\n".join(listings.cause_lines(game)[-5:]) if game and crashed else waiting)
+        self.detail.setVisible(bool(self.detail.text()))
+
+    def _start(self, game: Game) -> None:
+        if self.day.running(game):
+            self.day.send(Hold(not self.day.is_paused(game), game))
+        else:
+            self.attempt(lambda store: organiser.start_now(store, game))
+
+    def _score(self, game: Game) -> None:
+        sides = listings.sides(self.day.store.read(), game)
+        ScoreDialog(self, sides, game.score or (0, 0), partial(organiser.set_score, self.day.store, game)).open()
+
+    def _replay(self, game: Game) -> None:
+        if game.state is not State.FINISHED or confirm(
+            self, f"Drop the result {listings.score_text(game)}, and play the game again?", "Replay"
+        ):
+            self.attempt(lambda store: organiser.replay(store, game))
+
+    def _void(self, game: Game) -> None:
+        if confirm(self, "Leave {} against {} out of the count?".format(*self.day.store.read().names(game)), "Void"):
+            self.attempt(lambda store: organiser.void(store, game))
+
+    def _review(self, game: Game) -> None:
+        self._shell.open_logs([self.day.store.logs / game.log])

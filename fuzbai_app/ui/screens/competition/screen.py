@@ -1,0 +1,229 @@
+"""The Competition screen."""
+
+import re
+import time
+from functools import partial
+from html import escape
+from itertools import count
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
+
+from fuzbai_app.agents.roster import HUMAN
+from fuzbai_app.competition import listings, organiser, store
+from fuzbai_app.competition.model import Competition, Entrant, Format, Game, Score
+from fuzbai_app.competition.scheduler import game_setup
+from fuzbai_app.competition.scheduler_process import Hold
+from fuzbai_app.controllers.competition import CompetitionSession
+from fuzbai_app.drawing.competition_boards import BracketBoard, Shown, TablesBoard
+from fuzbai_app.export.competition_report import write_report
+from fuzbai_app.match.setup import Seat
+from fuzbai_app.referee.referee import Scoreboard
+from fuzbai_app.rest.ports import LOOPBACK
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.folders import data_folder
+from fuzbai_app.table.frames import Frame
+from fuzbai_app.ui.screens.competition.audience import Audience
+from fuzbai_app.ui.screens.competition.dialogs import NewDialog
+from fuzbai_app.ui.screens.competition.pages import GamesPage, Page, StandingsPage, TeamsPage
+from fuzbai_app.ui.shell.screen import AppContext, Fixture, Screen
+from fuzbai_app.ui.widgets.basic import Notice, button, column, confirm, empty_state, framed, label, row
+from fuzbai_app.ui.widgets.file_dialogs import file_to_open, file_to_save
+from fuzbai_app.ui.widgets.jobs import JobStrip
+
+_ADVICE = "Register teams, let their agents qualify against each other, and run the knock-out of agents against people."
+_SAMPLE = ("pro", "blitz", "club", "rookie", "idle")
+_EXPORTS = {".html": "Report as a web page", ".pdf": "Report as PDF", ".csv": "Standings as CSV"}
+
+
+class CompetitionScreen(Screen):
+    def __init__(self, context: AppContext) -> None:
+        super().__init__()
+        self._context, self._home = context, data_folder() / "competitions"
+        self.day: CompetitionSession | None = None
+        self._drawn: Competition | None = None
+        self._listed = 0.0
+        self._guest: tuple[float, Shown] | None = None  # a game on another screen, and when it last showed
+        self.notice = Notice()
+        self.jobs, self.audience = JobStrip(self.notice), Audience(self)
+        self.tables, self.bracket, self._title = TablesBoard(), BracketBoard(), label()
+        self._title.setMinimumWidth(1)
+        self.tables.setFixedWidth(330)
+        say = self.notice.say
+        self.teams, self.games, self.standings = TeamsPage(say), GamesPage(say, context.shell), StandingsPage(say)
+        self.knock_out = GamesPage(
+            say, context.shell, self.bracket, ("Play here", self.play_here), ("Follow live", self.follow_live)
+        )
+        self._pages: list[Page] = [self.teams, self.games, self.standings, self.knock_out]
+        self.tabs = QTabWidget()
+        for page, title in zip(self._pages, ("Teams", "Qualification", "Standings", "Knock-out"), strict=True):
+            self.tabs.addTab(page, title)
+        self.start = button("Start", self.toggle, "Play the qualification, or pause all of it", primary=True)
+        self._open_only = [
+            self.start,
+            button("Audience", self.show_audience, "Full screen; Esc closes it"),
+            button("Save report…", self.save_report),
+        ]
+        tools = row(
+            button("New…", self.ask_new), button("Open…", self.ask_open), self._title, *self._open_only, margin=6
+        )
+        tools.setStretch(2, 1)
+        self.stack = QStackedWidget()
+        offers = (
+            button("New competition…", self.ask_new, primary=True),
+            button("Try one with the built-in agents", self.open_sample),
+        )
+        self.stack.addWidget(empty_state("No competition is open", _ADVICE, *offers))
+        self.stack.addWidget(framed(row(self.tabs, self.tables, spacing=0)))
+        self.setLayout(column(framed(tools, "bar"), self.notice, self.jobs, self.stack, spacing=0))
+        self._timer = QTimer(self, interval=40)
+        self._timer.timeout.connect(self.refresh)
+        self.tabs.currentChanged.connect(lambda _: self._list())
+        self._hold(None)
+        if context.settings.competition and (Path(context.settings.competition) / store.FILE).exists():
+            self.open(Path(context.settings.competition))
+
+    def shut_down(self) -> None:
+        self.jobs.shut_down()
+        self.audience.close()
+        self._hold(None)
+
+    def _hold(self, day: CompetitionSession | None) -> None:
+        if self.day:
+            self.day.close()
+        self.day, self._drawn = day, None
+        self.stack.setCurrentIndex(day is not None)
+        self._timer.stop()
+        for control in self._open_only:
+            control.setEnabled(day is not None)
+        if day:
+            for page in self._pages:
+                page.day = day
+            self._timer.start()
+            self.refresh()
+
+    def open(self, folder: Path) -> None:
+        if (
+            self.day
+            and self.day.status.running
+            and not confirm(self, "Stop the running games? They will be played again.", "Stop")
+        ):
+            return
+        try:
+            store.Store(folder).close()  # a bad folder mustn't close the good one
+            self._hold(None)
+            self.notice.hide()
+            self._hold(day := CompetitionSession(folder, LOOPBACK, self.teams.host_names.names))
+        except FuzbaiError as error:
+            self.notice.say(str(error))
+            return
+        self._context.settings.competition = str(day.store.folder)
+        self._context.shell.save_settings()
+
+    def ask_open(self) -> None:
+        if path := file_to_open(self, "Open a competition", f"Competitions ({store.FILE})", self._home):
+            self.open(path)
+
+    def ask_new(self) -> None:
+        NewDialog(self, self._context.tuning.name, self.create_new).open()
+
+    def create_new(self, name: str, scoring: int, table_count: int, seconds: float, goals: int) -> None:
+        if not (name := re.sub(r"[^\w ()-]+", "-", name).strip(" -")):
+            raise FuzbaiError("Give the competition a name.")
+        format_ = Format(scoring, table_count, seconds, goals, params=self._context.tuning.params.to_toml())
+        store.create(self._home / name, format_, [])
+        self.open(self._home / name)
+        self.tabs.setCurrentWidget(self.teams)
+
+    def open_sample(self) -> None:
+        folder = next(path for n in count(1) if not (path := self._home / f"Sample {n}").exists())
+        try:
+            store.create(folder, Format(), [Entrant(n, name.title(), name) for n, name in enumerate(_SAMPLE, 1)])
+        except FuzbaiError as error:
+            self.notice.say(str(error))
+        else:
+            self.open(folder)
+
+    def toggle(self) -> None:
+        if self.day:
+            self.day.send(Hold(self.day.status.going))
+            self.tabs.setCurrentWidget(self.games)
+
+    def show_audience(self) -> None:
+        self.audience.present(self)
+
+    def refresh(self) -> None:
+        if (day := self.day) is None:
+            return
+        try:
+            competition = day.store.read()
+        except FuzbaiError as error:
+            self._hold(None)
+            self.notice.say(str(error))
+            return
+        for trouble in day.poll():
+            self.notice.say(trouble)
+        if competition is not self._drawn or time.monotonic() - self._listed > 0.4:
+            self._show_competition(day, competition)
+        running = [r for _, r in sorted(day.status.running.items())]
+        shown = [
+            Shown(
+                competition.names(r.game),
+                *((r.snapshot.frame, r.snapshot.board) if r.snapshot else (Frame.empty(), Scoreboard())),
+            )
+            for r in running
+        ]
+        shown += [self._guest[1]] if self._guest and time.monotonic() - self._guest[0] < 1 else []
+        self.tables.show_tables(shown)
+        self.audience.show_tables(shown)
+
+    def _show_competition(self, day: CompetitionSession, competition: Competition) -> None:
+        if competition is not self._drawn:
+            self.bracket.show_competition(competition)
+            self.audience.show_competition(day.store.folder.name, competition)
+        self._drawn, games = competition, competition.qualification
+        self._title.setText(
+            f"  {day.store.folder.name}: {sum(game.settled for game in games)} of {len(games)} games played"
+        )
+        if not games:
+            self._title.setText(f"  {day.store.folder.name}: add at least two teams, and then press Start")
+        self._title.setToolTip(f"<p style='white-space:pre'>{escape(str(day.store.folder))}</p>")
+        self.start.setText("Pause" if day.status.going and not competition.qualified else "Start")
+        self.start.setEnabled(bool(games) and not competition.qualified)
+        self.tables.setVisible(not competition.qualified)
+        self._list()
+
+    def _list(self) -> None:
+        self._listed = time.monotonic()
+        if self.day and self.isVisible():
+            self._pages[self.tabs.currentIndex()].refresh()
+
+    def _fixture(self, day: CompetitionSession, game: Game) -> Fixture:
+        competition = day.store.read()
+        agent, names, folder = competition.teams[game.red], listings.sides(competition, game), day.store.folder
+        seats = Seat(agent.agent, names[0]), Seat(HUMAN, names[1], self._context.settings.scheme)
+
+        def show(frame: Frame, board: Scoreboard) -> None:
+            self._guest = time.monotonic(), Shown(names, frame, board)
+
+        def finish(score: Score, log: Path | None) -> None:
+            with store.Store(folder) as kept:  # another competition may be open by now
+                organiser.set_score(kept, game, score, log)
+
+        relay = partial(day.seat_for, agent.id) if agent.port else None
+        return Fixture(listings.ROUNDS[game.tie], game_setup(day.store, game, seats), show, finish, relay)
+
+    def play_here(self, game: Game) -> None:
+        if self.day:
+            self._context.shell.play_fixture(self._fixture(self.day, game))
+
+    def follow_live(self, game: Game) -> None:
+        if self.day:
+            self._context.shell.follow_fixture(self._fixture(self.day, game))
+
+    def save_report(self) -> None:
+        if self.day is None:
+            self.notice.say("Open a competition first.")
+        elif path := file_to_save(self, "Save report", Path.home() / self.day.store.folder.name, _EXPORTS):
+            self.jobs.save("Writing the report", partial(write_report, self.day.store.folder, path), path)

@@ -1,0 +1,139 @@
+"""Who plays, under which rules and with which controls."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QSlider, QWidget
+
+from fuzbai_app.agents.person import Scheme
+from fuzbai_app.agents.roster import HUMAN, REMOTE, is_file
+from fuzbai_app.controllers.settings import MAX_NAME, Settings
+from fuzbai_app.drawing import colours
+from fuzbai_app.match.drills import DRILLS, Training
+from fuzbai_app.match.setup import Seat
+from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.table.teams import Team
+from fuzbai_app.ui.widgets.basic import choose, chooser, label, row
+from fuzbai_app.ui.widgets.player_chooser import PlayerChooser
+
+_RULES = {
+    RuleSet.TOURNAMENT: ("Tournament", "With fouls for holding the ball and for spinning"),
+    RuleSet.QUALIFICATION: ("Qualification", "No fouls; a ball at rest is served again"),
+    RuleSet.FREE: ("Free play", "No clock, no fouls and no end"),
+}
+_SCHEMES = {
+    Scheme.AUTO: ("Rod follows the ball", "You hold the marked rod, and the others guard by themselves"),
+    Scheme.MANUAL: ("I choose the rod", "You change rod yourself, and the others guard by themselves"),
+    Scheme.TWO_HANDED: (
+        "Two hands, no help",
+        "Each set of keys, or each stick, holds one rod. For one person",
+    ),
+}
+
+
+class Lineup(QWidget):
+    changed = Signal()
+    speed_changed = Signal(float)
+
+    def __init__(self, settings: Settings, rules: Rules, view: QWidget) -> None:
+        super().__init__()
+        self._settings, self._rules = settings, rules
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self.players = [PlayerChooser(self._chosen, ("Person", HUMAN), ("Remote agent", REMOTE)) for _ in Team]
+        self.names = [QLineEdit(name, maxLength=MAX_NAME, placeholderText="Your name") for name in settings.names]
+        for team in Team:
+            self._add_side(team)
+        self.rule_set = chooser(((text, kind.value) for kind, (text, _) in _RULES.items()), self._chosen)
+        self.scheme = chooser(((text, kind.value) for kind, (text, _) in _SCHEMES.items()), self._chosen)
+        for box, tips, value in (
+            (self.rule_set, _RULES, rules.kind),
+            (self.scheme, _SCHEMES, settings.scheme),
+        ):
+            choose(box, value.value)
+            for n, (_, tip) in enumerate(tips.values()):
+                box.setItemData(n, tip, Qt.ItemDataRole.ToolTipRole)
+        for name in DRILLS:
+            self.rule_set.addItem(f"Drill: {name}", name)
+        self._form.addRow("Rules", self.rule_set)
+        self._form.addRow("Controls", self.scheme)
+
+        self.speed = QSlider(Qt.Orientation.Horizontal)
+        self.speed.setRange(5, 20)
+        self.speed.setPageStep(5)
+        self.speed.setValue(round(settings.speed * 20))
+        self.speed.setAccessibleName("Game speed")
+        self.speed.valueChanged.connect(self._speed_moved)
+        self._percent = label(f"{settings.speed:.0%}")
+        self._percent.setMinimumWidth(38)
+        self._form.addRow("Speed", row(self.speed, self._percent))
+        self._form.addRow("View", view)
+        self._arrange()
+
+    def _add_side(self, team: Team) -> None:
+        title = label(team.label.title())
+        title.setStyleSheet(f"color: {colours.TEAM[team]}; font-weight: 700")
+        self.players[team].setAccessibleName(f"{team.label} player")
+        self.names[team].setAccessibleName(f"{team.label} name")
+        self.names[team].editingFinished.connect(self._named)
+        self.names[team].returnPressed.connect(self.names[team].clearFocus)
+        self.players[team].select(self._settings.players[team])
+        self._form.addRow(title, row(self.players[team], self.names[team]))
+
+    def seats(self) -> tuple[Seat, Seat]:
+        players = [box.currentData() for box in self.players]
+        scheme = Scheme(self.scheme.currentData())
+        red, blue = (
+            Seat(HUMAN, name.text().strip() or "Player", scheme) if player == HUMAN else Seat(player)
+            for player, name in zip(players, self.names, strict=True)
+        )
+        return red, blue
+
+    def rules(self) -> Rules:
+        return replace(self._rules, kind=RuleSet.FREE if self.training() else RuleSet(self.rule_set.currentData()))
+
+    def training(self) -> Training | None:
+        """The trainee is blue, unless only red is a person."""
+        red, blue = (box.currentData() == HUMAN for box in self.players)
+        drill = self.rule_set.currentData()
+        return Training(drill, Team(blue or not red)) if drill in DRILLS else None
+
+    def set_player(self, team: Team, player: str) -> None:
+        self.players[team].select(player)
+        self._chosen()
+
+    def lock(self, locked: bool) -> None:
+        for widget in (*self.players, *self.names, self.rule_set, self.scheme):
+            widget.setEnabled(not locked)
+        if training := self.training():
+            self.players[training.team.opponent].setEnabled(False)
+
+    def _arrange(self) -> None:
+        people = [box.currentData() == HUMAN for box in self.players]
+        for name, person in zip(self.names, people, strict=True):
+            name.setVisible(person)
+        # One keyboard has no room for four hands.
+        self.scheme.model().item(list(_SCHEMES).index(Scheme.TWO_HANDED)).setEnabled(not all(people))  # type: ignore[attr-defined]
+        if all(people) and self.scheme.currentData() == Scheme.TWO_HANDED:
+            choose(self.scheme, Scheme.MANUAL.value)
+        self._form.setRowVisible(self.scheme, any(people))
+        timed = any(box.currentData() == REMOTE or is_file(box.currentData()) for box in self.players)
+        self.speed.setEnabled(not timed)
+        self.speed.setToolTip("Remote agents and agent files keep real time" if timed else "")
+        self._percent.setText(f"{1 if timed else self._settings.speed:.0%}")
+
+    def _named(self) -> None:
+        if (names := (self.names[0].text().strip(), self.names[1].text().strip())) != self._settings.names:
+            self._settings.names = names
+            self.changed.emit()
+
+    def _chosen(self) -> None:
+        self._arrange()
+        self._settings.players = self.players[0].currentData(), self.players[1].currentData()
+        self._settings.scheme = Scheme(self.scheme.currentData())
+        self.changed.emit()
+
+    def _speed_moved(self, twentieths: int) -> None:
+        self._settings.speed = twentieths / 20
+        self._percent.setText(f"{self._settings.speed:.0%}")
+        self.speed_changed.emit(self._settings.speed)

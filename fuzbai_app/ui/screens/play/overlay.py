@@ -1,0 +1,104 @@
+"""What is written over the table: a card between games and in a pause, and a banner for each call."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
+
+from fuzbai_app.ui.widgets.basic import button, column, label, row
+
+Offer = tuple[str, Callable[[], object]]
+_BANNER_MS = 2200
+_MOST_OFFERS = 3
+_GUARD_MS = 1000  # longer than the time between two kicks of someone who is still playing
+
+
+def _centred(style: str = "") -> QLabel:
+    made = label(style=style)
+    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return made
+
+
+class Card(QFrame):
+    """While `guarded`, its buttons are dim and clicks go through to the table."""
+
+    unguarded = Signal()
+
+    def __init__(self, help_: QWidget) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.title, self.detail, self.help = _centred("title"), _centred("muted"), help_
+        self._offers: Sequence[Offer] = ()
+        self.buttons = [button("", lambda n=n: self._offers[n][1](), primary=n == 0) for n in range(_MOST_OFFERS)]  # type: ignore[misc]
+        self.setLayout(
+            column(
+                self.title,
+                self.detail,
+                row(None, help_, None),
+                row(None, *self.buttons, None),
+                margin=18,
+                spacing=10,
+            )
+        )
+        self._guard = QTimer(self, singleShot=True, interval=_GUARD_MS)
+        self._guard.timeout.connect(self.drop_guard)
+        self._guard.timeout.connect(self.unguarded)
+
+    @property
+    def guarded(self) -> bool:
+        return self._guard.isActive()
+
+    def guard(self) -> None:
+        """For a second from now. Call it again for each kick that still comes."""
+        self._guard.start()
+        self._show_guard()
+
+    def drop_guard(self) -> None:
+        self._guard.stop()
+        self._show_guard()
+
+    def _show_guard(self) -> None:
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, self.guarded)
+        for each in self.buttons:
+            each.setProperty("dim", self.guarded)
+            each.style().polish(each)
+
+    def present(self, title: str, detail: str, offers: Sequence[Offer], with_help: bool = False) -> None:
+        self.title.setText(title)
+        self.detail.setText(detail)
+        self.detail.setVisible(bool(detail))
+        self.help.setVisible(with_help)
+        self._offers = offers
+        for n, each in enumerate(self.buttons):
+            each.setVisible(n < len(offers))
+            each.setText(offers[n][0] if n < len(offers) else "")
+        self.show()
+
+
+class Banner(QFrame):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.title, self.detail = _centred("title"), _centred()
+        layout = column(self.title, self.detail, spacing=0)
+        layout.setContentsMargins(22, 6, 22, 8)
+        self.setLayout(layout)
+        self._timer = QTimer(self, singleShot=True, interval=_BANNER_MS)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+
+    def announce(self, title: str, detail: str) -> None:
+        self.title.setText(title)
+        self.detail.setText(detail)
+        self.detail.setVisible(bool(detail))
+        self.show()
+        self._timer.start()
+
+
+def lay_over(view: QWidget, banner: Banner, card: Card | None = None) -> None:
+    """The banner sits at the bottom, away from where the ball is served."""
+    grid = QGridLayout(view)
+    grid.addWidget(banner, 0, 0, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom)
+    if card:
+        grid.addWidget(card, 0, 0, Qt.AlignmentFlag.AlignCenter)

@@ -1,0 +1,337 @@
+"""The Play screen."""
+
+import secrets
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, QTimer
+
+from fuzbai_app.agents.person import Input, Press, Scheme
+from fuzbai_app.agents.roster import HUMAN
+from fuzbai_app.controllers.calls import headline, is_news
+from fuzbai_app.controllers.launch import Launch
+from fuzbai_app.controllers.play.cards import Choice, next_level, paused_by_person, prompt
+from fuzbai_app.controllers.play.drill_scores import keep_best
+from fuzbai_app.controllers.play.practice import Practice, practice_at
+from fuzbai_app.controllers.play.session import Session
+from fuzbai_app.drawing.score_strip import ScoreStrip
+from fuzbai_app.hosting.messages import Called, Do, HandInput, Hosting, Pause, Problem, Renewed, Snapshot, Speed
+from fuzbai_app.match.drills import SPARRING_PARTNER
+from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
+from fuzbai_app.rest.manager import Curtain
+from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.folders import logs_folder
+from fuzbai_app.table.events import GOALS, Call
+from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.teams import Team
+from fuzbai_app.ui.devices.controls import Controls
+from fuzbai_app.ui.devices.legend import Legend
+from fuzbai_app.ui.devices.sound import impact
+from fuzbai_app.ui.screens.play.overlay import Banner, Card, lay_over
+from fuzbai_app.ui.screens.play.panel import Panel, key_titles
+from fuzbai_app.ui.shell.screen import AppContext, Fixture, Screen
+from fuzbai_app.ui.viewport.widget import TableView
+from fuzbai_app.ui.widgets.basic import Notice, column, row
+from fuzbai_app.ui.widgets.tuning.panel import TuningPanel
+
+_FRAME_MS = 16
+
+
+class PlayScreen(Screen):
+    view: TableView
+
+    def __init__(self, context: AppContext, launch: Launch) -> None:
+        super().__init__()
+        self._context = context
+        self.sliders: TuningPanel | None = None
+        self._seed = secrets.randbelow(10**6) if launch.seed is None else launch.seed
+        self.practice: Practice | None = None
+        self.fixture: Fixture | None = None
+        self.view, self.strip, self.notice = TableView(), ScoreStrip(), Notice()
+        self.panel = Panel(context, launch.rules, self.view)
+        for team, player in zip(Team, launch.players, strict=True):
+            if player:
+                self.panel.lineup.set_player(team, player)
+        self.session = Session(self._setup(), launch.ports)
+        self.panel.remote.network.setChecked(launch.ports.host != LOOPBACK)
+        self.panel.remote.host_names.show_names(launch.ports.allowed_hosts)
+        self._help = Legend(context.bindings, mouse=True)
+        self.card, self.banner = Card(self._help), Banner()
+        lay_over(self.view, self.banner, self.card)
+        self._row = row(column(self.strip, self.notice, self.view, spacing=0), self.panel, spacing=0)
+        self.setLayout(self._row)
+        self.controls = Controls(self, self.view, context, self._feel)
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=_FRAME_MS)
+        self._shown: object = None
+        self._person_was_playing = False
+        self._drawn = b""
+        self._connect()
+        self.new_game(start=launch.start)
+        self._timer.start()
+
+    def _connect(self) -> None:
+        self._timer.timeout.connect(self.refresh)
+        self.view.view_changed.connect(lambda: setattr(self._context.settings, "view", self.view.viewpoint.view))
+        self.view.set_view(self._context.settings.view)
+        self.panel.main_pressed.connect(self.toggle)
+        self.panel.restart_pressed.connect(self.restart)
+        self.panel.end_pressed.connect(self.end_game)
+        self.panel.lineup.changed.connect(self.new_game)
+        self.panel.lineup.speed_changed.connect(lambda share: self.session.send(Speed(share)))
+        self.panel.remote.curtain.clicked.connect(self.cross_curtain)
+        self.panel.remote.network.clicked.connect(self._open_ports)
+        self.panel.remote.host_names.changed.connect(self._allow_hosts)
+        self.panel.remote.host_names.refused.connect(self.notice.say)
+        self.panel.parameters.clicked.connect(self.toggle_sliders)
+        self._context.tuning.on_change.append(self._tuned)
+        self.card.unguarded.connect(self._route_input)
+        self.controls.asked.connect(self._asked)
+        self.controls.lost.connect(self._person_lost)
+        self.controls.pad_plugged.connect(lambda name: self.banner.announce("Gamepad connected", name))
+
+    def shut_down(self) -> None:
+        self._timer.stop()
+        self.controls.stop()
+        self.session.close()
+        super().shut_down()
+
+    def set_full_screen(self, full: bool) -> None:
+        self.panel.setVisible(not full)
+
+    def _setup(self) -> Setup:
+        lineup, context, practice = self.panel.lineup, self._context, self.practice
+        if self.fixture:
+            return self.fixture.setup
+        if practice:
+            return Setup(lineup.seats(), Rules(RuleSet.FREE), practice.params, self._seed, situation=practice.frame)
+        if training := lineup.training():
+            trainee, partner = lineup.seats()[training.team], Seat(SPARRING_PARTNER, "Misses")
+            seats = (partner, trainee) if training.team else (trainee, partner)
+            return Setup(seats, lineup.rules(), context.tuning.params, self._seed, training=training)
+        folder = context.logs or (logs_folder() if context.settings.record else None)
+        return Setup(lineup.seats(), lineup.rules(), context.tuning.params, self._seed, folder)
+
+    @property
+    def names(self) -> tuple[str, str]:
+        red, blue = self.session.setup.seats
+        return red.label, blue.label
+
+    def new_game(self, start: bool = False) -> None:
+        setup = self._setup()
+        self.session.send(Speed(1.0 if self.fixture else self._context.settings.speed))
+        self.session.new_game(setup, start, self.fixture.relay() if self.fixture and self.fixture.relay else None)
+        people = self.session.people
+        self.controls.router.seat(people, any(setup.seats[team].scheme is Scheme.TWO_HANDED for team in people))
+        self.view.viewpoint.side = people[0] if len(people) == 1 else Team.RED
+        self.panel.calls.clear()
+        self.banner.hide()
+        self._person_was_playing = False
+        self.card.drop_guard()
+        if start:
+            self._seed += 1
+            self._context.settings.seen_controls |= bool(people)
+            self.view.setFocus()
+        self._context.shell.save_settings()
+        self.show_state(anew=True)
+
+    def restart(self) -> None:
+        if self.fixture and self.session.board.mode is PlayMode.FINISHED:
+            self._leave_fixture()  # a rematch would overwrite its result
+        else:
+            self.new_game(start=True)
+
+    def end_game(self) -> None:
+        self.practice = self.fixture = None
+        self.new_game()
+
+    def host(self, fixture: Fixture) -> None:
+        self.practice, self.fixture = None, fixture
+        if self.sliders:
+            self.sliders.hide()
+        self.new_game()
+        self.view.setFocus()
+
+    def _leave_fixture(self) -> None:
+        self.end_game()
+        self._context.shell.show_competition()
+
+    def _enter_result(self, fixture: Fixture) -> None:
+        try:
+            fixture.finish(self.session.called_score, self.session.log)
+        except FuzbaiError as error:
+            self.notice.say(f"The score was not entered, so enter it by hand. {error}")
+
+    def take_over(self, frame: Frame, log: MatchLog) -> None:
+        self.fixture = None
+        self.practice = practice_at(frame, log, self._context.tuning.params)
+        self.panel.lineup.set_player(self.practice.side, HUMAN)
+        self.panel.lineup.set_player(self.practice.side.opponent, self.practice.opponent)
+
+    def toggle(self) -> None:
+        """Start, pause, resume or play again: whichever comes next."""
+        if not self._too_late_to_pause():
+            self._asked("pause" if self.session.running else "start")
+
+    def _too_late_to_pause(self) -> bool:
+        """The game has only just stopped by itself, so a press that would go on was meant to pause it."""
+        return self.card.guarded and not paused_by_person(self.session)
+
+    def serve_again(self) -> None:
+        if self.session.setup.rules.ends:
+            self.banner.announce("Only in free play", "In a game, the referee serves")
+        else:
+            self.session.send(Do.SERVE)
+
+    def toggle_sliders(self) -> None:
+        if self.sliders is None:
+            self.sliders = TuningPanel(self._context.tuning, self.notice.say)
+            self.sliders.hide()
+            self._row.addWidget(self.sliders)
+        self.sliders.setVisible(self.sliders.isHidden())
+
+    def _tuned(self) -> None:
+        if not self.fixture:
+            self.session.tune(self._context.tuning.params)
+        self.panel.show_tuning(self._context.tuning.name)
+
+    def cross_curtain(self) -> None:
+        self.session.send(Curtain(blocked=not self.session.curtain))
+
+    def _allow_hosts(self) -> None:
+        self.session.ports = replace(self.session.ports, allowed_hosts=self.panel.remote.host_names.names)
+        self.new_game()
+
+    def _open_ports(self, to_network: bool) -> None:
+        self.session.ports = replace(self.session.ports, host=EVERYWHERE if to_network else LOOPBACK)
+        self.new_game()
+
+    def _asked(self, what: str) -> None:
+        if what == "stop" or (what == "pause" and self._too_late_to_pause()):
+            return
+        if what == "toggle":
+            self.toggle()
+        elif self.session.board.mode is PlayMode.PAUSED:
+            self.session.send(Do.RESUME)
+        elif what == "start" and not self.session.running:
+            self.restart()
+        elif what == "pause" and self.session.running:
+            self.session.send(Pause())
+        elif what == "pause" and self.window().isFullScreen():
+            self.window().showNormal()
+
+    def _person_lost(self, reason: str) -> None:
+        if self.session.people:
+            self.session.send(Pause(reason))
+
+    def _feel(self, team: Team, news: Input) -> None:
+        if isinstance(news.action, Press) and self.card.guarded:
+            self.card.guard()
+        if not (isinstance(news.action, Press) and self.session.board.mode is PlayMode.PAUSED):
+            self.session.send(HandInput(team, news))
+
+    def refresh(self) -> None:
+        """Take in the table's news and draw it."""
+        before = self.session.frame
+        for report in self.session.poll():
+            if isinstance(report, Snapshot):
+                if self.isVisible() and (heard := impact(self.session.setup.table, before, report.frame)):
+                    self._context.shell.sound(*heard)
+                before = report.frame
+            elif isinstance(report, Called) and is_news(report.event):
+                self._announce(report)
+            elif isinstance(report, Hosting):
+                self.panel.remote.show_traffic(report)
+            elif isinstance(report, Renewed):
+                if report.anew:
+                    self.panel.calls.clear()
+                self.show_state(anew=True)
+            elif isinstance(report, Problem):
+                lost = self.session.log and not self.session.link.alive
+                self.notice.say(report.text, "Review its log", self._review if lost else None)
+        if self.fixture:
+            self.fixture.show(self.session.frame, self.session.board)
+        if self.isVisible():
+            self.show_state()
+            self._draw()
+
+    def _draw(self) -> None:
+        scene = self.session.scene()
+        frame = scene.frame
+        look = (
+            frame.ball_position.tobytes() + frame.rod_position.tobytes() + frame.rod_angle.tobytes() + bytes(scene.held)
+        )
+        if look != self._drawn or self.session.running:  # a still table costs no battery
+            self._drawn = look
+            self.view.show_scene(scene)
+
+    def _announce(self, called: Called) -> None:
+        event = called.event
+        if self.fixture and event.call is Call.FINISH:
+            self._enter_result(self.fixture)
+        if training := self.session.setup.training:
+            if event.call is Call.GOAL:
+                self.banner.announce(event.reason, "")
+            elif event.call is Call.FINISH:
+                keep_best(training, self.session, self._context.settings)
+            return
+        self.panel.calls.add(called, self.names)
+        if event.call in GOALS and self.isVisible():
+            self._context.shell.sound("goal", 1.0)
+        if event.call not in (Call.FINISH, Call.NOTE):
+            self.banner.announce(headline(event, self.names), "" if event.call is Call.GOAL else event.reason)
+
+    def show_state(self, anew: bool = False) -> None:
+        session = self.session
+        left = Team.RED if self.view.viewpoint.push(1, 0)[0] >= 0 else Team.BLUE
+        self.strip.show_board(session.board, self.names, left)
+        self.panel.remote.show_curtain(session.curtain)
+        state = PlayMode.PLAYING if session.running else session.board.mode
+        if anew or state != self._shown:
+            self._shown = state
+            if session.running:
+                self.card.drop_guard()
+            elif self._person_was_playing:
+                self.card.guard()
+            self._person_was_playing = session.running and bool(session.people)
+            self._route_input()
+            self.panel.show_mode(state, session.setup, self.fixture is not None)
+            self._present()
+
+    def _route_input(self) -> None:
+        """Keys and mouse belong to the table during a game, and after it until the person has stopped playing."""
+        playing = self.session.running or self.card.guarded
+        self.controls.keyboard.greedy = playing
+        self.view.playable = playing and bool(self.session.people)
+        self.view.setCursor(Qt.CursorShape.CrossCursor if self.view.playable else Qt.CursorShape.ArrowCursor)
+
+    def _present(self) -> None:
+        session, context = self.session, self._context
+        if (
+            found := prompt(session, context.settings, context.bindings.label("start"), self.fixture is not None)
+        ) is None:
+            self.card.hide()
+            return
+        actions = {
+            Choice.START: self.restart,
+            Choice.RESUME: lambda: session.send(Do.RESUME),
+            Choice.END: self.end_game,
+            Choice.LEAVE_FIXTURE: self._leave_fixture,
+            Choice.HARDER: self._play_harder,
+            Choice.REVIEW: self._review,
+        }
+        first = session.board.mode is PlayMode.WAITING and bool(session.people) and not context.settings.seen_controls
+        self._help.refresh(key_titles(session.setup))
+        self.banner.hide()
+        self.card.present(found.title, found.detail, [(text, actions[choice]) for text, choice in found.offers], first)
+        context.shell.save_settings()
+
+    def _play_harder(self) -> None:
+        if agent := next_level(self.session):
+            self.panel.lineup.set_player(self.session.people[0].opponent, agent)
+        self.restart()
+
+    def _review(self) -> None:
+        if self.session.log:
+            self._context.shell.open_logs([self.session.log])

@@ -1,0 +1,71 @@
+"""Several games side by side, and each player's totals."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
+
+from fuzbai_app.analysis.match import WHOLE, Analysis
+from fuzbai_app.analysis.summary import player_totals, team_rows, totals_title
+from fuzbai_app.drawing.plots.maps import MAPS
+from fuzbai_app.export.document import table_html
+from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row, shortened
+
+_MOST_SIDE_BY_SIDE = 12
+_TALLEST_TOTALS = 150  # pixels; more players than fit scroll by themselves
+
+
+def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> QLabel:
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.RichText)
+    made.setText("<style>td, th { padding-right: 8px }</style>" + table_html(header, rows, "100%"))
+    return made
+
+
+def _scroll_area() -> QScrollArea:
+    made = QScrollArea(widgetResizable=True)
+    made.setFrameShape(QScrollArea.Shape.NoFrame)
+    return made
+
+
+class ComparePage(QWidget):
+    def __init__(self, before: QWidget, after: QWidget, replay: Callable[[Analysis], None]) -> None:
+        super().__init__()
+        self._replay = replay
+        self.analyses: Sequence[Analysis] = ()
+        self.kind = chooser(((kind.title, n) for n, kind in enumerate(MAPS)), self._build)
+        self.kind.setAccessibleName("Plot")
+        self.heading = label(style="heading", wrap=True)
+        self._totals_area, self._area = _scroll_area(), _scroll_area()
+        top = row(before, self.heading, self.kind, after, spacing=10)
+        top.setStretch(1, 1)
+        self.setLayout(column(top, self._totals_area, self._area, margin=8))
+
+    def load(self, analyses: Sequence[Analysis]) -> None:
+        self.analyses = analyses
+        self._build()
+
+    def _build(self) -> None:
+        header, *rows = player_totals(self.analyses)
+        self.totals = _table(header, [(shortened(name), *cells) for name, *cells in rows])
+        self._totals_area.setWidget(self.totals)
+        self._totals_area.setFixedHeight(min(self.totals.sizeHint().height() + 4, _TALLEST_TOTALS))
+        self._totals_area.setVisible(bool(rows))
+        games = row(*(self._game(analysis) for analysis in self.analyses[:_MOST_SIDE_BY_SIDE]), spacing=10)
+        title = totals_title([analysis.log.abandoned for analysis in self.analyses])
+        if len(self.analyses) > _MOST_SIDE_BY_SIDE:
+            title += f". The first {_MOST_SIDE_BY_SIDE} logs are shown below"
+        self.heading.setText(title)
+        self._area.setWidget(framed(column(games, None)))
+
+    def _game(self, analysis: Analysis) -> QWidget:
+        plot, header = MAPS[self.kind.currentData()](), analysis.log.header
+        plot.show_range(analysis, WHOLE)
+        plot.setMinimumWidth(310)
+        plot.setFixedHeight(270)
+        red, blue = (shortened(name, 16) for name in header.names)
+        figures = _table(("", f"{red} (red)", f"{blue} (blue)"), team_rows(analysis.figures()))
+        state = label("Abandoned" if analysis.log.abandoned else "", "warning")
+        top = row(label(header.date, "muted"), state, None, button("Open", partial(self._replay, analysis)))
+        return framed(column(top, plot, figures, margin=8), "panel")

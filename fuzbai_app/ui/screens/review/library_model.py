@@ -1,0 +1,120 @@
+"""The library's rows, read a few at a time so that the window never waits."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
+
+from fuzbai_app.recording.library import Entry, describe, log_paths
+from fuzbai_app.ui.widgets.basic import clock_text
+
+_COLUMNS = ("Date", "Red", "Score", "Blue", "Length", "Source", "Size", "State")
+_SLICE = 0.012  # s of reading between two turns of the event loop
+_RESCAN_MS = 2000
+Index = QModelIndex | QPersistentModelIndex
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:.1f} MB"
+
+
+def _state(entry: Entry) -> str:
+    if entry.recording:
+        return "Recording"
+    if entry.abandoned:
+        return "Abandoned" if entry.finished else "Interrupted, so abandoned"
+    return "" if entry.finished else "Interrupted"
+
+
+def _cells(entry: Entry) -> list[tuple[str, Any]]:
+    """Each cell's text, and what it sorts by."""
+    header, size = entry.header, (megabytes(entry.size), entry.size)
+    if header is None:
+        name = (entry.path.name, entry.path.name)
+        fault = entry.fault.replace(str(entry.path), "This file")
+        return [("", ""), name, ("", ""), ("", ""), ("", 0.0), ("", ""), size, (fault, fault)]
+    score = "{} : {}".format(*entry.score) if entry.score else "–"
+    state = _state(entry)
+    return [
+        (header.date, header.started_at),
+        (header.red, header.red.casefold()),
+        (score, score),
+        (header.blue, header.blue.casefold()),
+        (clock_text(entry.seconds), entry.seconds),
+        (header.source, header.source),
+        size,
+        (state, state),
+    ]
+
+
+class LibraryModel(QAbstractTableModel):
+    scanned = Signal()
+
+    def __init__(self, parent: QObject, folder: Path) -> None:
+        super().__init__(parent)
+        self.folder = folder
+        self.entries: list[Entry] = []
+        self._cells: list[list[tuple[str, Any]]] = []
+        self._rows: dict[Path, int] = {}
+        self._unread: list[Path] = []
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._read_some)
+
+    @property
+    def reading(self) -> bool:
+        return bool(self._unread)
+
+    def watch(self, watch: bool) -> None:
+        self._unread = []
+        self._timer.stop()
+        if watch:
+            self._read_some()
+
+    def _read_some(self) -> None:
+        deadline = time.perf_counter() + _SLICE
+        if not self._unread:
+            self._unread = log_paths(self.folder)[::-1]
+            self._forget(self._rows.keys() - set(self._unread))
+        while self._unread and time.perf_counter() < deadline:
+            self._read(self._unread.pop())
+        self._timer.start(0 if self._unread else _RESCAN_MS)
+        self.scanned.emit()
+
+    def _read(self, path: Path) -> None:
+        row = self._rows.get(path)
+        if row is None:
+            entry, row = describe(path), len(self.entries)
+            self.beginInsertRows(QModelIndex(), row, row)
+            self._rows[path] = row
+            self.entries.append(entry)
+            self._cells.append(_cells(entry))
+            self.endInsertRows()
+        elif (entry := describe(path, self.entries[row])) is not self.entries[row] or not entry.finished:
+            self.entries[row], self._cells[row] = entry, _cells(entry)
+            self.dataChanged.emit(self.index(row, 0), self.index(row, len(_COLUMNS) - 1))
+
+    def _forget(self, gone: set[Path]) -> None:
+        for row in sorted((self._rows[path] for path in gone), reverse=True):
+            self.beginRemoveRows(QModelIndex(), row, row)
+            del self.entries[row], self._cells[row]
+            self.endRemoveRows()
+        self._rows = {entry.path: row for row, entry in enumerate(self.entries)}
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return 0 if parent and parent.isValid() else len(self.entries)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(_COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        return (
+            _COLUMNS[section]
+            if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+            else None
+        )
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.UserRole):
+            return self._cells[index.row()][index.column()][role == Qt.ItemDataRole.UserRole]
+        return None

@@ -1,0 +1,113 @@
+"""The library of logs."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QSortFilterProxyModel, Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QLineEdit, QTreeView, QWidget
+
+from fuzbai_app.controllers.settings import MAX_NAME
+from fuzbai_app.recording.library import Entry, delete_log, rename_players, sample_log
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.ui.screens.review.library_model import LibraryModel, megabytes
+from fuzbai_app.ui.widgets.basic import button, column, confirm, empty_state, label, row
+from fuzbai_app.ui.widgets.dialogs import Form
+
+
+class LibraryPage(QWidget):
+    chosen = Signal(list)  # of paths
+
+    def __init__(self, folder: Path, open_file: Callable[[], None], complain: Callable[[str], None]) -> None:
+        super().__init__()
+        self._complain = complain
+        self.model = LibraryModel(self, folder)
+        self.found = QSortFilterProxyModel(self)
+        self.found.setSourceModel(self.model)
+        self.found.setFilterKeyColumn(-1)
+        self.found.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.found.setSortRole(Qt.ItemDataRole.UserRole)
+        self.search = QLineEdit(placeholderText="Search by player, date or source", clearButtonEnabled=True)
+        self.search.textChanged.connect(self.found.setFilterFixedString)
+        self.table = self._build_table()
+        self.open = button("Open", self._open, "Select several logs to compare them", primary=True)
+        self.rename, self.delete = button("Rename players…", self._rename), button("Delete…", self._delete)
+        self.totals = label(style="muted")
+        self.totals.setMinimumWidth(1)
+        self.empty = empty_state(
+            "No games yet",
+            "Every game that you play is recorded here. You can also drop a log on the window.",
+            button("Open the sample game", self.open_sample, primary=True),
+        )
+        tools = row(self.search, self.open, self.rename, self.delete, button("Open logs…", open_file))
+        self.setLayout(column(tools, self.table, self.empty, self.totals, margin=12, spacing=8))
+        self.model.scanned.connect(self._refresh)
+        self.table.selectionModel().selectionChanged.connect(lambda *_: self._refresh())
+
+    def _build_table(self) -> QTreeView:
+        table = QTreeView(rootIsDecorated=False, uniformRowHeights=True, sortingEnabled=True, allColumnsShowFocus=True)
+        table.setModel(self.found)
+        table.setAccessibleName("Logs")
+        table.setAlternatingRowColors(True)
+        table.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
+        table.setStyleSheet("QTreeView::item { padding: 4px 2px }")
+        table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
+        for index, width in enumerate((150, 190, 80, 190, 80, 100, 90)):
+            table.setColumnWidth(index, width)
+        table.activated.connect(lambda _: self._open())
+        return table
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.model.watch(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.model.watch(False)
+
+    def selected(self) -> list[Entry]:
+        rows = sorted(self.table.selectionModel().selectedRows(), key=lambda index: index.row())
+        return [self.model.entries[self.found.mapToSource(index).row()] for index in rows]
+
+    def open_sample(self) -> None:
+        try:
+            self.chosen.emit([sample_log(self.model.folder)])
+        except FuzbaiError as error:
+            self._complain(str(error))
+
+    def _refresh(self) -> None:
+        entries, count = self.model.entries, len(self.table.selectionModel().selectedRows())
+        self.table.setVisible(bool(entries))
+        self.empty.setVisible(not entries)
+        self.open.setText(f"Compare {count}" if count > 1 else "Open")
+        for each, enabled in ((self.open, count), (self.delete, count), (self.rename, count == 1)):
+            each.setEnabled(bool(enabled))
+        size = megabytes(sum(entry.size for entry in entries))
+        self.totals.setText(f"{len(entries)} log{'s' * (len(entries) != 1)}, {size}, in {self.model.folder}")
+
+    def _open(self) -> None:
+        if entries := self.selected():
+            self.chosen.emit([entry.path for entry in entries])
+
+    def _rename(self) -> None:
+        entry = self.selected()[0]
+        if entry.header is None:
+            self._complain(entry.fault)
+            return
+        red, blue = (QLineEdit(name, maxLength=max(MAX_NAME, len(name))) for name in entry.header.names)
+
+        def rename() -> None:
+            rename_players(entry.path, red.text().strip() or "red", blue.text().strip() or "blue")
+            self.model.watch(True)
+
+        Form(self, "Rename players", "Rename", rename, ("Red", red), ("Blue", blue)).open()
+
+    def _delete(self) -> None:
+        entries = self.selected()
+        what = f"these {len(entries)} logs" if len(entries) > 1 else entries[0].path.name
+        if not confirm(self, f"Delete {what}? This can't be undone.", "Delete"):
+            return
+        try:
+            for entry in entries:
+                delete_log(entry.path)
+        except FuzbaiError as error:
+            self._complain(str(error))
+        self.model.watch(True)

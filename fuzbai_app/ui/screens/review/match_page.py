@@ -1,0 +1,139 @@
+"""One game, replayed and explained."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
+
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.controllers.review.moments import Moment, moments
+from fuzbai_app.controllers.review.playhead import Playhead
+from fuzbai_app.controllers.review.replay import scene_at, score_at
+from fuzbai_app.drawing.plots.maps import MAPS
+from fuzbai_app.drawing.plots.traces import TRACES
+from fuzbai_app.drawing.score_strip import ScoreStrip
+from fuzbai_app.ui.screens.review.bookmarks import Bookmarks
+from fuzbai_app.ui.screens.review.event_list import EventList
+from fuzbai_app.ui.screens.review.plot_tabs import PlotTabs
+from fuzbai_app.ui.screens.review.summary import Page, figures_html, story_html
+from fuzbai_app.ui.screens.review.timeline import Transport
+from fuzbai_app.ui.viewport.chooser import view_chooser
+from fuzbai_app.ui.viewport.widget import TableView
+from fuzbai_app.ui.widgets.basic import clock_text, column, framed, row, split
+
+
+class MatchPage(QWidget):
+    def __init__(self, before: QWidget, after: list[QWidget], complain: Callable[[str], None]) -> None:
+        """`before` and `after` stand to either side of the score."""
+        super().__init__()
+        self.analysis: Analysis | None = None
+        self.playhead = head = Playhead()
+        self.view, self.strip = TableView(), ScoreStrip(50)
+        self.ghosts = QCheckBox("Cameras")
+        self.ghosts.setToolTip("Show where the two cameras reported the ball, which is all that an agent saw (G)")
+        self.transport = Transport(head, self.ghosts, view_chooser(self.view))
+        self.story, self.figures = Page(head), Page(head)
+        self.events, self.bookmarks = EventList(head), Bookmarks(head, complain)
+        self.tabs = QTabWidget()
+        for page, title in (
+            (self.story, "Story"),
+            (self.figures, "Figures"),
+            (self.events, "Events"),
+            (self.bookmarks, "Bookmarks"),
+        ):
+            self.tabs.addTab(page, title)
+        self.traces, self.maps = PlotTabs(head, TRACES), PlotTabs(head, MAPS)
+        self._moments: list[Moment] = []
+
+        top = row(before, self.strip, *after)
+        top.setContentsMargins(8, 0, 8, 0)
+        top.setStretch(1, 1)
+        left = split(
+            Qt.Orientation.Vertical, (framed(column(self.view, self.transport, spacing=0)), 460), (self.traces, 180)
+        )
+        right = split(Qt.Orientation.Vertical, (self.tabs, 330), (self.maps, 310))
+        self.setLayout(column(top, split(Qt.Orientation.Horizontal, (left, 810), (right, 470)), spacing=0))
+
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=16)
+        self._timer.timeout.connect(self._advance)
+        self._ticked = 0.0
+        self.ghosts.toggled.connect(lambda _: self._show_time())
+        self.bookmarks.changed.connect(self._mark_timeline)
+        head.on_time.append(self._show_time)
+        head.on_state.append(self._run_clock)
+        head.on_range.append(self._show_range)
+        self._bind_keys()
+
+    def _bind_keys(self) -> None:
+        head = self.playhead
+        keys: dict[str, Callable[[], object]] = {
+            "Space": lambda: head.play(0 if head.direction else 1),
+            "R": partial(head.play, -1),
+            "Left": partial(head.step, -1),
+            "Right": partial(head.step, 1),
+            "Shift+Left": partial(head.step, -100),
+            "Shift+Right": partial(head.step, 100),
+            "-": partial(head.change_speed, -1),
+            "+": partial(head.change_speed, 1),
+            "=": partial(head.change_speed, 1),
+            "PgUp": partial(self.events.jump, -1),
+            "PgDown": partial(self.events.jump, 1),
+            "A": head.mark_a,
+            "B": head.mark_b,
+            "L": lambda: head.loop(not head.looping),
+            "X": partial(head.select, None),
+            "G": self.ghosts.click,
+            "M": self._begin_note,
+        }
+        for key, act in keys.items():
+            QShortcut(QKeySequence(key), self).activated.connect(act)
+        for n in range(9):  # Left and Right step frames, so tabs get keys of their own
+            tabs, index = (self.traces, n) if n < len(TRACES) else (self.maps, n - len(TRACES))
+            QShortcut(QKeySequence(str(n + 1)), self).activated.connect(partial(tabs.setCurrentIndex, index))
+
+    def load(self, analysis: Analysis) -> None:
+        self.analysis = self.traces.analysis = self.maps.analysis = analysis
+        self._moments = moments(analysis)
+        self.events.load(self._moments)
+        self.ghosts.setEnabled(analysis.log.cameras is not None)
+        self.playhead.load(analysis.log)
+        self.bookmarks.load(analysis.log)
+        self.view.setFocus()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.playhead.play(0)
+
+    def _begin_note(self) -> None:
+        self.playhead.play(0)
+        self.tabs.setCurrentWidget(self.bookmarks)
+        self.bookmarks.note.setFocus()
+
+    def _mark_timeline(self) -> None:
+        marks = [Moment(mark.time, "bookmark", None, mark.note) for mark in self.bookmarks.marks]
+        self.transport.timeline.mark(self._moments + marks)
+
+    def _run_clock(self) -> None:
+        self._ticked = time.perf_counter()
+        if self.playhead.direction:
+            self._timer.start()
+        else:
+            self._timer.stop()
+
+    def _advance(self) -> None:
+        before, self._ticked = self._ticked, time.perf_counter()
+        self.playhead.advance(min(0.25, self._ticked - before))
+
+    def _show_time(self) -> None:
+        if self.analysis:
+            log, now = self.analysis.log, self.playhead.time
+            self.view.show_scene(scene_at(log, now, self.ghosts.isChecked()))
+            clock = f"{clock_text(now)}.{int((now + 1e-6) % 1 * 100):02d}"
+            self.strip.show_moment(log.header.names, score_at(log, now), clock, f"of {clock_text(log.end)}")
+
+    def _show_range(self) -> None:
+        if self.analysis:
+            self.story.setHtml(story_html(self.analysis, self.playhead.span))
+            self.figures.setHtml(figures_html(self.analysis, self.playhead.span))

@@ -1,0 +1,134 @@
+"""The timeline, and the buttons that move along it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+
+from fuzbai_app.controllers.review.moments import Moment
+from fuzbai_app.controllers.review.playhead import SPEEDS, Playhead
+from fuzbai_app.drawing import colours
+from fuzbai_app.table.teams import Team
+from fuzbai_app.ui.widgets.basic import button, choose, chooser, column, row
+
+_MARKS = {"shot": "╹", "foul": "▲", "goal": "★", "bookmark": "⚑"}
+_EDGE = 10
+
+
+class Timeline(QWidget):
+    """Red's marks are above the line and blue's below."""
+
+    def __init__(self, playhead: Playhead) -> None:
+        super().__init__()
+        self._playhead = playhead
+        self._moments: Sequence[Moment] = ()
+        self._marks: QPixmap | None = None
+        self._anchor: float | None = None
+        self.setFixedHeight(38)
+        self.setAccessibleName("Timeline")
+        self.setToolTip("★ goal, | shot, ▲ foul, ⚑ bookmark; red above, blue below. Shift and drag selects a range.")
+        playhead.on_time.append(self.update)
+        playhead.on_range.append(self.update)
+
+    def mark(self, moments: Sequence[Moment]) -> None:
+        self._moments, self._marks = moments, None
+        self.update()
+
+    def x_of(self, time: float) -> float:
+        head = self._playhead
+        return _EDGE + (time - head.start) / max(head.end - head.start, 1e-9) * (self.width() - 2 * _EDGE)
+
+    def _time_at(self, event: QMouseEvent) -> float:
+        head = self._playhead
+        return head.start + (event.position().x() - _EDGE) / (self.width() - 2 * _EDGE) * (head.end - head.start)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        selects = event.modifiers() & Qt.KeyboardModifier.ShiftModifier or event.button() == Qt.MouseButton.RightButton
+        self._anchor = self._time_at(event) if selects else None
+        self._playhead.seek(self._time_at(event))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._playhead.seek(self._time_at(event))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        anchor, self._anchor = self._anchor, None
+        if anchor is not None:
+            self._playhead.select((anchor, self._time_at(event)))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        head = self._playhead
+        if self._marks is None or self._marks.size() != self.size() * self.devicePixelRatio():
+            self._marks = self._draw_marks()
+        with QPainter(self) as painter:
+            if span := head.selection if self._anchor is None else (self._anchor, head.time):
+                left, right = sorted(map(self.x_of, span))
+                painter.fillRect(QRectF(left, 0, right - left, self.height()), QColor(255, 197, 61, 45))
+            painter.drawPixmap(0, 0, self._marks)
+            painter.fillRect(QRectF(self.x_of(head.time) - 1, 0, 2, self.height()), QColor(colours.ACCENT))
+
+    def _draw_marks(self) -> QPixmap:
+        marks = QPixmap(self.size() * self.devicePixelRatio())
+        marks.setDevicePixelRatio(self.devicePixelRatio())
+        marks.fill(Qt.GlobalColor.transparent)
+        with QPainter(marks) as painter:
+            painter.fillRect(QRectF(_EDGE, 17, self.width() - 2 * _EDGE, 4), QColor(colours.BORDER))
+            for kind, sign in _MARKS.items():
+                for moment in (moment for moment in self._moments if moment.kind == kind):
+                    colour = QColor(colours.TEXT if moment.team is None else colours.TEAM[moment.team])
+                    x, top = self.x_of(moment.time), 10 if moment.team is None else 0 if moment.team is Team.RED else 21
+                    if kind == "shot":
+                        painter.fillRect(QRectF(x, 21 if top else 12, 1, 5), colour)
+                    else:
+                        painter.setPen(colour.lighter(115))
+                        painter.drawText(QRectF(x - 9, top - 1, 18, 18), Qt.AlignmentFlag.AlignCenter, sign)
+        return marks
+
+
+class Transport(QFrame):
+    def __init__(self, playhead: Playhead, *more: QWidget) -> None:
+        super().__init__()
+        self.setObjectName("bar")
+        self._playhead = head = playhead
+        self.timeline = Timeline(head)
+        self.reverse = self._switch(button("Reverse", lambda: head.play(-1), "Play backward (R)"))
+        self.play = button("Play", lambda: head.play(0 if head.direction else 1), "Play or pause (Space)", primary=True)
+        self.play.setFixedWidth(66)
+        self.speed = chooser(
+            ((f"{speed:g}×", speed) for speed in SPEEDS), lambda: head.set_speed(self.speed.currentData())
+        )
+        self.speed.setToolTip("Speed (− and +)")
+        self.speed.setAccessibleName("Speed")
+        self.loop = self._switch(button("Loop", lambda: head.loop(not head.looping), "Repeat from A to B (L)"))
+        self.clear = button("All", lambda: head.select(None), "Clear the range (X)")
+        buttons = row(
+            self.play,
+            self.reverse,
+            button("−1", lambda: head.step(-1), "One frame back (Left)"),
+            button("+1", lambda: head.step(1), "One frame on (Right)"),
+            self.speed,
+            None,
+            button("A", head.mark_a, "Begin the range here (A)"),
+            button("B", head.mark_b, "End the range here (B)"),
+            self.loop,
+            self.clear,
+            None,
+            *more,
+            spacing=4,
+        )
+        self.setLayout(column(self.timeline, buttons, margin=4, spacing=2))
+        head.on_state.append(self._show_state)
+        head.on_range.append(self._show_state)
+
+    @staticmethod
+    def _switch(made: QPushButton) -> QPushButton:
+        made.setCheckable(True)
+        return made
+
+    def _show_state(self) -> None:
+        head = self._playhead
+        self.play.setText("Pause" if head.direction else "Play")
+        self.reverse.setChecked(head.direction < 0)
+        self.loop.setChecked(head.looping)
+        self.clear.setEnabled(head.selection is not None)
+        choose(self.speed, head.speed)

@@ -1,0 +1,65 @@
+"""What the window needs of each screen, and what it lends them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+from PySide6.QtWidgets import QWidget
+
+from fuzbai_app.controllers.bindings import Bindings
+from fuzbai_app.controllers.settings import Settings
+from fuzbai_app.controllers.tuning import Tuning
+from fuzbai_app.match.setup import Setup
+from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.referee.referee import Scoreboard
+from fuzbai_app.table.frames import Frame
+from fuzbai_app.ui.devices.gamepads import Gamepads
+from fuzbai_app.ui.viewport.widget import TableView
+
+
+@dataclass(frozen=True)
+class Fixture:
+    """A competition's game of people against an agent, lent to the screen where it is played."""
+
+    title: str
+    setup: Setup
+    show: Callable[[Frame, Scoreboard], None]  # for the audience
+    finish: Callable[[tuple[int, int], Path | None], None]
+    relay: Callable[[], Any] | None  # makes a pipe to the agent's port, if it is remote
+
+
+class Shell(Protocol):
+    """The window, as its screens see it."""
+
+    def sound(self, name: str, loudness: float) -> None: ...
+    def save_settings(self) -> None: ...
+    def show_play(self) -> None: ...
+    def show_competition(self) -> None: ...
+    def play_fixture(self, fixture: Fixture) -> None: ...
+    def follow_fixture(self, fixture: Fixture) -> None: ...
+    def choose_logs(self) -> None: ...
+    def open_logs(self, paths: Sequence[Path]) -> None: ...
+    def remember(self, log: Path) -> None: ...
+    def play_from(self, frame: Frame, log: MatchLog) -> None: ...
+
+
+@dataclass(frozen=True)
+class AppContext:
+    """What all screens share."""
+
+    settings: Settings
+    bindings: Bindings
+    gamepads: Gamepads
+    tuning: Tuning
+    shell: Shell
+    logs: Path | None = None  # where games are recorded, if not in the library
+
+
+class Screen(QWidget):
+    view: TableView | None = None
+
+    def shut_down(self) -> None:
+        """Stop timers, threads and child processes."""
+        if self.view:
+            self.view.release()

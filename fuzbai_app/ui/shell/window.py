@@ -1,0 +1,224 @@
+"""The one window. It holds the screens, each built when it is first wanted, and leads from one to another."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
+
+from fuzbai_app.controllers.bindings import Bindings
+from fuzbai_app.controllers.launch import Launch
+from fuzbai_app.controllers.parameter_sets import set_path
+from fuzbai_app.controllers.settings import Settings
+from fuzbai_app.controllers.tuning import Tuning
+from fuzbai_app.controllers.viewpoint import View
+from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.teams import Team
+from fuzbai_app.ui.devices.dialog import ControlsDialog
+from fuzbai_app.ui.devices.gamepads import Gamepads
+from fuzbai_app.ui.devices.sound import Speaker
+from fuzbai_app.ui.screens.play.screen import PlayScreen
+from fuzbai_app.ui.shell.menus import Menus
+from fuzbai_app.ui.shell.screen import AppContext, Fixture, Screen
+from fuzbai_app.ui.widgets.file_dialogs import files_to_open
+
+if TYPE_CHECKING:
+    from fuzbai_app.ui.screens.calibrate.screen import CalibrateScreen
+    from fuzbai_app.ui.screens.competition.screen import CompetitionScreen
+    from fuzbai_app.ui.screens.live.screen import LiveScreen
+    from fuzbai_app.ui.screens.review.screen import ReviewScreen
+
+# Each screen's title, by the folder that holds it.
+_SCREENS = {
+    "play": "Play",
+    "review": "Review",
+    "calibrate": "Calibrate",
+    "live": "Live table",
+    "competition": "Competition",
+}
+_TITLE_BAR = 40  # pixels, which a small screen must also have room for
+_MOST_RECENT = 8
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, launch: Launch) -> None:
+        super().__init__()
+        self.setWindowTitle("FuzbAI")
+        self.setAcceptDrops(True)
+        self.settings, damage = Settings.load()
+        self.speaker = Speaker()
+        self._unsaved = ""
+        self._closed = False
+        self._saver = QTimer(self, singleShot=True, interval=500)
+        self._saver.timeout.connect(self._save)
+        self.context = AppContext(
+            self.settings, Bindings(self.settings), Gamepads(), Tuning(launch.params), self, launch.record
+        )
+        self.play = PlayScreen(self.context, launch)
+        self._screens: dict[str, Screen] = {"play": self.play}
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.play)
+        self.setCentralWidget(self._stack)
+        self.tabs = QTabBar(drawBase=False, usesScrollButtons=False)
+        for title in _SCREENS.values():
+            self.tabs.addTab(title)
+        self.tabs.currentChanged.connect(lambda index: self._go(list(_SCREENS)[index]))
+        self.menus = Menus(self)
+        self.menuBar().setCornerWidget(self.tabs)
+
+        self.resize(self.screen().availableSize().boundedTo(QSize(*self.settings.size)))
+        if self.settings.maximised or self.height() + _TITLE_BAR > self.screen().availableSize().height():
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self.play.view.setFocus()
+        if damage:
+            self.play.notice.say(damage)
+        if launch.review is not None:
+            self.open_logs(launch.review)
+
+    def _go(self, name: str) -> Any:
+        if name not in self._screens:
+            self.setCursor(Qt.CursorShape.WaitCursor)
+            home = import_module(f"fuzbai_app.ui.screens.{name}.screen")
+            self._screens[name] = getattr(home, f"{name.title()}Screen")(self.context)
+            self.unsetCursor()
+            self._stack.addWidget(self._screens[name])
+        self._stack.setCurrentWidget(self._screens[name])
+        self.tabs.setCurrentIndex(list(_SCREENS).index(name))
+        return self._screens[name]
+
+    @property
+    def current(self) -> Screen:
+        return self._screens[list(_SCREENS)[self.tabs.currentIndex()]]
+
+    def playing(self) -> PlayScreen:
+        self._go("play")
+        return self.play
+
+    def review(self) -> "ReviewScreen":
+        screen: ReviewScreen = self._go("review")
+        return screen
+
+    def show_play(self) -> None:
+        self.playing().view.setFocus()
+
+    def calibrate(self) -> "CalibrateScreen":
+        screen: CalibrateScreen = self._go("calibrate")
+        return screen
+
+    def save_report(self) -> None:
+        """Of whatever the screen shows."""
+        getattr(self.current, "save_report", lambda: self.review().save_report())()
+
+    def competition(self) -> "CompetitionScreen":
+        screen: CompetitionScreen = self._go("competition")
+        return screen
+
+    def show_competition(self) -> None:
+        self.competition()
+
+    def play_fixture(self, fixture: Fixture) -> None:
+        self.playing().host(fixture)
+
+    def follow_fixture(self, fixture: Fixture) -> None:
+        self.live().follow(fixture)
+
+    def live(self) -> "LiveScreen":
+        screen: LiveScreen = self._go("live")
+        return screen
+
+    def open_logs(self, paths: Sequence[Path]) -> None:
+        self.review().open(paths)
+
+    def choose_logs(self) -> None:
+        recent = Path(self.settings.recent[0]).parent if self.settings.recent else None
+        if paths := files_to_open(self, "Open logs", "Match logs (*.h5 *.hdf5)", recent):
+            self.open_logs(paths)
+
+    def remember(self, log: Path) -> None:
+        self.settings.recent = list(dict.fromkeys([str(log.absolute()), *self.settings.recent]))[:_MOST_RECENT]
+        self.save_settings()
+
+    def play_from(self, frame: Frame, log: MatchLog) -> None:
+        self.playing().take_over(frame, log)
+
+    def sound(self, name: str, loudness: float) -> None:
+        if not self.settings.muted:
+            self.speaker.play(name, loudness)
+
+    def set_view(self, view: View) -> None:
+        if self.current.view:
+            self.current.view.set_view(view)
+
+    def toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def edit_controls(self) -> None:
+        dialog = ControlsDialog(self, self.context.bindings)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.finished.connect(self.save_settings)
+        dialog.finished.connect(lambda: self.play.show_state(anew=True))
+        dialog.open()
+
+    def save_settings(self) -> None:
+        self._saver.start()
+
+    def _save(self) -> None:
+        try:
+            self.settings.save()
+        except FuzbaiError as error:
+            if str(error) != self._unsaved:
+                self._unsaved = str(error)
+                self.play.notice.say(f"Settings won't be remembered. {error}")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        suffix = paths[0].suffix.lower() if paths else ""
+        if suffix in (".csv", ".tsv", ".txt"):
+            self.calibrate().import_trace(*paths)
+        elif suffix == ".toml":
+            self.calibrate().panel.load(paths[0])
+        elif suffix == ".sqlite" or (paths and paths[0].is_dir()):
+            self.competition().open(paths[0])
+        elif suffix == ".py":
+            self.playing().panel.lineup.set_player(Team.RED, str(paths[0]))
+        elif self.current is self._screens.get("calibrate"):
+            self.calibrate().open(paths)
+        else:
+            self.open_logs(paths)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.WindowStateChange and self.centralWidget():
+            self.play.set_full_screen(self.isFullScreen())
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.shut_down()
+        super().closeEvent(event)
+
+    def shut_down(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        self.settings.maximised = self.isMaximized()
+        if self.windowState() == Qt.WindowState.WindowNoState:
+            self.settings.size = self.width(), self.height()
+        self.hide()  # a screen may take seconds to finish a file
+        for screen in reversed(self._screens.values()):
+            screen.shut_down()
+        if self.context.tuning.unsaved:
+            with suppress(FuzbaiError):
+                self.context.tuning.params.save(set_path("Last unsaved"))
+        self._saver.stop()
+        self._save()
+        self.context.gamepads.close()
+        self.speaker.close()

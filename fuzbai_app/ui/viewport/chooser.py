@@ -1,0 +1,16 @@
+"""A drop-down that follows, and sets, a table's view."""
+
+from PySide6.QtWidgets import QComboBox
+
+from fuzbai_app.controllers.viewpoint import VIEWS
+from fuzbai_app.ui.viewport.widget import TableView
+from fuzbai_app.ui.widgets.basic import choose, chooser
+
+
+def view_chooser(view: TableView) -> QComboBox:
+    box = chooser((f"{text} view", name) for name, text in VIEWS.items())
+    box.setAccessibleName("View")
+    box.setToolTip("In the orbit view, drag to turn the table and scroll to zoom. Hold Ctrl while you play.")
+    box.activated.connect(lambda _: view.set_view(box.currentData()))
+    view.view_changed.connect(lambda: choose(box, view.viewpoint.view))
+    return box

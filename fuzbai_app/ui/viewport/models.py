@@ -1,0 +1,206 @@
+"""The table's parts as meshes, generated from its dimensions."""
+
+from functools import cache
+from itertools import pairwise
+
+from fuzbai_app.drawing import colours
+from fuzbai_app.table.figure import Figure
+from fuzbai_app.table.ramps import CORNER_FACES, SIDE_RAMP
+from fuzbai_app.table.rod import Rod
+from fuzbai_app.table.table import Table
+from fuzbai_app.table.teams import Team
+from fuzbai_app.ui.viewport.mesh import Mesh, bar, box, joined, loft, moved, patch, polygon, sphere
+
+WALL = 0.036  # thickness
+_BACK = 0.014  # thickness of a goal's back
+_WHITE = "#ffffff"
+_STEEL = "#9ba5b0"
+_DARK = "#22262b"
+_UNDER = -0.13
+
+
+def floor(table: Table) -> Mesh:
+    """White, to take its colours from the field's texture."""
+    length, width = table.length, table.width
+    parts = [patch(0, 0, length, width, 0, _WHITE)]
+    for far in (False, True) if table.ramps else ():
+        for (d0, z0), (d1, z1) in pairwise(SIDE_RAMP):
+            y0, y1 = (width - d0, width - d1) if far else (d0, d1)
+            parts.append(polygon([(0, y0, z0), (length, y0, z0), (length, y1, z1), (0, y1, z1)], (0, 0, 1), _WHITE))
+        for right in (False, True):
+            for face, _ in CORNER_FACES:
+                corners = [(length - x if right else x, width - y if far else y, z) for x, y, z in face]
+                parts.append(polygon(corners, (0, 0, 1), "#f0f0f0"))
+    return joined(parts)
+
+
+def woodwork(table: Table) -> Mesh:
+    length, width, top = table.length, table.width, table.wall_height
+    end = table.goal_depth + _BACK
+    near_post, far_post = (width - table.goal_width) / 2, (width + table.goal_width) / 2
+    parts = [box((-end, y, _UNDER), (length + end, y + WALL, top), _WHITE, 0.1) for y in (-WALL, width)]
+    for line, out in ((0.0, -1), (length, 1)):
+        back = line + out * end
+        parts += [
+            box((line, 0, _UNDER), (back, near_post, top), "#f2f2f2", 0.1),
+            box((line, far_post, _UNDER), (back, width, top), "#f2f2f2", 0.1),
+            box((line + out * table.goal_depth, near_post, _UNDER), (back, far_post, top), "#f2f2f2", 0.1),
+        ]
+        for y in (0.0, width - 0.07):
+            parts.append(box((back - out * 0.02, y, -0.72), (back - out * 0.1, y + 0.07, _UNDER), "#8c8c8c"))
+    return joined(parts)
+
+
+def fittings(table: Table) -> Mesh:
+    """Goals, open from above so that the ball shows in them, and the rods' bearings."""
+    middle, post, top = table.width / 2, table.goal_width / 2, table.wall_height
+    parts = []
+    for team, line in zip(Team, (0.0, table.length), strict=True):
+        out, colour = -team.forward, colours.TEAM[team]
+        back = line + out * (table.goal_depth - 0.001)
+        parts += [
+            box((line, middle - post, _UNDER), (back, middle + post, -table.goal_drop), _DARK),
+            box(
+                (back, middle - post, -table.goal_drop),
+                (back + out * 0.0005, middle + post, top - 0.004),
+                "#33383f",
+            ),
+            box(
+                (line - out * 0.002, middle - post, table.goal_height),
+                (line + out * 0.008, middle + post, table.goal_height + 0.01),
+                colour,
+                0.4,
+            ),
+        ]
+        for side in (-1, 1):
+            y = middle + side * (post - 0.0005)
+            parts.append(box((line, y, -table.goal_drop), (back, y + side * 0.0003, top - 0.004), "#2b3036"))
+            parts.append(
+                box(
+                    (line - out * 0.002, y, 0),
+                    (line + out * 0.008, y + side * 0.01, table.goal_height + 0.01),
+                    colour,
+                    0.4,
+                )
+            )
+    bearing = bar([(0, 0), (0, 0.017), (0.006, 0.017), (0.006, 0)], _DARK, 0.2)
+    for rod in table.rods:
+        for y in (-WALL - 0.004, -0.002, table.width - 0.004, table.width + WALL - 0.002):
+            parts.append(moved(bearing, rod.x, y, table.rod_height))
+    return joined(parts)
+
+
+@cache
+def figure(team: Team, shape: Figure) -> Mesh:
+    """Red has a dark cap and shorts and blue light ones, so colour isn't all that tells them apart."""
+    shirt = colours.TEAM[team]
+    shorts, hair = ("#2a2326", "#7d1f22") if team is Team.RED else ("#f4f6f8", "#a9d0ff")
+    depth, width = shape.shoulder_depth / 2, shape.shoulder_width / 2
+    foot, thigh = (shape.foot_depth / 2, shape.foot_width / 2), (shape.leg_depth_top / 2, shape.leg_width / 2)
+    head = 0.0095
+    skull = sphere(head, "#e9b98f", 0.2, 8, shape.head_top - head)
+    crown = skull[:, 2] + 0.6 * skull[:, 0] * -team.forward > shape.head_top - head + 0.001
+    skull[crown, 6:9] = colours.rgb(hair)
+    return joined(
+        [
+            skull,
+            loft(
+                [
+                    (-0.016, 0.0105, 0.012),
+                    (-0.004, depth, width),
+                    (0.009, depth * 0.92, width),
+                    (0.0145, 0, 0),
+                ],
+                shirt,
+                0.35,
+                8,
+                0.45,
+            ),
+            loft([(-0.031, thigh[0] * 0.95, thigh[1] * 1.15), (-0.016, 0.0105, 0.012)], shorts, 0.2, 8, 0.45),
+            loft(
+                [
+                    (-shape.foot_bottom, 0, foot[1] * 0.9),
+                    (-shape.toe, *foot),
+                    (-shape.leg_bottom, *foot),
+                    (-shape.leg_bottom + 0.003, shape.leg_depth_bottom / 2, thigh[1]),
+                    (-0.03, thigh[0] * 0.9, thigh[1]),
+                ],
+                shirt,
+                0.3,
+                8,
+                0.35,
+            ),
+        ]
+    )
+
+
+def figures(table: Table, rod: Rod) -> Mesh:
+    """About the rod's axis, at position 0."""
+    one = figure(rod.team, table.figure)
+    return joined([moved(one, y=rod.figure_y(0.0, k)) for k in range(rod.figures)])
+
+
+def _ends(table: Table, rod: Rod) -> tuple[float, float]:
+    return -WALL - rod.travel - 0.012, table.width + WALL + 0.012
+
+
+def steel(table: Table, rod: Rod) -> Mesh:
+    """White, to be tinted: a held rod stands out."""
+    low, high = _ends(table, rod)
+    return bar(
+        [
+            (low, 0),
+            (low + 1e-4, table.rod_radius),
+            (low + 0.01, table.rod_radius),
+            (high - 0.01, table.rod_radius),
+            (high - 1e-4, table.rod_radius),
+            (high, 0),
+        ],
+        _WHITE,
+        0.9,
+    )
+
+
+def handle(table: Table, rod: Rod) -> Mesh:
+    """On its team's side of the table, with the rubber bumpers."""
+    start, out = (_ends(table, rod)[1], 1) if rod.team is Team.RED else (_ends(table, rod)[0], -1)
+    grip = [(0.012, 0.013), (0.03, 0.0125), (0.085, 0.017), (0.105, 0.014), (0.11, 0)]
+    parts = [
+        bar([(start + out * y, r) for y, r in grip], "#30353c", 0.35),
+        bar(
+            [(start + out * y, r) for y, r in ((0, 0), (0.001, 0.015), (0.012, 0.015), (0.013, 0))],
+            colours.TEAM[rod.team],
+            0.3,
+        ),
+    ]
+    # Each bumper meets its wall at an end stop, or the figure's shoulder where there is no room for more.
+    last, room = rod.figure_y(0.0, rod.figures - 1), table.figure.shoulder_width / 2
+    for y in (min(0.011, rod.first - room - 0.012), max(table.width - rod.travel - 0.023, last + room)):
+        parts.append(bar([(y, 0.007), (y + 0.001, 0.009), (y + 0.011, 0.009), (y + 0.012, 0.007)], "#4a515a", 0.15, 8))
+    return joined(parts)
+
+
+def held_marker(table: Table, rod: Rod) -> Mesh:
+    """Arrowheads on both rails."""
+    top = table.wall_height + 0.001
+    return joined(
+        [
+            polygon(
+                [(rod.x - 0.022, base, top), (rod.x + 0.022, base, top), (rod.x, tip, top)],
+                (0, 0, 1),
+                colours.ACCENT,
+            )
+            for base, tip in ((-WALL + 0.002, -0.002), (table.width + WALL - 0.002, table.width + 0.002))
+        ]
+    )
+
+
+def reach_band(table: Table, rod: Rod) -> Mesh:
+    return patch(rod.x - rod.reach, 0, rod.x + rod.reach, table.width, 0, _WHITE)
+
+
+def ball(table: Table) -> Mesh:
+    return sphere(table.ball_radius, _WHITE, 0.5, 18)
+
+
+STEEL = colours.rgb(_STEEL)

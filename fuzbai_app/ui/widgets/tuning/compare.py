@@ -1,0 +1,38 @@
+"""The named sets side by side, wherever they differ."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from fuzbai_app.controllers.parameter_sets import named_sets
+from fuzbai_app.controllers.tuning import DEFAULTS, Tuning
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.params import Params, specs
+from fuzbai_app.ui.widgets.basic import button, column, label, row
+from fuzbai_app.ui.widgets.grid import Grid
+
+
+class CompareDialog(QDialog):
+    def __init__(self, parent: QWidget, tuning: Tuning, complain: Callable[[str], None]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Compare sets")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sets = [("On the sliders", tuning.params), (DEFAULTS, Params())]
+        for name, path in named_sets().items():
+            try:
+                sets.append((name, Params.load(path)))
+            except FuzbaiError as error:
+                complain(str(error))
+        self.grid = Grid("Parameter sets")
+        rows = []
+        for key, spec in specs().items():
+            if len(set(values := [params.get(key) for _, params in sets])) > 1:
+                rows.append([key, spec.unit, *(str(v).lower() if spec.is_switch else f"{v:.4g}" for v in values)])
+        self.grid.fill(["Parameter", "Unit", *(name for name, _ in sets)], rows)
+        self.setLayout(
+            column(
+                self.grid, row(label("Only those that differ.", "muted"), None, button("Close", self.accept)), margin=12
+            )
+        )
+        self.resize(820, 480)

@@ -1,0 +1,121 @@
+"""Every parameter's slider, with undo and the named sets."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPushButton, QScrollArea, QTabWidget
+
+from fuzbai_app.controllers.parameter_sets import MAX_NAME, named_sets, set_path
+from fuzbai_app.controllers.tuning import DEFAULTS, Tuning
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.params import Params, specs
+from fuzbai_app.ui.widgets.basic import Part, action, button, column, confirm, framed, label, row
+from fuzbai_app.ui.widgets.dialogs import Form
+from fuzbai_app.ui.widgets.file_dialogs import file_to_open, file_to_save
+from fuzbai_app.ui.widgets.tuning.compare import CompareDialog
+from fuzbai_app.ui.widgets.tuning.dial import Dial
+
+_PAGES = {"Ball": ("floor", "wall", "figure"), "Table": ("table",), "Cameras": ("cameras",), "Drives": ("drives",)}
+
+
+class TuningPanel(QFrame):
+    def __init__(self, tuning: Tuning, complain: Callable[[str], None]) -> None:
+        super().__init__()
+        self.setObjectName("panel")
+        self.setFixedWidth(310)
+        self._tuning, self._complain = tuning, complain
+        self._name, self._help = label(), label("Point at a parameter to read about it.", "muted", wrap=True)
+        self._name.setMinimumWidth(1)
+        self._help.setFixedHeight(48)
+        self._help.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.undo, self.redo = button("Undo", tuning.undo, "Ctrl+Z"), button("Redo", tuning.redo, "Ctrl+Shift+Z")
+        sets, self._menu = QPushButton("Sets"), QMenu(self)
+        sets.setMenu(self._menu)
+        self._menu.aboutToShow.connect(self._list_sets)
+        self.dials = {key: Dial(spec, tuning) for key, spec in specs().items()}
+        self.pages = QTabWidget()
+        for title, groups in _PAGES.items():
+            self.pages.addTab(self._page(groups), title)
+        self.setLayout(column(self._name, row(sets, self.undo, self.redo), self.pages, self._help, margin=8))
+        for keys, act in (
+            ("Ctrl+Z", tuning.undo),
+            ("Ctrl+Shift+Z", tuning.redo),
+            ("Ctrl+Y", tuning.redo),
+            ("Ctrl+S", self._ask_name),
+        ):
+            QShortcut(QKeySequence(keys), self, act)
+        tuning.on_change.append(self._follow)
+        self._follow()
+
+    def _page(self, groups: tuple[str, ...]) -> QScrollArea:
+        parts: list[Part] = []
+        heading = ""
+        for key, dial in self.dials.items():
+            if key.startswith(groups):
+                if heading != (heading := key.split(".")[-2]):
+                    parts.append(label(heading.capitalize(), "heading"))
+                parts.append(dial)
+                dial.explained.connect(self._help.setText)
+        page = QScrollArea(widgetResizable=True)
+        page.setFrameShape(QFrame.Shape.NoFrame)
+        page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        page.setWidget(framed(column(*parts, None, margin=2, spacing=4), "panel"))
+        return page
+
+    def _follow(self) -> None:
+        self._name.setText(f"Parameters: {self._tuning.name}")
+        self.undo.setEnabled(bool(self._tuning.undos))
+        self.redo.setEnabled(bool(self._tuning.redos))
+        for dial in self.dials.values():
+            dial.follow()
+
+    def _list_sets(self) -> None:
+        menu = self._menu
+        menu.clear()
+        menu.addAction(action(menu, DEFAULTS, partial(self._tuning.replace, Params(), DEFAULTS)))
+        for name, path in named_sets().items():
+            menu.addAction(action(menu, name.replace("&", "&&"), partial(self.load, path, name)))
+        menu.addSeparator()
+        for text, act in (
+            ("&Save as a set…\tCtrl+S", self._ask_name),
+            ("&Compare sets…", lambda: CompareDialog(self, self._tuning, self._complain).open()),
+            ("&Open a file…", self._open_file),
+            ("Save to a &file…", self._save_file),
+        ):
+            menu.addAction(action(menu, text, act))
+
+    def load(self, path: Path, name: str = "") -> None:
+        try:
+            self._tuning.replace(Params.load(path), name or path.name)
+        except FuzbaiError as error:
+            self._complain(str(error))
+
+    def save(self, path: Path, name: str) -> None:
+        try:
+            self._tuning.params.save(path)
+        except FuzbaiError as error:
+            self._complain(str(error))
+        else:
+            self._tuning.replace(self._tuning.params, name, merge=True)
+
+    def _ask_name(self) -> None:
+        name = QLineEdit(maxLength=MAX_NAME)
+        Form(self, "Save as a set", "Save", lambda: self._save_set(name.text().strip()), ("Name", name)).open()
+
+    def _save_set(self, name: str) -> None:
+        if not name:
+            raise FuzbaiError("Give the set a name.")
+        if name not in named_sets() or confirm(self, f"Replace the set {name}?", "Replace"):
+            self.save(set_path(name), name)
+
+    def _open_file(self) -> None:
+        if path := file_to_open(self, "Open parameters", "Parameter files (*.toml)"):
+            self.load(path)
+
+    def _save_file(self) -> None:
+        if path := file_to_save(self, "Save parameters", Path.home() / "table.toml", {".toml": "Parameter file"}):
+            self.save(path, path.name)
