@@ -1,7 +1,7 @@
 """The referee's calls in words."""
 
+from fuzbai_app.runtime.wording import shortened
 from fuzbai_app.table.events import Call, Event
-from fuzbai_app.ui.widgets.basic import shortened
 
 
 def headline(event: Event, names: tuple[str, str]) -> str:

@@ -17,9 +17,9 @@ from fuzbai_app.drawing.flat_table import paint_table
 from fuzbai_app.drawing.text import CENTRE, LEFT, RIGHT, write
 from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.table import FUZBAI
-from fuzbai_app.ui.widgets.basic import clock_text
 
 _MOST_ROWS = 20
 

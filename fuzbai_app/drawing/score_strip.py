@@ -11,9 +11,9 @@ from fuzbai_app.drawing.text import LEFT, RIGHT, write
 from fuzbai_app.referee.possession import LIMIT
 from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.table.rod import ROD_ROLES, ROD_TEAMS
 from fuzbai_app.table.teams import Team
-from fuzbai_app.ui.widgets.basic import clock_text
 
 _HEIGHT = 58
 _COUNT_FROM = 8.0  # s left; a ball that only passes by starts no countdown

@@ -11,7 +11,7 @@ from fuzbai_app.calibration.twin import Twin
 from fuzbai_app.drawing.plots.calibration import LEGEND, NoisePlot, PathPlot, SpeedPlot
 from fuzbai_app.export.document import Document
 from fuzbai_app.runtime.jobs import Progress
-from fuzbai_app.ui.widgets.basic import clock_text
+from fuzbai_app.runtime.wording import clock_text
 
 
 def write_report(fit: Fit, path: Path, progress: Progress) -> None:

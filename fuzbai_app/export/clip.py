@@ -15,7 +15,7 @@ from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.jobs import Progress
-from fuzbai_app.ui.widgets.basic import clock_text
+from fuzbai_app.runtime.wording import clock_text
 
 _RATE = 50
 _WIDTH, _HEIGHT = 1024, 720

@@ -9,7 +9,7 @@ from fuzbai_app.drawing.plots import maps, traces
 from fuzbai_app.drawing.plots.base import MatchPlot
 from fuzbai_app.export.document import Document
 from fuzbai_app.runtime.stopping import raise_if_stopped
-from fuzbai_app.ui.widgets.basic import clock_text, shortened
+from fuzbai_app.runtime.wording import clock_text, shortened
 
 _LAYOUT: tuple[tuple[int, tuple[type[MatchPlot], ...]], ...] = (
     (290, (maps.RodPossession, maps.HeatMap)),

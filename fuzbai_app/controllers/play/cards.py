@@ -9,8 +9,8 @@ from fuzbai_app.controllers.play.drill_scores import drill_briefing, drill_resul
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.runtime.wording import shortened
 from fuzbai_app.table.events import STOPPAGES, Call, Event
-from fuzbai_app.ui.widgets.basic import shortened
 
 
 class Choice(Enum):

@@ -7,7 +7,7 @@ import pyqtgraph as pg
 import PySide6  # noqa: F401  (so that pyqtgraph picks it)
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QPainter, QPen, QPicture
-from PySide6.QtWidgets import QGraphicsItem, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QLabel, QVBoxLayout, QWidget
 
 from fuzbai_app.analysis.match import Analysis, Range
 from fuzbai_app.drawing import colours
@@ -15,7 +15,6 @@ from fuzbai_app.drawing.textures import paint_markings
 from fuzbai_app.table.rod import ROD_ROLES, ROD_TEAMS
 from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
-from fuzbai_app.ui.widgets.basic import label
 
 pg.setConfigOptions(background=colours.BACKGROUND, foreground=colours.MUTED, imageAxisOrder="row-major")
 NO_RODS = "Unavailable: this log is from a table whose rods are unknown."
@@ -33,13 +32,15 @@ class Chart(QWidget):
         self.item = self.canvas.getPlotItem()
         self.item.hideButtons()
         self.item.setMouseEnabled(False, False)
-        self.above, self.below = label(), label(style="muted", wrap=True)
+        self.above, self.below = QLabel(), QLabel(wordWrap=True)
+        self.below.setObjectName("muted")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(4, 2, 4, 2)
         layout.setSpacing(0)
         for part in (self.above, self.canvas, self.below):
             layout.addWidget(part, stretch=part is self.canvas)
         for line in (self.above, self.below):
+            line.setTextFormat(Qt.TextFormat.PlainText)  # it may hold a user's words
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
             line.setMinimumWidth(1)
             line.hide()

@@ -13,9 +13,9 @@ from fuzbai_app.analysis.shots import Outcome
 from fuzbai_app.analysis.summary import UNAVAILABLE
 from fuzbai_app.drawing import colours
 from fuzbai_app.drawing.plots.base import NO_RODS, ROD_TICKS, MatchPlot, nearest
+from fuzbai_app.runtime.wording import shortened
 from fuzbai_app.table.rod import ROD_TEAMS
 from fuzbai_app.table.teams import Team
-from fuzbai_app.ui.widgets.basic import shortened
 
 _MOST_POINTS = 30_000
 _SYMBOLS = {Outcome.GOAL: "star", Outcome.SAVED: "o", Outcome.BLOCKED: "s", Outcome.WIDE: "x"}

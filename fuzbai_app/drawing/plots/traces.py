@@ -7,8 +7,8 @@ from fuzbai_app.analysis.match import within
 from fuzbai_app.analysis.possession import red_share_over_time
 from fuzbai_app.drawing import colours
 from fuzbai_app.drawing.plots.base import NO_RODS, ROD_TICKS, MatchPlot
+from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.table.teams import Team
-from fuzbai_app.ui.widgets.basic import clock_text
 
 _MOST_POINTS = 2400
 

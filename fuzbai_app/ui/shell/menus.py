@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 
 from fuzbai_app import __version__
 from fuzbai_app.controllers.viewpoint import VIEWS
-from fuzbai_app.ui.widgets.basic import action, shortened
+from fuzbai_app.runtime.wording import shortened
+from fuzbai_app.ui.widgets.basic import action
 
 if TYPE_CHECKING:
     from fuzbai_app.ui.shell.window import MainWindow

@@ -1,11 +1,10 @@
-"""Small pieces that every screen is built from."""
+"""Qt's controls and layouts, each made in one call."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -13,7 +12,6 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
-    QMessageBox,
     QPushButton,
     QSizePolicy,
     QSplitter,
@@ -101,66 +99,3 @@ def split(orientation: Qt.Orientation, *parts: tuple[QWidget, int]) -> QSplitter
     splitter.setSizes([size * 10 for _, size in parts])
     splitter.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
     return splitter
-
-
-def empty_state(title: str, advice: str, *offers: QWidget) -> QFrame:
-    """What a screen says while it has nothing to show."""
-    lines = label(title, "title"), label(advice, "muted", wrap=True)
-    for line in lines:
-        line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    frame = framed(column(None, *lines, row(None, *offers, None), None, margin=16, spacing=12))
-    frame.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-    return frame
-
-
-def confirm(parent: QWidget, question: str, verb: str) -> bool:
-    box = QMessageBox(QMessageBox.Icon.Question, "FuzbAI", question, QMessageBox.StandardButton.Cancel, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    yes = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
-    box.exec()
-    box.deleteLater()
-    return box.clickedButton() is yes
-
-
-def clock_text(seconds: float) -> str:
-    """A sum of ticks may fall a hair short of its whole second."""
-    return "{}:{:02d}".format(*divmod(int(seconds + 1e-6), 60))
-
-
-def shortened(name: str, most: int = 24) -> str:
-    """Keeps both ends, since long names often differ only in the last few letters."""
-    tail = most // 3
-    return name if len(name) <= most else f"{name[: most - tail - 1]}…{name[-tail:]}"
-
-
-class Notice(QFrame):
-    """A problem, in place and in plain words, until it is dismissed."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setObjectName("notice")
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.words = label(wrap=True)
-        self.words.setMinimumWidth(1)  # or one long word would widen the window
-        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self._remedy: Callable[[], object] = lambda: None
-        self._offer = button("", self._accept)
-        layout = row(self.words, self._offer, button("Dismiss", self.hide), margin=6)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
-        self.hide()
-
-    def say(self, text: str, offer: str = "", remedy: Callable[[], object] | None = None) -> None:
-        lines = text.splitlines()
-        self.words.setText("\n".join(lines if len(lines) <= 7 else [lines[0], "…", *lines[-5:]])[:1200])
-        self._offer.setText(offer)
-        self._offer.setVisible(remedy is not None)
-        self._remedy = remedy or self._remedy
-        self.show()
-
-    def saved(self, path: Path) -> None:
-        self.say(f"Saved {path}", "Open", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
-
-    def _accept(self) -> None:
-        self.hide()
-        self._remedy()

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QListWidget
 
 from fuzbai_app.controllers.calls import headline
 from fuzbai_app.hosting.messages import Called
-from fuzbai_app.ui.widgets.basic import clock_text
+from fuzbai_app.runtime.wording import clock_text
 
 _MOST = 200
 

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 from fuzbai_app.hosting.messages import Problem
 from fuzbai_app.runtime.jobs import Done, JobReport, Work, run_job, write_alone
 from fuzbai_app.runtime.pipes import ParentEnd
-from fuzbai_app.ui.widgets.basic import Notice, button, label, row
+from fuzbai_app.ui.widgets.basic import button, label, row
+from fuzbai_app.ui.widgets.notices import Notice
 
 LAST_MOMENTS = 10.0  # s for a file that is being written when the window closes
 

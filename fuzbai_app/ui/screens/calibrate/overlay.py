@@ -13,11 +13,12 @@ from fuzbai_app.calibration.twin import Twin
 from fuzbai_app.controllers.calibration import CalibrationSession
 from fuzbai_app.controllers.scene import Ghost, Ribbon, Scene
 from fuzbai_app.drawing.plots import calibration as plots
+from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.rod import ROD_LABELS
 from fuzbai_app.ui.viewport.chooser import view_chooser
 from fuzbai_app.ui.viewport.widget import TableView
-from fuzbai_app.ui.widgets.basic import clock_text, column, framed, label, row, split
+from fuzbai_app.ui.widgets.basic import column, framed, label, row, split
 from fuzbai_app.ui.widgets.grid import Grid
 
 

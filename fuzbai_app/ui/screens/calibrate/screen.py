@@ -29,9 +29,10 @@ from fuzbai_app.ui.screens.calibrate.import_dialog import ImportDialog, without_
 from fuzbai_app.ui.screens.calibrate.overlay import Overlay
 from fuzbai_app.ui.screens.calibrate.segment_list import SegmentList
 from fuzbai_app.ui.shell.screen import AppContext, Screen
-from fuzbai_app.ui.widgets.basic import Notice, button, column, empty_state, framed, label, row
+from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
 from fuzbai_app.ui.widgets.file_dialogs import file_to_save, files_to_open
 from fuzbai_app.ui.widgets.jobs import JobStrip
+from fuzbai_app.ui.widgets.notices import Notice, empty_state
 from fuzbai_app.ui.widgets.tuning.panel import TuningPanel
 
 _ADVICE = (

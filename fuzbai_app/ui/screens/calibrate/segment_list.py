@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTreeWidgetItem
 
 from fuzbai_app.calibration.cases import Case
 from fuzbai_app.controllers.calibration import CalibrationSession
-from fuzbai_app.ui.widgets.basic import clock_text
+from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.widgets.grid import Grid
 
 _ERROR = 2

@@ -15,9 +15,10 @@ from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.screens.competition.dialogs import ScoreDialog, TeamDialog
 from fuzbai_app.ui.shell.screen import Shell
-from fuzbai_app.ui.widgets.basic import button, column, confirm, label, row
+from fuzbai_app.ui.widgets.basic import button, column, label, row
 from fuzbai_app.ui.widgets.grid import Grid
 from fuzbai_app.ui.widgets.host_names import HostNamesField
+from fuzbai_app.ui.widgets.notices import confirm
 
 
 class Page(QWidget):

@@ -28,9 +28,10 @@ from fuzbai_app.ui.screens.competition.audience import Audience
 from fuzbai_app.ui.screens.competition.dialogs import NewDialog
 from fuzbai_app.ui.screens.competition.pages import GamesPage, Page, StandingsPage, TeamsPage
 from fuzbai_app.ui.shell.screen import AppContext, Fixture, Screen
-from fuzbai_app.ui.widgets.basic import Notice, button, column, confirm, empty_state, framed, label, row
+from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open, file_to_save
 from fuzbai_app.ui.widgets.jobs import JobStrip
+from fuzbai_app.ui.widgets.notices import Notice, confirm, empty_state
 
 _ADVICE = "Register teams, let their agents qualify against each other, and run the knock-out of agents against people."
 _SAMPLE = ("pro", "blitz", "club", "rookie", "idle")

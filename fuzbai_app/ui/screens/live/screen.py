@@ -37,7 +37,8 @@ from fuzbai_app.ui.screens.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.shell.screen import AppContext, Fixture, Screen
 from fuzbai_app.ui.viewport.chooser import view_chooser
 from fuzbai_app.ui.viewport.widget import TableView
-from fuzbai_app.ui.widgets.basic import Notice, button, column, framed, label, row
+from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
+from fuzbai_app.ui.widgets.notices import Notice
 
 _WELCOME = "Enter the address of a table's team port, or of fuzbai serve.\nThe connection only reads until you arm it."
 _DIED = "The connection's process stopped unexpectedly."

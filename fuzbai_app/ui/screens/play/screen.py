@@ -33,7 +33,8 @@ from fuzbai_app.ui.screens.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.screens.play.panel import Panel, key_titles
 from fuzbai_app.ui.shell.screen import AppContext, Fixture, Screen
 from fuzbai_app.ui.viewport.widget import TableView
-from fuzbai_app.ui.widgets.basic import Notice, column, row
+from fuzbai_app.ui.widgets.basic import column, row
+from fuzbai_app.ui.widgets.notices import Notice
 from fuzbai_app.ui.widgets.tuning.panel import TuningPanel
 
 _FRAME_MS = 16

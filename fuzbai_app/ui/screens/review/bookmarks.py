@@ -12,7 +12,8 @@ from fuzbai_app.recording.library import save_bookmarks
 from fuzbai_app.recording.log import Bookmark, MatchLog
 from fuzbai_app.recording.reader import load_bookmarks
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.ui.widgets.basic import button, clock_text, column, row
+from fuzbai_app.runtime.wording import clock_text
+from fuzbai_app.ui.widgets.basic import button, column, row
 
 
 class Bookmarks(QWidget):

@@ -10,7 +10,8 @@ from fuzbai_app.analysis.match import WHOLE, Analysis
 from fuzbai_app.analysis.summary import player_totals, team_rows, totals_title
 from fuzbai_app.drawing.plots.maps import MAPS
 from fuzbai_app.export.document import table_html
-from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row, shortened
+from fuzbai_app.runtime.wording import shortened
+from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row
 
 _MOST_SIDE_BY_SIDE = 12
 _TALLEST_TOTALS = 150  # pixels; more players than fit scroll by themselves

@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QListView, QWidget
 
 from fuzbai_app.controllers.review.moments import KINDS, Moment
 from fuzbai_app.controllers.review.playhead import LEAD_IN, Playhead
+from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.table.teams import Team
-from fuzbai_app.ui.widgets.basic import chooser, clock_text, column, row
+from fuzbai_app.ui.widgets.basic import chooser, column, row
 
 _FILTERS = {
     "Goals and fouls": ("goal", "foul"),

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
 
 from fuzbai_app.recording.library import Entry, describe, log_paths
-from fuzbai_app.ui.widgets.basic import clock_text
+from fuzbai_app.runtime.wording import clock_text
 
 _COLUMNS = ("Date", "Red", "Score", "Blue", "Length", "Source", "Size", "State")
 _SLICE = 0.012  # s of reading between two turns of the event loop

@@ -11,8 +11,9 @@ from fuzbai_app.controllers.settings import MAX_NAME
 from fuzbai_app.recording.library import Entry, delete_log, rename_players, sample_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.screens.review.library_model import LibraryModel, megabytes
-from fuzbai_app.ui.widgets.basic import button, column, confirm, empty_state, label, row
+from fuzbai_app.ui.widgets.basic import button, column, label, row
 from fuzbai_app.ui.widgets.dialogs import Form
+from fuzbai_app.ui.widgets.notices import confirm, empty_state
 
 
 class LibraryPage(QWidget):

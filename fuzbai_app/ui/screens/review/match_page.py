@@ -15,6 +15,7 @@ from fuzbai_app.controllers.review.replay import scene_at, score_at
 from fuzbai_app.drawing.plots.maps import MAPS
 from fuzbai_app.drawing.plots.traces import TRACES
 from fuzbai_app.drawing.score_strip import ScoreStrip
+from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.screens.review.bookmarks import Bookmarks
 from fuzbai_app.ui.screens.review.event_list import EventList
 from fuzbai_app.ui.screens.review.plot_tabs import PlotTabs
@@ -22,7 +23,7 @@ from fuzbai_app.ui.screens.review.summary import Page, figures_html, story_html
 from fuzbai_app.ui.screens.review.timeline import Transport
 from fuzbai_app.ui.viewport.chooser import view_chooser
 from fuzbai_app.ui.viewport.widget import TableView
-from fuzbai_app.ui.widgets.basic import clock_text, column, framed, row, split
+from fuzbai_app.ui.widgets.basic import column, framed, row, split
 
 
 class MatchPage(QWidget):

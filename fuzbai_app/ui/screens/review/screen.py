@@ -17,9 +17,10 @@ from fuzbai_app.ui.screens.review.compare_page import ComparePage
 from fuzbai_app.ui.screens.review.library_page import LibraryPage
 from fuzbai_app.ui.screens.review.match_page import MatchPage
 from fuzbai_app.ui.shell.screen import AppContext, Screen
-from fuzbai_app.ui.widgets.basic import Notice, action, button, column
+from fuzbai_app.ui.widgets.basic import action, button, column
 from fuzbai_app.ui.widgets.file_dialogs import file_to_save
 from fuzbai_app.ui.widgets.jobs import JobStrip
+from fuzbai_app.ui.widgets.notices import Notice
 
 _QUICK_SECONDS = 900  # of logs, which open at once; more is read in the background
 _CLIP = 4.0, 2.0  # s before and after the cursor, if no range is selected

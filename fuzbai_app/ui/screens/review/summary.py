@@ -11,8 +11,8 @@ from fuzbai_app.analysis.summary import ABANDONED, game_line, team_rows
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.drawing import colours
 from fuzbai_app.export.document import table_html
+from fuzbai_app.runtime.wording import clock_text, shortened
 from fuzbai_app.table.teams import Team
-from fuzbai_app.ui.widgets.basic import clock_text, shortened
 
 _MOST_LINKS = 8
 

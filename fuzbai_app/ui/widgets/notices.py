@@ -1,0 +1,62 @@
+"""How a screen speaks to the user: when it is empty, when it needs a yes, and when something went wrong."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QFrame, QMessageBox, QSizePolicy, QWidget
+
+from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
+
+
+def empty_state(title: str, advice: str, *offers: QWidget) -> QFrame:
+    """What a screen says while it has nothing to show."""
+    lines = label(title, "title"), label(advice, "muted", wrap=True)
+    for line in lines:
+        line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    frame = framed(column(None, *lines, row(None, *offers, None), None, margin=16, spacing=12))
+    frame.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+    return frame
+
+
+def confirm(parent: QWidget, question: str, verb: str) -> bool:
+    box = QMessageBox(QMessageBox.Icon.Question, "FuzbAI", question, QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    yes = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
+    box.exec()
+    box.deleteLater()
+    return box.clickedButton() is yes
+
+
+class Notice(QFrame):
+    """A problem, in place and in plain words, until it is dismissed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("notice")
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.words = label(wrap=True)
+        self.words.setMinimumWidth(1)  # or one long word would widen the window
+        self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._remedy: Callable[[], object] = lambda: None
+        self._offer = button("", self._accept)
+        layout = row(self.words, self._offer, button("Dismiss", self.hide), margin=6)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self.hide()
+
+    def say(self, text: str, offer: str = "", remedy: Callable[[], object] | None = None) -> None:
+        lines = text.splitlines()
+        self.words.setText("\n".join(lines if len(lines) <= 7 else [lines[0], "…", *lines[-5:]])[:1200])
+        self._offer.setText(offer)
+        self._offer.setVisible(remedy is not None)
+        self._remedy = remedy or self._remedy
+        self.show()
+
+    def saved(self, path: Path) -> None:
+        self.say(f"Saved {path}", "Open", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path)))
+
+    def _accept(self) -> None:
+        self.hide()
+        self._remedy()
