@@ -29,7 +29,7 @@ def main(home):
     window = open_main_window(Launch())
     screen = window.calibrate()
     screen.open([log.path])
-    run_events(60, lambda: screen.bench.errors and not screen.bench.waiting)
+    run_events(60, lambda: screen.session.errors and not screen.session.waiting)
     slider, swaps = screen.panel.dials["floor.drag"].slider, []
     screen.view.frameSwapped.connect(lambda: swaps.append(time.perf_counter()))
     for kind in ("roll", "bounce"):

@@ -18,7 +18,7 @@ from fuzbai_app.calibration.dataset import read_dataset
 from fuzbai_app.calibration.fit import fit
 from fuzbai_app.calibration.result import score
 from fuzbai_app.runtime.processes import parallel_map
-from tests.planted import hidden_params, pixel_track_study, stripped_log
+from tests.planted import hidden_params, pixel_track_dataset, stripped_log
 
 SEEDS = range(201, 211)  # not those on which the method was worked out
 
@@ -63,8 +63,8 @@ def planted(folder):
 def real(folder):
     paths = sorted(folder.glob("*.csv"))
     for fitted, scored in ((paths[::2], paths[1::2]), (paths[1::2], paths[::2])):
-        result, others = fit(pixel_track_study(fitted), Params()), pixel_track_study(scored)
-        print("\nFitted on", *(path.stem for path in fitted), f"({result.study.census}), and scored on the rest")
+        result, others = fit(pixel_track_dataset(fitted), Params()), pixel_track_dataset(scored)
+        print("\nFitted on", *(path.stem for path in fitted), f"({result.dataset.census}), and scored on the rest")
         for key, e in result.estimates.items():
             if not e.flag.startswith("No data"):
                 print(f"  {key} {e.value:.3g} ({e.low:.3g} to {e.high:.3g}) {e.flag[:14]}")

@@ -27,7 +27,7 @@ def lap(window, number):
         run_events(3)
         window.calibrate().clear()
         window.calibrate().open([last])
-        run_events(20, lambda: window.calibrate().bench.paths)
+        run_events(20, lambda: window.calibrate().session.paths)
     for screen in (window.live, window.competition):
         screen()
         run_events(2)

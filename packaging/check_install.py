@@ -47,7 +47,7 @@ def check() -> None:
         window.review().library.open_sample()
         wait("the sample log in Review", lambda: window.review().match.analysis)
         window.calibrate().open_sample()
-        wait("Calibrate, with its presets", lambda: window.calibrate().bench.score and "lab-v1" in named_sets())
+        wait("Calibrate, with its presets", lambda: window.calibrate().session.score and "lab-v1" in named_sets())
         wait("Live table", window.live().card.isVisible)
         window.competition().open_sample()
         window.competition().toggle()

@@ -45,9 +45,9 @@ def stripped_log(params, seconds, seed, folder, players=("pro", "club")):
     return path
 
 
-def pixel_track_study(paths):
+def pixel_track_dataset(paths):
     """The tracks of github.com/juanmartosjimenez/robo-foosball-table, camera/data."""
-    study = Dataset()
+    dataset = Dataset()
     for path in paths:
-        study.add_log(import_trace(path, Options(("x", "y", "-"), 60, (742, 395), (1170, 631))).log)
-    return study
+        dataset.add_log(import_trace(path, Options(("x", "y", "-"), 60, (742, 395), (1170, 631))).log)
+    return dataset

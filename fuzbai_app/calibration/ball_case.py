@@ -6,7 +6,7 @@ from fuzbai_app.calibration.cases import Case, Comparison
 from fuzbai_app.calibration.segments import FEWEST, BallSurvey, Kind, Segment
 from fuzbai_app.calibration.track import Samples
 from fuzbai_app.calibration.track_features import fit_lines, rough_velocity
-from fuzbai_app.calibration.twin import Stand, Twin
+from fuzbai_app.calibration.twin import SteadyRod, Twin
 from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.params import Params
@@ -95,13 +95,13 @@ class BallCase(Case):
 
     def _run(self, twin: Twin, params: Params, state: Floats) -> Floats:
         """As the cameras would report it: x, y, vx, vy, and then the height."""
-        start, stand, shift = [*state.tolist(), 0.0, 0.0, 0.0][:7], None, np.zeros(2)
+        start, rod, shift = [*state.tolist(), 0.0, 0.0, 0.0][:7], None, np.zeros(2)
         if self.segment.kind is Kind.CONTACT:
-            stand = Stand(self.segment.rod, float(state[7]), float(self._slide_speed), float(state[8]))
+            rod = SteadyRod(self.segment.rod, float(state[7]), float(self._slide_speed), float(state[8]))
         elif len(state) > 7:
             shift = state[7:]
             start[:2] = (state[:2] - shift).tolist()
-        path = twin.run(params, self.table, start, self.time, stand)
+        path = twin.run(params, self.table, start, self.time, rod)
         place, velocity, z = path[:, :2] + shift, path[:, 3:5], path[:, 2:3]
         if self.segment.kind is not Kind.ROLL and np.isfinite(self.ball.eye).all():
             depth = self.table.camera_height - z

@@ -102,11 +102,11 @@ class Dataset:
 
 
 def read_dataset(paths: Sequence[Path], progress: Callable[[float], None] = lambda _: None) -> Dataset:
-    study = Dataset()
+    dataset = Dataset()
     for done, path in enumerate(paths):
         progress(done / len(paths))
-        study.add_log(load_log(path))
-    return study
+        dataset.add_log(load_log(path))
+    return dataset
 
 
 def case_by_hand(track: Track, source: int, kind: Kind, start: float, end: float) -> Case:

@@ -58,7 +58,7 @@ def settle(case: Case, twin: Twin, params: Params, state: Floats, rounds: int) -
     return state, misfit, slopes
 
 
-class Batch(NamedTuple):
+class EvidenceJob(NamedTuple):
     cases: Sequence[Case]
     states: Sequence[Floats]
     params: Params
@@ -66,10 +66,10 @@ class Batch(NamedTuple):
     rounds: int
 
 
-def gather_evidence(batch: Batch) -> list[Evidence]:
-    cases, _, params, steps, rounds = batch
+def gather_evidence(job: EvidenceJob) -> list[Evidence]:
+    cases, _, params, steps, rounds = job
     with Twin() as twin:
-        settled = [settle(case, twin, params, state, rounds) for case, state in zip(cases, batch.states, strict=True)]
+        settled = [settle(case, twin, params, state, rounds) for case, state in zip(cases, job.states, strict=True)]
         by_key = [np.zeros((len(misfit), len(steps))) for _, misfit, _ in settled]
         # One change of parameters serves all segments, since setting Bullet up costs more than a roll.
         for k, (key, step) in enumerate(steps.items()):

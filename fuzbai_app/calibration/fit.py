@@ -11,7 +11,7 @@ import numpy as np
 from fuzbai_app.calibration import forecast, noise
 from fuzbai_app.calibration.cases import Case
 from fuzbai_app.calibration.dataset import Dataset
-from fuzbai_app.calibration.estimate import Batch, Evidence, gather_evidence, scan
+from fuzbai_app.calibration.estimate import EvidenceJob, Evidence, gather_evidence, scan
 from fuzbai_app.calibration.fittable import FITTABLE
 from fuzbai_app.calibration.pooling import Pool
 from fuzbai_app.calibration.result import Estimate, Fit, score
@@ -55,16 +55,16 @@ def split(cases: Sequence[Case]) -> tuple[list[Case], list[Case]]:
 
 
 def fit(
-    study: Dataset,
+    dataset: Dataset,
     start: Params,
     free: Collection[str] = FITTABLE,
     progress: Callable[[float], None] = lambda _: None,
     jobs: int | None = None,
 ) -> Fit:
-    cases, held = split(study.cases)
+    cases, held = split(dataset.cases)
     chosen = [_spread([c for c in cases if c.segment.kind in stage.kinds], stage.most) for stage in _STAGES]
     if max(map(len, chosen)) < _FEWEST:
-        raise FuzbaiError(f"There is too little usable data: {study.census}. {study.advice}")
+        raise FuzbaiError(f"There is too little usable data: {dataset.census}. {dataset.advice}")
     params, estimates, done = start, dict[str, Estimate](), 0.0
     with workers(jobs or min(_BATCHES, os.cpu_count() or 1)) as mapper:
         for stage, own in zip(_STAGES, chosen, strict=True):
@@ -75,16 +75,16 @@ def fit(
                 estimates |= search.run(keys)
                 params = search.params
             done += stage.share
-    for key, residuals in study.residuals.items():
+    for key, residuals in dataset.residuals.items():
         if key in free and (found := noise.half_width(residuals)):
             estimates[key] = _judged(key, *found, start)
     ordered = {key: estimates.get(key) or _unknown(key, start) for key in FITTABLE if key in free}
     params = start.changed({key: estimate.value for key, estimate in ordered.items()})
-    if len(tables := {source.table for source in study.sources}) == 1:
+    if len(tables := {source.table for source in dataset.sources}) == 1:
         table = tables.pop()
         # Games keep a file's ramps on a field of FuzbAI's size, so a log without them must not turn them off.
         params = fit_together(params, FUZBAI if table.has_rods else table)[0]
-    return Fit(start, params, ordered, study, len(held), score(held, start), score(held, params))
+    return Fit(start, params, ordered, dataset, len(held), score(held, start), score(held, params))
 
 
 def _spread(cases: list[Case], most: int) -> list[Case]:
@@ -172,7 +172,7 @@ class _Search:
         found: list[Any] = []
         for evidence in self._map(
             gather_evidence,
-            [Batch(*pair, self.params, steps, rounds) for pair in zip(self._groups, self._states, strict=True)],
+            [EvidenceJob(*pair, self.params, steps, rounds) for pair in zip(self._groups, self._states, strict=True)],
         ):
             found.append(evidence)
             self._done += 1 / (len(self._groups) * (self._stage.rounds + 1))

@@ -50,7 +50,7 @@ class Fit:
     start: Params
     params: Params
     estimates: dict[str, Estimate]
-    study: Dataset
+    dataset: Dataset
     held_out: int
     before: Score
     after: Score
@@ -89,9 +89,9 @@ class Fit:
                 key: {"value": e.value, "low": e.low, "high": e.high, "identified": e.identified, "note": e.flag}
                 for key, e in self.estimates.items()
             },
-            "segments": len(self.study.cases),
+            "segments": len(self.dataset.cases),
             "held_out_segments": self.held_out,
-            "share_used": self.study.share_used,
+            "share_used": self.dataset.share_used,
             "error_before": self.before.error,
             "error_after": self.after.error,
             "error_constant_velocity": self.after.constant_velocity,

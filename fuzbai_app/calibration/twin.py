@@ -13,10 +13,10 @@ from fuzbai_app.table.params import Params
 from fuzbai_app.table.table import Table
 
 
-class Stand(NamedTuple):
+class SteadyRod(NamedTuple):
     """The one rod that takes part. It slides steadily and holds its angle."""
 
-    rod: int
+    index: int
     position: float
     speed: float
     angle: float
@@ -44,18 +44,18 @@ class Twin:
         return world
 
     def run(
-        self, params: Params, table: Table, start: Sequence[float], times: Floats, stand: Stand | None = None
+        self, params: Params, table: Table, start: Sequence[float], times: Floats, rod: SteadyRod | None = None
     ) -> Floats:
         """x, y, z, vx, vy, vz at each time. `start` is x, y, vx, vy, the slip along x and y, and spin about z."""
-        world = self._world(params, table, stand is not None)
+        world = self._world(params, table, rod is not None)
         ball = world.ball = Ball()
         radius = table.ball_radius
         x, y, ball.vx, ball.vy, slip_x, slip_y, ball.wz = start
         ball.x, ball.y = (min(size - radius, max(radius, at)) for at, size in ((x, table.length), (y, table.width)))
         ball.z, ball.vz = table.resting_height(ball.x, ball.y), 0.0
         ball.wx, ball.wy = (slip_y - ball.vy) / radius, (ball.vx - slip_x) / radius
-        if stand:
-            _stand(world, stand)
+        if rod:
+            _place_rod(world, rod)
         rows = [(ball.x, ball.y, ball.z, ball.vx, ball.vy, 0.0)]
         for _ in range(math.ceil(times[-1] / TICK - 1e-6)):
             world.tick()
@@ -65,12 +65,12 @@ class Twin:
         return np.asarray(path[before] + (path[before + 1] - path[before]) * (steps - before)[:, None])
 
 
-def _stand(world: World, stand: Stand) -> None:
+def _place_rod(world: World, rod: SteadyRod) -> None:
     for drive in world.drives:
         drive.put(0.5, math.pi / 2)
-    drive = world.drives[stand.rod]
-    drive.put(min(1.0, max(0.0, stand.position)), stand.angle)
-    if stand.speed:
+    drive = world.drives[rod.index]
+    drive.put(min(1.0, max(0.0, rod.position)), rod.angle)
+    if rod.speed:
         slide = drive.slide
-        slide.target, slide.speed, slide.moving = math.copysign(9.0, stand.speed), stand.speed, True
-        slide.share = abs(stand.speed) / slide.top_speed
+        slide.target, slide.speed, slide.moving = math.copysign(9.0, rod.speed), rod.speed, True
+        slide.share = abs(rod.speed) / slide.top_speed

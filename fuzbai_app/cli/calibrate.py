@@ -91,12 +91,12 @@ def calibrate(
             options.check_output(path, force, logs, suffixes)
     start, keys = options.load_params(params), chosen_keys(free)
     with progress("Finding segments") as show:
-        study = read_dataset(logs, show)
+        dataset = read_dataset(logs, show)
     if evaluate:
-        _evaluate(study, start, as_json)
+        _evaluate(dataset, start, as_json)
         return
     with progress("Fitting") as show:
-        result = fit(study, start, keys, show, jobs)
+        result = fit(dataset, start, keys, show, jobs)
     if output:
         result.params.save(output)
     if report:
@@ -112,22 +112,22 @@ def calibrate(
         "",
         *flags,
         "",
-        study.description,
+        dataset.description,
         result.verdict,
         *(f"Wrote {path}" for path in (output, report) if path),
         sep="\n",
     )
 
 
-def _evaluate(study: "Dataset", params: Params, as_json: bool) -> None:
+def _evaluate(dataset: "Dataset", params: Params, as_json: bool) -> None:
     from fuzbai_app.calibration.result import millimetres, score
 
-    error, constant, forecasts = score(study.cases, params)
+    error, constant, forecasts = score(dataset.cases, params)
     if not forecasts:
-        raise FuzbaiError(f"There is too little usable data: no ball segment lasts 0.5 s. {study.advice}")
+        raise FuzbaiError(f"There is too little usable data: no ball segment lasts 0.5 s. {dataset.advice}")
     if as_json:
         figures = {"error": error, "error_constant_velocity": constant, "forecasts": forecasts}
-        print(json.dumps({"segments": len(study.cases), "share_used": study.share_used} | figures))
+        print(json.dumps({"segments": len(dataset.cases), "share_used": dataset.share_used} | figures))
     else:
-        print(study.description)
+        print(dataset.description)
         print(f"Error 0.3 s ahead: {millimetres(error)}. A constant velocity gives {millimetres(constant)}.")

@@ -32,7 +32,7 @@ class CalibrationSession:
     def __init__(self, params: Params) -> None:
         self.params = params
         self.paths: list[Path] = []
-        self.study = Dataset()
+        self.dataset = Dataset()
         self.excluded: set[Case] = set()
         self.states: dict[Case, Floats] = {}
         self.errors: dict[Case, float] = {}
@@ -44,21 +44,21 @@ class CalibrationSession:
 
     @property
     def included(self) -> Dataset:
-        return Dataset(self.study.sources, [case for case in self.study.cases if case not in self.excluded])
+        return Dataset(self.dataset.sources, [case for case in self.dataset.cases if case not in self.excluded])
 
     @property
     def waiting(self) -> int:
         return len(self._todo) + bool(self._asked)
 
-    def add(self, paths: Sequence[Path], study: Dataset) -> None:
-        for case in study.cases:
+    def add(self, paths: Sequence[Path], dataset: Dataset) -> None:
+        for case in dataset.cases:
             case.source += len(self.paths)
         self.paths += paths
-        self.study.sources += study.sources
-        self.add_cases(study.cases)
+        self.dataset.sources += dataset.sources
+        self.add_cases(dataset.cases)
 
     def add_cases(self, cases: Sequence[Case]) -> None:
-        self.study.cases += cases
+        self.dataset.cases += cases
         self.outdate(self.params)
 
     def exclude(self, case: Case, excluded: bool) -> None:
@@ -67,7 +67,7 @@ class CalibrationSession:
 
     def outdate(self, params: Params) -> None:
         same = params is self.params
-        self._todo = deque(case for case in self.study.cases if not (same and case in self.errors))
+        self._todo = deque(case for case in self.dataset.cases if not (same and case in self.errors))
         if not same:
             self.errors = {}
         self.params, self.score, self._version = params, None, self._version + 1
@@ -93,7 +93,7 @@ class CalibrationSession:
                     self.states[case], self.errors[case] = state, error
         if self._link and not self._link.alive:
             self.rest()
-        if self._asked is None and self.study.cases and (self.score is None or self._todo):
+        if self._asked is None and self.dataset.cases and (self.score is None or self._todo):
             cases = [] if self.score is None else [self._todo.popleft() for _ in range(min(_AT_ONCE, len(self._todo)))]
             self._link, self._asked = self._link or ParentEnd(run_job), (self._version, cases)
             self._link.send_patiently(

@@ -15,7 +15,7 @@ from fuzbai_app.runtime.wording import clock_text
 
 
 def write_report(fit: Fit, path: Path, progress: Progress) -> None:
-    document, study = Document("FuzbAI calibration report"), fit.study
+    document, dataset = Document("FuzbAI calibration report"), fit.dataset
     document.title("Calibration")
     document.text(fit.verdict)
     document.heading("Inputs")
@@ -28,10 +28,10 @@ def write_report(fit: Fit, path: Path, progress: Progress) -> None:
                 clock_text(s.seconds),
                 f"{s.table.length * 1000:g} × {s.table.width * 1000:g}",
             )
-            for s in study.sources
+            for s in dataset.sources
         ),
     )
-    document.text(f"{study.description} Fitted by FuzbAI {__version__}.")
+    document.text(f"{dataset.description} Fitted by FuzbAI {__version__}.")
     document.heading("Values")
     rows, flags = fit.brief()
     document.table(HEADER, rows)
@@ -42,7 +42,9 @@ def write_report(fit: Fit, path: Path, progress: Progress) -> None:
     with Twin() as twin:
         for done, kind in enumerate(Kind):
             progress(done / len(Kind))
-            if case := max((c for c in study.cases if c.segment.kind is kind), key=lambda c: len(c.time), default=None):
+            if case := max(
+                (c for c in dataset.cases if c.segment.kind is kind), key=lambda c: len(c.time), default=None
+            ):
                 plots = []
                 for params, when in ((fit.start, "before"), (fit.params, "after")):
                     pair = case.compare(twin, params, settle(case, twin, params, case.guess, 3)[0])
@@ -54,7 +56,7 @@ def write_report(fit: Fit, path: Path, progress: Progress) -> None:
                 document.pictures(plots, 200)
     document.heading("Camera noise, after")
     simulated, histograms = simulated_residuals(fit.params), []
-    for key, recorded in study.residuals.items():
+    for key, recorded in dataset.residuals.items():
         histograms.append(NoisePlot(key))
         histograms[-1].show_residuals(recorded, simulated[key])
     document.pictures(histograms, 200)

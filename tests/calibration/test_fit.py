@@ -15,7 +15,7 @@ from fuzbai_app.recording.log import Frames, Header, MatchLog
 from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.table.table import Table
-from tests.planted import hidden_params, pixel_track_study, stripped_log
+from tests.planted import hidden_params, pixel_track_dataset, stripped_log
 from tests.support import ROOT, fuzbai
 
 TRACES = sorted((ROOT.parent / "shared" / "traces").glob("*.csv"))
@@ -37,10 +37,10 @@ def rolled_by_hand(count, deceleration=0.1, drag=0.25, noise=0.001):
     )
 
 
-def studied(log):
-    study = Dataset()
-    study.add_log(log)
-    return study
+def dataset_of(log):
+    dataset = Dataset()
+    dataset.add_log(log)
+    return dataset
 
 
 def test_a_closed_form_trace_is_recovered_and_has_no_restitution(tmp_path):
@@ -62,14 +62,14 @@ def test_a_closed_form_trace_is_recovered_and_has_no_restitution(tmp_path):
 
 
 def test_odd_rolls_sway_nothing():
-    study = studied(rolled_by_hand(24))
-    study.add_log(rolled_by_hand(4, deceleration=0.01, drag=1.2))
-    floor = fit(study, Params(), jobs=1).params.floor
+    dataset = dataset_of(rolled_by_hand(24))
+    dataset.add_log(rolled_by_hand(4, deceleration=0.01, drag=1.2))
+    floor = fit(dataset, Params(), jobs=1).params.floor
     assert floor.rolling_deceleration + floor.drag / 2 == pytest.approx(0.225, rel=0.03)
 
 
 def test_a_value_on_its_bound_is_flagged_and_left():
-    found = fit(studied(rolled_by_hand(20, deceleration=-0.02)), Params(), jobs=1).estimates[
+    found = fit(dataset_of(rolled_by_hand(20, deceleration=-0.02)), Params(), jobs=1).estimates[
         "floor.rolling_deceleration"
     ]
     assert (found.value, "bound" in found.flag) == (0.03, True)
@@ -77,14 +77,14 @@ def test_a_value_on_its_bound_is_flagged_and_left():
 
 def test_too_little_data_says_what_to_record():
     with pytest.raises(FuzbaiError, match=r"too little usable data: 2 rolls.*Record"):
-        fit(studied(rolled_by_hand(2)), Params())
+        fit(dataset_of(rolled_by_hand(2)), Params())
 
 
 def test_silently_dropped_frames_split_a_roll():
     log = rolled_by_hand(6)
     kept = ~np.isin(np.arange(len(log.frames)), (40, 41))
     columns = (column[kept] for column in list(vars(log.frames).values())[1:])
-    first, second = studied(replace(log, frames=Frames(log.frames.time[:-2], *columns))).cases[:2]
+    first, second = dataset_of(replace(log, frames=Frames(log.frames.time[:-2], *columns))).cases[:2]
     assert (first.segment.end, second.segment.start) == pytest.approx((39 / 60, 40 / 60))
 
 
@@ -95,9 +95,9 @@ def test_arrival_times_are_put_back_on_the_beat():
 
 def test_hidden_parameters_are_recovered_from_play(tmp_path):
     truth = hidden_params(3)
-    study = read_dataset([stripped_log(truth, 70, 3, tmp_path)])
-    found = fit(study, Params(), jobs=2).params
-    assert {case.segment.kind for case in study.cases} >= set(Kind) - {Kind.CONTACT}
+    dataset = read_dataset([stripped_log(truth, 70, 3, tmp_path)])
+    found = fit(dataset, Params(), jobs=2).params
+    assert {case.segment.kind for case in dataset.cases} >= set(Kind) - {Kind.CONTACT}
     rolling = [p.floor.rolling_deceleration + p.floor.drag / 2 for p in (found, truth)]
     assert rolling[0] == pytest.approx(rolling[1], rel=0.1)
     assert found.wall.restitution == pytest.approx(truth.wall.restitution, abs=0.05)
@@ -125,15 +125,15 @@ def test_the_rod_steps_give_every_drive_limit_and_the_delay(tmp_path):
 
 @pytest.mark.skipif(not TRACES, reason="the real tracks have no licence, so they are not in the project")
 def test_real_tracks_are_forecast_better_after_a_fit():
-    fitted, others = fit(pixel_track_study(TRACES[::2]), Params()).params, pixel_track_study(TRACES[1::2])
+    fitted, others = fit(pixel_track_dataset(TRACES[::2]), Params()).params, pixel_track_dataset(TRACES[1::2])
     after = score(others.cases, fitted)
     assert after.error < min(0.75 * after.constant_velocity, score(others.cases, Params()).error)
     assert others.share_used > 0.1
 
 
 def test_a_fit_to_a_log_without_ramps_leaves_games_their_ramps():
-    study = studied(replace(rolled_by_hand(12), table=Table(ramps=False)))
-    assert fit(study, Params(), ["floor.drag"], jobs=1).params.table == Params().table
+    dataset = dataset_of(replace(rolled_by_hand(12), table=Table(ramps=False)))
+    assert fit(dataset, Params(), ["floor.drag"], jobs=1).params.table == Params().table
 
 
 def test_the_parameters_and_the_report_cannot_share_a_file(tmp_path):

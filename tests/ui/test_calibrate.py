@@ -42,11 +42,11 @@ def test_from_a_pixel_track_to_a_game_on_the_fit(qtbot, open_window, tmp_path):
     dialog.extent.setText("1000 x 700")
     dialog.field.setText("2000x1400")
     dialog.accept()
-    qtbot.waitUntil(lambda: len(screen.bench.errors) == 16, timeout=60_000)
+    qtbot.waitUntil(lambda: len(screen.session.errors) == 16, timeout=60_000)
 
     screen.segments.worst_first()
     worst, before = screen.overlay.case, screen.overlay.pair.simulated
-    assert screen.bench.errors[worst] == max(screen.bench.errors.values())
+    assert screen.session.errors[worst] == max(screen.session.errors.values())
     screen.panel.dials["floor.drag"].slider.setValue(400)
     assert np.abs(screen.overlay.pair.simulated - before).max() > 0.05
     screen.panel.undo.click()
@@ -60,7 +60,7 @@ def test_from_a_pixel_track_to_a_game_on_the_fit(qtbot, open_window, tmp_path):
 
     screen.fit(["floor.rolling_deceleration", "floor.drag"])
     qtbot.waitUntil(lambda: screen.fitted is not None, timeout=90_000)
-    assert len(screen.fitted.study.cases) == 16 == len(screen.bench.study.cases) - 1
+    assert len(screen.fitted.dataset.cases) == 16 == len(screen.session.dataset.cases) - 1
     assert screen.panel.dials["floor.drag"].number.value() == pytest.approx(0.25, abs=0.03)
     window.show_play()
     window.play.restart()

@@ -38,7 +38,7 @@ def test_closing_during_a_fit_and_an_export_leaves_nothing_and_keeps_the_sliders
     window, log = open_window(), copy_of(SAMPLE, tmp_path)
     screen = window.calibrate()
     screen.open([log])
-    qtbot.waitUntil(lambda: bool(screen.bench.paths), timeout=60_000)
+    qtbot.waitUntil(lambda: bool(screen.session.paths), timeout=60_000)
     window.context.tuning.set("wall.restitution", 0.7)
     screen.fit(screen.free)
     (tmp_path / "clip.mp4").write_text("the one before")

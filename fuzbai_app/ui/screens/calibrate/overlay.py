@@ -42,12 +42,12 @@ class Overlay(QWidget):
     def release(self) -> None:
         self._twin.close()
 
-    def show_case(self, bench: CalibrationSession, case: Case | None) -> None:
+    def show_case(self, session: CalibrationSession, case: Case | None) -> None:
         anew, self.case = case is not self.case, case
         if case is None:
             return
-        self.pair = pair = case.compare(self._twin, bench.params, bench.states.get(case, case.guess))
-        source, segment, frame = bench.study.sources[case.source], case.segment, Frame.empty()
+        self.pair = pair = case.compare(self._twin, session.params, session.states.get(case, case.guess))
+        source, segment, frame = session.dataset.sources[case.source], case.segment, Frame.empty()
         what = segment.kind.capitalize() + (f", {ROD_LABELS[segment.rod]}" if segment.rod >= 0 else "")
         self.caption.setText(f"{what}: {pair.error * 1000:.1f} mm off. White is recorded, yellow the twin.")
         self.caption.setToolTip(f"Log {case.source + 1}, at {clock_text(segment.start)}")
@@ -66,9 +66,9 @@ class Overlay(QWidget):
         ]
         self.view.show_scene(Scene(frame, source.table, (), ribbons, [Ghost(pair.simulated[-1], plots.TWIN)]))
 
-    def show_noise(self, bench: CalibrationSession) -> None:
+    def show_noise(self, session: CalibrationSession) -> None:
         if self.tabs.currentIndex() == 1:
-            simulated, recorded = simulated_residuals(bench.params, 300), bench.study.residuals
+            simulated, recorded = simulated_residuals(session.params, 300), session.dataset.residuals
             for plot in self.noise_plots:
                 plot.show_residuals(recorded[plot.key][:20_000], simulated[plot.key])
 

@@ -40,17 +40,17 @@ _ADVICE = (
 )
 
 
-def _fit(study: Dataset, start: Params, free: list[str], progress: Progress) -> Fit:
+def _fit(dataset: Dataset, start: Params, free: list[str], progress: Progress) -> Fit:
     from fuzbai_app.calibration.fit import fit  # only its own process needs scipy
 
-    return fit(study, start, free, progress)
+    return fit(dataset, start, free, progress)
 
 
 class CalibrateScreen(Screen):
     def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._context, self._tuning, self._library = context, context.tuning, context.logs or logs_folder()
-        self.bench, self.free = CalibrationSession(context.tuning.params), list(FITTABLE)
+        self.session, self.free = CalibrationSession(context.tuning.params), list(FITTABLE)
         self.fitted: Fit | None = None
         self.notice = Notice()
         self.jobs, self.panel = JobStrip(self.notice), TuningPanel(context.tuning, self.notice.say)
@@ -97,8 +97,8 @@ class CalibrateScreen(Screen):
         self._timer.timeout.connect(self._poll)
         self._tuning.on_change.append(self._tuned)
         self.segments.chosen.connect(self._choose)
-        self.segments.ticked.connect(lambda case, ticked: self.bench.exclude(case, not ticked))
-        self.overlay.tabs.currentChanged.connect(lambda _: self.overlay.show_noise(self.bench))
+        self.segments.ticked.connect(lambda case, ticked: self.session.exclude(case, not ticked))
+        self.overlay.tabs.currentChanged.connect(lambda _: self.overlay.show_noise(self.session))
         self.jobs.busy_changed.connect(lambda _: self._show_state())
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -107,43 +107,43 @@ class CalibrateScreen(Screen):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
-        self.bench.rest()
+        self.session.rest()
 
     def shut_down(self) -> None:
         self._timer.stop()
         self.jobs.shut_down()
-        self.bench.rest()
+        self.session.rest()
         self.overlay.release()
         super().shut_down()
 
     def _tuned(self) -> None:
-        if self.isVisible() and self.bench.params is not self._tuning.params:
-            self.bench.outdate(self._tuning.params)
+        if self.isVisible() and self.session.params is not self._tuning.params:
+            self.session.outdate(self._tuning.params)
             self._choose(self.overlay.case)
-            self.overlay.show_noise(self.bench)
+            self.overlay.show_noise(self.session)
             self._show_state()
 
     def _choose(self, case: Case | None) -> None:
         if case:
-            self.bench.hurry(case)
-        self.overlay.show_case(self.bench, case)
+            self.session.hurry(case)
+        self.overlay.show_case(self.session, case)
 
     def _poll(self) -> None:
-        if not self.jobs.busy and (news := self.bench.poll()) is not None:
-            self.segments.show_errors(self.bench, news)
+        if not self.jobs.busy and (news := self.session.poll()) is not None:
+            self.segments.show_errors(self.session, news)
             if self.overlay.case in news:
                 self._choose(self.overlay.case)
             self._show_state()
 
     def _show_state(self) -> None:
-        bench, busy = self.bench, self.jobs.busy
-        self.pages.setCurrentIndex(bool(bench.paths))
+        session, busy = self.session, self.jobs.busy
+        self.pages.setCurrentIndex(bool(session.paths))
         for control in (self._clear, self._fit):
-            control.setEnabled(bool(bench.paths) and not busy)
+            control.setEnabled(bool(session.paths) and not busy)
         self._report.setEnabled(self.fitted is not None and not busy)
-        error, constant = map(millimetres, bench.score[:2]) if bench.score else ("…", "…")
-        counts = f"{len(bench.study.cases) - len(bench.excluded)} segments"
-        working = f", {bench.waiting} to go" * (bench.waiting > 1)
+        error, constant = map(millimetres, session.score[:2]) if session.score else ("…", "…")
+        counts = f"{len(session.dataset.cases) - len(session.excluded)} segments"
+        working = f", {session.waiting} to go" * (session.waiting > 1)
         self.summary.setText(f"Error 0.3 s ahead: {error}\nAt constant velocity: {constant}\n{counts}{working}")
 
     def choose_logs(self) -> None:
@@ -156,31 +156,31 @@ class CalibrateScreen(Screen):
             self.notice.say(str(error))
 
     def open(self, paths: Sequence[Path], account: str = "") -> None:
-        if new := [path for path in paths if path not in self.bench.paths]:
+        if new := [path for path in paths if path not in self.session.paths]:
             self.jobs.run("Finding segments", partial(read_dataset, new), partial(self._add, new, account))
 
-    def _add(self, paths: Sequence[Path], account: str, study: Dataset) -> None:
-        self.bench.add(paths, study)
+    def _add(self, paths: Sequence[Path], account: str, dataset: Dataset) -> None:
+        self.session.add(paths, dataset)
         self._list(
             max(
-                study.cases,
+                dataset.cases,
                 key=lambda case: (case.segment.kind is Kind.ROLL, len(case.time) * abs(case.guess[2:4]).sum()),
                 default=None,
             )
         )
-        if account or not study.cases:
-            self.notice.say(f"{account} Found: {study.description}".strip())
+        if account or not dataset.cases:
+            self.notice.say(f"{account} Found: {dataset.description}".strip())
 
     def _list(self, current: Case | None) -> None:
-        self.segments.load(self.bench)
+        self.segments.load(self.session)
         self._show_state()
-        self.overlay.show_noise(self.bench)
+        self.overlay.show_noise(self.session)
         if current:
             self.segments.setCurrentItem(self.segments.rows[current])
 
     def clear(self) -> None:
-        self.bench.rest()
-        self.bench, self.overlay.case = CalibrationSession(self._tuning.params), None
+        self.session.rest()
+        self.session, self.overlay.case = CalibrationSession(self._tuning.params), None
         self._list(None)
 
     def choose_trace(self) -> None:
@@ -208,12 +208,12 @@ class CalibrateScreen(Screen):
 
     def add_segment(self) -> None:
         shown = self.overlay.case
-        dialog = AddDialog(self, self.bench.paths, shown.source if shown else 0, shown.segment.end if shown else 0.0)
+        dialog = AddDialog(self, self.session.paths, shown.source if shown else 0, shown.segment.end if shown else 0.0)
         dialog.accepted.connect(lambda: self._add_case(dialog.case))
         dialog.open()
 
     def _add_case(self, case: Case | None) -> None:
-        self.bench.add_cases([case] if case else [])
+        self.session.add_cases([case] if case else [])
         self._list(case)
 
     def choose_free(self) -> None:
@@ -223,8 +223,8 @@ class CalibrateScreen(Screen):
 
     def fit(self, free: list[str]) -> None:
         self.free = free
-        self.bench.rest()  # the fit wants every core
-        self.jobs.run("Fitting", partial(_fit, self.bench.included, self._tuning.params, free), self._take_fit)
+        self.session.rest()  # the fit wants every core
+        self.jobs.run("Fitting", partial(_fit, self.session.included, self._tuning.params, free), self._take_fit)
 
     def _take_fit(self, fit: Fit) -> None:
         self.fitted = fit

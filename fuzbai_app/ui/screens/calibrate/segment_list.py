@@ -55,19 +55,19 @@ class SegmentList(Grid):
         if column == 0:
             self.ticked.emit(item.case, item.checkState(0) == Qt.CheckState.Checked)
 
-    def load(self, bench: CalibrationSession) -> None:
+    def load(self, session: CalibrationSession) -> None:
         self.clear()
-        self.rows = {case: _Row(case, len(bench.paths) > 1) for case in bench.study.cases}
-        for case in bench.excluded:
+        self.rows = {case: _Row(case, len(session.paths) > 1) for case in session.dataset.cases}
+        for case in session.excluded:
             self.rows[case].setCheckState(0, Qt.CheckState.Unchecked)
         self.addTopLevelItems(list(self.rows.values()))
-        self.show_errors(bench, bench.errors)
+        self.show_errors(session, session.errors)
 
-    def show_errors(self, bench: CalibrationSession, cases: Iterable[Case]) -> None:
+    def show_errors(self, session: CalibrationSession, cases: Iterable[Case]) -> None:
         for case in cases:
-            if case in bench.errors:
-                self.rows[case].error = bench.errors[case]
-                self.rows[case].setText(_ERROR, f"{bench.errors[case] * 1000:.1f}")
+            if case in session.errors:
+                self.rows[case].error = session.errors[case]
+                self.rows[case].setText(_ERROR, f"{session.errors[case] * 1000:.1f}")
 
     def worst_first(self) -> None:
         self._sort(_ERROR)
