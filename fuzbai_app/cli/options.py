@@ -11,9 +11,15 @@ from fuzbai_app.referee.rules import RuleSet
 from fuzbai_app.runtime.claims import claimed
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
+from fuzbai_app.table import table_file
 from fuzbai_app.table.params import Params
+from fuzbai_app.table.table import Table
 
 ParamsFile = Annotated[Path | None, typer.Option("--params", metavar="F", help="A parameter file (TOML).")]
+TableName = Annotated[
+    str | None,
+    typer.Option("--table", metavar="NAME|F.toml", help="fuzbai, three-keeper, compact, one of your own, or a file."),
+]
 Seconds = Annotated[float, typer.Option(help="Playing time of a game.")]
 Goals = Annotated[int, typer.Option(help="Goals that end a game; 0 for no limit.")]
 RulesName = Annotated[RuleSet, typer.Option("--rules", case_sensitive=False, help="The rule set.")]
@@ -33,6 +39,10 @@ claims = ExitStack()  # on the running command's outputs, until it ends
 
 def load_params(path: Path | None) -> Params:
     return Params.load(path) if path else Params()
+
+
+def load_table(source: str | None) -> Table:
+    return table_file.load_table(table_file.DEFAULT if source is None else source)
 
 
 def check_output(path: Path, force: bool, inputs: list[Path], suffixes: tuple[str, ...] = ()) -> None:

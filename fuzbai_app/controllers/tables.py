@@ -1,0 +1,37 @@
+"""The tables that the window offers, and where one that a person has measured is kept."""
+
+import re
+from pathlib import Path
+
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.folders import tables_folder
+from fuzbai_app.table.table_file import DEFAULT, load_table, named_tables
+
+
+def table_titles() -> dict[str, str]:
+    """By the name that `--table` takes. A damaged file is listed too, so that choosing it says what is wrong."""
+    titles = {}
+    for name in (DEFAULT, *named_tables()):
+        try:
+            titles[name] = load_table(name).name
+        except FuzbaiError:
+            titles[name] = name
+    return titles
+
+
+def is_own(name: str) -> bool:
+    path = named_tables().get(name)
+    return path is not None and path.parent == tables_folder()
+
+
+def own_table_file(title: str) -> Path:
+    """Where a table of this title is saved. The file's stem is its name for `--table`."""
+    name = "-".join(re.findall(r"\w+", title.lower()))[:40]
+    if not name:
+        raise FuzbaiError("Give the table a name with a letter or a digit in it.")
+    known = named_tables()
+    if is_own(name):
+        return known[name]
+    if name == DEFAULT or name in known:
+        raise FuzbaiError(f"A table that comes with FuzbAI is called {name}. Choose another name.")
+    return tables_folder() / f"{name}.toml"

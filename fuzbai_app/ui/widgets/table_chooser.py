@@ -1,0 +1,84 @@
+"""A drop-down of tables, which ends with a picker for table files and with the editor."""
+
+import html
+from pathlib import Path
+
+from PySide6.QtCore import QMetaMethod, QPoint, Signal
+from PySide6.QtWidgets import QComboBox, QToolTip
+
+from fuzbai_app.controllers.tables import is_own, table_titles
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.table import FUZBAI, Table
+from fuzbai_app.table.table_file import DEFAULT, load_table
+from fuzbai_app.ui.widgets.file_dialogs import file_to_open
+from fuzbai_app.ui.widgets.table_editor import TableEditor
+
+_FROM_FILE, _MAKE, _CHANGE = range(3)  # the other items hold a table's source
+
+
+class TableChooser(QComboBox):
+    changed = Signal()  # by the user
+    refused = Signal(str)  # why a chosen table can't be used; shown as a tip unless someone listens
+
+    def __init__(self, needs_rods: bool = False) -> None:
+        super().__init__()
+        self._needs_rods = needs_rods
+        self._table, self.source = FUZBAI, DEFAULT  # a name or a file's path, as `--table` takes
+        self.setAccessibleName("Table")
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(10)
+        self.view().setMinimumWidth(220)
+        self.activated.connect(self._activated)
+        self._fill()
+
+    @property
+    def table(self) -> Table:
+        return self._table
+
+    def select(self, source: str) -> None:
+        """A table that can't be used raises, and the choice stays as it was."""
+        table = load_table(source)
+        if self._needs_rods and not table.has_rods:
+            raise FuzbaiError(f"Nobody can play on {table.name}: its rods are unknown.")
+        is_file = Path(source).suffix.lower() == ".toml"
+        self._table, self.source = table, str(Path(source).absolute()) if is_file else source.strip().lower()
+        self._fill()
+
+    def _fill(self) -> None:
+        self.clear()
+        for source, title in (table_titles() | {self.source: self._table.name}).items():
+            self.addItem(title, source)
+        self.insertSeparator(self.count())
+        self.addItem("From a file…", _FROM_FILE)
+        self.addItem("Make your own…", _MAKE)
+        if is_own(self.source):
+            self.addItem("Change this table…", _CHANGE)
+        self.setCurrentIndex(self.findData(self.source))
+        self.setToolTip(f"{self._table.length * 1000:.0f} × {self._table.width * 1000:.0f} mm")
+
+    def _activated(self) -> None:
+        choice = self.currentData()
+        self.setCurrentIndex(self.findData(self.source))
+        if isinstance(choice, str):
+            self._choose(choice)
+        elif choice == _FROM_FILE:
+            if path := file_to_open(self, "Choose a table file", "Table files (*.toml)"):
+                self._choose(str(path))
+        else:
+            editor = TableEditor(self, self._table, self.source if choice == _CHANGE else None)
+            editor.saved.connect(self._choose)
+            editor.open()
+
+    def _choose(self, source: str) -> None:
+        try:
+            self.select(source)
+        except FuzbaiError as error:
+            self._refuse(str(error))
+        else:
+            self.changed.emit()
+
+    def _refuse(self, why: str) -> None:
+        if self.isSignalConnected(QMetaMethod.fromSignal(self.refused)):
+            self.refused.emit(why)
+        else:
+            QToolTip.showText(self.mapToGlobal(QPoint(0, 0)), f"<p>{html.escape(why)}</p>", self)
