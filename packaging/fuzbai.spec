@@ -8,7 +8,7 @@ ROOT = Path(SPECPATH).parent
 modules = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
     for path in (ROOT / "fuzbai_app").rglob("*.py")
-    if path.stem not in ("__main__", "arena", "gym_env", "self_play")
+    if path.stem not in ("__main__", "episodes", "gym_env", "self_play")
 ]
 analysis = Analysis(
     [str(ROOT / "fuzbai_app" / "__main__.py")],

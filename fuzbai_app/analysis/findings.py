@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
 from fuzbai_app.analysis.shots import Goal, Outcome
+from fuzbai_app.runtime.wording import counted
 from fuzbai_app.table.events import Call
 from fuzbai_app.table.rod import ROD_LABELS, ROD_ROLES
 from fuzbai_app.table.table import Table
@@ -90,7 +91,7 @@ def _for_team(analysis: Analysis, team: Team, span: Range) -> Iterator[tuple[str
         if len(failed) >= max(3, len(shots) / 2):
             yield f"{len(failed)} of {len(shots)} shots were {outcome}. {advice}", failed
     if fouls := [event.time for event in analysis.calls(Call.FOUL, span) if event.team is team]:
-        yield f"Gave away {len(fouls)} foul{'s' * (len(fouls) > 1)}.", fouls
+        yield f"Gave away {counted(len(fouls), 'foul')}.", fouls
 
 
 def findings(analysis: Analysis, span: Range = WHOLE) -> list[Finding]:

@@ -14,6 +14,7 @@ from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.referee.rules import RuleSet
 from fuzbai_app.table.events import Call, Event, fouls, tally
 from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 
 Pair = tuple[int, int]
@@ -35,6 +36,7 @@ def within(items: Sequence[_Item], span: Range) -> list[_Item]:
 
 @dataclass(frozen=True)
 class Figures:
+    table: Table
     duration: float
     frames: int
     score: Pair | None = None
@@ -78,6 +80,7 @@ class Analysis:
 
     def figures(self, span: Range = WHOLE) -> Figures:
         rows, refereed = self.log.frames.span(*span), self.log.events is not None
+        inferred = self.log.header.source == "import"  # a track shows goals, but no fouls or dead balls
         seconds, events = self.seconds[rows], within(self.log.events or (), span)
         by_rod = None if self.holders is None else possession.seconds_by_rod(self.holders[rows], seconds)
         touches, shots, moves = within(self.touches, span), within(self.shots, span), within(self.moves, span)
@@ -87,11 +90,12 @@ class Analysis:
 
         red, blue = (max((s.touch.speed for s in shots if s.team is team), default=None) for team in Team)
         return Figures(
+            table=self.log.table,
             duration=round(float(seconds.sum()), 6),
             frames=len(seconds),
             score=tally(events) if refereed else None,
-            fouls=fouls(events) if refereed else None,
-            dead_balls=len(self.calls(Call.DEAD_BALL, span)) if refereed else None,
+            fouls=fouls(events) if refereed and not inferred else None,
+            dead_balls=len(self.calls(Call.DEAD_BALL, span)) if refereed and not inferred else None,
             seconds_by_rod=by_rod,
             possession=None if by_rod is None else possession.team_shares(by_rod),
             all_touches=len(touches) if self.has_ball else None,

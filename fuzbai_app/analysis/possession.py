@@ -6,6 +6,7 @@ from fuzbai_app.recording.log import Column, MatchLog
 from fuzbai_app.table.events import STOPPAGES, Call
 from fuzbai_app.table.frames import LONGEST_FRAME, Floats
 from fuzbai_app.table.rod import ROD_TEAMS
+from fuzbai_app.table.rows import ROD_COUNT
 
 NOBODY = -1
 TEAM_OF_ROD = np.array(ROD_TEAMS)
@@ -48,7 +49,7 @@ def holders(log: MatchLog, rally: Column) -> Column | None:
 
 
 def seconds_by_rod(holder: Column, seconds: Floats) -> Floats:
-    return np.bincount(holder + 1, seconds, minlength=9)[1:].astype(float)
+    return np.bincount(holder + 1, seconds, minlength=ROD_COUNT + 1)[1:].astype(float)
 
 
 def team_shares(by_rod: Floats) -> tuple[float, float] | None:

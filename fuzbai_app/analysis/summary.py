@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import Analysis, Figures
 from fuzbai_app.table.rod import ROD_LABELS
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 
 UNAVAILABLE = "unavailable"
@@ -20,6 +22,23 @@ _COUNTS = {
     "touches": "Touches",
     "fouls": "Fouls",
 }
+
+
+def table_line(table: Table) -> str:
+    """Its name, and its size unless the name gives it."""
+    size = f"{table.length * 1000:.0f} × {table.width * 1000:.0f} mm"
+    parts = [table.name]
+    if size not in table.name:
+        parts.append(size)
+    if not table.has_rods:
+        parts.append("rods unknown")
+    elif not table.ramps:
+        parts.append("no ramps")
+    return f"Table: {', '.join(parts)}."
+
+
+def team_header(names: Sequence[str]) -> tuple[str, str, str]:
+    return "", f"{names[Team.RED]} (red)", f"{names[Team.BLUE]} (blue)"
 
 
 def team_rows(figures: Figures) -> list[tuple[str, str, str]]:
@@ -42,13 +61,15 @@ def game_line(figures: Figures) -> str:
     return f"{ABANDONED} {line}" if figures.abandoned else line
 
 
-def totals_title(abandoned: Sequence[bool]) -> str:
-    """Takes, for each log, whether its game was abandoned."""
-    left_out = sum(abandoned)
-    counted = len(abandoned) - left_out
+def totals_title(games: Sequence[Figures]) -> str:
+    counted = [game for game in games if not game.abandoned]
     if not counted:
         return "No totals: every game was abandoned"
-    title = f"Totals over {counted} {'game' if counted == 1 else 'games'}"
+    title = f"Totals over {len(counted)} {'game' if len(counted) == 1 else 'games'}"
+    tables = {replace(table, name="Table", note="") for table in {game.table for game in counted}}
+    if len(tables) > 1:
+        title += f" on {len(tables)} different tables"
+    left_out = len(games) - len(counted)
     return f"{title}, leaving out {left_out} abandoned" if left_out else title
 
 

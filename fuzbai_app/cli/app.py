@@ -6,7 +6,20 @@ from typing import Annotated
 import typer
 
 from fuzbai_app import __version__
-from fuzbai_app.cli import calibrate, competition, doctor, drill, logs, options, play, record, serve, simulate
+from fuzbai_app.cli import (
+    calibrate,
+    competition,
+    doctor,
+    drill,
+    import_track,
+    logs,
+    options,
+    play,
+    record,
+    review,
+    serve,
+    simulate,
+)
 from fuzbai_app.runtime.crashes import log_crash
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.stopping import raise_if_stopped
@@ -20,12 +33,12 @@ for command in (
     serve.serve,
     serve.starter,
     record.record,
-    logs.review,
+    review.review,
     logs.report,
     logs.export,
 ):
     app.command()(command)
-app.command("import")(calibrate.import_track)
+app.command("import")(import_track.import_track)
 app.command()(calibrate.calibrate)
 app.command()(doctor.doctor)
 app.add_typer(competition.app, name="competition")

@@ -9,15 +9,15 @@ from importlib import metadata
 from fuzbai_app import __version__
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table
-from fuzbai_app.hosting.messages import Problem
+from fuzbai_app.cli.probe import probe_gamepads, probe_graphics
 from fuzbai_app.runtime.files import cause
 from fuzbai_app.runtime.folders import data_folder
-from fuzbai_app.runtime.jobs import Done, Work, run_job
-from fuzbai_app.runtime.pipes import ParentEnd
+from fuzbai_app.runtime.jobs import Done, JobRunner, Work
 
 _PACKAGES = ("pybullet", "numpy", "scipy", "h5py", "PySide6-Essentials", "pyqtgraph", "PyOpenGL", "PySDL2", "fastapi")
 _EXTRAS = {"av": "video", "gymnasium": "learning", "pettingzoo": "learning", "distributed": "cluster"}
 _PATIENCE = 30.0  # s
+_CRASHED = "The check crashed. packaging/bootstrap.py installs Qt's libraries."
 
 
 def _version(package: str) -> str:
@@ -28,16 +28,12 @@ def _version(package: str) -> str:
 
 
 def _probed(work: Work) -> str:
-    with closing(ParentEnd(run_job)) as link:
-        link.send(work)
-        report = next(iter(link.receive(_PATIENCE)), None)
-    if isinstance(report, Done):
-        return str(report.result)
-    return (
-        report.text
-        if isinstance(report, Problem)
-        else "The check crashed. packaging/bootstrap.py installs Qt's libraries."
-    )
+    with closing(JobRunner(_CRASHED)) as runner:
+        runner.start(work)
+        ending = runner.poll(_PATIENCE)
+    if ending is None:
+        return f"The check gave no answer within {_PATIENCE:g} s."
+    return str(ending.result) if isinstance(ending, Done) else ending.text
 
 
 def _folder() -> str:
@@ -51,8 +47,6 @@ def _folder() -> str:
 
 def doctor(as_json: options.Json = False) -> None:
     """Report versions, OpenGL, gamepads and the data folder."""
-    from fuzbai_app.ui.shell.probe import probe_gamepads, probe_graphics
-
     found = {"FuzbAI": __version__, "Python": platform.python_version(), "System": platform.platform()}
     found |= {package: _version(package) for package in (*_PACKAGES, *_EXTRAS)}
     found |= {"OpenGL": _probed(probe_graphics), "Gamepads": _probed(probe_gamepads), "Data folder": _folder()}

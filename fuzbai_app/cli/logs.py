@@ -1,4 +1,4 @@
-"""`fuzbai review`, `report` and `export`."""
+"""`fuzbai report` and `fuzbai export`."""
 
 import math
 import shutil
@@ -18,19 +18,6 @@ from fuzbai_app.runtime.stopping import Stopped, raise_if_stopped, uninterrupted
 
 if TYPE_CHECKING:
     from fuzbai_app.analysis.match import Analysis
-
-
-def review(logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...", help="Match logs.")] = None) -> None:
-    """Open the window on logs: one to replay, several to compare, or none for the library."""
-    from fuzbai_app.controllers.launch import Launch
-    from fuzbai_app.recording.library import describe
-    from fuzbai_app.runtime.errors import FuzbaiError
-    from fuzbai_app.ui.shell.app import open_window
-
-    for path in logs or ():
-        if fault := describe(path).fault:
-            raise FuzbaiError(fault)
-    open_window(Launch(review=tuple(logs or ())))
 
 
 def report(
@@ -89,8 +76,9 @@ def _printed(analyses: Iterable["Analysis"]) -> Iterator["Analysis"]:
 
     for analysis in analyses:
         figures, names = analysis.figures(), [one_line(name) for name in analysis.log.header.names]
-        print(f"{one_line(analysis.log.path)}\n{summary.game_line(figures)}\n")
-        print_table(("", f"{names[0]} (red)", f"{names[1]} (blue)"), summary.team_rows(figures))
+        print(one_line(analysis.log.path), one_line(summary.table_line(figures.table)), sep="\n")
+        print(f"{summary.game_line(figures)}\n")
+        print_table(summary.team_header(names), summary.team_rows(figures))
         print("", *(f"{names[finding.team]}: {finding.text}" for finding in findings(analysis)), "", sep="\n")
         yield analysis
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fuzbai_app.table.angles import wrap_angle
-from fuzbai_app.table.frames import Floats, Frame
+from fuzbai_app.table.frames import Floats, Frame, Observation
 from fuzbai_app.table.table import FUZBAI, Table
 
 TRAIL_SECONDS = 0.22
+CAMERA_COLOURS = ("#ffc53d", "#d78cff")
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,11 @@ class Scene:
 
 def trail(points: Floats) -> Ribbon:
     return Ribbon(points, "#ffffff", 0.022, fades=True)
+
+
+def camera_ghosts(table: Table, seen: Observation) -> list[Ghost]:
+    views = zip(seen.ball_position, seen.ball_size, CAMERA_COLOURS, strict=True)
+    return [Ghost(np.append(position, table.ball_radius), colour) for position, size, colour in views if size > 0]
 
 
 def between(before: Frame, after: Frame, share: float) -> Frame:

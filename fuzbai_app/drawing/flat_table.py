@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from fuzbai_app.drawing import colours
-from fuzbai_app.drawing.textures import field_image
+from fuzbai_app.drawing.textures import field_image, ornament_scale
 from fuzbai_app.table.frames import Floats, Frame
 from fuzbai_app.table.rod import Rod
 from fuzbai_app.table.table import Table
@@ -17,8 +17,8 @@ _RIM = 0.035
 
 
 def paint_table(painter: QPainter, box: QRectF, frame: Frame, table: Table, trail: Floats | None = None) -> None:
-    length, width = table.length, table.width
-    scale = min(box.width() / (length + 2 * _RIM), box.height() / (width + 2 * _RIM))
+    length, width, rim = table.length, table.width, _RIM * ornament_scale(table)
+    scale = min(box.width() / (length + 2 * rim), box.height() / (width + 2 * rim))
     painter.save()
     painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
     painter.translate(box.center())
@@ -26,10 +26,10 @@ def paint_table(painter: QPainter, box: QRectF, frame: Frame, table: Table, trai
     painter.translate(-length / 2, -width / 2)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor("#a87548"))
-    painter.drawRoundedRect(QRectF(-_RIM, -_RIM, length + 2 * _RIM, width + 2 * _RIM), 0.012, 0.012)
+    painter.drawRoundedRect(QRectF(-rim, -rim, length + 2 * rim, width + 2 * rim), rim / 3, rim / 3)
     painter.drawImage(QRectF(0, 0, length, width), field_image(table, 1400))
-    for x in (-_RIM, length):
-        painter.fillRect(QRectF(x, (width - table.goal_width) / 2, _RIM, table.goal_width), QColor("#1a1d21"))
+    for x in (-rim, length):
+        painter.fillRect(QRectF(x, (width - table.goal_width) / 2, rim, table.goal_width), QColor("#1a1d21"))
     _paint_ball(painter, table, frame, trail)
     for rod, position, angle in zip(table.rods, frame.rod_position.tolist(), frame.rod_angle.tolist(), strict=False):
         if math.isfinite(position + angle):
@@ -41,13 +41,15 @@ def _paint_ball(painter: QPainter, table: Table, frame: Frame, trail: Floats | N
     points = [] if trail is None else [QPointF(x, y) for x, y in trail[np.isfinite(trail[:, 0]), :2].tolist()]
     for n in range(1, len(points)):
         share = n / len(points)
-        pen = QPen(QColor(255, 255, 255, round(110 * share)), 0.02 * share, c=Qt.PenCapStyle.FlatCap)
+        pen = QPen(
+            QColor(255, 255, 255, round(110 * share)), 1.15 * table.ball_radius * share, c=Qt.PenCapStyle.FlatCap
+        )
         painter.setPen(pen)
         painter.drawLine(points[n - 1], points[n])
     painter.setPen(Qt.PenStyle.NoPen)
     x, y, _ = frame.ball_position.tolist()
     if math.isfinite(x + y):
-        for shift, colour in ((0.004, QColor(0, 0, 0, 80)), (0.0, QColor("#fffdf2"))):
+        for shift, colour in ((table.ball_radius / 4, QColor(0, 0, 0, 80)), (0.0, QColor("#fffdf2"))):
             painter.setBrush(colour)
             painter.drawEllipse(QPointF(x + shift, y + shift), table.ball_radius, table.ball_radius)
 
@@ -61,7 +63,8 @@ def _paint_rod(painter: QPainter, table: Table, rod: Rod, position: float, angle
             rod.x, y - table.figure.foot_width / 2, lean * table.figure.foot_bottom, table.figure.foot_width
         ).normalized()
         painter.drawRoundedRect(leg, 0.004, 0.004)
-    painter.fillRect(QRectF(rod.x - 0.005, -_RIM, 0.01, table.width + 2 * _RIM), QColor("#b9c1ca"))
+    rim = _RIM * ornament_scale(table)
+    painter.fillRect(QRectF(rod.x - 0.005, -rim, 0.01, table.width + 2 * rim), QColor("#b9c1ca"))
     for y in ys:
         painter.setBrush(shirt)
         body = QRectF(

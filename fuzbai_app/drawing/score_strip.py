@@ -11,7 +11,7 @@ from fuzbai_app.drawing.text import LEFT, RIGHT, write
 from fuzbai_app.referee.possession import LIMIT
 from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.runtime.wording import clock_text
+from fuzbai_app.runtime.wording import clock_text, counted
 from fuzbai_app.table.rod import ROD_ROLES, ROD_TEAMS
 from fuzbai_app.table.teams import Team
 
@@ -73,7 +73,8 @@ class ScoreStrip(QWidget):
         write(painter, place(54, 8, 56, 44), str(self.score[team]) if self.score else "–", 30, "#ffffff")
         write(painter, place(122, 8, room, 26), self.names[team], 19, colours.TEXT, inward)
         note, colour, fouls = team.label.title(), colours.MUTED, self.fouls[team]
-        note += f" · {fouls} foul{'s' * (fouls > 1)}" if fouls else ""
+        if fouls:
+            note += f" · {counted(fouls, 'foul')}"
         if self.countdown and ROD_TEAMS[self.countdown[0]] is team:
             rod, seconds = self.countdown
             colour = colours.ACCENT if seconds <= 3 else colours.TEXT

@@ -10,10 +10,15 @@ from fuzbai_app.drawing import colours
 from fuzbai_app.table.table import FUZBAI, Table
 
 
+def ornament_scale(table: Table) -> float:
+    """Lines, rims and margins are given for FuzbAI's field, and grow or shrink by this much with another."""
+    return min(table.length / FUZBAI.length, table.width / FUZBAI.width)
+
+
 def paint_markings(painter: QPainter, table: Table, pen: QPen) -> None:
-    """The field's lines in mm, for the table and for every flat picture of it. They are ornament, and grow with it."""
+    """The field's lines in mm, for the table and for every flat picture of it."""
     painter.save()
-    scale = min(table.length / FUZBAI.length, table.width / FUZBAI.width)
+    scale = ornament_scale(table)
     painter.scale(scale, scale)
     painter.setPen(pen)
     painter.setBrush(Qt.BrushStyle.NoBrush)
@@ -44,7 +49,8 @@ def field_image(table: Table, pixels: int) -> QImage:
             painter.fillRect(QRectF(stripe * length / 12, 0, length / 12, width), QColor(255, 255, 255, 11))
         paint_markings(painter, table, QPen(QColor(226, 240, 228), 4))
         # The walls take some light from the floor beside them.
-        for edge in ((0, 0, 0, 70), (0, width, 0, width - 70), (0, 0, 60, 0), (length, 0, length - 60, 0)):
+        side, end = 70 * ornament_scale(table), 60 * ornament_scale(table)
+        for edge in ((0, 0, 0, side), (0, width, 0, width - side), (0, 0, end, 0), (length, 0, length - end, 0)):
             shade = QLinearGradient(*edge)
             shade.setColorAt(0, QColor(0, 10, 0, 85))
             shade.setColorAt(1, QColor(0, 10, 0, 0))

@@ -6,9 +6,8 @@ import sys
 import tempfile
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from html import escape
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 
 from PySide6.QtCore import QBuffer, QCoreApplication, QEvent, QMarginsF, QPoint, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import (
@@ -26,15 +25,12 @@ from PySide6.QtWidgets import QApplication, QWidget
 from fuzbai_app.drawing import theme
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause, replacing
+from fuzbai_app.runtime.pages import template
 from fuzbai_app.runtime.stopping import raise_if_stopped, uninterrupted
 
 WIDTH = 900
 _SHARPNESS = 2
 _TALLEST_PNG = 30_000
-_STYLE = (
-    "body { font-family: sans-serif; font-size: 14px; color: #1c2229; } h1 { font-size: 26px; } "
-    "h2 { font-size: 18px; margin-top: 14px; margin-bottom: 4px; } td, th { padding: 2px 10px 2px 0; }"
-)
 
 
 def ensure_application() -> None:
@@ -43,12 +39,6 @@ def ensure_application() -> None:
         if sys.platform == "linux":  # elsewhere there is always a screen, and only it has the fonts
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
         theme.apply(QApplication(["fuzbai"]))
-
-
-def table_html(header: Sequence[str], rows: Iterable[Sequence[object]], width: str = "") -> str:
-    head = "".join(f'<th align="left">{escape(title)}</th>' for title in header)
-    body = "".join("<tr>" + "".join(f"<td>{escape(str(cell))}</td>" for cell in row) + "</tr>" for row in rows)
-    return f'<table cellspacing="0" width="{width}"><tr>{head}</tr>{body}</table>'
 
 
 def picture_of(widget: QWidget, width: int, height: int) -> QImage:
@@ -76,11 +66,11 @@ class _Picture(NamedTuple):
     height: int
 
 
-_Section = list[str | list[_Picture]]
+_Section = list[tuple[Literal["title", "heading", "text", "table", "pictures"], object]]  # report.html lays it out
 
 
 class Document:
-    """All text is escaped here, so callers pass users' words as they are.
+    """All text is escaped, so callers pass users' words as they are.
 
     Pictures wait in a temporary file and are saved a section at a time, so a long report needs no more memory.
     """
@@ -95,16 +85,16 @@ class Document:
     def title(self, text: str) -> None:
         if self._sections[-1]:
             self._sections.append([])
-        self._sections[-1].append(f"<h1>{escape(text)}</h1>")
+        self._sections[-1].append(("title", text))
 
     def heading(self, text: str) -> None:
-        self._sections[-1].append(f"<h2>{escape(text)}</h2>")
+        self._sections[-1].append(("heading", text))
 
     def text(self, text: str) -> None:
-        self._sections[-1].append(f"<p>{escape(text)}</p>")
+        self._sections[-1].append(("text", text))
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-        self._sections[-1].append(table_html(header, rows))
+        self._sections[-1].append(("table", (header, list(rows))))
 
     def pictures(self, widgets: Sequence[QWidget], height: int, across: int = 0) -> None:
         """Side by side, across the page."""
@@ -116,27 +106,7 @@ class Document:
                 row.append(_Picture(self._pictures.seek(0, os.SEEK_END), self._pictures.write(png), width, height))
         except OSError as error:
             raise FuzbaiError(f"Cannot keep the report's pictures in the temporary folder: {cause(error)}.") from None
-        self._sections[-1].append(row)
-
-    def _body(self, section: _Section, inline: QTextDocument | None) -> str:
-        html = []
-        for part in section:
-            if isinstance(part, str):
-                html.append(part)
-                continue
-            tags = []
-            for picture in part:
-                self._pictures.seek(picture.offset)
-                png, source = self._pictures.read(picture.length), f"picture:{picture.offset}"
-                if inline is None:
-                    source = "data:image/png;base64," + base64.b64encode(png).decode()
-                else:
-                    image = QImage.fromData(png)
-                    image.setDevicePixelRatio(_SHARPNESS)
-                    inline.addResource(QTextDocument.ResourceType.ImageResource.value, QUrl(source), image)
-                tags.append(f'<img alt="plot" width="{picture.width}" height="{picture.height}" src="{source}">')
-            html.append(f'<p style="margin: 3px 0">{" ".join(tags)}</p>')
-        return "\n".join(html)
+        self._sections[-1].append(("pictures", row))
 
     def save(self, path: Path, progress: Callable[[float], None] = lambda _: None) -> None:
         writers = {".html": self._write_html, ".pdf": self._write_pdf, ".png": self._write_picture}
@@ -152,20 +122,33 @@ class Document:
             writers[path.suffix.lower()](sections(), file)
             raise_if_stopped()
 
+    def _read(self, picture: _Picture) -> bytes:
+        self._pictures.seek(picture.offset)
+        return self._pictures.read(picture.length)
+
+    def _html(self, sections: Iterable[_Section], source: Callable[[_Picture], str], browser: bool) -> Iterator[str]:
+        return template("report.html").generate(
+            title=self._title, width=WIDTH, sections=sections, source=source, for_browser=browser
+        )
+
     def _write_html(self, sections: Iterable[_Section], file: BinaryIO) -> None:
-        page = f"body {{ max-width: {WIDTH}px; margin: 24px auto; overflow-wrap: anywhere; }}"
-        page += " * ~ h1 { page-break-before: always; }"
-        head = f'<meta charset="utf-8"><title>{escape(self._title)}</title><style>{_STYLE} {page}</style>'
-        file.write(f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head><body>\n'.encode())
-        for section in sections:
-            file.write(f"{self._body(section, None)}\n".encode())
-        file.write(b"</body></html>\n")
+        def embedded(picture: _Picture) -> str:
+            return "data:image/png;base64," + base64.b64encode(self._read(picture)).decode()
+
+        for text in self._html(sections, embedded, browser=True):
+            file.write(text.encode())
 
     def _laid_out(self, section: _Section) -> QTextDocument:
         document = QTextDocument()
-        document.setDefaultStyleSheet(_STYLE)
+
+        def attached(picture: _Picture) -> str:
+            name, image = f"picture:{picture.offset}", QImage.fromData(self._read(picture))
+            image.setDevicePixelRatio(_SHARPNESS)
+            document.addResource(QTextDocument.ResourceType.ImageResource.value, QUrl(name), image)
+            return name
+
         document.setDocumentMargin(24)
-        document.setHtml(f"<body>{self._body(section, document)}</body>")
+        document.setHtml("".join(self._html([section], attached, browser=False)))
         document.setTextWidth(WIDTH + 48)
         return document
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from fuzbai_app.analysis.findings import findings, goal_story
-from fuzbai_app.analysis.match import WHOLE, Analysis
-from fuzbai_app.analysis.summary import game_line, player_totals, team_rows, totals_title
+from fuzbai_app.analysis.match import WHOLE, Analysis, Figures
+from fuzbai_app.analysis.summary import game_line, player_totals, table_line, team_header, team_rows, totals_title
 from fuzbai_app.drawing.plots import maps, traces
 from fuzbai_app.drawing.plots.base import MatchPlot
 from fuzbai_app.export.document import Document
@@ -39,15 +39,15 @@ def match_report(games: Iterable[Analysis], for_totals: Iterable[Analysis] | Non
 
 
 def _add_totals(document: Document, analyses: Iterable[Analysis]) -> None:
-    abandoned: list[bool] = []
+    games: list[Figures] = []
 
     def noted() -> Iterator[Analysis]:
         for analysis in analyses:
-            abandoned.append(analysis.log.abandoned)
+            games.append(analysis.figures())
             yield analysis
 
     header, *rows = player_totals(noted())
-    document.title(totals_title(abandoned))
+    document.title(totals_title(games))
     # Turned on its side, since there are more figures than a page is wide.
     for first in range(0, len(rows), 5):
         names, *lines = zip(header, *rows[first : first + 5], strict=True)
@@ -61,9 +61,10 @@ def _add_game(document: Document, analysis: Analysis) -> None:
     document.title(
         f"{red} {figures.score[0]} : {figures.score[1]} {blue}" if figures.score else f"{red} against {blue}"
     )
-    document.text(f"{log.header.source_in_words}, {log.header.date}. {game_line(figures)}")
+    document.text(f"{log.header.source_in_words}, {log.header.date}. {table_line(log.table)}")
+    document.text(game_line(figures))
     document.pictures([drawn(maps.MatchPicture, analysis)], 420)
-    document.table(("", f"{names[0]} (red)", f"{names[1]} (blue)"), team_rows(figures))
+    document.table(team_header(names), team_rows(figures))
     if found := findings(analysis):
         document.heading("Findings")
         rows = ((names[f.team], f.text, " ".join(map(clock_text, f.moments[:5]))) for f in found)

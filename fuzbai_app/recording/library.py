@@ -12,11 +12,12 @@ import h5py
 from fuzbai_app.recording.inspection import Unreadable, attribute, datasets, opened
 from fuzbai_app.recording.layout import MAX_NOTE, MAX_ROWS, columns_of, storable, write_group
 from fuzbai_app.recording.log import Bookmark, Header, is_abandoned
-from fuzbai_app.recording.reader import read_events, read_header
+from fuzbai_app.recording.reader import read_events, read_header, table_of
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause, replacing
 from fuzbai_app.runtime.folders import RESOURCES
 from fuzbai_app.table.events import tally
+from fuzbai_app.table.table import Table
 
 SUFFIXES = (".h5", ".hdf5")
 _SAMPLE = RESOURCES / "samples" / "sample-game.h5"
@@ -50,6 +51,7 @@ class Entry:
     fault: str = ""
     try_again: bool = False  # the fault may not be the file's
     abandoned: bool = False
+    table: Table | None = None
 
     @property
     def recording(self) -> bool:
@@ -72,7 +74,8 @@ def describe(path: Path, known: Entry | None = None) -> Entry:
             score = None if events is None else tally(events)
             finished = attribute(file, "finished") != 0
             header, seconds = read_header(file), seconds if 0 < seconds < 1e9 else 0
-            return Entry(path, size, modified, header, score, seconds, finished, abandoned=is_abandoned(header, events))
+            abandoned, table = is_abandoned(header, events), table_of(header, str(path))
+            return Entry(path, size, modified, header, score, seconds, finished, abandoned=abandoned, table=table)
     except FuzbaiError as error:
         return Entry(path, size, modified, fault=str(error), try_again=isinstance(error, Unreadable))
 

@@ -1,7 +1,6 @@
 """What the team and management ports share: forgiving paths, refusals, bodies and the docs page."""
 
 import json
-from html import escape
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -13,6 +12,7 @@ from starlette.requests import ClientDisconnect
 from fuzbai_app import __version__
 from fuzbai_app.rest.guard import Guard
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.pages import template
 from fuzbai_app.table.names import plain
 
 MAX_BODY = 64 * 1024
@@ -60,8 +60,8 @@ def takes(model: type[BaseModel], example: object) -> dict[str, Any]:
 
 
 async def refused(request: Request, error: FuzbaiError) -> Response:
-    if (station := request.scope.get("station")) and station.view:  # waiting for a seat is no error
-        station.last_error = str(error)
+    if (mailbox := request.scope.get("mailbox")) and mailbox.view:  # waiting for a seat is no error
+        mailbox.last_error = str(error)
     return reply({"detail": str(error)}, error.status if isinstance(error, Refusal) else 422)
 
 
@@ -80,25 +80,6 @@ def new_app(title: str, description: str) -> FastAPI:
     @app.get("/", include_in_schema=False)
     @app.get("/docs", include_in_schema=False)
     async def docs() -> Response:
-        return HTMLResponse(_docs_page(app.openapi()))
+        return HTMLResponse(template("api.html").render(app.openapi()))
 
     return app
-
-
-def _docs_page(api: dict[str, Any]) -> str:
-    title, parts = escape(api["info"]["title"]), []
-    for path, methods in api["paths"].items():
-        for method, route in methods.items():
-            harmless = method == "get" and "Motors" not in path
-            name = f'<a href="{path}">{path}</a>' if harmless else path
-            parts.append(f"<h2>{method.upper()} {name}</h2><p>{escape(route['description'])}</p>")
-            if body := route.get("requestBody"):
-                parts.append(
-                    f"<pre>{escape(json.dumps(body['content']['application/json']['example'], indent=2))}</pre>"
-                )
-    style = "body{font:15px/1.5 sans-serif;max-width:46em;margin:2em auto}h2{font:bold 17px monospace;margin-top:1.6em}"
-    return (
-        f'<!DOCTYPE html><html lang="en"><meta charset="utf-8"><title>{title}</title><style>{style}</style>'
-        f"<h1>{title}</h1><p>{escape(api['info']['description'])}</p>{''.join(parts)}"
-        '<p><a href="/openapi.json">The same as OpenAPI</a></p></html>'
-    )

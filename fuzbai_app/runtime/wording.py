@@ -1,4 +1,4 @@
-"""Times and names as people read them."""
+"""Times, names and counts as people read them."""
 
 
 def clock_text(seconds: float) -> str:
@@ -10,3 +10,7 @@ def shortened(name: str, most: int = 24) -> str:
     """Keeps both ends, since long names often differ only in the last few letters."""
     tail = most // 3
     return name if len(name) <= most else f"{name[: most - tail - 1]}…{name[-tail:]}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"

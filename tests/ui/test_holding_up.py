@@ -97,7 +97,7 @@ def test_doctor_reports_this_machine_and_one_without_a_screen(home):
 
 def test_a_window_that_is_terminated_while_it_opens_ends(qtbot):
     script = (
-        "import signal; from fuzbai_app.ui import app, launch, window\n"
+        "import signal; from fuzbai_app.controllers import launch; from fuzbai_app.ui.shell import app, window\n"
         "window.MainWindow.activateWindow = lambda _: signal.raise_signal(signal.SIGTERM)\n"
         "app.open_window(launch.Launch())"
     )

@@ -6,6 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 
 from fuzbai_app.controllers.settings import Settings
+from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.ui.devices.keys import physical_key
 from fuzbai_app.ui.devices.sound import Speaker, impact
 from tests.support import FIXTURES, frame
@@ -34,9 +35,9 @@ def test_damaged_settings_keep_what_is_sound_and_the_old_file(home, text, muted)
 
 
 def test_a_kick_and_a_wall_sound_different_and_rolling_is_silent():
-    assert impact(frame(0, (0.553, 0.349)), frame(0.01, (0.6, 0.349), (5, 0)))[0] == "kick"
-    assert impact(frame(0, (0.6, 0.03), (0, -2)), frame(0.01, (0.6, 0.02), (0, 1)))[0] == "wall"
-    assert impact(frame(0, (0.6, 0.3), (1, 0)), frame(0.01, (0.61, 0.3), (0.99, 0))) is None
+    assert impact(FUZBAI, frame(0, (0.553, 0.349)), frame(0.01, (0.6, 0.349), (5, 0)))[0] == "kick"
+    assert impact(FUZBAI, frame(0, (0.6, 0.03), (0, -2)), frame(0.01, (0.6, 0.02), (0, 1)))[0] == "wall"
+    assert impact(FUZBAI, frame(0, (0.6, 0.3), (1, 0)), frame(0.01, (0.61, 0.3), (0.99, 0))) is None
 
 
 @pytest.mark.parametrize(("driver", "heard"), [("dummy", True), ("absent", False)])

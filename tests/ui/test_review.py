@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea
 
 from fuzbai_app import Params, Team
 from fuzbai_app.controllers.play.practice import practice_at
+from fuzbai_app.controllers.review.library import COLUMNS
 from fuzbai_app.controllers.review.playhead import LEAD_IN, Playhead
 from fuzbai_app.drawing.plots.maps import ShotMap
 from fuzbai_app.export.match_report import match_report
@@ -180,7 +181,7 @@ def test_play_from_here_seats_the_person_on_their_side(people, names, side, oppo
     assert (practice.side, practice.opponent) == (side, opponent)
 
 
-def test_a_goal_has_one_time_in_play_in_review_and_in_the_report(qtbot, open_window):
+def test_a_goal_has_one_time_in_play_in_review_and_in_the_report(qtbot, open_window, tmp_path):
     window = open_window("pro", "idle", rules=Rules(goals=2), seed=1, start=True)
     qtbot.waitUntil(window.play.card.isVisible, timeout=90_000)
     calls = window.play.panel.calls
@@ -198,7 +199,8 @@ def test_a_goal_has_one_time_in_play_in_review_and_in_the_report(qtbot, open_win
         page.playhead.seek(goal.time)
         assert sum(page.strip.score) == number
         assert page.strip.clock.startswith(in_play[number - 1])
-    report = match_report([page.analysis], lambda _: None)._body(None)
+    match_report([page.analysis], None).save(tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert re.findall(r"<tr><td>(\d+:\d\d)</td>", report) == in_play
 
 
@@ -217,7 +219,7 @@ def test_a_restarted_game_is_abandoned_and_in_no_total(qtbot, open_window, home)
     qtbot.waitUntil(lambda: session.frame.time > 0, timeout=30_000)
     review = window.review()
     qtbot.waitUntil(lambda: review.library.found.rowCount() == 1)
-    assert review.library.found.index(0, 7).data() == "Abandoned"
+    assert review.library.found.index(0, COLUMNS.index("State")).data() == "Abandoned"
     window.open_logs([cut_short, SAMPLE])
     assert "idle" not in review.compare.totals.text()
     assert review.compare.heading.text() == "Totals over 1 game, leaving out 1 abandoned"

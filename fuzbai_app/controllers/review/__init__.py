@@ -1,1 +1,1 @@
-"""The Review screen's cursor, and what lies at it."""
+"""What Review knows and does: the library's rows, the cursor, what lies at it, and the game in words."""

@@ -1,41 +1,82 @@
 """Everything in a game that one can jump to, in one list."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from fuzbai_app.analysis.findings import goal_story
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.controllers.calls import headline, is_news
+from fuzbai_app.controllers.review.playhead import LEAD_IN, Playhead
 from fuzbai_app.table.events import GOALS, Call
 from fuzbai_app.table.teams import Team
 
-KINDS = ("goal", "shot", "foul", "pass", "turnover", "call")
+
+class MomentKind(Enum):
+    GOAL = auto()
+    SHOT = auto()
+    FOUL = auto()
+    PASS = auto()
+    TURNOVER = auto()
+    CALL = auto()
+    BOOKMARK = auto()
+
+
+FILTERS: tuple[tuple[str, Collection[MomentKind]], ...] = (
+    ("Goals and fouls", (MomentKind.GOAL, MomentKind.FOUL)),
+    ("Everything", tuple(MomentKind)),
+    ("Goals", (MomentKind.GOAL,)),
+    ("Shots", (MomentKind.SHOT,)),
+    ("Passes", (MomentKind.PASS,)),
+    ("Turnovers", (MomentKind.TURNOVER,)),
+    ("Fouls and other calls", (MomentKind.FOUL, MomentKind.CALL)),
+)
 
 
 @dataclass(frozen=True)
 class Moment:
     time: float
-    kind: str
+    kind: MomentKind
     team: Team | None
     text: str
 
 
 def moments(analysis: Analysis) -> list[Moment]:
-    names = analysis.log.header.names
+    names, rods = analysis.log.header.names, analysis.log.table.rods
     found = [
-        Moment(g.time, "goal", g.team, f"{headline(g.event, names)}. {goal_story(analysis, g)}") for g in analysis.goals
+        Moment(g.time, MomentKind.GOAL, g.team, f"{headline(g.event, names)}. {goal_story(analysis, g)}")
+        for g in analysis.goals
     ]
     for shot in analysis.shots:
-        by = "" if shot.stopped_by is None else f" by the {analysis.log.table.rods[shot.stopped_by].label}"
-        text = f"Shot by the {analysis.log.table.rods[shot.rod].label}, {shot.touch.speed:.1f} m/s: {shot.outcome}{by}"
-        found.append(Moment(shot.time, "shot", shot.team, text))
+        by = "" if shot.stopped_by is None else f" by the {rods[shot.stopped_by].label}"
+        text = f"Shot by the {rods[shot.rod].label}, {shot.touch.speed:.1f} m/s: {shot.outcome}{by}"
+        found.append(Moment(shot.time, MomentKind.SHOT, shot.team, text))
     for move in analysis.moves:
-        start, end = (analysis.log.table.rods[touch.rod or 0] for touch in (move.start, move.end))
-        kind = "pass" if move.is_pass else "turnover"
-        found.append(Moment(move.time, kind, start.team, f"{kind.title()} from the {start.label} to the {end.label}"))
+        start, end = (rods[touch.rod or 0] for touch in (move.start, move.end))
+        kind = MomentKind.PASS if move.is_pass else MomentKind.TURNOVER
+        found.append(
+            Moment(move.time, kind, start.team, f"{kind.name.title()} from the {start.label} to the {end.label}")
+        )
     for event in analysis.log.events or ():
         if is_news(event) and event.call not in GOALS:
-            kind = "foul" if event.call is Call.FOUL else "call"
+            kind = MomentKind.FOUL if event.call is Call.FOUL else MomentKind.CALL
             found.append(Moment(event.time, kind, event.team, f"{headline(event, names)}. {event.reason}"))
     for change in analysis.log.changes:
-        found.append(Moment(change.time, "call", None, f"{change.key} was set to {change.value:g}"))
+        found.append(Moment(change.time, MomentKind.CALL, None, f"{change.key} was set to {change.value:g}"))
     return sorted(found, key=lambda moment: moment.time)
+
+
+def filtered(found: Sequence[Moment], kinds: Collection[MomentKind], team: Team | None) -> list[Moment]:
+    """None stands for both teams."""
+    return [moment for moment in found if moment.kind in kinds and team in (None, moment.team)]
+
+
+def jump(playhead: Playhead, found: Sequence[Moment], direction: int) -> int | None:
+    """Moves to just before the next moment, or the previous, and gives its index if there is one."""
+    order = range(len(found)) if direction > 0 else reversed(range(len(found)))
+    for index in order:
+        landing = max(playhead.start, found[index].time - LEAD_IN)
+        if (landing - playhead.time) * direction > 1e-6:
+            playhead.lead_up_to(found[index].time)
+            return index
+    return None

@@ -1,4 +1,4 @@
-"""The one owner of the time cursor and the selected range. No Qt here."""
+"""The one owner of the time cursor and the selected range."""
 
 from collections.abc import Callable
 
@@ -8,6 +8,7 @@ from fuzbai_app.recording.log import MatchLog
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 LEAD_IN = 2.0  # s before an event at which a jump lands; a goal is called 0.4 s after the ball goes in
 _SHORTEST = 0.05
+_CLIP_BEFORE, _CLIP_AFTER = 4.0, 2.0  # s about the cursor
 
 
 class Playhead:
@@ -30,6 +31,10 @@ class Playhead:
     @property
     def span(self) -> Range:
         return self.selection or WHOLE
+
+    @property
+    def clip_span(self) -> Range:
+        return self.selection or (self.time - _CLIP_BEFORE, self.time + _CLIP_AFTER)
 
     def seek(self, time: float) -> None:
         self.time = min(self.end, max(self.start, time))

@@ -1,15 +1,14 @@
 """What the table and the scoreboard showed at a moment of a log."""
 
+import math
+
 import numpy as np
 
-from fuzbai_app.controllers.scene import TRAIL_SECONDS, Ghost, Scene, between, trail
-from fuzbai_app.drawing import colours
+from fuzbai_app.controllers.scene import TRAIL_SECONDS, Scene, between, camera_ghosts, trail
 from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.events import tally
-from fuzbai_app.table.frames import LONGEST_FRAME, Frame, Observation
-from fuzbai_app.table.table import Table
-
-CAMERA_COLOURS = (colours.ACCENT, "#d78cff")
+from fuzbai_app.table.frames import LONGEST_FRAME, Frame
 
 
 def frame_at(log: MatchLog, time: float) -> Frame:
@@ -24,11 +23,6 @@ def frame_at(log: MatchLog, time: float) -> Frame:
     return between(before, after, (time - before.time) / gap)
 
 
-def camera_ghosts(table: Table, seen: Observation) -> list[Ghost]:
-    views = zip(seen.ball_position, seen.ball_size, CAMERA_COLOURS, strict=True)
-    return [Ghost(np.append(position, table.ball_radius), colour) for position, size, colour in views if size > 0]
-
-
 def scene_at(log: MatchLog, time: float, ghosts: bool = False) -> Scene:
     frame = frame_at(log, time)
     path = np.vstack([log.frames.ball_position[log.frames.span(time - TRAIL_SECONDS, time)], frame.ball_position])
@@ -38,3 +32,14 @@ def scene_at(log: MatchLog, time: float, ghosts: bool = False) -> Scene:
 
 def score_at(log: MatchLog, time: float) -> tuple[int, int] | None:
     return None if log.events is None else tally(event for event in log.events if event.time <= time + 1e-6)
+
+
+def frame_to_play_from(log: MatchLog, time: float) -> Frame:
+    """Refuses a moment at which nobody could take over."""
+    if not log.table.has_rods:
+        raise FuzbaiError("This log is from a table whose rods are unknown, so it can't be played from.")
+    frame = frame_at(log, time)
+    x, y, _ = frame.ball_position.tolist()
+    if not (0 < x < log.table.length and math.isfinite(y)):
+        raise FuzbaiError("The ball is out of play here. Move to a moment when it is on the field.")
+    return frame

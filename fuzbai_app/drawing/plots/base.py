@@ -5,19 +5,20 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 import PySide6  # noqa: F401  (so that pyqtgraph picks it)
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPen, QPicture
 from PySide6.QtWidgets import QGraphicsItem, QLabel, QVBoxLayout, QWidget
 
 from fuzbai_app.analysis.match import Analysis, Range
 from fuzbai_app.drawing import colours
-from fuzbai_app.drawing.textures import paint_markings
+from fuzbai_app.drawing.textures import ornament_scale, paint_markings
 from fuzbai_app.table.rod import ROD_ROLES, ROD_TEAMS
 from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 
 pg.setConfigOptions(background=colours.BACKGROUND, foreground=colours.MUTED, imageAxisOrder="row-major")
 NO_RODS = "Unavailable: this log is from a table whose rods are unknown."
+GOAL_DEPTH = 12  # mm, as drawn on a field of FuzbAI's size
 _SHORT_ROLES = ("goal", "def", "mid", "att")
 ROD_TICKS = [(index, f"{ROD_TEAMS[index].name[0]} {_SHORT_ROLES[role - 1]}") for index, role in enumerate(ROD_ROLES)]
 
@@ -72,31 +73,26 @@ class Chart(QWidget):
 
     def draw_field(self, table: Table) -> None:
         """In mm, from above, with red's goal on the left."""
-        length, width, picture = table.length * 1000, table.width * 1000, QPicture()
+        length, width, mouth = table.length * 1000, table.width * 1000, table.goal_width * 1000
+        scale, picture = ornament_scale(table), QPicture()
         with QPainter(picture) as painter:
-            painter.fillRect(0, 0, round(length), round(width), pg.mkColor("#17281f"))
+            painter.fillRect(QRectF(0, 0, length, width), pg.mkColor("#17281f"))
             paint_markings(painter, table, QPen(pg.mkColor("#3d5c4a"), 4))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(0, 0, round(length), round(width))
-            for team, x in zip(Team, (-12, round(length)), strict=True):
-                painter.fillRect(
-                    x,
-                    round(width / 2 - table.goal_width * 500),
-                    12,
-                    round(table.goal_width * 1000),
-                    pg.mkColor(colours.TEAM[team]),
-                )
-        markings = _Drawing(picture)
+            depth = GOAL_DEPTH * scale
+            for team, x in zip(Team, (-depth, length), strict=True):
+                painter.fillRect(QRectF(x, (width - mouth) / 2, depth, mouth), pg.mkColor(colours.TEAM[team]))
+        markings = _PictureItem(picture)
         markings.setZValue(-10)
         self.item.addItem(markings)
         self.item.hideAxis("left")
         self.item.hideAxis("bottom")
         self.item.invertY(True)
         self.item.setAspectLocked(True)
-        self.item.setRange(xRange=(-30, length + 30), yRange=(-8, width + 8), padding=0)
+        end, side = 30 * scale, 8 * scale
+        self.item.setRange(xRange=(-end, length + end), yRange=(-side, width + side), padding=0)
 
 
-class _Drawing(pg.GraphicsObject):  # type: ignore[misc]
+class _PictureItem(pg.GraphicsObject):  # type: ignore[misc]
     def __init__(self, picture: QPicture) -> None:
         super().__init__()
         self._picture = picture

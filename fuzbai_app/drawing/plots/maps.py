@@ -12,14 +12,17 @@ from fuzbai_app.analysis.match import within
 from fuzbai_app.analysis.shots import Outcome
 from fuzbai_app.analysis.summary import UNAVAILABLE
 from fuzbai_app.drawing import colours
-from fuzbai_app.drawing.plots.base import NO_RODS, ROD_TICKS, MatchPlot, nearest
+from fuzbai_app.drawing.plots.base import GOAL_DEPTH, NO_RODS, ROD_TICKS, MatchPlot, nearest
+from fuzbai_app.drawing.textures import ornament_scale
 from fuzbai_app.runtime.wording import shortened
 from fuzbai_app.table.rod import ROD_TEAMS
 from fuzbai_app.table.teams import Team
 
 _MOST_POINTS = 30_000
 _SYMBOLS = {Outcome.GOAL: "star", Outcome.SAVED: "o", Outcome.BLOCKED: "s", Outcome.WIDE: "x"}
-_CELL = 0.025  # m
+# On a field of FuzbAI's size:
+_CELL = 0.025  # m, of the heat map
+_MARK_REACH, _PATH_REACH = 45, 30  # mm from a click
 _Point = tuple[float, float]  # mm
 
 
@@ -40,6 +43,7 @@ class FieldPlot(MatchPlot):
     def draw(self) -> None:
         log = self.analysis.log
         self.draw_field(log.table)
+        self.scale = ornament_scale(log.table)
         self.rows = log.frames.span(*self.span)
         self.targets: list[tuple[float, float, float]] = []  # x, y, and the moment that a click there goes to
         self.draw_on_field()
@@ -55,11 +59,14 @@ class FieldPlot(MatchPlot):
         self._ball.setData(pos=at[np.isfinite(at[:, 0])])
 
     def click(self, x: float, y: float) -> None:
-        frames = self.analysis.log.frames
         if self.targets:
-            if (found := nearest([target[:2] for target in self.targets], x, y, 45)) is not None:
+            found = nearest([target[:2] for target in self.targets], x, y, _MARK_REACH * self.scale)
+            if found is not None:
                 self.picked_event.emit(self.targets[found][2])
-        elif (found := nearest(frames.ball_position[self.rows, :2] * 1000, x, y, 30)) is not None:
+            return
+        frames = self.analysis.log.frames
+        found = nearest(frames.ball_position[self.rows, :2] * 1000, x, y, _PATH_REACH * self.scale)
+        if found is not None:
             self.picked.emit(float(frames.time[self.rows][found]))
 
 
@@ -73,7 +80,8 @@ class MatchPicture(FieldPlot):
         path = frames.ball_position[self.rows, :2] * 1000
         path = path[:: 1 + len(path) // _MOST_POINTS]
         step = np.diff(path[:, 0], append=np.nan)
-        x, y = np.nan_to_num(path).clip(-12, self.analysis.log.table.length * 1000 + 12).T
+        depth = GOAL_DEPTH * self.scale
+        x, y = np.nan_to_num(path).clip(-depth, self.analysis.log.table.length * 1000 + depth).T
         for team in Team:
             self.curve(x, y, colours.TEAM[team], connect=step * team.forward > 0)
         red, blue = map(shortened, self.analysis.log.header.names)
@@ -88,7 +96,8 @@ class HeatMap(FieldPlot):
     def draw_on_field(self) -> None:
         log, table = self.analysis.log, self.analysis.log.table
         x, y = np.nan_to_num(log.frames.ball_position[self.rows, :2], nan=-1.0).T
-        cells = round(table.width / _CELL), round(table.length / _CELL)
+        cell = _CELL * self.scale
+        cells = round(table.width / cell), round(table.length / cell)
         seconds = np.histogram2d(
             y, x, cells, ((0, table.width), (0, table.length)), weights=self.analysis.seconds[self.rows]
         )[0]
@@ -171,7 +180,9 @@ class RodPossession(MatchPlot):
             self.write(below=NO_RODS)
             return
         brushes = [colours.TEAM[team] for team in ROD_TEAMS]
-        self.item.addItem(pg.BarGraphItem(x=range(8), height=seconds, width=0.7, brushes=brushes, pen=pg.mkPen(None)))
+        self.item.addItem(
+            pg.BarGraphItem(x=range(len(seconds)), height=seconds, width=0.7, brushes=brushes, pen=pg.mkPen(None))
+        )
         self.item.getAxis("bottom").setTicks([ROD_TICKS])
         for index, held in enumerate(seconds.tolist()):
             self.note(f"{held:.0f} s" if held >= 10 else f"{held:.1f} s", index, held, (0.5, 1))

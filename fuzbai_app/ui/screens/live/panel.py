@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QPushButton, QSlider
 
 from fuzbai_app.agents.roster import HUMAN
 from fuzbai_app.agents.steps import STEPS
-from fuzbai_app.controllers.review.replay import CAMERA_COLOURS
+from fuzbai_app.controllers.scene import CAMERA_COLOURS
 from fuzbai_app.live.messages import FIRST_CAP, Status
 from fuzbai_app.ui.widgets.basic import column, label, row
 from fuzbai_app.ui.widgets.call_list import CallList

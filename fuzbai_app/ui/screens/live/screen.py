@@ -16,15 +16,14 @@ from fuzbai_app.agents.person import Scheme
 from fuzbai_app.agents.roster import HUMAN
 from fuzbai_app.agents.steps import STEPS
 from fuzbai_app.controllers.calls import is_news
-from fuzbai_app.controllers.review.replay import camera_ghosts
-from fuzbai_app.controllers.scene import Scene, trail
+from fuzbai_app.controllers.scene import Scene, camera_ghosts, trail
 from fuzbai_app.drawing.score_strip import ScoreStrip
-from fuzbai_app.hosting.messages import Called, Problem
+from fuzbai_app.hosting.messages import Called
 from fuzbai_app.live import messages as m
 from fuzbai_app.live.process import run_live
 from fuzbai_app.match.setup import Seat
 from fuzbai_app.rest.address import table_url
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.folders import logs_folder
 from fuzbai_app.runtime.pipes import ParentEnd
 from fuzbai_app.table.frames import Floats
@@ -124,7 +123,7 @@ class LiveScreen(Screen):
         self.panel.calls.clear()
         self.panel.cap.setValue(round(m.FIRST_CAP * 100))
         gc.freeze()  # a full collection would hold the heartbeat up while it sweeps all that the window has loaded
-        self.link = ParentEnd(run_live)
+        self.link = ParentEnd(run_live, _DIED)
         self.link.send(m.Connect(address))
         self._timer.start()
         self._show()

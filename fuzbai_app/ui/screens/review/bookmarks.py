@@ -1,16 +1,14 @@
 """A log's bookmarks and their notes."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
+from fuzbai_app.controllers.review.bookmarks import BookmarkList
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.recording.layout import MAX_NOTE
-from fuzbai_app.recording.library import save_bookmarks
 from fuzbai_app.recording.log import Bookmark, MatchLog
-from fuzbai_app.recording.reader import load_bookmarks
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.widgets.basic import button, column, row
@@ -22,7 +20,7 @@ class Bookmarks(QWidget):
     def __init__(self, playhead: Playhead, complain: Callable[[str], None]) -> None:
         super().__init__()
         self._playhead, self._complain = playhead, complain
-        self.marks: list[Bookmark] = []
+        self._saved = BookmarkList()
         self.note = QLineEdit(maxLength=MAX_NOTE, placeholderText="A note on this moment (M)")
         self.note.returnPressed.connect(self.add)
         self.list = QListWidget()
@@ -33,18 +31,17 @@ class Bookmarks(QWidget):
         edits = row(None, button("Edit", self._edit), button("Delete", self._delete))
         self.setLayout(column(row(self.note, button("Add", self.add)), self.list, edits, margin=4))
 
+    @property
+    def marks(self) -> list[Bookmark]:
+        return self._saved.marks
+
     def load(self, log: MatchLog) -> None:
-        self._path = log.path
+        self._saved.load(log)
         self.note.clear()
-        marks = list(log.bookmarks)
-        with suppress(FuzbaiError):  # a comparison keeps its logs as they were first read
-            marks = load_bookmarks(log.path) if log.path else marks
-        self._show(marks)
+        self._show()
 
     def add(self) -> None:
-        """A moment has one bookmark, so this also rewrites a note."""
-        time = self._playhead.time
-        if self._store(time, Bookmark(time, self.note.text().strip())):
+        if self._store(self._playhead.time, self.note.text()):
             self.note.clear()
             self.list.setFocus()
 
@@ -58,22 +55,18 @@ class Bookmarks(QWidget):
 
     def _delete(self) -> None:
         if self.list.currentRow() >= 0:
-            self._store(self.marks[self.list.currentRow()].time)
+            self._store(self.marks[self.list.currentRow()].time, None)
 
-    def _store(self, time: float, *added: Bookmark) -> bool:
-        assert self._path is not None
+    def _store(self, time: float, note: str | None) -> bool:
         try:
-            # Read afresh, so that another window's notes survive.
-            marks = sorted([mark for mark in load_bookmarks(self._path) if mark.time != time] + list(added))
-            save_bookmarks(self._path, marks)
+            self._saved.put(time, note)
         except FuzbaiError as error:
             self._complain(f"The bookmark was not saved. {error}")
             return False
-        self._show(marks)
+        self._show()
         return True
 
-    def _show(self, marks: list[Bookmark]) -> None:
-        self.marks = marks
+    def _show(self) -> None:
         self.list.clear()
-        self.list.addItems([f"{clock_text(mark.time)}  {mark.note}" for mark in marks])
+        self.list.addItems([f"{clock_text(mark.time)}  {mark.note}" for mark in self.marks])
         self.changed.emit()

@@ -4,23 +4,22 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QLabel, QScrollArea, QSizePolicy, QWidget
 
 from fuzbai_app.analysis.match import WHOLE, Analysis
-from fuzbai_app.analysis.summary import player_totals, team_rows, totals_title
+from fuzbai_app.analysis.summary import table_line, totals_title
+from fuzbai_app.controllers.review.story import compared_html, totals_html
 from fuzbai_app.drawing.plots.maps import MAPS
-from fuzbai_app.export.document import table_html
-from fuzbai_app.runtime.wording import shortened
 from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row
 
 _MOST_SIDE_BY_SIDE = 12
 _TALLEST_TOTALS = 150  # pixels; more players than fit scroll by themselves
 
 
-def _table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> QLabel:
+def _rich_text(html: str) -> QLabel:
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.RichText)
-    made.setText("<style>td, th { padding-right: 8px }</style>" + table_html(header, rows, "100%"))
+    made.setText(html)
     return made
 
 
@@ -48,13 +47,12 @@ class ComparePage(QWidget):
         self._build()
 
     def _build(self) -> None:
-        header, *rows = player_totals(self.analyses)
-        self.totals = _table(header, [(shortened(name), *cells) for name, *cells in rows])
+        self.totals = _rich_text(totals_html(self.analyses))
         self._totals_area.setWidget(self.totals)
         self._totals_area.setFixedHeight(min(self.totals.sizeHint().height() + 4, _TALLEST_TOTALS))
-        self._totals_area.setVisible(bool(rows))
+        self._totals_area.setVisible(bool(self.totals.text()))
         games = row(*(self._game(analysis) for analysis in self.analyses[:_MOST_SIDE_BY_SIDE]), spacing=10)
-        title = totals_title([analysis.log.abandoned for analysis in self.analyses])
+        title = totals_title([analysis.figures() for analysis in self.analyses])
         if len(self.analyses) > _MOST_SIDE_BY_SIDE:
             title += f". The first {_MOST_SIDE_BY_SIDE} logs are shown below"
         self.heading.setText(title)
@@ -65,8 +63,8 @@ class ComparePage(QWidget):
         plot.show_range(analysis, WHOLE)
         plot.setMinimumWidth(310)
         plot.setFixedHeight(270)
-        red, blue = (shortened(name, 16) for name in header.names)
-        figures = _table(("", f"{red} (red)", f"{blue} (blue)"), team_rows(analysis.figures()))
+        table = label(table_line(analysis.log.table), "muted")
+        table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # a long name widens no column
         state = label("Abandoned" if analysis.log.abandoned else "", "warning")
         top = row(label(header.date, "muted"), state, None, button("Open", partial(self._replay, analysis)))
-        return framed(column(top, plot, figures, margin=8), "panel")
+        return framed(column(top, table, plot, _rich_text(compared_html(analysis)), margin=8), "panel")

@@ -5,21 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QListView, QWidget
 
-from fuzbai_app.controllers.review.moments import KINDS, Moment
-from fuzbai_app.controllers.review.playhead import LEAD_IN, Playhead
+from fuzbai_app.controllers.review.moments import FILTERS, Moment, filtered, jump
+from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.widgets.basic import chooser, column, row
-
-_FILTERS = {
-    "Goals and fouls": ("goal", "foul"),
-    "Everything": KINDS,
-    "Goals": ("goal",),
-    "Shots": ("shot",),
-    "Passes": ("pass",),
-    "Turnovers": ("turnover",),
-    "Fouls and other calls": ("foul", "call"),
-}
 
 
 class EventList(QWidget):
@@ -28,7 +18,7 @@ class EventList(QWidget):
         self._playhead = playhead
         self._all: Sequence[Moment] = ()
         self.shown: list[Moment] = []
-        self.kind = chooser(((text, text) for text in _FILTERS), self.filter)
+        self.kind = chooser(((text, index) for index, (text, _) in enumerate(FILTERS)), self.filter)
         self.team = chooser((("Both teams", -1), *((team.label.title(), int(team)) for team in Team)), self.filter)
         self.kind.setAccessibleName("Kind of event")
         self.team.setAccessibleName("Team")
@@ -50,17 +40,13 @@ class EventList(QWidget):
         self.filter()
 
     def filter(self) -> None:
-        kinds, team = _FILTERS[self.kind.currentData()], self.team.currentData()
-        self.shown = [moment for moment in self._all if moment.kind in kinds and team in (-1, moment.team)]
+        _, kinds = FILTERS[self.kind.currentData()]
+        team = self.team.currentData()
+        self.shown = filtered(self._all, kinds, None if team < 0 else Team(team))
         self._lines.setStringList([f"{clock_text(moment.time)}  {moment.text}" for moment in self.shown])
 
     def jump(self, direction: int) -> None:
         """To just before the next, or the previous, event that the filters let through."""
-        head = self._playhead
-        ahead = [
-            n for n, m in enumerate(self.shown) if (max(head.start, m.time - LEAD_IN) - head.time) * direction > 1e-6
-        ]
-        if ahead:
-            index = ahead[0 if direction > 0 else -1]
+        index = jump(self._playhead, self.shown, direction)
+        if index is not None:
             self.list.setCurrentIndex(self._lines.index(index))
-            head.lead_up_to(self.shown[index].time)

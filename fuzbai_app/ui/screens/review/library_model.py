@@ -6,46 +6,12 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
 
+from fuzbai_app.controllers.review.library import COLUMNS, Cell, cells
 from fuzbai_app.recording.library import Entry, describe, log_paths
-from fuzbai_app.runtime.wording import clock_text
 
-_COLUMNS = ("Date", "Red", "Score", "Blue", "Length", "Source", "Size", "State")
 _SLICE = 0.012  # s of reading between two turns of the event loop
 _RESCAN_MS = 2000
 Index = QModelIndex | QPersistentModelIndex
-
-
-def megabytes(size: int) -> str:
-    return f"{size / 1e6:.1f} MB"
-
-
-def _state(entry: Entry) -> str:
-    if entry.recording:
-        return "Recording"
-    if entry.abandoned:
-        return "Abandoned" if entry.finished else "Interrupted, so abandoned"
-    return "" if entry.finished else "Interrupted"
-
-
-def _cells(entry: Entry) -> list[tuple[str, Any]]:
-    """Each cell's text, and what it sorts by."""
-    header, size = entry.header, (megabytes(entry.size), entry.size)
-    if header is None:
-        name = (entry.path.name, entry.path.name)
-        fault = entry.fault.replace(str(entry.path), "This file")
-        return [("", ""), name, ("", ""), ("", ""), ("", 0.0), ("", ""), size, (fault, fault)]
-    score = "{} : {}".format(*entry.score) if entry.score else "–"
-    state = _state(entry)
-    return [
-        (header.date, header.started_at),
-        (header.red, header.red.casefold()),
-        (score, score),
-        (header.blue, header.blue.casefold()),
-        (clock_text(entry.seconds), entry.seconds),
-        (header.source, header.source),
-        size,
-        (state, state),
-    ]
 
 
 class LibraryModel(QAbstractTableModel):
@@ -55,7 +21,7 @@ class LibraryModel(QAbstractTableModel):
         super().__init__(parent)
         self.folder = folder
         self.entries: list[Entry] = []
-        self._cells: list[list[tuple[str, Any]]] = []
+        self._cells: list[list[Cell]] = []
         self._rows: dict[Path, int] = {}
         self._unread: list[Path] = []
         self._timer = QTimer(self, singleShot=True)
@@ -88,11 +54,11 @@ class LibraryModel(QAbstractTableModel):
             self.beginInsertRows(QModelIndex(), row, row)
             self._rows[path] = row
             self.entries.append(entry)
-            self._cells.append(_cells(entry))
+            self._cells.append(cells(entry))
             self.endInsertRows()
         elif (entry := describe(path, self.entries[row])) is not self.entries[row] or not entry.finished:
-            self.entries[row], self._cells[row] = entry, _cells(entry)
-            self.dataChanged.emit(self.index(row, 0), self.index(row, len(_COLUMNS) - 1))
+            self.entries[row], self._cells[row] = entry, cells(entry)
+            self.dataChanged.emit(self.index(row, 0), self.index(row, len(COLUMNS) - 1))
 
     def _forget(self, gone: set[Path]) -> None:
         for row in sorted((self._rows[path] for path in gone), reverse=True):
@@ -105,16 +71,18 @@ class LibraryModel(QAbstractTableModel):
         return 0 if parent and parent.isValid() else len(self.entries)
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return len(_COLUMNS)
+        return len(COLUMNS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         return (
-            _COLUMNS[section]
+            COLUMNS[section]
             if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
             else None
         )
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        if role in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.UserRole):
-            return self._cells[index.row()][index.column()][role == Qt.ItemDataRole.UserRole]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self._cells[index.row()][index.column()].text
+        if role == Qt.ItemDataRole.UserRole:
+            return self._cells[index.row()][index.column()].order
         return None

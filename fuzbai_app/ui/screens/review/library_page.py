@@ -7,10 +7,11 @@ from PySide6.QtCore import QSortFilterProxyModel, Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QTreeView, QWidget
 
+from fuzbai_app.controllers.review.library import totals_line
 from fuzbai_app.controllers.settings import MAX_NAME
 from fuzbai_app.recording.library import Entry, delete_log, rename_players, sample_log
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.ui.screens.review.library_model import LibraryModel, megabytes
+from fuzbai_app.ui.screens.review.library_model import LibraryModel
 from fuzbai_app.ui.widgets.basic import button, column, label, row
 from fuzbai_app.ui.widgets.dialogs import Form
 from fuzbai_app.ui.widgets.notices import confirm, empty_state
@@ -28,7 +29,7 @@ class LibraryPage(QWidget):
         self.found.setFilterKeyColumn(-1)
         self.found.setFilterCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         self.found.setSortRole(Qt.ItemDataRole.UserRole)
-        self.search = QLineEdit(placeholderText="Search by player, date or source", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Search by player, table, date or source", clearButtonEnabled=True)
         self.search.textChanged.connect(self.found.setFilterFixedString)
         self.table = self._build_table()
         self.open = button("Open", self._open, "Select several logs to compare them", primary=True)
@@ -53,7 +54,7 @@ class LibraryPage(QWidget):
         table.setSelectionMode(QTreeView.SelectionMode.ExtendedSelection)
         table.setStyleSheet("QTreeView::item { padding: 4px 2px }")
         table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
-        for index, width in enumerate((150, 190, 80, 190, 80, 100, 90)):
+        for index, width in enumerate((140, 160, 70, 160, 70, 190, 90, 80)):
             table.setColumnWidth(index, width)
         table.activated.connect(lambda _: self._open())
         return table
@@ -81,8 +82,7 @@ class LibraryPage(QWidget):
         self.open.setText(f"Compare {count}" if count > 1 else "Open")
         for each, enabled in ((self.open, count), (self.delete, count), (self.rename, count == 1)):
             each.setEnabled(bool(enabled))
-        size = megabytes(sum(entry.size for entry in entries))
-        self.totals.setText(f"{len(entries)} log{'s' * (len(entries) != 1)}, {size}, in {self.model.folder}")
+        self.totals.setText(totals_line(entries, self.model.folder))
 
     def _open(self) -> None:
         if entries := self.selected():

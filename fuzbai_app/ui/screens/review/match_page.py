@@ -9,17 +9,18 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.controllers.review.moments import Moment, moments
+from fuzbai_app.controllers.review.moments import Moment, MomentKind, moments
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.controllers.review.replay import scene_at, score_at
+from fuzbai_app.controllers.review.story import figures_html, story_html
 from fuzbai_app.drawing.plots.maps import MAPS
 from fuzbai_app.drawing.plots.traces import TRACES
 from fuzbai_app.drawing.score_strip import ScoreStrip
 from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.screens.review.bookmarks import Bookmarks
 from fuzbai_app.ui.screens.review.event_list import EventList
+from fuzbai_app.ui.screens.review.linked_text import LinkedText
 from fuzbai_app.ui.screens.review.plot_tabs import PlotTabs
-from fuzbai_app.ui.screens.review.summary import Page, figures_html, story_html
 from fuzbai_app.ui.screens.review.timeline import Transport
 from fuzbai_app.ui.viewport.chooser import view_chooser
 from fuzbai_app.ui.viewport.widget import TableView
@@ -36,7 +37,7 @@ class MatchPage(QWidget):
         self.ghosts = QCheckBox("Cameras")
         self.ghosts.setToolTip("Show where the two cameras reported the ball, which is all that an agent saw (G)")
         self.transport = Transport(head, self.ghosts, view_chooser(self.view))
-        self.story, self.figures = Page(head), Page(head)
+        self.story, self.figures = LinkedText(head), LinkedText(head)
         self.events, self.bookmarks = EventList(head), Bookmarks(head, complain)
         self.tabs = QTabWidget()
         for page, title in (
@@ -113,7 +114,7 @@ class MatchPage(QWidget):
         self.bookmarks.note.setFocus()
 
     def _mark_timeline(self) -> None:
-        marks = [Moment(mark.time, "bookmark", None, mark.note) for mark in self.bookmarks.marks]
+        marks = [Moment(mark.time, MomentKind.BOOKMARK, None, mark.note) for mark in self.bookmarks.marks]
         self.transport.timeline.mark(self._moments + marks)
 
     def _run_clock(self) -> None:

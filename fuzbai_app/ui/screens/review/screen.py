@@ -1,6 +1,5 @@
 """The Review screen: the library, one game, or several side by side."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -8,7 +7,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget
 
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.controllers.review.replay import frame_at
+from fuzbai_app.controllers.review.replay import frame_to_play_from
 from fuzbai_app.export import logs as exports
 from fuzbai_app.recording.library import describe
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -23,7 +22,6 @@ from fuzbai_app.ui.widgets.jobs import JobStrip
 from fuzbai_app.ui.widgets.notices import Notice
 
 _QUICK_SECONDS = 900  # of logs, which open at once; more is read in the background
-_CLIP = 4.0, 2.0  # s before and after the cursor, if no range is selected
 
 
 class ReviewScreen(Screen):
@@ -97,14 +95,13 @@ class ReviewScreen(Screen):
 
     def play_from_here(self) -> None:
         assert self.match.analysis is not None
-        log, time = self.match.analysis.log, self.match.playhead.time
-        frame = frame_at(log, time)
-        if not log.table.has_rods:
-            self.notice.say("This log is from a table of another size, so it can't be played from.")
-        elif not (0 < frame.ball_position[0] < log.table.length and math.isfinite(frame.ball_position[1])):
-            self.notice.say("The ball is out of play here. Move to a moment when it is on the field.")
-        else:
-            self._context.shell.play_from(frame, log)
+        log = self.match.analysis.log
+        try:
+            frame = frame_to_play_from(log, self.match.playhead.time)
+        except FuzbaiError as error:
+            self.notice.say(str(error))
+            return
+        self._context.shell.play_from(frame, log)
 
     def _paths(self) -> list[Path]:
         page = self.pages.currentWidget()
@@ -125,7 +122,7 @@ class ReviewScreen(Screen):
             self.notice.say("Open one log first.")
             return
         video = suffix == ".mp4"
-        span = head.selection or ((head.time - _CLIP[0], head.time + _CLIP[1]) if video else head.span)
+        span = head.clip_span if video else head.span
         if target := file_to_save(self, "Export", Path.home() / paths[0].stem, {suffix: "Video" if video else "CSV"}):
             work = partial(exports.export_log, paths[0], target, span, head.speed)
             self.jobs.save("Exporting", work, target)

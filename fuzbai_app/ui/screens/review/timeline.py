@@ -6,13 +6,13 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from fuzbai_app.controllers.review.moments import Moment
+from fuzbai_app.controllers.review.moments import Moment, MomentKind
 from fuzbai_app.controllers.review.playhead import SPEEDS, Playhead
 from fuzbai_app.drawing import colours
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.widgets.basic import button, choose, chooser, column, row
 
-_MARKS = {"shot": "╹", "foul": "▲", "goal": "★", "bookmark": "⚑"}
+_MARKS = {MomentKind.SHOT: "╹", MomentKind.FOUL: "▲", MomentKind.GOAL: "★", MomentKind.BOOKMARK: "⚑"}
 _EDGE = 10
 
 
@@ -77,7 +77,7 @@ class Timeline(QWidget):
                 for moment in (moment for moment in self._moments if moment.kind == kind):
                     colour = QColor(colours.TEXT if moment.team is None else colours.TEAM[moment.team])
                     x, top = self.x_of(moment.time), 10 if moment.team is None else 0 if moment.team is Team.RED else 21
-                    if kind == "shot":
+                    if kind is MomentKind.SHOT:
                         painter.fillRect(QRectF(x, 21 if top else 12, 1, 5), colour)
                     else:
                         painter.setPen(colour.lighter(115))

@@ -3,10 +3,11 @@
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress
 from fuzbai_app.runtime.quiet import muted_stderr
-from fuzbai_app.ui.shell.app import start_qt
 
 
 def probe_graphics(_: Progress) -> str:
+    from fuzbai_app.ui.shell.app import start_qt
+
     with muted_stderr():
         app = start_qt()
     from fuzbai_app.ui.viewport.graphics import graphics

@@ -1,0 +1,53 @@
+"""What the library says of each log."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from fuzbai_app.recording.library import Entry
+from fuzbai_app.runtime.wording import clock_text, counted
+
+COLUMNS = ("Date", "Red", "Score", "Blue", "Length", "Table", "Source", "Size", "State")
+
+
+class Cell(NamedTuple):
+    text: str
+    order: str | float  # what it sorts by
+
+
+def cells(entry: Entry) -> list[Cell]:
+    header, size = entry.header, Cell(_megabytes(entry.size), entry.size)
+    if header is None or entry.table is None:
+        blank, fault = _words(""), _words(entry.fault.replace(str(entry.path), "This file"))
+        return [blank, _words(entry.path.name), blank, blank, Cell("", 0.0), blank, blank, size, fault]
+    return [
+        Cell(header.date, header.started_at),
+        _words(header.red),
+        _words("{} : {}".format(*entry.score) if entry.score else "–"),
+        _words(header.blue),
+        Cell(clock_text(entry.seconds), entry.seconds),
+        _words(entry.table.name),
+        _words(header.source),
+        size,
+        _words(_state(entry)),
+    ]
+
+
+def totals_line(entries: Sequence[Entry], folder: Path) -> str:
+    return f"{counted(len(entries), 'log')}, {_megabytes(sum(entry.size for entry in entries))}, in {folder}"
+
+
+def _words(text: str) -> Cell:
+    return Cell(text, text.casefold())
+
+
+def _megabytes(size: int) -> str:
+    return f"{size / 1e6:.1f} MB"
+
+
+def _state(entry: Entry) -> str:
+    if entry.recording:
+        return "Recording"
+    if entry.abandoned:
+        return "Abandoned" if entry.finished else "Interrupted, so abandoned"
+    return "" if entry.finished else "Interrupted"
