@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from fuzbai_app.runtime.version import __version__ as __version__
+
 if TYPE_CHECKING:
     from fuzbai_app.runtime.errors import FuzbaiError
     from fuzbai_app.sim.simulator import Simulator
@@ -13,7 +15,6 @@ if TYPE_CHECKING:
     from fuzbai_app.table.table_file import load_table
     from fuzbai_app.table.teams import Team
 
-__version__ = "0.1.0"
 __all__ = ["Command", "Frame", "FuzbaiError", "Observation", "Params", "Simulator", "Table", "Team", "load_table"]
 
 # Loaded on first use, so that a command pays only for what it needs.

@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-import time
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -22,6 +21,7 @@ from fuzbai_app.competition.store import Store
 from fuzbai_app.rest.guard import host_names
 from fuzbai_app.rest.ports import LOOPBACK
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.pacing import Pacer
 
 app = typer.Typer(help="Run a competition without a window.", no_args_is_help=True, rich_markup_mode=None)
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The competition's folder.")]
@@ -79,32 +79,30 @@ def add(folder: Folder, team: Teams) -> None:
 @app.command()
 def run(folder: Folder, host: options.Host = LOOPBACK, allow_host: AllowHost = None) -> None:
     """Play or resume the qualification. The other commands work while it runs."""
-    from fuzbai_app.competition.scheduler import Scheduler
+    from fuzbai_app.competition.scheduler import UPDATE_EVERY, Scheduler
 
     with (
         stop_on_signal() as stop,
         Store(folder) as kept,
         kept.sole_runner(),
-        closing(Scheduler(kept, host, warn, stop.is_set)) as hall,
+        closing(Scheduler(kept, host, warn, stop.is_set)) as scheduler,
     ):
-        hall.gateway.guard.allowed = host_names(allow_host or ())
-        hall.going, said = True, set[int]()
+        scheduler.gateway.guard.allowed = host_names(allow_host or ())
+        scheduler.going, said = True, set[int]()
         with progress("Playing") as show:
-            while not stop.is_set():
-                hall.gateway.open(kept.read().teams.values())
-                for game in hall.update():
+            for _ in Pacer(UPDATE_EVERY).ticks(stop.is_set):
+                scheduler.gateway.open(kept.read().teams.values())
+                for game in scheduler.update():
                     _print_result(kept.read(), game)
                 competition = kept.read()
-                for absent in {team for teams in hall.missing.values() for team in teams} - said:
+                for absent in {team for teams in scheduler.missing.values() for team in teams} - said:
                     said.add(absent)
-                    print(
-                        f"Waiting for {competition.teams[absent].name} at {hall.traffic[absent].address}.", flush=True
-                    )
+                    name, address = competition.teams[absent].name, scheduler.traffic[absent].address
+                    print(f"Waiting for {name} at {address}.", flush=True)
                 done = [game.settled or game.state is State.FAILED for game in competition.qualification]
                 if all(done):
                     break
                 show(sum(done) / len(done))
-                time.sleep(0.03)
         competition = kept.read()
     print_table(*listings.standings_table(competition))
     _print_what_is_left(competition, shlex.quote(str(folder)))

@@ -1,6 +1,6 @@
 """`fuzbai serve` and `fuzbai starter`."""
 
-import time
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -10,11 +10,12 @@ from fuzbai_app.agents.roster import REMOTE, checked
 from fuzbai_app.cli import options
 from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import warn
-from fuzbai_app.hosting.messages import Called, NewGame, Problem, Recording, Report
+from fuzbai_app.hosting.messages import Called, NewGame, Recording, Report
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.rest.guard import host_names
 from fuzbai_app.rest.ports import LOOPBACK, Ports
+from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.folders import RESOURCES
 from fuzbai_app.table.events import Call
@@ -54,15 +55,11 @@ def serve(
     with stop_on_signal() as stop:
         opened = OpenTable(ports, warn)
         for team in Team:
-            print(f"{team.label.title()} ({seats[team].label}): {opened.stations[team].address}")
+            print(f"{team.label.title()} ({seats[team].label}): {opened.mailboxes[team].address}")
         print(f"Management: {opened.manage_address}" + " (POST /start begins a game)" * (not start), flush=True)
-        table = HostedGame(NewGame(0, setup, start, opened.ports), _print_news, opened)
-        try:
-            while not stop.is_set():
-                time.sleep(table.pacer.wait(time.perf_counter()))
-                table.tick()
-        finally:
-            table.close()
+        with closing(HostedGame(NewGame(0, setup, start, opened.ports), _print_news, opened)) as game:
+            for dropped in game.pacer.ticks(stop.is_set):
+                game.tick(dropped)
 
 
 def _print_news(report: Report) -> None:

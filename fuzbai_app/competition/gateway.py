@@ -35,14 +35,14 @@ class _Switched(TeamMailbox):
 class Gateway:
     def __init__(self, host: str, guard: Guard) -> None:
         self._host, self.guard = host, guard
-        self._stations: dict[int, _Switched] = {}
+        self._mailboxes: dict[int, _Switched] = {}
         self._servers: list[Any] = []
 
     def open(self, teams: Iterable[Entrant]) -> None:
         """The ports that aren't open yet. One that is taken doesn't keep the others shut."""
         apps, faults = {}, []
         for team in teams:
-            if team.port and team.id not in self._stations:
+            if team.port and team.id not in self._mailboxes:
                 from fuzbai_app.rest.server import team_port  # built-in teams alone needn't wait for FastAPI
 
                 try:
@@ -50,8 +50,8 @@ class Gateway:
                 except FuzbaiError as error:
                     faults.append(f"{team.name}: {error}")
                     continue
-                self._stations[team.id] = _Switched(address_of(listener))
-                apps[listener] = team_port(self._stations[team.id])
+                self._mailboxes[team.id] = _Switched(address_of(listener))
+                apps[listener] = team_port(self._mailboxes[team.id])
         if apps:
             from fuzbai_app.rest.server import Server
 
@@ -64,20 +64,20 @@ class Gateway:
             server.close()
 
     def traffic(self) -> dict[int, Traffic]:
-        return {team: station.traffic() for team, station in self._stations.items()}
+        return {team: mailbox.traffic() for team, mailbox in self._mailboxes.items()}
 
     def route(self, team: int, pipe: Any) -> None:
         """Until the table hangs up its end of the pipe."""
-        if station := self._stations.get(team):
-            station.line = ChildEnd(pipe)
-            threading.Thread(target=_carry, args=(station, station.line), daemon=True).start()
+        if mailbox := self._mailboxes.get(team):
+            mailbox.line = ChildEnd(pipe)
+            threading.Thread(target=_carry, args=(mailbox, mailbox.line), daemon=True).start()
 
 
-def _carry(station: _Switched, line: Line) -> None:
+def _carry(mailbox: _Switched, line: Line) -> None:
     while line.open:
-        if (view := line.receive(None)) and station.line is line:
-            station.view = view
-            station.forward()
-    if station.line is line:
-        station.view = station.line = None
+        if (view := line.receive(None)) and mailbox.line is line:
+            mailbox.view = view
+            mailbox.forward()
+    if mailbox.line is line:
+        mailbox.view = mailbox.line = None
     line.close()

@@ -63,7 +63,7 @@ def score_text(game: Game) -> str:
 
 
 def cause_lines(game: Game) -> list[str]:
-    return [plain(line) for line in _REASONS.get(game.reason, game.error).splitlines()]
+    return [plain(line) for line in (game.error or _REASONS.get(game.reason, "")).splitlines()]
 
 
 def state_text(game: Game) -> str:

@@ -1,15 +1,12 @@
 """Runs the qualification: which game goes to which table, and what became of it."""
 
-import os
 import time
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
-from multiprocessing import resource_tracker
 from typing import Any
 
-from fuzbai_app.competition import game_worker as booth
-from fuzbai_app.competition import organiser
+from fuzbai_app.competition import game_worker, organiser
 from fuzbai_app.competition.gateway import Gateway
 from fuzbai_app.competition.model import Competition, Ended, Game, GameKey, Reason, State
 from fuzbai_app.competition.store import Store
@@ -19,10 +16,11 @@ from fuzbai_app.referee.rules import RuleSet
 from fuzbai_app.rest.guard import Guard
 from fuzbai_app.rest.mailbox import Traffic
 from fuzbai_app.runtime.pipes import ParentEnd
-from fuzbai_app.runtime.processes import SPAWN, starting_children
+from fuzbai_app.runtime.processes import SPAWN
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
 
+UPDATE_EVERY = 0.033  # s
 _GRACE = 0.7  # s for a table to close its log. One that waits for a hung agent is killed after it.
 
 
@@ -50,16 +48,16 @@ class Scheduler:
         self.running: dict[int, Running] = {}  # by table
         self.missing: dict[GameKey, list[int]] = {}  # the games that wait, and for which teams
         self.traffic: dict[int, Traffic] = {}
-        self._links: dict[int, ParentEnd[m.Order, booth.Report]] = {}
-        self._leaving: list[tuple[float, ParentEnd[m.Order, booth.Report]]] = []  # each with the end of its grace
+        self._workers: dict[int, ParentEnd[m.Order, game_worker.Report]] = {}
+        self._leaving: list[tuple[float, ParentEnd[m.Order, game_worker.Report]]] = []  # until when
 
     def close(self) -> None:
-        for table in list(self._links):
+        for table in list(self._workers):
             self._clear(table)
         self.gateway.close()
         while self._leaving:
-            deadline, link = self._leaving.pop(0)
-            link.close(grace=max(0.0, deadline - time.monotonic()))
+            deadline, worker = self._leaving.pop(0)
+            worker.close(grace=max(0.0, deadline - time.monotonic()))
 
     def pause(self, paused: bool, game: Game | None = None) -> None:
         """One game, or all of them and the schedule too."""
@@ -67,7 +65,7 @@ class Scheduler:
             self.going = not paused
         for table, running in self.running.items():
             if game is None or game.key == running.game.key:
-                self._links[table].send(m.Pause("Paused by the organiser") if paused else m.Do.RESUME)
+                self._workers[table].send(m.Pause("Paused by the organiser") if paused else m.Do.RESUME)
 
     def update(self) -> list[Game]:
         """Returns the games that have just ended."""
@@ -83,31 +81,32 @@ class Scheduler:
         return [competition.game(*game.key) for game in ended]
 
     def _hear(self, table: int) -> Game | None:
-        link, running = self._links[table], self.running[table]
+        worker, running = self._workers[table], self.running[table]
         end = None
-        for report in link.receive():
+        for report in worker.receive():
             if isinstance(report, m.Snapshot):
                 running.snapshot = report
-            elif isinstance(report, m.Problem):
-                self._warn(report.text)
-            else:
+            elif isinstance(report, Ended):
                 end = report
-        if end is None and link.alive:
+            elif report.fatal:
+                end = end or Ended(reason=Reason.TABLE_STOPPED, error=report.text)
+            else:
+                self._warn(report.text)
+        if end is None:
             return None
-        end = end or Ended(reason=Reason.TABLE_STOPPED)
         if end.reason and self._stopping():  # the signal that stops us may have reached the table or an agent too
             return None
         organiser.enter_result(self._store, running.game, end)
         del self.running[table]
-        if end.reason or not link.alive:
+        if end.reason or not worker.alive:
             self._clear(table)
         return running.game
 
     def _clear(self, table: int) -> None:
         self.running.pop(table, None)
-        link = self._links.pop(table)
-        link.hang_up()
-        self._leaving.append((time.monotonic() + _GRACE, link))
+        worker = self._workers.pop(table)
+        worker.hang_up()
+        self._leaving.append((time.monotonic() + _GRACE, worker))
 
     def _fill(self, competition: Competition, games: list[Game]) -> None:
         absent = {
@@ -124,7 +123,7 @@ class Scheduler:
                 self._start(free.pop(0), competition, game)
                 busy |= teams
         for table in free if not games else ():
-            if table in self._links:
+            if table in self._workers:
                 self._clear(table)
 
     def _start(self, table: int, competition: Competition, game: Game) -> None:
@@ -137,12 +136,9 @@ class Scheduler:
         setup = game_setup(
             self._store, game, (Seat(red.agent, red.name), Seat(blue.agent, blue.name)), unpaced=not pipes
         )
-        if table not in self._links:
-            if os.name == "posix":  # it would start with the first child, and let Ctrl+C through to that one
-                resource_tracker.ensure_running()
-            with starting_children():
-                self._links[table] = ParentEnd(booth.run_booth)
-        self._links[table].send(m.NewGame(0, setup, start=True, relays=pipes))
+        if table not in self._workers:
+            self._workers[table] = ParentEnd(game_worker.run_games, "The table's process stopped unexpectedly.")
+        self._workers[table].send(m.NewGame(0, setup, start=True, relays=pipes))
         for pipe in pipes.values():
             pipe.close()  # the table has its own copy, and its closing must be the last
         self.running[table] = Running(game)

@@ -1,27 +1,28 @@
-"""The hall in a process of its own, so that a busy window delays no remote team."""
+"""The scheduler in a process of its own, so that a busy window delays no remote team."""
 
 import time
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from fuzbai_app.competition.model import Game, GameKey
-from fuzbai_app.competition.scheduler import Running, Scheduler
+from fuzbai_app.competition.scheduler import UPDATE_EVERY, Running, Scheduler
 from fuzbai_app.competition.store import Store
-from fuzbai_app.hosting.messages import Problem
 from fuzbai_app.rest.mailbox import Traffic
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError, Problem
+from fuzbai_app.runtime.pacing import Pacer
 from fuzbai_app.runtime.pipes import ChildEnd
 
-_EVERY = 0.033  # s
-_RETRY_PORTS = 1.0
+_RETRY_PORTS = 1.0  # s
 
 
 @dataclass(frozen=True)
 class Open:
     folder: Path
     host: str
+    host_names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -37,14 +38,14 @@ class Hold:
 
 @dataclass(frozen=True)
 class Route:
-    """Gives a remote team a seat at a table that isn't the hall's."""
+    """Gives a remote team a seat at a table that isn't the scheduler's."""
 
     team: int
     pipe: Any
 
 
 @dataclass(frozen=True)
-class Status:
+class SchedulerStatus:
     going: bool
     running: dict[int, Running]
     missing: dict[GameKey, list[int]]
@@ -52,40 +53,49 @@ class Status:
 
 
 Order = Open | Allow | Hold | Route
-Report = Status | Problem
+Report = SchedulerStatus | Problem
 
 
-def run_hall(post: ChildEnd[Order, Report]) -> None:
-    if (first := post.first(Open)) is None:
+def run_scheduler(parent: ChildEnd[Order, Report]) -> None:
+    if (first := parent.first(Open)) is None:
         return
-    try:
-        with (
-            Store(first.folder) as store,
-            store.sole_runner(),
-            closing(Scheduler(store, first.host, lambda text: post.send(Problem(text)))) as hall,
-        ):
-            _serve(post, store, hall)
-    except FuzbaiError as error:
-        post.send(Problem(str(error), fatal=True))
-        post.first(Open)  # stay until the window has read it
+    with (
+        Store(first.folder) as store,
+        store.sole_runner(),
+        closing(Scheduler(store, first.host, lambda text: parent.send(Problem(text)))) as scheduler,
+    ):
+        scheduler.gateway.guard.allowed = first.host_names
+        _serve(parent, store, scheduler)
 
 
-def _serve(post: ChildEnd[Order, Report], store: Store, hall: Scheduler) -> None:
+def _serve(parent: ChildEnd[Order, Report], store: Store, scheduler: Scheduler) -> None:
     tried, said = 0.0, ""
-    while post.open:
-        order = post.receive(_EVERY)
-        if isinstance(order, Hold):
-            hall.pause(order.paused, order.game)
-        elif isinstance(order, Allow):
-            hall.gateway.guard.allowed = order.host_names
-        elif isinstance(order, Route):
-            hall.gateway.route(order.team, order.pipe)
-        if time.monotonic() - tried > _RETRY_PORTS:
-            tried = time.monotonic()
-            try:
-                hall.gateway.open(store.read().teams.values())
-            except FuzbaiError as error:
-                if said != (said := str(error)):
-                    post.send(Problem(said))
-        hall.update()
-        post.send(Status(hall.going, dict(hall.running), hall.missing, hall.traffic), droppable=True)
+
+    def open_ports() -> None:
+        nonlocal tried, said
+        if time.monotonic() - tried < _RETRY_PORTS:
+            return
+        tried = time.monotonic()
+        try:
+            scheduler.gateway.open(store.read().teams.values())
+        except FuzbaiError as error:
+            if str(error) != said:
+                said = str(error)
+                parent.send(Problem(said))
+
+    open_ports()  # before any order routes one
+    for _ in Pacer(UPDATE_EVERY).ticks_obeying(parent, partial(_obey, scheduler)):
+        open_ports()
+        scheduler.update()
+        status = SchedulerStatus(scheduler.going, dict(scheduler.running), scheduler.missing, scheduler.traffic)
+        parent.send(status, droppable=True)
+
+
+def _obey(scheduler: Scheduler, order: Order) -> None:
+    match order:
+        case Hold(paused, game):
+            scheduler.pause(paused, game)
+        case Allow(host_names):
+            scheduler.gateway.guard.allowed = host_names
+        case Route(team, pipe):
+            scheduler.gateway.route(team, pipe)

@@ -1,7 +1,7 @@
 """The Calibrate screen's model: the segments, and their errors, kept up to date by a process of its own. No Qt here."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,8 +10,8 @@ from fuzbai_app.calibration.dataset import Dataset
 from fuzbai_app.calibration.estimate import settle
 from fuzbai_app.calibration.result import Score, score
 from fuzbai_app.calibration.twin import Twin
-from fuzbai_app.runtime.jobs import Done, JobReport, Progress, Work, run_job
-from fuzbai_app.runtime.pipes import ParentEnd
+from fuzbai_app.runtime.errors import Problem
+from fuzbai_app.runtime.jobs import Done, JobRunner, Progress
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.params import Params
 
@@ -29,8 +29,8 @@ def _scored(cases: Sequence[Case], params: Params, _: Progress) -> Score:
 
 
 class CalibrationSession:
-    def __init__(self, params: Params) -> None:
-        self.params = params
+    def __init__(self, params: Params, warn: Callable[[str], object]) -> None:
+        self.params, self._warn = params, warn
         self.paths: list[Path] = []
         self.dataset = Dataset()
         self.excluded: set[Case] = set()
@@ -38,7 +38,7 @@ class CalibrationSession:
         self.errors: dict[Case, float] = {}
         self.score: Score | None = None  # None while it is out of date
         self._todo: deque[Case] = deque()
-        self._link: ParentEnd[Work, JobReport] | None = None
+        self._runner = JobRunner()
         self._asked: tuple[int, list[Case]] | None = None  # no cases for the score
         self._version = 0
 
@@ -79,32 +79,40 @@ class CalibrationSession:
 
     def poll(self) -> list[Case] | None:
         """Take in what is done and hand out what is next. Returns the segments with news, if there is any news."""
-        news = None
-        for report in self._link.receive() if self._link else ():
-            assert self._asked is not None
-            (version, cases), self._asked = self._asked, None
-            if version == self._version:
-                news = cases
-                if not cases:
-                    self.score = report.result if isinstance(report, Done) else Score(None, None, 0)
-                for case, (state, error) in zip(
-                    cases, report.result if cases and isinstance(report, Done) else (), strict=False
-                ):
-                    self.states[case], self.errors[case] = state, error
-        if self._link and not self._link.alive:
-            self.rest()
-        if self._asked is None and self.dataset.cases and (self.score is None or self._todo):
-            cases = [] if self.score is None else [self._todo.popleft() for _ in range(min(_AT_ONCE, len(self._todo)))]
-            self._link, self._asked = self._link or ParentEnd(run_job), (self._version, cases)
-            self._link.send_patiently(
-                partial(_settled, cases, self.params) if cases else partial(_scored, self.included.cases, self.params)
-            )
+        ending = self._runner.poll()
+        news = self._take(ending) if ending else None
+        if self._asked is None and self.dataset.cases:
+            self._hand_out()
         return news
+
+    def _take(self, ending: Done | Problem) -> list[Case] | None:
+        """What failed is said, and not tried again until something changes."""
+        assert self._asked is not None
+        (version, cases), self._asked = self._asked, None
+        if version != self._version:
+            return None
+        if isinstance(ending, Problem):
+            self._warn(f"The errors could not be worked out. {ending.text}")
+            self.score = self.score or Score(None, None, 0)
+        elif cases:
+            for case, (state, error) in zip(cases, ending.result, strict=True):
+                self.states[case], self.errors[case] = state, error
+        else:
+            self.score = ending.result
+        return cases
+
+    def _hand_out(self) -> None:
+        if self.score is None:
+            self._asked = self._version, []
+            self._runner.start(partial(_scored, self.included.cases, self.params))
+        elif self._todo:
+            cases = [self._todo.popleft() for _ in range(min(_AT_ONCE, len(self._todo)))]
+            self._asked = self._version, cases
+            self._runner.start(partial(_settled, cases, self.params))
 
     def rest(self) -> None:
         """Give up the process. The next poll goes on from here."""
-        if self._link:
-            self._link.close(grace=0.0)
+        self._runner.close(grace=0.0)
         if self._asked and self._asked[0] == self._version:
             self._todo.extendleft(self._asked[1])
-        self._link = self._asked = None
+        self._asked = None

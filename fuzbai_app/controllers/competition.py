@@ -1,73 +1,68 @@
-"""The Competition screen's model: the open folder, and the hall's process. No Qt here."""
+"""The Competition screen's model: the open folder, and the scheduler's process. No Qt here."""
 
 from pathlib import Path
 from typing import Any
 
-from fuzbai_app.competition import scheduler_process as hall
+from fuzbai_app.competition import scheduler_process as m
 from fuzbai_app.competition.listings import state_text
 from fuzbai_app.competition.model import Game
 from fuzbai_app.competition.scheduler import Running
 from fuzbai_app.competition.store import Store
-from fuzbai_app.hosting.messages import Problem
 from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.pipes import ParentEnd
 from fuzbai_app.runtime.processes import SPAWN
 
-_IDLE = hall.Status(False, {}, {}, {})
+_IDLE = m.SchedulerStatus(False, {}, {}, {})
+_DIED = "The competition's process stopped unexpectedly. Finished games are kept: press Start."
 
 
 class CompetitionSession:
     def __init__(self, folder: Path, host: str, allowed_hosts: tuple[str, ...] = ()) -> None:
-        self.store, self.host, self._allowed = Store(folder), host, hall.Allow(allowed_hosts)
-        self.status, self.link = _IDLE, self._open()
+        self.store, self.host, self._allowed = Store(folder), host, allowed_hosts
+        self.status, self.process = _IDLE, self._open()
 
-    def _open(self) -> ParentEnd[hall.Order, hall.Report]:
-        link: ParentEnd[hall.Order, hall.Report] = ParentEnd(hall.run_hall)
-        link.send(hall.Open(self.store.folder, self.host))
-        link.send(self._allowed)
-        return link
+    def _open(self) -> ParentEnd[m.Order, m.Report]:
+        process: ParentEnd[m.Order, m.Report] = ParentEnd(m.run_scheduler, _DIED)
+        process.send(m.Open(self.store.folder, self.host, self._allowed))
+        return process
 
     def close(self) -> None:
-        self.link.close()
+        self.process.close()
         self.store.close()
 
     def reopen(self, host: str) -> None:
-        self.link.close()
+        self.process.close()
         self.host, self.status = host, _IDLE
-        self.link = self._open()
+        self.process = self._open()
 
     def allow(self, host_names: tuple[str, ...]) -> None:
-        self._allowed = hall.Allow(host_names)
-        self.send(self._allowed)
+        self._allowed = host_names
+        self.send(m.Allow(host_names))
 
-    def send(self, order: hall.Order) -> None:
-        if not self.link.alive:
+    def send(self, order: m.Order) -> None:
+        if not self.process.alive:
             self.reopen(self.host)
-        self.link.send(order)
+        self.process.send(order)
 
     def seat_for(self, team: int) -> Any:
         """The table's end of a pipe to this remote team's port."""
         ours, theirs = SPAWN.Pipe()
         with ours:
-            self.send(hall.Route(team, ours))
+            self.send(m.Route(team, ours))
         return theirs
 
     def poll(self) -> list[str]:
         """Returns what went wrong."""
-        if not self.link.alive:
-            return []
-        troubles = []
-        for report in self.link.receive():
+        problems = []
+        for report in self.process.receive():
             if isinstance(report, Problem):
-                troubles.append(report.text)
-                if report.fatal:
-                    self.link.close()
+                problems.append(report.text)
             else:
                 self.status = report
-        if not self.link.alive:
+        if not self.process.alive:
             self.status = _IDLE
-            return troubles or ["The competition's process stopped unexpectedly. Finished games are kept: press Start."]
-        return troubles
+        return problems
 
     def running(self, game: Game) -> tuple[int, Running] | None:
         return next((item for item in self.status.running.items() if item[1].game.key == game.key), None)

@@ -1,1 +1,1 @@
-"""Real time: the table in a process of its own, and the link by which a window watches it."""
+"""Real time: the table in a process of its own, and what it and a window say to each other."""

@@ -1,5 +1,6 @@
 """The real-time table: it keeps time, seats the players, and obeys its window and its management port."""
 
+import math
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -18,10 +19,11 @@ from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.rest.mailbox import SeatView
 from fuzbai_app.rest.manager import Curtain, Manage, Names
 from fuzbai_app.rest.ports import Ports
-from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.pacing import MAX_BACKLOG, Pacer
+from fuzbai_app.runtime.errors import FuzbaiError, Problem
+from fuzbai_app.runtime.pacing import Pacer
 from fuzbai_app.runtime.pipes import ChildEnd
 from fuzbai_app.table.commands import Command
+from fuzbai_app.table.frames import TICK
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.rod import TEAM_INDICES
 from fuzbai_app.table.teams import Team
@@ -30,17 +32,29 @@ _RUSH = 50  # ticks
 _TRAFFIC_EVERY = 0.5  # s
 
 
+class PlayerFailed(FuzbaiError):
+    """While a game was being set up, as when an agent file doesn't load."""
+
+    def __init__(self, team: Team, text: str) -> None:
+        super().__init__(text)
+        self.team = team
+
+
 class HostedGame:
     def __init__(self, game: m.NewGame, tell: Callable[[m.Report], None], opened: OpenTable | None = None) -> None:
         self._tell, self.opened = tell, opened
-        self.pacer = Pacer(time.perf_counter())
+        self.pacer = Pacer(TICK)
         self._players: list[Player] = []
-        self._now = self._wall = self._traffic_at = 0.0
+        self._traffic_at = 0.0
         self._told = 0
         self._relays: dict[Team, ChildEnd[list[Command], SeatView]] = {}
         self._speed, self._curtain = 1.0, False
         self.match: Match
         self._set_up(game)
+
+    @property
+    def failed_team(self) -> Team | None:
+        return next((Team(seat) for seat, player in enumerate(self._players) if player.failed), None)
 
     def close(self) -> None:
         self.match.close()
@@ -85,19 +99,20 @@ class HostedGame:
                 self._speed = min(1.0, max(m.SLOWEST, share))
         self._keep_pace()
 
-    def tick(self) -> None:
+    def tick(self, dropped: float = 0.0) -> None:
+        """`dropped` is the time that the pacer gave up before this tick."""
+        if self._rushing:
+            self._rush()
+            return
         if self.opened:
             self._listen(self.opened)
         for team, relay in self._relays.items():
             while (commands := relay.receive(0.0)) is not None:
                 if isinstance(remote := self._players[team], Remote):
                     remote.order(commands)
-        now, wall = time.perf_counter(), time.time()
-        # On Linux and macOS, only the calendar clock runs while the machine sleeps.
-        slept = (wall - self._wall) - (now - self._now)
-        self._now, self._wall = now, wall
-        if (lost := max(self.pacer.ticked(now), slept)) > MAX_BACKLOG:
-            self._fell_behind(lost)
+        now = time.perf_counter()
+        if dropped:
+            self._fell_behind(dropped)
         self.match.tick()
         if self.opened:
             self.opened.show(self.match)
@@ -106,7 +121,11 @@ class HostedGame:
         self.match.keep_up()
         self._report(now)
 
-    def rush(self) -> None:
+    @property
+    def _rushing(self) -> bool:
+        return self.match.setup.unpaced and self.match.referee.mode is not PlayMode.PAUSED
+
+    def _rush(self) -> None:
         """A stretch of a game that doesn't keep to the clock."""
         for _ in range(_RUSH):
             if self.match.referee.running:
@@ -122,13 +141,13 @@ class HostedGame:
     def _report(self, now: float) -> None:
         referee, number = self.match.referee, self._game.number
         for event in referee.events[self._told :]:
-            self._tell(m.Called(number, event, referee.played))
+            self._tell(m.Called(number, event))
         self._told = len(referee.events)
         self._tell(m.Snapshot(number, now, self.match.frame, referee.scoreboard(), self._held(), self._curtain))
         if self.opened and now - self._traffic_at > _TRAFFIC_EVERY:
             self._traffic_at = now
             self._tell(
-                m.Hosting(number, [station.traffic() for station in self.opened.stations], self.opened.manage_address)
+                m.Hosting(number, [mailbox.traffic() for mailbox in self.opened.mailboxes], self.opened.manage_address)
             )
 
     def _listen(self, opened: OpenTable) -> None:
@@ -137,8 +156,8 @@ class HostedGame:
             self.obey(order)
             opened.show(self.match)
             done.set_result(None)
-        for station, player in zip(opened.stations, self._players, strict=True):
-            commands = station.take()
+        for mailbox, player in zip(opened.mailboxes, self._players, strict=True):
+            commands = mailbox.take()
             if isinstance(player, Remote):
                 player.order(commands)
 
@@ -149,6 +168,14 @@ class HostedGame:
         self._set_up(replace(self._game, setup=setup, start=start))
 
     def _set_up(self, game: m.NewGame) -> None:
+        try:
+            self._begin(game)
+        except FuzbaiError as error:
+            if (team := self.failed_team) is None:
+                raise
+            raise PlayerFailed(team, str(error)) from None
+
+    def _begin(self, game: m.NewGame) -> None:
         self._seat(game.setup)
         self._relay_through(game.relays)
         self._game, self._told = replace(game, relays={}), 0
@@ -161,8 +188,8 @@ class HostedGame:
         if self.match.log:
             self._tell(m.Recording(game.number, self.match.log))
         self._keep_pace()
-        self._now, self._wall, self._traffic_at = time.perf_counter(), time.time(), 0.0
-        self.pacer.ticked(self._now)  # setting up is not lateness
+        self._traffic_at = 0.0
+        self.pacer.restart()
 
     def _seat(self, setup: Setup) -> None:
         """A file that has loaded but not played keeps its seat. After a game it loads anew, with any edits."""
@@ -193,11 +220,15 @@ class HostedGame:
         return True
 
     def _warn(self, text: str) -> None:
-        self._tell(m.Problem(text))
+        self._tell(Problem(text))
 
     def _keep_pace(self) -> None:
-        """Agents in other processes time their kicks by the wall clock."""
-        self.pacer.speed = 1.0 if self.match.setup.needs_real_time else self._speed
+        if self._rushing:
+            self.pacer.speed = math.inf
+        elif self.match.setup.needs_real_time:  # agents in other processes time their kicks by the wall clock
+            self.pacer.speed = 1.0
+        else:
+            self.pacer.speed = self._speed
 
     def _people(self) -> list[tuple[Team, Person]]:
         return [(team, p) for team, p in zip(Team, self._players, strict=True) if isinstance(p, Person)]

@@ -12,6 +12,7 @@ from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.rest.mailbox import Traffic
 from fuzbai_app.rest.manager import Asked
 from fuzbai_app.rest.ports import Ports
+from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.table.events import Event
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.params import Params
@@ -69,13 +70,6 @@ class Snapshot:
 class Called:
     number: int
     event: Event
-    played: float
-
-
-@dataclass(frozen=True)
-class Problem:
-    text: str
-    fatal: bool = False  # the process can do no more
 
 
 @dataclass(frozen=True)

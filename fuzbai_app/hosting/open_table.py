@@ -42,7 +42,7 @@ class OpenTable:
         with ExitStack() as stack:
             places = (ports.host, ports.red), (ports.host, ports.blue), (ports.manage_host, ports.manage)
             *teams, manage = listeners = [stack.enter_context(listen(*place)) for place in places]
-            self.stations = red, blue = [TeamMailbox(address_of(listener)) for listener in teams]
+            self.mailboxes = red, blue = [TeamMailbox(address_of(listener)) for listener in teams]
             self.manage_address = address_of(manage)
             apps = team_port(red, blue), team_port(blue), forgiving(manage_app(self.manager))
             self._open = partial(Server, dict(zip(listeners, apps, strict=True)), Guard(ports.allowed_hosts, warn))
@@ -52,7 +52,7 @@ class OpenTable:
     def show(self, match: Match) -> None:
         """Requests are answered from the first call on."""
         for team in Team:
-            self.stations[team].view = seat_view(match, team)
+            self.mailboxes[team].view = seat_view(match, team)
         self.manager.board, self.manager.curtain = match.referee.scoreboard(), match.curtain
         if self._server is None:
             self._server = self._open()

@@ -7,13 +7,14 @@ from dataclasses import replace
 
 from fuzbai_app.agents.person import Input, Person
 from fuzbai_app.agents.roster import is_file
-from fuzbai_app.hosting.messages import Called, Problem
+from fuzbai_app.hosting.messages import Called
 from fuzbai_app.live import messages as m
 from fuzbai_app.live.driver import ArmedDriver, unfit
 from fuzbai_app.live.monitor import TableMonitor
 from fuzbai_app.live.rolling_recorder import RollingRecorder
 from fuzbai_app.live.sender import Sender
 from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.table.events import Call
 from fuzbai_app.table.rod import OWN_INDICES
 
@@ -97,7 +98,7 @@ class LiveController:
         # A new file has a new referee, to whom a rally under way looks like a serve.
         same_rally = watch.referee is not referee and referee.mode is PlayMode.PLAYING
         for event in events:
-            self._tell(Called(0, event, watch.referee.played))
+            self._tell(Called(0, event))
             if self._pilot and event.call is Call.SERVE and not same_rally:
                 self._pilot.player.served()
 

@@ -12,9 +12,9 @@ from fuzbai_app.agents.roster import is_file
 from fuzbai_app.agents.steps import STEPS, RodSteps
 from fuzbai_app.live.monitor import Health, TableMonitor
 from fuzbai_app.live.sender import Sender
-from fuzbai_app.live.unexpected import unexpected
 from fuzbai_app.match.seating import seat_player
 from fuzbai_app.match.setup import Seat
+from fuzbai_app.runtime.crashes import unexpected
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.commands import Command, StandingOrders

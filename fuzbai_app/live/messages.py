@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from fuzbai_app.agents.person import Input
-from fuzbai_app.hosting.messages import Called, Problem
+from fuzbai_app.hosting.messages import Called
 from fuzbai_app.live.monitor import Health
 from fuzbai_app.match.setup import Seat
 from fuzbai_app.referee.referee import Scoreboard
+from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.table.frames import Frame, Observation
 
 FIRST_CAP = 0.2

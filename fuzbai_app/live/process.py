@@ -2,28 +2,23 @@
 
 import signal
 import sys
-import time
 
 from fuzbai_app.live.controller import LiveController
 from fuzbai_app.live.messages import Connect, Order, Report, Status
 from fuzbai_app.runtime.pacing import Pacer
 from fuzbai_app.runtime.pipes import ChildEnd
+from fuzbai_app.table.frames import TICK
 
 
-def run_live(post: ChildEnd[Order, Report]) -> None:
-    signal.signal(signal.SIGTERM, lambda *_: setattr(post, "open", False))  # even then, disarm first
-    first = post.first(Connect)
+def run_live(parent: ChildEnd[Order, Report]) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: setattr(parent, "open", False))  # even then, disarm first
+    first = parent.first(Connect)
     if first is None:
         return
-    cockpit = LiveController(first.address, lambda report: post.send(report, droppable=isinstance(report, Status)))
-    pacer = Pacer(time.perf_counter())
+    controller = LiveController(first.address, lambda report: parent.send(report, droppable=isinstance(report, Status)))
     try:
-        while post.open:
-            if (order := post.receive(pacer.wait(time.perf_counter()))) is not None:
-                cockpit.obey(order)  # all that wait come before the next tick, since one may be Stop
-            elif post.open and not pacer.wait(now := time.perf_counter()):
-                pacer.ticked(now)
-                cockpit.tick()
+        for _ in Pacer(TICK).ticks_obeying(parent, controller.obey):
+            controller.tick()
     finally:
-        if (ending := cockpit.close()) and ending.unanswered:  # the window has gone
+        if (ending := controller.close()) and ending.unanswered:  # the window has gone
             print(ending.text, file=sys.stderr)

@@ -6,10 +6,10 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from fuzbai_app.live.unexpected import unexpected
 from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.recording.writer import GrowingLog
+from fuzbai_app.runtime.crashes import unexpected
 
 
 class RollingRecorder:

@@ -6,8 +6,8 @@ import time
 from collections.abc import Iterable
 from contextlib import closing
 
-from fuzbai_app.live.unexpected import unexpected
 from fuzbai_app.rest.client import TableClient
+from fuzbai_app.runtime.crashes import unexpected
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.commands import Command
 

@@ -34,7 +34,7 @@ def forgiving(app: FastAPI) -> ASGIApp:
     return call
 
 
-def team_port(station: TeamMailbox, blue: TeamMailbox | None = None) -> ASGIApp:
+def team_port(mailbox: TeamMailbox, blue: TeamMailbox | None = None) -> ASGIApp:
     """If `blue` is given, callers that add ?blue=True reach it."""
     api = team_app()
     app = forgiving(api)
@@ -44,9 +44,9 @@ def team_port(station: TeamMailbox, blue: TeamMailbox | None = None) -> ASGIApp:
     }
 
     async def call(scope: Scope, receive: Receive, send: Send) -> None:
-        reached = blue if blue and _BLUE.search(scope["query_string"]) else station
+        reached = blue if blue and _BLUE.search(scope["query_string"]) else mailbox
         reached.count_request()
-        scope["station"], scope["rerouted"] = reached, reached is not station
+        scope["mailbox"], scope["rerouted"] = reached, reached is not mailbox
         answer = app
         if endpoint := polled.get((scope["method"], scope["path"])):
             request = Request(scope, receive)

@@ -20,8 +20,8 @@ _STATES = {PlayMode.WAITING: 0, PlayMode.SERVE: 1, PlayMode.PAUSED: 1, PlayMode.
 
 
 def _view(request: Request, to_order: bool = False) -> SeatView:
-    station: TeamMailbox = request.scope["station"]
-    view = station.view
+    mailbox: TeamMailbox = request.scope["mailbox"]
+    view = mailbox.view
     if view is None:
         raise Refusal(503, "This team has no seat just now.")
     if not view.remote and (to_order or request.scope["rerouted"]):
@@ -58,7 +58,7 @@ def team_app() -> FastAPI:
         refuse_foreign(request)
         commands = read_commands(await body_of(request))
         _view(request, to_order=True)
-        request.scope["station"].order(commands)
+        request.scope["mailbox"].order(commands)
         return reply({"Result": "Setting reference..."})
 
     @app.get("/Motors/ResetRotations")
@@ -66,7 +66,7 @@ def team_app() -> FastAPI:
         """Turns your four rods to angle 0."""
         refuse_foreign(request)
         _view(request, to_order=True)
-        request.scope["station"].reset_rotations()
+        request.scope["mailbox"].reset_rotations()
         return reply({"message": "Resetting rotations."})
 
     @app.get("/Competition")
@@ -89,7 +89,7 @@ def team_app() -> FastAPI:
     @app.get("/geometry.json")
     async def geometry(request: Request) -> Response:
         """The field and the rods, in mm. Figure k of a rod stands at first_offset + position × travel + k × spacing."""
-        view = request.scope["station"].view
+        view = request.scope["mailbox"].view
         return reply(state.geometry(view.table if view else FUZBAI))
 
     return app

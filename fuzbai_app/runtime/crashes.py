@@ -6,8 +6,8 @@ from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from fuzbai_app import __version__
 from fuzbai_app.runtime.folders import data_folder
+from fuzbai_app.runtime.version import __version__
 
 _MOST_BYTES = 1_000_000
 
@@ -23,3 +23,10 @@ def log_crash(error: BaseException) -> Path | None:
         handler.close()
         return path
     return None
+
+
+def unexpected(error: Exception) -> str:
+    """Logs it, and gives the words to show."""
+    path = log_crash(error)
+    details = f" The details are in {path}." if path else ""
+    return f"Something unexpected went wrong: {error!r}.{details}"

@@ -1,5 +1,15 @@
-"""The product's own error."""
+"""The product's own error, raised or passed on."""
+
+from dataclasses import dataclass
 
 
 class FuzbaiError(ValueError):
     """Something the user can put right. The message names the cause and is shown as it is."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    """What went wrong in another process or thread, in words to show."""
+
+    text: str
+    fatal: bool = False  # the process can do no more

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fuzbai_app.hosting.messages import Problem
 from fuzbai_app.runtime.claims import claimed
-from fuzbai_app.runtime.crashes import log_crash
-from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.pipes import ChildEnd
+from fuzbai_app.runtime.crashes import unexpected
+from fuzbai_app.runtime.errors import FuzbaiError, Problem
+from fuzbai_app.runtime.pipes import ChildEnd, ParentEnd
 
 Progress = Callable[[float], None]
 Work = Callable[[Progress], Any]  # a module's function, or a partial of one
+
+_DIED = "The work stopped unexpectedly. The machine may be out of memory."
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Done:
     result: Any
 
 
-JobReport = float | Done | Problem
+_Report = float | Done | Problem
 
 
 class _CalledOff(BaseException):
@@ -33,20 +34,57 @@ def write_alone(path: Path, work: Work, progress: Progress) -> Any:
         return work(progress)
 
 
-def run_job(post: ChildEnd[Work, JobReport]) -> None:
+def _work_on(parent: ChildEnd[Work, _Report]) -> None:
     def progress(done: float) -> None:
-        post.receive(0.0)
-        if not post.open:
+        parent.receive(0.0)
+        if not parent.open:
             raise _CalledOff
-        post.send(float(done), droppable=True)
+        parent.send(float(done), droppable=True)
 
-    while post.open:
+    while parent.open:
         try:
-            if work := post.receive(1.0):
-                post.send(Done(work(progress)))
+            if work := parent.receive(1.0):
+                parent.send(Done(work(progress)))
         except _CalledOff:
             return
         except FuzbaiError as error:
-            post.send(Problem(str(error)))
+            parent.send(Problem(str(error)))
         except Exception as error:
-            post.send(Problem(f"Something unexpected went wrong: {error!r}. The details are in {log_crash(error)}."))
+            parent.send(Problem(unexpected(error)))
+
+
+class JobRunner:
+    """One job at a time. Its process starts with the first job, and serves the next ones until `close`."""
+
+    def __init__(self, died: str = _DIED) -> None:
+        self.busy = False
+        self.progress: float | None = None  # from 0 to 1, once the job has told any
+        self._died = died
+        self._process: ParentEnd[Work, _Report] | None = None
+
+    def start(self, work: Work) -> None:
+        assert not self.busy
+        if self._process is None:
+            self._process = ParentEnd(_work_on, self._died)
+        self._process.send_patiently(work)
+        self.busy, self.progress = True, None
+
+    def poll(self, wait: float = 0.0) -> Done | Problem | None:
+        """How the job ended, once it has."""
+        if self._process is None or not self.busy:
+            return None
+        ending = None
+        for report in self._process.receive(wait):
+            if isinstance(report, float):
+                self.progress = report
+            elif ending is None:
+                ending, self.busy = report, False
+        if not self._process.alive:
+            self.close(grace=0.0)
+        return ending
+
+    def close(self, grace: float = 3.0) -> None:
+        """Calls off a job that is running. It has `grace` seconds to remove what it has half written."""
+        process, self._process, self.busy = self._process, None, False
+        if process:
+            process.close(grace)

@@ -1,23 +1,57 @@
-"""Keeping game time to the wall clock."""
+"""The paced loop: ticks that keep to the wall clock, with orders obeyed in between."""
 
-from fuzbai_app.table.frames import TICK
+import time
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from fuzbai_app.runtime.pipes import ChildEnd
 
 MAX_BACKLOG = 0.25  # s
 
+_Order = TypeVar("_Order")
+
 
 class Pacer:
-    def __init__(self, now: float) -> None:
-        self.speed = 1.0
-        self._due = now
+    """Late ticks are caught up, unless they are over `MAX_BACKLOG` late."""
 
-    def wait(self, now: float) -> float:
+    def __init__(self, period: float) -> None:
+        self._period = period
+        self.speed = 1.0  # of real time; infinite for no waiting at all
+        self.restart()
+
+    def restart(self) -> None:
+        """The next tick is due now, and what came before it is no lateness."""
+        self._due = self._last = time.perf_counter()
+        self._last_calendar = time.time()
+
+    def wait(self) -> float:
         """Seconds until the next tick."""
-        return max(0.0, self._due - now)
+        return max(0.0, self._due - time.perf_counter())
 
-    def ticked(self, now: float) -> float:
-        """Count a tick. If it was too late to catch up, forget the backlog and return its length."""
-        behind = now - self._due
-        if behind > MAX_BACKLOG:
+    def ticked(self) -> float:
+        """Count a tick. Returns the seconds that were dropped because the machine slept or was busy, or else 0."""
+        now, calendar = time.perf_counter(), time.time()
+        # On Linux and macOS, only the calendar clock runs while the machine sleeps.
+        slept = (calendar - self._last_calendar) - (now - self._last)
+        self._last, self._last_calendar = now, calendar
+        dropped = max(now - self._due, slept)
+        if dropped > MAX_BACKLOG:
             self._due = now
-        self._due += TICK / self.speed
-        return behind if behind > MAX_BACKLOG else 0.0
+        else:
+            dropped = 0.0
+        self._due += self._period / self.speed
+        return dropped
+
+    def ticks(self, stopped: Callable[[], bool]) -> Iterator[float]:
+        """Sleeps until each tick is due, and yields what `ticked` returns."""
+        while not stopped():
+            time.sleep(self.wait())
+            yield self.ticked()
+
+    def ticks_obeying(self, parent: ChildEnd[_Order, Any], obey: Callable[[_Order], None]) -> Iterator[float]:
+        """The same in a child, until its parent hangs up. Every waiting order comes first, since one may be a stop."""
+        while parent.open:
+            if (order := parent.receive(self.wait())) is not None:
+                obey(order)
+            elif parent.open and not self.wait():
+                yield self.ticked()

@@ -1,14 +1,16 @@
-"""A child process and the two ends of its pipe."""
+"""A child process and the two ends of its pipe. Orders go to the child, and reports come back."""
 
 import queue
 import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from fuzbai_app.runtime.crashes import log_crash
-from fuzbai_app.runtime.processes import SPAWN, follow_parent
+from fuzbai_app.runtime.crashes import unexpected
+from fuzbai_app.runtime.errors import FuzbaiError, Problem
+from fuzbai_app.runtime.processes import SPAWN, follow_parent, starting_children
 
 _Order = TypeVar("_Order")
 _Report = TypeVar("_Report")
@@ -32,7 +34,7 @@ def _readable(pipe: Any, timeout: float | None) -> bool:
 
 
 class ChildEnd(Generic[_Order, _Report]):
-    """The child's end. Sending never blocks, so a frozen window can't hold the table up."""
+    """The child's end. Sending never blocks, so a frozen window can't hold the child up."""
 
     def __init__(self, pipe: Any) -> None:
         self._pipe = pipe
@@ -75,23 +77,37 @@ class ChildEnd(Generic[_Order, _Report]):
         self._pipe.close()
 
 
+@dataclass(frozen=True)
+class _Crashed:
+    text: str
+
+
 def _child(main: Callable[[ChildEnd[Any, Any]], None], pipe: Any) -> None:
     follow_parent(_GRACE)
+    parent: ChildEnd[Any, Any] = ChildEnd(pipe)
     try:
-        main(ChildEnd(pipe))
+        main(parent)
+        return
+    except FuzbaiError as error:
+        parent.send(Problem(str(error), fatal=True))
     except Exception as error:
-        log_crash(error)
-        raise
+        parent.send(_Crashed(unexpected(error)))
+    while parent.open:  # until the parent has read it
+        parent.receive(1.0)
 
 
 class ParentEnd(Generic[_Order, _Report]):
-    """The parent's end. Starts `main` in a new process."""
+    """The parent's end. Starts `main` in a new process.
 
-    def __init__(self, main: Callable[[ChildEnd[_Order, _Report]], None]) -> None:
+    However the child fails, its last report is one fatal `Problem`: the `FuzbaiError` that it raised, or else `died`.
+    """
+
+    def __init__(self, main: Callable[[ChildEnd[_Order, _Report]], None], died: str) -> None:
         self._pipe, theirs = SPAWN.Pipe()
         self._process = SPAWN.Process(target=_child, args=(main, theirs))
-        self._process.start()
-        theirs.close()
+        with theirs, starting_children():
+            self._process.start()
+        self._died = died
         self._sender: threading.Thread | None = None
         self.alive = True
 
@@ -108,14 +124,23 @@ class ParentEnd(Generic[_Order, _Report]):
         self._sender = threading.Thread(target=self.send, args=(order,), daemon=True)
         self._sender.start()
 
-    def receive(self, timeout: float = 0.0) -> list[_Report]:
-        reports: list[_Report] = []
-        try:
-            while _readable(self._pipe, 0.0 if reports else timeout):
-                reports.append(self._pipe.recv())
-        except (EOFError, OSError):
-            self.alive = False
+    def receive(self, timeout: float = 0.0) -> list[_Report | Problem]:
+        """All that waits, or else the first to come in time."""
+        reports: list[_Report | Problem] = []
+        while self.alive and (report := self._next(0.0 if reports else timeout)) is not None:
+            reports.append(report)
+            if isinstance(report, Problem) and report.fatal:
+                self.hang_up()
         return reports
+
+    def _next(self, timeout: float) -> _Report | Problem | None:
+        try:
+            report: _Report | _Crashed | None = self._pipe.recv() if _readable(self._pipe, timeout) else None
+        except (EOFError, OSError):
+            return Problem(self._died, fatal=True)
+        if isinstance(report, _Crashed):
+            return Problem(f"{self._died} {report.text}", fatal=True)
+        return report
 
     def hang_up(self) -> None:
         """Tell the child to end, without waiting for it."""

@@ -12,6 +12,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from itertools import islice
+from multiprocessing import resource_tracker
 from typing import Protocol, TypeVar
 
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -57,6 +58,7 @@ def starting_children() -> Iterator[None]:
         if sys.platform == "win32":
             yield
             return
+        resource_tracker.ensure_running()  # or it would start with the first child, and let Ctrl+C through to it
         before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:
             yield

@@ -5,11 +5,11 @@ import time
 import pytest
 
 from fuzbai_app import Command
-from fuzbai_app.hosting.messages import Problem
 from fuzbai_app.live import messages as m
 from fuzbai_app.live.controller import LiveController
 from fuzbai_app.match.setup import Seat
 from fuzbai_app.rest.client import TableClient
+from fuzbai_app.runtime.errors import Problem
 from tests.agents.test_files import agent_file
 from tests.served import command
 from tests.stand_in import StandIn

@@ -33,7 +33,7 @@ def note_stalls(window, stalls):
 
     def look():
         with suppress(OSError, ValueError):  # a test may end the table's process
-            waits.append(seconds_without_a_core(session.link.pid))
+            waits.append(seconds_without_a_core(session.process.pid))
         for called in session.calls:
             if "too busy" in called.event.reason:
                 stalls.setdefault(called, waits[-1] - waits[0] > MAX_BACKLOG)

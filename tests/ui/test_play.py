@@ -186,7 +186,7 @@ def test_the_picture_shows_field_ball_and_figures_where_they_are(open_window, vi
 
 def test_a_dead_table_is_reported_and_replaced(qtbot, open_window):
     window = open_window(start=True)
-    os.kill(window.play.session.link.pid, signal.SIGTERM)
+    os.kill(window.play.session.process.pid, signal.SIGTERM)
     wait(qtbot, window.play.notice.isVisible)
     tap(window, Key.Key_Return)
     wait_mode(qtbot, window, PlayMode.PLAYING)

@@ -117,7 +117,7 @@ def test_the_gamepad_resumes_no_game_from_another_window_but_may_stop_real_motor
 
 def test_a_stalled_table_pauses_a_persons_game_until_they_go_on(qtbot, open_window, stalls):
     window = open_window(start=True)
-    table = psutil.Process(window.play.session.link.pid)
+    table = psutil.Process(window.play.session.process.pid)
     table.suspend()
     qtbot.wait(500)
     table.resume()

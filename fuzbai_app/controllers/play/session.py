@@ -1,4 +1,4 @@
-"""The Play screen's model: the link to the table's process, and what it last said. No Qt here."""
+"""The Play screen's model: the table's process, and what it last said. No Qt here."""
 
 import time
 from collections import deque
@@ -10,36 +10,39 @@ import numpy as np
 
 from fuzbai_app.agents.roster import HUMAN, REMOTE
 from fuzbai_app.controllers.scene import TRAIL_SECONDS, Scene, between, trail
-from fuzbai_app.hosting.messages import Called, NewGame, Order, Problem, Recording, Renewed, Report, Snapshot, Speed
+from fuzbai_app.hosting.messages import Called, NewGame, Order, Recording, Renewed, Report, Snapshot, Speed
 from fuzbai_app.hosting.table_process import run_table
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.rest.ports import Ports
+from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.pipes import ParentEnd
 from fuzbai_app.table.events import tally
 from fuzbai_app.table.frames import TICK, Frame
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
 
+_DIED = "The table's process stopped unexpectedly. Start a new game to go on."
+
 
 class Session:
     def __init__(self, setup: Setup, ports: Ports) -> None:
         self.ports, self.curtain = ports, False
-        self.link: ParentEnd[Order, Report] = ParentEnd(run_table)
+        self.process: ParentEnd[Order, Report] = ParentEnd(run_table, _DIED)
         self._number = 0
         self._speed = Speed(1.0)
         self._recent: deque[Snapshot] = deque(maxlen=round(TRAIL_SECONDS / TICK))
         self.new_game(setup)
 
     def close(self) -> None:
-        self.link.close()
+        self.process.close()
 
     def new_game(self, setup: Setup, start: bool = False, relay: Any = None) -> None:
         """`relay` is a pipe to a remote red whose port is a competition's."""
-        if not self.link.alive:
-            self.link.close()
-            self.link = ParentEnd(run_table)
+        if not self.process.alive:
+            self.process.close()
+            self.process = ParentEnd(run_table, _DIED)
         self._number += 1
         self.setup = setup
         self.calls: list[Called] = []
@@ -60,7 +63,7 @@ class Session:
     def send(self, order: Order) -> None:
         if isinstance(order, Speed):
             self._speed = order
-        self.link.send(order)
+        self.process.send(order)
 
     @property
     def people(self) -> list[Team]:
@@ -85,9 +88,7 @@ class Session:
 
     def poll(self) -> list[Report]:
         """Take in, and return, what the table has said about this game."""
-        if not self.link.alive:
-            return []
-        reports = [r for r in self.link.receive() if getattr(r, "number", self._number) == self._number]
+        reports = [r for r in self.process.receive() if getattr(r, "number", self._number) == self._number]
         for report in reports:
             if isinstance(report, Snapshot):
                 self.board, self.curtain = report.board, report.curtain
@@ -102,11 +103,9 @@ class Session:
                 self.setup = report.setup
                 if report.anew:
                     self.calls, self.log = [], None
-        if not self.link.alive:
-            self.board = Scoreboard(
-                PlayMode.WAITING, self.board.score, self.board.fouls, self.board.played, self.board.left
-            )
-            reports.append(Problem("The table's process stopped unexpectedly. Start a new game to go on."))
+            elif isinstance(report, Problem) and report.fatal:
+                board = self.board
+                self.board = Scoreboard(PlayMode.WAITING, board.score, board.fouls, board.played, board.left)
         return reports
 
     def scene(self) -> Scene:

@@ -9,9 +9,7 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
-from fuzbai_app.hosting.messages import Problem
-from fuzbai_app.runtime.jobs import Done, JobReport, Work, run_job, write_alone
-from fuzbai_app.runtime.pipes import ParentEnd
+from fuzbai_app.runtime.jobs import Done, JobRunner, Work, write_alone
 from fuzbai_app.ui.widgets.basic import button, label, row
 from fuzbai_app.ui.widgets.notices import Notice
 
@@ -29,7 +27,7 @@ class JobStrip(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._notice, self._title, self._bar = notice, label(), QProgressBar()
         self.setLayout(row(self._title, self._bar, button("Cancel", self.cancel), margin=6, spacing=12))
-        self._link: ParentEnd[Work, JobReport] | None = None
+        self._runner = JobRunner()
         self._done: Callable[[Any], object] = lambda _: None
         self._saving = False
         self._timer = QTimer(self, interval=40)
@@ -38,7 +36,7 @@ class JobStrip(QFrame):
 
     @property
     def busy(self) -> bool:
-        return self._link is not None
+        return self._timer.isActive()
 
     def run(self, title: str, work: Work, done: Callable[[Any], object]) -> None:
         if self.busy:
@@ -47,8 +45,8 @@ class JobStrip(QFrame):
         self._notice.hide()
         self._title.setText(title)
         self._bar.setRange(0, 0)
-        self._link, self._done = ParentEnd(run_job), done
-        self._link.send_patiently(work)
+        self._done = done
+        self._runner.start(work)
         self._timer.start()
         self.show()
         self.busy_changed.emit(True)
@@ -65,26 +63,22 @@ class JobStrip(QFrame):
         self.cancel()
 
     def cancel(self) -> None:
-        link, self._link, self._saving = self._link, None, False
+        was_busy, self._saving = self.busy, False
         self._timer.stop()
         self.hide()
-        if link:
-            link.close(grace=3.0)
+        self._runner.close()
+        if was_busy:
             self.busy_changed.emit(False)
 
     def _poll(self, wait: float = 0.0) -> None:
-        link = self._link
-        for report in link.receive(wait) if link else ():
-            if isinstance(report, float):
-                self._bar.setRange(0, 100)
-                self._bar.setValue(round(100 * report))
-                continue
-            self.cancel()
-            if isinstance(report, Done):
-                self._done(report.result)
-            elif isinstance(report, Problem):
-                self._notice.say(report.text)
+        ending = self._runner.poll(wait)
+        if self._runner.progress is not None:
+            self._bar.setRange(0, 100)
+            self._bar.setValue(round(100 * self._runner.progress))
+        if ending is None:
             return
-        if link and not link.alive:
-            self.cancel()
-            self._notice.say("The work stopped unexpectedly. The machine may be out of memory.")
+        self.cancel()
+        if isinstance(ending, Done):
+            self._done(ending.result)
+        else:
+            self._notice.say(ending.text)

@@ -14,14 +14,14 @@ from fuzbai_app.controllers.play.drill_scores import keep_best
 from fuzbai_app.controllers.play.practice import Practice, practice_at
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.drawing.score_strip import ScoreStrip
-from fuzbai_app.hosting.messages import Called, Do, HandInput, Hosting, Pause, Problem, Renewed, Snapshot, Speed
+from fuzbai_app.hosting.messages import Called, Do, HandInput, Hosting, Pause, Renewed, Snapshot, Speed
 from fuzbai_app.match.drills import SPARRING_PARTNER
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
 from fuzbai_app.rest.manager import Curtain
 from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.folders import logs_folder
 from fuzbai_app.table.events import GOALS, Call
 from fuzbai_app.table.frames import Frame
@@ -249,7 +249,7 @@ class PlayScreen(Screen):
                     self.panel.calls.clear()
                 self.show_state(anew=True)
             elif isinstance(report, Problem):
-                lost = self.session.log and not self.session.link.alive
+                lost = self.session.log and report.fatal
                 self.notice.say(report.text, "Review its log", self._review if lost else None)
         if self.fixture:
             self.fixture.show(self.session.frame, self.session.board)
