@@ -1,6 +1,6 @@
 """How the built-in agents fare against each other, with colours swapped, on seeds that tuning never used.
 
-python benchmarks/ladder.py [PART ...]    the parts are blitz, club, late, colours and steps
+python benchmarks/ladder.py [PART ...]    the parts are blitz, club, late, colours, steps and tables
 
 On two cores a part takes up to 20 minutes.
 """
@@ -13,11 +13,11 @@ from measure import scratch_home, show
 from rich.progress import track
 from scipy.stats import binomtest
 
-from fuzbai_app import Params
+from fuzbai_app import Params, load_table
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.match.batch import play_game, play_games, series
-from fuzbai_app.match.record import rate_text, record_of_first
 from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.match.win_rate import rate_text, summary_of_first
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.runtime.processes import parallel_map
@@ -34,9 +34,9 @@ def played(games):
 
 
 def tell(what, results):
-    record = record_of_first(results, swap=True)
-    goals = f"{record.goals_for} : {record.goals_against}"
-    print(f"{what}: wins {rate_text(record.won, len(results))} of {len(results)}, goals {goals}", flush=True)
+    summary = summary_of_first(results, swap=True)
+    goals = f"{summary.goals_for} : {summary.goals_against}"
+    print(f"{what}: wins {rate_text(summary.won, len(results))} of {len(results)}, goals {goals}", flush=True)
 
 
 def with_own_goals(setup):
@@ -81,8 +81,15 @@ def steps(_):
     show("Club against club, dead balls", sum(g.dead_balls for g in games) / 40, "a game", "at most 4")
 
 
+def tables(_):
+    compact = load_table("compact")
+    for table in (load_table("three-keeper"), compact, replace(compact, name="Compact without ramps", ramps=False)):
+        games = [replace(setup, table=table) for setup in setups("pro", "club", 40)]
+        tell(f"Pro against club, {table.name}", played(games))
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (blitz, club, late, colours, steps)}
+    parts = {part.__name__: part for part in (blitz, club, late, colours, steps, tables)}
     with scratch_home() as home:
         for name in sys.argv[1:] or parts:
             parts[name](Path(home))

@@ -1,6 +1,7 @@
 """`fuzbai drill` and `fuzbai urdf`."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +10,10 @@ import typer
 from fuzbai_app.agents.roster import checked
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table
-from fuzbai_app.match.drills import DRILLS, SPARRING_PARTNER, Training
+from fuzbai_app.match.drills import DRILLS, SPARRING_PARTNER, drill_named
 from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.match.training import Training
+from fuzbai_app.table.params import fit_together
 
 
 def drill(
@@ -19,6 +22,7 @@ def drill(
     attempts: Annotated[int, typer.Option(min=1, help="Situations in each drill.")] = 100,
     seed: options.Seed = 0,
     params: options.ParamsFile = None,
+    table: options.TableName = None,
     jobs: options.Jobs = 1,
     as_json: options.Json = False,
 ) -> None:
@@ -26,8 +30,8 @@ def drill(
     from fuzbai_app.cli.batches import play_and_report
 
     seats, names = (Seat(checked(agent)), Seat(SPARRING_PARTNER)), [only.lower()] if only else list(DRILLS)
-    table = options.load_params(params)
-    setups = [Setup(seats, params=table, seed=seed, training=Training(name, attempts=attempts)) for name in names]
+    game = Setup(seats, params=options.load_params(params), seed=seed, table=options.load_table(table))
+    setups = [replace(game, task=Training(drill_named(name), attempts=attempts)) for name in names]
     play_and_report(
         setups,
         "drills",
@@ -37,7 +41,7 @@ def drill(
 
 
 def _print_scores(scores: dict[str, int], attempts: int, as_json: bool) -> None:
-    from fuzbai_app.match.record import interval, rate_text
+    from fuzbai_app.match.win_rate import interval, rate_text
 
     if as_json:
         print(
@@ -58,12 +62,15 @@ def _print_scores(scores: dict[str, int], attempts: int, as_json: bool) -> None:
 def urdf(
     output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")] = Path("fuzbai.urdf"),
     params: options.ParamsFile = None,
+    table: options.TableName = None,
     force: options.Force = False,
 ) -> None:
     """Write the table and its eight jointed rods as a URDF."""
     from fuzbai_app.sim.urdf import ramp_file, save_urdf
 
+    fitted, shape = fit_together(options.load_params(params), options.load_table(table))
     options.check_output(output, force, [], (".urdf",))
-    options.check_output(ramp_file(output), force, [])
-    save_urdf(output, options.load_params(params))
-    print(f"Wrote {output} and {ramp_file(output)}")
+    if shape.ramps:
+        options.check_output(ramp_file(output), force, [])
+    save_urdf(output, fitted, shape)
+    print(f"Wrote {output} and {ramp_file(output)}" if shape.ramps else f"Wrote {output}")

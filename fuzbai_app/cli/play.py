@@ -7,6 +7,7 @@ import typer
 from fuzbai_app.agents.roster import HUMAN, REMOTE, checked
 from fuzbai_app.cli import options
 from fuzbai_app.cli.serve import AllowHost
+from fuzbai_app.match.setup import check_playable
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.rest.guard import host_names
 from fuzbai_app.rest.ports import LOOPBACK, Ports
@@ -24,6 +25,7 @@ def play(
     goals: options.Goals = 5,
     rules: options.RulesName = RuleSet.TOURNAMENT,
     params: options.ParamsFile = None,
+    table: options.TableName = None,
     record: options.Record = None,
     start: options.Start = False,
     red_port: options.Port = Ports.red,
@@ -36,6 +38,7 @@ def play(
     from fuzbai_app.controllers.launch import Launch
 
     players = tuple(None if name is None else checked(name, HUMAN, REMOTE) for name in (red, blue))
+    check_playable(options.load_table(table))
     launch = Launch(
         players,
         Rules(rules, seconds, goals),
@@ -44,6 +47,7 @@ def play(
         start,
         record,
         ports=Ports(red_port, blue_port, manage_port, host, allowed_hosts=host_names(allow_host or ())),
+        table=table,
     )
 
     from fuzbai_app.ui.shell.app import open_window

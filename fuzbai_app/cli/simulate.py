@@ -28,6 +28,7 @@ def simulate(
     goals: options.Goals = 5,
     rules: options.RulesName = RuleSet.QUALIFICATION,
     params: options.ParamsFile = None,
+    table: options.TableName = None,
     record: options.Record = None,
     swap: Annotated[bool, typer.Option("--swap", help="Change colours after each game.")] = False,
     jobs: options.Jobs = 1,
@@ -39,18 +40,20 @@ def simulate(
     from fuzbai_app.match.batch import series
 
     seats = Seat(checked(red)), Seat(checked(blue))
-    setups = series(Setup(seats, Rules(rules, seconds, goals), options.load_params(params), seed, record), games, swap)
+    limits = Rules(rules, seconds, goals)
+    first = Setup(seats, limits, options.load_params(params), seed, record, table=options.load_table(table))
+    setups = series(first, games, swap)
     play_and_report(setups, "games", lambda done, wall: _print_results(done, wall, swap, as_json), jobs, scheduler)
 
 
 def _print_results(done: dict[int, "Result"], wall: float, swap: bool, as_json: bool) -> None:
-    from fuzbai_app.match.record import rate_text, record_of_first
+    from fuzbai_app.match.win_rate import rate_text, summary_of_first
 
     results = list(done.values())
-    record = record_of_first(results, swap, list(done))
+    summary = summary_of_first(results, swap, list(done))
     simulated = sum(r.simulated_seconds for r in results)
     if as_json:
-        games = {"games": [asdict(result) for result in results], "summary": asdict(record)}
+        games = {"games": [asdict(result) for result in results], "summary": asdict(summary)}
         print(json.dumps(games | {"simulated_seconds": simulated, "wall_seconds": wall}))
         return
     print_table(
@@ -68,7 +71,7 @@ def _print_results(done: dict[int, "Result"], wall: float, swap: bool, as_json: 
             for r in results
         ),
     )
-    print(f"\n{one_line(record.player)}: {record.won} won, {record.drawn} drawn, {record.lost} lost.")
-    print(f"Win rate {rate_text(record.won, len(results))}.")
-    print(f"Goals {record.goals_for} for and {record.goals_against} against; {record.fouls} fouls of its own.")
+    print(f"\n{one_line(summary.player)}: {summary.won} won, {summary.drawn} drawn, {summary.lost} lost.")
+    print(f"Win rate {rate_text(summary.won, len(results))}.")
+    print(f"Goals {summary.goals_for} for and {summary.goals_against} against; {summary.fouls} fouls of its own.")
     print(f"{simulated:.0f} s simulated in {wall:.1f} s, {simulated / wall:.0f} times real time.")

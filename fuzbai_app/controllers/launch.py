@@ -18,3 +18,4 @@ class Launch:
     record: Path | None = None  # None for the library
     review: tuple[Path, ...] | None = None  # open the Review screen, on these logs
     ports: Ports = field(default_factory=Ports)  # for remote seats
+    table: str | None = None  # as `--table` takes it; None keeps the one that was played on last

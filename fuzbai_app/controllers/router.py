@@ -1,16 +1,24 @@
 """From keys, mouse and gamepads to people's hands, in the directions that the screen shows. No Qt here."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 
 from fuzbai_app.agents.hand import Grip
 from fuzbai_app.agents.person import Input, Press
 from fuzbai_app.controllers.bindings import SIDES, Bindings
 from fuzbai_app.controllers.viewpoint import Viewpoint
 from fuzbai_app.table.teams import Team
-from fuzbai_app.ui.devices.gamepads import PadState, Stick
 
 Limb = tuple[Team, int]  # one hand of one team's person
+Stick = tuple[float, float]  # right, down
 _NOTCH = 120
+
+
+@dataclass(frozen=True)
+class PadState:
+    sticks: tuple[Stick, Stick] = ((0.0, 0.0), (0.0, 0.0))
+    triggers: tuple[bool, bool] = (False, False)
+    buttons: frozenset[str] = frozenset()
 
 
 class Router:

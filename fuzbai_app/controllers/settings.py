@@ -8,7 +8,8 @@ from typing import Annotated, Any, Literal
 import pydantic
 
 from fuzbai_app.agents.person import Scheme
-from fuzbai_app.runtime.files import replacing
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import cause, replacing
 from fuzbai_app.runtime.folders import data_folder
 
 MAX_NAME = 40
@@ -25,19 +26,21 @@ class Settings(pydantic.BaseModel):
     players: tuple[str, str] = ("rookie", "human")
     names: tuple[Name, Name] = ("Guest", "Player")
     scheme: Scheme = Scheme.AUTO
+    table: str = "fuzbai"  # as `--table` takes it
     speed: float = pydantic.Field(default=1.0, ge=0.25, le=1.0)
     view: Literal["top", "player", "orbit"] = "top"
     muted: bool = False
     record: bool = True
     recent: list[str] = []
     live_address: str = "http://127.0.0.1:23336"
-    drill_bests: dict[str, dict[str, int]] = {}  # by name, then by drill
+    drill_bests: dict[str, dict[str, int]] = {}  # by name, then by drill and table
     competition: str = ""  # the folder that was last open
     keys: dict[str, tuple[str, str]] = {}  # binding: (physical key, its label)
     pad_buttons: dict[str, str] = {}
     seen_controls: bool = False
     size: tuple[Pixels, Pixels] = (1280, 720)
     maximised: bool = False
+    _unread: str = ""  # why the file could not be opened. It may be sound, so it is not written over
 
     @staticmethod
     def path() -> Path:
@@ -53,10 +56,14 @@ class Settings(pydantic.BaseModel):
             return cls.model_validate(stored), ""
         except (FileNotFoundError, NotADirectoryError):
             return cls(), ""
+        except OSError as error:
+            settings = cls()
+            settings._unread = f"Cannot read {path}: {cause(error)}."
+            return settings, f"Your settings are not in use. {settings._unread}"
         except pydantic.ValidationError as error:
             faulty = {fault["loc"][:1] for fault in error.errors()}
             sound: dict[str, Any] = {} if () in faulty else {k: v for k, v in stored.items() if (k,) not in faulty}
-        except (OSError, ValueError, RecursionError):
+        except (ValueError, RecursionError):
             sound = {}
         kept = path.with_suffix(".damaged.json")
         with suppress(OSError):
@@ -64,5 +71,7 @@ class Settings(pydantic.BaseModel):
         return cls.model_validate(sound), f"Some settings could not be read and were reset. The old file is {kept}."
 
     def save(self) -> None:
+        if self._unread:
+            raise FuzbaiError(self._unread)
         with replacing(self.path()) as scratch:
             scratch.write_text(self.model_dump_json(indent=2), encoding="utf-8")

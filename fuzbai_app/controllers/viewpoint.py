@@ -8,10 +8,10 @@ import numpy as np
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.table import FUZBAI, Table
 from fuzbai_app.table.teams import Team
-from fuzbai_app.ui.viewport.models import WALL
 
 View = Literal["top", "player", "orbit"]
 VIEWS: dict[View, str] = {"top": "Top", "player": "Player's", "orbit": "Orbit"}
+WALL = 0.036  # how thick the cabinet's walls are drawn
 _SHOWN = 0.05  # of the cabinet beyond each goal line; the rest may be cut off
 
 

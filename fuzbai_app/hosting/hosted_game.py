@@ -11,7 +11,6 @@ from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.remote import Remote
 from fuzbai_app.hosting import messages as m
 from fuzbai_app.hosting.open_table import OpenTable, seat_view
-from fuzbai_app.match.drill_match import new_match
 from fuzbai_app.match.match import Match
 from fuzbai_app.match.seating import seat_player
 from fuzbai_app.match.setup import Setup
@@ -179,7 +178,7 @@ class HostedGame:
         self._seat(game.setup)
         self._relay_through(game.relays)
         self._game, self._told = replace(game, relays={}), 0
-        self.match = new_match(game.setup, self._players, self._warn)
+        self.match = Match(game.setup, self._players, self._warn)
         if self._open(game.ports) and game.start:
             self.match.start()
         self.match.set_curtain(self._curtain)

@@ -12,9 +12,9 @@ from numpy.typing import ArrayLike
 from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.remote import Remote
 from fuzbai_app.learning.policy import ACTIONS, HIGHEST, Vector, commands_of, observation_of
-from fuzbai_app.match.drill_match import new_match
 from fuzbai_app.match.match import Match
 from fuzbai_app.match.setup import Setup
+from fuzbai_app.match.training import Training
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.teams import Team
@@ -38,6 +38,7 @@ class EpisodeRunner:
         self._setup, self._ranges = setup, dict(randomise or {})
         for end in (0, 1):  # a bad key or range is refused now
             setup.params.changed({key: span[end] for key, span in self._ranges.items()})
+        self._is_drill = isinstance(setup.task, Training)
         self._players = [Remote(), opponent or Remote()]
         self.match: Match | None = None
         self.over = True
@@ -54,14 +55,14 @@ class EpisodeRunner:
             params = params.changed({key: float(random.uniform(*span)) for key, span in self._ranges.items()})
         self._stand_ready()
         # A drill goes on at the same table, since building one takes longer than an attempt.
-        if self.match and self._setup.training and self.over and not reseeded:
+        if self.match and self._is_drill and self.over and not reseeded:
             if self._ranges:
                 self.match.set_params(params)
         else:
             if self.match:
                 self.match.close()
             setup = replace(self._setup, params=params, seed=int(random.integers(2**62)))
-            self.match = new_match(setup, self._players, warnings.warn)
+            self.match = Match(setup, self._players, warnings.warn)
             self.match.start()
         self.over = False
         self._await_serve(self.match)
@@ -83,7 +84,7 @@ class EpisodeRunner:
         if match.referee.mode is PlayMode.PLAYING:
             match.tick()
         if match.referee.mode is not PlayMode.PLAYING:
-            self.over = bool(self._setup.training) or not match.referee.running
+            self.over = self._is_drill or not match.referee.running
             if not self.over:
                 self._stand_ready()
                 self._await_serve(match)
@@ -92,7 +93,7 @@ class EpisodeRunner:
     def ending(self) -> tuple[bool, bool]:
         """Terminated and truncated. The clock isn't observed, so running out of time is the second."""
         assert self.match is not None
-        time_up = not self._setup.training and self.match.referee.played >= self._setup.rules.seconds
+        time_up = not self._is_drill and self.match.referee.played >= self._setup.rules.seconds
         return self.over and not time_up, self.over and time_up
 
     def _stand_ready(self) -> None:

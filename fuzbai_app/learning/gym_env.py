@@ -8,8 +8,10 @@ import gymnasium
 from fuzbai_app.agents.roster import checked, make_agent
 from fuzbai_app.learning import episodes
 from fuzbai_app.learning.policy import Vector
-from fuzbai_app.match.drills import SPARRING_PARTNER, Training
+from fuzbai_app.match.drills import SPARRING_PARTNER, drill_named
 from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.match.task import Task
+from fuzbai_app.match.training import Training
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
@@ -31,9 +33,9 @@ class FuzbaiEnv(gymnasium.Env[Vector, Vector]):
         self.observation_space, self.action_space = episodes.observation_space(), episodes.action_space()
         seats, training = (
             (Seat("learner"), Seat(checked(opponent))),
-            None if task == "game" else Training(task, attempts=0),
+            Task() if task == "game" else Training(drill_named(task), attempts=0),
         )
-        setup = Setup(seats, Rules(RuleSet(rules), seconds, goals), params or Params(), training=training)
+        setup = Setup(seats, Rules(RuleSet(rules), seconds, goals), params or Params(), task=training)
         self.arena = episodes.EpisodeRunner(setup, make_agent(seats[1].player), randomise)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Vector, dict[str, Any]]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
-from fuzbai_app.match.drill_match import new_match
+from fuzbai_app.match.match import Match
 from fuzbai_app.match.seating import seat_player
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -42,7 +42,7 @@ def play_game(setup: Setup) -> Result:
     warnings: list[str] = []
     with ExitStack() as stack:
         players = [stack.enter_context(closing(seat_player(seat, warn=warnings.append))) for seat in setup.seats]
-        match = stack.enter_context(new_match(setup, players, warnings.append))
+        match = stack.enter_context(Match(setup, players, warnings.append))
         match.play()
     referee, (red, blue) = match.referee, setup.seats
     return Result(

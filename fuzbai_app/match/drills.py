@@ -1,38 +1,40 @@
 """Drills: seeded situations with a plain outcome. All is in the trainee's own view."""
 
 import math
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
 
 import numpy as np
 
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Role, Team
+from fuzbai_app.table.teams import Role
 
-MAX_ATTEMPTS = 100_000
 SPARRING_PARTNER = "club"
 Ball = tuple[float, float, float, float]  # x, y, vx, vy
 Outcome = tuple[bool, str] | None  # whether it succeeded, and why; None while it goes on
 _TIME = 6.0  # s for an attempt
 
 
-class Drill:
+class Drill(ABC):
     """Rods that take no part are lifted and stay so."""
 
-    task = ""
+    name: str  # a code, under which scores are stored
+    aim: str
     own: tuple[Role, ...] = ()
     rival: tuple[Role, ...] = ()
 
-    def serve(self, table: Table, random: np.random.Generator) -> Ball:
-        raise NotImplementedError
+    @abstractmethod
+    def serve(self, table: Table, random: np.random.Generator) -> Ball: ...
 
+    @abstractmethod
     def judge(self, table: Table, ball: Ball, seconds: float, at_attack: float) -> Outcome:
         """`at_attack` is for how long the ball has been in the attack's reach."""
-        raise NotImplementedError
 
 
 class Goalkeeping(Drill):
-    task, own = "Keep each shot out, with the goalkeeper alone.", (Role.GOALKEEPER,)
+    name = "goalkeeping"
+    aim = "Keep each shot out, with the goalkeeper alone."
+    own = (Role.GOALKEEPER,)
 
     def serve(self, table: Table, random: np.random.Generator) -> Ball:
         x, y, aim, speed = random.uniform((0.45, 0.2, -0.375, 1.6), (0.7, 0.8, 0.375, 4.0)).tolist()
@@ -52,7 +54,9 @@ def _rolling_at(table: Table, role: Role, random: np.random.Generator) -> Ball:
 
 
 class Shooting(Drill):
-    task, own, rival = f"Score from the attack within {_TIME:g} s.", (Role.ATTACK,), (Role.GOALKEEPER, Role.DEFENCE)
+    name = "shooting"
+    aim = f"Score from the attack within {_TIME:g} s."
+    own, rival = (Role.ATTACK,), (Role.GOALKEEPER, Role.DEFENCE)
 
     def serve(self, table: Table, random: np.random.Generator) -> Ball:
         return _rolling_at(table, Role.ATTACK, random)
@@ -67,7 +71,8 @@ class Shooting(Drill):
 
 
 class Passing(Drill):
-    task = f"Pass from midfield to attack within {_TIME:g} s, and keep the ball there for half a second."
+    name = "passing"
+    aim = f"Pass from midfield to attack within {_TIME:g} s, and keep the ball there for half a second."
     own, rival = (Role.MIDFIELD, Role.ATTACK), (Role.MIDFIELD,)
 
     def serve(self, table: Table, random: np.random.Generator) -> Ball:
@@ -82,17 +87,10 @@ class Passing(Drill):
         return (False, "Too slow") if seconds > _TIME and not at_attack else None
 
 
-DRILLS: dict[str, Drill] = {"goalkeeping": Goalkeeping(), "shooting": Shooting(), "passing": Passing()}
+DRILLS = {drill.name: drill for drill in (Goalkeeping(), Shooting(), Passing())}
 
 
-@dataclass(frozen=True)
-class Training:
-    drill: str
-    team: Team = Team.RED
-    attempts: int = 10
-
-    def __post_init__(self) -> None:
-        if self.drill not in DRILLS:
-            raise FuzbaiError(f"Unknown drill {self.drill!r}. Choose {', '.join(DRILLS)}.")
-        if not 0 <= self.attempts <= MAX_ATTEMPTS:  # 0 for no end
-            raise FuzbaiError(f"A drill has at most {MAX_ATTEMPTS} attempts, not {self.attempts}.")
+def drill_named(name: str) -> Drill:
+    if name not in DRILLS:
+        raise FuzbaiError(f"Unknown drill {name!r}. Choose {', '.join(DRILLS)}.")
+    return DRILLS[name]

@@ -1,4 +1,4 @@
-"""One game, a tick at a time. It knows nothing of the wall clock."""
+"""One game or other task, a tick at a time. It knows nothing of the wall clock."""
 
 import math
 import warnings
@@ -12,10 +12,8 @@ import numpy as np
 from fuzbai_app.agents.person import Person
 from fuzbai_app.agents.player import Player
 from fuzbai_app.match.setup import Setup
-from fuzbai_app.match.situation import put_ball, stand_rods
 from fuzbai_app.recording.log import Header, ParameterChange
 from fuzbai_app.recording.recorder import Recorder
-from fuzbai_app.referee.referee import Referee
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.sim.simulator import Simulator
 from fuzbai_app.table.commands import Command
@@ -37,7 +35,7 @@ class Match:
         self._recorded = 0
         cameras, serves, *seats = np.random.SeedSequence(setup.seed).generate_state(4).tolist()
         self.sim = Simulator(setup.params, cameras, setup.table)
-        self.referee = Referee(setup.rules, self.table)
+        self.referee = setup.task.referee(setup.rules, self.table)
         self.sim.remove_ball()
         self._serves = np.random.default_rng(serves)
         self._waited = 0
@@ -47,9 +45,8 @@ class Match:
         for team, player in self._seated:
             self.sim.set_human(team, isinstance(player, Person))
             player.begin(seats[team], self.table)
-        self._situation = setup.situation
-        if setup.situation:
-            stand_rods(self.sim, setup.situation)
+        setup.task.set_up(self.sim, players)
+        self._standing_still = setup.task.opening is not None
         self.frame = self.sim.state()
 
     @property
@@ -117,6 +114,7 @@ class Match:
                 self.sim.halt(team)
 
     def _order(self, team: Team, commands: Sequence[Command]) -> None:
+        commands = self.setup.task.allowed(team, commands)
         self.sim.command(team, commands)
         if self._recorder:
             for command in commands:
@@ -141,15 +139,8 @@ class Match:
             return
         if mode is not PlayMode.PLAYING:
             self._tend_ball(mode)
-        for team, player in () if self._situation else self._seated:
-            if isinstance(player, Person):
-                commands = player.move(self.table.view(team, self.frame))
-            else:
-                commands = player.act(sim.observe(team))
-                if self.curtain:
-                    continue
-            if commands:
-                self._order(team, commands)
+        if not self._standing_still:
+            self._ask_players()
         sim.step()
         self.frame = sim.state()
         self.referee.watch(self.frame)
@@ -157,13 +148,22 @@ class Match:
             red, blue = self._score = self.referee.score
             for team, player in self._seated:
                 player.scored((blue, red) if team else (red, blue))
-        if self.setup.situation and mode is PlayMode.PLAYING and self.referee.mode is PlayMode.SERVE:
-            self.referee.finish("The rally is over")
         if self._recorder:
             self._record_events(self._recorder)
             self._recorder.frame(self.frame, sim.observe(Team.RED))
             if self.referee.mode is PlayMode.FINISHED:
                 self._stop_recording()
+
+    def _ask_players(self) -> None:
+        for team, player in self._seated:
+            if isinstance(player, Person):
+                commands = player.move(self.table.view(team, self.frame))
+            else:
+                commands = player.act(self.sim.observe(team))
+                if self.curtain:
+                    continue
+            if commands:
+                self._order(team, commands)
 
     def _record_events(self, recorder: Recorder) -> None:
         for event in self.referee.events[self._recorded :]:
@@ -182,16 +182,7 @@ class Match:
         self._waited = self._waited + 1 if mode is PlayMode.SERVE else 0
         if self._waited >= SERVE_WAIT:
             self._waited = 0
-            self._serve()
-            self._situation, self.frame = None, self.sim.state()
+            self.setup.task.serve(self.sim, self._serves)
+            self._standing_still, self.frame = False, self.sim.state()
             for player in self.players:
                 player.served()
-
-    def _serve(self) -> None:
-        if self._situation:
-            put_ball(self.sim, self._situation)
-        else:
-            table = self.table
-            self.sim.place_ball(
-                table.length / 2, table.serve_y, *self._serves.uniform(-table.serve_speed, table.serve_speed, 2)
-            )

@@ -6,12 +6,16 @@ from pathlib import Path
 
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.agents.roster import REMOTE, is_file, shown
-from fuzbai_app.match.drills import Training
+from fuzbai_app.match.task import Task
 from fuzbai_app.referee.rules import Rules
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.params import Params, fit_together
 from fuzbai_app.table.table import FUZBAI, Table
+
+
+def check_playable(table: Table) -> None:
+    if not table.has_rods:
+        raise FuzbaiError(f"Nobody can play on {table.name}: its rods are unknown.")
 
 
 @dataclass(frozen=True)
@@ -32,14 +36,12 @@ class Setup:
     params: Params = field(default_factory=Params)
     seed: int = 0
     record: Path | None = None  # the folder for its log
-    situation: Frame | None = None  # if given, the game is one rally from here
-    training: Training | None = None  # if given, it is a drill
+    task: Task = field(default_factory=Task)
     unpaced: bool = False  # at full speed, and with its log kept safe by the wall clock alone
     table: Table = FUZBAI
 
     def __post_init__(self) -> None:
-        if not self.table.has_rods:
-            raise FuzbaiError(f"Nobody can play on {self.table.name}: its rods are unknown.")
+        check_playable(self.table)
 
     @cached_property
     def played_table(self) -> Table:

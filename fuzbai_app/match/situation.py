@@ -1,22 +1,52 @@
-"""Setting the twin up as a frame shows it, as far as the frame knows."""
+"""One rally from a frame, as far as the frame knows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from fuzbai_app.sim.simulator import MAX_BALL_SPEED, Simulator
+from fuzbai_app.agents.player import Player
+from fuzbai_app.match.task import Task
+from fuzbai_app.referee.judge import GameJudge
+from fuzbai_app.referee.referee import Referee
+from fuzbai_app.referee.rules import Rules
 from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.table import Table
+
+if TYPE_CHECKING:
+    from fuzbai_app.sim.simulator import Simulator
 
 
-def stand_rods(sim: Simulator, frame: Frame) -> None:
-    positions = np.nan_to_num(frame.rod_position, nan=0.5).clip(0, 1)
-    angles = np.where(np.isfinite(frame.rod_angle), frame.rod_angle, 0.0)
-    for index, (position, angle) in enumerate(zip(positions.tolist(), angles.tolist(), strict=True)):
-        sim.place_rod(index, position, wrap_angle(angle))
+class _OneRallyJudge(GameJudge):
+    def ending(self, score: tuple[int, int]) -> str:
+        return "The rally is over"
 
 
-def put_ball(sim: Simulator, frame: Frame) -> None:
-    """A frame has no spin, so the ball rolls."""
-    table, radius = sim.table, sim.table.ball_radius
-    x, y, z = np.nan_to_num(frame.ball_position).clip(radius, (table.length - radius, table.width - radius, 0.5))
-    vx, vy, vz = np.nan_to_num(frame.ball_velocity).clip(-MAX_BALL_SPEED / 2, MAX_BALL_SPEED / 2)
-    sim.place_ball(x, y, vx, vy, z=max(z, table.resting_height(x, y)), vz=vz)
+@dataclass(frozen=True)
+class Situation(Task):
+    frame: Frame
+
+    @property
+    def opening(self) -> Frame:
+        return self.frame
+
+    def set_up(self, sim: "Simulator", players: Sequence[Player]) -> None:
+        positions = np.nan_to_num(self.frame.rod_position, nan=0.5).clip(0, 1)
+        angles = np.where(np.isfinite(self.frame.rod_angle), self.frame.rod_angle, 0.0)
+        for index, (position, angle) in enumerate(zip(positions.tolist(), angles.tolist(), strict=True)):
+            sim.place_rod(index, position, wrap_angle(angle))
+
+    def referee(self, rules: Rules, table: Table) -> Referee:
+        return Referee(rules, table, judge=_OneRallyJudge(rules, table))
+
+    def serve(self, sim: "Simulator", random: np.random.Generator) -> None:
+        """A frame has no spin, so the ball rolls."""
+        from fuzbai_app.sim.simulator import MAX_BALL_SPEED
+
+        table, radius = sim.table, sim.table.ball_radius
+        furthest = table.length - radius, table.width - radius, 0.5
+        x, y, z = np.nan_to_num(self.frame.ball_position).clip(radius, furthest)
+        vx, vy, vz = np.nan_to_num(self.frame.ball_velocity).clip(-MAX_BALL_SPEED / 2, MAX_BALL_SPEED / 2)
+        sim.place_ball(x, y, vx, vy, z=max(z, table.resting_height(x, y)), vz=vz)

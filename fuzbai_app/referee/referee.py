@@ -1,14 +1,13 @@
-"""The referee keeps the clock and the play mode, and asks each rule about each frame."""
+"""The referee keeps the clock and the play mode, and asks a judge about each frame of play."""
 
 import math
 from dataclasses import dataclass
 
 from fuzbai_app.referee import possession
-from fuzbai_app.referee.goal import GoalRule
-from fuzbai_app.referee.rest import SPEED, RestRule
-from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
-from fuzbai_app.referee.spin import SpinRule
-from fuzbai_app.table.events import GOALS, STOPPAGES, Call, Event, fouls, tally
+from fuzbai_app.referee.judge import GameJudge, Judge
+from fuzbai_app.referee.rest import SPEED
+from fuzbai_app.referee.rules import PlayMode, Rules
+from fuzbai_app.table.events import GOALS, STOPPAGES, Call, Event, fouls
 from fuzbai_app.table.frames import LONGEST_FRAME, Frame
 from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
@@ -32,8 +31,9 @@ class Scoreboard:
 class Referee:
     """Works from frames alone, so it judges a real table as it does the twin."""
 
-    def __init__(self, rules: Rules, table: Table, spins: bool = True) -> None:
-        self.rules, self.table, self._spins = rules, table, spins
+    def __init__(self, rules: Rules, table: Table, spins: bool = True, judge: Judge | None = None) -> None:
+        self.rules, self.table = rules, table
+        self._judge = judge or GameJudge(rules, table, spins)
         self.mode = PlayMode.WAITING
         self.events: list[Event] = []
         self.score = self.fouls = (0, 0)
@@ -41,10 +41,10 @@ class Referee:
         self._time = self._stopped_at = 0.0
         self._ball_was_out = True
         self._before_pause = PlayMode.SERVE
-        self._new_rally()
 
     def scoreboard(self) -> Scoreboard:
-        timed = self._possession.rod if self.rules.calls_fouls and self.mode is PlayMode.PLAYING else None
+        count = self._judge.possession
+        timed = count.rod if count and self.mode is PlayMode.PLAYING else None
         return Scoreboard(
             self.mode,
             self.score,
@@ -52,7 +52,7 @@ class Referee:
             self.played,
             self.rules.seconds - self.played if self.rules.ends else None,
             timed.index if timed else None,
-            max(0.0, possession.LIMIT - self._possession.held),
+            max(0.0, possession.LIMIT - count.held) if count else possession.LIMIT,
             self._elapsed(),
         )
 
@@ -64,6 +64,15 @@ class Referee:
     @property
     def running(self) -> bool:
         return self.mode in (PlayMode.SERVE, PlayMode.PLAYING)
+
+    @property
+    def time(self) -> float:
+        """Of the last frame."""
+        return self._time
+
+    def ball_taken_out(self) -> None:
+        """Though no frame showed it, so the next ball on the field is a serve."""
+        self._ball_was_out = True
 
     def start(self) -> None:
         if self.mode is PlayMode.WAITING:
@@ -91,7 +100,7 @@ class Referee:
         """Judge the next frame. What is called is appended to `events`."""
         seconds, self._time = min(frame.time - self._time, LONGEST_FRAME), frame.time
         if self.mode is PlayMode.PLAYING:
-            self._judge(frame, seconds)
+            self._watch_rally(frame, seconds)
         elif self.mode is PlayMode.SERVE:
             self._await_serve(frame)
 
@@ -106,19 +115,15 @@ class Referee:
             if self.fouls[event.team] > FREE_FOULS:
                 reason = f"{event.team.label.title()}'s foul number {self.fouls[event.team]}"
                 self.call(Event(event.time, Call.PENALTY_GOAL, reason, event.team.opponent))
-        elif event.call in GOALS:
-            self.score = tally(self.events)
+        elif event.call in GOALS and event.team is not None:
+            red, blue = self.score
+            self.score = (red, blue + 1) if event.team else (red + 1, blue)
             if self.rules.ends and 0 < self.rules.goals <= max(self.score):
                 self.finish(f"{self.rules.goals} goal{'s' * (self.rules.goals > 1)} reached")
 
     def finish(self, reason: str) -> None:
         red, blue = self.score
         self.call(Event(self._time, Call.FINISH, reason, None if red == blue else Team(blue > red)))
-
-    def _new_rally(self) -> None:
-        self._goal, self._spin = GoalRule(self.table), SpinRule(self.table)
-        self._possession = possession.PossessionRule()
-        self._rest = RestRule(in_reach_too=self.rules.kind is RuleSet.QUALIFICATION)
 
     def _await_serve(self, frame: Frame) -> None:
         x, y, _ = frame.ball_position.tolist()
@@ -128,37 +133,20 @@ class Referee:
             frame.time - self._stopped_at > _PICK_UP and math.hypot(*frame.ball_velocity[:2]) > 2 * SPEED
         ):
             self.mode = PlayMode.PLAYING
-            self._new_rally()
+            self._judge.new_rally()
             self.call(Event(frame.time, Call.SERVE))
 
-    def _judge(self, frame: Frame, seconds: float) -> None:
-        time, rules = frame.time, self.rules
-        x, y, z = frame.ball_position.tolist()
-        vx, vy, _ = frame.ball_velocity.tolist()
+    def _watch_rally(self, frame: Frame, seconds: float) -> None:
+        rules, judge = self.rules, self._judge
         self.played += seconds
         time_up = rules.ends and self.played >= rules.seconds - 1e-6
         if time_up:
             self.played = rules.seconds
-
-        rod = self.table.rod_in_reach(x, y) if math.isfinite(x + y) else None
-        event = self._goal.watch(time, x, y, z, vx, vy)
-        if rules.calls_fouls:
-            foul = (self._spin.watch(frame) if self._spins else None) or self._possession.watch(time, seconds, rod)
-            event = self._weigh(event, foul, time)
-        if event is None and self._goal.scorer is None:
-            event = self._rest.watch(time, seconds, math.hypot(vx, vy), rod)
-        if event is not None:
+        if event := judge.watch(frame, seconds):
             self.call(event)
+        rally_over = self.mode is PlayMode.SERVE
         # A ball that crossed the line in time still gets to settle.
-        if time_up and self.running and (self._goal.scorer is None or self.mode is PlayMode.SERVE):
+        if time_up and self.running and (rally_over or judge.scorer is None):
             self.finish("Time is up")
-
-    def _weigh(self, goal: Event | None, foul: Event | None, time: float) -> Event | None:
-        """A foul cancels the goal scored with it, so a goal waits for the swing to end."""
-        if foul is None:
-            return None if goal and goal.call is Call.GOAL and self._spin.following_through(time) else goal
-        if self._goal.scorer is None:
-            return foul
-        if self._goal.scorer is not foul.team:
-            return goal  # a team can't undo a goal against it by fouling
-        return Event(time, Call.FOUL, f"{foul.reason}, so the goal is cancelled", foul.team, foul.rod)
+        elif rally_over and (reason := judge.ending(self.score)):
+            self.finish(reason)

@@ -9,6 +9,8 @@ from fuzbai_app.agents.person import Input, Person, Press, Scheme
 from fuzbai_app.agents.roster import make_agent
 from fuzbai_app.match.match import Match
 from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.match.situation import Situation
+from fuzbai_app.match.task import Task
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.table.table import FUZBAI
 from tests.support import frame
@@ -16,7 +18,8 @@ from tests.support import frame
 
 def seated(scheme=Scheme.AUTO, situation=None, against="idle", seed=0):
     person = Person(scheme)
-    match = Match(Setup((Seat("human"), Seat(against)), seed=seed, situation=situation), [person, make_agent(against)])
+    task = Situation(situation) if situation else Task()
+    match = Match(Setup((Seat("human"), Seat(against)), seed=seed, task=task), [person, make_agent(against)])
     if situation:
         match.referee.start()
         while match.referee.mode is not PlayMode.PLAYING:

@@ -6,9 +6,10 @@ from distributed import LocalCluster
 
 from fuzbai_app import Team
 from fuzbai_app.match.batch import Result, play_game
-from fuzbai_app.match.drills import DRILLS, Training
-from fuzbai_app.match.record import interval, record_of_first
+from fuzbai_app.match.drills import DRILLS
 from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.match.training import Training
+from fuzbai_app.match.win_rate import interval, summary_of_first
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.sim.bullet.engine import bullet
 from tests.support import fuzbai
@@ -20,7 +21,7 @@ def test_wilsons_interval_matches_the_published_example():
 
 def test_a_record_follows_its_player_across_colours():
     game = Result(0, "a", "b", (5, 1), 60, (2, 0), 0, None, 60, [])
-    record = record_of_first([game, game, replace(game, score=(2, 2))], swap=True)
+    record = summary_of_first([game, game, replace(game, score=(2, 2))], swap=True)
     assert (record.won, record.drawn, record.lost, record.goals_for, record.goals_against, record.fouls) == (
         1,
         1,
@@ -36,7 +37,7 @@ def test_a_record_follows_its_player_across_colours():
 def test_a_drill_tells_playing_from_standing_still_on_either_side(drill, team):
     def successes(player):
         seats = (Seat(player), Seat("club"))[:: team.forward]
-        score = play_game(Setup(seats, training=Training(drill, team, 12))).score
+        score = play_game(Setup(seats, task=Training(DRILLS[drill], team, 12))).score
         assert sum(score) == 12
         return score[team]
 
@@ -45,7 +46,7 @@ def test_a_drill_tells_playing_from_standing_still_on_either_side(drill, team):
 
 def test_a_record_with_games_missing_knows_who_was_red():
     game = Result(1, "b", "a", (1, 5), 60, (0, 2), 0, None, 60, [])
-    record = record_of_first([game, game], swap=True, numbers=[1, 3])
+    record = summary_of_first([game, game], swap=True, numbers=[1, 3])
     assert record.player == "a"
     assert record.won == 2
 

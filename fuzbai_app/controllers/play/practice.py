@@ -1,22 +1,48 @@
 """Playing on from a moment of a log."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fuzbai_app.agents.roster import BUILT_IN
+from fuzbai_app.controllers.calls import headline
+from fuzbai_app.controllers.play.activity import Activity, Setting
+from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, briefing, last_call, names
+from fuzbai_app.controllers.play.session import Session
+from fuzbai_app.match.setup import Setup
+from fuzbai_app.match.situation import Situation
 from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.events import STOPPAGES, Call
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.params import Params, specs
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
+
+_LEAVE = "Back to games", Choice.END
 
 
 @dataclass(frozen=True)
-class Practice:
+class Practice(Activity):
     frame: Frame
     params: Params  # as they were at that moment
-    side: Team  # the person's
+    table: Table
+    side: Team  # the person's, at first
     opponent: str
+
+    open_settings = Setting.PLAYERS | Setting.SPEED | Setting.PARAMETERS
+
+    def setup(self, chosen: Setup) -> Setup:
+        task, rules = Situation(self.frame), Rules(RuleSet.FREE)
+        return replace(chosen, rules=rules, params=self.params, record=None, task=task, table=self.table)
+
+    def opening_card(self, session: Session, start: Offer) -> Prompt:
+        detail = "You get one rally from this moment, as often as you like. The panel changes sides."
+        return briefing(session, detail, [start, _LEAVE])
+
+    def closing_card(self, session: Session, key: str) -> Prompt:
+        outcome = last_call(session, *STOPPAGES - {Call.FINISH})
+        return Prompt(headline(outcome, names(session)), "", [(f"Try again ({key})", Choice.START), _LEAVE])
 
 
 def practice_at(frame: Frame, log: MatchLog, usual: Params) -> Practice:
@@ -35,4 +61,4 @@ def practice_at(frame: Frame, log: MatchLog, usual: Params) -> Practice:
     # The side that a person played, or else one that no built-in agent had. Blue, if that leaves both or neither.
     sides = people or [team for team in Team if team not in built_in]
     side = Team.RED if sides == [Team.RED] else Team.BLUE
-    return Practice(frame, params, side, built_in.get(side.opponent, "club"))
+    return Practice(frame, params, log.table, side, built_in.get(side.opponent, "club"))

@@ -118,8 +118,8 @@ class Session:
             1.0, (time.perf_counter() - last.stamp) * (1.0 if self.setup.needs_real_time else self._speed.share) / TICK
         )
         frame = last.frame if self.board.mode is PlayMode.PAUSED else between(before.frame, last.frame, share)
-        if self.setup.situation and self.board.mode in (PlayMode.WAITING, PlayMode.SERVE):
-            return Scene(self.setup.situation, table, last.held)
+        if (opening := self.setup.task.opening) and self.board.mode in (PlayMode.WAITING, PlayMode.SERVE):
+            return Scene(opening, table, last.held)
         path = np.array([snapshot.frame.ball_position for snapshot in self._recent])
         path[-1] = frame.ball_position
         return Scene(frame, table, last.held, [trail(path[np.isfinite(path[:, 0])])])

@@ -1,24 +1,15 @@
 """Gamepads through SDL, which may come and go at any time."""
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 from fuzbai_app.controllers.bindings import PAD_BUTTONS
+from fuzbai_app.controllers.router import PadState
 from fuzbai_app.ui.devices.sdl import sdl2
 
 DEAD_ZONE = 0.18
 _BUTTONS = {name: sdl2.SDL_GameControllerGetButtonFromString(name.encode()) for name in PAD_BUTTONS}
 _CROSS = tuple(sdl2.SDL_GameControllerGetButtonFromString(n) for n in (b"dpleft", b"dpright", b"dpup", b"dpdown"))
-
-Stick = tuple[float, float]  # right, down
-
-
-@dataclass(frozen=True)
-class PadState:
-    sticks: tuple[Stick, Stick] = ((0.0, 0.0), (0.0, 0.0))
-    triggers: tuple[bool, bool] = (False, False)
-    buttons: frozenset[str] = frozenset()
 
 
 def _live(raw: int) -> float:

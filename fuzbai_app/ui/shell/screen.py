@@ -1,32 +1,20 @@
 """What the window needs of each screen, and what it lends them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 from PySide6.QtWidgets import QWidget
 
 from fuzbai_app.controllers.bindings import Bindings
+from fuzbai_app.controllers.play.fixture import Fixture
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.controllers.tuning import Tuning
-from fuzbai_app.match.setup import Setup
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.ui.devices.gamepads import Gamepads
 from fuzbai_app.ui.viewport.widget import TableView
-
-
-@dataclass(frozen=True)
-class Fixture:
-    """A competition's game of people against an agent, lent to the screen where it is played."""
-
-    title: str
-    setup: Setup
-    show: Callable[[Frame, Scoreboard], None]  # for the audience
-    finish: Callable[[tuple[int, int], Path | None], None]
-    relay: Callable[[], Any] | None  # makes a pipe to the agent's port, if it is remote
 
 
 class Shell(Protocol):

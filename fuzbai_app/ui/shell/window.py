@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.controllers.parameter_sets import set_path
+from fuzbai_app.controllers.play.fixture import Fixture, FixtureGame
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.controllers.tuning import Tuning
 from fuzbai_app.controllers.viewpoint import View
@@ -25,7 +26,7 @@ from fuzbai_app.ui.devices.gamepads import Gamepads
 from fuzbai_app.ui.devices.sound import Speaker
 from fuzbai_app.ui.screens.play.screen import PlayScreen
 from fuzbai_app.ui.shell.menus import Menus
-from fuzbai_app.ui.shell.screen import AppContext, Fixture, Screen
+from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.widgets.file_dialogs import files_to_open
 
 if TYPE_CHECKING:
@@ -123,7 +124,7 @@ class MainWindow(QMainWindow):
         self.competition()
 
     def play_fixture(self, fixture: Fixture) -> None:
-        self.playing().host(fixture)
+        self.playing().play(FixtureGame(fixture))
 
     def follow_fixture(self, fixture: Fixture) -> None:
         self.live().follow(fixture)

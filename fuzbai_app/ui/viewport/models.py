@@ -3,6 +3,7 @@
 from functools import cache
 from itertools import pairwise
 
+from fuzbai_app.controllers.viewpoint import WALL
 from fuzbai_app.drawing import colours
 from fuzbai_app.table.figure import Figure
 from fuzbai_app.table.ramps import CORNER_FACES, SIDE_RAMP
@@ -11,7 +12,6 @@ from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.viewport.mesh import Mesh, bar, box, joined, loft, moved, patch, polygon, sphere
 
-WALL = 0.036  # thickness
 _BACK = 0.014  # thickness of a goal's back
 _WHITE = "#ffffff"
 _STEEL = "#9ba5b0"

@@ -7,6 +7,7 @@ from PySide6.QtCore import QMetaMethod, QPoint, Signal
 from PySide6.QtWidgets import QComboBox, QToolTip
 
 from fuzbai_app.controllers.tables import is_own, table_titles
+from fuzbai_app.match.setup import check_playable
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.table import FUZBAI, Table
 from fuzbai_app.table.table_file import DEFAULT, load_table
@@ -38,8 +39,8 @@ class TableChooser(QComboBox):
     def select(self, source: str) -> None:
         """A table that can't be used raises, and the choice stays as it was."""
         table = load_table(source)
-        if self._needs_rods and not table.has_rods:
-            raise FuzbaiError(f"Nobody can play on {table.name}: its rods are unknown.")
+        if self._needs_rods:
+            check_playable(table)
         is_file = Path(source).suffix.lower() == ".toml"
         self._table, self.source = table, str(Path(source).absolute()) if is_file else source.strip().lower()
         self._fill()

@@ -105,7 +105,8 @@ class TableEditor(Dialog):
 
     def _add_box(self, measure: Measure, value: float, limits: tuple[float, float], title: str) -> QSpinBox:
         scale, suffix = (1, "") if measure[1] == "figures" else (1000, " mm")
-        box = self.boxes[measure] = QSpinBox(suffix=suffix, accessibleName=title)
+        box = self.boxes[measure] = QSpinBox(suffix=suffix)
+        box.setAccessibleName(title)
         box.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
         box.setRange(round(limits[0] * scale), round(limits[1] * scale))
         box.setValue(round(value * scale))

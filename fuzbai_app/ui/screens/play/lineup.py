@@ -1,4 +1,4 @@
-"""Who plays, under which rules and with which controls."""
+"""Who plays, on which table, under which rules and with which controls."""
 
 from dataclasses import replace
 
@@ -7,14 +7,19 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QSlider, QWidget
 
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.agents.roster import HUMAN, REMOTE, is_file
+from fuzbai_app.controllers.play.activity import Activity, Setting
+from fuzbai_app.controllers.play.drill import DrillRound
+from fuzbai_app.controllers.play.game import Game
 from fuzbai_app.controllers.settings import MAX_NAME, Settings
 from fuzbai_app.drawing import colours
-from fuzbai_app.match.drills import DRILLS, Training
+from fuzbai_app.match.drills import DRILLS
 from fuzbai_app.match.setup import Seat
+from fuzbai_app.match.training import Training
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.widgets.basic import choose, chooser, label, row
 from fuzbai_app.ui.widgets.player_chooser import PlayerChooser
+from fuzbai_app.ui.widgets.table_chooser import TableChooser
 
 _RULES = {
     RuleSet.TOURNAMENT: ("Tournament", "With fouls for holding the ball and for spinning"),
@@ -55,6 +60,9 @@ class Lineup(QWidget):
                 box.setItemData(n, tip, Qt.ItemDataRole.ToolTipRole)
         for name in DRILLS:
             self.rule_set.addItem(f"Drill: {name}", name)
+        self.tables = TableChooser(needs_rods=True)
+        self.tables.changed.connect(self._table_chosen)
+        self._form.addRow("Table", self.tables)
         self._form.addRow("Rules", self.rule_set)
         self._form.addRow("Controls", self.scheme)
 
@@ -96,16 +104,27 @@ class Lineup(QWidget):
         """The trainee is blue, unless only red is a person."""
         red, blue = (box.currentData() == HUMAN for box in self.players)
         drill = self.rule_set.currentData()
-        return Training(drill, Team(blue or not red)) if drill in DRILLS else None
+        return Training(DRILLS[drill], Team(blue or not red)) if drill in DRILLS else None
+
+    def activity(self) -> Activity:
+        training = self.training()
+        return DrillRound(training, self._settings) if training else Game()
+
+    def set_table(self, source: str) -> None:
+        self.tables.select(source)
+        self._table_chosen()
 
     def set_player(self, team: Team, player: str) -> None:
         self.players[team].select(player)
         self._chosen()
 
-    def lock(self, locked: bool) -> None:
-        for widget in (*self.players, *self.names, self.rule_set, self.scheme):
+    def offer(self, settings: Setting, locked: bool) -> None:
+        self.setVisible(Setting.PLAYERS in settings)
+        self._form.setRowVisible(self.tables, Setting.TABLE in settings)
+        self._form.setRowVisible(self.rule_set, Setting.RULES in settings)
+        for widget in (*self.players, *self.names, self.tables, self.rule_set, self.scheme):
             widget.setEnabled(not locked)
-        if training := self.training():
+        if Setting.RULES in settings and (training := self.training()):
             self.players[training.team.opponent].setEnabled(False)
 
     def _arrange(self) -> None:
@@ -131,6 +150,10 @@ class Lineup(QWidget):
         self._arrange()
         self._settings.players = self.players[0].currentData(), self.players[1].currentData()
         self._settings.scheme = Scheme(self.scheme.currentData())
+        self.changed.emit()
+
+    def _table_chosen(self) -> None:
+        self._settings.table = self.tables.source
         self.changed.emit()
 
     def _speed_moved(self, twentieths: int) -> None:

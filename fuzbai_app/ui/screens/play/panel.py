@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame, QPushButton
 
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.agents.roster import HUMAN, REMOTE
+from fuzbai_app.controllers.play.activity import Setting
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.rules import PlayMode, Rules
 from fuzbai_app.ui.devices.legend import Legend
@@ -56,16 +57,15 @@ class Panel(QFrame):
     def show_tuning(self, name: str) -> None:
         self.parameters.setText(f"Parameters: {name[:22]}".replace("&", "&&"))
 
-    def show_mode(self, mode: PlayMode, setup: Setup, lent: bool) -> None:
-        """If the table is `lent` to a competition, that decides who plays and how."""
+    def show_mode(self, mode: PlayMode, setup: Setup, offered: Setting) -> None:
         under_way = mode not in (PlayMode.WAITING, PlayMode.FINISHED)
         self.main.setText(_MAIN.get(mode, "Pause"))
-        self.lineup.lock(under_way)
-        self.lineup.setVisible(not lent)
-        self.parameters.setVisible(not lent)
+        self.lineup.offer(offered, locked=under_way)
+        self.parameters.setVisible(Setting.PARAMETERS in offered)
         self.restart.setEnabled(under_way)
         self.end.setEnabled(under_way)
-        self.remote.show_seats([seat.player == REMOTE and not lent for seat in setup.seats], under_way)
+        own_ports = Setting.PLAYERS in offered
+        self.remote.show_seats([own_ports and seat.player == REMOTE for seat in setup.seats], under_way)
         self.legend.setVisible(self.remote.isHidden() and any(seat.player == HUMAN for seat in setup.seats))
         self.legend.refresh(key_titles(setup))
 

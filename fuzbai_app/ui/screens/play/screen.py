@@ -7,23 +7,23 @@ from PySide6.QtCore import Qt, QTimer
 
 from fuzbai_app.agents.person import Input, Press, Scheme
 from fuzbai_app.agents.roster import HUMAN
-from fuzbai_app.controllers.calls import headline, is_news
+from fuzbai_app.controllers.calls import is_news
 from fuzbai_app.controllers.launch import Launch
-from fuzbai_app.controllers.play.cards import Choice, next_level, paused_by_person, prompt
-from fuzbai_app.controllers.play.drill_scores import keep_best
-from fuzbai_app.controllers.play.practice import Practice, practice_at
+from fuzbai_app.controllers.play.activity import Activity, Setting
+from fuzbai_app.controllers.play.cards import Choice, paused_by_person
+from fuzbai_app.controllers.play.game import next_level
+from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.drawing.score_strip import ScoreStrip
 from fuzbai_app.hosting.messages import Called, Do, HandInput, Hosting, Pause, Renewed, Snapshot, Speed
-from fuzbai_app.match.drills import SPARRING_PARTNER
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.match.setup import Setup
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
+from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.rest.manager import Curtain
 from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
 from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.folders import logs_folder
-from fuzbai_app.table.events import GOALS, Call
+from fuzbai_app.table.events import Call
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.devices.controls import Controls
@@ -31,7 +31,7 @@ from fuzbai_app.ui.devices.legend import Legend
 from fuzbai_app.ui.devices.sound import impact
 from fuzbai_app.ui.screens.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.screens.play.panel import Panel, key_titles
-from fuzbai_app.ui.shell.screen import AppContext, Fixture, Screen
+from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.viewport.widget import TableView
 from fuzbai_app.ui.widgets.basic import column, row
 from fuzbai_app.ui.widgets.notices import Notice
@@ -48,14 +48,15 @@ class PlayScreen(Screen):
         self._context = context
         self.sliders: TuningPanel | None = None
         self._seed = secrets.randbelow(10**6) if launch.seed is None else launch.seed
-        self.practice: Practice | None = None
-        self.fixture: Fixture | None = None
+        self._handed: Activity | None = None  # by another screen, in place of what the panel chooses
         self.view, self.strip, self.notice = TableView(), ScoreStrip(), Notice()
         self.panel = Panel(context, launch.rules, self.view)
         for team, player in zip(Team, launch.players, strict=True):
             if player:
                 self.panel.lineup.set_player(team, player)
-        self.session = Session(self._setup(), launch.ports)
+        self._choose_table(launch.table or context.settings.table)
+        self.activity = self.panel.lineup.activity()
+        self.session = Session(self.activity.setup(self._chosen_setup()), launch.ports)
         self.panel.remote.network.setChecked(launch.ports.host != LOOPBACK)
         self.panel.remote.host_names.show_names(launch.ports.allowed_hosts)
         self._help = Legend(context.bindings, mouse=True)
@@ -63,11 +64,11 @@ class PlayScreen(Screen):
         lay_over(self.view, self.banner, self.card)
         self._row = row(column(self.strip, self.notice, self.view, spacing=0), self.panel, spacing=0)
         self.setLayout(self._row)
-        self.controls = Controls(self, self.view, context, self._feel)
+        self.controls = Controls(self, self.view, context, self._send_input)
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=_FRAME_MS)
         self._shown: object = None
         self._person_was_playing = False
-        self._drawn = b""
+        self._drawn: object = None
         self._connect()
         self.new_game(start=launch.start)
         self._timer.start()
@@ -80,6 +81,7 @@ class PlayScreen(Screen):
         self.panel.restart_pressed.connect(self.restart)
         self.panel.end_pressed.connect(self.end_game)
         self.panel.lineup.changed.connect(self.new_game)
+        self.panel.lineup.tables.refused.connect(self.notice.say)
         self.panel.lineup.speed_changed.connect(lambda share: self.session.send(Speed(share)))
         self.panel.remote.curtain.clicked.connect(self.cross_curtain)
         self.panel.remote.network.clicked.connect(self._open_ports)
@@ -101,18 +103,18 @@ class PlayScreen(Screen):
     def set_full_screen(self, full: bool) -> None:
         self.panel.setVisible(not full)
 
-    def _setup(self) -> Setup:
-        lineup, context, practice = self.panel.lineup, self._context, self.practice
-        if self.fixture:
-            return self.fixture.setup
-        if practice:
-            return Setup(lineup.seats(), Rules(RuleSet.FREE), practice.params, self._seed, situation=practice.frame)
-        if training := lineup.training():
-            trainee, partner = lineup.seats()[training.team], Seat(SPARRING_PARTNER, "Misses")
-            seats = (partner, trainee) if training.team else (trainee, partner)
-            return Setup(seats, lineup.rules(), context.tuning.params, self._seed, training=training)
+    def _choose_table(self, source: str) -> None:
+        try:
+            self.panel.lineup.set_table(source)
+        except FuzbaiError as error:
+            self.notice.say(f"You are on FuzbAI's table, since yours can't be used. {error}")
+
+    def _chosen_setup(self) -> Setup:
+        lineup, context = self.panel.lineup, self._context
         folder = context.logs or (logs_folder() if context.settings.record else None)
-        return Setup(lineup.seats(), lineup.rules(), context.tuning.params, self._seed, folder)
+        return Setup(
+            lineup.seats(), lineup.rules(), context.tuning.params, self._seed, folder, table=lineup.tables.table
+        )
 
     @property
     def names(self) -> tuple[str, str]:
@@ -120,9 +122,12 @@ class PlayScreen(Screen):
         return red.label, blue.label
 
     def new_game(self, start: bool = False) -> None:
-        setup = self._setup()
-        self.session.send(Speed(1.0 if self.fixture else self._context.settings.speed))
-        self.session.new_game(setup, start, self.fixture.relay() if self.fixture and self.fixture.relay else None)
+        activity = self.activity = self._handed or self.panel.lineup.activity()
+        setup = activity.setup(self._chosen_setup())
+        self.session.send(Speed(self._context.settings.speed if Setting.SPEED in activity.open_settings else 1.0))
+        self.session.new_game(setup, start, activity.relay())
+        if self.sliders and Setting.PARAMETERS not in activity.open_settings:
+            self.sliders.hide()
         people = self.session.people
         self.controls.router.seat(people, any(setup.seats[team].scheme is Scheme.TWO_HANDED for team in people))
         self.view.viewpoint.side = people[0] if len(people) == 1 else Team.RED
@@ -138,37 +143,30 @@ class PlayScreen(Screen):
         self.show_state(anew=True)
 
     def restart(self) -> None:
-        if self.fixture and self.session.board.mode is PlayMode.FINISHED:
-            self._leave_fixture()  # a rematch would overwrite its result
+        if self.session.board.mode is PlayMode.FINISHED and not self.activity.repeatable:
+            self._leave_fixture()
         else:
             self.new_game(start=True)
 
-    def end_game(self) -> None:
-        self.practice = self.fixture = None
-        self.new_game()
-
-    def host(self, fixture: Fixture) -> None:
-        self.practice, self.fixture = None, fixture
-        if self.sliders:
-            self.sliders.hide()
+    def play(self, activity: Activity) -> None:
+        """In place of what the panel chooses, until the person ends it."""
+        self._handed = activity
         self.new_game()
         self.view.setFocus()
+
+    def end_game(self) -> None:
+        self._handed = None
+        self.new_game()
 
     def _leave_fixture(self) -> None:
         self.end_game()
         self._context.shell.show_competition()
 
-    def _enter_result(self, fixture: Fixture) -> None:
-        try:
-            fixture.finish(self.session.called_score, self.session.log)
-        except FuzbaiError as error:
-            self.notice.say(f"The score was not entered, so enter it by hand. {error}")
-
     def take_over(self, frame: Frame, log: MatchLog) -> None:
-        self.fixture = None
-        self.practice = practice_at(frame, log, self._context.tuning.params)
-        self.panel.lineup.set_player(self.practice.side, HUMAN)
-        self.panel.lineup.set_player(self.practice.side.opponent, self.practice.opponent)
+        practice = practice_at(frame, log, self._context.tuning.params)
+        self.play(practice)
+        self.panel.lineup.set_player(practice.side, HUMAN)
+        self.panel.lineup.set_player(practice.side.opponent, practice.opponent)
 
     def toggle(self) -> None:
         """Start, pause, resume or play again: whichever comes next."""
@@ -193,7 +191,7 @@ class PlayScreen(Screen):
         self.sliders.setVisible(self.sliders.isHidden())
 
     def _tuned(self) -> None:
-        if not self.fixture:
+        if Setting.PARAMETERS in self.activity.open_settings:
             self.session.tune(self._context.tuning.params)
         self.panel.show_tuning(self._context.tuning.name)
 
@@ -226,7 +224,7 @@ class PlayScreen(Screen):
         if self.session.people:
             self.session.send(Pause(reason))
 
-    def _feel(self, team: Team, news: Input) -> None:
+    def _send_input(self, team: Team, news: Input) -> None:
         if isinstance(news.action, Press) and self.card.guarded:
             self.card.guard()
         if not (isinstance(news.action, Press) and self.session.board.mode is PlayMode.PAUSED):
@@ -251,8 +249,7 @@ class PlayScreen(Screen):
             elif isinstance(report, Problem):
                 lost = self.session.log and report.fatal
                 self.notice.say(report.text, "Review its log", self._review if lost else None)
-        if self.fixture:
-            self.fixture.show(self.session.frame, self.session.board)
+        self.activity.watch(self.session)
         if self.isVisible():
             self.show_state()
             self._draw()
@@ -260,28 +257,25 @@ class PlayScreen(Screen):
     def _draw(self) -> None:
         scene = self.session.scene()
         frame = scene.frame
-        look = (
-            frame.ball_position.tobytes() + frame.rod_position.tobytes() + frame.rod_angle.tobytes() + bytes(scene.held)
-        )
-        if look != self._drawn or self.session.running:  # a still table costs no battery
+        places = b"".join(part.tobytes() for part in (frame.ball_position, frame.rod_position, frame.rod_angle))
+        look = places, scene.held, scene.table
+        if self.session.running or look != self._drawn:  # a still table costs no battery
             self._drawn = look
             self.view.show_scene(scene)
 
     def _announce(self, called: Called) -> None:
-        event = called.event
-        if self.fixture and event.call is Call.FINISH:
-            self._enter_result(self.fixture)
-        if training := self.session.setup.training:
-            if event.call is Call.GOAL:
-                self.banner.announce(event.reason, "")
-            elif event.call is Call.FINISH:
-                keep_best(training, self.session, self._context.settings)
-            return
-        self.panel.calls.add(called, self.names)
-        if event.call in GOALS and self.isVisible():
+        news = self.activity.announcement(called.event, self.session)
+        if news.listed:
+            self.panel.calls.add(called, self.names)
+        if news.cheered and self.isVisible():
             self._context.shell.sound("goal", 1.0)
-        if event.call not in (Call.FINISH, Call.NOTE):
-            self.banner.announce(headline(event, self.names), "" if event.call is Call.GOAL else event.reason)
+        if news.title:
+            self.banner.announce(news.title, news.detail)
+        if called.event.call is Call.FINISH:
+            try:
+                self.activity.finish(self.session)
+            except FuzbaiError as error:
+                self.notice.say(str(error))
 
     def show_state(self, anew: bool = False) -> None:
         session = self.session
@@ -297,7 +291,7 @@ class PlayScreen(Screen):
                 self.card.guard()
             self._person_was_playing = session.running and bool(session.people)
             self._route_input()
-            self.panel.show_mode(state, session.setup, self.fixture is not None)
+            self.panel.show_mode(state, session.setup, self.activity.open_settings)
             self._present()
 
     def _route_input(self) -> None:
@@ -309,9 +303,8 @@ class PlayScreen(Screen):
 
     def _present(self) -> None:
         session, context = self.session, self._context
-        if (
-            found := prompt(session, context.settings, context.bindings.label("start"), self.fixture is not None)
-        ) is None:
+        found = self.activity.card(session, context.bindings.label("start"))
+        if found is None:
             self.card.hide()
             return
         actions = {

@@ -1,0 +1,78 @@
+"""What is played on the Play screen: a game, a drill, a practice or a competition's fixture.
+
+The screen knows only this interface. For another kind, subclass `Activity` and hand one to `PlayScreen.play`.
+"""
+
+from abc import ABC, abstractmethod
+from enum import Flag, auto
+from typing import Any, NamedTuple
+
+from fuzbai_app.controllers.calls import headline
+from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, last_call, names
+from fuzbai_app.controllers.play.session import Session
+from fuzbai_app.match.setup import Setup
+from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.table.events import GOALS, Call, Event
+
+
+class Setting(Flag):
+    """What the panel beside the table lets a person choose."""
+
+    PLAYERS = auto()
+    RULES = auto()
+    TABLE = auto()
+    SPEED = auto()
+    PARAMETERS = auto()
+
+
+class Announcement(NamedTuple):
+    """How the screen marks a call."""
+
+    title: str = ""  # of the banner, which doesn't show without one
+    detail: str = ""
+    listed: bool = False  # among the referee's calls
+    cheered: bool = False
+
+
+class Activity(ABC):
+    open_settings = ~Setting(0)  # the rest it decides itself
+    repeatable = True  # whether it may be played again once it is finished
+
+    @abstractmethod
+    def setup(self, chosen: Setup) -> Setup:
+        """The next game, from the one that the panel describes."""
+
+    @abstractmethod
+    def opening_card(self, session: Session, start: Offer) -> Prompt: ...
+
+    @abstractmethod
+    def closing_card(self, session: Session, key: str) -> Prompt: ...
+
+    def card(self, session: Session, key: str) -> Prompt | None:
+        """None while the game runs. `key` is the one that starts it."""
+        match session.board.mode:
+            case PlayMode.WAITING:
+                return self.opening_card(session, (f"Start ({key})", Choice.START))
+            case PlayMode.PAUSED:
+                offers = [(f"Resume ({key})", Choice.RESUME), ("Restart", Choice.START), ("End game", Choice.END)]
+                return Prompt("Paused", last_call(session, Call.PAUSE).reason, offers)
+            case PlayMode.FINISHED:
+                return self.closing_card(session, key)
+            case _:
+                return None
+
+    def announcement(self, event: Event, session: Session) -> Announcement:
+        if event.call in (Call.FINISH, Call.NOTE):
+            return Announcement(listed=True)
+        detail = "" if event.call is Call.GOAL else event.reason
+        return Announcement(headline(event, names(session)), detail, listed=True, cheered=event.call in GOALS)
+
+    def relay(self) -> Any:
+        """A new pipe to a remote red whose port is elsewhere, if there is one."""
+        return None
+
+    def watch(self, session: Session) -> None:  # noqa: B027
+        """Called for each picture, also while the screen is hidden."""
+
+    def finish(self, session: Session) -> None:  # noqa: B027
+        """The game was played to its end. A `FuzbaiError` is shown to the person."""

@@ -1,0 +1,42 @@
+"""What is played at a table. A task sets a scene up and judges it, and `Match` runs the same loop for each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fuzbai_app.agents.player import Player
+from fuzbai_app.referee.referee import Referee
+from fuzbai_app.referee.rules import Rules
+from fuzbai_app.table.commands import Command
+from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.table import Table
+from fuzbai_app.table.teams import Team
+
+if TYPE_CHECKING:  # a window makes tasks, and has no need of Bullet
+    from fuzbai_app.sim.simulator import Simulator
+
+
+@dataclass(frozen=True)
+class Task:
+    """This one is an ordinary game. A task is a value that crosses pipes, so what changes in play is its judge's."""
+
+    @property
+    def opening(self) -> Frame | None:
+        """A scene that stands still until the first serve."""
+        return None
+
+    def set_up(self, sim: "Simulator", players: Sequence[Player]) -> None:
+        """Before the first frame, with the rods upright in the middle and no ball."""
+
+    def referee(self, rules: Rules, table: Table) -> Referee:
+        return Referee(rules, table)
+
+    def serve(self, sim: "Simulator", random: np.random.Generator) -> None:
+        table = sim.table
+        sim.place_ball(table.length / 2, table.serve_y, *random.uniform(-table.serve_speed, table.serve_speed, 2))
+
+    def allowed(self, team: Team, commands: Sequence[Command]) -> Sequence[Command]:
+        """Those of a team's commands that reach its rods."""
+        return commands
