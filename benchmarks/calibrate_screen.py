@@ -9,8 +9,8 @@ import numpy as np
 from measure import open_main_window, run_events, scratch_home, show, timed
 
 from fuzbai_app.controllers.launch import Launch
-from fuzbai_app.importing.options import Options
-from fuzbai_app.importing.trace import import_to
+from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.trace import import_to
 from fuzbai_app.recording.csv_export import export_csv
 from fuzbai_app.recording.library import sample_log
 from fuzbai_app.recording.log import Frames

@@ -5,12 +5,13 @@ import numpy as np
 
 from fuzbai_app import Params
 from fuzbai_app.calibration.dataset import Dataset
-from fuzbai_app.importing.options import Options
-from fuzbai_app.importing.trace import import_trace
+from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.trace import import_trace
 from fuzbai_app.match.batch import play_game
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.table.params import specs
+from fuzbai_app.table.table import FUZBAI
 
 RANGES = {
     "floor.rolling_deceleration": (0.02, 0.2),
@@ -36,9 +37,11 @@ def hidden_params(seed):
     return Params().changed(values | {"cameras.wrap_angles": bool(seed % 2)})
 
 
-def stripped_log(params, seconds, seed, folder, players=("pro", "club")):
+def stripped_log(params, seconds, seed, folder, players=("pro", "club"), table=FUZBAI):
     """Simulated play, with only the cameras and the commands left in its log."""
-    setup = Setup(tuple(map(Seat, players)), Rules(RuleSet.QUALIFICATION, seconds, 0), params, seed, folder)
+    setup = Setup(
+        tuple(map(Seat, players)), Rules(RuleSet.QUALIFICATION, seconds, 0), params, seed, folder, table=table
+    )
     path = play_game(setup).log
     with h5py.File(path, "r+") as log:
         del log["frames"], log["events"], log.attrs["params"]

@@ -90,7 +90,7 @@ class BallCase(Case):
 
     def keys(self) -> tuple[str, ...]:
         if self.segment.kind is Kind.BOUNCE:
-            return _WALL_KEYS + ("floor.restitution",) * self.table.ramps
+            return (*_WALL_KEYS, "floor.restitution") if self.table.ramps else _WALL_KEYS
         return ROLL_KEYS[: 4 + (len(self.guess) > 4)] if self.segment.kind is Kind.ROLL else _FIGURE_KEYS
 
     def _run(self, twin: Twin, params: Params, state: Floats) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 from fuzbai_app.calibration import forecast, noise
 from fuzbai_app.calibration.cases import Case
 from fuzbai_app.calibration.dataset import Dataset
-from fuzbai_app.calibration.estimate import EvidenceJob, Evidence, gather_evidence, scan
+from fuzbai_app.calibration.estimate import Evidence, EvidenceJob, gather_evidence, scan
 from fuzbai_app.calibration.fittable import FITTABLE
 from fuzbai_app.calibration.pooling import Pool
 from fuzbai_app.calibration.result import Estimate, Fit, score
@@ -82,8 +82,10 @@ def fit(
     params = start.changed({key: estimate.value for key, estimate in ordered.items()})
     if len(tables := {source.table for source in dataset.sources}) == 1:
         table = tables.pop()
-        # Games keep a file's ramps on a field of FuzbAI's size, so a log without them must not turn them off.
-        params = fit_together(params, FUZBAI if table.has_rods else table)[0]
+        # A file's ramps reach games on a field of its size, and a log without them must not turn FuzbAI's off.
+        params = (
+            fit_together(params, FUZBAI)[0] if FUZBAI.has_size(table.length, table.width) else params.sized_for(table)
+        )
     return Fit(start, params, ordered, dataset, len(held), score(held, start), score(held, params))
 
 

@@ -80,7 +80,7 @@ class Fit:
         left: dict[str, list[str]] = {}
         for key, estimate in self.estimates.items():
             left.setdefault(estimate.flag, []).append(key)
-        rows = [(*row[:5], "left as it was" * bool(row[5])) for row in self.rows() if row[3]]
+        rows = [(*row[:5], "left as it was" if row[5] else "") for row in self.rows() if row[3]]
         return rows, [f"{', '.join(keys)}: {flag}" for flag, keys in left.items() if flag]
 
     def as_json(self) -> dict[str, Any]:

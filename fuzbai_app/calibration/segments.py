@@ -105,7 +105,7 @@ class BallSurvey:
 
     def _bounces(self) -> Iterator[Segment]:
         time, table, (x, y) = self.ball.time, self.table, self.ball.place.T
-        beside_goal = np.abs(y - table.width / 2) > self.table.goal_width / 2 + (0.01 if table.has_rods else 0.04)
+        beside_goal = np.abs(y - table.middle) > self.table.goal_width / 2 + (0.01 if table.has_rods else 0.04)
         walls = (y, True), (table.width - y, True), (x, beside_goal), (table.length - x, beside_goal)
         for distance, solid in walls:
             turned = np.r_[False, (distance[1:-1] <= distance[:-2]) & (distance[1:-1] < distance[2:]), False]

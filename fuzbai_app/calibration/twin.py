@@ -23,6 +23,8 @@ class SteadyRod(NamedTuple):
 
 
 class Twin:
+    """The simulator that a recording is compared with. It keeps a world for each table, to start each run quickly."""
+
     def __init__(self) -> None:
         self._worlds: dict[tuple[Table, bool], tuple[World, Params]] = {}
 

@@ -1,1 +1,1 @@
-"""From a CSV file, as people save one, to a log."""
+"""One way from a raw track to a log. Each kind of file has a package inside, which hands `track.py` what it read."""

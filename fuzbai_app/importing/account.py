@@ -7,17 +7,24 @@ from fuzbai_app.recording.log import Column
 
 @dataclass
 class Account:
+    item: str = "row"  # what the file is made of
+    locator: str = "on line"  # and the words before the number of one
     summary: str = ""
+    inferred: str = ""  # the calls that were made from the track
     assumed: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # why the log may be wrong
 
-    def leave_out(self, lines: Column, reason: str, part: str = "") -> None:
-        """The rows on these lines of the file, or only a part of each, such as the ball."""
-        if len(lines):
-            rows = "1 row" if len(lines) == 1 else f"{len(lines):,} rows"
-            what = f"{part} in {rows}" if part else rows
-            self.left_out.append(f"{what} {reason}, first on line {lines.min()}.")
+    def leave_out(self, numbers: Column, reason: str, part: str = "") -> None:
+        """The file's items with these numbers, or only a part of each, such as the ball."""
+        if len(numbers):
+            items = f"1 {self.item}" if len(numbers) == 1 else f"{len(numbers):,} {self.item}s"
+            what = f"{part} in {items}" if part else items
+            self.left_out.append(f"{what} {reason}, first {self.locator} {numbers.min()}.")
+
+    @property
+    def findings(self) -> list[str]:
+        return [self.summary, self.inferred] if self.inferred else [self.summary]
 
     @property
     def cautions(self) -> list[str]:
@@ -25,5 +32,5 @@ class Account:
 
     @property
     def lines(self) -> list[str]:
-        complete = [] if self.left_out else ["No rows were left out."]
-        return [self.summary, *self.cautions, *complete, *(f"Assumed: {line}" for line in self.assumed)]
+        complete = [] if self.left_out else [f"No {self.item}s were left out."]
+        return [*self.findings, *self.cautions, *complete, *(f"Assumed: {line}" for line in self.assumed)]

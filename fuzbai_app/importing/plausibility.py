@@ -56,7 +56,7 @@ def check_track(time: Floats, place: Floats, table: Table) -> Verdict:
             doubts.append(Doubt(Cause.TRACKING, "The track keeps leaping between places, as no ball can.", fatal=True))
         seen = seen[~strays[seen]]
         jumps[seen[1:]] = _faster_than(TOP_SPEED, time[seen], place[seen])
-        doubts += _against_motion(time[seen], place[seen], jumps[seen[1:]])
+        doubts += _against_motion(time[seen], place[seen], jumps[seen[1:]], table)
         doubts += _against_size(place[seen], table)
     return Verdict(off_field, strays, jumps, doubts)
 
@@ -117,7 +117,7 @@ def _strays(time: Floats, place: Floats) -> Column:
     return strays
 
 
-def _against_motion(time: Floats, place: Floats, jumps: Column) -> list[Doubt]:
+def _against_motion(time: Floats, place: Floats, jumps: Column, table: Table) -> list[Doubt]:
     if len(time) < 2:
         return []
     speed, seconds = _steps(place) / np.diff(time), time[-1] - time[0]
@@ -137,7 +137,8 @@ def _against_motion(time: Floats, place: Floats, jumps: Column) -> list[Doubt]:
         doubts.append(Doubt(Cause.TRACKING, text))
     if usual > 3 and usual * seconds > 5:
         doubts.append(Doubt(Cause.CLOCK, f"The ball's median speed is {usual:.1f} m/s, far above that of any play."))
-    if fastest < (0.3 if seconds > 60 else 0.05) and np.ptp(place, axis=0).max() > 0.3:
+    crawl = table.length / (4 if seconds > 60 else 24)  # m/s
+    if fastest < crawl and np.ptp(place, axis=0).max() > table.length / 4:
         doubts.append(Doubt(Cause.CLOCK, f"The ball crosses the field, yet hardly ever exceeds {fastest:.2g} m/s."))
     pause = int(np.diff(time).argmax())
     if (gap := time[pause + 1] - time[pause]) > max(30, seconds / 2):
@@ -147,13 +148,14 @@ def _against_motion(time: Floats, place: Floats, jumps: Column) -> list[Doubt]:
 
 def _against_size(place: Floats, table: Table) -> list[Doubt]:
     size, whole = np.array([table.length, table.width]), _millimetres(table.length, table.width)
-    if (place.max(axis=0) < _WALL).all():
+    near = table.length / 30
+    if (place.max(axis=0) < near / 2).all():
         return [Doubt(Cause.PLACEMENT, "The whole track lies in the field's corner, where no ball fits.", fatal=True)]
     span = np.ptp(np.percentile(place, [0.2, 99.8], axis=0), axis=0)
     travelled = _steps(place[::5]).sum()
     # A ball that goes to and fro meets the walls. One short roll says nothing, unless it starts from the origin.
-    roams = travelled > 8 * span.max() and span.max() > _NOISE and (span < 0.8 * size).any()
-    from_corner = (place.min(axis=0) < _NOISE).all() and (place.max(axis=0) < 0.8 * size).all()
+    roams = travelled > 8 * span.max() and span.max() > near and (span < 0.8 * size).any()
+    from_corner = (place.min(axis=0) < near).all() and (place.max(axis=0) < 0.8 * size).all()
     if roams or from_corner:
         return [Doubt(Cause.PLACEMENT, f"The track covers only {_millimetres(*span)} of the field's {whole}.")]
     return []

@@ -3,7 +3,6 @@
 import numpy as np
 
 from fuzbai_app.importing.account import Account
-from fuzbai_app.importing.columns import LENGTHS
 from fuzbai_app.recording.log import Column
 from fuzbai_app.table.frames import Floats
 
@@ -21,18 +20,9 @@ def derived_velocity(time: Floats, place: Floats, jumps: Column) -> Floats:
     return np.asarray(velocity)
 
 
-def checked_velocity(
-    given: Floats, unit: str, scale: Floats, derived: Floats, place: Floats, account: Account
-) -> Floats:
-    """`unit` is the length in the file's unit of speed, if it says. `scale` is that of its places."""
-    both = np.isfinite(given + derived).all(axis=1)
-    if unit in LENGTHS:
-        velocity = given * LENGTHS[unit]
-    else:
-        readings = {"m/s": given, "the units of the positions, a second": given * scale}
-        unit = min(readings, key=lambda name: np.abs(readings[name] - derived)[both].sum())
-        velocity = readings[unit]
-        account.assumed.append(f"Velocities are in {unit}.")
+def checked_velocity(velocity: Floats, derived: Floats, place: Floats, account: Account) -> Floats:
+    """The measured velocity, filled in by the derived one, unless the two disagree."""
+    both = np.isfinite(velocity + derived).all(axis=1)
     for axis in range(2):
         if both.any() and np.ptp(place[both, axis]) > _MOVED:
             stated, shown = velocity[both, axis], derived[both, axis]

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from fuzbai_app import FuzbaiError, Params, Simulator, Team
+from fuzbai_app import FuzbaiError, Params, Simulator, Team, load_table
 from fuzbai_app.agents.steps import RodSteps
 from fuzbai_app.calibration.dataset import Dataset, read_dataset
 from fuzbai_app.calibration.fit import fit
@@ -14,7 +14,8 @@ from fuzbai_app.calibration.track import steadied
 from fuzbai_app.recording.log import Frames, Header, MatchLog
 from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.recording.writer import save_log
-from fuzbai_app.table.table import Table
+from fuzbai_app.table.params import fit_together
+from fuzbai_app.table.table import FUZBAI, Table
 from tests.planted import hidden_params, pixel_track_dataset, stripped_log
 from tests.support import ROOT, fuzbai
 
@@ -93,9 +94,10 @@ def test_arrival_times_are_put_back_on_the_beat():
     assert np.abs(steadied(true + np.random.default_rng(0).uniform(-0.003, 0.003, 1000)) - true).max() < 0.001
 
 
-def test_hidden_parameters_are_recovered_from_play(tmp_path):
-    truth = hidden_params(3)
-    dataset = read_dataset([stripped_log(truth, 70, 3, tmp_path)])
+@pytest.mark.parametrize("name", ["fuzbai", "three-keeper", "compact"])
+def test_hidden_parameters_are_recovered_from_play(tmp_path, name):
+    truth, table = hidden_params(3), load_table(name)
+    dataset = read_dataset([stripped_log(truth, 70, 3, tmp_path, table=table)])
     found = fit(dataset, Params(), jobs=2).params
     assert {case.segment.kind for case in dataset.cases} >= set(Kind) - {Kind.CONTACT}
     rolling = [p.floor.rolling_deceleration + p.floor.drag / 2 for p in (found, truth)]
@@ -103,6 +105,9 @@ def test_hidden_parameters_are_recovered_from_play(tmp_path):
     assert found.wall.restitution == pytest.approx(truth.wall.restitution, abs=0.05)
     assert found.cameras.delay == pytest.approx(truth.cameras.delay, abs=0.005)
     assert found.cameras.position_noise == pytest.approx(truth.cameras.position_noise, rel=0.1)
+    assert table.has_size(found.table.length, found.table.width)
+    assert fit_together(found, table)[1] == table
+    assert fit_together(found, FUZBAI)[1] == FUZBAI
 
 
 def test_the_rod_steps_give_every_drive_limit_and_the_delay(tmp_path):

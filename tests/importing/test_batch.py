@@ -1,5 +1,5 @@
-from fuzbai_app.importing.batch import import_alike
-from fuzbai_app.importing.options import Options
+from fuzbai_app.importing.csv.batch import import_alike
+from fuzbai_app.importing.csv.options import Options
 from fuzbai_app.recording.reader import load_log
 
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fuzbai_app import FuzbaiError
-from fuzbai_app.importing.options import Options
-from fuzbai_app.importing.trace import import_trace
+from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.trace import import_trace
 from fuzbai_app.recording.reader import load_log
 from tests.support import SAMPLE, fuzbai
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from fuzbai_app import FuzbaiError
-from fuzbai_app.importing.batch import import_alike
-from fuzbai_app.importing.options import Options
-from fuzbai_app.importing.trace import import_trace
+from fuzbai_app.importing.csv.batch import import_alike
+from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.trace import import_trace
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.table.table import FUZBAI
 from tests.importing.test_import import LAB, PLAIN, read

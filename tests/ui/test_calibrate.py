@@ -11,6 +11,7 @@ from fuzbai_app.ui.screens.calibrate.import_dialog import ImportDialog
 from tests.calibration.test_fit import rolled_by_hand
 from tests.importing.test_import import LAB
 from tests.importing.test_misreads import TRACKS
+from tests.importing.test_tables import SHOT
 
 
 def test_a_drag_is_undone_in_one_step():
@@ -97,3 +98,18 @@ def test_the_import_dialog_asks_and_warns_as_the_command_does(open_window, tmp_p
     assert "the ball in 2 rows with a confidence below 0.5, first on line 18" in dlc.warnings.text()
     dlc.reject()
     lab.reject()
+
+
+def test_the_import_dialog_takes_a_table_or_a_fields_size(open_window, tmp_path):
+    (tmp_path / "t.csv").write_text(SHOT)
+    screen = open_window().calibrate()
+    screen.import_trace(tmp_path / "t.csv")
+    dialog = screen.findChild(ImportDialog)
+    dialog.table.select("three-keeper")
+    assert dialog.preview()
+    assert dialog.options.table.name == "Three-figure goalkeeper"
+    assert "red 1, blue 0" in dialog.account.text()
+    dialog.field.setText("1300x700")
+    assert dialog.preview()
+    assert not dialog.options.chosen_table.has_rods
+    dialog.reject()

@@ -17,15 +17,15 @@ from PySide6.QtWidgets import (
 
 from fuzbai_app.drawing import colours
 from fuzbai_app.drawing.plots.base import Chart
-from fuzbai_app.importing.columns import DURATIONS, LENGTHS, ROLES, SKIP
-from fuzbai_app.importing.options import MIN_CONFIDENCE, Options, read_origin, read_size
-from fuzbai_app.importing.reading import suggested_roles
-from fuzbai_app.importing.sheet import Sheet
-from fuzbai_app.importing.trace import import_trace
+from fuzbai_app.importing.csv.columns import DURATIONS, LENGTHS, ROLES, SKIP
+from fuzbai_app.importing.csv.options import MIN_CONFIDENCE, Options, read_origin, read_size
+from fuzbai_app.importing.csv.reading import suggested_roles
+from fuzbai_app.importing.csv.sheet import Sheet
+from fuzbai_app.importing.csv.trace import import_trace
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.ui.widgets.basic import choose, chooser, column, framed, label, row
 from fuzbai_app.ui.widgets.dialogs import Dialog
+from fuzbai_app.ui.widgets.table_chooser import TableChooser
 from fuzbai_app.ui.widgets.tuning.dial import NumberField
 
 _PREVIEW_ROWS = 10_000
@@ -51,17 +51,21 @@ class ImportDialog(Dialog):
         )
         self.fps = NumberField(0, 10_000, 2)
         self.fps.setSpecialValueText("From the time column")
-        self.extent, self.field = QLineEdit(placeholderText="As in 742x395"), QLineEdit(placeholderText="FuzbAI's own")
+        self.table, self.field = TableChooser(), QLineEdit(placeholderText="As in 1170x631")
+        self.field.setToolTip("For a table whose rods you don't know. Its track gets no possession, shots or goals.")
+        self.field.textChanged.connect(lambda text: self.table.setEnabled(not text.strip()))
+        self.extent = QLineEdit(placeholderText="As in 742x395")
         self.origin, self.confidence = QLineEdit(placeholderText="0, 0"), NumberField(0, 1, 2)
         self.confidence.setValue(MIN_CONFIDENCE)
         self.turns = [QCheckBox(text) for text in ("Swap x and y", "Flip x", "Flip y")]
         form = QFormLayout()
         form.setVerticalSpacing(3)
         for title, control in (
+            ("Table", self.table),
+            ("Or field in mm", self.field),
             ("Positions in", self.units),
             ("Or field in pixels", self.extent),
             ("Field's corner at", self.origin),
-            ("Field in mm", self.field),
             ("Frames a second", self.fps),
             ("Times in", self.time_unit),
             ("Dates", self.dates),
@@ -86,6 +90,7 @@ class ImportDialog(Dialog):
         for signal in (
             *(box.currentIndexChanged for box in self.findChildren(QComboBox)),
             *(box.toggled for box in self.turns),
+            self.table.changed,
             self.extent.textChanged,
             self.origin.textChanged,
             self.field.textChanged,
@@ -93,7 +98,7 @@ class ImportDialog(Dialog):
             self.fps.valueChanged,
         ):
             signal.connect(lambda *_: self._timer.start())
-        self.resize(900, 620)
+        self.resize(900, 640)
         self.preview()
 
     def _sample(self, sheet: Sheet) -> QTableWidget:
@@ -135,10 +140,11 @@ class ImportDialog(Dialog):
                 flip_y,
                 read_origin(self.origin.text()),
                 self.confidence.value(),
+                self.table.table if self.table.isEnabled() else None,
             )
             imported = import_trace(self._path, self.options, most=_PREVIEW_ROWS)
         except FuzbaiError as error:
-            self.chart.draw_field(FUZBAI)
+            self.chart.draw_field(self.table.table)
             self._say([], [str(error).removeprefix(f"{self._path}: ")], sound=False)
             return False
         self.chart.draw_field(imported.log.table)

@@ -77,6 +77,6 @@ class Overlay(QWidget):
         # What was determined comes first, and the rest under the reason why they were left.
         groups: dict[str, list[tuple[str, ...]]] = {"": []}
         for key, was, now, span, unit, flag in fit.rows():
-            groups.setdefault(flag, [(flag,)]).append(("    " * bool(flag) + key, was, f"{now} {unit}", span))
+            groups.setdefault(flag, [(flag,)]).append((f"    {key}" if flag else key, was, f"{now} {unit}", span))
         self.values.fill(HEADER[:4], chain.from_iterable(groups.values()))
         self.tabs.setCurrentIndex(2)

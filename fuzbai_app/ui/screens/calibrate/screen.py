@@ -15,9 +15,9 @@ from fuzbai_app.calibration.result import Fit, millimetres
 from fuzbai_app.calibration.segments import Kind
 from fuzbai_app.controllers.calibration import CalibrationSession
 from fuzbai_app.export.calibration_report import write_report
-from fuzbai_app.importing.batch import Batch, import_alike
-from fuzbai_app.importing.options import Options
-from fuzbai_app.importing.sheet import Sheet
+from fuzbai_app.importing.csv.batch import ImportedFiles, import_alike
+from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.sheet import Sheet
 from fuzbai_app.recording.library import sample_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import logs_folder
@@ -50,9 +50,9 @@ class CalibrateScreen(Screen):
     def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._context, self._tuning, self._library = context, context.tuning, context.logs or logs_folder()
-        self.session, self.free = CalibrationSession(context.tuning.params), list(FITTABLE)
-        self.fitted: Fit | None = None
         self.notice = Notice()
+        self.session, self.free = CalibrationSession(context.tuning.params, self.notice.say), list(FITTABLE)
+        self.fitted: Fit | None = None
         self.jobs, self.panel = JobStrip(self.notice), TuningPanel(context.tuning, self.notice.say)
         self.overlay, self.segments, self.summary = Overlay(), SegmentList(), label(wrap=True)
         self.view = self.overlay.view
@@ -143,7 +143,7 @@ class CalibrateScreen(Screen):
         self._report.setEnabled(self.fitted is not None and not busy)
         error, constant = map(millimetres, session.score[:2]) if session.score else ("…", "…")
         counts = f"{len(session.dataset.cases) - len(session.excluded)} segments"
-        working = f", {session.waiting} to go" * (session.waiting > 1)
+        working = f", {session.waiting} to go" if session.waiting > 1 else ""
         self.summary.setText(f"Error 0.3 s ahead: {error}\nAt constant velocity: {constant}\n{counts}{working}")
 
     def choose_logs(self) -> None:
@@ -180,7 +180,7 @@ class CalibrateScreen(Screen):
 
     def clear(self) -> None:
         self.session.rest()
-        self.session, self.overlay.case = CalibrationSession(self._tuning.params), None
+        self.session, self.overlay.case = CalibrationSession(self._tuning.params, self.notice.say), None
         self._list(None)
 
     def choose_trace(self) -> None:
@@ -200,11 +200,11 @@ class CalibrateScreen(Screen):
     def _import(self, paths: Sequence[Path], options: Options) -> None:
         self.jobs.run("Importing", partial(import_alike, paths, options, self._library), self._take_import)
 
-    def _take_import(self, batch: Batch) -> None:
-        if batch.logs:
-            self.open(batch.logs, without_flags(batch.account))
+    def _take_import(self, imported: ImportedFiles) -> None:
+        if imported.logs:
+            self.open(imported.logs, without_flags(imported.account))
         else:
-            self.notice.say(without_flags(batch.account))
+            self.notice.say(without_flags(imported.account))
 
     def add_segment(self) -> None:
         shown = self.overlay.case
@@ -229,7 +229,7 @@ class CalibrateScreen(Screen):
     def _take_fit(self, fit: Fit) -> None:
         self.fitted = fit
         values = {key: estimate.value for key, estimate in fit.estimates.items() if estimate.identified}
-        self._tuning.replace(fit.start.changed(values), "Fitted, not saved")
+        self._tuning.replace(fit.start.changed(values), "Fitted", saved=False)
         self.overlay.show_fit(fit)
         self._show_state()
 

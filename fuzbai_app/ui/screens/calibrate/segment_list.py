@@ -15,9 +15,8 @@ _ERROR = 2
 
 class _Row(QTreeWidgetItem):
     def __init__(self, case: Case, many_logs: bool) -> None:
-        super().__init__(
-            [case.segment.kind.value, f"{case.source + 1}, " * many_logs + clock_text(case.segment.start), "…"]
-        )
+        log = f"{case.source + 1}, " if many_logs else ""
+        super().__init__([case.segment.kind.value, log + clock_text(case.segment.start), "…"])
         self.case, self.error = case, -1.0
         self.setCheckState(0, Qt.CheckState.Checked)
 

@@ -4,8 +4,9 @@ import math
 import re
 from dataclasses import dataclass
 
-from fuzbai_app.importing.columns import DURATIONS, LENGTHS
+from fuzbai_app.importing.csv.columns import DURATIONS, LENGTHS
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.checks import LIMITS
 from fuzbai_app.table.table import FUZBAI, Table
 
 ANGLES = {"rad": 1.0, "deg": math.pi / 180, "turns": math.tau, "64": math.tau / 64}
@@ -19,7 +20,7 @@ class Options:
     columns: tuple[str, ...] | None = None
     fps: float | None = None
     extent: Size | None = None  # the field, in the file's units
-    field: Size | None = None  # another table's size, in mm
+    field: Size | None = None  # in mm, of a table whose rods are unknown
     units: str | None = None
     time_unit: str | None = None
     angles: str | None = None
@@ -29,14 +30,15 @@ class Options:
     flip_y: bool = False
     origin: Size | None = None  # the field's corner with the least x and y, in the file's units
     min_confidence: float = MIN_CONFIDENCE
+    table: Table | None = None
 
     def __post_init__(self) -> None:
         if self.fps is not None and not 1 <= self.fps <= 10_000:
             raise FuzbaiError(f"The frame rate must be from 1 to 10,000, not {self.fps:g}.")
-        if self.field and not (500 <= self.field[0] <= 3000 and 300 <= self.field[1] <= 2000):
-            raise FuzbaiError("A field is 500 to 3000 mm long and 300 to 2000 mm wide, as in --field 1170x631.")
-        if self.field and self.field[0] < self.field[1]:
-            raise FuzbaiError("Give the field's length first, from goal to goal, as in --field 1170x631.")
+        if self.field and self.table:
+            raise FuzbaiError("Give --table or --field, not both: a table has its own size.")
+        if self.field:
+            _check_field(*self.field)
         if not 0 <= self.min_confidence <= 1:
             raise FuzbaiError(f"The least confidence must be from 0 to 1, not {self.min_confidence:g}.")
         for name, known in (("units", LENGTHS), ("time_unit", DURATIONS), ("angles", ANGLES), ("dates", DATES)):
@@ -44,11 +46,24 @@ class Options:
                 raise FuzbaiError(f"--{name.replace('_', '-')} must be {' or '.join(known)}, not {value!r}.")
 
     @property
-    def table(self) -> Table:
+    def chosen_table(self) -> Table:
         """The field that the track is put on. One of FuzbAI's size is FuzbAI's, and another has no ramps."""
+        if self.table:
+            return self.table
         if self.field is None or FUZBAI.has_size(self.field[0] / 1000, self.field[1] / 1000):
             return FUZBAI
         return Table.bare(self.field[0] / 1000, self.field[1] / 1000)
+
+
+def _check_field(length: float, width: float) -> None:
+    (shortest, longest), (narrowest, widest) = ([1000 * end for end in LIMITS[key]] for key in ("length", "width"))
+    if not (shortest <= length <= longest and narrowest <= width <= widest):
+        raise FuzbaiError(
+            f"A field is {shortest:g} to {longest:g} mm long and {narrowest:g} to {widest:g} mm wide, "
+            "as in --field 1170x631."
+        )
+    if length < width:
+        raise FuzbaiError("Give the field's length first, from goal to goal, as in --field 1170x631.")
 
 
 def read_origin(text: str | None) -> Size | None:

@@ -6,11 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from fuzbai_app.importing.columns import SKIP, checked_roles, given_roles, header_roles, named
-from fuzbai_app.importing.numbers import decimal_mark, read_flags, read_numbers
-from fuzbai_app.importing.options import Options
-from fuzbai_app.importing.sheet import Sheet
-from fuzbai_app.importing.stamps import Stamps, are_stamps
+from fuzbai_app.importing.csv.columns import SKIP, checked_roles, given_roles, header_roles, named
+from fuzbai_app.importing.csv.numbers import decimal_mark, read_flags, read_numbers
+from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.sheet import Sheet
+from fuzbai_app.importing.csv.stamps import Stamps, are_stamps
 from fuzbai_app.recording.layout import MAX_FRAMES
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -75,9 +75,8 @@ def read_columns(sheet: Sheet, options: Options, progress: Callable[[float], Non
     roles = checked_roles(given_roles(options.columns) if options.columns else suggested_roles(sheet))
     used = {role: n for n, role in enumerate(roles) if role != SKIP}
     if sheet.width > max(len(titles), len(header)) or max(used["x"], used["y"]) >= sheet.width:
-        hint = " With commas between cells, a decimal comma splits a number." * (
-            sheet.separator_name == "commas" and sheet.width > len(titles)
-        )
+        split = sheet.separator_name == "commas" and sheet.width > len(titles)
+        hint = " With commas between cells, a decimal comma splits a number." if split else ""
         raise FuzbaiError(f"The rows have {sheet.width} cells, but {len(titles)} columns are named.{hint}")
     sample = {role: _sample(sheet, n) for role, n in used.items()}
     stamps = Stamps(options.dates) if are_stamps(sample.get("time", ())) else None

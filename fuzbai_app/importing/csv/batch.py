@@ -1,17 +1,17 @@
 """Several tracks of one kind, into a folder of logs."""
 
 from collections.abc import Callable, Sequence
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from fuzbai_app.importing.options import Options
-from fuzbai_app.importing.sheet import Sheet
-from fuzbai_app.importing.trace import import_to
+from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.sheet import Sheet
+from fuzbai_app.importing.csv.trace import import_to
 from fuzbai_app.runtime.errors import FuzbaiError
 
 
-class Batch(NamedTuple):
+class ImportedFiles(NamedTuple):
     logs: list[Path]
     account: str
 
@@ -21,11 +21,18 @@ def _columns(path: Path) -> tuple[int, list[str]]:
     return sheet.width, [title.lower() for title in sheet.header[: sheet.width]]
 
 
-def import_alike(paths: Sequence[Path], options: Options, folder: Path, progress: Callable[[float], None]) -> Batch:
+def _free_name(folder: Path, stem: str) -> Path:
+    names = chain([f"{stem}.h5"], (f"{stem}-{n}.h5" for n in count(2)))
+    return next(folder / name for name in names if not (folder / name).exists())
+
+
+def import_alike(
+    paths: Sequence[Path], options: Options, folder: Path, progress: Callable[[float], None]
+) -> ImportedFiles:
     """`options` were chosen for the first. A file that is laid out otherwise, or is bad, is named and left out."""
     logs, faults, accounts, first = [], [], [], _columns(paths[0])
     for done, path in enumerate(paths):
-        log = next(log for n in count(1) if not (log := folder / f"{path.stem}{f'-{n}' * (n > 1)}.h5").exists())
+        log = _free_name(folder, path.stem)
         try:
             if _columns(path) != first:
                 raise FuzbaiError(f"{path.name} has other columns than {paths[0].name}, so import it by itself.")
@@ -35,8 +42,8 @@ def import_alike(paths: Sequence[Path], options: Options, folder: Path, progress
             continue
         logs.append(log)
         if len(paths) == 1:
-            accounts += [account.summary, *account.cautions]
+            accounts += [*account.findings, *account.cautions]
         else:
             accounts += [f"{path.name}: {line}" for line in account.cautions]
-    total = [f"Imported {len(logs)} of {len(paths)} files."] * (len(paths) > 1)
-    return Batch(logs, " ".join(total + faults + accounts))
+    total = [f"Imported {len(logs)} of {len(paths)} files."] if len(paths) > 1 else []
+    return ImportedFiles(logs, " ".join(total + faults + accounts))

@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta, timezone
 import numpy as np
 
 from fuzbai_app.importing.account import Account
-from fuzbai_app.importing.columns import DURATIONS
-from fuzbai_app.importing.options import Options
-from fuzbai_app.importing.reading import Columns
-from fuzbai_app.importing.stamps import DAY
+from fuzbai_app.importing.csv.columns import DURATIONS
+from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.reading import Columns
+from fuzbai_app.importing.csv.stamps import DAY
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Floats
 

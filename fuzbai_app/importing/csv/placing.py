@@ -3,10 +3,10 @@
 import numpy as np
 
 from fuzbai_app.importing.account import Account
-from fuzbai_app.importing.columns import LENGTHS
-from fuzbai_app.importing.options import Options, Size
+from fuzbai_app.importing.csv.columns import LENGTHS
+from fuzbai_app.importing.csv.options import Options, Size
+from fuzbai_app.importing.csv.reading import Columns
 from fuzbai_app.importing.plausibility import fits
-from fuzbai_app.importing.reading import Columns
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Floats
@@ -14,13 +14,13 @@ from fuzbai_app.table.table import Table
 
 _MARKERS = (-1, -99, -999, -9999, 9999)
 _FILLS = 0.75  # of the field, which a track must reach to be taken as centimetres
-_AT_WALL = 0.07  # m from each wall, within which a track must come to tell millimetres from pixels
+_AT_WALL = 0.1  # of the width; a track must come this near each wall to tell millimetres from pixels
 _STRETCH = 1.1  # of one axis over the other, above which a camera's slant is an unlikely cause
 
 
 def place_ball(columns: Columns, options: Options, timed: Column, account: Account) -> tuple[Floats, Floats]:
     """In m, NaN where it was lost; and the metres in one of the file's units, along x and y."""
-    values, table = columns.values, options.table
+    values, table = columns.values, options.chosen_table
     place = np.column_stack([values["x"], values["y"]])
     lost = ~(np.abs(place) < 1e9).all(axis=1) | (values.get("size", np.ones(1)) <= 0)
     marked = np.isin(place, _MARKERS)
@@ -59,7 +59,7 @@ def place_ball(columns: Columns, options: Options, timed: Column, account: Accou
         raise FuzbaiError(
             f"Which unit are the positions in? They reach {reach[0]:g} and {reach[1]:g}. Give the unit (--units m, cm "
             "or mm), or for pixels the field's size in them (--extent WxH) and its corner (--origin X,Y). Another "
-            "table also needs its size in mm (--field WxH)."
+            "table must be chosen (--table), or needs its size in mm (--field WxH)."
         )
     return place * scale + shift, scale
 
@@ -81,14 +81,14 @@ def _unsure(columns: Columns, options: Options, lost: Column, account: Account) 
 
 def _scale_of_extent(extent: Size, options: Options, account: Account) -> Floats:
     along, across = extent[::-1] if options.swap_xy else extent
-    scale = _size(options.table) / (along, across)
+    scale = _size(options.chosen_table) / (along, across)
     stretch = scale.max() / scale.min()
     if stretch > _STRETCH and extent != (1, 1):  # shares of the field have no shape
         text = f"A field of {extent[0]:g} × {extent[1]:g} in the file would be stretched {stretch:.1f} to 1"
         if along * _STRETCH < across:
             remedy = "x runs from goal to goal. Don't swap" if options.swap_xy else "y runs from goal to goal. Swap"
             raise FuzbaiError(f"{text}: its {remedy} x and y (--swap-xy).")
-        account.warnings.append(f"{text}. Check its size there (--extent) and in mm (--field).")
+        account.warnings.append(f"{text}. Check its size there (--extent) and the table (--table, --field).")
     return np.asarray(scale)
 
 
@@ -114,7 +114,8 @@ def _evident_unit(columns: Columns, place: Floats, shift: Floats, table: Table) 
         low, high = np.percentile(placed, [0.5, 99.5], axis=0)
         reach = high - low if shift.any() else high
         # A picture has about as many pixels as the field has millimetres, so only the walls tell them apart.
-        wall_to_wall = (low < _AT_WALL).all() and (high > size - _AT_WALL).all() and high[1] < table.width
+        near = _AT_WALL * table.width
+        wall_to_wall = (low < near).all() and (high > size - near).all() and high[1] < table.width
         if unit == "m" or (unit == "cm" and (reach > _FILLS * size).any()) or wall_to_wall:
             return unit
     return ""

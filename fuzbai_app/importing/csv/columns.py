@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.rows import ROD_COUNT
 
 SKIP = "-"
-ROD_ROLES = [f"rod{rod}_{part}" for rod in range(8) for part in ("p", "fi")]
+ROD_ROLES = [f"rod{rod}_{part}" for rod in range(ROD_COUNT) for part in ("p", "fi")]
 _BALL_ROLES = ["time", "date", "frame", "x", "y", "vx", "vy", "size", "confidence"]
 ROLES = [SKIP, *_BALL_ROLES, *ROD_ROLES]
 LENGTHS = {"m": 1.0, "cm": 0.01, "mm": 0.001}

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import islice, takewhile, zip_longest
 from pathlib import Path
 
-from fuzbai_app.importing.columns import is_header, is_unit
-from fuzbai_app.importing.numbers import is_marker
+from fuzbai_app.importing.csv.columns import is_header, is_unit
+from fuzbai_app.importing.csv.numbers import is_marker
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
 

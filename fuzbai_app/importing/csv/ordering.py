@@ -3,7 +3,7 @@
 import numpy as np
 
 from fuzbai_app.importing.account import Account
-from fuzbai_app.importing.reading import Columns
+from fuzbai_app.importing.csv.reading import Columns
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Floats

@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from datetime import date
+from datetime import date, datetime
 
 import numpy as np
+from dateutil import parser
 
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Floats
@@ -15,8 +16,18 @@ _STAMP = re.compile(
     r"\s*(.{0,40}?)[\sT,_]*(?<![\d:])(?:(\d\d?):)?(\d\d?):(\d\d)(?:[.,:](\d{1,9}))?\s*([AP]M)?\s*(Z|UTC|[-+]\d\d:?\d\d)?\s*",
     re.IGNORECASE,
 )
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _EPOCH = date(1970, 1, 1).toordinal()
+_NO_DATE = datetime.min
+_MOST_DAYS = 1000
+
+
+class _MonthNames(parser.parserinfo):
+    def month(self, name: str) -> int | None:
+        """By their first three letters, which many languages share."""
+        return super().month(name[:3])
+
+
+_DATES = parser.parser(_MonthNames())
 
 
 def are_stamps(cells: Iterable[str]) -> bool:
@@ -61,27 +72,18 @@ class Stamps:
         return whole + int(fraction) / 10 ** len(fraction) if fraction else whole
 
     def _day(self, text: str) -> float:
-        numbers = [int(part) for part in re.findall(r"\d+", text)]
-        names = [word[:3] for word in re.findall(r"[a-z]{3,}", text.lower()) if word[:3] in _MONTHS]
-        if names and len(numbers) == 2:
-            day, year = sorted(numbers) if max(numbers) > 31 else numbers
-            month = _MONTHS.index(names[0]) + 1
-        elif len(numbers) != 3:
-            return math.nan
-        elif numbers[0] > 31:
-            year, month, day = numbers
-        else:
-            day, month, year = numbers
-            if month > 12 or (day <= 12 and day != month and self._month_first(text)):
-                day, month = month, day
+        if len(self._days) > _MOST_DAYS:
+            raise FuzbaiError(f"Its times name over {_MOST_DAYS:,} different days, so they are no track's.")
         try:
-            days = date(year + 2000 * (year < 100), month, day).toordinal() - _EPOCH
+            month_first = _DATES.parse(text, _NO_DATE, ignoretz=True, fuzzy=True)
+            year_first = re.search(r"^\D*\d{4}", text)
+            day_first = _DATES.parse(text, _NO_DATE, ignoretz=True, fuzzy=True, dayfirst=not year_first)
         except (ValueError, OverflowError):
             return math.nan
-        self.dated = True
-        return days * DAY
-
-    def _month_first(self, text: str) -> bool:
-        if self._order is None and "." not in text:
+        if day_first.year == _NO_DATE.year:
+            return math.nan
+        # Nobody who writes dots puts the month first.
+        if day_first != month_first and self._order is None and "." not in text:
             raise FuzbaiError(f"Does the date {text} begin with the day or the month? Say so with --dates dmy or mdy.")
-        return self._order == "mdy"
+        self.dated = True
+        return ((month_first if self._order == "mdy" else day_first).toordinal() - _EPOCH) * DAY

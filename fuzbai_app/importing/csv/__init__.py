@@ -1,0 +1,1 @@
+"""From a CSV file, as people save one, to a raw track."""

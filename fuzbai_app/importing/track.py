@@ -1,0 +1,99 @@
+"""A raw track as a log: checked, with velocities, serves and goals, and an account of what was done."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+import tomli_w
+
+from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.calls import infer_calls
+from fuzbai_app.importing.plausibility import Cause, check_track
+from fuzbai_app.importing.velocities import checked_velocity, derived_velocity
+from fuzbai_app.recording.log import Column, Frames, Header, MatchLog, now
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.events import Event, tally
+from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.rows import ROD_COUNT
+from fuzbai_app.table.table import Table
+
+
+@dataclass(frozen=True)
+class RawTrack:
+    """What a reader found in a file. NaN stands for what it didn't see."""
+
+    origin: str  # the file's name
+    table: Table
+    time: Floats  # s from 0, increasing
+    place: Floats  # (n, 2), in m from the field's corner
+    numbers: Column  # by which the user finds each frame in the file, such as its line
+    velocity: Floats | None = None  # (n, 2) in m/s, if it was measured
+    rods: tuple[Floats, Floats] | None = None  # positions and angles, each (n, 8)
+    started_at: str = ""  # ISO 8601
+    # Done after the checks, whose messages speak of the track as the file has it.
+    flip_x: bool = False
+    flip_y: bool = False
+
+
+@dataclass(frozen=True)
+class Imported:
+    log: MatchLog
+    account: Account
+
+
+def make_log(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -> Imported:
+    """Refuses a track that can't be true. `remedies` say what this reader's user can do about each doubt."""
+    table = track.table
+    place, jumps = _plausible(track, account, remedies)
+    velocity = derived_velocity(track.time, place, jumps)
+    if track.velocity is None:
+        account.assumed.append("Velocities are worked out from the positions.")
+    else:
+        velocity = checked_velocity(track.velocity, velocity, place, account)
+    frames = _frames(replace(track, place=place), velocity)
+    account.summary = _summary(frames)
+    size = tomli_w.dumps({"table": {"length": table.length, "width": table.width, "ramps": table.ramps}})
+    header = Header("import", started_at=track.started_at or now(), params=size, origin=track.origin)
+    return Imported(MatchLog(header, frames, table, events=_calls(frames, jumps, table, account)), account)
+
+
+def _plausible(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -> tuple[Floats, Column]:
+    """The places without those that can't be the ball's, and where the track jumps."""
+    verdict = check_track(track.time, track.place, track.table)
+    for doubt in verdict.doubts:
+        text = f"{doubt.text} {remedies[doubt.cause]}"
+        if doubt.fatal:
+            raise FuzbaiError(text)
+        account.warnings.append(text)
+    account.leave_out(track.numbers[verdict.off_field], "where it is off the field", "the ball")
+    account.leave_out(track.numbers[verdict.strays], "where it jumps away and back as no ball can", "the ball")
+    return np.where((verdict.off_field | verdict.strays)[:, None], np.nan, track.place), verdict.jumps
+
+
+def _frames(track: RawTrack, velocity: Floats) -> Frames:
+    table, unknown = track.table, np.full((len(track.time), ROD_COUNT), np.nan)
+    position, angle = track.rods or (unknown, unknown)
+    (x, y), (vx, vy) = track.place.T, velocity.T
+    if track.flip_x:
+        x, vx = table.length - x, -vx
+        position, angle = position[:, ::-1], -angle[:, ::-1]
+    if track.flip_y:
+        y, vy, position = table.width - y, -vy, 1 - position
+    zero = np.where(np.isnan(x), np.nan, 0.0)
+    ball = np.column_stack([x, y, zero + table.ball_radius])
+    return Frames(track.time, ball, np.column_stack([vx, vy, zero]), position, angle)
+
+
+def _calls(frames: Frames, jumps: Column, table: Table, account: Account) -> tuple[Event, ...] | None:
+    if table == Table.bare(table.length, table.width):  # only its size was given, so its goals are a guess
+        return None
+    events = infer_calls(frames.time, frames.ball_position[:, :2], jumps, table)
+    red, blue = tally(events)
+    account.inferred = f"Goals and serves are inferred from the track, not refereed: red {red}, blue {blue}."
+    return events
+
+
+def _summary(frames: Frames) -> str:
+    lost, speed = int(np.isnan(frames.ball_position[:, 0]).sum()), np.hypot(*frames.ball_velocity[:, :2].T)
+    peak = f" Its top speed is {np.nanmax(speed):.2f} m/s." if np.isfinite(speed).any() else ""
+    return f"{len(frames):,} frames over {frames.time[-1]:.2f} s, {lost:,} of them without the ball.{peak}"
