@@ -46,6 +46,8 @@ def check() -> None:
         window.play.end_game()
         window.review().library.open_sample()
         wait("the sample log in Review", lambda: window.review().match.analysis)
+        wait("the page templates", lambda: "Findings" in window.review().match.story.toPlainText())
+        wait("the shipped tables", lambda: fuzbai_app.load_table("three-keeper").has_rods)
         window.calibrate().open_sample()
         wait("Calibrate, with its presets", lambda: window.calibrate().session.score and "lab-v1" in named_sets())
         wait("Live table", window.live().card.isVisible)

@@ -28,8 +28,10 @@ def goal_story(analysis: Analysis, goal: Goal) -> str:
     kick = goal.kick
     if goal.event.call is Call.PENALTY_GOAL:
         return f"Given for {goal.event.reason[:1].lower()}{goal.event.reason[1:]}"
-    if kick is None or kick.rod is None:
+    if kick is None:
         return "No touch was found before it"
+    if kick.rod is None:
+        return f"Sent in at {kick.speed:.1f} m/s"
     rod = analysis.log.table.rods[kick.rod]
     if goal.own:
         return f"Own goal {'by' if kick.struck else 'off'} the {rod.label}"

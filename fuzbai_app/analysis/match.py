@@ -35,7 +35,7 @@ def within(items: Sequence[_Item], span: Range) -> list[_Item]:
 
 
 @dataclass(frozen=True)
-class Figures:
+class MatchFigures:
     table: Table
     duration: float
     frames: int
@@ -53,6 +53,7 @@ class Figures:
     turnovers: Pair | None = None
     fastest_shot: tuple[float | None, float | None] = (None, None)
     abandoned: bool = False
+    inferred: bool = False  # the score is from the ball's track, and from no referee
     free_play: bool = False  # which nobody wins
 
 
@@ -78,8 +79,9 @@ class Analysis:
     def calls(self, call: Call, span: Range = WHOLE) -> list[Event]:
         return [event for event in within(self.log.events or (), span) if event.call is call]
 
-    def figures(self, span: Range = WHOLE) -> Figures:
-        rows, refereed = self.log.frames.span(*span), self.log.events is not None
+    def figures(self, span: Range = WHOLE) -> MatchFigures:
+        rows, scored = self.log.frames.span(*span), self.log.events is not None
+        refereed = scored and not self.log.calls_inferred
         inferred = self.log.header.source == "import"  # a track shows goals, but no fouls or dead balls
         seconds, events = self.seconds[rows], within(self.log.events or (), span)
         by_rod = None if self.holders is None else possession.seconds_by_rod(self.holders[rows], seconds)
@@ -89,11 +91,11 @@ class Analysis:
             return _count(teams) if self.attributed else None
 
         red, blue = (max((s.touch.speed for s in shots if s.team is team), default=None) for team in Team)
-        return Figures(
+        return MatchFigures(
             table=self.log.table,
             duration=round(float(seconds.sum()), 6),
             frames=len(seconds),
-            score=tally(events) if refereed else None,
+            score=tally(events) if scored else None,
             fouls=fouls(events) if refereed and not inferred else None,
             dead_balls=len(self.calls(Call.DEAD_BALL, span)) if refereed and not inferred else None,
             seconds_by_rod=by_rod,
@@ -107,5 +109,6 @@ class Analysis:
             turnovers=count([move.start.team for move in moves if not move.is_pass]),
             fastest_shot=(red, blue),
             abandoned=self.log.abandoned,
+            inferred=self.log.calls_inferred,
             free_play=self.log.header.rules == RuleSet.FREE,
         )

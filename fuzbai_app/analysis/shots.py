@@ -53,7 +53,7 @@ class Goal:
 
     @property
     def own(self) -> bool:
-        return self.kick is not None and self.kick.team is not self.team
+        return self.kick is not None and self.kick.team is self.team.opponent
 
 
 def find_goals(log: MatchLog, touches: Sequence[Touch]) -> list[Goal]:

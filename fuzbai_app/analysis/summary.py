@@ -6,13 +6,14 @@ from dataclasses import replace
 from typing import Any
 
 from fuzbai_app.analysis.findings import findings, goal_story
-from fuzbai_app.analysis.match import Analysis, Figures
+from fuzbai_app.analysis.match import Analysis, MatchFigures
 from fuzbai_app.table.rod import ROD_LABELS
 from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 
 UNAVAILABLE = "unavailable"
 ABANDONED = "Abandoned before its end, so it counts in no total."
+INFERRED = "Nobody refereed: goals are inferred from the ball's track."
 _COUNTS = {
     "shots": "Shots",
     "on_target": "On target",
@@ -24,7 +25,7 @@ _COUNTS = {
 }
 
 
-def table_line(table: Table) -> str:
+def table_in_words(table: Table) -> str:
     """Its name, and its size unless the name gives it."""
     size = f"{table.length * 1000:.0f} × {table.width * 1000:.0f} mm"
     parts = [table.name]
@@ -34,14 +35,18 @@ def table_line(table: Table) -> str:
         parts.append("rods unknown")
     elif not table.ramps:
         parts.append("no ramps")
-    return f"Table: {', '.join(parts)}."
+    return ", ".join(parts)
+
+
+def table_line(table: Table) -> str:
+    return f"Table: {table_in_words(table)}."
 
 
 def team_header(names: Sequence[str]) -> tuple[str, str, str]:
     return "", f"{names[Team.RED]} (red)", f"{names[Team.BLUE]} (blue)"
 
 
-def team_rows(figures: Figures) -> list[tuple[str, str, str]]:
+def team_rows(figures: MatchFigures) -> list[tuple[str, str, str]]:
     """Title, red's value and blue's."""
 
     def line(title: str, pair: Any, show: Callable[[Any], str] = str) -> tuple[str, str, str]:
@@ -55,13 +60,15 @@ def team_rows(figures: Figures) -> list[tuple[str, str, str]]:
     ]
 
 
-def game_line(figures: Figures) -> str:
+def game_line(figures: MatchFigures) -> str:
     dead, touches = (UNAVAILABLE if value is None else value for value in (figures.dead_balls, figures.all_touches))
     line = f"Playing time: {figures.duration:.0f} s. Touches: {touches}. Dead balls: {dead}."
+    if figures.inferred:
+        return f"{line} {INFERRED}"
     return f"{ABANDONED} {line}" if figures.abandoned else line
 
 
-def totals_title(games: Sequence[Figures]) -> str:
+def totals_title(games: Sequence[MatchFigures]) -> str:
     counted = [game for game in games if not game.abandoned]
     if not counted:
         return "No totals: every game was abandoned"
@@ -78,7 +85,7 @@ def player_totals(analyses: Iterable[Analysis]) -> list[list[str]]:
 
     Abandoned games are left out, free play is neither won, drawn nor lost, and a sum leaves out logs that can't tell.
     """
-    sides: dict[str, list[tuple[str, Team, Figures]]] = defaultdict(list)
+    sides: dict[str, list[tuple[str, Team, MatchFigures]]] = defaultdict(list)
     for analysis in analyses:
         figures = analysis.figures()
         if figures.abandoned:
@@ -137,6 +144,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "blue": log.header.blue,
         "started_at": log.header.started_at,
         "score": figures.score,
+        "score_inferred": figures.inferred,
         "abandoned": figures.abandoned,
         "duration": figures.duration,
         "frames": figures.frames,

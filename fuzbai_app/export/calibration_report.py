@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from fuzbai_app import __version__
+from fuzbai_app.analysis.summary import table_in_words
 from fuzbai_app.calibration.estimate import settle
 from fuzbai_app.calibration.noise import simulated_residuals
 from fuzbai_app.calibration.result import HEADER, Fit
@@ -20,16 +21,8 @@ def write_report(fit: Fit, path: Path, progress: Progress) -> None:
     document.text(fit.verdict)
     document.heading("Inputs")
     document.table(
-        ("Log", "Source", "Length", "Field, mm"),
-        (
-            (
-                s.name,
-                s.origin,
-                clock_text(s.seconds),
-                f"{s.table.length * 1000:g} × {s.table.width * 1000:g}",
-            )
-            for s in dataset.sources
-        ),
+        ("Log", "Source", "Length", "Table"),
+        ((s.name, s.origin, clock_text(s.seconds), table_in_words(s.table)) for s in dataset.sources),
     )
     document.text(f"{dataset.description} Fitted by FuzbAI {__version__}.")
     document.heading("Values")

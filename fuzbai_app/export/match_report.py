@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from fuzbai_app.analysis.findings import findings, goal_story
-from fuzbai_app.analysis.match import WHOLE, Analysis, Figures
+from fuzbai_app.analysis.match import WHOLE, Analysis, MatchFigures
 from fuzbai_app.analysis.summary import game_line, player_totals, table_line, team_header, team_rows, totals_title
 from fuzbai_app.drawing.plots import maps, traces
 from fuzbai_app.drawing.plots.base import MatchPlot
@@ -11,7 +11,9 @@ from fuzbai_app.export.document import Document
 from fuzbai_app.runtime.stopping import raise_if_stopped
 from fuzbai_app.runtime.wording import clock_text, shortened
 
-_LAYOUT: tuple[tuple[int, tuple[type[MatchPlot], ...]], ...] = (
+_Layout = tuple[tuple[int, tuple[type[MatchPlot], ...]], ...]  # each row's height and plots
+_BALL_ONLY: _Layout = ((420, (maps.HeatMap,)), (150, (traces.BallSpeed,)))
+_WITH_RODS: _Layout = (
     (290, (maps.RodPossession, maps.HeatMap)),
     (300, (maps.ShotMap, maps.PassMap)),
     (150, (traces.PossessionOverTime,)),
@@ -39,7 +41,7 @@ def match_report(games: Iterable[Analysis], for_totals: Iterable[Analysis] | Non
 
 
 def _add_totals(document: Document, analyses: Iterable[Analysis]) -> None:
-    games: list[Figures] = []
+    games: list[MatchFigures] = []
 
     def noted() -> Iterator[Analysis]:
         for analysis in analyses:
@@ -64,7 +66,10 @@ def _add_game(document: Document, analysis: Analysis) -> None:
     document.text(f"{log.header.source_in_words}, {log.header.date}. {table_line(log.table)}")
     document.text(game_line(figures))
     document.pictures([drawn(maps.MatchPicture, analysis)], 420)
-    document.table(team_header(names), team_rows(figures))
+    if log.table.has_rods or figures.fouls:
+        document.table(team_header(names), team_rows(figures))
+    else:
+        document.text("Possession, shots and passes are unavailable without the table's rods.")
     if found := findings(analysis):
         document.heading("Findings")
         rows = ((names[f.team], f.text, " ".join(map(clock_text, f.moments[:5]))) for f in found)
@@ -76,6 +81,7 @@ def _add_game(document: Document, analysis: Analysis) -> None:
     if log.bookmarks:
         document.heading("Bookmarks")
         document.table(("Time", "Note"), ((clock_text(mark.time), mark.note) for mark in log.bookmarks))
-    for height, kinds in _LAYOUT:
+    layout = _WITH_RODS if log.table.has_rods else _BALL_ONLY
+    for height, kinds in layout:
         raise_if_stopped()
         document.pictures([drawn(kind, analysis) for kind in kinds], height)

@@ -101,8 +101,8 @@ class CameraReports(Timed):
 
 
 @dataclass(frozen=True)
-class Orders:
-    """Commands, in red's view."""
+class LoggedCommands:
+    """In red's view."""
 
     time: Floats
     rod: Column
@@ -129,7 +129,7 @@ class MatchLog:
     frames: Frames
     table: Table = FUZBAI
     cameras: CameraReports | None = None
-    commands: Orders | None = None
+    commands: LoggedCommands | None = None
     events: tuple[Event, ...] | None = None  # None if nobody refereed
     changes: tuple[ParameterChange, ...] = ()
     bookmarks: tuple[Bookmark, ...] = ()
@@ -146,6 +146,11 @@ class MatchLog:
     @property
     def score(self) -> tuple[int, int] | None:
         return None if self.events is None else tally(self.events)
+
+    @property
+    def calls_inferred(self) -> bool:
+        """Whether our import worked its goals and serves out from the ball's track."""
+        return self.events is not None and self.header.source == "import" and bool(self.header.app_version)
 
     @property
     def abandoned(self) -> bool:

@@ -9,7 +9,7 @@ import h5py
 import numpy as np
 
 from fuzbai_app.recording.inspection import attribute, opened, read_group
-from fuzbai_app.recording.log import Bookmark, CameraReports, Frames, Header, MatchLog, Orders, ParameterChange
+from fuzbai_app.recording.log import Bookmark, CameraReports, Frames, Header, LoggedCommands, MatchLog, ParameterChange
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table import rows as at
 from fuzbai_app.table.events import GOALS, Call, Event
@@ -42,7 +42,7 @@ def load_log(path: str | Path) -> MatchLog:
             track,
             table,
             reports,
-            Orders(**commands) if commands and len(commands["time"]) else None,
+            LoggedCommands(**commands) if commands and len(commands["time"]) else None,
             read_events(file),
             tuple(ParameterChange(*row) for row in _rows(file, "parameter_changes")),
             tuple(Bookmark(*row) for row in _rows(file, "bookmarks")),

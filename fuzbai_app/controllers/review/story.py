@@ -4,7 +4,15 @@ from collections.abc import Sequence
 
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
-from fuzbai_app.analysis.summary import ABANDONED, game_line, player_totals, table_line, team_header, team_rows
+from fuzbai_app.analysis.summary import (
+    ABANDONED,
+    INFERRED,
+    game_line,
+    player_totals,
+    table_line,
+    team_header,
+    team_rows,
+)
 from fuzbai_app.runtime.pages import template
 from fuzbai_app.runtime.wording import clock_text, shortened
 
@@ -20,6 +28,8 @@ def story_html(analysis: Analysis, span: Range) -> str:
         times=_times(span),
         findings=findings(analysis, span),
         goals=[(goal, goal_story(analysis, goal)) for goal in within(analysis.goals, span)],
+        inferred=INFERRED if log.calls_inferred else "",
+        has_rods=log.table.has_rods,
         refereed=log.events is not None,
         clock_text=clock_text,
     )

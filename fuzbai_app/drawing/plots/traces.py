@@ -23,6 +23,7 @@ class TimePlot(MatchPlot):
         super().__init__()
         self.item.setAxisItems({"bottom": _ClockAxis("bottom", maxTickLength=4)})
         self.item.getAxis("left").setWidth(52)
+        self.item.getAxis("left").enableAutoSIPrefix(False)  # or a slow ball is shown in thousandths
 
     def draw(self) -> None:
         log = self.analysis.log

@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QScrollArea, QWidget
 
 from fuzbai_app.analysis.match import WHOLE, Analysis
-from fuzbai_app.analysis.summary import table_line, totals_title
+from fuzbai_app.analysis.summary import table_in_words, totals_title
 from fuzbai_app.controllers.review.story import compared_html, totals_html
 from fuzbai_app.drawing.plots.maps import MAPS
 from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row
@@ -62,9 +62,11 @@ class ComparePage(QWidget):
         plot, header = MAPS[self.kind.currentData()](), analysis.log.header
         plot.show_range(analysis, WHOLE)
         plot.setMinimumWidth(310)
-        plot.setFixedHeight(270)
-        table = label(table_line(analysis.log.table), "muted")
-        table.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)  # a long name widens no column
+        plot.setFixedHeight(245)
+        table = label(table_in_words(analysis.log.table), "muted", wrap=True)
+        table.setAlignment(Qt.AlignmentFlag.AlignTop)
+        table.setFixedHeight(2 * table.fontMetrics().lineSpacing())  # so that the games' plots stay level
+        table.setMinimumWidth(1)
         state = label("Abandoned" if analysis.log.abandoned else "", "warning")
         top = row(label(header.date, "muted"), state, None, button("Open", partial(self._replay, analysis)))
         return framed(column(top, table, plot, _rich_text(compared_html(analysis)), margin=8), "panel")

@@ -14,14 +14,14 @@ from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.controllers.review.replay import scene_at, score_at
 from fuzbai_app.controllers.review.story import figures_html, story_html
 from fuzbai_app.drawing.plots.maps import MAPS
-from fuzbai_app.drawing.plots.traces import TRACES
+from fuzbai_app.drawing.plots.traces import TRACES, BallSpeed
 from fuzbai_app.drawing.score_strip import ScoreStrip
 from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.screens.review.bookmarks import Bookmarks
 from fuzbai_app.ui.screens.review.event_list import EventList
 from fuzbai_app.ui.screens.review.linked_text import LinkedText
 from fuzbai_app.ui.screens.review.plot_tabs import PlotTabs
-from fuzbai_app.ui.screens.review.timeline import Transport
+from fuzbai_app.ui.screens.review.timeline import PlaybackBar
 from fuzbai_app.ui.viewport.chooser import view_chooser
 from fuzbai_app.ui.viewport.widget import TableView
 from fuzbai_app.ui.widgets.basic import column, framed, row, split
@@ -36,7 +36,7 @@ class MatchPage(QWidget):
         self.view, self.strip = TableView(), ScoreStrip(50)
         self.ghosts = QCheckBox("Cameras")
         self.ghosts.setToolTip("Show where the two cameras reported the ball, which is all that an agent saw (G)")
-        self.transport = Transport(head, self.ghosts, view_chooser(self.view))
+        self.playback = PlaybackBar(head, self.ghosts, view_chooser(self.view))
         self.story, self.figures = LinkedText(head), LinkedText(head)
         self.events, self.bookmarks = EventList(head), Bookmarks(head, complain)
         self.tabs = QTabWidget()
@@ -54,7 +54,7 @@ class MatchPage(QWidget):
         top.setContentsMargins(8, 0, 8, 0)
         top.setStretch(1, 1)
         left = split(
-            Qt.Orientation.Vertical, (framed(column(self.view, self.transport, spacing=0)), 460), (self.traces, 180)
+            Qt.Orientation.Vertical, (framed(column(self.view, self.playback, spacing=0)), 460), (self.traces, 180)
         )
         right = split(Qt.Orientation.Vertical, (self.tabs, 330), (self.maps, 310))
         self.setLayout(column(top, split(Qt.Orientation.Horizontal, (left, 810), (right, 470)), spacing=0))
@@ -101,6 +101,8 @@ class MatchPage(QWidget):
         self._moments = moments(analysis)
         self.events.load(self._moments)
         self.ghosts.setEnabled(analysis.log.cameras is not None)
+        if not analysis.log.table.has_rods:
+            self.traces.setCurrentIndex(TRACES.index(BallSpeed))  # the others would be empty
         self.playhead.load(analysis.log)
         self.bookmarks.load(analysis.log)
         self.view.setFocus()
@@ -115,7 +117,7 @@ class MatchPage(QWidget):
 
     def _mark_timeline(self) -> None:
         marks = [Moment(mark.time, MomentKind.BOOKMARK, None, mark.note) for mark in self.bookmarks.marks]
-        self.transport.timeline.mark(self._moments + marks)
+        self.playback.timeline.mark(self._moments + marks)
 
     def _run_clock(self) -> None:
         self._ticked = time.perf_counter()

@@ -85,7 +85,7 @@ class Timeline(QWidget):
         return marks
 
 
-class Transport(QFrame):
+class PlaybackBar(QFrame):
     def __init__(self, playhead: Playhead, *more: QWidget) -> None:
         super().__init__()
         self.setObjectName("bar")
