@@ -16,7 +16,7 @@ from fuzbai_app.table.table import Table
 class SteadyRod(NamedTuple):
     """The one rod that takes part. It slides steadily and holds its angle."""
 
-    index: int
+    number: int
     position: float
     speed: float
     angle: float
@@ -70,7 +70,7 @@ class Twin:
 def _place_rod(world: World, rod: SteadyRod) -> None:
     for drive in world.drives:
         drive.put(0.5, math.pi / 2)
-    drive = world.drives[rod.index]
+    drive = world.drives[rod.number]
     drive.put(min(1.0, max(0.0, rod.position)), rod.angle)
     if rod.speed:
         slide = drive.slide
