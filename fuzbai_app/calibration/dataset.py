@@ -44,6 +44,12 @@ class Dataset:
     cases: list[Case] = field(default_factory=list)
 
     @property
+    def table(self) -> Table | None:
+        """The one that all its logs were made on."""
+        tables = [source.table for source in self.sources]
+        return tables[0] if tables and all(tables[0].same_as(other) for other in tables) else None
+
+    @property
     def residuals(self) -> Residuals:
         return {key: np.concatenate([np.empty(0), *(s.residuals[key] for s in self.sources)]) for key in NOISE_KEYS}
 

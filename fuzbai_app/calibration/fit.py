@@ -80,12 +80,10 @@ def fit(
             estimates[key] = _judged(key, *found, start)
     ordered = {key: estimates.get(key) or _unknown(key, start) for key in FITTABLE if key in free}
     params = start.changed({key: estimate.value for key, estimate in ordered.items()})
-    if len(tables := {source.table for source in dataset.sources}) == 1:
-        table = tables.pop()
+    if table := dataset.table:
         # A file's ramps reach games on a field of its size, and a log without them must not turn FuzbAI's off.
-        params = (
-            fit_together(params, FUZBAI)[0] if FUZBAI.has_size(table.length, table.width) else params.sized_for(table)
-        )
+        usual_size = FUZBAI.has_size(table.length, table.width)
+        params = fit_together(params, FUZBAI)[0] if usual_size else params.sized_for(table)
     return Fit(start, params, ordered, dataset, len(held), score(held, start), score(held, params))
 
 

@@ -1,10 +1,12 @@
 """The tables that the window offers, and where one that a person has measured is kept."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import tables_folder
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.table_file import DEFAULT, load_table, named_tables
 
 
@@ -17,6 +19,15 @@ def table_titles() -> dict[str, str]:
         except FuzbaiError:
             titles[name] = name
     return titles
+
+
+def name_of(table: Table) -> str | None:
+    """Under which a table of these dimensions is offered, if one is."""
+    for name in (DEFAULT, *named_tables()):
+        with suppress(FuzbaiError):
+            if load_table(name).same_as(table):
+                return name
+    return None
 
 
 def is_own(name: str) -> bool:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 
-from fuzbai_app import Params
+from fuzbai_app import Params, load_table
 from fuzbai_app.controllers.parameter_sets import named_sets, set_path
 from fuzbai_app.controllers.tuning import Tuning
 from fuzbai_app.recording.reader import load_log
@@ -12,6 +12,7 @@ from tests.calibration.test_fit import rolled_by_hand
 from tests.importing.test_import import LAB
 from tests.importing.test_misreads import TRACKS
 from tests.importing.test_tables import SHOT
+from tests.planted import stripped_log
 
 
 def test_a_drag_is_undone_in_one_step():
@@ -113,3 +114,13 @@ def test_the_import_dialog_takes_a_table_or_a_fields_size(open_window, tmp_path)
     assert dialog.preview()
     assert not dialog.options.chosen_table.has_rods
     dialog.reject()
+
+
+def test_play_with_these_goes_to_the_logs_table(qtbot, open_window, tmp_path):
+    log = stripped_log(Params(), 5, 1, tmp_path, table=load_table("compact"))
+    window = open_window()
+    screen = window.calibrate()
+    screen.open([log])
+    qtbot.waitUntil(lambda: bool(screen.session.paths), timeout=60_000)
+    screen.play()
+    assert window.play.session.setup.table.name == "Compact"

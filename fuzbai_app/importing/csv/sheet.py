@@ -72,7 +72,10 @@ class Sheet:
         """The columns' titles, if they name x and y, and the first row of data."""
         first = next((n for n, row in enumerate(rows) if _is_data(row)), None)
         if first is None:
-            raise FuzbaiError(f"{self.path} has no rows of numbers in its first {_SAMPLE} lines.")
+            raise FuzbaiError(
+                f"{self.path} has no rows of numbers in its first {_SAMPLE} lines. A row needs both x and y, "
+                "as plain numbers without a unit."
+            )
         # A title may hold numbers too, so a header further down decides. A track may begin with the ball lost.
         header = next((n for n, row in enumerate(rows) if is_header(row)), None)
         if header is not None and header < first + 20 and any(map(_is_data, rows[header + 1 :])):

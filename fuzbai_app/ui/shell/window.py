@@ -20,6 +20,7 @@ from fuzbai_app.controllers.viewpoint import View
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.devices.dialog import ControlsDialog
 from fuzbai_app.ui.devices.gamepads import Gamepads
@@ -107,6 +108,9 @@ class MainWindow(QMainWindow):
 
     def show_play(self) -> None:
         self.playing().view.setFocus()
+
+    def play_on(self, table: Table) -> None:
+        self.playing().prefer_table(table)
 
     def calibrate(self) -> "CalibrateScreen":
         screen: CalibrateScreen = self._go("calibrate")

@@ -52,6 +52,7 @@ class ImportDialog(Dialog):
         self.fps = NumberField(0, 10_000, 2)
         self.fps.setSpecialValueText("From the time column")
         self.table, self.field = TableChooser(), QLineEdit(placeholderText="As in 1170x631")
+        self.table.setMinimumContentsLength(20)
         self.field.setToolTip("For a table whose rods you don't know. Its track gets no possession, shots or goals.")
         self.field.textChanged.connect(lambda text: self.table.setEnabled(not text.strip()))
         self.extent = QLineEdit(placeholderText="As in 742x395")

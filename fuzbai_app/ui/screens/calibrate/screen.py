@@ -58,7 +58,7 @@ class CalibrateScreen(Screen):
         self.view = self.overlay.view
         self._clear, self._fit = button("Clear", self.clear), button("Fit…", self.choose_free, primary=True)
         self._report = button("Save report…", self.save_report)
-        play = button("Play with these", context.shell.show_play, "On FuzbAI's own table")
+        play = button("Play with these", self.play, "On the logs' table, if its rods are known")
         tools = row(
             button("Add logs…", self.choose_logs),
             button("Import CSV…", self.choose_trace),
@@ -232,6 +232,11 @@ class CalibrateScreen(Screen):
         self._tuning.replace(fit.start.changed(values), "Fitted", saved=False)
         self.overlay.show_fit(fit)
         self._show_state()
+
+    def play(self) -> None:
+        self._context.shell.show_play()
+        if (table := self.session.dataset.table) and table.has_rods:
+            self._context.shell.play_on(table)
 
     def save_report(self) -> None:
         if self.fitted is None:

@@ -14,6 +14,7 @@ from fuzbai_app.controllers.play.cards import Choice, paused_by_person
 from fuzbai_app.controllers.play.game import next_level
 from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.play.session import Session
+from fuzbai_app.controllers.tables import name_of
 from fuzbai_app.drawing.score_strip import ScoreStrip
 from fuzbai_app.hosting.messages import Called, Do, HandInput, Hosting, Pause, Renewed, Snapshot, Speed
 from fuzbai_app.match.setup import Setup
@@ -25,6 +26,7 @@ from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.folders import logs_folder
 from fuzbai_app.table.events import Call
 from fuzbai_app.table.frames import Frame
+from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.devices.controls import Controls
 from fuzbai_app.ui.devices.legend import Legend
@@ -108,6 +110,17 @@ class PlayScreen(Screen):
             self.panel.lineup.set_table(source)
         except FuzbaiError as error:
             self.notice.say(f"You are on FuzbAI's table, since yours can't be used. {error}")
+
+    def prefer_table(self, table: Table) -> None:
+        """Change to it, unless that would end a game or the panel doesn't offer it."""
+        if self.session.setup.table.same_as(table):
+            return
+        if self._handed or not self.panel.lineup.tables.isEnabled():
+            self.notice.say(f"The logs are from another table, {table.name}. End this game to change tables.")
+        elif name := name_of(table):
+            self._choose_table(name)
+        else:
+            self.notice.say(f"The logs are from another table, {table.name}. To play on it, choose its file as Table.")
 
     def _chosen_setup(self) -> Setup:
         lineup, context = self.panel.lineup, self._context
