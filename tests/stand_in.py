@@ -13,6 +13,7 @@ class StandIn:
         self.route, self.spoil, self.delay = route, lambda state: None, 0.0
         self.ball, self.angle, self.score, self.deaf = [600.0, 300.0, 0.2, 0.1], 0.0, ("", ""), False
         self.posts, self.port, self._count = [], 0, 0
+        self.geometry = 404
         self.drips = 0  # so many replies to commands come a byte at a time, which no timeout notices
         self.start()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -37,6 +38,8 @@ class StandIn:
     def _answer(self, path):
         if path == "/Competition":
             return {"scoreFuzbAI": self.score[0], "scorePlayer": self.score[1]}
+        if path == "/geometry.json":
+            return self.geometry
         if path != self.route:
             return 404
         time.sleep(self.delay + 0.005)

@@ -1,5 +1,6 @@
 """`fuzbai record`."""
 
+import math
 import time
 from pathlib import Path
 from typing import Annotated
@@ -10,8 +11,10 @@ from fuzbai_app.cli import options
 from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import progress, warn
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.pacing import Pacer
 
 _FIRST_FRAME = 5.0  # s to wait for it
+_UPDATE_EVERY = 0.02  # s
 
 
 def record(
@@ -27,22 +30,28 @@ def record(
     if seconds is not None and not seconds > 0:
         raise FuzbaiError(f"--seconds must be above 0, not {seconds:g}.")
     options.check_output(output, force, [])
-    with stop_on_signal() as stop, progress("Recording") as show, TableMonitor(url) as watch:
-        watch.record(tape := RollingRecorder(output, warn, to_file=True, overwrite=force))
+    with stop_on_signal() as stop, progress("Recording") as show, TableMonitor(url, warn) as monitor:
+        recorder = RollingRecorder(output, warn, to_file=True, overwrite=force)
+        monitor.record(recorder)
         began, fault = time.perf_counter(), ""
-        while not stop.is_set() and not tape.failed and (seconds is None or watch.elapsed < seconds):
-            time.sleep(0.02)
-            watch.update()
-            if watch.seen is None and time.perf_counter() - began > _FIRST_FRAME:
+        for _ in Pacer(_UPDATE_EVERY).ticks(stop.is_set):
+            monitor.update()
+            if recorder.failed or monitor.elapsed >= (seconds or math.inf):
                 break
-            if watch.seen is not None and watch.feed.fault != fault and (fault := watch.feed.fault):
-                warn(f"{fault} Trying again.")
-            show(watch.elapsed / (seconds or float("inf")))
-        watch.update()
-        if watch.seen is None:
-            raise FuzbaiError(f"Nothing was recorded. {watch.feed.fault or 'The table sent no frame.'}")
-    for path in tape.paths:
+            if monitor.seen is None:
+                if time.perf_counter() - began > _FIRST_FRAME:
+                    break
+            elif monitor.feed.fault != fault:
+                fault = monitor.feed.fault
+                if fault:
+                    warn(f"{fault} Trying again.")
+            show(monitor.elapsed / (seconds or math.inf))
+        monitor.update()
+        if monitor.seen is None:
+            raise FuzbaiError(f"Nothing was recorded. {monitor.feed.fault or 'The table sent no frame.'}")
+    for path in recorder.paths:
         print(f"Wrote {path}")
-    if tape.failed:
+    if recorder.failed:
         raise FuzbaiError(f"Could not record to {output}.")
-    print(f"{watch.frames} frames in {watch.steady_time:.1f} s, with {watch.gaps} gap{'s' * (watch.gaps != 1)}.")
+    gaps = "1 gap" if monitor.gaps == 1 else f"{monitor.gaps} gaps"
+    print(f"{monitor.frames} frames in {monitor.steady_time:.1f} s, with {gaps}.")

@@ -42,6 +42,7 @@ def serve(
     goals: options.Goals = 5,
     rules: options.RulesName = RuleSet.QUALIFICATION,
     params: options.ParamsFile = None,
+    table: options.TableName = None,
     record: options.Record = None,
     start: options.Start = False,
 ) -> None:
@@ -50,13 +51,16 @@ def serve(
     from fuzbai_app.hosting.open_table import OpenTable
 
     seats = Seat(checked(red, REMOTE)), Seat(checked(blue, REMOTE))
-    setup = Setup(seats, Rules(rules, seconds, goals), options.load_params(params), seed, record)
+    setup = Setup(
+        seats, Rules(rules, seconds, goals), options.load_params(params), seed, record, table=options.load_table(table)
+    )
     ports = Ports(red_port, blue_port, manage_port, host, manage_host, host_names(allow_host or ()))
     with stop_on_signal() as stop:
         opened = OpenTable(ports, warn)
         for team in Team:
             print(f"{team.label.title()} ({seats[team].label}): {opened.mailboxes[team].address}")
-        print(f"Management: {opened.manage_address}" + " (POST /start begins a game)" * (not start), flush=True)
+        hint = "" if start else " (POST /start begins a game)"
+        print(f"Management: {opened.manage_address}{hint}", flush=True)
         with closing(HostedGame(NewGame(0, setup, start, opened.ports), _print_news, opened)) as game:
             for dropped in game.pacer.ticks(stop.is_set):
                 game.tick(dropped)

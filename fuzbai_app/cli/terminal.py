@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,14 +9,12 @@ from typing import Any, TextIO
 
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
-
-# Control characters but for tab and newline, and those that reorder a line or break it.
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+from fuzbai_app.table.names import CONTROL
 
 
 def printable(text: str) -> str:
-    """With control characters spelt out, as in `\\x1b`."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+    """With control characters but for tab and newline spelt out, as in `\\x1b`."""
+    return CONTROL.sub(lambda found: found[0] if found[0] in "\t\n" else ascii(found[0])[1:-1], text)
 
 
 def one_line(text: object) -> str:

@@ -12,13 +12,13 @@ from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.pipes import ChildEnd
 from fuzbai_app.table.commands import Command
 
-Line = ChildEnd[SeatView, list[Command]]
+Relay = ChildEnd[SeatView, list[Command]]
 
 
-class _Switched(TeamMailbox):
+class _RoutedMailbox(TeamMailbox):
     def __init__(self, address: str) -> None:
         super().__init__(address)
-        self.line: Line | None = None
+        self.relay: Relay | None = None
         self._forwarding = threading.Lock()  # two threads forward, and an older command must not arrive last
 
     def order(self, commands: Iterable[Command]) -> None:
@@ -28,14 +28,14 @@ class _Switched(TeamMailbox):
     def forward(self) -> None:
         """While the table isn't reading, commands wait here and merge."""
         with self._forwarding:
-            if (line := self.line) and not line.backed_up and (commands := self.take()):
-                line.send(commands)
+            if (relay := self.relay) and not relay.backed_up and (commands := self.take()):
+                relay.send(commands)
 
 
 class Gateway:
     def __init__(self, host: str, guard: Guard) -> None:
         self._host, self.guard = host, guard
-        self._mailboxes: dict[int, _Switched] = {}
+        self._mailboxes: dict[int, _RoutedMailbox] = {}
         self._servers: list[Any] = []
 
     def open(self, teams: Iterable[Entrant]) -> None:
@@ -50,7 +50,7 @@ class Gateway:
                 except FuzbaiError as error:
                     faults.append(f"{team.name}: {error}")
                     continue
-                self._mailboxes[team.id] = _Switched(address_of(listener))
+                self._mailboxes[team.id] = _RoutedMailbox(address_of(listener))
                 apps[listener] = team_port(self._mailboxes[team.id])
         if apps:
             from fuzbai_app.rest.server import Server
@@ -69,15 +69,15 @@ class Gateway:
     def route(self, team: int, pipe: Any) -> None:
         """Until the table hangs up its end of the pipe."""
         if mailbox := self._mailboxes.get(team):
-            mailbox.line = ChildEnd(pipe)
-            threading.Thread(target=_carry, args=(mailbox, mailbox.line), daemon=True).start()
+            mailbox.relay = ChildEnd(pipe)
+            threading.Thread(target=_carry, args=(mailbox, mailbox.relay), daemon=True).start()
 
 
-def _carry(mailbox: _Switched, line: Line) -> None:
-    while line.open:
-        if (view := line.receive(None)) and mailbox.line is line:
+def _carry(mailbox: _RoutedMailbox, relay: Relay) -> None:
+    while relay.open:
+        if (view := relay.receive(None)) and mailbox.relay is relay:
             mailbox.view = view
             mailbox.forward()
-    if mailbox.line is line:
-        mailbox.view = mailbox.line = None
-    line.close()
+    if mailbox.relay is relay:
+        mailbox.view = mailbox.relay = None
+    relay.close()

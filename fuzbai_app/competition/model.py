@@ -1,6 +1,6 @@
 """A competition as it stands. Standings and bracket are derived from this, and never stored.
 
-The values of its enums are stored, so they never change. The words for them are in `tables`.
+The values of its enums are stored, so they never change. The words for them are in `listings`.
 """
 
 from collections.abc import Sequence

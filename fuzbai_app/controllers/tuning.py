@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Callable
+from typing import NamedTuple
 
 from fuzbai_app.table.params import Params
 
@@ -10,36 +11,54 @@ DEFAULTS = "Defaults"
 _DEPTH = 500
 _SAME_CHANGE = 0.7  # s within which one slider's moves are undone together
 
-_State = tuple[Params, str]
+
+class _State(NamedTuple):
+    params: Params
+    origin: str  # in words, such as a set's name
+    saved: bool = True  # whether the origin can be loaded again
+    changed: bool = False  # by hand, since then
 
 
 class Tuning:
     def __init__(self, params: Params) -> None:
-        self.params, self.name = params, DEFAULTS if params == Params() else "From the command line"
+        self._state = _State(params, DEFAULTS if params == Params() else "From the command line")
         self.on_change: list[Callable[[], None]] = []
         self.undos: deque[_State] = deque(maxlen=_DEPTH)
         self.redos: deque[_State] = deque()
         self._last = "", 0.0
 
     @property
+    def params(self) -> Params:
+        return self._state.params
+
+    @property
+    def name(self) -> str:
+        if self._state.changed:
+            return f"{self._state.origin}, changed"
+        return self._state.origin if self._state.saved else f"{self._state.origin}, not saved"
+
+    @property
     def unsaved(self) -> bool:
-        return self.name.endswith((", changed", ", not saved"))
+        return self._state.changed or not self._state.saved
 
     def set(self, key: str, value: float, dragging: bool = False) -> None:
         if value != self.params.get(key):
             (last, moment), now = self._last, time.monotonic()
             again = key == last and (dragging or now - moment < _SAME_CHANGE)
-            self.replace(self.params.changed({key: value}), self.name.removesuffix(", changed") + ", changed", again)
+            self._go_to(self._state._replace(params=self.params.changed({key: value}), changed=True), again)
             self._last = key, now
 
     def end_change(self) -> None:
         self._last = "", 0.0
 
-    def replace(self, params: Params, name: str, merge: bool = False) -> None:
+    def replace(self, params: Params, name: str, merge: bool = False, saved: bool = True) -> None:
+        self._go_to(_State(params, name, saved), merge)
+
+    def _go_to(self, state: _State, merge: bool) -> None:
         if not merge:
-            self.undos.append((self.params, self.name))
+            self.undos.append(self._state)
         self.redos.clear()
-        self._become((params, name))
+        self._become(state)
 
     def undo(self) -> None:
         self._shift(self.undos, self.redos)
@@ -49,11 +68,11 @@ class Tuning:
 
     def _shift(self, source: deque[_State], other: deque[_State]) -> None:
         if source:
-            other.append((self.params, self.name))
+            other.append(self._state)
             self._become(source.pop())
 
     def _become(self, state: _State) -> None:
-        self.params, self.name = state
+        self._state = state
         self.end_change()
         for listener in self.on_change:
             listener()

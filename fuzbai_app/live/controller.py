@@ -25,105 +25,107 @@ _HOLD_WITHIN = 3.0  # s
 
 class LiveController:
     def __init__(self, address: str, tell: Callable[[m.Report], None]) -> None:
-        self._tell, self.watch = tell, TableMonitor(address)
-        self._pilot: ArmedDriver | None = None
-        self._pressed: float | None = None  # when Arm was, until the pilot starts or it is too late
+        self._tell = tell
+        self.monitor = TableMonitor(address, self._warn)
+        self._driver: ArmedDriver | None = None
+        self._pressed: float | None = None  # when Arm was, until the driver starts or it is too late
         self._stopping: tuple[Sender, str, float] | None = None  # until the hold is answered, or overdue
         self._heartbeat = self._checked = self._checked_wall = 0.0
-        self._tape: RollingRecorder | None = None
+        self._last_recorder: RollingRecorder | None = None
         gc.freeze()  # a full collection stops every thread while it sweeps the imported libraries
 
     def close(self) -> m.Disarmed | None:
         self._disarm("The connection was closed.")
         ending = self._hear_hold(wait=_HOLD_WITHIN)
-        self.watch.close()
+        self.monitor.close()
         gc.unfreeze()
         return ending
 
     def obey(self, order: m.Order) -> None:
-        pilot = self._pilot
+        driver = self._driver
         match order:
             case m.Heartbeat():
                 self._check_clocks()  # a late one must not hide that it was late
                 self._heartbeat = time.perf_counter()
             case m.Disarm(reason):
                 self._disarm(reason)
-            case m.Arm() if not (pilot and pilot.driving):
+            case m.Arm() if not (driver and driver.driving):
                 self._prepare(order)
-            case m.Cap(share) if pilot:
-                pilot.cap = share
-            case Input() if pilot and isinstance(pilot.player, Person):
-                pilot.player.handle_input(order)
-            case m.Record(folder, names):
-                self.watch.names = names
-                self.watch.record(RollingRecorder(folder, self._warn) if folder else None)
-                self._tape = self.watch.tape or self._tape
+            case m.Cap(share) if driver:
+                driver.cap = share
+            case Input() if driver and isinstance(driver.player, Person):
+                driver.player.handle_input(order)
+            case m.SetRecording(folder, names):
+                self.monitor.names = names
+                self.monitor.record(RollingRecorder(folder, self._warn) if folder else None)
+                self._last_recorder = self.monitor.recorder or self._last_recorder
 
     def tick(self) -> None:
-        watch = self.watch
+        monitor = self.monitor
         self._take_frames()
-        health, board = watch.health(), watch.referee.scoreboard()
-        score = watch.referee.table_score if watch.referee.trusts_table else None
+        health, board = monitor.health(), monitor.referee.scoreboard()
+        score = monitor.referee.table_score if monitor.referee.trusts_table else None
         board = replace(board, left=None, score=score or board.score)
         # Only once the frames that have arrived are taken in, or a slow arming would pass for stale data.
         self._check_clocks()
-        if self._pilot and (reason := unfit(health, watch.frame) or self._pilot.reason_to_stop()):
+        if self._driver and (reason := unfit(health, monitor.frame) or self._driver.reason_to_stop()):
             self._disarm(reason)
-        if pilot := self._pilot:
-            self._start_when_ready(pilot)
-            pilot.tick(board.score)
+        if driver := self._driver:
+            self._start_when_ready(driver)
+            driver.tick(board.score)
         if ending := self._hear_hold():
             self._tell(ending)
-        driver = pilot.player if pilot and pilot.driving else None
-        held = tuple(OWN_INDICES[k] for k in driver.held) if isinstance(driver, Person) else ()
+        player = driver.player if driver and driver.driving else None
+        held = tuple(OWN_INDICES[k] for k in player.held) if isinstance(player, Person) else ()
         self._tell(
-            m.Status(
+            m.LiveStatus(
                 time.perf_counter(),
-                watch.frame,
-                watch.seen,
+                monitor.table,
+                monitor.frame,
+                monitor.seen,
                 health,
                 board,
-                armed=driver is not None,
+                armed=player is not None,
                 held=held,
-                recording=watch.tape is not None and not watch.tape.failed,
-                log=self._tape.paths[-1] if self._tape and self._tape.paths else None,
-                goals=watch.referee.score,
-                loading=bool(pilot and not pilot.player.ready),
+                recording=monitor.recorder is not None and not monitor.recorder.failed,
+                log=self._last_recorder.paths[-1] if self._last_recorder and self._last_recorder.paths else None,
+                goals=monitor.referee.score,
+                loading=bool(driver and not driver.player.ready),
             )
         )
 
     def _take_frames(self) -> None:
-        watch, referee = self.watch, self.watch.referee
-        events = watch.update()
+        monitor, referee = self.monitor, self.monitor.referee
+        events = monitor.update()
         # A new file has a new referee, to whom a rally under way looks like a serve.
-        same_rally = watch.referee is not referee and referee.mode is PlayMode.PLAYING
+        same_rally = monitor.referee is not referee and referee.mode is PlayMode.PLAYING
         for event in events:
             self._tell(Called(0, event))
-            if self._pilot and event.call is Call.SERVE and not same_rally:
-                self._pilot.player.served()
+            if self._driver and event.call is Call.SERVE and not same_rally:
+                self._driver.player.served()
 
     def _prepare(self, order: m.Arm) -> None:
         busy = "The last order to hold is still under way." if self._stopping else ""
-        if reason := busy or unfit(self.watch.health(), self.watch.frame):
+        if reason := busy or unfit(self.monitor.health(), self.monitor.frame):
             self._warn(f"Not armed. {reason}")
             return
-        if self._pilot and not (self._pilot.seat == order.seat and is_file(order.seat.player)):
-            self._pilot.close()  # only a loaded file is worth keeping
-            self._pilot = None
-        self._pilot = self._pilot or ArmedDriver(self.watch, order.seat)
-        self._pilot.cap, self._pressed = order.cap, order.pressed
+        if self._driver and not (self._driver.seat == order.seat and is_file(order.seat.player)):
+            self._driver.close()  # only a loaded file is worth keeping
+            self._driver = None
+        self._driver = self._driver or ArmedDriver(self.monitor, order.seat)
+        self._driver.cap, self._pressed = order.cap, order.pressed
         self._heartbeat = self._checked = time.perf_counter()
         self._checked_wall = time.time()
 
-    def _start_when_ready(self, pilot: ArmedDriver) -> None:
-        if self._pressed is None or not pilot.player.ready:
+    def _start_when_ready(self, driver: ArmedDriver) -> None:
+        if self._pressed is None or not driver.player.ready:
             return
         waited, self._pressed = time.perf_counter() - self._pressed, None
         if waited > START_WITHIN:
             self._warn(f"Not armed yet: the driver took {waited:.0f} s to get ready. Press Arm again to start it.")
         else:
-            pilot.start()
-            self.watch.referee.note("Armed")
+            driver.start()
+            self.monitor.referee.note("Armed")
 
     def _check_clocks(self) -> None:
         now, wall = time.perf_counter(), time.time()
@@ -138,15 +140,15 @@ class LiveController:
             self._disarm("The window stopped responding.")
 
     def _disarm(self, reason: str) -> None:
-        pilot, self._pilot = self._pilot, None
-        if pilot is None:
+        driver, self._driver = self._driver, None
+        if driver is None:
             return
-        if pilot.driving:
-            self._stopping = pilot.hold(), reason, time.perf_counter() + _HOLD_WITHIN
-            self.watch.referee.note(f"Disarmed. {reason.splitlines()[0]}")
+        if driver.driving:
+            self._stopping = driver.hold(), reason, time.perf_counter() + _HOLD_WITHIN
+            self.monitor.referee.note(f"Disarmed. {reason.splitlines()[0]}")
         else:
             self._warn(f"Not armed. {reason}")
-        pilot.close()
+        driver.close()
 
     def _hear_hold(self, wait: float = 0.0) -> m.Disarmed | None:
         if self._stopping is None:

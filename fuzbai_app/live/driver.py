@@ -40,30 +40,33 @@ def unfit(health: Health, frame: Frame) -> str:
 class ArmedDriver:
     """Its player sees frames from the first tick, but nothing is sent before `start`."""
 
-    def __init__(self, watch: TableMonitor, seat: Seat) -> None:
-        self.seat, self.cap, self._watch = seat, CREEP, watch
+    def __init__(self, monitor: TableMonitor, seat: Seat) -> None:
+        self.seat, self.cap, self._monitor = seat, CREEP, monitor
+        self._table = monitor.table
         self._sender: Sender | None = None
         self._orders = StandingOrders()
         self._faults: list[str] = []  # in a game these are warnings, but real motors stop at the first
         self._stands = [
-            (float(watch.frame.rod_position[index]), float(watch.frame.rod_angle[index])) for index in OWN_INDICES
+            (float(monitor.frame.rod_position[index]), float(monitor.frame.rod_angle[index])) for index in OWN_INDICES
         ]
         self.player = Player()
         with self._noting_faults():
             self.player = RodSteps() if seat.player == STEPS else seat_player(seat, True, self._faults.append)
-            self.player.begin(secrets.randbits(32), watch.table)
+            self.player.begin(secrets.randbits(32), monitor.table)
 
     @property
     def driving(self) -> bool:
         return self._sender is not None
 
     def start(self) -> None:
-        self._sender = Sender(self._watch.address)
+        self._sender = Sender(self._monitor.address)
 
     def reason_to_stop(self) -> str:
         """Whatever has ended its commands, even if they might come again."""
         if self._faults:
             return self._faults[0]
+        if self._monitor.table != self._table:
+            return "Another table has answered."
         if self._sender and (fault := self._sender.fault):
             return f"A command failed. {fault}"
         if self.driving and self.player.thinking_for > SLOWEST_ANSWER:
@@ -73,7 +76,7 @@ class ArmedDriver:
         return ""
 
     def tick(self, score: tuple[int, int]) -> None:
-        self._follow(self._watch.frame)
+        self._follow(self._monitor.frame)
         if self.driving or is_file(self.seat.player):  # a file loads and warms up unarmed
             with self._noting_faults():
                 self._orders.add(self._ask_player(score))
@@ -85,31 +88,31 @@ class ArmedDriver:
         ]
         if capped:
             self._sender.send(capped)
-            self._watch.ordered(capped)
+            self._monitor.ordered(capped)
 
     def hold(self) -> Sender:
         """Order the rods to stay where they are. The sender tells whether the table heard."""
         assert self._sender is not None
-        self._follow(self._watch.frame)
+        self._follow(self._monitor.frame)
         hold = [
             Command(drive, position, angle, CREEP, CREEP) for drive, (position, angle) in enumerate(self._stands, 1)
         ]
         self._sender.hold(hold)
-        self._watch.ordered(hold)
+        self._monitor.ordered(hold)
         return self._sender
 
     def close(self) -> None:
         self.player.close()
 
     def _ask_player(self, score: tuple[int, int]) -> Sequence[Command]:
-        watch = self._watch
-        assert watch.seen is not None
+        monitor = self._monitor
+        assert monitor.seen is not None
         self.player.scored(score)
         # A frame's own time starts again with each file.
         if isinstance(self.player, Person):
-            commands = self.player.move(replace(watch.frame, time=watch.steady_time))
+            commands = self.player.move(replace(monitor.frame, time=monitor.steady_time))
         else:
-            commands = self.player.act(replace(watch.seen, time=watch.steady_time))
+            commands = self.player.act(replace(monitor.seen, time=monitor.steady_time))
         if not all(math.isfinite(value) for command in commands for value in command):
             raise FuzbaiError("The driver ordered a value that is not a number.")
         return commands

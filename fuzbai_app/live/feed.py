@@ -3,28 +3,32 @@
 import queue
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from typing import NamedTuple
 
 from fuzbai_app.rest.client import TableClient
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.table import FUZBAI, Table
 from fuzbai_app.wire.replies import Reading, Score
 
 TIMEOUT = 2.0  # s
 _POLL = 0.003  # s; well under a frame's 10 ms, so that none is missed and each is timed closely
 _REST = 0.005  # s after a new frame, in which no other is due
 _RETRY, _SCORE_POLL = 0.2, 0.25
+_OUTAGE = 3  # failures in a row, after which another table may answer
 
 
 class Arrival(NamedTuple):
     clock: float  # perf_counter
     reading: Reading
     round_trip: float
+    table: Table
 
 
 class Feed:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, warn: Callable[[str], None]) -> None:
+        self._warn, self._table = warn, FUZBAI
         self.fault = ""  # why the last request failed
         self.score: Score | None = None
         self._arrivals: queue.SimpleQueue[Arrival] = queue.SimpleQueue()
@@ -40,24 +44,35 @@ class Feed:
             yield self._arrivals.get()
 
     def _poll_state(self, client: TableClient) -> None:
-        failures = 0
+        failures, table_known = 0, False
         with closing(client):
             while not self._stop.is_set():
                 asked, pause = time.perf_counter(), _POLL
                 try:
                     if reading := client.state():
                         now, pause = time.perf_counter(), _REST
-                        self._arrivals.put(Arrival(now, reading, now - asked))
+                        if not table_known:
+                            self._read_table(client)
+                            table_known = True
+                        self._arrivals.put(Arrival(now, reading, now - asked, self._table))
                     self.fault, failures = "", 0
                 except FuzbaiError as error:
                     self.fault, failures = str(error), failures + 1
+                    if failures >= _OUTAGE:
+                        table_known = False
                     pause = min(_RETRY, _POLL * failures**2)  # one bad reply shouldn't cost more frames
                 # Event.wait would round up to 15.6 ms on Windows, and miss a third of the frames.
                 time.sleep(max(0.0, pause - (time.perf_counter() - asked)))
 
+    def _read_table(self, client: TableClient) -> None:
+        try:
+            self._table = client.table()
+        except FuzbaiError as error:
+            self._warn(f"The table's /geometry.json is of no use, so it is taken for {self._table.name}. {error}")
+
     def _poll_score(self, client: TableClient) -> None:
         with closing(client):
             while not self._stop.is_set():
-                with suppress(FuzbaiError):  # the other thread tells of trouble
+                with suppress(FuzbaiError):  # the other thread tells of faults
                     self.score = client.score()
                 time.sleep(_SCORE_POLL)

@@ -11,6 +11,7 @@ from fuzbai_app.match.setup import Seat
 from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.table.frames import Frame, Observation
+from fuzbai_app.table.table import Table
 
 FIRST_CAP = 0.2
 
@@ -21,7 +22,7 @@ class Connect:
 
 
 @dataclass(frozen=True)
-class Record:
+class SetRecording:
     folder: Path | None  # None stops
     names: tuple[str, str] = ("red", "blue")
 
@@ -48,12 +49,13 @@ class Heartbeat:
     """The window is alive, so its Stop button works."""
 
 
-Order = Connect | Record | Arm | Cap | Disarm | Heartbeat | Input
+Order = Connect | SetRecording | Arm | Cap | Disarm | Heartbeat | Input
 
 
 @dataclass(frozen=True)
-class Status:
+class LiveStatus:
     stamp: float  # perf_counter
+    table: Table
     frame: Frame
     seen: Observation | None
     health: Health
@@ -78,4 +80,4 @@ class Disarmed:
         return f"Disarmed, but the order to hold failed, so the rods may still move: {self.unanswered} {self.reason}"
 
 
-Report = Status | Called | Disarmed | Problem
+Report = LiveStatus | Called | Disarmed | Problem

@@ -3,8 +3,9 @@
 import math
 import statistics
 import time
+import warnings
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
@@ -18,10 +19,12 @@ from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.referee.rules import RuleSet
 from fuzbai_app.rest.address import table_url
+from fuzbai_app.table import rows as at
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.events import Event
 from fuzbai_app.table.frames import Frame, Observation
 from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.table.table_file import table_to_toml
 from fuzbai_app.table.teams import Team
 from fuzbai_app.tracking.merge import merge
 
@@ -46,16 +49,16 @@ class Health:
 
 
 class TableMonitor:
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, warn: Callable[[str], None] = warnings.warn) -> None:
         self.address = table_url(address).geturl()
-        self.feed = Feed(address)
-        self.table = FUZBAI
+        self.feed = Feed(address, warn)
+        self.table = FUZBAI  # until the first frame tells
         self.referee = LiveReferee(self.table)
         self.names = "red", "blue"
         self.seen: Observation | None = None
         self.frame = Frame.empty()
         self.frames = self.gaps = 0
-        self.tape: RollingRecorder | None = None
+        self.recorder: RollingRecorder | None = None
         self._recent: deque[Arrival] = deque(maxlen=400)
         self._first = self._zero = math.nan  # the clock at the first frame of all, and of this file
         self._usable = -math.inf
@@ -69,8 +72,8 @@ class TableMonitor:
 
     def close(self) -> None:
         self.feed.close()
-        if self.tape:
-            self.tape.close()
+        if self.recorder:
+            self.recorder.close()
 
     @property
     def elapsed(self) -> float:
@@ -81,24 +84,25 @@ class TableMonitor:
         """The latest frame's, on a clock that runs on through new files and reconnections."""
         return self._recent[-1].clock - self._first
 
-    def record(self, tape: RollingRecorder | None) -> None:
-        """A tape starts with the next frame, at time 0 and with no goals."""
-        if self.tape:
-            self.tape.close(wait=False)
-        self.tape = tape
-        if tape:
+    def record(self, recorder: RollingRecorder | None) -> None:
+        """A recording starts with the next frame, at time 0 and with no goals."""
+        if self.recorder:
+            self.recorder.close(wait=False)
+        self.recorder = recorder
+        if recorder:
             self._zero = math.nan
 
     def ordered(self, commands: Sequence[Command]) -> None:
         when = time.perf_counter() - self._zero
-        for command in commands if self.tape and when >= 0 else ():
-            self.tape.write(partial(Recorder.command, when=when, team=Team.RED, command=command))  # type: ignore[union-attr]
+        if self.recorder and when >= 0:
+            for command in commands:
+                self.recorder.write(partial(Recorder.command, when=when, team=Team.RED, command=command))
 
     def update(self) -> list[Event]:
         """Take in the frames that have arrived. Returns what the referee called."""
         events = [event for arrival in self.feed.arrivals() for event in self._take(arrival)]
-        if self.tape:
-            self.tape.write(Recorder.keep_up)
+        if self.recorder:
+            self.recorder.write(Recorder.keep_up)
         return events
 
     def health(self) -> Health:
@@ -116,20 +120,23 @@ class TableMonitor:
 
     def _new_file(self, clock: float) -> None:
         self._zero, self.referee, self._told = clock, LiveReferee(self.table, self.referee), 0
-        if self.tape:
-            self.tape.new_file(Header("live", *self.names, rules=RuleSet.TOURNAMENT.value, origin=self.address))
+        if self.recorder:
+            rules, table = RuleSet.TOURNAMENT.value, table_to_toml(self.table)
+            self.recorder.new_file(Header("live", *self.names, rules=rules, origin=self.address, table=table))
 
     def _take(self, arrival: Arrival) -> list[Event]:
-        clock, reading, _ = arrival
+        clock, reading, _, table = arrival
         gap = clock - self._recent[-1].clock if self._recent else 0.0
         if not self.frames:
             self._first = clock
-        if not clock - self._zero < (FILE_SECONDS if self.tape else 8 * FILE_SECONDS):
+        longest = FILE_SECONDS if self.recorder else 8 * FILE_SECONDS
+        if table != self.table or math.isnan(self._zero) or clock - self._zero >= longest:
+            self.table = table
             self._new_file(clock)
         self._recent.append(arrival)
         self.frames += 1
         self.gaps += gap > GAP
-        if np.isfinite(reading.rows[:, 5:]).any():
+        if np.isfinite(reading.rows[:, at.SEEN_RODS]).any():
             self._usable = clock
         self.seen = Observation(clock - self._zero, reading.rows)
         self.frame = merge(self.table, self.seen)
@@ -139,8 +146,8 @@ class TableMonitor:
         if score := reading.score or self.feed.score:
             self.referee.hear(self.frame.time, score)
         events, self._told = self.referee.events[self._told :], len(self.referee.events)
-        if self.tape:
+        if self.recorder:
             for event in events:
-                self.tape.write(partial(Recorder.event, event=event))
-            self.tape.write(partial(Recorder.frame, frame=self.frame, seen=self.seen))
+                self.recorder.write(partial(Recorder.event, event=event))
+            self.recorder.write(partial(Recorder.frame, frame=self.frame, seen=self.seen))
         return events

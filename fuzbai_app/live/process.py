@@ -4,7 +4,7 @@ import signal
 import sys
 
 from fuzbai_app.live.controller import LiveController
-from fuzbai_app.live.messages import Connect, Order, Report, Status
+from fuzbai_app.live.messages import Connect, LiveStatus, Order, Report
 from fuzbai_app.runtime.pacing import Pacer
 from fuzbai_app.runtime.pipes import ChildEnd
 from fuzbai_app.table.frames import TICK
@@ -15,7 +15,9 @@ def run_live(parent: ChildEnd[Order, Report]) -> None:
     first = parent.first(Connect)
     if first is None:
         return
-    controller = LiveController(first.address, lambda report: parent.send(report, droppable=isinstance(report, Status)))
+    controller = LiveController(
+        first.address, lambda report: parent.send(report, droppable=isinstance(report, LiveStatus))
+    )
     try:
         for _ in Pacer(TICK).ticks_obeying(parent, controller.obey):
             controller.tick()

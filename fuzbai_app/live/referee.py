@@ -2,6 +2,7 @@
 
 import math
 
+from fuzbai_app.referee.judge import GameJudge
 from fuzbai_app.referee.referee import Referee
 from fuzbai_app.referee.rules import MAX_SECONDS, PlayMode, Rules, RuleSet
 from fuzbai_app.table.events import Call, Event
@@ -10,6 +11,7 @@ from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 from fuzbai_app.wire.replies import Score
 
+_RULES = Rules(RuleSet.TOURNAMENT, MAX_SECONDS, 0)
 _SCORE_LAG = 10.0  # s by which a table's score may follow the ball
 _WAIT_FOR_SCORE = 2.0
 _MOST_AT_ONCE = 20
@@ -27,24 +29,25 @@ class LiveReferee(Referee):
     """Goals come from the ball's path until the table's score is seen to move, since some tables' never does."""
 
     def __init__(self, table: Table, before: "LiveReferee | None" = None) -> None:
-        super().__init__(Rules(RuleSet.TOURNAMENT, MAX_SECONDS, 0), table, spins=False)
+        self._game_judge = GameJudge(_RULES, table, spins=False)
+        super().__init__(_RULES, table, judge=self._game_judge)
         self.table_score: Score | None = before.table_score if before else None
         self.trusts_table: bool = before.trusts_table if before else False
         self._seen_goal: list[float] = [-math.inf] * 2  # when each team last scored by the path alone
         if before:  # or a new file would count that goal again when the table's score follows
-            self._seen_goal = [when - before._time for when in before._seen_goal]
+            self._seen_goal = [when - before.time for when in before._seen_goal]
         self._in_goal_since = -math.inf
         self.start()
 
     def watch(self, frame: Frame) -> None:
         """The lab's second simulator serves 0.16 s after a goal, before the ball could be seen to stay in."""
-        scorer = self._goal.scorer
+        scorer = self._game_judge.scorer
         if self.mode is PlayMode.PLAYING and scorer is not None and _at_the_serve(self.table, frame):
             if self.trusts_table:
                 self.call(Event(frame.time, Call.NEW_SERVE, "The ball went from the goal to the serve"))
             else:
                 self.call(Event(frame.time, Call.GOAL, f"The ball was in {scorer.opponent.label}'s goal", scorer))
-            self._ball_was_out = True
+            self.ball_taken_out()
         super().watch(frame)
 
     def hear(self, time: float, score: Score) -> None:

@@ -40,12 +40,12 @@ class RollingRecorder:
             work()
         except Exception as error:
             recorder, self._recorder = self._recorder, None
-            self._trouble(f"The recording has stopped, and what was written is kept. {unexpected(error)}")
+            self._fail(f"The recording has stopped, and what was written is kept. {unexpected(error)}")
             if recorder:
                 with suppress(Exception):  # most likely the same fault again
                     recorder.close()
 
-    def _trouble(self, text: str) -> None:
+    def _fail(self, text: str) -> None:
         self.failed = True
         self._warn(text)
 
@@ -55,9 +55,9 @@ class RollingRecorder:
         if self.failed:  # it is shown as stopped, so it must not start again on the hour
             return
         if self._to_file:
-            self._recorder = Recorder(lambda: self._next_log(header), self._place, self._trouble)
+            self._recorder = Recorder(lambda: self._next_log(header), self._place, self._fail)
         else:
-            self._recorder = Recorder.into(self._place, header, self._trouble)
+            self._recorder = Recorder.into(self._place, header, self._fail)
         if self._recorder.path:
             self.paths.append(self._recorder.path)
 

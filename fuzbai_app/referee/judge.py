@@ -12,7 +12,6 @@ from fuzbai_app.table.events import Call, Event
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
-from fuzbai_app.table.teams import Team
 
 
 class Judge(ABC):
@@ -52,10 +51,6 @@ class GameJudge(Judge):
     def scorer(self) -> Team | None:
         """Who will have scored, while the ball is in a goal."""
         return self._goal.scorer
-
-    @property
-    def goal_pending(self) -> bool:
-        return self.scorer is not None
 
     def watch(self, frame: Frame, seconds: float) -> Event | None:
         time = frame.time

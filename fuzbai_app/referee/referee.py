@@ -31,9 +31,9 @@ class Scoreboard:
 class Referee:
     """Works from frames alone, so it judges a real table as it does the twin."""
 
-    def __init__(self, rules: Rules, table: Table, spins: bool = True, judge: Judge | None = None) -> None:
+    def __init__(self, rules: Rules, table: Table, judge: Judge | None = None) -> None:
         self.rules, self.table = rules, table
-        self._judge = judge or GameJudge(rules, table, spins)
+        self._judge = judge or GameJudge(rules, table)
         self.mode = PlayMode.WAITING
         self.events: list[Event] = []
         self.score = self.fouls = (0, 0)

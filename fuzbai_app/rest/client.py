@@ -9,7 +9,9 @@ import httpx
 from fuzbai_app.rest.address import table_url
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.commands import Command
+from fuzbai_app.table.table import FUZBAI, Table
 from fuzbai_app.wire.commands import write_commands
+from fuzbai_app.wire.geometry import read_geometry
 from fuzbai_app.wire.replies import Reading, Score, read_score, read_state
 
 MAX_REPLY = 256 * 1024
@@ -100,6 +102,13 @@ class TableClient:
             return read_score(self._call("/Competition")[1])
         except NoRoute:
             return None
+
+    def table(self) -> Table:
+        """FuzbAI's, if the table doesn't describe itself."""
+        try:
+            return read_geometry(self._call("/geometry.json")[1])
+        except NoRoute:
+            return FUZBAI
 
     def send(self, commands: Iterable[Command]) -> None:
         self._call("/Motors/SendCommand", write_commands(commands))

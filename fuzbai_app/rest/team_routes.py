@@ -11,6 +11,7 @@ from fuzbai_app.table.commands import Command
 from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.wire import state
 from fuzbai_app.wire.commands import CommandList, read_commands, write_commands
+from fuzbai_app.wire.geometry import geometry
 
 _ABOUT = (
     "You always play red, attacking toward +x. The ball is in mm and m/s, and rod positions run from 0 to 1. "
@@ -87,9 +88,10 @@ def team_app() -> FastAPI:
         )
 
     @app.get("/geometry.json")
-    async def geometry(request: Request) -> Response:
-        """The field and the rods, in mm. Figure k of a rod stands at first_offset + position × travel + k × spacing."""
+    async def geometry_json(request: Request) -> Response:
+        """The field and the rods, in mm. Figure k of a rod stands at first_offset + position × travel + k × spacing.
+        name, ramps and table_file (the whole table, as TOML) are not on the real table."""
         view = request.scope["mailbox"].view
-        return reply(state.geometry(view.table if view else FUZBAI))
+        return reply(geometry(view.table if view else FUZBAI))
 
     return app

@@ -3,13 +3,13 @@
 import re
 
 # Control characters, line breaks, marks that reverse the text after them, and halves of characters.
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def is_plain(name: str) -> bool:
-    return not _CONTROL.search(name)
+    return not CONTROL.search(name)
 
 
 def plain(text: str) -> str:
     """For text that can't be refused, such as a name in a stored file."""
-    return _CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)
+    return CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)

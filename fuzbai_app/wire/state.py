@@ -5,7 +5,6 @@ from typing import Any
 
 from fuzbai_app.table import rows as at
 from fuzbai_app.table.frames import Observation
-from fuzbai_app.table.table import Table
 
 ANGLE_UNITS = 64 / math.tau
 _CRAWL = 1e-9  # m/s, for want of a velocity: agents divide by it
@@ -50,26 +49,3 @@ def full_state(seen: Observation, encoders: list[tuple[float, float]], motors_re
         for position, angle in encoders
     ]
     return {"motorsReady": motors_ready, "camData": data, "drivesStates": {"drives": drives}}
-
-
-def geometry(table: Table) -> Json:
-    """As the lab publishes it: each rod's offset is in its own team's view."""
-    rods = [
-        {
-            "id": rod.index + 1,
-            "team": rod.team.label,
-            "position": round(rod.x * 1000),
-            "travel": round(rod.travel * 1000),
-            "players": rod.figures,
-            "first_offset": round(table.own_rods[rod.role - 1].first * 1000),
-            "spacing": round(rod.spacing * 1000),
-        }
-        for rod in table.rods
-    ]
-    return {
-        "field": {"dimension_x": round(table.length * 1000), "dimension_y": round(table.width * 1000)},
-        "goal_width": round(table.goal_width * 1000),
-        "ball_size": round(table.ball_diameter * 1000) - 1,  # the lab gives 34 for its ball of 35
-        "ball_color": "white",
-        "rods": rods,
-    }

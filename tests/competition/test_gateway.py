@@ -24,7 +24,7 @@ def test_no_drives_command_is_lost_while_the_table_is_not_reading():
         table.send(view)
         caller = Caller(port)
         until(lambda: caller.call("GET", "/State")[0] == 200)
-        while not gateway._stations[1].line.backed_up:
+        while not gateway._mailboxes[1].relay.backed_up:
             caller.send(command(1, 0.1))
         caller.send(command(2, 0.9))
         caller.send(command(1, 0.2))

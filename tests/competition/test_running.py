@@ -69,25 +69,27 @@ def test_five_teams_from_registration_to_the_final_through_a_kill(tmp_path):
 
 
 @pytest.fixture
-def hall_of():
+def scheduler_of():
     with contextlib.ExitStack() as stack:
 
         def opened(kept):
-            hall = stack.enter_context(contextlib.closing(Scheduler(stack.enter_context(kept), "127.0.0.1", print)))
-            hall.gateway.open(kept.read().teams.values())
-            hall.going = True
-            return hall, lambda condition: until(lambda: (hall.update(), condition())[1], 60)
+            scheduler = stack.enter_context(
+                contextlib.closing(Scheduler(stack.enter_context(kept), "127.0.0.1", print))
+            )
+            scheduler.gateway.open(kept.read().teams.values())
+            scheduler.going = True
+            return scheduler, lambda condition: until(lambda: (scheduler.update(), condition())[1], 60)
 
         yield opened
 
 
-def test_a_crashed_agent_or_table_costs_only_its_game(tmp_path, hall_of):
+def test_a_crashed_agent_or_table_costs_only_its_game(tmp_path, scheduler_of):
     agent = agent_file(tmp_path, "if not os.path.exists('ran'): open('ran', 'w'); 1 / 0")
     kept = new(tmp_path, f"File={agent}", "B=idle", seconds=5)
-    hall, run = hall_of(kept)
-    run(lambda: kept.read().qualification[0].state is State.FORFEIT and hall.running)
-    psutil.Process(hall._links[0].pid).kill()
-    run(lambda: not hall.running)
+    scheduler, run = scheduler_of(kept)
+    run(lambda: kept.read().qualification[0].state is State.FORFEIT and scheduler.running)
+    psutil.Process(scheduler._workers[0].pid).kill()
+    run(lambda: not scheduler.running)
     first, second = kept.read().qualification
     assert "ZeroDivisionError" in first.error
     assert (second.state, second.reason) == (State.FAILED, Reason.TABLE_STOPPED)
@@ -164,19 +166,19 @@ def test_a_run_stops_when_told_even_with_hung_agents_and_blames_nobody(tmp_path,
         assert kept.read().games == {}
 
 
-def test_a_game_waits_for_a_missing_team_and_obeys_the_organiser(tmp_path, hall_of):
+def test_a_game_waits_for_a_missing_team_and_obeys_the_organiser(tmp_path, scheduler_of):
     (port,) = free_ports(1)
     kept = new(tmp_path, f"Away=remote:{port}", "B=idle", seconds=60)
-    hall, run = hall_of(kept)
-    assert run(lambda: len(hall.missing) == 2) and not hall.running
+    scheduler, run = scheduler_of(kept)
+    assert run(lambda: len(scheduler.missing) == 2) and not scheduler.running
     game = kept.read().qualification[0]
     organiser.start_now(kept, game)
-    run(lambda: hall.running and hall.running[0].snapshot)
-    hall.pause(True)
-    run(lambda: hall.running[0].snapshot.board.mode == "paused")
+    run(lambda: scheduler.running and scheduler.running[0].snapshot)
+    scheduler.pause(True)
+    run(lambda: scheduler.running[0].snapshot.board.mode == "paused")
     caller = Caller(port)
     assert caller.get("/Competition")["playerName"] == "B"
     organiser.void(kept, game)
-    assert run(lambda: not hall.running and caller.call("GET", "/State")[0] == 503)
+    assert run(lambda: not scheduler.running and caller.call("GET", "/State")[0] == 503)
     with kept.sole_runner():
         assert "already being run" in fuzbai("competition", "run", tmp_path).stderr

@@ -4,12 +4,13 @@ import time
 
 import pytest
 
-from fuzbai_app import Command
+from fuzbai_app import Command, load_table
 from fuzbai_app.live import messages as m
 from fuzbai_app.live.controller import LiveController
 from fuzbai_app.match.setup import Seat
 from fuzbai_app.rest.client import TableClient
 from fuzbai_app.runtime.errors import Problem
+from fuzbai_app.wire.geometry import geometry
 from tests.agents.test_files import agent_file
 from tests.served import command
 from tests.stand_in import StandIn
@@ -19,13 +20,13 @@ from tests.support import until
 class Rig:
     def __init__(self, table):
         self.table, self.told, self.beating = table, [], True
-        self.cockpit = LiveController(table.url, self.told.append)
+        self.controller = LiveController(table.url, self.told.append)
 
     def run(self, condition):
         def step():
             if self.beating:
-                self.cockpit.obey(m.Heartbeat())
-            self.cockpit.tick()
+                self.controller.obey(m.Heartbeat())
+            self.controller.tick()
             return condition()
 
         return until(step, 10)
@@ -34,13 +35,13 @@ class Rig:
         end = time.monotonic() + seconds
         self.run(lambda: time.monotonic() > end)
 
-    def troubles(self):
+    def problems(self):
         return " ".join(report.text for report in self.told if isinstance(report, Problem))
 
     def press_arm(self, player="pro"):
         self.run(lambda: not self.told[-1].health.stale)
         assert not self.table.posts
-        self.cockpit.obey(m.Arm(Seat(player)))
+        self.controller.obey(m.Arm(Seat(player)))
 
     def arm(self, player="pro"):
         self.press_arm(player)
@@ -68,7 +69,7 @@ def rig(monkeypatch):
     with StandIn() as table:
         made = Rig(table)
         yield made
-        made.cockpit.close()
+        made.controller.close()
 
 
 def is_hold(commands):
@@ -78,7 +79,7 @@ def is_hold(commands):
 @pytest.mark.parametrize(
     ("cause", "reason"),
     [
-        (lambda rig: rig.cockpit.obey(m.Disarm("Stop was pressed.")), "Stop"),
+        (lambda rig: rig.controller.obey(m.Disarm("Stop was pressed.")), "Stop"),
         (lambda rig: setattr(rig.table, "delay", 0.6), "stale"),
         (lambda rig: setattr(rig.table, "spoil", lambda state: state.update(motorsReady=False)), "motors"),
         (lambda rig: setattr(rig.table, "spoil", lambda state: 503), "connection is lost"),
@@ -109,13 +110,13 @@ def test_a_hold_counts_the_turns_of_a_wrapped_angle(rig):
     rig.arm()
     for rig.table.angle in (20, -28, -16):  # on through half a turn, to three quarters
         rig.run(lambda: rig.told[-1].frame.rod_angle[0] == pytest.approx(rig.table.angle * 6.283185 / 64))
-    rig.cockpit.obey(m.Disarm("Stop"))
+    rig.controller.obey(m.Disarm("Stop"))
     rig.ending()
     assert [c["rotationTargetPosition"] for c in rig.table.posts[-1]] == pytest.approx([0.75] * 4)
 
 
 def test_it_will_not_arm_without_data(rig):
-    rig.cockpit.obey(m.Arm(Seat("pro")))
+    rig.controller.obey(m.Arm(Seat("pro")))
     assert rig.told == [Problem("Not armed. The data is stale.")]
 
 
@@ -123,8 +124,8 @@ def test_frames_that_wait_to_be_taken_in_are_not_stale(rig, monkeypatch):
     monkeypatch.setattr("fuzbai_app.live.controller.FROZEN", 60)
     rig.arm()
     time.sleep(0.3)  # as when an agent is slow to load
-    rig.cockpit.obey(m.Heartbeat())
-    rig.cockpit.tick()
+    rig.controller.obey(m.Heartbeat())
+    rig.controller.tick()
     assert rig.told[-1].armed
 
 
@@ -138,7 +139,7 @@ def test_an_agent_file_commands_on_through_new_recordings(rig, tmp_path):
     rig.run_for(1.5)  # so that a clock which starts again is well behind
     rig.arm(driver(tmp_path))
     for _ in range(5):
-        rig.cockpit.obey(m.Record(tmp_path / "logs"))
+        rig.controller.obey(m.SetRecording(tmp_path / "logs"))
         rig.run_for(0.1)
         rig.table.posts.clear()
         rig.run(lambda: len(rig.table.posts) > 1)
@@ -153,8 +154,8 @@ def test_a_driver_has_one_clock_and_no_false_serve_through_new_files(rig, tmp_pa
     monkeypatch.setattr("fuzbai_app.live.monitor.FILE_SECONDS", 0.2)
     rig.press_arm("idle")
     rig.run_for(0.1)
-    rig.cockpit.obey(m.Record(tmp_path))
-    rig.run(lambda: len(rig.cockpit.watch.tape.paths) > 2)
+    rig.controller.obey(m.SetRecording(tmp_path))
+    rig.run(lambda: len(rig.controller.monitor.recorder.paths) > 2)
     assert times == sorted(times)
     assert times[-1] - times[0] > 0.3
     assert not serves
@@ -183,25 +184,25 @@ def test_a_file_that_is_slow_to_get_ready_waits_for_another_press(rig, tmp_path,
     rig.run_for(0.05)
     assert not rig.told[-1].armed
     assert rig.told[-1].loading
-    rig.run(lambda: "Press Arm again" in rig.troubles())
+    rig.run(lambda: "Press Arm again" in rig.problems())
     rig.run_for(0.2)
     rig.arm(path)
 
 
 def test_stop_calls_off_a_file_that_is_loading(rig, tmp_path):
     rig.press_arm(driver(tmp_path))
-    rig.cockpit.obey(m.Disarm("Stop was pressed."))
+    rig.controller.obey(m.Disarm("Stop was pressed."))
     rig.run_for(0.1)
-    assert rig.troubles() == "Not armed. Stop was pressed."
+    assert rig.problems() == "Not armed. Stop was pressed."
     assert not rig.told[-1].loading
     assert not rig.table.posts
 
 
 def test_a_press_that_was_held_up_does_not_arm(rig):
     rig.run(lambda: not rig.told[-1].health.stale)
-    rig.cockpit.obey(m.Arm(Seat("pro"), pressed=time.perf_counter() - 100))
+    rig.controller.obey(m.Arm(Seat("pro"), pressed=time.perf_counter() - 100))
     rig.run_for(0.2)
-    assert "Press Arm again" in rig.troubles()
+    assert "Press Arm again" in rig.problems()
     assert not rig.table.posts
 
 
@@ -255,11 +256,22 @@ def test_a_fault_in_a_built_in_agent_disarms(rig, monkeypatch, act, reason):
     rig.assert_stays_disarmed(reason)
 
 
+def test_an_armed_agent_is_given_the_table_that_answers(monkeypatch):
+    compact, given = load_table("compact"), []
+    monkeypatch.setattr("fuzbai_app.agents.player.Player.begin", lambda _, seed, table: given.append(table))
+    with StandIn() as table:
+        table.geometry = geometry(compact)
+        rig = Rig(table)
+        rig.press_arm("idle")
+        rig.controller.close()
+    assert given == [compact]
+
+
 def test_a_full_collection_passes_over_what_was_loaded_before():
     loaded = [[]]
     with StandIn() as table:
-        cockpit = LiveController(table.url, print)
+        controller = LiveController(table.url, print)
         swept = any(thing is loaded for thing in gc.get_objects())
-        cockpit.close()
+        controller.close()
     assert not swept
     assert any(thing is loaded for thing in gc.get_objects())

@@ -12,7 +12,6 @@ from hypothesis import strategies as st
 
 from fuzbai_app import FuzbaiError
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.live import monitor as watching
 from fuzbai_app.live.monitor import TableMonitor
 from fuzbai_app.live.referee import LiveReferee
 from fuzbai_app.live.rolling_recorder import RollingRecorder
@@ -29,13 +28,13 @@ from tests.stand_in import StandIn
 from tests.support import frame, fuzbai, until
 
 
-def follow(watch, condition):
-    return until(lambda: (watch.update(), condition())[1], 10)
+def follow(monitor, condition):
+    return until(lambda: (monitor.update(), condition())[1], 10)
 
 
-def frames_more(watch, count=3):
-    wanted = watch.frames + count
-    follow(watch, lambda: watch.frames >= wanted)
+def frames_more(monitor, count=3):
+    wanted = monitor.frames + count
+    follow(monitor, lambda: monitor.frames >= wanted)
 
 
 def first_camera(**fields):
@@ -56,10 +55,10 @@ def first_camera(**fields):
 def test_the_sound_camera_stands_in_for_a_faulty_one(route, spoil):
     with StandIn(route) as table:
         table.spoil, table.angle = spoil, -16
-        with TableMonitor(f"127.0.0.1:{table.port}{route}/") as watch:
-            frames_more(watch)
-            assert watch.frame.ball_position[:2] == pytest.approx((0.6, 0.3), abs=1e-3)
-            assert watch.frame.rod_angle == pytest.approx([-np.pi / 2] * 8)
+        with TableMonitor(f"127.0.0.1:{table.port}{route}/") as monitor:
+            frames_more(monitor)
+            assert monitor.frame.ball_position[:2] == pytest.approx((0.6, 0.3), abs=1e-3)
+            assert monitor.frame.rod_angle == pytest.approx([-np.pi / 2] * 8)
     assert not table.posts
 
 
@@ -75,44 +74,44 @@ def test_the_sound_camera_stands_in_for_a_faulty_one(route, spoil):
         (lambda state: state.update(camDataOK=[False, False]), ""),
     ],
 )
-def test_trouble_shows_as_stale_and_passes(spoil, fault):
-    with StandIn("/Camera/State") as table, TableMonitor(table.url) as watch:
-        frames_more(watch)
+def test_a_fault_shows_as_stale_and_passes(spoil, fault):
+    with StandIn("/Camera/State") as table, TableMonitor(table.url) as monitor:
+        frames_more(monitor)
         table.spoil = spoil
-        follow(watch, lambda: watch.health().stale and fault in watch.health().fault)
+        follow(monitor, lambda: monitor.health().stale and fault in monitor.health().fault)
         table.spoil = lambda state: None
-        assert follow(watch, lambda: not watch.health().stale)
+        assert follow(monitor, lambda: not monitor.health().stale)
 
 
 def test_slow_replies_and_a_restart_leave_gaps_and_hours_have_files(tmp_path, monkeypatch):
-    with StandIn() as table, TableMonitor(table.url) as watch:
-        watch.record(tape := RollingRecorder(tmp_path / "day.h5", pytest.fail, to_file=True))
-        frames_more(watch)
+    with StandIn() as table, TableMonitor(table.url) as monitor:
+        monitor.record(recorder := RollingRecorder(tmp_path / "day.h5", pytest.fail, to_file=True))
+        frames_more(monitor)
         table.delay = 0.3
-        follow(watch, lambda: watch.health().stale)
+        follow(monitor, lambda: monitor.health().stale)
         table.delay = 0
         table.stop()
-        follow(watch, lambda: "connect" in watch.health().fault)
+        follow(monitor, lambda: "connect" in monitor.health().fault)
         time.sleep(0.9)
         table.start()
-        frames_more(watch, 5)
-        monkeypatch.setattr(watching, "FILE_SECONDS", 0.8)
-        frames_more(watch, 5)
-    first, second = map(load_log, tape.paths[:2])
+        frames_more(monitor, 5)
+        monkeypatch.setattr("fuzbai_app.live.monitor.FILE_SECONDS", 0.8)
+        frames_more(monitor, 5)
+    first, second = map(load_log, recorder.paths[:2])
     assert np.diff(first.frames.time).max() > 0.8 and any("No data" in event.reason for event in first.events)
     assert (second.path.name, second.start, second.header.source) == ("day-2.h5", 0, "live")
-    assert sum(len(load_log(path).frames) for path in tape.paths) == watch.frames
+    assert sum(len(load_log(path).frames) for path in recorder.paths) == monitor.frames
 
 
 def test_an_exception_in_the_recorder_is_shown_and_logged_and_the_log_is_kept(tmp_path, monkeypatch, home):
     told = []
-    with StandIn() as table, TableMonitor(table.url) as watch:
-        watch.record(tape := RollingRecorder(tmp_path / "day.h5", told.append, to_file=True))
-        frames_more(watch)
-        follow(watch, lambda: tape.paths and describe(tape.paths[0]).seconds)
+    with StandIn() as table, TableMonitor(table.url) as monitor:
+        monitor.record(recorder := RollingRecorder(tmp_path / "day.h5", told.append, to_file=True))
+        frames_more(monitor)
+        follow(monitor, lambda: recorder.paths and describe(recorder.paths[0]).seconds)
         monkeypatch.setattr(Recorder, "frame", lambda *_, **__: 1 / 0)
-        follow(watch, lambda: tape.failed)
-        frames_more(watch)
+        follow(monitor, lambda: recorder.failed)
+        frames_more(monitor)
     assert len(told) == 1
     assert "ZeroDivisionError" in told[0]
     assert "ZeroDivisionError" in (home / "errors.log").read_text()

@@ -10,7 +10,7 @@ from tests.served import Caller, free_ports, playing
 from tests.stand_in import StandIn
 
 
-def test_a_day_in_the_window(qtbot, open_window):
+def test_a_whole_competition_in_the_window(qtbot, open_window):
     window, (port,) = open_window(), free_ports(1)
     screen = window.competition()
     screen.create_new("Cup", 2024, 2, 0.5, 5)
@@ -23,7 +23,7 @@ def test_a_day_in_the_window(qtbot, open_window):
         assert "name" in dialog.fault.text()
         dialog.name.setText(name)
         dialog.accept()
-    read = screen.day.store.read
+    read = screen.session.store.read
     with playing(port):
         qtbot.waitUntil(screen.start.isEnabled)
         screen.start.click()
@@ -35,7 +35,7 @@ def test_a_day_in_the_window(qtbot, open_window):
         qtbot.keyClick(window.windowHandle(), Qt.Key.Key_Return)
         qtbot.waitUntil(lambda: read().game(Round.FINAL, 1, 2).settled, timeout=30_000)
     window.play.card.buttons[0].click()
-    log = load_log(screen.day.store.logs / read().game(Round.FINAL, 1, 2).log)
+    log = load_log(screen.session.store.logs / read().game(Round.FINAL, 1, 2).log)
     assert (log.header.names, 0 in log.commands.rod) == (("<i>Net</i> (agent)", "Club (people)"), True)
     assert window.current is screen
 
@@ -47,23 +47,23 @@ def test_a_day_in_the_window(qtbot, open_window):
         live.connect_button.click()
         qtbot.waitUntil(live.fixture_bar.main.isEnabled, timeout=30_000)
         live.fixture_bar.main.click()
-        qtbot.waitUntil(lambda: live.status.log is not None)
+        qtbot.waitUntil(lambda: live.session.status.log is not None)
         qtbot.wait(600)
         table.score = 2, 3
-        qtbot.waitUntil(lambda: live.status.goals == (0, 1))
+        qtbot.waitUntil(lambda: live.session.status.goals == (0, 1))
         live.fixture_bar.main.click()
     assert read().game(Round.FINAL, 2, 1).counted == (0, 1)
     qtbot.waitUntil(lambda: screen.knock_out.grid.topLevelItemCount() == 2)
     screen.knock_out.grid.setCurrentItem(screen.knock_out.grid.topLevelItem(0))
     qtbot.waitUntil(screen.knock_out.review.isEnabled)
     screen.knock_out.review.click()
-    assert window.review().match.analysis.log.path.parent == screen.day.store.logs
+    assert window.review().match.analysis.log.path.parent == screen.session.store.logs
 
 
 def test_the_organiser_undoes_forfeits(qtbot, open_window):
     screen = open_window().competition()
     screen.create_new("Cup", 2026, 1, 60, 3)
-    kept = screen.day.store
+    kept = screen.session.store
     organiser.register_all(kept, [(name, "idle", None) for name in "ABC"])
     for game in kept.read().qualification:
         if 1 in (game.red, game.blue):
@@ -107,5 +107,5 @@ def test_a_proxys_name_is_allowed_in_the_window(qtbot, open_window):
 
     screen = window.competition()
     screen.create_new("Cup", 2026, 1, 60, 3)
-    organiser.register(screen.day.store, "Net", "remote", team)
+    organiser.register(screen.session.store, "Net", "remote", team)
     allow_the_proxy(qtbot, screen.teams.host_names, screen.notice, team, then=503)

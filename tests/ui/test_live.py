@@ -45,16 +45,16 @@ def test_the_live_screen_records_and_disarms_on_escape_lost_focus_and_quit(qtbot
         qtbot.waitUntil(live.panel.arm.isEnabled, timeout=30_000)
         table.posts.clear()
         live.panel.arm.click()
-        qtbot.waitUntil(lambda: live.status.armed and len(table.posts) > 2)
+        qtbot.waitUntil(lambda: live.session.status.armed and len(table.posts) > 2)
 
     def disarmed(reason):
         qtbot.waitUntil(lambda: live.notice.isVisible() and reason in live.notice.words.text())
-        assert is_hold(table.posts[-1]) and not live.status.armed
+        assert is_hold(table.posts[-1]) and not live.session.status.armed
 
     with StandIn() as table:
         live.address.setText(table.url)
         live.connect_button.click()
-        live.toggle_recording()
+        live.session.toggle_recording()
         arm()
         assert len(live.view.scene.ghosts) == 2
         qtbot.keyClick(live.view, Qt.Key.Key_Escape)
@@ -65,7 +65,7 @@ def test_the_live_screen_records_and_disarms_on_escape_lost_focus_and_quit(qtbot
         table.delay = 0.5
         qtbot.waitUntil(lambda: live.card.isVisible() and "Stale" in live.card.title.text())
         table.delay = 0
-        qtbot.waitUntil(lambda: live.status.health.rate > 30)
+        qtbot.waitUntil(lambda: live.session.status.health.rate > 30)
         arm()
         window.close()
         assert is_hold(table.posts[-1])
@@ -81,7 +81,7 @@ def test_an_armed_agent_file_drives_on_through_record_and_its_error_is_shown(qtb
     def armed():
         if live.panel.arm.isEnabled() and (not pressed or "Press Arm again" in live.notice.words.text()):
             pressed.append(live.panel.arm.click())
-        return bool(live.status and live.status.armed)
+        return bool(live.session.status and live.session.status.armed)
 
     with StandIn() as table:
         pressed = []
@@ -89,7 +89,7 @@ def test_an_armed_agent_file_drives_on_through_record_and_its_error_is_shown(qtb
         live.connect_button.click()
         qtbot.waitUntil(armed, timeout=30_000)
         live.panel.record.click()
-        qtbot.waitUntil(lambda: live.status.recording)
+        qtbot.waitUntil(lambda: live.session.status.recording)
         table.posts.clear()
         qtbot.waitUntil(lambda: len(table.posts) > 10)
         live.notice.say("An earlier warning, which must not hide the disarming")

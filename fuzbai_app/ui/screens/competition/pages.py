@@ -21,8 +21,8 @@ from fuzbai_app.ui.widgets.host_names import HostNamesField
 from fuzbai_app.ui.widgets.notices import confirm
 
 
-class Page(QWidget):
-    day: CompetitionSession
+class ListPage(QWidget):
+    session: CompetitionSession
 
     def __init__(self, name: str, complain: Callable[[str], None]) -> None:
         super().__init__()
@@ -37,12 +37,12 @@ class Page(QWidget):
 
     def attempt(self, act: Callable[[Store], object]) -> None:
         try:
-            act(self.day.store)
+            act(self.session.store)
         except FuzbaiError as error:
             self._complain(str(error))
 
 
-class StandingsPage(Page):
+class StandingsPage(ListPage):
     def __init__(self, complain: Callable[[str], None]) -> None:
         super().__init__("Standings", complain)
         self._legend = label(listings.LEGEND, "muted")
@@ -50,7 +50,7 @@ class StandingsPage(Page):
 
     def refresh(self) -> None:
         """The knock-out's columns wait until the running tables have made room for them."""
-        competition = self.day.store.read()
+        competition = self.session.store.read()
         header, rows = listings.standings_table(competition)
         self.grid.fill(header, rows)
         for title in listings.KNOCK_OUT_COLUMNS:
@@ -58,23 +58,23 @@ class StandingsPage(Page):
         self._legend.setVisible(competition.qualified)
 
 
-class TeamsPage(Page):
+class TeamsPage(ListPage):
     def __init__(self, complain: Callable[[str], None]) -> None:
         super().__init__("Teams", complain)
         self._teams: list[Entrant] = []
         self.withdraw, self.network = button("Withdraw…", self._withdraw), QCheckBox("Open team ports to the network")
-        self.network.clicked.connect(lambda on: self.day.reopen(EVERYWHERE if on else LOOPBACK))
+        self.network.clicked.connect(lambda on: self.session.reopen(EVERYWHERE if on else LOOPBACK))
         self.undo = button("Undo forfeits", self._undo_forfeits, "Play the games that this team forfeited again")
         self.host_names = HostNamesField()
-        self.host_names.changed.connect(lambda: self.day.allow(self.host_names.names))
+        self.host_names.changed.connect(lambda: self.session.allow(self.host_names.names))
         self.host_names.refused.connect(complain)
         buttons = row(button("Add a team…", self.add), self.withdraw, self.undo, None, self.host_names, self.network)
         self.setLayout(column(self.grid, buttons, margin=8))
 
     def refresh(self) -> None:
-        self._teams, rows = list(self.day.store.read().teams.values()), []
+        self._teams, rows = list(self.session.store.read().teams.values()), []
         for team in self._teams:
-            traffic = self.day.status.traffic.get(team.id)
+            traffic = self.session.status.traffic.get(team.id)
             agent = traffic.address if traffic else f"port {team.port}" if team.port else shown(team.agent)
             state = listings.WITHDRAWALS.get(team.standing, traffic.summary if traffic else "")
             rows.append((team.name, agent, state, traffic.last_error if traffic else ""))
@@ -85,12 +85,12 @@ class TeamsPage(Page):
         team = self._teams[self.grid.row] if 0 <= self.grid.row < len(self._teams) else None
         self.withdraw.setEnabled(team is not None)
         self.withdraw.setText("Take back in" if team and team.standing is not Standing.IN else "Withdraw…")
-        self.undo.setEnabled(bool(team and self.day.store.read().forfeits(team.id)))
-        self.network.setChecked(self.day.host != LOOPBACK)
-        self.network.setEnabled(not self.day.status.running)
+        self.undo.setEnabled(bool(team and self.session.store.read().forfeits(team.id)))
+        self.network.setChecked(self.session.host != LOOPBACK)
+        self.network.setEnabled(not self.session.status.running)
 
     def add(self) -> None:
-        TeamDialog(self, partial(organiser.register, self.day.store)).open()
+        TeamDialog(self, partial(organiser.register, self.session.store)).open()
 
     def _undo_forfeits(self) -> None:
         self.attempt(partial(organiser.undo_forfeits, name=self._teams[self.grid.row].name))
@@ -98,13 +98,15 @@ class TeamsPage(Page):
     def _withdraw(self) -> None:
         team = self._teams[self.grid.row]
         effect = (
-            "It forfeits its remaining ties." if self.day.store.read().qualified else "None of its games will count."
+            "It forfeits its remaining ties."
+            if self.session.store.read().qualified
+            else "None of its games will count."
         )
         if team.standing is not Standing.IN or confirm(self, f"Withdraw {team.name}? {effect}", "Withdraw"):
             self.attempt(lambda store: organiser.withdraw(store, team.name, undo=team.standing is not Standing.IN))
 
 
-class GamesPage(Page):
+class GamesPage(ListPage):
     """Of the qualification; or, given a bracket and the ways to play, of the knock-out."""
 
     def __init__(
@@ -144,7 +146,7 @@ class GamesPage(Page):
             act(game)
 
     def refresh(self) -> None:
-        competition = self.day.store.read()
+        competition = self.session.store.read()
         games = {
             n: game for n, game in listings.numbered_games(competition).items() if bool(game.tie) == self._knock_out
         }
@@ -154,7 +156,7 @@ class GamesPage(Page):
                 listings.ROUNDS[game.tie] if game.tie else n,
                 *listings.sides(competition, game),
                 listings.score_text(game),
-                self.day.state_of(game),
+                self.session.state_of(game),
             )
             for n, game in games.items()
         ]
@@ -166,29 +168,30 @@ class GamesPage(Page):
         for way in self.ways:
             way.setEnabled(bool(game and not game.settled))
         if not self._knock_out:
-            running = game and self.day.running(game)
+            running = game and self.session.running(game)
             self.ways[0].setText(
-                ("Resume" if self.day.is_paused(game) else "Pause") if game and running else "Start now"
+                ("Resume" if self.session.is_paused(game) else "Pause") if game and running else "Start now"
             )
         self.score.setEnabled(game is not None)
-        self.replay.setEnabled(bool(game and (game.state is not State.PENDING or self.day.running(game))))
+        self.replay.setEnabled(bool(game and (game.state is not State.PENDING or self.session.running(game))))
         self.replay.setText("Undo forfeit" if game and game.state is State.FORFEIT else "Replay")
         self.void.setEnabled(bool(game and game.state is not State.VOID))
         self.review.setEnabled(bool(game and game.log))
-        waiting = "The games appear here when the qualification is over." * (self._knock_out and not self._games)
+        too_early = self._knock_out and not self._games
+        waiting = "The games appear here when the qualification is over." if too_early else ""
         crashed = game and game.state in (State.FAILED, State.FORFEIT)
         self.detail.setText("\n".join(listings.cause_lines(game)[-5:]) if game and crashed else waiting)
         self.detail.setVisible(bool(self.detail.text()))
 
     def _start(self, game: Game) -> None:
-        if self.day.running(game):
-            self.day.send(Hold(not self.day.is_paused(game), game))
+        if self.session.running(game):
+            self.session.send(Hold(not self.session.is_paused(game), game))
         else:
             self.attempt(lambda store: organiser.start_now(store, game))
 
     def _score(self, game: Game) -> None:
-        sides = listings.sides(self.day.store.read(), game)
-        ScoreDialog(self, sides, game.score or (0, 0), partial(organiser.set_score, self.day.store, game)).open()
+        sides = listings.sides(self.session.store.read(), game)
+        ScoreDialog(self, sides, game.score or (0, 0), partial(organiser.set_score, self.session.store, game)).open()
 
     def _replay(self, game: Game) -> None:
         if game.state is not State.FINISHED or confirm(
@@ -197,8 +200,10 @@ class GamesPage(Page):
             self.attempt(lambda store: organiser.replay(store, game))
 
     def _void(self, game: Game) -> None:
-        if confirm(self, "Leave {} against {} out of the count?".format(*self.day.store.read().names(game)), "Void"):
+        if confirm(
+            self, "Leave {} against {} out of the count?".format(*self.session.store.read().names(game)), "Void"
+        ):
             self.attempt(lambda store: organiser.void(store, game))
 
     def _review(self, game: Game) -> None:
-        self._shell.open_logs([self.day.store.logs / game.log])
+        self._shell.open_logs([self.session.store.logs / game.log])

@@ -16,6 +16,7 @@ from fuzbai_app.competition.model import Competition, Entrant, Format, Game, Sco
 from fuzbai_app.competition.scheduler import game_setup
 from fuzbai_app.competition.scheduler_process import Hold
 from fuzbai_app.controllers.competition import CompetitionSession
+from fuzbai_app.controllers.play.fixture import Fixture
 from fuzbai_app.drawing.competition_boards import BracketBoard, Shown, TablesBoard
 from fuzbai_app.export.competition_report import write_report
 from fuzbai_app.match.setup import Seat
@@ -26,8 +27,8 @@ from fuzbai_app.runtime.folders import data_folder
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.ui.screens.competition.audience import Audience
 from fuzbai_app.ui.screens.competition.dialogs import NewDialog
-from fuzbai_app.ui.screens.competition.pages import GamesPage, Page, StandingsPage, TeamsPage
-from fuzbai_app.ui.shell.screen import AppContext, Fixture, Screen
+from fuzbai_app.ui.screens.competition.pages import GamesPage, ListPage, StandingsPage, TeamsPage
+from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open, file_to_save
 from fuzbai_app.ui.widgets.jobs import JobStrip
@@ -42,7 +43,7 @@ class CompetitionScreen(Screen):
     def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._context, self._home = context, data_folder() / "competitions"
-        self.day: CompetitionSession | None = None
+        self.session: CompetitionSession | None = None
         self._drawn: Competition | None = None
         self._listed = 0.0
         self._guest: tuple[float, Shown] | None = None  # a game on another screen, and when it last showed
@@ -56,7 +57,7 @@ class CompetitionScreen(Screen):
         self.knock_out = GamesPage(
             say, context.shell, self.bracket, ("Play here", self.play_here), ("Follow live", self.follow_live)
         )
-        self._pages: list[Page] = [self.teams, self.games, self.standings, self.knock_out]
+        self._pages: list[ListPage] = [self.teams, self.games, self.standings, self.knock_out]
         self.tabs = QTabWidget()
         for page, title in zip(self._pages, ("Teams", "Qualification", "Standings", "Knock-out"), strict=True):
             self.tabs.addTab(page, title)
@@ -81,45 +82,45 @@ class CompetitionScreen(Screen):
         self._timer = QTimer(self, interval=40)
         self._timer.timeout.connect(self.refresh)
         self.tabs.currentChanged.connect(lambda _: self._list())
-        self._hold(None)
+        self._set_session(None)
         if context.settings.competition and (Path(context.settings.competition) / store.FILE).exists():
             self.open(Path(context.settings.competition))
 
     def shut_down(self) -> None:
         self.jobs.shut_down()
         self.audience.close()
-        self._hold(None)
+        self._set_session(None)
 
-    def _hold(self, day: CompetitionSession | None) -> None:
-        if self.day:
-            self.day.close()
-        self.day, self._drawn = day, None
-        self.stack.setCurrentIndex(day is not None)
+    def _set_session(self, session: CompetitionSession | None) -> None:
+        if self.session:
+            self.session.close()
+        self.session, self._drawn = session, None
+        self.stack.setCurrentIndex(session is not None)
         self._timer.stop()
         for control in self._open_only:
-            control.setEnabled(day is not None)
-        if day:
+            control.setEnabled(session is not None)
+        if session:
             for page in self._pages:
-                page.day = day
+                page.session = session
             self._timer.start()
             self.refresh()
 
     def open(self, folder: Path) -> None:
         if (
-            self.day
-            and self.day.status.running
+            self.session
+            and self.session.status.running
             and not confirm(self, "Stop the running games? They will be played again.", "Stop")
         ):
             return
         try:
             store.Store(folder).close()  # a bad folder mustn't close the good one
-            self._hold(None)
+            self._set_session(None)
             self.notice.hide()
-            self._hold(day := CompetitionSession(folder, LOOPBACK, self.teams.host_names.names))
+            self._set_session(session := CompetitionSession(folder, LOOPBACK, self.teams.host_names.names))
         except FuzbaiError as error:
             self.notice.say(str(error))
             return
-        self._context.settings.competition = str(day.store.folder)
+        self._context.settings.competition = str(session.store.folder)
         self._context.shell.save_settings()
 
     def ask_open(self) -> None:
@@ -147,27 +148,27 @@ class CompetitionScreen(Screen):
             self.open(folder)
 
     def toggle(self) -> None:
-        if self.day:
-            self.day.send(Hold(self.day.status.going))
+        if self.session:
+            self.session.send(Hold(self.session.status.going))
             self.tabs.setCurrentWidget(self.games)
 
     def show_audience(self) -> None:
         self.audience.present(self)
 
     def refresh(self) -> None:
-        if (day := self.day) is None:
+        if (session := self.session) is None:
             return
         try:
-            competition = day.store.read()
+            competition = session.store.read()
         except FuzbaiError as error:
-            self._hold(None)
+            self._set_session(None)
             self.notice.say(str(error))
             return
-        for trouble in day.poll():
-            self.notice.say(trouble)
+        for problem in session.poll():
+            self.notice.say(problem)
         if competition is not self._drawn or time.monotonic() - self._listed > 0.4:
-            self._show_competition(day, competition)
-        running = [r for _, r in sorted(day.status.running.items())]
+            self._show_competition(session, competition)
+        running = [r for _, r in sorted(session.status.running.items())]
         shown = [
             Shown(
                 competition.names(r.game),
@@ -179,30 +180,30 @@ class CompetitionScreen(Screen):
         self.tables.show_tables(shown)
         self.audience.show_tables(shown)
 
-    def _show_competition(self, day: CompetitionSession, competition: Competition) -> None:
+    def _show_competition(self, session: CompetitionSession, competition: Competition) -> None:
         if competition is not self._drawn:
             self.bracket.show_competition(competition)
-            self.audience.show_competition(day.store.folder.name, competition)
+            self.audience.show_competition(session.store.folder.name, competition)
         self._drawn, games = competition, competition.qualification
         self._title.setText(
-            f"  {day.store.folder.name}: {sum(game.settled for game in games)} of {len(games)} games played"
+            f"  {session.store.folder.name}: {sum(game.settled for game in games)} of {len(games)} games played"
         )
         if not games:
-            self._title.setText(f"  {day.store.folder.name}: add at least two teams, and then press Start")
-        self._title.setToolTip(f"<p style='white-space:pre'>{escape(str(day.store.folder))}</p>")
-        self.start.setText("Pause" if day.status.going and not competition.qualified else "Start")
+            self._title.setText(f"  {session.store.folder.name}: add at least two teams, and then press Start")
+        self._title.setToolTip(f"<p style='white-space:pre'>{escape(str(session.store.folder))}</p>")
+        self.start.setText("Pause" if session.status.going and not competition.qualified else "Start")
         self.start.setEnabled(bool(games) and not competition.qualified)
         self.tables.setVisible(not competition.qualified)
         self._list()
 
     def _list(self) -> None:
         self._listed = time.monotonic()
-        if self.day and self.isVisible():
+        if self.session and self.isVisible():
             self._pages[self.tabs.currentIndex()].refresh()
 
-    def _fixture(self, day: CompetitionSession, game: Game) -> Fixture:
-        competition = day.store.read()
-        agent, names, folder = competition.teams[game.red], listings.sides(competition, game), day.store.folder
+    def _fixture(self, session: CompetitionSession, game: Game) -> Fixture:
+        competition = session.store.read()
+        agent, names, folder = competition.teams[game.red], listings.sides(competition, game), session.store.folder
         seats = Seat(agent.agent, names[0]), Seat(HUMAN, names[1], self._context.settings.scheme)
 
         def show(frame: Frame, board: Scoreboard) -> None:
@@ -212,19 +213,19 @@ class CompetitionScreen(Screen):
             with store.Store(folder) as kept:  # another competition may be open by now
                 organiser.set_score(kept, game, score, log)
 
-        relay = partial(day.seat_for, agent.id) if agent.port else None
-        return Fixture(listings.ROUNDS[game.tie], game_setup(day.store, game, seats), show, finish, relay)
+        relay = partial(session.seat_for, agent.id) if agent.port else None
+        return Fixture(listings.ROUNDS[game.tie], game_setup(session.store, game, seats), show, finish, relay)
 
     def play_here(self, game: Game) -> None:
-        if self.day:
-            self._context.shell.play_fixture(self._fixture(self.day, game))
+        if self.session:
+            self._context.shell.play_fixture(self._fixture(self.session, game))
 
     def follow_live(self, game: Game) -> None:
-        if self.day:
-            self._context.shell.follow_fixture(self._fixture(self.day, game))
+        if self.session:
+            self._context.shell.follow_fixture(self._fixture(self.session, game))
 
     def save_report(self) -> None:
-        if self.day is None:
+        if self.session is None:
             self.notice.say("Open a competition first.")
-        elif path := file_to_save(self, "Save report", Path.home() / self.day.store.folder.name, _EXPORTS):
-            self.jobs.save("Writing the report", partial(write_report, self.day.store.folder, path), path)
+        elif path := file_to_save(self, "Save report", Path.home() / self.session.store.folder.name, _EXPORTS):
+            self.jobs.save("Writing the report", partial(write_report, self.session.store.folder, path), path)

@@ -1,6 +1,7 @@
 """The column beside the live table: the connection's health, recording, and driving."""
 
 import math
+from itertools import zip_longest
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QFrame, QPushButton, QSlider
@@ -8,12 +9,13 @@ from PySide6.QtWidgets import QFormLayout, QFrame, QPushButton, QSlider
 from fuzbai_app.agents.roster import HUMAN
 from fuzbai_app.agents.steps import STEPS
 from fuzbai_app.controllers.scene import CAMERA_COLOURS
-from fuzbai_app.live.messages import FIRST_CAP, Status
+from fuzbai_app.live.messages import FIRST_CAP, LiveStatus
 from fuzbai_app.ui.widgets.basic import column, label, row
 from fuzbai_app.ui.widgets.call_list import CallList
 from fuzbai_app.ui.widgets.player_chooser import PlayerChooser
 
-_FIGURES = ("Frames", "Round trip", "Camera 0", "Camera 1", "Motors")
+_CAMERAS = ("Camera 0", "Camera 1")
+_FIGURES = ("Table", "Frames", "Round trip", *_CAMERAS, "Motors")
 
 
 class LivePanel(QFrame):
@@ -24,10 +26,10 @@ class LivePanel(QFrame):
         self.figures = {name: label("–") for name in _FIGURES}
         health = QFormLayout(verticalSpacing=2)
         for name, figure in self.figures.items():
-            title = label(name, "muted")
-            if name.startswith("Camera"):
-                title.setStyleSheet(f"color: {CAMERA_COLOURS[int(name[-1])]}")
-            health.addRow(title, figure)
+            figure.setMinimumWidth(1)
+            health.addRow(label(name, "muted"), figure)
+        for name, colour in zip(_CAMERAS, CAMERA_COLOURS, strict=True):
+            health.labelForField(self.figures[name]).setStyleSheet(f"color: {colour}")
         self.record, self.review = QPushButton("Record"), QPushButton("Review")
         self.driver = PlayerChooser(lambda: None, ("Keyboard or gamepad", HUMAN), ("Rod steps, to calibrate", STEPS))
         self.driver.select(HUMAN)
@@ -59,7 +61,7 @@ class LivePanel(QFrame):
             )
         )
 
-    def show_status(self, status: Status | None) -> None:
+    def show_status(self, status: LiveStatus | None) -> None:
         armed, fresh = bool(status and status.armed), bool(status and not status.health.stale)
         loading = bool(status and status.loading)
         self.arm.setEnabled(fresh and not armed and not loading)
@@ -68,15 +70,22 @@ class LivePanel(QFrame):
         self.driver.setEnabled(not armed and not loading)
         self.record.setEnabled(status is not None)
         self.record.setText("■ Stop recording" if status and status.recording else "● Record")
-        texts = ["–"] * len(_FIGURES)
-        if status and status.seen:
-            health = status.health
-            texts[0] = f"{health.rate:.0f} a second, {health.gaps} gap{'s' * (health.gaps != 1)}"
-            texts[1] = "–" if math.isnan(health.round_trip) else f"{health.round_trip * 1000:.1f} ms"
-            if fresh:
-                for camera, (x, y, _, _, size, *rods) in enumerate(status.seen.rows.tolist()):
-                    blind = "no data" if all(map(math.isnan, rods)) else "no ball"
-                    texts[2 + camera] = f"{x * 1000:.0f}, {y * 1000:.0f} mm, size {size:.0f}" if size > 0 else blind
-                texts[4] = "ready" if health.motors_ready else "not ready"
-        for figure, text in zip(self.figures.values(), texts, strict=True):
-            figure.setText(text)
+        texts = _figure_texts(status) if status else []
+        for figure, text in zip_longest(self.figures.values(), texts):
+            figure.setText(text or "–")
+
+
+def _figure_texts(status: LiveStatus) -> list[str]:
+    """The first of `_FIGURES`, as far as they are known."""
+    if status.seen is None:
+        return []
+    health = status.health
+    gaps = "1 gap" if health.gaps == 1 else f"{health.gaps} gaps"
+    round_trip = "" if math.isnan(health.round_trip) else f"{health.round_trip * 1000:.1f} ms"
+    texts = [status.table.name, f"{health.rate:.0f} a second, {gaps}", round_trip]
+    if health.stale:
+        return texts
+    for x, y, _, _, size, *rods in status.seen.rows.tolist():
+        blind = "no data" if all(map(math.isnan, rods)) else "no ball"
+        texts.append(f"{x * 1000:.0f}, {y * 1000:.0f} mm, size {size:.0f}" if size > 0 else blind)
+    return [*texts, "ready" if health.motors_ready else "not ready"]
