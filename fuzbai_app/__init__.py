@@ -7,6 +7,7 @@ from fuzbai_app.runtime.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from fuzbai_app.runtime.errors import FuzbaiError
+    from fuzbai_app.sim.batch.simulator import BatchSimulator
     from fuzbai_app.sim.simulator import Simulator
     from fuzbai_app.table.commands import Command
     from fuzbai_app.table.frames import Frame, Observation
@@ -15,10 +16,22 @@ if TYPE_CHECKING:
     from fuzbai_app.table.table_file import load_table
     from fuzbai_app.table.teams import Team
 
-__all__ = ["Command", "Frame", "FuzbaiError", "Observation", "Params", "Simulator", "Table", "Team", "load_table"]
+__all__ = [
+    "BatchSimulator",
+    "Command",
+    "Frame",
+    "FuzbaiError",
+    "Observation",
+    "Params",
+    "Simulator",
+    "Table",
+    "Team",
+    "load_table",
+]
 
 # Loaded on first use, so that a command pays only for what it needs.
 _HOMES = {
+    "BatchSimulator": "sim.batch.simulator",
     "Command": "table.commands",
     "Frame": "table.frames",
     "FuzbaiError": "runtime.errors",

@@ -1,19 +1,16 @@
 """An agent's idea of the present, from late and noisy cameras and from what it ordered itself. Also compiled."""
 
 import math
-from collections.abc import Sequence
 
 from fuzbai_app.agents.path import Path
 from fuzbai_app.table import rows as at
 from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.drives import Drive
-from fuzbai_app.table.frames import TICK
+from fuzbai_app.table.frames import TICK, Row
 from fuzbai_app.table.params import Drives
 from fuzbai_app.table.table import Table
 from fuzbai_app.tracking.merge import merge_ball
-
-Row = Sequence[float]  # one camera's report
 
 _LONGEST_DELAY = 15  # ticks
 _KEPT = _LONGEST_DELAY + 2

@@ -4,13 +4,14 @@ import math
 import random
 from dataclasses import dataclass
 
-from fuzbai_app.agents.estimator import Row, StateEstimator
+from fuzbai_app.agents.estimator import StateEstimator
 from fuzbai_app.agents.guard import guard_angle, guard_position
 from fuzbai_app.agents.path import Path
 from fuzbai_app.agents.reaction import Reaction
 from fuzbai_app.agents.skilled import SkilledPlayer, Tactic
 from fuzbai_app.agents.striker import Kick, Striker, is_playable
 from fuzbai_app.table.commands import Command
+from fuzbai_app.table.frames import Row
 from fuzbai_app.table.table import Table
 
 
@@ -59,9 +60,9 @@ class OnSightTactic(Tactic):
         if (self._ticks + k) % 2:  # guarding needs no more than 50 Hz
             return None
         if ball is None:
-            return Command(k + 1, 0.5, 0.0, level.slide_speed)
+            return Command(k + 1, 0.5, 0.0, level.slide_speed, 1.0)
         position = guard_position(drive, ball, level.cover)
-        return Command(k + 1, position, guard_angle(drive, ball), level.slide_speed)
+        return Command(k + 1, position, guard_angle(drive, ball), level.slide_speed, 1.0)
 
     def _kick(self, k: int, ball: Path) -> Kick:
         level = self._level

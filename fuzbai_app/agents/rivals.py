@@ -2,9 +2,8 @@
 
 import math
 
-from fuzbai_app.agents.estimator import Row
 from fuzbai_app.table import rows as at
-from fuzbai_app.table.frames import TICK
+from fuzbai_app.table.frames import TICK, Row
 from fuzbai_app.table.rod import RIVAL_INDICES, Rod
 
 _UP = 0.55  # the cosine of an angle beyond which a ball passes under the feet

@@ -4,15 +4,20 @@ import os
 import warnings
 from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fuzbai_app.agents.levels import LEVELS, Agent
 from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.pro.agent import Pro
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.folders import RESOURCES
 
-HUMAN, REMOTE = "human", "remote"
+if TYPE_CHECKING:
+    from fuzbai_app.agents.learned.weights_file import Learned
+
+HUMAN, REMOTE, CHAMPION = "human", "remote", "champion"
 LADDER = ("rookie", "club", "pro")
-BUILT_IN = (*LADDER, "blitz", "idle")
+BUILT_IN = (*LADDER, CHAMPION, "blitz", "idle")
 _ELSEWHERE = {
     HUMAN: "A human can play only in the window: use `fuzbai play`.",
     REMOTE: "A remote agent plays in real time: use `fuzbai serve` or `fuzbai play`.",
@@ -20,7 +25,16 @@ _ELSEWHERE = {
 
 
 def is_file(name: str) -> bool:
+    """Whether it is an agent in Python, which runs in a process of its own."""
     return name.lower().endswith(".py")
+
+
+def is_learned_file(name: str) -> bool:
+    return name.lower().endswith(".npz")
+
+
+def is_path(name: str) -> bool:
+    return is_file(name) or is_learned_file(name)
 
 
 def checked(name: str, *also: str) -> str:
@@ -28,16 +42,30 @@ def checked(name: str, *also: str) -> str:
     known, spelt = (*BUILT_IN, *also), name.strip().lower()
     if spelt in known:
         return spelt
-    if is_file(name):
+    if is_path(name):
         path = os.path.abspath(os.path.expanduser(name))
         if not os.path.isfile(path):
             raise FuzbaiError(f"There is no agent file {name}.")
+        if is_learned_file(name):
+            learned_by_name(path)  # a bad file is refused now, and not in the middle of a competition
         return path
-    raise FuzbaiError(_ELSEWHERE.get(spelt) or f"Unknown agent {name!r}. Choose {', '.join(known)} or a .py file.")
+    raise FuzbaiError(
+        _ELSEWHERE.get(spelt) or f"Unknown agent {name!r}. Choose {', '.join(known)} or a .py or .npz file."
+    )
 
 
 def shown(name: str) -> str:
-    return Path(name).stem if is_file(name) else name
+    return Path(name).stem if is_path(name) else name
+
+
+def learned_by_name(name: str) -> "Learned":
+    from fuzbai_app.agents.learned.weights_file import load_learned
+
+    if name.strip().lower() == CHAMPION:
+        return load_learned(RESOURCES / "agents" / "champion.npz")
+    if not is_learned_file(name):
+        raise FuzbaiError(f"{name} has no learned weights. Name {CHAMPION}, or a .npz file from `fuzbai train`.")
+    return load_learned(Path(name).expanduser())
 
 
 def make_agent(name: str, real_time: bool = False, warn: Callable[[str], None] = warnings.warn) -> Player:
@@ -46,4 +74,8 @@ def make_agent(name: str, real_time: bool = False, warn: Callable[[str], None] =
 
         return FileAgent(Path(name).absolute(), real_time, warn)
     name = checked(name)
+    if name == CHAMPION or is_learned_file(name):
+        from fuzbai_app.agents.learned.player import LearnedPlayer
+
+        return LearnedPlayer(learned_by_name(name))
     return Agent(LEVELS[name]) if name in LEVELS else Pro() if name == "pro" else Player()

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from fuzbai_app.agents.estimator import Row, StateEstimator
+from fuzbai_app.agents.estimator import StateEstimator
 from fuzbai_app.agents.path import Path
 from fuzbai_app.agents.player import Player
 from fuzbai_app.table.commands import Command
-from fuzbai_app.table.frames import Observation
+from fuzbai_app.table.frames import Observation, Row
 from fuzbai_app.table.table import FUZBAI, Table
 
 
@@ -40,10 +40,13 @@ class SkilledPlayer(Player):
         self.tactic.coached(drill)
 
     def act(self, seen: Observation) -> Sequence[Command]:
-        tactic, commands = self.tactic, []
-        ball = tactic.look(self._table, *seen.rows.tolist())
-        for k in range(4):
-            if command := tactic.command(k, ball):
-                tactic.estimator.ordered(command)
-                commands.append(command)
-        return commands
+        return commands_of(self.tactic, self.tactic.look(self._table, *seen.rows.tolist()))
+
+
+def commands_of(tactic: Tactic, ball: Path | None) -> list[Command]:
+    commands = []
+    for k in range(4):
+        if command := tactic.command(k, ball):
+            tactic.estimator.ordered(command)
+            commands.append(command)
+    return commands

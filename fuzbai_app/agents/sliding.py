@@ -3,7 +3,7 @@
 import math
 
 from fuzbai_app.table.commands import Command
-from fuzbai_app.table.drives import Drive
+from fuzbai_app.table.drives import Axis, Drive
 from fuzbai_app.table.motion import advance
 
 
@@ -20,7 +20,7 @@ def follow(drive: Drive, y: float, vy: float, angle: float) -> Command:
     lead = 0.3 if rod.figures == 2 else 0.12  # s; from one defender to the other is a long way
     goal = rod.position_for(y + vy * lead, slide.place)
     if not 0.0 < goal < 1.0:
-        return Command(rod.role, goal, angle)
+        return Command(rod.role, goal, angle, 1.0, 1.0)
     error = goal - vy * lead / rod.travel - slide.place
     closing = min(math.sqrt(1.5 * slide.acceleration * abs(error)), 40 * abs(error))
     return _at_speed(drive, vy / rod.travel + math.copysign(closing, error), angle)
@@ -35,6 +35,14 @@ def span(drive: Drive, seconds: float) -> tuple[float, float]:
     """The positions that the rod can be at in that time."""
     top = drive.slide.top_speed
     return max(0.0, _place_after(drive, -top, seconds)), min(1.0, _place_after(drive, top, seconds))
+
+
+def swing_time(turn: Axis, way: float, power: float) -> float:
+    """Seconds for a rod at rest to turn that far, at that share of its top speed."""
+    way, top = max(0.1, way), turn.top_speed * power
+    if 2 * way * turn.acceleration < top * top:
+        return math.sqrt(2 * way / turn.acceleration)
+    return way / top + top / (2 * turn.acceleration)
 
 
 def swing_through(drive: Drive, position: float, seconds: float, angle: float, power: float) -> Command:

@@ -79,7 +79,7 @@ class Striker:
         if may_kick and in_range and ready and abs(miss) < (0.003 if deep else kick.tolerance):
             power = min(kick.power, 0.12) if deep else kick.power
             return self._start(Command(rod.role, position, FOLLOW_THROUGH, kick.slide_speed, power), drive)
-        return Command(rod.role, position, wound, kick.slide_speed)
+        return Command(rod.role, position, wound, kick.slide_speed, 1.0)
 
     def _start(self, swing: Command, drive: Drive) -> Command:
         way = abs(swing.angle - drive.turn.place)
@@ -91,12 +91,12 @@ class Striker:
         now = rod.beside(slide.place, ball.y)
         soon = rod.beside(slide.place + slide.speed * 0.04, ball.y_after(0.04))
         if min(abs(now), abs(soon)) > rod.side_reach + _CLEAR and now * soon > 0:
-            return Command(rod.role, slide.place, 1.3, kick.slide_speed)
+            return Command(rod.role, slide.place, 1.3, kick.slide_speed, 1.0)
         side = math.copysign(rod.side_reach + _CLEAR + 0.012, rod.beside(slide.place, ball.y_after(0.15)))
         position = slide.place + (soon - side) / rod.travel
         if not -0.02 < position < 1.02:
             position = slide.place + (soon + side) / rod.travel
-        return Command(rod.role, position, min(0.0, bearing - _TOUCH - 0.15), kick.slide_speed)
+        return Command(rod.role, position, min(0.0, bearing - _TOUCH - 0.15), kick.slide_speed, 1.0)
 
     def _tap_back(self, drive: Drive, ball: Path, kick: Kick) -> Command:
         """The ball is too far behind to bring forward: a soft tap is better than a foul."""
@@ -105,10 +105,10 @@ class Striker:
         if drive.turn.place > 0.45:
             clear = abs(miss) > rod.side_reach + _CLEAR
             aside = rod.position_for(ball.y + math.copysign(0.045, ball.table.middle - ball.y), drive.slide.place)
-            return Command(rod.role, aside, 0.0 if clear else drive.turn.place, kick.slide_speed)
+            return Command(rod.role, aside, 0.0 if clear else drive.turn.place, kick.slide_speed, 1.0)
         if abs(miss) < 0.005:
             return self._start(Command(rod.role, position, 1.3, kick.slide_speed, 0.07), drive)
-        return Command(rod.role, position, 0.0, kick.slide_speed)
+        return Command(rod.role, position, 0.0, kick.slide_speed, 1.0)
 
 
 def _latest(rod: Rod, vx: float) -> float:

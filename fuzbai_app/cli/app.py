@@ -19,6 +19,7 @@ from fuzbai_app.cli import (
     review,
     serve,
     simulate,
+    train,
 )
 from fuzbai_app.runtime.crashes import log_crash
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -29,6 +30,7 @@ for command in (
     play.play,
     simulate.simulate,
     drill.drill,
+    train.train,
     drill.urdf,
     serve.serve,
     serve.starter,

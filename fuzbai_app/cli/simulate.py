@@ -16,7 +16,9 @@ from fuzbai_app.referee.rules import Rules, RuleSet
 if TYPE_CHECKING:
     from fuzbai_app.match.batch import Result
 
-Agent = Annotated[str, typer.Option(metavar="AGENT", help="rookie, club, pro, blitz, idle or a .py file.")]
+Agent = Annotated[
+    str, typer.Option(metavar="AGENT", help="A name such as club, pro or champion, or a .py or .npz file.")
+]
 
 
 def simulate(

@@ -11,6 +11,7 @@ from fuzbai_app.match.task import Task
 from fuzbai_app.referee.judge import GameJudge
 from fuzbai_app.referee.referee import Referee
 from fuzbai_app.referee.rules import Rules
+from fuzbai_app.sim.ball import MAX_BALL_SPEED
 from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.table import Table
@@ -43,8 +44,6 @@ class Situation(Task):
 
     def serve(self, sim: "Simulator", random: np.random.Generator) -> None:
         """A frame has no spin, so the ball rolls."""
-        from fuzbai_app.sim.simulator import MAX_BALL_SPEED
-
         table, radius = sim.table, sim.table.ball_radius
         furthest = table.length - radius, table.width - radius, 0.5
         x, y, z = np.nan_to_num(self.frame.ball_position).clip(radius, furthest)

@@ -46,6 +46,10 @@ class Mapper(Protocol):
     def __call__(self, work: Callable[[_Job], _Result], jobs: Sequence[_Job], /) -> Iterator[_Result]: ...
 
 
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def check_jobs(count: int) -> None:
     if not 1 <= count <= MAX_JOBS:
         raise FuzbaiError(f"The number of jobs must be from 1 to {MAX_JOBS}, not {count}.")

@@ -5,6 +5,8 @@ import math
 from fuzbai_app.table.motion import GRAVITY
 from fuzbai_app.table.params import Params
 
+MAX_BALL_SPEED = 30.0  # m/s, twice the hardest shot on record
+ROOM_FLOOR = -0.8  # m, where a ball that has left the table comes to rest
 # Of a solid ball's slip, friction takes this share out of its velocity and the rest out of its spin.
 _SLIP_SHARE = 2 / 7
 
@@ -22,7 +24,7 @@ class Rolling:
 
     def __init__(self, params: Params, radius: float) -> None:
         floor, self._radius = params.floor, radius
-        self._deceleration, self._drag = floor.rolling_deceleration, floor.drag
+        self._deceleration, self._drag = float(floor.rolling_deceleration), float(floor.drag)
         self._slip_loss = floor.friction * GRAVITY / _SLIP_SHARE
         self._spin_loss = floor.spin_friction * GRAVITY / (0.4 * radius**2)
         self._gx = GRAVITY * math.sin(params.table.tilt_x)

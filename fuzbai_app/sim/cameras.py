@@ -15,11 +15,17 @@ from fuzbai_app.table.table import Table
 
 Truth = list[float]  # a packed frame
 
-_HISTORY = math.ceil(specs()["cameras.delay"].high / TICK) + 2
+HISTORY = math.ceil(specs()["cameras.delay"].high / TICK) + 2
 _ROWS = struct.Struct(f"{2 * at.SEEN_SIZE}d")  # quicker than numpy at reading Python's floats
 _NOISE_BLOCK = 256
 SERVE_JUMP = 0.3  # m in a tick, which is no motion
 _UNSEEN = (math.nan, math.nan, math.nan, math.nan, 0.0)
+
+
+def delay_in_ticks(params: Params) -> tuple[int, float]:
+    """The whole ticks, and the share of one more."""
+    whole, share = divmod(round(params.cameras.delay / TICK, 6), 1.0)
+    return int(whole), share
 
 
 def noise_widths(params: Params) -> Floats:
@@ -33,7 +39,7 @@ def noise_widths(params: Params) -> Floats:
 class Cameras:
     def __init__(self, params: Params, table: Table, random: np.random.Generator) -> None:
         self._random = random
-        self._history: deque[Truth] = deque(maxlen=_HISTORY)
+        self._history: deque[Truth] = deque(maxlen=HISTORY)
         self._ball = _UNSEEN, _UNSEEN
         self._draw()
         self.configure(params, table)
@@ -41,7 +47,7 @@ class Cameras:
     def configure(self, params: Params, table: Table) -> None:
         cameras = params.cameras
         self._table, self._wrap = table, cameras.wrap_angles
-        self._lag, self._between = divmod(round(cameras.delay / TICK, 6), 1.0)
+        self._lag, self._between = delay_in_ticks(params)
         self._widths = noise_widths(params)
         self._scale_noise()
 
@@ -73,7 +79,7 @@ class Cameras:
         self._develop()
 
     def delayed(self) -> Truth:
-        back = int(self._lag) + 1
+        back = self._lag + 1
         if back >= len(self._history):
             return self._history[0]
         newer = self._history[-back]

@@ -1,19 +1,16 @@
 """What one camera makes of the ball: perspective, and what rods and figures hide. Also compiled."""
 
 import math
-from collections.abc import Sequence
 
 from fuzbai_app.table import rows as at
-from fuzbai_app.table.frames import CLEAR_VIEW
+from fuzbai_app.table.frames import CLEAR_VIEW, Row
 from fuzbai_app.table.table import Table
 
 _LEAST_VISIBLE = 0.1
 BLUR = 2.0  # ours: a ball that is all but hidden has three times the noise
 
 
-def see_ball(
-    table: Table, camera: int, truth: Sequence[float], noise: Sequence[float], last: Sequence[float]
-) -> tuple[float, float, float, float, float]:
+def see_ball(table: Table, camera: int, truth: Row, noise: Row, last: Row) -> tuple[float, float, float, float, float]:
     """x, y, vx, vy and size, from a packed frame. A camera that sees no ball repeats its `last` report."""
     x, y, z, vx, vy, vz = truth[0], truth[1], truth[2], truth[3], truth[4], truth[5]
     if math.isnan(x):
@@ -36,7 +33,7 @@ def see_ball(
     )
 
 
-def _visible(table: Table, camera_x: float, truth: Sequence[float]) -> float:
+def _visible(table: Table, camera_x: float, truth: Row) -> float:
     """The share of the ball that no rod or figure hides from this camera."""
     x, y, z = truth[0], truth[1], truth[2]
     radius, figure = table.ball_radius, table.figure

@@ -12,6 +12,7 @@ from fuzbai_app.table.table import Table
 
 Surface = Literal["floor", "wall", "pocket", "figure"]
 POCKET_RESTITUTION, POCKET_FRICTION = 0.05, 0.5  # ours: a goal's back and floor are dead
+HEAD_SHARE = 0.4  # of the shoulders' depth, from a head's middle to its sides
 _THICK = 0.1
 
 
@@ -76,7 +77,7 @@ def corner_ramps(table: Table) -> list[list[Point]]:
 
 def figure(shape: Figure) -> tuple[list[Box], Bar]:
     """One upright figure about its rod's axis, and its rounded tip."""
-    head = shape.shoulder_depth * 0.4
+    head = shape.shoulder_depth * HEAD_SHARE
     foot = shape.foot_depth / 2, shape.foot_width / 2
     shoulder = shape.shoulder_depth / 2, shape.shoulder_width / 2
     boxes = [

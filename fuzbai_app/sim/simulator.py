@@ -7,18 +7,16 @@ from typing import Self
 import numpy as np
 
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.sim.ball import Ball
+from fuzbai_app.sim.ball import MAX_BALL_SPEED, Ball
 from fuzbai_app.sim.bullet.world import World
 from fuzbai_app.sim.cameras import Cameras, Truth
 from fuzbai_app.table.commands import Command
-from fuzbai_app.table.frames import TICK, Frame, Observation
+from fuzbai_app.table.frames import TICK, Frame, Observation, whole_ticks
 from fuzbai_app.table.mirror import mirror_rod
 from fuzbai_app.table.params import Params, fit_together
 from fuzbai_app.table.rod import TEAM_INDICES
 from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
-
-MAX_BALL_SPEED = 30.0  # m/s, twice the hardest shot on record
 
 
 class Simulator:
@@ -136,10 +134,7 @@ class Simulator:
     def step(self, seconds: float = TICK) -> None:
         """Advance by whole ticks of 10 ms."""
         self._check_open()
-        ticks = round(seconds / TICK) if math.isfinite(seconds) else -1
-        if ticks < 0 or abs(ticks * TICK - seconds) > 1e-9:
-            raise FuzbaiError(f"A step is a whole number of {TICK} s ticks, not {seconds} s.")
-        for _ in range(ticks):
+        for _ in range(whole_ticks(seconds)):
             self._world.tick()
             self._ticks += 1
             self._truth = self._measure()

@@ -18,12 +18,13 @@ LIMITS = {
     "length": (0.3, 3.0),
     "width": (0.15, 2.0),
     "goal_width": (0.05, 0.6),
-    "goal_height": (0.05, 0.15),
-    "wall_height": (0.1, 0.3),
+    "goal_height": (0.03, 0.15),
+    "wall_height": (0.04, 0.3),
     "ball_diameter": (0.01, 0.06),
     "ball_mass": (0.002, 0.1),
 }
 ROD_LIMITS = {"x": (0.04, 3.0), "spacing": (0.0, 1.0), "travel": (0.02, 1.0), "first_offset": (0.0, 2.0)}
+_LOWEST_WALL = 0.1  # that can bear a rod
 PLAYABLE_BALL = 0.028, 0.042  # a smaller one slips under the feet, and a larger one can't be stopped under them
 
 
@@ -57,6 +58,7 @@ def check_table(table: "Table") -> None:
     if len(table.layout) != len(Role):
         raise FuzbaiError(f"A team has four rods, not {len(table.layout)}.")
     _check_range("ball_diameter", table.ball_diameter, *PLAYABLE_BALL)
+    _check_range("wall_height", table.wall_height, _LOWEST_WALL, LIMITS["wall_height"][1])
     if table.ramps and table.width < 2 * ramps.CORNER_WIDTH:
         raise FuzbaiError(f"ramps need a width of {_mm(2 * ramps.CORNER_WIDTH)} or more. Set ramps = false.")
     for role, rod in zip(Role, table.layout, strict=True):

@@ -1,18 +1,28 @@
 """What the table is (a frame) and what its cameras report (an observation)."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table import rows as at
 
 Floats = NDArray[np.float64]
+Row = Sequence[float] | Floats  # a packed frame or one camera's report: a list in Python, an array when compiled
 
 TICK = 0.01  # seconds from one frame to the next
 LONGEST_FRAME = 0.25  # s; of a longer gap nothing is known
 CLEAR_VIEW = 60.0  # `ball_size` of a ball that nothing hides
+
+
+def whole_ticks(seconds: float) -> int:
+    ticks = round(seconds / TICK) if math.isfinite(seconds) else -1
+    if ticks < 0 or abs(ticks * TICK - seconds) > 1e-9:
+        raise FuzbaiError(f"A step is a whole number of {TICK} s ticks, not {seconds} s.")
+    return ticks
 
 
 @dataclass(slots=True, eq=False)
@@ -31,15 +41,15 @@ class Frame:
         return cls(time, np.full(3, np.nan), np.full(3, np.nan), np.full(at.ROD_COUNT, 0.5), np.zeros(at.ROD_COUNT))
 
     @classmethod
-    def of(cls, time: float, values: Sequence[float]) -> "Frame":
-        """From a packed row."""
+    def of(cls, time: float, values: Row) -> "Frame":
+        """From a packed row, or a batch of them."""
         row = np.array(values)
         return cls(
             time,
-            row[at.FRAME_BALL_POSITION],
-            row[at.FRAME_BALL_VELOCITY],
-            row[at.FRAME_ROD_POSITION],
-            row[at.FRAME_ROD_ANGLE],
+            row[..., at.FRAME_BALL_POSITION],
+            row[..., at.FRAME_BALL_VELOCITY],
+            row[..., at.FRAME_ROD_POSITION],
+            row[..., at.FRAME_ROD_ANGLE],
         )
 
     def packed(self) -> Floats:

@@ -5,10 +5,10 @@ from bisect import bisect
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, ClassVar
 
 from fuzbai_app.table import ramps
-from fuzbai_app.table.checks import check_table
+from fuzbai_app.table.checks import LIMITS, check_table
 from fuzbai_app.table.figure import Figure
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.mirror import Mirror
@@ -25,11 +25,14 @@ _LAYOUT = (
     RodLayout(0.830, 3, 0.208, 0.180, 0.055),
 )
 _GOAL_SHARE = 0.4  # of the width: our guess at the goal of a small table that nobody measured
+_SMALL = 0.9  # m; a shorter one is taken to have lower walls too
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
     """`Table()` is FuzbAI's. One that can't exist is refused by name. Its methods are also compiled."""
+
+    UNCOMPILED: ClassVar = ("layout",)
 
     name: str = "FuzbAI"
     length: float = _LENGTH
@@ -72,6 +75,8 @@ class Table:
 
     def __post_init__(self) -> None:
         check_table(self)
+        for key in LIMITS:  # a whole number would be compiled as one
+            object.__setattr__(self, key, float(getattr(self, key)))
         radius, rods = self.ball_diameter / 2, self._build_rods()
         stretch = self.length / _LENGTH
         derived = {
@@ -113,7 +118,9 @@ class Table:
     def bare(cls, length: float, width: float, ramps: bool = False) -> "Table":
         """A field for the ball alone: its rods are unknown, or not eight."""
         name = f"Field of {length * 1000:.0f} × {width * 1000:.0f} mm"
-        return cls(name, length, width, min(_GOAL_WIDTH, _GOAL_SHARE * width), ramps=ramps, layout=())
+        goal_width, scale = min(_GOAL_WIDTH, _GOAL_SHARE * width), min(1.0, max(0.4, length / _SMALL))
+        heights = FUZBAI.goal_height * scale, FUZBAI.wall_height * scale
+        return cls(name, length, width, goal_width, FUZBAI.ball_diameter, ramps, (), *heights)
 
     def has_size(self, length: float, width: float) -> bool:
         return math.isclose(self.length, length) and math.isclose(self.width, width)

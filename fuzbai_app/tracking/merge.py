@@ -1,12 +1,11 @@
 """One frame out of two cameras."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
 from fuzbai_app.table import rows as at
-from fuzbai_app.table.frames import Frame, Observation
+from fuzbai_app.table.frames import Frame, Observation, Row
 from fuzbai_app.table.table import Table
 
 # The cameras disagree by more than noise explains only about a ball in the air.
@@ -15,7 +14,7 @@ _LEAST_PARALLAX, _MOST_PARALLAX = 0.008, 0.25
 Sighting = tuple[float, float, float, float, float]  # x, y, z, vx, vy
 
 
-def merge_ball(table: Table, first: Sequence[float], second: Sequence[float]) -> Sighting | None:
+def merge_ball(table: Table, first: Row, second: Row) -> Sighting | None:
     """Where the ball is, by two rows that start x, y, vx, vy, size. None if neither sees it. Also compiled."""
     x0, y0, vx0, vy0, size0 = first[0], first[1], first[2], first[3], first[4]
     x1, y1, vx1, vy1, size1 = second[0], second[1], second[2], second[3], second[4]

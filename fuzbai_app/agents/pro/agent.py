@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from fuzbai_app.agents.estimator import Row, StateEstimator
+from fuzbai_app.agents.estimator import StateEstimator
 from fuzbai_app.agents.path import Path
 from fuzbai_app.agents.pro.carrier import Carrier
 from fuzbai_app.agents.pro.stance import stance
@@ -12,7 +12,7 @@ from fuzbai_app.agents.rivals import Rivals
 from fuzbai_app.agents.skilled import SkilledPlayer, Tactic
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.drives import Drive
-from fuzbai_app.table.frames import TICK
+from fuzbai_app.table.frames import TICK, Row
 from fuzbai_app.table.table import Table
 
 _MIDFIELD, _ATTACK = 2, 3
@@ -42,7 +42,7 @@ class ProTactic(Tactic):
             return self._await_pass(drive, self._carriers[_MIDFIELD].pass_to)
         if ball is None:
             carrier.let_go()
-            return None if (self._ticks + k) % 3 else Command(k + 1, 0.5, self._style.trap)
+            return None if (self._ticks + k) % 3 else Command(k + 1, 0.5, self._style.trap, 1.0, 1.0)
         if carrier.busy() or self._has(drive, ball):
             return carrier.play(drive, self._rivals, ball, self.estimator.lag * TICK)
         carrier.let_go()
@@ -53,7 +53,7 @@ class ProTactic(Tactic):
     def _await_pass(self, drive: Drive, y: float) -> Command:
         rod, place = drive.rod, drive.slide.place
         self._carriers[_MIDFIELD].pass_awaited = drive.turn.place > 4 and abs(rod.beside(place, y)) < 0.02
-        return Command(rod.role, rod.position_for(y, place), math.tau - self._style.catch)
+        return Command(rod.role, rod.position_for(y, place), math.tau - self._style.catch, 1.0, 1.0)
 
     def _has(self, drive: Drive, ball: Path) -> bool:
         """Whether the ball is this rod's to play. One that comes fast is trapped first."""

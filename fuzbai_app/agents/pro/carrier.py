@@ -50,7 +50,7 @@ class Carrier:
             return self._move_sideways(drive, ball, bearing)
         if self._stopping:
             return self._stop(drive, ball, ahead)
-        seconds = self._swing_time(drive, min(angle, 3.0) - bearing - 0.3)
+        seconds = sliding.swing_time(drive.turn, min(angle, 3.0) - bearing - 0.3, PASS_POWER if self._passes else 1.0)
         then = ahead + ball.vx * seconds
         if (
             self._rescuer.swinging()
@@ -58,7 +58,7 @@ class Carrier:
             or angle < bearing
             or (then < _NEAREST - 0.002 and ball.vx < 0.012)
         ):
-            return self._rescuer.play(drive, ball, Kick(tolerance=0.008))
+            return self._rescuer.play(drive, ball, Kick(0.0, 1.0, 0.008, 1.0))
         left = ((_FURTHEST if ball.vx > 0 else _NEAREST) - then) / ball.vx if abs(ball.vx) > 0.012 else 9.0
         left = 0.0 if then > _FURTHEST and ball.vx > -0.005 else left  # creeping out of reach
         met = Path(ball.table, rod.x + min(_FURTHEST, max(_NEAREST, then)), ball.y_after(seconds), ball.vx, ball.vy)
@@ -85,13 +85,6 @@ class Carrier:
             self._stopping, self._stop_way = 45, math.copysign(1.0, ball.vx)
             return self._stop(drive, ball, ahead)
         return sliding.follow(drive, ball.y - self._offset, ball.vy, style.wound)
-
-    def _swing_time(self, drive: Drive, way: float) -> float:
-        turn, way = drive.turn, max(0.1, way)
-        top = turn.top_speed * (PASS_POWER if self._passes else 1.0)
-        if 2 * way * turn.acceleration < top * top:
-            return math.sqrt(2 * way / turn.acceleration)
-        return way / top + top / (2 * turn.acceleration)
 
     def _is_time(self, lanes: Lanes, offset: float, left: float) -> bool:
         style = self._style
@@ -140,10 +133,10 @@ class Carrier:
             if (slide.place - self._nudged_at) * way * rod.travel > 0.016:
                 self._nudging, self._held = 0, self._style.patience // 4
             return Command(
-                rod.role, self._nudged_at + way, bearing, self._style.nudge_speed / (slide.top_speed * rod.travel)
+                rod.role, self._nudged_at + way, bearing, self._style.nudge_speed / (slide.top_speed * rod.travel), 1.0
             )
         position = rod.position_for(ball.y - way * (rod.side_reach + _BESIDE), slide.place)
         there = abs(position - slide.place) * rod.travel < 0.003
         if there and abs(drive.turn.place - bearing) < 0.3:
             self._nudged_at, self._nudging = slide.place, 16
-        return Command(rod.role, position, bearing if there else 1.3)
+        return Command(rod.role, position, bearing if there else 1.3, 1.0, 1.0)

@@ -16,21 +16,27 @@ def stance(style: Style, drive: Drive, ball: Path, seen_x: float) -> Command:
     """`seen_x` is where the cameras last had the ball: a prediction runs on through a foot that has stopped it."""
     table, rod, place = ball.table, drive.rod, drive.slide.place
     if drive.turn.place < -0.5 and ball.vx < -0.3 and -rod.reach < ball.x - rod.x < 0.1:
-        return Command(rod.role, place, drive.turn.target)  # coming back from a kick would strike a rebound homeward
+        return Command(
+            rod.role, place, drive.turn.target, 1.0, 1.0
+        )  # coming back from a kick would strike a rebound homeward
     if rod.role == Role.GOALKEEPER:
         post = table.goal_width / 2 - table.ball_radius - 0.01
         y = min(table.middle + post, max(table.middle - post, _in_the_way(style, rod, ball)))
-        return Command(1, rod.position_for(y, place), style.keeper_trap)
+        return Command(1, rod.position_for(y, place), style.keeper_trap, 1.0, 1.0)
     if max(ball.x, seen_x) > rod.x - rod.reach and not (seen_x < rod.x + rod.reach and ball.vx > 0.3):
         behind = min(ball.x, seen_x) < rod.x - 0.035 and drive.turn.place > 1.0  # coming down would pin it
         return Command(
-            rod.role, rod.position_for(_in_the_way(style, rod, ball), place), style.wound if behind else style.trap
+            rod.role,
+            rod.position_for(_in_the_way(style, rod, ball), place),
+            style.wound if behind else style.trap,
+            1.0,
+            1.0,
         )
     arrival = ball.time_to(rod.x + _WEDGE, 0.5)
     position = rod.position_for(ball.y_after(arrival if ball.vx > 0.1 else 0.1), place)
     # The same wedge for a ball from behind. It is reached over the top, so the way back to a kick is clear too.
     catches = 0.7 < ball.vx < style.catches_up_to and (drive.turn.target > 4 or 0.1 < arrival < 0.5)
-    return Command(rod.role, position, math.tau - style.catch if catches else style.wound)
+    return Command(rod.role, position, math.tau - style.catch if catches else style.wound, 1.0, 1.0)
 
 
 def _in_the_way(style: Style, rod: Rod, ball: Path) -> float:

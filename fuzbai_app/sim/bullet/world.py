@@ -3,7 +3,7 @@
 import math
 from itertools import pairwise
 
-from fuzbai_app.sim.ball import Ball, Rolling
+from fuzbai_app.sim.ball import ROOM_FLOOR, Ball, Rolling
 from fuzbai_app.sim.bullet.engine import STEP
 from fuzbai_app.sim.bullet.scene import BulletScene
 from fuzbai_app.table.drives import Drive
@@ -13,7 +13,6 @@ from fuzbai_app.table.table import FUZBAI, Table
 
 _STEPS = round(TICK / STEP)
 _MARGIN = 0.001
-_ROOM_FLOOR = -0.8
 # Bullet lets a resting ball sink this far, and counts it as in the air above.
 _SUNK = 1.1e-5
 
@@ -55,7 +54,7 @@ class World:
 
     def tick(self) -> None:
         self.contacts.clear()
-        if self.ball.z > _ROOM_FLOOR:
+        if self.ball.z > ROOM_FLOOR:
             self.advance(_STEPS)
         else:  # out of play, or fallen off the table
             self.ball.vx = self.ball.vy = self.ball.vz = self.ball.z * 0.0

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox
 
-from fuzbai_app.agents.roster import BUILT_IN, is_file
+from fuzbai_app.agents.roster import BUILT_IN, is_path
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open
 
 
@@ -27,7 +27,7 @@ class PlayerChooser(QComboBox):
         self.activated.connect(self._activated)
 
     def select(self, player: str) -> None:
-        if is_file(player) and self.findData(player) < 0:
+        if is_path(player) and self.findData(player) < 0:
             self.insertItem(self.count() - 1, Path(player).name, player)
         self.setCurrentIndex(max(0, self.findData(player or None)))
         self._player = self.currentData()
@@ -35,8 +35,8 @@ class PlayerChooser(QComboBox):
     def _activated(self) -> None:
         player = self.currentData()
         if not player:
-            folder = Path(self._player).parent if is_file(self._player) else None
-            player = str(file_to_open(self, "Choose an agent file", "Python files (*.py)", folder) or "")
-            player = player if is_file(player) else self._player
+            folder = Path(self._player).parent if is_path(self._player) else None
+            player = str(file_to_open(self, "Choose an agent file", "Agents (*.py *.npz)", folder) or "")
+            player = player if is_path(player) else self._player
         self.select(player)
         self._chosen()

@@ -1,0 +1,54 @@
+"""Whole games in the batch engine: a referee at each table, and compiled agents in the seats."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from fuzbai_app.agents.skilled import Tactic
+from fuzbai_app.learning import batch_kernels
+from fuzbai_app.learning.batch_referee import BatchReferee
+from fuzbai_app.sim.batch.chance import keys
+from fuzbai_app.sim.batch.records import packed, packed_each
+from fuzbai_app.sim.batch.simulator import BatchSimulator
+from fuzbai_app.table.params import Params
+from fuzbai_app.table.rows import SEEN_SIZE
+from fuzbai_app.table.table import FUZBAI, Table
+from fuzbai_app.table.teams import Team
+
+
+class BatchGames:
+    """Games that never end by themselves: `referees` has each one's score, playing time and last call."""
+
+    def __init__(
+        self,
+        count: int,
+        referee: BatchReferee,
+        params: Params | Sequence[Params] | None = None,
+        seed: int = 0,
+        table: Table = FUZBAI,
+        threads: int | None = None,
+    ) -> None:
+        cameras, serves = np.random.SeedSequence(seed).generate_state(2).tolist()
+        self.sim = BatchSimulator(count, params, cameras, table, threads)
+        self.sim.remove_ball()
+        self.referees = packed(referee, count)
+        self.referees["chance"]["key"] = keys(serves, count)
+
+    def tick(self) -> None:
+        self.sim.threads.run(batch_kernels.tick, (self.sim.twins, self.referees), self.sim.cabinets)
+
+    def close(self) -> None:
+        self.sim.close()
+
+
+class BatchSeats:
+    """One team's seats at some of the tables, all with one kind of tactic. `make` gives each its own."""
+
+    def __init__(self, games: BatchGames, team: Team, make: Callable[[int], Tactic], tables: slice = slice(None)):
+        self.twins, self.cabinets, self.team = games.sim.twins[tables], games.sim.cabinets, int(team)
+        self.tactics = packed_each(make, len(self.twins))
+        self.rows = np.empty((2, SEEN_SIZE))
+
+    def act(self) -> None:
+        """Call once before each tick."""
+        batch_kernels.act(self.twins, self.tactics, self.cabinets, self.team, self.rows)

@@ -1,0 +1,80 @@
+"""Working back through the networks, and Adam's step."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from fuzbai_app.agents.learned import handling
+from fuzbai_app.agents.learned.features import SITUATION, Singles
+from fuzbai_app.agents.learned.networks import KICK_UNITS, LAYERS, BallScores, Weights, shapes
+from fuzbai_app.learning.training.critic import TRUTH
+
+Arrays = dict[str, Singles]
+CRITIC_LAYERS = {"critic": (SITUATION + TRUTH, 96, 48, 1)}
+_MOST_NORM = 1.0
+
+
+def first_weights(random: np.random.Generator) -> Arrays:
+    """At random, with last layers so small that every choice is about as likely as the next."""
+    weights = {}
+    for name, sizes in (LAYERS | CRITIC_LAYERS).items():
+        for key, shape in shapes({name: sizes}).items():
+            scale = 0.02 if key.startswith(f"{name}.{len(sizes) - 2}.") else 1.0
+            spread = scale * np.sqrt(2 / shape[0]) if len(shape) == 2 else 0.0
+            weights[key] = random.normal(0.0, spread, shape).astype(np.float32)
+    return weights
+
+
+def _column_sums(rows: Singles) -> Singles:
+    return np.ones(len(rows), np.float32) @ rows  # several times as quick as `sum`
+
+
+def back(weights: Weights, name: str, layers: list[Singles], change: Singles) -> Arrays:
+    """The gradients of a network's arrays, from that of its output."""
+    gradients = {}
+    for layer in reversed(range(len(layers) - 1)):
+        gradients[f"{name}.{layer}.weights"] = layers[layer].T @ change
+        gradients[f"{name}.{layer}.bias"] = _column_sums(change)
+        if layer:
+            change = change @ weights[f"{name}.{layer}.weights"].T
+            change *= layers[layer] > 0
+    return gradients
+
+
+def back_from_ball_scores(weights: Weights, ball: BallScores, change: Singles) -> Arrays:
+    uses = change[:, : handling.FIRST_MOVE].reshape(-1, handling.USES)
+    units = uses @ weights["kick.1.weights"].T
+    units *= ball.units > 0
+    steering = np.einsum("nok->nk", units.reshape(len(change), -1, KICK_UNITS))
+    return back(weights, "ball", ball.layers, np.hstack([change, steering])) | {
+        "kick.1.weights": ball.units.T @ uses,
+        "kick.1.bias": _column_sums(uses),
+        "kick.0.weights": ball.kicks.T @ units,
+        "kick.0.bias": _column_sums(steering),
+    }
+
+
+class Adam:
+    """For one network's arrays. By Kingma and Ba (2015), with a limit on the gradient's norm."""
+
+    def __init__(self) -> None:
+        self._means: Arrays = {}
+        self._squares: Arrays = {}
+        self._steps = 0
+
+    def step(self, weights: Arrays, shares: Iterable[Arrays], rate: float) -> None:
+        """Each share is the gradients from one thread's part of the data."""
+        first, *others = shares
+        gradients = {
+            name: sum((share[name] for share in others), one) / (1 + len(others)) for name, one in first.items()
+        }
+        norm = np.sqrt(sum(float(np.vdot(gradient, gradient)) for gradient in gradients.values()))
+        self._steps += 1
+        rate *= min(1.0, self._steps / 50) * (1 - 0.999**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+        for name, gradient in gradients.items():
+            gradient *= np.float32(min(1.0, _MOST_NORM / (norm + 1e-12)))
+            mean = self._means.setdefault(name, np.zeros_like(gradient))
+            square = self._squares.setdefault(name, np.full_like(gradient, 1e-16))
+            mean += 0.1 * (gradient - mean) + 1e-20  # the last keeps a dead unit's numbers from going denormal
+            square += 0.001 * (gradient * gradient - square) + 1e-20
+            weights[name] -= rate * mean / (np.sqrt(square) + 1e-7)
