@@ -10,6 +10,7 @@ from fuzbai_app.agents.path import Path
 from fuzbai_app.agents.reaction import Reaction
 from fuzbai_app.agents.skilled import SkilledPlayer, Tactic
 from fuzbai_app.agents.striker import Kick, Striker, is_playable
+from fuzbai_app.agents.weakness import Weakness
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.frames import Row
 from fuzbai_app.table.table import Table
@@ -72,8 +73,8 @@ class OnSightTactic(Tactic):
 
 
 class Agent(SkilledPlayer):
-    def __init__(self, level: Level) -> None:
-        super().__init__(lambda table, seed: OnSightTactic(level, table, seed))
+    def __init__(self, level: Level, weakness: Weakness | None = None) -> None:
+        super().__init__(lambda table, seed: OnSightTactic(level, table, seed), weakness)
 
 
 def heading_to_goal(ball: Path) -> float:

@@ -6,9 +6,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fuzbai_app.agents.levels import LEVELS, Agent
+from fuzbai_app.agents.ladder import RUNGS, Rung
+from fuzbai_app.agents.levels import LEVELS, Agent, Level
 from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.pro.agent import Pro
+from fuzbai_app.agents.pro.style import Style
+from fuzbai_app.agents.skilled import SkilledPlayer
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import RESOURCES
 
@@ -17,7 +20,7 @@ if TYPE_CHECKING:
 
 HUMAN, REMOTE, CHAMPION = "human", "remote", "champion"
 LADDER = ("rookie", "club", "pro")
-BUILT_IN = (*LADDER, CHAMPION, "blitz", "idle")
+BUILT_IN = (*LADDER, CHAMPION, "blitz", "idle", *RUNGS)
 _ELSEWHERE = {
     HUMAN: "A human can play only in the window: use `fuzbai play`.",
     REMOTE: "A remote agent plays in real time: use `fuzbai serve` or `fuzbai play`.",
@@ -68,12 +71,24 @@ def learned_by_name(name: str) -> "Learned":
     return load_learned(Path(name).expanduser())
 
 
+def make_rung(rung: Rung) -> SkilledPlayer:
+    if isinstance(rung.play, Level):
+        return Agent(rung.play, rung.weakness)
+    if isinstance(rung.play, Style):
+        return Pro(rung.play, rung.weakness)
+    from fuzbai_app.agents.learned.player import LearnedPlayer, without
+
+    return LearnedPlayer(without(learned_by_name(CHAMPION), not rung.play.pushes, not rung.play.passes), rung.weakness)
+
+
 def make_agent(name: str, real_time: bool = False, warn: Callable[[str], None] = warnings.warn) -> Player:
     if is_file(name):
         from fuzbai_app.agents.file_agent import FileAgent
 
         return FileAgent(Path(name).absolute(), real_time, warn)
     name = checked(name)
+    if name in RUNGS:
+        return make_rung(RUNGS[name])
     if name == CHAMPION or is_learned_file(name):
         from fuzbai_app.agents.learned.player import LearnedPlayer
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from fuzbai_app.agents.estimator import StateEstimator
 from fuzbai_app.agents.path import Path
 from fuzbai_app.agents.player import Player
+from fuzbai_app.agents.weakness import Senses, Weakness
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.frames import Observation, Row
 from fuzbai_app.table.table import FUZBAI, Table
@@ -28,25 +29,32 @@ class Tactic:
 
 
 class SkilledPlayer(Player):
-    def __init__(self, make: Callable[[Table, int], Tactic]) -> None:
+    def __init__(self, make: Callable[[Table, int], Tactic], weakness: Weakness | None = None) -> None:
         """`make` gives a new tactic for a table and a seed."""
-        self.make = make
+        self.make, self.weakness = make, weakness
         self.begin(0)
 
     def begin(self, seed: int, table: Table = FUZBAI) -> None:
         self._table, self.tactic = table, self.make(table, seed)
+        self._senses = Senses(self.weakness, seed + 1) if self.weakness else None
+        if self._senses:
+            self._senses.slow_down(self.tactic.estimator)
 
     def coached(self, drill: str) -> None:
         self.tactic.coached(drill)
 
+    def choose(self, ball: Path) -> None:
+        """For a tactic that leaves its choices to something that isn't compiled."""
+
     def act(self, seen: Observation) -> Sequence[Command]:
-        return commands_of(self.tactic, self.tactic.look(self._table, *seen.rows.tolist()))
-
-
-def commands_of(tactic: Tactic, ball: Path | None) -> list[Command]:
-    commands = []
-    for k in range(4):
-        if command := tactic.command(k, ball):
-            tactic.estimator.ordered(command)
-            commands.append(command)
-    return commands
+        tactic, commands, (first, second) = self.tactic, [], seen.rows.tolist()
+        if self._senses:
+            self._senses.blur(first, second)
+        ball = tactic.look(self._table, first, second)
+        if ball is not None:
+            self.choose(ball)
+        for k in range(4):
+            if command := tactic.command(k, ball):
+                tactic.estimator.ordered(command)
+                commands.append(self._senses.slowed(command) if self._senses else command)
+        return commands

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from fuzbai_app.agents.skilled import Tactic
+from fuzbai_app.agents.weakness import Senses, Weakness
 from fuzbai_app.learning import batch_kernels
 from fuzbai_app.learning.batch_referee import BatchReferee
 from fuzbai_app.sim.batch.chance import keys
@@ -44,11 +45,26 @@ class BatchGames:
 class BatchSeats:
     """One team's seats at some of the tables, all with one kind of tactic. `make` gives each its own."""
 
-    def __init__(self, games: BatchGames, team: Team, make: Callable[[int], Tactic], tables: slice = slice(None)):
+    def __init__(
+        self,
+        games: BatchGames,
+        team: Team,
+        make: Callable[[int], Tactic],
+        tables: slice = slice(None),
+        weakness: Weakness | None = None,
+    ) -> None:
         self.twins, self.cabinets, self.team = games.sim.twins[tables], games.sim.cabinets, int(team)
-        self.tactics = packed_each(make, len(self.twins))
+        senses = Senses(weakness or Weakness(), 0)
+
+        def seated(index: int) -> Tactic:
+            tactic = make(index)
+            senses.slow_down(tactic.estimator)
+            return tactic
+
+        self.tactics, self.senses = packed_each(seated, len(self.twins)), packed(senses, len(self.twins))
+        self.senses["_random"]["key"] = self.twins["key"] // 2 + team
         self.rows = np.empty((2, SEEN_SIZE))
 
     def act(self) -> None:
         """Call once before each tick."""
-        batch_kernels.act(self.twins, self.tactics, self.cabinets, self.team, self.rows)
+        batch_kernels.act(self.twins, self.tactics, self.senses, self.cabinets, self.team, self.rows)

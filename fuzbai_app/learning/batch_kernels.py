@@ -1,6 +1,6 @@
 """The compiled loops that seat agents at a batch's tables and referee them."""
 
-from fuzbai_app.agents import estimator, guard, levels, path, reaction, rivals, sliding, striker, swing
+from fuzbai_app.agents import estimator, guard, levels, path, reaction, rivals, sliding, striker, swing, weakness
 from fuzbai_app.agents.pro import agent, carrier, lanes, stance, style
 from fuzbai_app.learning import batch_referee, batch_seating
 from fuzbai_app.learning.batch_seating import look, order
@@ -14,7 +14,7 @@ from fuzbai_app.tracking import merge
 # All that these loops are made of.
 GAMES = (
     *ENGINE,
-    *(merge, estimator, guard, levels, path, reaction, rivals, sliding, striker, swing),
+    *(merge, estimator, guard, levels, path, reaction, rivals, sliding, striker, swing, weakness),
     *(agent, carrier, lanes, stance, style, batch_referee, batch_seating),
 )
 compiled = compiler(*GAMES)
@@ -31,8 +31,8 @@ def tick(twins: Records, referees: Records, cabinets: Records) -> None:
 
 
 @compiled
-def act(twins: Records, tactics: Records, cabinets: Records, team: int, rows: Floats) -> None:
+def act(twins: Records, tactics: Records, senses: Records, cabinets: Records, team: int, rows: Floats) -> None:
     cabinet = as_object(cabinets[0])
     for index in range(len(twins)):
-        twin, seated = as_object(twins[index]), as_object(tactics[index])
-        order(twin, team, seated, look(cabinet, twin, team, seated, rows))
+        twin, seated, its = as_object(twins[index]), as_object(tactics[index]), as_object(senses[index])
+        order(twin, team, seated, its, look(cabinet, twin, team, seated, its, rows))

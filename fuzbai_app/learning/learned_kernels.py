@@ -18,21 +18,23 @@ compiled = compiler(*LEARNED)
 
 
 @compiled
-def act(twins: Records, tactics: Records, cabinets: Records, team: int, rows: Floats) -> None:
+def act(twins: Records, tactics: Records, senses: Records, cabinets: Records, team: int, rows: Floats) -> None:
     """On a tick at which nothing is chosen."""
     cabinet = as_object(cabinets[0])
     for index in range(len(twins)):
-        twin, seated = as_object(twins[index]), as_object(tactics[index])
-        order(twin, team, seated, look(cabinet, twin, team, seated, rows))
+        twin, seated, its = as_object(twins[index]), as_object(tactics[index]), as_object(senses[index])
+        order(twin, team, seated, its, look(cabinet, twin, team, seated, its, rows))
 
 
 @compiled
-def ask(twins: Records, tactics: Records, questions: Records, cabinets: Records, team: int, rows: Floats) -> None:
+def ask(
+    twins: Records, tactics: Records, senses: Records, questions: Records, cabinets: Records, team: int, rows: Floats
+) -> None:
     """The first half of a learned tactic's `act`, on a tick at which it may choose."""
     cabinet = as_object(cabinets[0])
     for index in range(len(twins)):
         seated, question = as_object(tactics[index]), questions[index]
-        ball = look(cabinet, as_object(twins[index]), team, seated, rows)
+        ball = look(cabinet, as_object(twins[index]), team, seated, as_object(senses[index]), rows)
         question.sees_ball = question.about_ball = question.about_guard = False
         if ball is not None:
             question.sees_ball = True
@@ -45,7 +47,7 @@ def ask(twins: Records, tactics: Records, questions: Records, cabinets: Records,
 
 
 @compiled
-def answer(twins: Records, tactics: Records, questions: Records, cabinets: Records, team: int) -> None:
+def answer(twins: Records, tactics: Records, senses: Records, questions: Records, cabinets: Records, team: int) -> None:
     """The second half, once the networks have chosen."""
     cabinet = as_object(cabinets[0])
     for index in range(len(twins)):
@@ -55,7 +57,7 @@ def answer(twins: Records, tactics: Records, questions: Records, cabinets: Recor
             seated.handle(ball, question.ball_choice[0])
         if question.about_guard:
             seated.stand(ball, question.guard_choices)
-        order(as_object(twins[index]), team, seated, ball if question.sees_ball else None)
+        order(as_object(twins[index]), team, seated, as_object(senses[index]), ball if question.sees_ball else None)
 
 
 @compiled

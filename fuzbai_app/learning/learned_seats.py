@@ -8,6 +8,7 @@ from fuzbai_app.agents.learned import features, handling
 from fuzbai_app.agents.learned.features import Mask, Singles
 from fuzbai_app.agents.learned.networks import BALL_HEADS, GUARD_HEADS, BallScores, Weights, through
 from fuzbai_app.agents.learned.tactic import BALL_PERIOD, LearnedTactic
+from fuzbai_app.agents.weakness import Weakness
 from fuzbai_app.learning import learned_kernels as kernels
 from fuzbai_app.learning.batch_games import BatchGames, BatchSeats
 from fuzbai_app.learning.learned_kernels import Whole
@@ -47,9 +48,16 @@ def odds_of(scores: Singles, heads: Whole, allowed: Mask) -> Singles:
 
 class LearnedSeats(BatchSeats):
     def __init__(
-        self, games: BatchGames, team: Team, weights: Weights, limits: Drives, seed: int, tables: slice = slice(None)
+        self,
+        games: BatchGames,
+        team: Team,
+        weights: Weights,
+        limits: Drives,
+        seed: int,
+        tables: slice = slice(None),
+        weakness: Weakness | None = None,
     ) -> None:
-        super().__init__(games, team, lambda _: LearnedTactic(games.sim.table, limits), tables)
+        super().__init__(games, team, lambda _: LearnedTactic(games.sim.table, limits), tables, weakness)
         self.weights, self._random, self._ticks = weights, np.random.default_rng(seed), 0
         self.questions = np.zeros(len(self.twins), _QUESTION)
         self.chosen: dict[str, Choices] = {}  # at the last tick with a choice, by the network's name
@@ -57,10 +65,10 @@ class LearnedSeats(BatchSeats):
     def act(self) -> None:
         self._ticks += 1
         if self._ticks % BALL_PERIOD:
-            kernels.act(self.twins, self.tactics, self.cabinets, self.team, self.rows)
+            kernels.act(self.twins, self.tactics, self.senses, self.cabinets, self.team, self.rows)
             return
         questions, self.chosen = self.questions, {}
-        kernels.ask(self.twins, self.tactics, questions, self.cabinets, self.team, self.rows)
+        kernels.ask(self.twins, self.tactics, self.senses, questions, self.cabinets, self.team, self.rows)
         if len(asking := np.flatnonzero(questions["about_ball"])):
             situations, kicks, allowed = (questions[name][asking] for name in ("situation", "kicks", "allowed"))
             scores = BallScores(self.weights, situations, kicks).scores
@@ -76,7 +84,7 @@ class LearnedSeats(BatchSeats):
                 asking, situations, kicks, allowed, *self._draw(scores, GUARD_HEADS, allowed)
             )
             questions["guard_choices"][asking] = drawn.choices
-        kernels.answer(self.twins, self.tactics, questions, self.cabinets, self.team)
+        kernels.answer(self.twins, self.tactics, self.senses, questions, self.cabinets, self.team)
 
     def _draw(self, scores: Singles, heads: Whole, allowed: Mask) -> tuple[Whole, Singles]:
         shape = len(scores), len(heads) - 1

@@ -1,44 +1,40 @@
 """A learned agent in a seat. It needs NumPy alone."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from fuzbai_app.agents.learned import features, handling
 from fuzbai_app.agents.learned.features import Singles
-from fuzbai_app.agents.learned.networks import GUARD_HEADS, BallScores, through
+from fuzbai_app.agents.learned.networks import GUARD_HEADS, LAYERS, BallScores, through
 from fuzbai_app.agents.learned.tactic import LearnedTactic
 from fuzbai_app.agents.learned.weights_file import Learned
 from fuzbai_app.agents.path import Path
-from fuzbai_app.agents.player import Player
-from fuzbai_app.agents.skilled import commands_of
-from fuzbai_app.table.commands import Command
-from fuzbai_app.table.frames import Observation
+from fuzbai_app.agents.skilled import SkilledPlayer
+from fuzbai_app.agents.weakness import Weakness
 from fuzbai_app.table.table import FUZBAI, Table
 
+_NEVER = -1000.0
 
-class LearnedPlayer(Player):
+
+class LearnedPlayer(SkilledPlayer):
     """It draws each choice by its score, as it did in training, which also makes it hard to read."""
 
-    def __init__(self, learned: Learned) -> None:
-        self._weights, self._limits = learned.weights, learned.params.drives
+    tactic: LearnedTactic
+
+    def __init__(self, learned: Learned, weakness: Weakness | None = None) -> None:
+        self.learned, self._weights = learned, learned.weights
         self._situation = np.zeros((1, features.SITUATION), np.float32)
         self._kicks = np.zeros((len(handling.OFFSETS), features.KICK), np.float32)
         self._allowed = np.zeros(handling.CHOICES, np.uint8)
-        self.begin(0)
+        super().__init__(lambda table, _: LearnedTactic(table, learned.params.drives), weakness)
 
     def begin(self, seed: int, table: Table = FUZBAI) -> None:
-        self._table, self.tactic = table, LearnedTactic(table, self._limits)
+        super().begin(seed, table)
         self._random = np.random.default_rng(seed)
 
-    def act(self, seen: Observation) -> Sequence[Command]:
-        ball = self.tactic.look(self._table, *seen.rows.tolist())
-        if ball is not None:
-            self._choose(ball)
-        return commands_of(self.tactic, ball)
-
-    def _choose(self, ball: Path) -> None:
+    def choose(self, ball: Path) -> None:
         tactic = self.tactic
         about_ball, about_guard = tactic.asks_about_ball(), tactic.asks_about_guard()
         if about_ball or about_guard:
@@ -54,3 +50,14 @@ class LearnedPlayer(Player):
     def _with_chance(self, scores: Singles) -> np.ndarray:
         """The highest of these is a draw from the scores' softmax."""
         return scores + self._random.gumbel(size=len(scores))
+
+
+def without(learned: Learned, pushes: bool, passes: bool) -> Learned:
+    """The same networks, with such low scores for these skills that they are never chosen."""
+    name = f"ball.{len(LAYERS['ball']) - 2}.bias"
+    bias = learned.weights[name].copy()
+    if pushes:
+        bias[handling.NUDGE_IN : handling.CHOICES] = _NEVER
+    if passes:
+        bias[handling.PASS : handling.FIRST_MOVE : handling.USES] = _NEVER
+    return replace(learned, weights=learned.weights | {name: bias})

@@ -33,8 +33,9 @@ class Learned:
 def save_learned(learned: Learned, path: Path) -> None:
     about: dict[str, Any] = {"format": FORMAT, "format_version": VERSION, "params": learned.params.to_toml()}
     about |= {"table": learned.table, "command": learned.command, "minutes": learned.minutes, "curve": learned.curve}
+    about.update(learned.weights)
     with replacing(path) as scratch, scratch.open("wb") as file:
-        np.savez_compressed(file, **(about | learned.weights))
+        np.savez_compressed(file, **about)
 
 
 def load_learned(path: Path) -> Learned:

@@ -10,6 +10,7 @@ from fuzbai_app.agents.pro.stance import stance
 from fuzbai_app.agents.pro.style import Style
 from fuzbai_app.agents.rivals import Rivals
 from fuzbai_app.agents.skilled import SkilledPlayer, Tactic
+from fuzbai_app.agents.weakness import Weakness
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.drives import Drive
 from fuzbai_app.table.frames import TICK, Row
@@ -68,5 +69,5 @@ class ProTactic(Tactic):
 
 
 class Pro(SkilledPlayer):
-    def __init__(self, style: Style | None = None) -> None:
-        super().__init__(lambda table, _: ProTactic(style or Style(), table))
+    def __init__(self, style: Style | None = None, weakness: Weakness | None = None) -> None:
+        super().__init__(lambda table, _: ProTactic(style or Style(), table), weakness)
