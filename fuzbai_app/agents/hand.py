@@ -31,6 +31,8 @@ class Grip:
     lift: bool = False
     analogue: bool = False  # a stick sets speed and angle outright; a key gathers them
     point: float | None = None  # y under the mouse
+    stop: bool = False  # stops the ball; a held ball goes along with the slide
+    wind: bool = False  # the kick's button is down: a held ball is kicked when it is let go, the later the harder
 
 
 class Hand:

@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
+from fuzbai_app.agents.assist import DEFAULT_ASSIST, Assist
 from fuzbai_app.agents.guard import guard_angle, guard_position
 from fuzbai_app.agents.hand import Grip, Hand
+from fuzbai_app.agents.hand_state import HandState
 from fuzbai_app.agents.path import Path
 from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.rod_choice import RodChoice
@@ -48,8 +50,8 @@ class Input:
 class Person(Player):
     """Sees the table itself, as the screen shows it, and not the cameras."""
 
-    def __init__(self, scheme: Scheme = Scheme.AUTO) -> None:
-        self._scheme = scheme
+    def __init__(self, scheme: Scheme = Scheme.AUTO, assist: Assist = DEFAULT_ASSIST) -> None:
+        self._scheme, self.assist = scheme, assist
         self.begin(0)
 
     def begin(self, seed: int, table: Table = FUZBAI) -> None:
@@ -68,6 +70,11 @@ class Person(Player):
     def held(self) -> list[int]:
         """The drives in hand, 0 to 3."""
         return [hand.rod for hand in self._hands]
+
+    @property
+    def hands(self) -> tuple[HandState, ...]:
+        """In the person's own view."""
+        return tuple(HandState(self._drives[hand.rod].rod.index) for hand in self._hands)
 
     def confine(self, rods: Sequence[int]) -> None:
         """Keep the hands to these neighbouring drives, 0 to 3."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from fuzbai_app.agents.hand_state import HandState
 from fuzbai_app.agents.person import Person
 from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.remote import Remote
@@ -24,7 +25,6 @@ from fuzbai_app.runtime.pipes import ChildEnd
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.frames import TICK
 from fuzbai_app.table.params import Params
-from fuzbai_app.table.rod import TEAM_INDICES
 from fuzbai_app.table.teams import Team
 
 _RUSH = 50  # ticks
@@ -142,7 +142,9 @@ class HostedGame:
         for event in referee.events[self._told :]:
             self._tell(m.Called(number, event))
         self._told = len(referee.events)
-        self._tell(m.Snapshot(number, now, self.match.frame, referee.scoreboard(), self._held(), self._curtain))
+        hands = self._hands()
+        held = tuple(hand.rod for hand in hands)
+        self._tell(m.Snapshot(number, now, self.match.frame, referee.scoreboard(), held, self._curtain, hands))
         if self.opened and now - self._traffic_at > _TRAFFIC_EVERY:
             self._traffic_at = now
             self._tell(
@@ -232,8 +234,9 @@ class HostedGame:
     def _people(self) -> list[tuple[Team, Person]]:
         return [(team, p) for team, p in zip(Team, self._players, strict=True) if isinstance(p, Person)]
 
-    def _held(self) -> tuple[int, ...]:
-        return tuple(TEAM_INDICES[team][drive] for team, person in self._people() for drive in person.held)
+    def _hands(self) -> tuple[HandState, ...]:
+        table = self.match.table
+        return tuple(hand.in_reds_view(team, table) for team, person in self._people() for hand in person.hands)
 
     def _fell_behind(self, seconds: float) -> None:
         referee = self.match.referee

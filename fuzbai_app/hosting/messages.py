@@ -6,6 +6,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
+from fuzbai_app.agents.hand_state import HandState
 from fuzbai_app.agents.person import Input
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.referee import Scoreboard
@@ -64,6 +65,7 @@ class Snapshot:
     board: Scoreboard
     held: tuple[int, ...]  # rods in people's hands
     curtain: bool
+    hands: tuple[HandState, ...] = ()  # in red's view, and in the order of `held`
 
 
 @dataclass(frozen=True)

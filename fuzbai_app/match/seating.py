@@ -12,5 +12,5 @@ from fuzbai_app.match.setup import Seat
 
 def seat_player(seat: Seat, real_time: bool = False, warn: Callable[[str], None] = warnings.warn) -> Player:
     if seat.player == HUMAN:
-        return Person(seat.scheme)
+        return Person(seat.scheme, seat.assist)
     return Remote() if seat.player == REMOTE and real_time else make_agent(seat.player, real_time, warn)

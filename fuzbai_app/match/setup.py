@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from fuzbai_app.agents.assist import DEFAULT_ASSIST, Assist
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.agents.roster import REMOTE, is_file, shown
 from fuzbai_app.match.task import Task
@@ -23,6 +24,7 @@ class Seat:
     player: str  # a name from the roster, or an agent file's path
     name: str = ""  # as shown; the player's own if empty
     scheme: Scheme = Scheme.AUTO
+    assist: Assist = DEFAULT_ASSIST
 
     @property
     def label(self) -> str:
