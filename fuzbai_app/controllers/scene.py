@@ -11,6 +11,7 @@ from fuzbai_app.table.table import FUZBAI, Table
 
 TRAIL_SECONDS = 0.22
 CAMERA_COLOURS = ("#ffc53d", "#d78cff")
+_ROUND = np.linspace(0, 2 * np.pi, 33)
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Scene:
 
 def trail(points: Floats) -> Ribbon:
     return Ribbon(points, "#ffffff", 0.022, fades=True)
+
+
+def ring(x: float, y: float, radius: float, colour: str, width: float = 0.004, z: float = 0.002) -> Ribbon:
+    points = np.column_stack([x + radius * np.cos(_ROUND), y + radius * np.sin(_ROUND), np.full(len(_ROUND), z)])
+    return Ribbon(points, colour, width)
 
 
 def camera_ghosts(table: Table, seen: Observation) -> list[Ghost]:

@@ -4,12 +4,14 @@ The screen knows only this interface. For another kind, subclass `Activity` and 
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from enum import Flag, auto
 from typing import Any, NamedTuple
 
 from fuzbai_app.controllers.calls import headline
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, last_call, names
 from fuzbai_app.controllers.play.session import Session
+from fuzbai_app.controllers.scene import Ribbon
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.table.events import GOALS, Call, Event
@@ -34,9 +36,20 @@ class Announcement(NamedTuple):
     cheered: bool = False
 
 
+class Guidance(NamedTuple):
+    """What is written over the table during play. Empty parts don't show."""
+
+    task: str = ""  # at the top
+    seconds_left: float | None = None  # a clock beside the task, with a bar
+    seconds: float = 0.0  # when the bar is full
+    cue: str = ""  # large, in the middle
+    hint: str = ""  # at the bottom
+
+
 class Activity(ABC):
     open_settings = ~Setting(0)  # the rest it decides itself
     repeatable = True  # whether it may be played again once it is finished
+    celebrates = False  # with a countdown before each serve, and a show and a replay after each goal
 
     @abstractmethod
     def setup(self, chosen: Setup) -> Setup:
@@ -66,6 +79,13 @@ class Activity(ABC):
             return Announcement(listed=True)
         detail = "" if event.call is Call.GOAL else event.reason
         return Announcement(headline(event, names(session)), detail, listed=True, cheered=event.call in GOALS)
+
+    def guidance(self, session: Session) -> Guidance:
+        return Guidance()
+
+    def marks(self, session: Session) -> Sequence[Ribbon]:
+        """Drawn on the table."""
+        return ()
 
     def relay(self) -> Any:
         """A new pipe to a remote red whose port is elsewhere, if there is one."""

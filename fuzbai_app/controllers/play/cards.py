@@ -1,13 +1,16 @@
 """The card between games, and the words that several kinds of game put on it."""
 
 from enum import Enum, auto
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from fuzbai_app.controllers.calls import headline
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.referee.rules import PlayMode, Rules
 from fuzbai_app.runtime.wording import shortened
 from fuzbai_app.table.events import Call, Event
+
+if TYPE_CHECKING:
+    from fuzbai_app.controllers.play.activity import Activity
 
 
 class Choice(Enum):
@@ -19,7 +22,7 @@ class Choice(Enum):
     REVIEW = auto()
 
 
-Offer = tuple[str, Choice]
+Offer = tuple[str, "Choice | Activity"]  # an activity is played in place of this one
 
 
 class Prompt(NamedTuple):

@@ -1,7 +1,7 @@
 """What the window needs of each screen, and what it lends them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
@@ -11,6 +11,7 @@ from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.controllers.play.fixture import Fixture
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.controllers.tuning import Tuning
+from fuzbai_app.profiles.store import Profiles
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.table import Table
@@ -44,6 +45,7 @@ class AppContext:
     tuning: Tuning
     shell: Shell
     logs: Path | None = None  # where games are recorded, if not in the library
+    profiles: Profiles = field(default_factory=Profiles)
 
 
 class Screen(QWidget):

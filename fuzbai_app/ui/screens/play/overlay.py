@@ -9,7 +9,7 @@ from fuzbai_app.ui.widgets.basic import button, column, label, row
 
 Offer = tuple[str, Callable[[], object]]
 _BANNER_MS = 2200
-_MOST_OFFERS = 3
+_MOST_OFFERS = 4
 _GUARD_MS = 1000  # longer than the time between two kicks of someone who is still playing
 
 

@@ -1,7 +1,9 @@
 """The Play screen."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 
@@ -9,15 +11,18 @@ from fuzbai_app.agents.person import Input, Press, Scheme
 from fuzbai_app.agents.roster import HUMAN
 from fuzbai_app.controllers.calls import is_news
 from fuzbai_app.controllers.launch import Launch
-from fuzbai_app.controllers.play.activity import Activity, Setting
+from fuzbai_app.controllers.play.activity import Activity, Guidance, Setting
 from fuzbai_app.controllers.play.cards import Choice, paused_by_person
+from fuzbai_app.controllers.play.drill import DrillRound
 from fuzbai_app.controllers.play.game import next_level
 from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.tables import name_of
 from fuzbai_app.drawing.score_strip import ScoreStrip
 from fuzbai_app.hosting.messages import Called, Do, HandInput, Hosting, Pause, Renewed, Snapshot, Speed
+from fuzbai_app.match.drills import DRILLS
 from fuzbai_app.match.setup import Setup
+from fuzbai_app.match.training import Training
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.rest.manager import Curtain
@@ -31,6 +36,7 @@ from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.devices.controls import Controls
 from fuzbai_app.ui.devices.legend import Legend
 from fuzbai_app.ui.devices.sound import impact
+from fuzbai_app.ui.screens.play.captions import Captions
 from fuzbai_app.ui.screens.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.screens.play.panel import Panel, key_titles
 from fuzbai_app.ui.shell.screen import AppContext, Screen
@@ -62,6 +68,7 @@ class PlayScreen(Screen):
         self.panel.remote.network.setChecked(launch.ports.host != LOOPBACK)
         self.panel.remote.host_names.show_names(launch.ports.allowed_hosts)
         self._help = Legend(context.bindings, mouse=True)
+        self.captions = Captions(self.view)
         self.card, self.banner = Card(self._help), Banner()
         lay_over(self.view, self.banner, self.card)
         self._row = row(column(self.strip, self.notice, self.view, spacing=0), self.panel, spacing=0)
@@ -167,6 +174,9 @@ class PlayScreen(Screen):
         self.new_game()
         self.view.setFocus()
 
+    def practise(self, drill: str) -> None:
+        self.play(DrillRound(Training(DRILLS[drill], self.session.people[0]), self._context.settings))
+
     def end_game(self) -> None:
         self._handed = None
         self.new_game()
@@ -269,9 +279,11 @@ class PlayScreen(Screen):
 
     def _draw(self) -> None:
         scene = self.session.scene()
+        scene = replace(scene, ribbons=[*scene.ribbons, *self.activity.marks(self.session)])
+        self.captions.guide(self.activity.guidance(self.session) if self.card.isHidden() else Guidance())
         frame = scene.frame
         places = b"".join(part.tobytes() for part in (frame.ball_position, frame.rod_position, frame.rod_angle))
-        look = places, scene.held, scene.table
+        look = places, scene.held, scene.table, len(scene.ribbons)
         if self.session.running or look != self._drawn:  # a still table costs no battery
             self._drawn = look
             self.view.show_scene(scene)
@@ -320,19 +332,25 @@ class PlayScreen(Screen):
         if found is None:
             self.card.hide()
             return
-        actions = {
+        first = session.board.mode is PlayMode.WAITING and bool(session.people) and not context.settings.seen_controls
+        self._help.refresh(key_titles(session.setup))
+        self.banner.hide()
+        offers = [(text, self._action(choice)) for text, choice in found.offers]
+        self.card.present(found.title, found.detail, offers, first)
+        context.shell.save_settings()
+
+    def _action(self, choice: Choice | Activity) -> Callable[[], object]:
+        if isinstance(choice, Activity):
+            return partial(self.play, choice)
+        actions: dict[Choice, Callable[[], object]] = {
             Choice.START: self.restart,
-            Choice.RESUME: lambda: session.send(Do.RESUME),
+            Choice.RESUME: lambda: self.session.send(Do.RESUME),
             Choice.END: self.end_game,
             Choice.LEAVE_FIXTURE: self._leave_fixture,
             Choice.HARDER: self._play_harder,
             Choice.REVIEW: self._review,
         }
-        first = session.board.mode is PlayMode.WAITING and bool(session.people) and not context.settings.seen_controls
-        self._help.refresh(key_titles(session.setup))
-        self.banner.hide()
-        self.card.present(found.title, found.detail, [(text, actions[choice]) for text, choice in found.offers], first)
-        context.shell.save_settings()
+        return actions[choice]
 
     def _play_harder(self) -> None:
         if agent := next_level(self.session):

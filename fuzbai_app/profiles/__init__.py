@@ -1,0 +1,1 @@
+"""What each name has played, and its rating."""
