@@ -26,6 +26,8 @@ class Finding:
 
 def goal_story(analysis: Analysis, goal: Goal) -> str:
     kick = goal.kick
+    if analysis.log.header.drill:
+        return goal.event.reason
     if goal.event.call is Call.PENALTY_GOAL:
         return f"Given for {goal.event.reason[:1].lower()}{goal.event.reason[1:]}"
     if kick is None:
@@ -97,7 +99,9 @@ def _for_team(analysis: Analysis, team: Team, span: Range) -> Iterator[tuple[str
 
 
 def findings(analysis: Analysis, span: Range = WHOLE) -> list[Finding]:
-    """The losing side's come first."""
+    """The losing side's come first. A drill has none: each miss in it carries its own hint."""
+    if analysis.log.header.drill:
+        return []
     red, blue = analysis.log.score or (0, 0)
     teams = (Team.BLUE, Team.RED) if blue < red else (Team.RED, Team.BLUE)
     return [Finding(team, *finding) for team in teams for finding in _for_team(analysis, team, span)]

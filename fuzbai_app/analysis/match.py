@@ -53,8 +53,13 @@ class MatchFigures:
     turnovers: Pair | None = None
     fastest_shot: tuple[float | None, float | None] = (None, None)
     abandoned: bool = False
+    drill: bool = False
     inferred: bool = False  # the score is from the ball's track, and from no referee
     free_play: bool = False  # which nobody wins
+
+    @property
+    def in_totals(self) -> bool:
+        return not (self.abandoned or self.drill)
 
 
 def _count(teams: Sequence[Team | None]) -> Pair:
@@ -109,6 +114,7 @@ class Analysis:
             turnovers=count([move.start.team for move in moves if not move.is_pass]),
             fastest_shot=(red, blue),
             abandoned=self.log.abandoned,
+            drill=bool(self.log.header.drill),
             inferred=self.log.calls_inferred,
             free_play=self.log.header.rules == RuleSet.FREE,
         )

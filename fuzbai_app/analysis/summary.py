@@ -13,6 +13,7 @@ from fuzbai_app.table.teams import Team
 
 UNAVAILABLE = "unavailable"
 ABANDONED = "Abandoned before its end, so it counts in no total."
+DRILL = "A drill: its score is successes against misses, and it counts in no total."
 INFERRED = "Nobody refereed: goals are inferred from the ball's track."
 _COUNTS = {
     "shots": "Shots",
@@ -63,32 +64,40 @@ def team_rows(figures: MatchFigures) -> list[tuple[str, str, str]]:
 def game_line(figures: MatchFigures) -> str:
     dead, touches = (UNAVAILABLE if value is None else value for value in (figures.dead_balls, figures.all_touches))
     line = f"Playing time: {figures.duration:.0f} s. Touches: {touches}. Dead balls: {dead}."
+    if figures.drill:
+        return f"{DRILL} {line}"
     if figures.inferred:
         return f"{line} {INFERRED}"
     return f"{ABANDONED} {line}" if figures.abandoned else line
 
 
 def totals_title(games: Sequence[MatchFigures]) -> str:
-    counted = [game for game in games if not game.abandoned]
+    counted = [game for game in games if game.in_totals]
+    drills = sum(game.drill for game in games)
     if not counted:
-        return "No totals: every game was abandoned"
+        return "No totals: drills and abandoned games have none" if drills else "No totals: every game was abandoned"
     title = f"Totals over {len(counted)} {'game' if len(counted) == 1 else 'games'}"
     tables = {replace(table, name="Table", note="") for table in {game.table for game in counted}}
     if len(tables) > 1:
         title += f" on {len(tables)} different tables"
-    left_out = len(games) - len(counted)
-    return f"{title}, leaving out {left_out} abandoned" if left_out else title
+    left_out = []
+    if abandoned := len(games) - len(counted) - drills:
+        left_out.append(f"{abandoned} abandoned")
+    if drills:
+        left_out.append(f"{drills} {'drill' if drills == 1 else 'drills'}")
+    return f"{title}, leaving out {' and '.join(left_out)}" if left_out else title
 
 
 def player_totals(analyses: Iterable[Analysis]) -> list[list[str]]:
     """A header and a row for each name, whichever colour it had.
 
-    Abandoned games are left out, free play is neither won, drawn nor lost, and a sum leaves out logs that can't tell.
+    Drills and abandoned games are left out, and free play is neither won, drawn nor lost.
+    A sum leaves out logs that can't tell.
     """
     sides: dict[str, list[tuple[str, Team, MatchFigures]]] = defaultdict(list)
     for analysis in analyses:
         figures = analysis.figures()
-        if figures.abandoned:
+        if not figures.in_totals:
             continue
         for team, name in zip(Team, analysis.log.header.names, strict=True):
             sides[name.strip().casefold()].append((name, team, figures))
@@ -146,6 +155,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "score": figures.score,
         "score_inferred": figures.inferred,
         "abandoned": figures.abandoned,
+        "drill": log.header.drill or None,
         "duration": figures.duration,
         "frames": figures.frames,
         "possession": teams(figures.possession),

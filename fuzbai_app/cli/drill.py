@@ -10,7 +10,7 @@ import typer
 from fuzbai_app.agents.roster import checked
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table
-from fuzbai_app.match.drills import DRILLS, SPARRING_PARTNER, drill_named
+from fuzbai_app.match.drills import DRILLS, LEVELS, SPARRING_PARTNER, STANDARD, drill_named
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.match.training import Training
 from fuzbai_app.table.params import fit_together
@@ -19,6 +19,9 @@ from fuzbai_app.table.params import fit_together
 def drill(
     agent: Annotated[str, typer.Argument(metavar="AGENT", help="rookie, club, pro, blitz, idle or a .py file.")],
     only: Annotated[str | None, typer.Option("--drill", help=f"One of {', '.join(DRILLS)}. By default, all.")] = None,
+    level: Annotated[
+        int, typer.Option(help=f"A person's level, 1 to {LEVELS[-1]}. By default, the standard situations.")
+    ] = STANDARD,
     attempts: Annotated[int, typer.Option(min=1, help="Situations in each drill.")] = 100,
     seed: options.Seed = 0,
     params: options.ParamsFile = None,
@@ -31,7 +34,7 @@ def drill(
 
     seats, names = (Seat(checked(agent)), Seat(SPARRING_PARTNER)), [only.lower()] if only else list(DRILLS)
     game = Setup(seats, params=options.load_params(params), seed=seed, table=options.load_table(table))
-    setups = [replace(game, task=Training(drill_named(name), attempts=attempts)) for name in names]
+    setups = [replace(game, task=Training(drill_named(name, level), attempts=attempts)) for name in names]
     play_and_report(
         setups,
         "drills",

@@ -33,11 +33,12 @@ class Settings(pydantic.BaseModel):
     record: bool = True
     recent: list[str] = []
     live_address: str = "http://127.0.0.1:23336"
-    drill_bests: dict[str, dict[str, int]] = {}  # by name, then by drill and table
+    drill_bests: dict[str, dict[str, int]] = {}  # the first release's, by name, then by drill and table
     competition: str = ""  # the folder that was last open
     keys: dict[str, tuple[str, str]] = {}  # binding: (physical key, its label)
     pad_buttons: dict[str, str] = {}
     seen_controls: bool = False
+    lesson_done: list[str] = []  # the names of its steps
     size: tuple[Pixels, Pixels] = (1280, 720)
     maximised: bool = False
     _unread: str = ""  # why the file could not be opened. It may be sound, so it is not written over

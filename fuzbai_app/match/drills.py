@@ -2,95 +2,213 @@
 
 import math
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
+from fuzbai_app.match.attempt import Attempt, Ball
+from fuzbai_app.match.drill_hints import why_no_goal, why_no_pass, why_not_blocked
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.commands import Command
 from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Role
 
 SPARRING_PARTNER = "club"
-Ball = tuple[float, float, float, float]  # x, y, vx, vy
+STANDARD = 0  # the level on which agents are scored and trained
+LEVELS = (1, 2, 3, 4, 5)
 Outcome = tuple[bool, str] | None  # whether it succeeded, and why; None while it goes on
-_TIME = 6.0  # s for an attempt
+_MARGIN = 0.09  # m from a rod, beyond which the ball is gone
 
 
+def title_of(code: str) -> str:
+    return code.capitalize().replace("/", ", level ")
+
+
+@dataclass(frozen=True)
 class Drill(ABC):
     """Rods that take no part are lifted and stay so."""
 
-    name: str  # a code, under which scores are stored
-    aim: str
-    own: tuple[Role, ...] = ()
-    rival: tuple[Role, ...] = ()
+    level: int = STANDARD
+
+    name: ClassVar[str]  # a code, under which scores are stored
+    own: ClassVar[tuple[Role, ...]] = ()
+    timed: ClassVar[bool] = True  # whether running out of time is a miss
+
+    @property
+    def code(self) -> str:
+        return f"{self.name}/{self.level}" if self.level else self.name
+
+    @property
+    def title(self) -> str:
+        return title_of(self.code)
+
+    @property
+    def rival(self) -> tuple[Role, ...]:
+        return ()
+
+    @property
+    def seconds(self) -> float:
+        """For an attempt."""
+        return 8.0 if self.level else 6.0
+
+    @property
+    @abstractmethod
+    def aim(self) -> str: ...
+
+    @property
+    def difficulty(self) -> str:
+        """What sets this level apart, in a few words."""
+        return ""
 
     @abstractmethod
     def serve(self, table: Table, random: np.random.Generator) -> Ball: ...
 
     @abstractmethod
-    def judge(self, table: Table, ball: Ball, seconds: float, at_attack: float) -> Outcome:
-        """`at_attack` is for how long the ball has been in the attack's reach."""
+    def judge(self, attempt: Attempt) -> Outcome: ...
+
+    @abstractmethod
+    def hint(self, attempt: Attempt) -> str:
+        """What went wrong in an attempt that failed."""
+
+    def hindered(self, command: Command) -> Command:
+        """What reaches a rival's rod of its command."""
+        return command
 
 
 class Goalkeeping(Drill):
     name = "goalkeeping"
-    aim = "Keep each shot out, with the goalkeeper alone."
     own = (Role.GOALKEEPER,)
+    timed = False
+    _SPEEDS = (1.3, 1.6, 1.9, 2.2, 2.6)  # m/s, by level
+
+    @property
+    def aim(self) -> str:
+        return "Keep each shot out, with the goalkeeper alone."
+
+    @property
+    def seconds(self) -> float:
+        return 2.0 if self.level else 1.5
+
+    @property
+    def difficulty(self) -> str:
+        return f"Shots of {self._SPEEDS[self.level - 1]:g} m/s" if self.level else "Shots of 1.6 to 4 m/s"
 
     def serve(self, table: Table, random: np.random.Generator) -> Ball:
+        if self.level:
+            return shot_beside_keeper(table, random, self._SPEEDS[self.level - 1])
         x, y, aim, speed = random.uniform((0.45, 0.2, -0.375, 1.6), (0.7, 0.8, 0.375, 4.0)).tolist()
         x, y, aim = x * table.length, y * table.width, table.middle + aim * table.goal_width
         way = math.hypot(x, aim - y)
-        return x, y, -speed * x / way, speed * (aim - y) / way
+        return Ball(x, y, -speed * x / way, speed * (aim - y) / way)
 
-    def judge(self, table: Table, ball: Ball, seconds: float, at_attack: float) -> Outcome:
-        if ball[0] < -table.ball_radius:
+    def judge(self, attempt: Attempt) -> Outcome:
+        ball = attempt.ball
+        if ball.x < -attempt.table.ball_radius:
             return False, "Conceded"
-        return (True, "Saved") if seconds > 1.5 or (ball[0] > 0.2 and ball[2] > 0) else None
+        return (True, "Saved") if attempt.seconds > self.seconds or (ball.x > 0.2 and ball.vx > 0) else None
+
+    def hint(self, attempt: Attempt) -> str:
+        return why_not_blocked(attempt, attempt.table.own_rods[0])
 
 
-def _rolling_at(table: Table, role: Role, random: np.random.Generator) -> Ball:
+def shot_beside_keeper(table: Table, random: np.random.Generator, speed: float) -> Ball:
+    """On target, but never at a goalkeeper who stays in the middle."""
+    x, off, slope = random.uniform((0.55, 0.2, -0.17), (0.7, 0.31, 0.17)).tolist()
+    x, crossing = x * table.length, table.middle + float(random.choice((-1, 1))) * off * table.goal_width
+    vx = -speed / math.hypot(1.0, slope)
+    return Ball(x, crossing + slope * (x - table.own_rods[0].x), vx, slope * vx)
+
+
+def rolling_at(table: Table, role: Role, random: np.random.Generator) -> Ball:
     ahead, y, vx, vy = random.uniform((-0.015, 0.2, -0.02, -0.15), (0.03, 0.8, 0.02, 0.15)).tolist()
-    return table.own_rods[role - 1].x + ahead, y * table.width, vx, vy
+    return Ball(table.own_rods[role - 1].x + ahead, y * table.width, vx, vy)
 
 
 class Shooting(Drill):
     name = "shooting"
-    aim = f"Score from the attack within {_TIME:g} s."
-    own, rival = (Role.ATTACK,), (Role.GOALKEEPER, Role.DEFENCE)
+    own = (Role.ATTACK,)
+    # By level: the share of their speed at which the defenders slide, and whether the defence joins the goalkeeper.
+    _DEFENDERS = ((0.02, False), (0.1, False), (0.02, True), (0.1, True), (0.7, True))
+
+    @property
+    def aim(self) -> str:
+        return f"Score from the attack within {self.seconds:g} s."
+
+    @property
+    def rival(self) -> tuple[Role, ...]:
+        both = not self.level or self._DEFENDERS[self.level - 1][1]
+        return (Role.GOALKEEPER, Role.DEFENCE) if both else (Role.GOALKEEPER,)
+
+    @property
+    def difficulty(self) -> str:
+        words = "A slow goalkeeper", "A quicker goalkeeper", "Two slow rods", "Two quicker rods", "Two quick rods"
+        return words[self.level - 1] if self.level else "Club's two rods, in 6 s"
+
+    def hindered(self, command: Command) -> Command:
+        return command._replace(slide_speed=self._DEFENDERS[self.level - 1][0]) if self.level else command
 
     def serve(self, table: Table, random: np.random.Generator) -> Ball:
-        return _rolling_at(table, Role.ATTACK, random)
+        return rolling_at(table, Role.ATTACK, random)
 
-    def judge(self, table: Table, ball: Ball, seconds: float, at_attack: float) -> Outcome:
-        (x, _, vx, vy), attack = ball, table.own_rods[-1]
-        if x > table.length + table.ball_radius:
+    def judge(self, attempt: Attempt) -> Outcome:
+        table, ball = attempt.table, attempt.ball
+        attack = table.own_rods[-1]
+        if ball.x > table.length + table.ball_radius:
             return True, "Scored"
-        if x < attack.x - 0.09 or (table.length > x > attack.x + 0.09 and (vx < -0.2 or math.hypot(vx, vy) < 0.05)):
+        spent = table.length > ball.x > attack.x + _MARGIN and (ball.vx < -0.2 or ball.speed < 0.05)
+        if ball.x < attack.x - _MARGIN or spent:
             return False, "Missed"
-        return (False, "Too slow") if seconds > _TIME else None
+        return (False, "Too slow") if attempt.seconds > self.seconds else None
+
+    def hint(self, attempt: Attempt) -> str:
+        return why_no_goal(attempt)
 
 
 class Passing(Drill):
     name = "passing"
-    aim = f"Pass from midfield to attack within {_TIME:g} s, and keep the ball there for half a second."
-    own, rival = (Role.MIDFIELD, Role.ATTACK), (Role.MIDFIELD,)
+    own = (Role.MIDFIELD, Role.ATTACK)
+    _SLIDING = (0.01, 0.03, 0.06, 0.15, 0.7)  # the share of its speed at which their midfield slides, by level
+
+    @property
+    def aim(self) -> str:
+        return f"Pass from midfield to attack within {self.seconds:g} s, and keep the ball there for half a second."
+
+    @property
+    def rival(self) -> tuple[Role, ...]:
+        return (Role.MIDFIELD,)
+
+    @property
+    def difficulty(self) -> str:
+        words = "barely moves", "is slow", "follows the ball", "is quick", "is very quick"
+        return f"Their midfield {words[self.level - 1]}" if self.level else "Club's midfield, in 6 s"
+
+    def hindered(self, command: Command) -> Command:
+        return command._replace(slide_speed=self._SLIDING[self.level - 1]) if self.level else command
 
     def serve(self, table: Table, random: np.random.Generator) -> Ball:
-        return _rolling_at(table, Role.MIDFIELD, random)
+        return rolling_at(table, Role.MIDFIELD, random)
 
-    def judge(self, table: Table, ball: Ball, seconds: float, at_attack: float) -> Outcome:
-        *_, midfield, attack = table.own_rods
-        if at_attack >= 0.5:
+    def judge(self, attempt: Attempt) -> Outcome:
+        *_, midfield, attack = attempt.table.own_rods
+        if attempt.at_attack >= 0.5:
             return True, "Received"
-        if not midfield.x - 0.09 < ball[0] < attack.x + 0.09:
+        if not midfield.x - _MARGIN < attempt.ball.x < attack.x + _MARGIN:
             return False, "Lost"
-        return (False, "Too slow") if seconds > _TIME and not at_attack else None
+        return (False, "Too slow") if attempt.seconds > self.seconds and not attempt.at_attack else None
+
+    def hint(self, attempt: Attempt) -> str:
+        return why_no_pass(attempt)
 
 
 DRILLS = {drill.name: drill for drill in (Goalkeeping(), Shooting(), Passing())}
 
 
-def drill_named(name: str) -> Drill:
+def drill_named(name: str, level: int = STANDARD) -> Drill:
     if name not in DRILLS:
         raise FuzbaiError(f"Unknown drill {name!r}. Choose {', '.join(DRILLS)}.")
-    return DRILLS[name]
+    if level not in (STANDARD, *LEVELS):
+        raise FuzbaiError(
+            f"A drill's level is from 1 to {LEVELS[-1]}, or {STANDARD} for the standard one, not {level}."
+        )
+    return type(DRILLS[name])(level)

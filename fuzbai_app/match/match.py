@@ -12,6 +12,7 @@ import numpy as np
 from fuzbai_app.agents.person import Person
 from fuzbai_app.agents.player import Player
 from fuzbai_app.match.setup import Setup
+from fuzbai_app.match.task import game_seeds
 from fuzbai_app.recording.log import Header, ParameterChange
 from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.referee.rules import PlayMode
@@ -22,8 +23,6 @@ from fuzbai_app.table.table import Table
 from fuzbai_app.table.table_file import table_to_toml
 from fuzbai_app.table.teams import Team
 
-SERVE_WAIT = 100  # ticks for which the ball is out of play
-
 
 class Match:
     """Its players belong to the caller, who may seat them again."""
@@ -33,7 +32,7 @@ class Match:
         self.log: Path | None = None
         self._recorder: Recorder | None = None
         self._recorded = 0
-        cameras, serves, *seats = np.random.SeedSequence(setup.seed).generate_state(4).tolist()
+        cameras, serves, *seats = game_seeds(setup.seed)
         self.sim = Simulator(setup.params, cameras, setup.table)
         self.referee = setup.task.referee(setup.rules, self.table)
         self.sim.remove_ball()
@@ -78,6 +77,7 @@ class Match:
                 rules=rules.kind.value,
                 seconds=float(rules.seconds),
                 goals=rules.goals,
+                drill=setup.task.drill_code,
                 people=" ".join(team.label for team, player in self._seated if isinstance(player, Person)),
             )
             self._recorder = Recorder.into(setup.record, header, self._warn)
@@ -180,7 +180,7 @@ class Match:
         if not self._waited:
             self.sim.remove_ball()
         self._waited = self._waited + 1 if mode is PlayMode.SERVE else 0
-        if self._waited >= SERVE_WAIT:
+        if self._waited >= self.setup.task.serve_wait:
             self._waited = 0
             self.setup.task.serve(self.sim, self._serves)
             self._standing_still, self.frame = False, self.sim.state()

@@ -18,6 +18,15 @@ if TYPE_CHECKING:  # a window makes tasks, and has no need of Bullet
     from fuzbai_app.sim.simulator import Simulator
 
 
+SERVE_WAIT = 100  # ticks for which the ball is out of play
+
+
+def game_seeds(seed: int) -> list[int]:
+    """For the cameras, the serves, red and blue."""
+    seeds: list[int] = np.random.SeedSequence(seed).generate_state(4).tolist()
+    return seeds
+
+
 @dataclass(frozen=True)
 class Task:
     """This one is an ordinary game. A task is a value that crosses pipes, so what changes in play is its judge's."""
@@ -26,6 +35,15 @@ class Task:
     def opening(self) -> Frame | None:
         """A scene that stands still until the first serve."""
         return None
+
+    @property
+    def drill_code(self) -> str:
+        """What marks its log as a drill's."""
+        return ""
+
+    @property
+    def serve_wait(self) -> int:
+        return SERVE_WAIT
 
     def set_up(self, sim: "Simulator", players: Sequence[Player]) -> None:
         """Before the first frame, with the rods upright in the middle and no ball."""

@@ -9,6 +9,7 @@ import numpy as np
 
 from fuzbai_app.agents.person import Person
 from fuzbai_app.agents.player import Player
+from fuzbai_app.match.attempt import Attempt
 from fuzbai_app.match.drills import Drill
 from fuzbai_app.match.task import Task
 from fuzbai_app.referee.judge import Judge
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from fuzbai_app.sim.simulator import Simulator
 
 MAX_ATTEMPTS = 100_000
+_COACHED_WAIT = 220  # ticks
 
 
 @dataclass(frozen=True)
@@ -33,10 +35,20 @@ class Training(Task):
     drill: Drill
     team: Team = Team.RED
     attempts: int = 10  # 0 for no end
+    enough: int = 0  # successes at which it ends early; 0 for none
+    coached: bool = False  # for a person: each miss is explained, and there is time to read why
 
     def __post_init__(self) -> None:
         if not 0 <= self.attempts <= MAX_ATTEMPTS:
             raise FuzbaiError(f"A drill has at most {MAX_ATTEMPTS} attempts, not {self.attempts}.")
+
+    @property
+    def drill_code(self) -> str:
+        return self.drill.code
+
+    @property
+    def serve_wait(self) -> int:
+        return _COACHED_WAIT if self.coached else super().serve_wait
 
     def _roles(self, team: Team) -> tuple[Role, ...]:
         return self.drill.own if team is self.team else self.drill.rival
@@ -60,7 +72,8 @@ class Training(Task):
 
     def allowed(self, team: Team, commands: Sequence[Command]) -> Sequence[Command]:
         roles = self._roles(team)
-        return [command for command in commands if command.drive in roles]
+        commands = [command for command in commands if command.drive in roles]
+        return commands if team is self.team else [self.drill.hindered(command) for command in commands]
 
 
 class _DrillJudge(Judge):
@@ -69,19 +82,20 @@ class _DrillJudge(Judge):
         self.new_rally()
 
     def new_rally(self) -> None:
-        self._seconds = self._at_attack = 0.0
+        self._attempt = Attempt(self._table)
 
     def watch(self, frame: Frame, seconds: float) -> Event | None:
-        table, team = self._table, self._training.team
-        own = table.view(team, frame)
-        (x, y, _), (vx, vy, _) = own.ball_position.tolist(), own.ball_velocity.tolist()
-        self._seconds += seconds
-        self._at_attack = self._at_attack + seconds if table.own_rods[-1].reaches(x, y) else 0.0
-        outcome = self._training.drill.judge(table, (x, y, vx, vy), self._seconds, self._at_attack)
+        training, attempt = self._training, self._attempt
+        attempt.add(self._table.view(training.team, frame), seconds)
+        outcome = training.drill.judge(attempt)
         if outcome is None:
             return None
         succeeded, why = outcome
-        return Event(frame.time, Call.GOAL, why, team if succeeded else team.opponent)
+        if training.coached and not succeeded:
+            why = f"{why}. {training.drill.hint(attempt)}"
+        return Event(frame.time, Call.GOAL, why, training.team if succeeded else training.team.opponent)
 
     def ending(self, score: tuple[int, int]) -> str | None:
-        return "The drill is over" if sum(score) == self._training.attempts else None
+        training = self._training
+        over = sum(score) == training.attempts or 0 < training.enough <= score[training.team]
+        return "The drill is over" if over else None

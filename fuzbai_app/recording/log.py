@@ -36,6 +36,7 @@ class Header:
     people: str = ""  # the sides that people played, such as `red blue`
     app_version: str = __version__
     table: str = ""  # TOML. A log without it was made on the table that its parameters imply
+    drill: str = ""  # its name and level, such as `shooting/2`, if this is no game
 
     @property
     def names(self) -> tuple[str, str]:

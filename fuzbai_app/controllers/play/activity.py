@@ -80,6 +80,10 @@ class Activity(ABC):
         detail = "" if event.call is Call.GOAL else event.reason
         return Announcement(headline(event, names(session)), detail, listed=True, cheered=event.call in GOALS)
 
+    def next_up(self, session: Session) -> "Choice | Activity | None":
+        """What the start key leads to once this is finished, if not to the same again."""
+        return None
+
     def guidance(self, session: Session) -> Guidance:
         return Guidance()
 

@@ -20,6 +20,8 @@ class Choice(Enum):
     LEAVE_FIXTURE = auto()
     HARDER = auto()
     REVIEW = auto()
+    DRILLS = auto()
+    FIRST_GAME = auto()
 
 
 Offer = tuple[str, "Choice | Activity"]  # an activity is played in place of this one

@@ -3,22 +3,27 @@
 import zlib
 from dataclasses import dataclass, replace
 
-from fuzbai_app.controllers.play.activity import Activity, Announcement
+from fuzbai_app.agents.assist import Assist
+from fuzbai_app.controllers.play.activity import Setting
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
+from fuzbai_app.controllers.play.coached import Coached, serves, trainee_name, trainee_team
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.settings import Settings
-from fuzbai_app.match.drills import SPARRING_PARTNER
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.match.drills import LEVELS, Drill, drill_named
 from fuzbai_app.match.training import Training
-from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.table.events import Call, Event
+from fuzbai_app.profiles.store import Profiles
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.table import FUZBAI, Table
 from fuzbai_app.table.table_file import table_to_toml
 
+ATTEMPTS = 10
+PASS_MARK = 6  # of those, from which the next level is offered
+_LEAVE = "All drills", Choice.DRILLS
+
 
 def score_key(drill: str, table: Table) -> str:
-    """In the settings. A table is known by its dimensions, so a new name keeps its scores and a wider goal doesn't."""
+    """A table is known by its dimensions, so a new name keeps its scores and a wider goal doesn't."""
     if table.same_as(FUZBAI):
         return drill
     dimensions = table_to_toml(replace(table, name=FUZBAI.name, note=""))
@@ -26,43 +31,93 @@ def score_key(drill: str, table: Table) -> str:
 
 
 @dataclass(frozen=True)
-class DrillRound(Activity):
-    training: Training
-    settings: Settings
+class DrillScores:
+    """Of whoever plays now."""
 
-    def setup(self, chosen: Setup) -> Setup:
-        trainee, partner = chosen.seats[self.training.team], Seat(SPARRING_PARTNER, "Misses")
-        seats = (partner, trainee) if self.training.team else (trainee, partner)
-        return replace(chosen, seats=seats, rules=Rules(RuleSet.FREE), record=None, task=self.training)
+    settings: Settings
+    profiles: Profiles
+
+    def best(self, drill: Drill, table: Table) -> int | None:
+        """The first release kept its best results in the settings. Profiles that can't be read have none."""
+        name, key = trainee_name(self.settings), score_key(drill.code, table)
+        try:
+            stored = self.profiles.best(name, key)
+        except FuzbaiError:
+            stored = None
+        scores = stored, self.settings.drill_bests.get(name, {}).get(key)
+        return max((score for score in scores if score is not None), default=None)
+
+    def next_level(self, name: str, table: Table) -> Drill:
+        """The one after the highest that was passed."""
+        passed = [level for level in LEVELS if (self.best(drill_named(name, level), table) or 0) >= PASS_MARK]
+        return drill_named(name, min(max(passed, default=0) + 1, LEVELS[-1]))
+
+
+class DrillRound(Coached):
+    open_settings = Setting.SPEED | Setting.PARAMETERS
+
+    def __init__(self, drill: Drill, scores: DrillScores, attempts: int = ATTEMPTS) -> None:
+        self.settings, self._scores = scores.settings, scores
+        self._training = Training(drill, trainee_team(self.settings), attempts, coached=True)
+        self._slowed = False
+        self._verdict = ""
+
+    @property
+    def training(self) -> Training:
+        return self._training
+
+    def task_line(self, session: Session) -> str:
+        attempts = self.training.attempts
+        return f"{self.training.drill.title} · attempt {min(sum(session.board.score) + 1, attempts)} of {attempts}"
 
     def opening_card(self, session: Session, start: Offer) -> Prompt:
-        drill, best = self.training.drill, self._best(session)
+        drill = self.training.drill
+        best = self._scores.best(drill, session.setup.table)
         record = "" if best is None else f" Your best on this table is {best}."
-        return Prompt(drill.name.capitalize(), f"{drill.aim}\n{self.training.attempts} attempts.{record}", [start])
+        detail = f"{drill.aim}\n{drill.difficulty}. {self.training.attempts} attempts.{record}"
+        return Prompt(drill.title, detail, [start, _LEAVE])
 
     def closing_card(self, session: Session, key: str) -> Prompt:
-        score, best = session.board.score[self.training.team], self._best(session) or 0
-        if not self._counts(session):
-            verdict = "Best results count only at full speed and with the default parameters."
-        else:
-            verdict = f"Your best on this table is {best}." if score < best else "Your best so far on this table."
-        return Prompt(f"{score} of {self.training.attempts}", verdict, [(f"Try again ({key})", Choice.START)])
+        drill, score = self.training.drill, session.board.score[self.training.team]
+        offers: list[Offer] = [(f"Try again ({key})", Choice.START)]
+        lines = [f"{drill.title}. {self._verdict}"]
+        if drill.level in LEVELS[:-1] and score >= PASS_MARK:
+            harder = drill_named(drill.name, drill.level + 1)
+            offers.append((f"Level {harder.level}", DrillRound(harder, self._scores)))
+        elif drill.level in LEVELS[:-1]:
+            lines.append(f"{PASS_MARK} passes this level.")
+        if miss := self.miss(session):
+            lines.append(miss.replace(". ", ".\n"))
+        if session.log:
+            offers.append(("Review", Choice.REVIEW))
+        return Prompt(f"{score} of {self.training.attempts}", "\n".join(lines), [*offers, _LEAVE])
 
-    def announcement(self, event: Event, session: Session) -> Announcement:
-        return Announcement(event.reason if event.call is Call.GOAL else "")
+    def watch(self, session: Session) -> None:
+        """Speed can change during a round."""
+        if not serves(session):
+            self._slowed = False
+        elif session.running:
+            self._slowed |= self.settings.speed < 1
 
     def finish(self, session: Session) -> None:
-        if self._counts(session):
-            name, key = self._entry(session)
-            score = session.called_score[self.training.team]
-            self.settings.drill_bests.setdefault(name, {})[key] = max(score, self._best(session) or 0)
+        training, table = self.training, session.setup.table
+        score, best = session.called_score[training.team], self._scores.best(training.drill, table)
+        objection = self._objection(session)
+        if objection:
+            self._verdict = f"It is no best result, since {objection}."
+        elif best is None or score > best:
+            self._verdict = "Your best so far on this table."
+        else:
+            self._verdict = f"Your best on this table is {best}."
+        name, key = trainee_name(self.settings), score_key(training.drill.code, table)
+        self._scores.profiles.add_round(name, key, score, training.attempts, not objection, session.log)
 
-    def _counts(self, session: Session) -> bool:
-        return self.settings.speed >= 1 and session.setup.params == Params()
-
-    def _entry(self, session: Session) -> tuple[str, str]:
-        return session.setup.seats[self.training.team].label, score_key(self.training.drill.name, session.setup.table)
-
-    def _best(self, session: Session) -> int | None:
-        name, key = self._entry(session)
-        return self.settings.drill_bests.get(name, {}).get(key)
+    def _objection(self, session: Session) -> str:
+        """Why the round doesn't count toward the best, if it doesn't."""
+        if self._slowed:
+            return "the game was slowed"
+        if session.setup.params != Params():
+            return "the parameters were changed"
+        if session.setup.seats[self.training.team].assist is Assist.MUCH:
+            return "you had much help"
+        return "a ball was served again" if serves(session) > self.training.attempts else ""

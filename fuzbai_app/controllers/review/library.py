@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from fuzbai_app.match.drills import title_of
 from fuzbai_app.recording.library import Entry
 from fuzbai_app.runtime.wording import clock_text, counted
 
@@ -48,6 +49,8 @@ def _megabytes(size: int) -> str:
 def _state(entry: Entry) -> str:
     if entry.recording:
         return "Recording"
+    if entry.header and entry.header.drill:
+        return f"Drill: {title_of(entry.header.drill).lower()}"
     if entry.abandoned:
         return "Abandoned" if entry.finished else "Interrupted, so abandoned"
     return "" if entry.finished else "Interrupted"

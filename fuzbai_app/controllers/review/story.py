@@ -6,6 +6,7 @@ from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
 from fuzbai_app.analysis.summary import (
     ABANDONED,
+    DRILL,
     INFERRED,
     game_line,
     player_totals,
@@ -13,6 +14,7 @@ from fuzbai_app.analysis.summary import (
     team_header,
     team_rows,
 )
+from fuzbai_app.match.drills import title_of
 from fuzbai_app.runtime.pages import template
 from fuzbai_app.runtime.wording import clock_text, shortened
 
@@ -24,6 +26,7 @@ def story_html(analysis: Analysis, span: Range) -> str:
     return template("review_story.html").render(
         names=[shortened(name) for name in log.header.names],
         abandoned=ABANDONED if log.abandoned else "",
+        drill=f"{title_of(log.header.drill)}. {DRILL}" if log.header.drill else "",
         table_line=table_line(log.table),
         times=_times(span),
         findings=findings(analysis, span),

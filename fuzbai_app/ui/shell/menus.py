@@ -85,5 +85,6 @@ class Menus:
     def _help(self, menu: QMenu) -> None:
         w = self._window
         about = f"FuzbAI {__version__}\n\nThe digital twin of the University of Ljubljana's robot table-football table."
+        menu.addAction(action(w, "Take the &lesson", w.take_lesson))
         menu.addAction(self._controls)
         menu.addAction(action(w, "&About FuzbAI", partial(QMessageBox.about, w, "About FuzbAI", about)))

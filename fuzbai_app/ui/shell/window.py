@@ -17,6 +17,7 @@ from fuzbai_app.controllers.play.fixture import Fixture, FixtureGame
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.controllers.tuning import Tuning
 from fuzbai_app.controllers.viewpoint import View
+from fuzbai_app.match.drills import Drill
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Frame
@@ -43,6 +44,7 @@ _SCREENS = {
     "calibrate": "Calibrate",
     "live": "Live table",
     "competition": "Competition",
+    "drills": "Drills",
 }
 _TITLE_BAR = 40  # pixels, which a small screen must also have room for
 _MOST_RECENT = 8
@@ -111,6 +113,18 @@ class MainWindow(QMainWindow):
 
     def play_on(self, table: Table) -> None:
         self.playing().prefer_table(table)
+
+    def chosen_table(self) -> Table:
+        return self.play.panel.lineup.tables.table
+
+    def show_drills(self) -> None:
+        self._go("drills")
+
+    def play_drill(self, drill: Drill) -> None:
+        self.playing().play_drill(drill)
+
+    def take_lesson(self, step: int = 0) -> None:
+        self.playing().play(self.play.lesson(step))
 
     def calibrate(self) -> "CalibrateScreen":
         screen: CalibrateScreen = self._go("calibrate")

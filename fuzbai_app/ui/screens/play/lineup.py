@@ -8,13 +8,10 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QSlider, QWidget
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.agents.roster import HUMAN, REMOTE, is_file
 from fuzbai_app.controllers.play.activity import Activity, Setting
-from fuzbai_app.controllers.play.drill import DrillRound
 from fuzbai_app.controllers.play.game import Game
 from fuzbai_app.controllers.settings import MAX_NAME, Settings
 from fuzbai_app.drawing import colours
-from fuzbai_app.match.drills import DRILLS
 from fuzbai_app.match.setup import Seat
-from fuzbai_app.match.training import Training
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.widgets.basic import choose, chooser, label, row
@@ -58,8 +55,6 @@ class Lineup(QWidget):
             choose(box, value.value)
             for n, (_, tip) in enumerate(tips.values()):
                 box.setItemData(n, tip, Qt.ItemDataRole.ToolTipRole)
-        for name in DRILLS:
-            self.rule_set.addItem(f"Drill: {name}", name)
         self.tables = TableChooser(needs_rods=True)
         self.tables.changed.connect(self._table_chosen)
         self._form.addRow("Table", self.tables)
@@ -98,17 +93,10 @@ class Lineup(QWidget):
         return red, blue
 
     def rules(self) -> Rules:
-        return replace(self._rules, kind=RuleSet.FREE if self.training() else RuleSet(self.rule_set.currentData()))
-
-    def training(self) -> Training | None:
-        """The trainee is blue, unless only red is a person."""
-        red, blue = (box.currentData() == HUMAN for box in self.players)
-        drill = self.rule_set.currentData()
-        return Training(DRILLS[drill], Team(blue or not red)) if drill in DRILLS else None
+        return replace(self._rules, kind=RuleSet(self.rule_set.currentData()))
 
     def activity(self) -> Activity:
-        training = self.training()
-        return DrillRound(training, self._settings) if training else Game()
+        return Game()
 
     def set_table(self, source: str) -> None:
         self.tables.select(source)
@@ -119,18 +107,19 @@ class Lineup(QWidget):
         self._chosen()
 
     def offer(self, settings: Setting, locked: bool) -> None:
-        self.setVisible(Setting.PLAYERS in settings)
+        self.setVisible(bool(settings))
+        for team in Team:
+            self._form.setRowVisible(int(team), Setting.PLAYERS in settings)
+        self._arrange()  # a row that shows again shows the name of an agent's side too
         self._form.setRowVisible(self.tables, Setting.TABLE in settings)
         self._form.setRowVisible(self.rule_set, Setting.RULES in settings)
         for widget in (*self.players, *self.names, self.tables, self.rule_set, self.scheme):
             widget.setEnabled(not locked)
-        if Setting.RULES in settings and (training := self.training()):
-            self.players[training.team.opponent].setEnabled(False)
 
     def _arrange(self) -> None:
         people = [box.currentData() == HUMAN for box in self.players]
         for name, person in zip(self.names, people, strict=True):
-            name.setVisible(person)
+            name.setVisible(person and self._form.isRowVisible(0))
         # One keyboard has no room for four hands.
         self.scheme.model().item(list(_SCHEMES).index(Scheme.TWO_HANDED)).setEnabled(not all(people))  # type: ignore[attr-defined]
         if all(people) and self.scheme.currentData() == Scheme.TWO_HANDED:

@@ -13,16 +13,17 @@ from fuzbai_app.controllers.calls import is_news
 from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.controllers.play.activity import Activity, Guidance, Setting
 from fuzbai_app.controllers.play.cards import Choice, paused_by_person
-from fuzbai_app.controllers.play.drill import DrillRound
+from fuzbai_app.controllers.play.coached import trainee_team
+from fuzbai_app.controllers.play.drill import DrillRound, DrillScores
 from fuzbai_app.controllers.play.game import next_level
+from fuzbai_app.controllers.play.lesson import Lesson
 from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.tables import name_of
 from fuzbai_app.drawing.score_strip import ScoreStrip
 from fuzbai_app.hosting.messages import Called, Do, HandInput, Hosting, Pause, Renewed, Snapshot, Speed
-from fuzbai_app.match.drills import DRILLS
+from fuzbai_app.match.drills import Drill
 from fuzbai_app.match.setup import Setup
-from fuzbai_app.match.training import Training
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.rest.manager import Curtain
@@ -163,9 +164,14 @@ class PlayScreen(Screen):
         self.show_state(anew=True)
 
     def restart(self) -> None:
-        if self.session.board.mode is PlayMode.FINISHED and not self.activity.repeatable:
+        finished = self.session.board.mode is PlayMode.FINISHED
+        following = self.activity.next_up(self.session) if finished else None
+        if finished and not self.activity.repeatable:
             self._leave_fixture()
+        elif isinstance(following, Choice):
+            self._action(following)()
         else:
+            self._handed = following or self._handed
             self.new_game(start=True)
 
     def play(self, activity: Activity) -> None:
@@ -175,7 +181,29 @@ class PlayScreen(Screen):
         self.view.setFocus()
 
     def practise(self, drill: str) -> None:
-        self.play(DrillRound(Training(DRILLS[drill], self.session.people[0]), self._context.settings))
+        scores = DrillScores(self._context.settings, self._context.profiles)
+        self.play_drill(scores.next_level(drill, self.panel.lineup.tables.table))
+
+    def play_drill(self, drill: Drill) -> None:
+        self.play(DrillRound(drill, DrillScores(self._context.settings, self._context.profiles)))
+
+    def lesson(self, step: int = 0) -> Lesson:
+        context = self._context
+        return Lesson(context.settings, context.bindings, self.view.viewpoint, self._has_gamepad, step)
+
+    def _has_gamepad(self) -> bool:
+        return bool(self._context.gamepads.names())
+
+    def _play_first_game(self) -> None:
+        team = trainee_team(self._context.settings)
+        self._handed = None
+        self.panel.lineup.set_player(team, HUMAN)
+        self.panel.lineup.set_player(team.opponent, "level1")
+        self.new_game(start=True)
+
+    def _back_to_drills(self) -> None:
+        self.end_game()
+        self._context.shell.show_drills()
 
     def end_game(self) -> None:
         self._handed = None
@@ -336,7 +364,9 @@ class PlayScreen(Screen):
         self._help.refresh(key_titles(session.setup))
         self.banner.hide()
         offers = [(text, self._action(choice)) for text, choice in found.offers]
-        self.card.present(found.title, found.detail, offers, first)
+        if first and not self._handed:
+            offers.append(("New here? Take the 3-minute lesson", self._action(self.lesson())))
+        self.card.present(found.title, found.detail, offers, first and not isinstance(self.activity, Lesson))
         context.shell.save_settings()
 
     def _action(self, choice: Choice | Activity) -> Callable[[], object]:
@@ -349,6 +379,8 @@ class PlayScreen(Screen):
             Choice.LEAVE_FIXTURE: self._leave_fixture,
             Choice.HARDER: self._play_harder,
             Choice.REVIEW: self._review,
+            Choice.DRILLS: self._back_to_drills,
+            Choice.FIRST_GAME: self._play_first_game,
         }
         return actions[choice]
 

@@ -1,0 +1,108 @@
+"""What a drill and a step of the lesson share: a cue before each ball, a clock, and a hint after a miss."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from fuzbai_app.agents.roster import HUMAN
+from fuzbai_app.controllers.play.activity import Activity, Announcement, Guidance, Setting
+from fuzbai_app.controllers.play.cards import last_call
+from fuzbai_app.controllers.play.session import Session
+from fuzbai_app.controllers.scene import Ribbon, ring
+from fuzbai_app.controllers.settings import Settings
+from fuzbai_app.match.attempt import Ball
+from fuzbai_app.match.drills import SPARRING_PARTNER, Drill
+from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.match.task import game_seeds
+from fuzbai_app.match.training import Training
+from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
+from fuzbai_app.table.events import STOPPAGES, Call, Event
+from fuzbai_app.table.frames import TICK
+from fuzbai_app.table.table import Table
+from fuzbai_app.table.teams import Team
+
+_VERDICT = 0.9  # s for which an attempt's outcome shows
+_CLEAR = 0.6  # s before the ball comes, in which no word covers the table
+
+
+def trainee_team(settings: Settings) -> Team:
+    """Blue, unless only red is a person."""
+    red, blue = (player == HUMAN for player in settings.players)
+    return Team(blue or not red)
+
+
+def trainee_name(settings: Settings) -> str:
+    return settings.names[trainee_team(settings)].strip() or "Player"
+
+
+@lru_cache(4)
+def served_ball(drill: Drill, table: Table, seed: int, number: int) -> Ball:
+    """The ball that a game with this seed serves after `number` others, in the trainee's view."""
+    random = np.random.default_rng(game_seeds(seed)[1])
+    return [drill.serve(table, random) for _ in range(number + 1)][-1]
+
+
+def serves(session: Session) -> int:
+    return sum(called.event.call is Call.SERVE for called in session.calls)
+
+
+class Coached(Activity):
+    open_settings = Setting.SPEED
+    settings: Settings
+
+    @property
+    @abstractmethod
+    def training(self) -> Training: ...
+
+    @abstractmethod
+    def task_line(self, session: Session) -> str: ...
+
+    def setup(self, chosen: Setup) -> Setup:
+        team = self.training.team
+        trainee = replace(chosen.seats[team], player=HUMAN, name=trainee_name(self.settings))
+        partner = Seat(SPARRING_PARTNER, "Misses")
+        seats = (partner, trainee) if team else (trainee, partner)
+        return replace(chosen, seats=seats, rules=Rules(RuleSet.FREE), task=self.training)
+
+    def announcement(self, event: Event, session: Session) -> Announcement:
+        return Announcement(cheered=event.call is Call.GOAL and event.team is self.training.team)
+
+    def miss(self, session: Session) -> str:
+        """Why the last attempt failed, if it did."""
+        last = last_call(session, Call.GOAL)
+        return last.reason if last.team is self.training.team.opponent else ""
+
+    def guidance(self, session: Session) -> Guidance:
+        drill, waiting = self.training.drill, session.board.mode is PlayMode.SERVE
+        left = drill.seconds
+        if not waiting:
+            left = max(0.0, left - (session.frame.time - last_call(session, Call.SERVE).time))
+        cue = self._cue(session) if waiting else ""
+        return Guidance(self.task_line(session), left if drill.timed else None, drill.seconds, cue, self.miss(session))
+
+    def _cue(self, session: Session) -> str:
+        last = last_call(session, Call.GOAL)
+        if last.team is not None and session.frame.time - last.time < _VERDICT:
+            return f"{last.reason}!" if last.team is self.training.team else "Miss"
+        return "Watch the ring" if self._until_serve(session) > _CLEAR else ""
+
+    def _until_serve(self, session: Session) -> float:
+        waited = session.frame.time - last_call(session, Call.START, *STOPPAGES).time
+        return max(0.0, self.training.serve_wait * TICK - waited)
+
+    def marks(self, session: Session) -> Sequence[Ribbon]:
+        """A ring closes on the place where the ball will appear, and is as small as the ball when it does."""
+        if session.board.mode is not PlayMode.SERVE:
+            return ()
+        table = session.setup.played_table
+        ball = served_ball(self.training.drill, table, session.setup.seed, serves(session))
+        return [self.ring_at(table, ball.x, ball.y, table.ball_radius + 0.04 * self._until_serve(session), "#ffffff")]
+
+    def ring_at(self, table: Table, x: float, y: float, radius: float, colour: str) -> Ribbon:
+        """At a place in the trainee's view."""
+        if self.training.team:
+            x, y = table.mirror.point(x, y)
+        return ring(x, y, radius, colour, width=0.006)

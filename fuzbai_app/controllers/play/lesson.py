@@ -1,0 +1,120 @@
+"""The lesson: each skill once, a step at a time, and then a first game."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from fuzbai_app.agents.assist import DEFAULT_ASSIST
+from fuzbai_app.agents.person import Scheme
+from fuzbai_app.controllers.bindings import Bindings
+from fuzbai_app.controllers.play.activity import Activity, Guidance
+from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
+from fuzbai_app.controllers.play.coached import Coached, trainee_team
+from fuzbai_app.controllers.play.lesson_words import TITLES, Device, how_to
+from fuzbai_app.controllers.play.session import Session
+from fuzbai_app.controllers.scene import Ribbon
+from fuzbai_app.controllers.settings import Settings
+from fuzbai_app.controllers.viewpoint import Viewpoint
+from fuzbai_app.match.lesson import STEPS, Step
+from fuzbai_app.match.setup import Setup
+from fuzbai_app.match.training import Training
+from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.table.params import Params
+from fuzbai_app.table.table import FUZBAI
+
+_TRIES = 4  # after which a card offers to skip the step
+_TARGET_COLOUR = "#ffc53d"
+_LEAVE = "Leave the lesson", Choice.END
+
+
+@dataclass(frozen=True)
+class Lesson(Coached):
+    """One step of it. Each leads to the next."""
+
+    settings: Settings
+    bindings: Bindings
+    viewpoint: Viewpoint
+    has_gamepad: Callable[[], bool]
+    number: int = 0
+    chosen_device: Device | None = None
+
+    @property
+    def step(self) -> Step:
+        return STEPS[self.number]
+
+    @property
+    def training(self) -> Training:
+        return Training(self.step, trainee_team(self.settings), _TRIES, enough=1, coached=True)
+
+    @property
+    def devices(self) -> list[Device]:
+        """Whoever has plugged a gamepad in most likely wants it."""
+        return [Device.GAMEPAD, Device.KEYS, Device.MOUSE] if self.has_gamepad() else [Device.KEYS, Device.MOUSE]
+
+    @property
+    def device(self) -> Device:
+        devices = self.devices
+        return self.chosen_device if self.chosen_device in devices else devices[0]
+
+    @property
+    def title(self) -> str:
+        return f"Step {self.number + 1} of {len(STEPS)}: {TITLES[self.step.name]}"
+
+    @property
+    def how(self) -> str:
+        return how_to(self.step.name, self.device, self.bindings, end_on=not self.viewpoint.push(0, 1)[1])
+
+    def setup(self, chosen: Setup) -> Setup:
+        """Always on the table and with the controls that its words were written for."""
+        setup = super().setup(chosen)
+        red, blue = (replace(seat, scheme=Scheme.AUTO, assist=DEFAULT_ASSIST) for seat in setup.seats)
+        return replace(setup, seats=(red, blue), params=Params(), table=FUZBAI, record=None)
+
+    def task_line(self, session: Session) -> str:
+        return f"{self.number + 1} of {len(STEPS)} · {self.step.aim}"
+
+    def guidance(self, session: Session) -> Guidance:
+        usual = super().guidance(session)
+        return usual._replace(hint=f"{usual.hint}\n{self.how}".strip())
+
+    def marks(self, session: Session) -> Sequence[Ribbon]:
+        target = self.step.target(FUZBAI) if session.running else None
+        rings = [self.ring_at(FUZBAI, *target, _TARGET_COLOUR)] if target else []
+        return [*super().marks(session), *rings]
+
+    def card(self, session: Session, key: str) -> Prompt | None:
+        if session.board.mode is PlayMode.PAUSED:
+            return self._briefing("Paused", (f"Resume ({key})", Choice.RESUME))
+        return super().card(session, key)
+
+    def opening_card(self, session: Session, start: Offer) -> Prompt:
+        return self._briefing(self.title, start)
+
+    def closing_card(self, session: Session, key: str) -> Prompt:
+        if not self._passed(session):
+            return self._briefing(self.title, (f"Try again ({key})", Choice.START), self.miss(session))
+        following = self._following()
+        if isinstance(following, Lesson):
+            done = f"✓ {TITLES[self.step.name]} is done."
+            return following._briefing(following.title, (f"Go on ({key})", Choice.START), done)
+        detail = "Stop, move, shoot: that is the game.\nYour first opponent is the easiest of ten."
+        return Prompt("You are ready", detail, [(f"Play a first game ({key})", following), ("Drills", Choice.DRILLS)])
+
+    def next_up(self, session: Session) -> Choice | Activity | None:
+        return self._following() if self._passed(session) else None
+
+    def finish(self, session: Session) -> None:
+        if self._passed(session) and self.step.name not in self.settings.lesson_done:
+            self.settings.lesson_done = [*self.settings.lesson_done, self.step.name]
+
+    def _passed(self, session: Session) -> bool:
+        return session.called_score[self.training.team] > 0
+
+    def _following(self) -> "Lesson | Choice":
+        return replace(self, number=self.number + 1) if self.number + 1 < len(STEPS) else Choice.FIRST_GAME
+
+    def _briefing(self, title: str, main: Offer, before: str = "") -> Prompt:
+        devices = self.devices
+        other = devices[(devices.index(self.device) + 1) % len(devices)]
+        offers = [main, (f"Use the {other}", replace(self, chosen_device=other)), ("Skip", self._following()), _LEAVE]
+        detail = f"{before}\n\n{self.step.aim}\n{self.how}".strip()
+        return Prompt(title, detail.replace(". ", ".\n"), offers)
