@@ -1,127 +1,137 @@
-"""One of a person's hands, on one rod."""
+"""One of a person's hands, on one rod: it decides which skill their inputs ask for."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from fuzbai_app.agents.guard import LIFTED, guard_angle
-from fuzbai_app.agents.levels import heading_to_goal
+from fuzbai_app.agents.assist import Help
+from fuzbai_app.agents.control import aiming, carrying
+from fuzbai_app.agents.control.first_time import FirstTimeKick
+from fuzbai_app.agents.control.held_ball import HeldBall
+from fuzbai_app.agents.control.receiving import receive
+from fuzbai_app.agents.control.recovery import Recovery
+from fuzbai_app.agents.control.steering import Grip, Steering
+from fuzbai_app.agents.hand_state import Deeds, HandState
 from fuzbai_app.agents.path import Path
-from fuzbai_app.agents.striker import FOLLOW_THROUGH, Kick, Striker, is_playable
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.drives import Drive
-from fuzbai_app.table.frames import TICK
 
-_TAP_SPEED, _HOLD_SPEED = 0.12, 1.3  # m/s
-_HOLD_AFTER = 0.3  # s
-_KEY_TURN = 9.0  # rad/s
-_STICK_ANGLE = 1.5
-_SOFT = 0.1  # share of the turning speed
-_SNAP = 0.05  # m beside the ball, within which a kick lines itself up
-_KICK_WAITS = 45  # ticks for which a kick waits for its moment
-_ANGLED = 0.4  # rad, of a kick made while sliding
-_LINGER = 40  # ticks that a rod stays as it was turned
+__all__ = ["Grip", "Hand"]
 
-
-@dataclass(frozen=True, slots=True)
-class Grip:
-    """What a hand is holding down."""
-
-    slide: float = 0.0  # -1 to 1, toward +y
-    turn: float = 0.0  # -1 to 1, feet forward
-    lift: bool = False
-    analogue: bool = False  # a stick sets speed and angle outright; a key gathers them
-    point: float | None = None  # y under the mouse
-    stop: bool = False  # stops the ball; a held ball goes along with the slide
-    wind: bool = False  # the kick's button is down: a held ball is kicked when it is let go, the later the harder
+_STOP_LASTS = 60  # ticks, after a tap
+_HARD_TURN = 0.6  # of a stick; less is a slip of the thumb while aiming
 
 
 class Hand:
-    def __init__(self, rod: int, assisted: bool) -> None:
-        self.rod = rod
-        self._assisted = assisted
+    def __init__(self, rod: int, helped: Help, rights_itself: bool) -> None:
+        self.rod, self.deeds = rod, Deeds()
+        self._help, self._steering = helped, Steering(rights_itself)
         self._grip = Grip()
         self._tapped: Grip | None = None
-        self._sliding = 0.0  # seconds, signed
-        self._striker = Striker()
-        self._waiting = self._since_kick = 0
-        self._soft = self._plain = False
-        self._since_turn = _LINGER
+        self._pressed: bool | None = None  # a kick's press, as whether it is soft
+        self._stopping = 0  # ticks left
+        self._held: HeldBall | None = None
+        self._kick: FirstTimeKick | None = None
+        self._met = False  # whether the kick under way has met the ball
+        self._ball: Path | None = None
 
     @property
     def busy(self) -> bool:
-        return self._waiting > 0 or self._plain or self._striker.swinging()
+        return self._kick is not None or self._held is not None or self._pressed is not None
+
+    def state(self, drive: Drive, recovery: Recovery) -> HandState:
+        held, ball, index = self._held, self._ball, drive.rod.index
+        if held and ball and held.holding:
+            line = aiming.marker(ball, aiming.possible_slope(held.slope, drive.rod, ball))
+            return HandState(index, holding=True, marker=line, power=held.power, deeds=self.deeds)
+        stopping = self._stopping > 0 and not recovery.share_left
+        return HandState(index, stopping, recovering=recovery.share_left, deeds=self.deeds)
 
     def take(self, rod: int) -> None:
         if rod != self.rod:
-            self.rod, self._striker, self._waiting, self._plain = rod, Striker(), 0, False
-            self._since_turn = _LINGER
+            self.rod, self._held, self._kick, self._pressed = rod, None, None, None
+            self._steering.forget_turn()
 
     def hold(self, grip: Grip) -> None:
         self._grip = grip
+        if grip.stop:
+            self.expect_ball(_STOP_LASTS)
         if not grip.analogue and (grip.slide or grip.turn):
             self._tapped = grip  # a tap shorter than a tick still counts
 
-    def kick(self, soft: bool) -> None:
-        if not self._striker.swinging():
-            self._waiting, self._soft = _KICK_WAITS, soft
+    def expect_ball(self, ticks: int) -> None:
+        self._stopping = max(self._stopping, ticks)
 
-    def command(self, drive: Drive, ball: Path | None) -> Command:
+    def kick(self, soft: bool) -> None:
+        self._pressed = soft
+
+    def command(self, drive: Drive, ball: Path | None, recovery: Recovery) -> Command:
         grip = self._grip
         if self._tapped and not (grip.slide or grip.turn):
             grip = replace(grip, slide=self._tapped.slide, turn=self._tapped.turn)
-        self._tapped = None
-        position = self._slide(drive, grip)
-        power = _SOFT if self._soft else 1.0
+        pressed, before = self._pressed, self._ball
+        self._tapped, self._pressed, self._ball = None, None, ball
+        self._stopping = max(self._stopping - 1, int(grip.stop))
+        if recovery.share_left:
+            return Command(drive.rod.role, self._steering.position(drive, grip), 0.0)
+        if ball and before and abs(before.x - drive.rod.x) < drive.rod.reach + 0.03:
+            self._met = self._met or ball.vx > max(0.2, before.vx + 0.15)
+        self._take_or_lose_ball(drive, ball, grip)
+        if pressed is not None and self._kick is None:
+            self._press(drive, ball, pressed)
+        if self._held and ball:
+            return self._play_held(self._held, drive, ball, grip, recovery)
+        position = self._steering.position(drive, grip)
+        if kick := self._kick:
+            command = kick.command(drive, ball, position, grip.slide)
+            if kick.over:
+                self._kicked(kick.soft, recovery)
+            return command
+        if self._stopping and not _turns(grip):
+            return receive(drive, ball, position, self._help.stop_snap)
+        return Command(drive.rod.role, position, self._steering.angle(drive, grip, ball))
 
-        if ball is not None and (self._striker.swinging() or (self._waiting and self._can_play(drive, ball))):
-            self._waiting = 0 if self._striker.swinging() else self._waiting - 1
-            heading = _ANGLED * grip.slide if grip.slide else 0.0 if self._soft else heading_to_goal(ball)
-            return self._striker.play(drive, ball, Kick(heading, power, tolerance=0.004 + 0.008 * abs(ball.vx)))
-        if self._waiting and not self._plain:
-            self._plain, self._since_kick = True, 0
-        self._waiting = 0
-        if self._plain:
-            return self._plain_swing(drive, position, power)
-        return Command(drive.rod.role, position, self._angle(drive, grip, ball))
+    def _take_or_lose_ball(self, drive: Drive, ball: Path | None, grip: Grip) -> None:
+        rod, held = drive.rod, self._held
+        if ball is None:
+            self._held = None
+        elif held and not held.swinging and (carrying.has_lost(rod, ball) or _turns(grip)):
+            self._held = None
+        elif not (held or self._kick or _turns(grip)) and self._stopping and carrying.can_carry(rod, ball):
+            near = abs(rod.beside(drive.slide.place, ball.y)) < max(self._help.stop_snap, rod.side_reach + 0.005)
+            self._held = HeldBall(grip) if near else None
 
-    def _can_play(self, drive: Drive, ball: Path) -> bool:
-        rod = drive.rod
-        near = abs(rod.beside(drive.slide.place, ball.y_after(0.05))) < _SNAP
-        return self._assisted and near and not self._plain and is_playable(rod, ball, fastest=3.0)
+    def _press(self, drive: Drive, ball: Path | None, soft: bool) -> None:
+        self._stopping = 0
+        if self._held:
+            self._held.press(soft)
+        else:
+            self._kick, self._met = FirstTimeKick(drive, ball, self._help, soft), False
 
-    def _plain_swing(self, drive: Drive, position: float, power: float) -> Command:
-        """Back and through, wherever the ball may be."""
-        self._since_kick += 1
-        if self._since_kick <= 4 and drive.turn.place < 0.7:
-            return Command(drive.rod.role, position, 0.9)
-        self._since_kick = max(self._since_kick, 5)
-        self._plain = self._since_kick < (24 if self._soft else 13)
-        return Command(drive.rod.role, position, FOLLOW_THROUGH if self._plain else 0.0, 1.0, power)
+    def _play_held(self, held: HeldBall, drive: Drive, ball: Path, grip: Grip, recovery: Recovery) -> Command:
+        was_holding, had_moved = held.holding, held.moved
+        self._met = self._met and held.swinging
+        command = held.command(drive, ball, grip, self._steering.step(grip))
+        if held.holding and not was_holding and not held.swinging:
+            self._count("stops")
+        if held.moved and not had_moved:
+            self._count("moves")
+        if held.over:
+            if self._met and held.aimed:
+                self._count("aimed")
+            self._kicked(held.soft, recovery)
+        return command
 
-    def _slide(self, drive: Drive, grip: Grip) -> float:
-        rod, slide = drive.rod, drive.slide
-        if not grip.slide:
-            self._sliding = 0.0
-            return slide.target if grip.point is None else rod.position_for(grip.point, slide.place)
-        if grip.slide * self._sliding <= 0:
-            self._sliding, slide.target = 0.0, slide.place
-        self._sliding += math.copysign(TICK, grip.slide)
-        effort = abs(grip.slide) if grip.analogue else min(1.0, abs(self._sliding) / _HOLD_AFTER)
-        least = 0.0 if grip.analogue else _TAP_SPEED
-        speed = least + (_HOLD_SPEED - least) * effort * effort
-        return slide.target + math.copysign(speed * TICK / rod.travel, grip.slide)
+    def _kicked(self, soft: bool, recovery: Recovery) -> None:
+        self._held = self._kick = None
+        self._stopping = 0
+        if self._met:
+            self._count("passes" if soft else "shots")
+        else:
+            self._count("misses")
+            recovery.begin(self._help.recovery)
 
-    def _angle(self, drive: Drive, grip: Grip, ball: Path | None) -> float:
-        self._since_turn += 1
-        if grip.lift or (grip.turn and grip.analogue):
-            self._since_turn = -1
-            return LIFTED if grip.lift else -grip.turn * _STICK_ANGLE
-        if grip.turn:
-            self._since_turn = 1
-            return drive.turn.target - grip.turn * _KEY_TURN * TICK
-        if self._since_turn == 0:  # lift and stick spring back
-            self._since_turn = _LINGER
-            return 0.0
-        if self._since_turn < _LINGER or not self._assisted:
-            return drive.turn.target
-        return 0.0 if ball is None else guard_angle(drive, ball)
+    def _count(self, deed: str) -> None:
+        self.deeds = self.deeds._replace(**{deed: getattr(self.deeds, deed) + 1})
+
+
+def _turns(grip: Grip) -> bool:
+    return grip.lift or abs(grip.turn) > max(_HARD_TURN, abs(grip.slide) if grip.analogue else 0.0)

@@ -1,6 +1,6 @@
 """What a person's hand is doing, for the screen and for lessons."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from fuzbai_app.table.rod import OWN_INDICES, TEAM_INDICES
@@ -27,7 +27,7 @@ class HandState:
     marker: tuple[tuple[float, float], ...] = ()  # while holding: from the ball to where a kick would meet a wall
     power: float = 0.0  # 0 to 1, while a kick of a held ball is wound up
     recovering: float = 0.0  # falls from 1 to 0 while the feet are out of the way after a kick at nothing
-    deeds: Deeds = Deeds()
+    deeds: Deeds = field(default_factory=Deeds)
 
     def in_reds_view(self, team: Team, table: Table) -> "HandState":
         """From `team`'s own view."""

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
-from fuzbai_app.agents.assist import DEFAULT_ASSIST, Assist
+from fuzbai_app.agents.assist import DEFAULT_ASSIST, HELP, Assist
+from fuzbai_app.agents.control.recovery import Recovery
 from fuzbai_app.agents.guard import guard_angle, guard_position
 from fuzbai_app.agents.hand import Grip, Hand
 from fuzbai_app.agents.hand_state import HandState
@@ -23,6 +24,7 @@ from fuzbai_app.table.table import FUZBAI, Table
 _GUARD_REACTION = 10  # ticks
 _GUARD_SPEED = 0.25
 _GUARD_COVER = 0.02
+_PASS_TAKES, _PASS_LOCK = 90, 30  # ticks for which a pass is awaited, and for which its rod stays in hand
 
 
 class Scheme(StrEnum):
@@ -51,7 +53,7 @@ class Person(Player):
     """Sees the table itself, as the screen shows it, and not the cameras."""
 
     def __init__(self, scheme: Scheme = Scheme.AUTO, assist: Assist = DEFAULT_ASSIST) -> None:
-        self._scheme, self.assist = scheme, assist
+        self._scheme, self.assist = scheme, Assist.NONE if scheme is Scheme.TWO_HANDED else assist
         self.begin(0)
 
     def begin(self, seed: int, table: Table = FUZBAI) -> None:
@@ -60,7 +62,8 @@ class Person(Player):
         for drive in self._drives:
             drive.configure(Drives(), human=True)
         two = self._scheme is Scheme.TWO_HANDED
-        self._hands = [Hand(1, assisted=False), Hand(2, assisted=False)] if two else [Hand(2, assisted=True)]
+        self._hands = [Hand(rod, HELP[self.assist], rights_itself=not two) for rod in ((1, 2) if two else (2,))]
+        self._recoveries = [Recovery() for _ in self._drives]
         self._choice = RodChoice(2)
         self._noticed: deque[Path | None] = deque(maxlen=_GUARD_REACTION + 1)
         self._turns = [0.0] * 4
@@ -74,7 +77,7 @@ class Person(Player):
     @property
     def hands(self) -> tuple[HandState, ...]:
         """In the person's own view."""
-        return tuple(HandState(self._drives[hand.rod].rod.index) for hand in self._hands)
+        return tuple(hand.state(self._drives[hand.rod], self._recoveries[hand.rod]) for hand in self._hands)
 
     def confine(self, rods: Sequence[int]) -> None:
         """Keep the hands to these neighbouring drives, 0 to 3."""
@@ -103,9 +106,15 @@ class Person(Player):
         first = self._hands[0]
         if self._scheme is Scheme.AUTO and not first.busy:
             first.take(min(self._allowed[-1], max(self._allowed[0], self._choice.update(ball))))
-        commands = [hand.command(self._drives[hand.rod], ball) for hand in self._hands]
+        passes = first.deeds.passes
+        commands = [hand.command(self._drives[hand.rod], ball, self._recoveries[hand.rod]) for hand in self._hands]
         if self._scheme is not Scheme.TWO_HANDED:
             commands += [self._guard(drive, ball) for k, drive in enumerate(self._drives) if k != first.rod]
+        if first.deeds.passes > passes and HELP[self.assist].receives and first.rod + 1 in self._allowed:
+            first.take(first.rod + 1)
+            first.expect_ball(_PASS_TAKES)
+            self._choice.override(first.rod, _PASS_LOCK)
+        commands = [self._recoveries[command.drive - 1].limit(command) for command in commands]
         return [c._replace(angle=c.angle + self._turns[c.drive - 1]) for c in self._remember(commands)]
 
     def _look(self, frame: Frame) -> Path | None:

@@ -17,8 +17,8 @@ class RodChoice:
         self._better_for = self._locked = 0
         self._new = True
 
-    def override(self, rod: int) -> None:
-        self._rod, self._locked = rod, _OVERRIDE
+    def override(self, rod: int, ticks: int = _OVERRIDE) -> None:
+        self._rod, self._locked = rod, ticks
 
     def update(self, ball: Path | None) -> int:
         best = _MIDFIELD if ball is None else self._best(ball)

@@ -1,0 +1,119 @@
+"""Bringing a foot to one side of a slow ball without touching it on the way, and then touching it.
+
+A ball that meets a foot rolls on at about the foot's speed. So a still foot stops it, and a creeping one moves it.
+"""
+
+import math
+
+from fuzbai_app.agents.path import Path
+from fuzbai_app.table.commands import Command
+from fuzbai_app.table.drives import Drive
+from fuzbai_app.table.table import Table
+
+BEHIND, IN_FRONT = 1.0, -1.0  # the sign of a foot's angle from the ball's
+_CLEAR = 0.002  # m beside a ball at which a foot may turn past it
+_STEP_ASIDE = 0.01
+_RAISED = 0.25  # rad beyond touching, at which a foot may slide past the ball
+_STAND_OFF = 0.002  # m
+
+
+def touching_angle(table: Table, ahead: float, side: float) -> float:
+    """The angle at which a foot touches a ball `ahead` of the rod, from that side."""
+    figure, away = table.figure, math.hypot(ahead, table.rod_height - table.ball_radius)
+    apart = table.ball_radius + figure.foot_depth / 2
+    cosine = (away * away + figure.toe**2 - apart * apart) / (2 * away * figure.toe)
+    return table.bearing(ahead) + side * math.acos(min(1.0, cosine))
+
+
+def is_on_side(drive: Drive, ball: Path, side: float) -> bool:
+    """Whether the feet have turned past the ball, to that side of it."""
+    return (drive.turn.place - touching_angle(ball.table, ball.x - drive.rod.x, side)) * side > -0.07
+
+
+def _is_clear(drive: Drive, ball: Path) -> bool:
+    rod, slide = drive.rod, drive.slide
+    now = rod.beside(slide.place, ball.y)
+    soon = rod.beside(slide.place + slide.speed * 0.02, ball.y + ball.vy * 0.04)
+    return min(abs(now), abs(soon)) > rod.side_reach + _CLEAR
+
+
+def _lead(drive: Drive, ball: Path) -> float:
+    """Seconds by which to send a slide ahead of the ball, since a drive aims to stop at its target."""
+    return abs(ball.vy) / (2 * drive.slide.acceleration * drive.rod.travel) + 0.01
+
+
+def stand_at(drive: Drive, ball: Path, side: float, angle: float, offset: float = 0.0) -> Command:
+    """Toward `angle` on that side of the ball, with the ball `offset` beside the foot's middle."""
+    rod, place = drive.rod, drive.slide.place
+    ahead = ball.x - rod.x
+    if is_on_side(drive, ball, side):
+        y = ball.y + ball.vy * _lead(drive, ball) - offset
+        position = rod.position_for(y, place)
+        if abs(position - place) * rod.travel > 0.014:  # a foot that is low would brush the ball on its way
+            angle = side * max(side * angle, side * touching_angle(ball.table, ahead, side) + _RAISED)
+            if not _is_clear(drive, ball) or abs(position - place) * rod.travel < 0.045:
+                touching = touching_angle(ball.table, ahead, side)
+                position = position if (drive.turn.place - touching) * side > 0.01 else place
+        return Command(rod.role, position, angle)
+    beside = rod.beside(place, ball.y)
+    away = math.copysign(1.0, beside if abs(beside) > 0.012 or abs(ball.vy) < 0.03 else ball.vy)
+    aside = place + (beside - away * (rod.side_reach + _STEP_ASIDE)) / rod.travel
+    if not 0.0 <= aside + away * (_STEP_ASIDE - 2 * _CLEAR) / rod.travel <= 1.0:
+        aside = place + (beside + away * (rod.side_reach + _STEP_ASIDE)) / rod.travel
+    if _is_clear(drive, ball):
+        return Command(rod.role, place if abs(beside) > rod.side_reach + _STEP_ASIDE else aside, angle)
+    if is_on_side(drive, ball, -side):
+        return Command(rod.role, aside, touching_angle(ball.table, ahead + ball.vx * 0.02, -side) - side * 0.12)
+    return Command(rod.role, aside, drive.turn.place)
+
+
+def touch_across(drive: Drive, ball: Path, side: float, speed: float) -> Command:
+    """Meet the ball from behind or in front, with the foot moving toward it at `speed`."""
+    table, rod, turn = ball.table, drive.rod, drive.turn
+    ahead = ball.x - rod.x
+    touching = touching_angle(table, ahead, side)
+    lined_up = abs(rod.beside(drive.slide.place, ball.y)) < 0.007
+    gap = (turn.place - touching) * side * table.figure.toe
+    if not (is_on_side(drive, ball, side) and lined_up and gap < 2 * _STAND_OFF + abs(ball.vx) * 0.04):
+        coming = max(0.0, -side * ball.vx) * 0.03
+        return stand_at(drive, ball, side, touching_angle(table, ahead - side * (_STAND_OFF + coming), side))
+    position = rod.position_for(ball.y, drive.slide.place)
+    if speed <= 0.0:
+        return Command(rod.role, position, turn.place)
+    return Command(rod.role, position, turn.place - side * 0.2, 1.0, speed / table.figure.toe / turn.top_speed)
+
+
+def place_beside(drive: Drive, ball: Path, way: float) -> float | None:
+    """The position from which a foot can push the ball that way along the rod, if there is one."""
+    rod, slide = drive.rod, drive.slide
+    y = ball.y - way * (rod.side_reach + _STAND_OFF + max(0.0, -way * ball.vy) * 0.07)
+    first = (y - rod.first) / rod.travel
+    room = 0.006 / rod.travel  # to push in
+    places = [first - figure * rod.spacing / rod.travel for figure in range(rod.figures)]
+    possible = [place for place in places if 0.0 <= place <= 1.0 and 0.0 <= place + way * room <= 1.0]
+    return min(possible, key=lambda place: abs(place - slide.place), default=None)
+
+
+def touch_along(drive: Drive, ball: Path, way: float, speed: float, lean: float) -> Command:
+    """Meet the ball from the side, moving that way at `speed`. A foot that leans back also sends it forward."""
+    rod, slide, turn = drive.rod, drive.slide, drive.turn
+    ahead = ball.x - rod.x
+    angle = ball.table.bearing(ahead + ball.vx * 0.03) + lean
+    gap = way * rod.beside(slide.place, ball.y) - rod.side_reach
+    start = place_beside(drive, ball, way)
+    if start is None:
+        start = slide.place
+    there = abs(start - slide.place) * rod.travel < 0.004 + abs(ball.vy) * 0.07 and gap > -0.004
+    if there and abs(turn.place - angle) < 0.12:
+        if speed <= 0.0:
+            return Command(rod.role, slide.place, angle)
+        return Command(rod.role, slide.place + way, angle, speed / (slide.top_speed * rod.travel))
+    if there:
+        return Command(rod.role, start, angle)
+    if gap > -0.004 and abs(start - slide.place) * rod.travel < gap + 0.03:  # on the right side already
+        return Command(rod.role, start, angle)
+    side = IN_FRONT if is_on_side(drive, ball, IN_FRONT) else BEHIND
+    raised = touching_angle(ball.table, ahead + ball.vx * 0.04, side) + side * _RAISED
+    if is_on_side(drive, ball, side):
+        return Command(rod.role, start, raised)
+    return stand_at(drive, ball, side, raised)

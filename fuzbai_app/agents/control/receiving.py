@@ -1,0 +1,31 @@
+"""Waiting for a ball with the feet tilted, so that it wedges between them and the floor."""
+
+from fuzbai_app.agents.control import footwork
+from fuzbai_app.agents.path import Path
+from fuzbai_app.table.commands import Command
+from fuzbai_app.table.drives import Drive
+from fuzbai_app.table.teams import Role
+
+_TRAP, _CATCH = 0.68, -0.74  # rad, for a ball from in front and from behind
+_WEDGE = 0.028  # m beyond the rod at which they meet it
+_FASTEST = 3.0  # m/s; nobody lines up with a faster ball
+_SOON = 0.35  # s
+
+
+def receive(drive: Drive, ball: Path | None, position: float, snap: float) -> Command:
+    """`position` is where the person has the rod. Within `snap` of the ball's path it lines itself up."""
+    rod = drive.rod
+    if ball is None:
+        return Command(rod.role, position, _TRAP)
+    ahead = ball.x - rod.x
+    within = abs(ahead) < rod.reach
+    from_behind = ball.vx > 0 if within else ahead < 0
+    arrival = 0.0 if within else ball.time_to(rod.x + (_WEDGE if from_behind else -_WEDGE), _SOON)
+    y = ball.y_after(max(0.02, arrival))
+    if arrival < _SOON and abs(ball.vx) < _FASTEST and abs(rod.beside(drive.slide.place, y)) < snap:
+        position = rod.position_for(y, drive.slide.place)
+    angle = _CATCH if from_behind and rod.role != Role.GOALKEEPER else _TRAP
+    side = footwork.IN_FRONT if angle < 0 else footwork.BEHIND
+    if abs(ahead + ball.vx * 0.05) < rod.reach and not footwork.is_on_side(drive, ball, side):
+        angle = drive.turn.target  # turning now would strike it
+    return Command(rod.role, position, angle)
