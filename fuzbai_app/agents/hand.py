@@ -91,9 +91,7 @@ class Hand:
 
     def _take_or_lose_ball(self, drive: Drive, ball: Path | None, grip: Grip) -> None:
         rod, held = drive.rod, self._held
-        if ball is None:
-            self._held = None
-        elif held and not held.swinging and (carrying.has_lost(rod, ball) or _turns(grip)):
+        if ball is None or (held and not held.swinging and (carrying.has_lost(rod, ball) or _turns(grip))):
             self._held = None
         elif not (held or self._kick or _turns(grip)) and self._stopping and carrying.can_carry(rod, ball):
             near = abs(rod.beside(drive.slide.place, ball.y)) < max(self._help.stop_snap, rod.side_reach + 0.005)

@@ -17,16 +17,20 @@ _SPEED = 9.5  # m/s of the ball, for the whole turning speed
 _READY, _WOUND = 1.25, 1.9  # rad
 _THROUGH = -0.95
 _SETTLED = 0.16  # m/s
-_CLEAN = -0.03, 0.048  # m ahead of the rod
+_CLEAN = -0.028, 0.058  # m ahead of the rod
+_FURTHEST = 0.056  # m from the rod, beyond which no foot brings the ball back
 _PATIENCE = 50  # ticks that a kick waits for the foot to be just right
 
 
 def can_carry(rod: Rod, ball: Path) -> bool:
-    return abs(ball.x - rod.x) < rod.reach and abs(ball.vx) < 0.45 and abs(ball.vy) < 1.3 and rod.covers(ball.y)
+    ahead = ball.x - rod.x
+    stays = abs(ahead) < rod.reach and abs(ahead + ball.vx * 0.05) < _FURTHEST
+    return stays and abs(ball.vx) < 0.45 and abs(ball.vy) < 1.3 and rod.covers(ball.y)
 
 
 def has_lost(rod: Rod, ball: Path) -> bool:
-    return abs(ball.x - rod.x) > rod.reach + 0.001 or not rod.covers(ball.y)
+    ahead = ball.x - rod.x
+    return min(abs(ahead), abs(ahead + ball.vx * 0.2)) > _FURTHEST + 0.002 or not rod.covers(ball.y)
 
 
 def share_for(power: float) -> float:

@@ -15,6 +15,8 @@ _CLEAR = 0.002  # m beside a ball at which a foot may turn past it
 _STEP_ASIDE = 0.01
 _RAISED = 0.25  # rad beyond touching, at which a foot may slide past the ball
 _STAND_OFF = 0.002  # m
+# Further from the rod than this, the flat of a foot only pins the ball. Its corner squeezes it out.
+_PINNED, _SQUEEZE, _SQUEEZE_SPEED = 0.041, 0.0165, 0.2  # m, m, m/s
 
 
 def touching_angle(table: Table, ahead: float, side: float) -> float:
@@ -67,20 +69,29 @@ def stand_at(drive: Drive, ball: Path, side: float, angle: float, offset: float 
     return Command(rod.role, aside, drive.turn.place)
 
 
-def touch_across(drive: Drive, ball: Path, side: float, speed: float) -> Command:
-    """Meet the ball from behind or in front, with the foot moving toward it at `speed`."""
+def block(drive: Drive, ball: Path, side: float, ahead: float) -> Command:
+    """Stand still on that side, where the ball will be when it is `ahead` of the rod."""
+    rod = drive.rod
+    angle = touching_angle(ball.table, ahead, side)
+    if not is_on_side(drive, ball, side):
+        return stand_at(drive, ball, side, angle)
+    y = ball.y_after(ball.time_to(rod.x + ahead, 0.2))
+    return Command(rod.role, rod.position_for(y, drive.slide.place), angle)
+
+
+def push_across(drive: Drive, ball: Path, side: float, speed: float) -> Command:
+    """Push the ball from behind or in front."""
     table, rod, turn = ball.table, drive.rod, drive.turn
     ahead = ball.x - rod.x
+    offset = math.copysign(_SQUEEZE, table.middle - ball.y) if -side * ahead > _PINNED else 0.0
     touching = touching_angle(table, ahead, side)
-    lined_up = abs(rod.beside(drive.slide.place, ball.y)) < 0.007
+    position = rod.position_for(ball.y + ball.vy * 0.02 - offset, drive.slide.place)
+    lined_up = abs(position - drive.slide.place) * rod.travel < (0.002 if offset else 0.006)
     gap = (turn.place - touching) * side * table.figure.toe
-    if not (is_on_side(drive, ball, side) and lined_up and gap < 2 * _STAND_OFF + abs(ball.vx) * 0.04):
-        coming = max(0.0, -side * ball.vx) * 0.03
-        return stand_at(drive, ball, side, touching_angle(table, ahead - side * (_STAND_OFF + coming), side))
-    position = rod.position_for(ball.y, drive.slide.place)
-    if speed <= 0.0:
-        return Command(rod.role, position, turn.place)
-    return Command(rod.role, position, turn.place - side * 0.2, 1.0, speed / table.figure.toe / turn.top_speed)
+    if lined_up and -0.012 < gap < 2 * _STAND_OFF:
+        speed = max(speed, _SQUEEZE_SPEED) if offset else speed
+        return Command(rod.role, position, turn.place - side * 0.2, 1.0, speed / table.figure.toe / turn.top_speed)
+    return stand_at(drive, ball, side, touching + side * _STAND_OFF / table.figure.toe, offset)
 
 
 def place_beside(drive: Drive, ball: Path, way: float) -> float | None:
@@ -103,7 +114,7 @@ def touch_along(drive: Drive, ball: Path, way: float, speed: float, lean: float)
     start = place_beside(drive, ball, way)
     if start is None:
         start = slide.place
-    there = abs(start - slide.place) * rod.travel < 0.004 + abs(ball.vy) * 0.07 and gap > -0.004
+    there = abs(start - slide.place) * rod.travel < 0.004 + abs(ball.vy) * 0.07 and gap > -0.009
     if there and abs(turn.place - angle) < 0.12:
         if speed <= 0.0:
             return Command(rod.role, slide.place, angle)

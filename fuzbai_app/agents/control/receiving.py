@@ -6,8 +6,8 @@ from fuzbai_app.table.commands import Command
 from fuzbai_app.table.drives import Drive
 from fuzbai_app.table.teams import Role
 
-_TRAP, _CATCH = 0.68, -0.74  # rad, for a ball from in front and from behind
-_WEDGE = 0.028  # m beyond the rod at which they meet it
+_TRAP, _CATCH = 0.77, -0.79  # rad, for a ball from in front and from behind
+_WEDGE = 0.033  # m beyond the rod at which they meet it
 _FASTEST = 3.0  # m/s; nobody lines up with a faster ball
 _SOON = 0.35  # s
 
@@ -20,9 +20,9 @@ def receive(drive: Drive, ball: Path | None, position: float, snap: float) -> Co
     ahead = ball.x - rod.x
     within = abs(ahead) < rod.reach
     from_behind = ball.vx > 0 if within else ahead < 0
-    arrival = 0.0 if within else ball.time_to(rod.x + (_WEDGE if from_behind else -_WEDGE), _SOON)
-    y = ball.y_after(max(0.02, arrival))
-    if arrival < _SOON and abs(ball.vx) < _FASTEST and abs(rod.beside(drive.slide.place, y)) < snap:
+    arrival = ball.time_to(rod.x + (_WEDGE if from_behind else -_WEDGE), _SOON)
+    y = ball.y_after(0.03 if within and arrival == _SOON else arrival)
+    if (within or arrival < _SOON) and abs(ball.vx) < _FASTEST and abs(rod.beside(drive.slide.place, y)) < snap:
         position = rod.position_for(y, drive.slide.place)
     angle = _CATCH if from_behind and rod.role != Role.GOALKEEPER else _TRAP
     side = footwork.IN_FRONT if angle < 0 else footwork.BEHIND
