@@ -14,7 +14,8 @@ BEHIND, IN_FRONT = 1.0, -1.0  # the sign of a foot's angle from the ball's
 _CLEAR = 0.002  # m beside a ball at which a foot may turn past it
 _STEP_ASIDE = 0.01
 _RAISED = 0.25  # rad beyond touching, at which a foot may slide past the ball
-_STAND_OFF = 0.002  # m
+_STAND_OFF, _PUSH_ROOM = 0.002, 0.008  # m
+_PLANTING = 0.04  # s that a foot needs to stand still in a ball's way
 # Further from the rod than this, the flat of a foot only pins the ball. Its corner squeezes it out.
 _PINNED, _SQUEEZE, _SQUEEZE_SPEED = 0.041, 0.0165, 0.2  # m, m, m/s
 
@@ -32,6 +33,10 @@ def is_on_side(drive: Drive, ball: Path, side: float) -> bool:
     return (drive.turn.place - touching_angle(ball.table, ball.x - drive.rod.x, side)) * side > -0.07
 
 
+def _is_raised(drive: Drive, ball: Path, side: float) -> bool:
+    return (drive.turn.place - touching_angle(ball.table, ball.x - drive.rod.x, side)) * side > 0.01
+
+
 def _is_clear(drive: Drive, ball: Path) -> bool:
     rod, slide = drive.rod, drive.slide
     now = rod.beside(slide.place, ball.y)
@@ -44,19 +49,25 @@ def _lead(drive: Drive, ball: Path) -> float:
     return abs(ball.vy) / (2 * drive.slide.acceleration * drive.rod.travel) + 0.01
 
 
+def _slide_past(drive: Drive, ball: Path, side: float, position: float, angle: float) -> Command:
+    """A foot that is low would brush the ball on its way, so it is raised until it is nearly there."""
+    rod, slide = drive.rod, drive.slide
+    way = abs(position - slide.place) * rod.travel
+    if way > 0.005 + abs(ball.vy) * 0.02:
+        touching = touching_angle(ball.table, ball.x - rod.x + ball.vx * 0.02, side)
+        angle = side * max(side * angle, side * touching + _RAISED / 2)
+    if way > 0.015 and not _is_raised(drive, ball, side):
+        position = slide.place
+    return Command(rod.role, position, angle)
+
+
 def stand_at(drive: Drive, ball: Path, side: float, angle: float, offset: float = 0.0) -> Command:
     """Toward `angle` on that side of the ball, with the ball `offset` beside the foot's middle."""
     rod, place = drive.rod, drive.slide.place
     ahead = ball.x - rod.x
     if is_on_side(drive, ball, side):
         y = ball.y + ball.vy * _lead(drive, ball) - offset
-        position = rod.position_for(y, place)
-        if abs(position - place) * rod.travel > 0.014:  # a foot that is low would brush the ball on its way
-            angle = side * max(side * angle, side * touching_angle(ball.table, ahead, side) + _RAISED)
-            if not _is_clear(drive, ball) or abs(position - place) * rod.travel < 0.045:
-                touching = touching_angle(ball.table, ahead, side)
-                position = position if (drive.turn.place - touching) * side > 0.01 else place
-        return Command(rod.role, position, angle)
+        return _slide_past(drive, ball, side, rod.position_for(y, place), angle)
     beside = rod.beside(place, ball.y)
     away = math.copysign(1.0, beside if abs(beside) > 0.012 or abs(ball.vy) < 0.03 else ball.vy)
     aside = place + (beside - away * (rod.side_reach + _STEP_ASIDE)) / rod.travel
@@ -76,7 +87,7 @@ def block(drive: Drive, ball: Path, side: float, ahead: float) -> Command:
     if not is_on_side(drive, ball, side):
         return stand_at(drive, ball, side, angle)
     y = ball.y_after(ball.time_to(rod.x + ahead, 0.2))
-    return Command(rod.role, rod.position_for(y, drive.slide.place), angle)
+    return _slide_past(drive, ball, side, rod.position_for(y, drive.slide.place), angle)
 
 
 def push_across(drive: Drive, ball: Path, side: float, speed: float) -> Command:
@@ -94,37 +105,34 @@ def push_across(drive: Drive, ball: Path, side: float, speed: float) -> Command:
     return stand_at(drive, ball, side, touching + side * _STAND_OFF / table.figure.toe, offset)
 
 
-def place_beside(drive: Drive, ball: Path, way: float) -> float | None:
-    """The position from which a foot can push the ball that way along the rod, if there is one."""
+def place_beside(drive: Drive, ball: Path, way: float, pushes: bool) -> float | None:
+    """The position from which a foot can push the ball that way along the rod, or stop it coming, if there is one."""
     rod, slide = drive.rod, drive.slide
-    y = ball.y - way * (rod.side_reach + _STAND_OFF + max(0.0, -way * ball.vy) * 0.07)
-    first = (y - rod.first) / rod.travel
-    room = 0.006 / rod.travel  # to push in
-    places = [first - figure * rod.spacing / rod.travel for figure in range(rod.figures)]
-    possible = [place for place in places if 0.0 <= place <= 1.0 and 0.0 <= place + way * room <= 1.0]
+    coming = max(0.0, -way * ball.vy) / rod.travel
+    first = (ball.y - way * (rod.side_reach + _STAND_OFF) - rod.first) / rod.travel
+    possible = []
+    for figure in range(rod.figures):
+        beside = first - figure * rod.spacing / rod.travel
+        seconds = _PLANTING + 2 * math.sqrt(abs(beside - way * coming * _PLANTING - slide.place) / slide.acceleration)
+        place = beside - way * coming * seconds
+        if 0.0 <= place <= 1.0 and (not pushes or 0.0 <= beside + way * _PUSH_ROOM / rod.travel <= 1.0):
+            possible.append(place)
     return min(possible, key=lambda place: abs(place - slide.place), default=None)
 
 
-def touch_along(drive: Drive, ball: Path, way: float, speed: float, lean: float) -> Command:
-    """Meet the ball from the side, moving that way at `speed`. A foot that leans back also sends it forward."""
+def step_beside(drive: Drive, ball: Path, way: float, position: float, angle: float) -> Command | None:
+    """Toward that position and angle, over the ball if it is in the way. None once the foot is there."""
     rod, slide, turn = drive.rod, drive.slide, drive.turn
-    ahead = ball.x - rod.x
-    angle = ball.table.bearing(ahead + ball.vx * 0.03) + lean
+    left = (position - slide.place) * rod.travel * way  # toward the ball
     gap = way * rod.beside(slide.place, ball.y) - rod.side_reach
-    start = place_beside(drive, ball, way)
-    if start is None:
-        start = slide.place
-    there = abs(start - slide.place) * rod.travel < 0.004 + abs(ball.vy) * 0.07 and gap > -0.009
-    if there and abs(turn.place - angle) < 0.12:
-        if speed <= 0.0:
-            return Command(rod.role, slide.place, angle)
-        return Command(rod.role, slide.place + way, angle, speed / (slide.top_speed * rod.travel))
-    if there:
-        return Command(rod.role, start, angle)
-    if gap > -0.004 and abs(start - slide.place) * rod.travel < gap + 0.03:  # on the right side already
-        return Command(rod.role, start, angle)
-    side = IN_FRONT if is_on_side(drive, ball, IN_FRONT) else BEHIND
+    if gap > -0.002 and -0.03 < left < gap + 0.002:  # nothing is in the way
+        there = -0.002 - abs(ball.vy) * 0.07 < left < 0.004 + abs(ball.vy) * 0.07 and abs(turn.place - angle) < 0.1
+        return None if there and slide.speed * rod.travel * way < 0.1 else Command(rod.role, position, angle)
+    ahead = ball.x - rod.x
+    side = IN_FRONT if turn.place < ball.table.bearing(ahead) - 0.15 else BEHIND
     raised = touching_angle(ball.table, ahead + ball.vx * 0.04, side) + side * _RAISED
-    if is_on_side(drive, ball, side):
-        return Command(rod.role, start, raised)
+    if _is_raised(drive, ball, side):
+        return Command(rod.role, position, raised)
+    if is_on_side(drive, ball, side) or abs(rod.beside(slide.place, ball.y)) > rod.side_reach - 0.004:
+        return Command(rod.role, slide.place, raised)
     return stand_at(drive, ball, side, raised)
