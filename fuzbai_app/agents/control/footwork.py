@@ -37,16 +37,28 @@ def _is_raised(drive: Drive, ball: Path, side: float) -> bool:
     return (drive.turn.place - touching_angle(ball.table, ball.x - drive.rod.x, side)) * side > 0.01
 
 
-def _is_clear(drive: Drive, ball: Path) -> bool:
+def _is_clear(drive: Drive, ball: Path, margin: float = _CLEAR) -> bool:
     rod, slide = drive.rod, drive.slide
     now = rod.beside(slide.place, ball.y)
     soon = rod.beside(slide.place + slide.speed * 0.02, ball.y + ball.vy * 0.04)
-    return min(abs(now), abs(soon)) > rod.side_reach + _CLEAR
+    return min(abs(now), abs(soon)) > rod.side_reach + margin
 
 
 def _lead(drive: Drive, ball: Path) -> float:
     """Seconds by which to send a slide ahead of the ball, since a drive aims to stop at its target."""
     return abs(ball.vy) / (2 * drive.slide.acceleration * drive.rod.travel) + 0.01
+
+
+def _short_of_ball(drive: Drive, ball: Path, position: float, angle: float) -> Command:
+    """The command, but with a turn that ends before it would strike the ball."""
+    rod, place = drive.rod, drive.turn.place
+    if not _is_clear(drive, ball, 0.0):
+        ahead = ball.x - rod.x
+        side = BEHIND if place > ball.table.bearing(ahead) else IN_FRONT
+        coming = min(0.0, side * ball.vx) * 0.03
+        touching = touching_angle(ball.table, ahead + side * (coming - 0.0005), side)
+        angle = side * max(side * angle, min(side * place, side * touching))
+    return Command(rod.role, position, angle)
 
 
 def _slide_past(drive: Drive, ball: Path, side: float, position: float, angle: float) -> Command:
@@ -58,7 +70,7 @@ def _slide_past(drive: Drive, ball: Path, side: float, position: float, angle: f
         angle = side * max(side * angle, side * touching + _RAISED / 2)
     if way > 0.015 and not _is_raised(drive, ball, side):
         position = slide.place
-    return Command(rod.role, position, angle)
+    return _short_of_ball(drive, ball, position, angle)
 
 
 def stand_at(drive: Drive, ball: Path, side: float, angle: float, offset: float = 0.0) -> Command:
@@ -125,9 +137,13 @@ def step_beside(drive: Drive, ball: Path, way: float, position: float, angle: fl
     rod, slide, turn = drive.rod, drive.slide, drive.turn
     left = (position - slide.place) * rod.travel * way  # toward the ball
     gap = way * rod.beside(slide.place, ball.y) - rod.side_reach
-    if gap > -0.002 and -0.03 < left < gap + 0.002:  # nothing is in the way
+    closing = max(0.0, slide.speed * rod.travel * way)
+    braking = closing / (slide.acceleration * rod.travel) * (closing / 2 + max(0.0, -way * ball.vy))
+    if gap > braking - 0.002 and -0.03 < left < gap + 0.002:  # nothing is in the way
         there = -0.002 - abs(ball.vy) * 0.07 < left < 0.004 + abs(ball.vy) * 0.07 and abs(turn.place - angle) < 0.1
-        return None if there and slide.speed * rod.travel * way < 0.1 else Command(rod.role, position, angle)
+        if there and closing < 0.1:
+            return None
+        return Command(rod.role, position, angle) if gap > 0.0 else _short_of_ball(drive, ball, position, angle)
     ahead = ball.x - rod.x
     side = IN_FRONT if turn.place < ball.table.bearing(ahead) - 0.15 else BEHIND
     raised = touching_angle(ball.table, ahead + ball.vx * 0.04, side) + side * _RAISED
