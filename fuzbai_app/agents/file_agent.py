@@ -7,16 +7,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from fuzbai_app.agents.file_process import Answer, run_agent
+from fuzbai_app.agents.file_process import Answer, Job, run_agent
 from fuzbai_app.agents.player import Player
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.processes import SPAWN, starting_children
+from fuzbai_app.runtime.processes import SPAWN, starting_children, without_main_script
 from fuzbai_app.table.commands import Command
-from fuzbai_app.table.frames import Observation
+from fuzbai_app.table.frames import TICK, Observation
 from fuzbai_app.table.table import FUZBAI, Table
 
 LOAD_LIMIT, STEP_LIMIT = 30.0, 10.0  # s of the wall clock
 _PERIOD = 2  # ticks
+_LATE_LEAST, _LATE_SHARE = 10, 0.2  # how many answers, and what share of them, must be late for a warning
 
 
 class FileAgent(Player):
@@ -32,6 +33,7 @@ class FileAgent(Player):
         self._process: Any = None
         self._deadline: float | None = None  # while an answer is awaited
         self._loaded = self.ready = False
+        self._answers = self._late = 0
         self._warned: set[str] = set()
 
     @property
@@ -46,17 +48,33 @@ class FileAgent(Player):
         if self._real_time and self._pipe:
             return
         self.close()
+        self._loaded = self.ready = self.failed = False
+        self._start(seed)
+        self._deadline = time.perf_counter() + LOAD_LIMIT
+        self._collect(0.0)
+
+    def _start(self, seed: int) -> None:
         os.environ.setdefault("PYTHONHASHSEED", "0")  # the order of its sets must repeat too
         # Dask's and Gymnasium's workers are daemons, which may have no children. This child never outlives its parent.
         SPAWN.current_process().daemon = False
         self._pipe, theirs = SPAWN.Pipe()
-        self._process = SPAWN.Process(target=run_agent, args=(theirs, self._path, seed, self._real_time))
-        with starting_children():
+        # As a daemon, it doesn't hold up a script that ends without closing it.
+        self._process = SPAWN.Process(target=run_agent, args=(theirs, self._path, seed, self._real_time), daemon=True)
+        with starting_children(), without_main_script():
             self._process.start()
         theirs.close()
-        self._loaded = self.ready = self.failed = False
-        self._deadline = time.perf_counter() + LOAD_LIMIT
-        self._collect(0.0)
+
+    def _ask(self, job: Job) -> None:
+        with suppress(OSError):  # `_receive` notices a death
+            self._pipe.send(job)
+
+    def _receive(self, seconds: float) -> Answer | str | None:
+        """Text is the reason why it ended, and None no answer yet."""
+        try:
+            return self._pipe.recv() if self._pipe.poll(seconds) else None
+        except (EOFError, OSError):
+            self._process.join(0.1)
+            return f" Its process ended with code {self._process.exitcode}."
 
     def served(self) -> None:
         self._served = True
@@ -67,12 +85,11 @@ class FileAgent(Player):
     def act(self, seen: Observation) -> Sequence[Command]:
         self._collect(seen.time)
         self._rest -= 1
-        if self._pipe is None or self._deadline is not None or seen.time < self._due:
+        if not self._loaded or self._deadline is not None or seen.time < self._due:
             return ()
         commands, self._held = self._held, []
         if self._rest <= 0:
-            with suppress(OSError):  # `_collect` notices a death
-                self._pipe.send((seen.time, seen.rows.tolist(), self._score, self._served))
+            self._ask((seen.time, seen.rows.tolist(), self._score, self._served))
             self._rest, self._served, self._deadline = _PERIOD, False, time.perf_counter() + STEP_LIMIT
         return commands
 
@@ -80,18 +97,20 @@ class FileAgent(Player):
         if self._deadline is None:
             return
         left = self._deadline - time.perf_counter()
-        try:
-            answer = self._pipe.recv() if self._pipe.poll(0.0 if self._real_time else max(0.0, left)) else None
-        except (EOFError, OSError):
-            self._process.join(0.1)
-            answer = f" Its process ended with code {self._process.exitcode}."
+        answer = self._receive(0.0 if self._real_time else max(0.0, left))
         if isinstance(answer, Answer):
             self.ready = self._loaded
             self._loaded, self._deadline, self._held = True, None, answer.commands
             if not self._real_time:  # where its sleep has taken no time yet
                 self._due = now + round(answer.slept, 2) - 1e-9
+                self._watch_pace(answer.took)
             if answer.refused:
                 self._warn_once("gave commands that were ignored: ", answer.refused)
+            if answer.in_millimetres:
+                self._warn_once(
+                    "seems to send millimetres. ",
+                    "translationTargetPosition runs from 0 to 1 of the rod's travel, and more means the end stop.",
+                )
             if answer.raised:
                 self._warn_once("raised an error and missed a frame. Only its first error is shown.", answer.raised)
         elif answer is not None:
@@ -101,6 +120,16 @@ class FileAgent(Player):
                 f" It hangs: process_data gave no answer within {STEP_LIMIT:g} s."
                 if self._loaded
                 else f" It did not finish importing within {LOAD_LIMIT:g} s. Does it loop when imported?"
+            )
+
+    def _watch_pace(self, took: float) -> None:
+        self._answers += 1
+        self._late += took > _PERIOD * TICK
+        if self._late >= max(_LATE_LEAST, _LATE_SHARE * self._answers):
+            self._warn_once(
+                "is too slow for real time: ",
+                f"{_LATE_SHARE:.0%} or more of its answers took over {_PERIOD * TICK * 1000:.0f} ms on this computer. "
+                "At a real table it would miss frames.",
             )
 
     def _warn_once(self, what: str, detail: str) -> None:
@@ -123,3 +152,4 @@ class FileAgent(Player):
             self._process.kill()
             self._process.join()
         self._pipe = self._deadline = None
+        self._loaded = False

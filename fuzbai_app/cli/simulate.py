@@ -1,6 +1,8 @@
 """`fuzbai simulate`."""
 
 import json
+import time
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,10 +10,11 @@ import typer
 
 from fuzbai_app.agents.roster import checked
 from fuzbai_app.cli import options
-from fuzbai_app.cli.output import print_table
+from fuzbai_app.cli.output import print_table, warn
 from fuzbai_app.cli.terminal import one_line
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.runtime.errors import FuzbaiError
 
 if TYPE_CHECKING:
     from fuzbai_app.match.batch import Result
@@ -35,6 +38,7 @@ def simulate(
     swap: Annotated[bool, typer.Option("--swap", help="Change colours after each game.")] = False,
     jobs: options.Jobs = 1,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Dask cluster.")] = None,
+    debug: Annotated[bool, typer.Option("--debug", help="Run agent files in this process, for breakpoint().")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Play games between agents without a window, at full speed."""
@@ -45,7 +49,31 @@ def simulate(
     limits = Rules(rules, seconds, goals)
     first = Setup(seats, limits, options.load_params(params), seed, record, table=options.load_table(table))
     setups = series(first, games, swap)
-    play_and_report(setups, "games", lambda done, wall: _print_results(done, wall, swap, as_json), jobs, scheduler)
+
+    def report(done: dict[int, "Result"], wall: float) -> None:
+        _print_results(done, wall, swap, as_json)
+
+    if not debug:
+        play_and_report(setups, "games", report, jobs, scheduler)
+    elif jobs != 1 or scheduler:
+        raise FuzbaiError("--debug plays in this one process, so it can't go with --jobs or --scheduler.")
+    else:
+        _debug(setups, report)
+
+
+def _debug(setups: list[Setup], report: Callable[[dict[int, "Result"], float], None]) -> None:
+    """With no progress bar, which would draw over the debugger's prompt."""
+    from fuzbai_app.match.batch import play_game
+
+    began, done = time.perf_counter(), {}
+    try:
+        for index, setup in enumerate(setups):
+            done[index] = play_game(setup, debug=True)
+            for text in done[index].warnings:
+                warn(text)
+    finally:
+        if done:
+            report(done, time.perf_counter() - began)
 
 
 def _print_results(done: dict[int, "Result"], wall: float, swap: bool, as_json: bool) -> None:

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
 
 from fuzbai_app.match.match import Match
-from fuzbai_app.match.seating import seat_player
+from fuzbai_app.match.seating import seat_debugged, seat_player
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.processes import parallel_map
@@ -36,14 +36,25 @@ def series(setup: Setup, games: int, swap: bool = False) -> list[Setup]:
     return [replace(setup, seed=setup.seed + n, seats=swapped if swap and n % 2 else setup.seats) for n in range(games)]
 
 
-def play_game(setup: Setup) -> Result:
+def play_game(setup: Setup, debug: bool = False) -> Result:
+    """With `debug`, agent files run in this process."""
     if not setup.rules.ends:
         raise FuzbaiError("Free play never ends, so it needs a window. Choose tournament or qualification rules.")
     warnings: list[str] = []
     with ExitStack() as stack:
-        players = [stack.enter_context(closing(seat_player(seat, warn=warnings.append))) for seat in setup.seats]
-        match = stack.enter_context(Match(setup, players, warnings.append))
-        match.play()
+        seat_one = seat_debugged if debug else seat_player
+        players = [stack.enter_context(closing(seat_one(seat, warn=warnings.append))) for seat in setup.seats]
+        match = None
+        try:
+            match = stack.enter_context(Match(setup, players, warnings.append))
+            match.play()
+        except FuzbaiError as error:
+            if not any(player.failed for player in players):
+                raise
+            red, blue = setup.seats
+            when = f"{match.sim.time:.2f} s into" if match else "before"
+            game = f"the game with seed {setup.seed}, {red.label} as red against {blue.label}"
+            raise FuzbaiError(f"{error}\nThis was {when} {game}.") from None
     referee, (red, blue) = match.referee, setup.seats
     return Result(
         seed=setup.seed,

@@ -13,6 +13,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from itertools import islice
 from multiprocessing import resource_tracker
+from types import ModuleType
 from typing import Protocol, TypeVar
 
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -68,6 +69,16 @@ def starting_children() -> Iterator[None]:
             yield
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+@contextmanager
+def without_main_script() -> Iterator[None]:
+    """Children started in the block don't import the user's script again, so it needs no `__main__` guard."""
+    script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = script
 
 
 def _work_until_stopped(work: Callable[[_Job], _Result], job: _Job) -> _Result:

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import time
@@ -11,6 +12,7 @@ from fuzbai_app.agents import file_agent
 from fuzbai_app.agents.roster import make_agent
 from fuzbai_app.match.batch import play_game
 from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.recording.reader import load_log
 from fuzbai_app.referee.rules import Rules
 from tests.served import command, served
 from tests.support import fuzbai, until
@@ -75,6 +77,55 @@ def test_a_failure_is_told_with_its_reason(tmp_path, monkeypatch, step, top, tol
     with pytest.raises(FuzbaiError, match=told) as failure:
         play_game(Setup((Seat(agent_file(tmp_path, step, top)), Seat("idle")), Rules(seconds=1)))
     assert "fuzbai_app" not in str(failure.value)
+    assert "the game with seed 0" in str(failure.value)
+
+
+@pytest.mark.parametrize("debug", [False, True])
+def test_a_failure_gives_the_seed_and_the_game_time(tmp_path, debug):
+    agent = agent_file(tmp_path, "assert time.time() - began < 1.49", "began = time.time()")
+    with pytest.raises(FuzbaiError, match=r"(?s)AssertionError.* 1\.51 s into the game with seed 41") as failure:
+        play_game(Setup((Seat("idle"), Seat(agent)), Rules(seconds=1), seed=41), debug)
+    assert "fuzbai_app" not in str(failure.value)
+
+
+def test_debugging_plays_the_same_game_and_leaves_the_process_as_it_was(tmp_path):
+    for side, travel in (("red", 1), ("blue", 0.5)):
+        (tmp_path / side).mkdir()
+        files = {"lab.py": LAB_STYLE, "neighbour.py": f"TRAVEL = {travel}", "geometry.json": '{"drive": 3}'}
+        for name, text in files.items():
+            (tmp_path / side / name).write_text(text)
+    seats = Seat(str(tmp_path / "red" / "lab.py")), Seat(str(tmp_path / "blue" / "lab.py"))
+    before, positions = (time.time, os.getcwd(), list(sys.path)), []
+    for debug in (False, True):
+        result = play_game(Setup(seats, Rules(seconds=0.3), record=tmp_path), debug)
+        positions.append(load_log(result.log).frames.rod_position.tolist())
+    assert positions[0] == positions[1]
+    assert (time.time, os.getcwd(), sys.path) == before
+    assert "neighbour" not in sys.modules
+
+
+def test_a_breakpoint_stops_in_the_agent(tmp_path):
+    agent = agent_file(tmp_path, "if not vars(self): self.n = 20; breakpoint()\n        return []")
+    arguments = "simulate", "--red", agent, "--blue", "idle", "--seconds", 0.1, "--debug", "--json"
+    result = fuzbai(*arguments, input="p self.n + 4301\nc\n")
+    assert "4321" in result.stderr
+    assert json.loads(result.stdout)["games"][0]["duration"] == 0.1
+
+
+@pytest.mark.parametrize(
+    ("step", "told"),
+    [
+        ("time.sleep(0.03)", ["too slow for real time"]),
+        ("threading.Event().wait(0.021)", ["too slow for real time"]),
+        (f"return [{command(2, 350)}]", ["millimetres"]),
+        (f"return [{command(2, 3.5)}]", []),
+    ],
+)
+def test_a_slow_agent_and_one_that_sends_millimetres_are_told_once(tmp_path, step, told):
+    agent = agent_file(tmp_path, step, "import threading")
+    warnings = play_game(Setup((Seat(agent), Seat("idle")), Rules(seconds=0.1))).warnings
+    assert len(warnings) == len(told)
+    assert all(words in warning for words, warning in zip(told, warnings, strict=True))
 
 
 def test_real_time_never_waits_and_a_failure_costs_only_its_side(tmp_path):
