@@ -44,7 +44,7 @@ class BatchSimulator:
         if not (isinstance(count, int | np.integer) and 1 <= count <= MAX_TABLES):
             raise FuzbaiError(f"A batch has 1 to {MAX_TABLES:,} tables, not {count!r}.")
         self.count, self._named, self._ticks = int(count), table, 0
-        self._params = self._each(params or Params(), self.count)
+        self._params = self._each(Params() if params is None else params, self.count)
         first, self._table = fit_together(self._params[0], table)
         self.threads = Threads(self.count, threads)
         self.cabinets, self.twins = packed(Cabinet(self._table)), packed(Twin(first, self._table), self.count)

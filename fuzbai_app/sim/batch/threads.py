@@ -20,9 +20,12 @@ class Threads:
         threads = min(threads, tables)
         self._shares = [slice(*ends) for ends in pairwise(tables * n // threads for n in range(threads + 1))]
         self._pool = ThreadPoolExecutor(max(1, threads - 1), "batch")
+        self._closed = False
 
     def run(self, kernel: Callable[..., None], each: Sequence[Any], *common: Any) -> None:
         """Call a compiled loop with its share of the arrays in `each`, and then the common arguments."""
+        if self._closed:
+            raise FuzbaiError("This simulator is closed.")
         first, *others = ([*(array[share] for array in each), *common] for share in self._shares)
         begun = [self._pool.submit(kernel, *arguments) for arguments in others]
         try:
@@ -32,4 +35,5 @@ class Threads:
                 work.result()
 
     def close(self) -> None:
+        self._closed = True
         self._pool.shutdown()
