@@ -16,6 +16,7 @@ from fuzbai_app.wire.replies import camera_rows
 
 Vector = NDArray[np.float32]
 ACTIONS = 16
+READY = np.tile([0.0, 0.0, 1.0, 1.0], 4)  # the action while the ball is out of play: upright, in the middle
 # For each camera: the ball's x, y, vx, vy and visibility, 8 rod positions and 8 angles.
 HIGHEST = np.array(([2, 2, 30, 30, 2] + [2] * 8 + [math.pi] * 8) * 2, np.float32)
 
@@ -39,6 +40,15 @@ def commands_of(action: ArrayLike) -> list[Command]:
         Command(drive, (position + 1) / 2, angle * math.tau, (slide + 1) / 2, (turn + 1) / 2)
         for drive, (position, angle, slide, turn) in enumerate(values.clip(-1, 1).reshape(4, 4).tolist(), 1)
     ]
+
+
+def targets_of(actions: ArrayLike, count: int) -> Floats:
+    """`commands_of` for that many actions, as `BatchSimulator.command` takes them."""
+    values = np.asarray(actions, float)
+    if values.shape != (count, ACTIONS) or not np.isfinite(values).all():
+        raise FuzbaiError(f"Actions are {count} rows of {ACTIONS} finite numbers: four for each drive.")
+    targets: Floats = values.clip(-1, 1).reshape(count, 4, 4) * (0.5, math.tau, 0.5, 0.5) + (0.5, 0.0, 0.5, 0.5)
+    return targets
 
 
 class PolicyAgent:
