@@ -1,5 +1,6 @@
 """From keys, mouse and gamepads to people's hands, in the directions that the screen shows. No Qt here."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,7 @@ from fuzbai_app.table.teams import Team
 Limb = tuple[Team, int]  # one hand of one team's person
 Stick = tuple[float, float]  # right, down
 _NOTCH = 120
+_CLICK = 0.2  # s; the right button passes if it is let go sooner, and is Stop for as long as it is down
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Router:
         self._focused = True
         self._point: float | None = None
         self._wheel = 0
+        self._left_down = False
+        self._right_down_at: float | None = None
         self._grips: dict[Limb, Grip] = {}
 
     def seat(self, people: Sequence[Team], two_handed: bool) -> None:
@@ -42,25 +46,36 @@ class Router:
 
     def release_all(self) -> None:
         self._keys.clear()
-        self._point = None
+        self._point = self._right_down_at = None
+        self._left_down = False
         self._update()
 
     def key(self, binding: str, down: bool) -> None:
         side, action = binding.split(".")
         (self._keys.add if down else self._keys.discard)(binding)
-        if down and self._people:
-            if action in ("up", "down", "left", "right") and self._keyboard(side) == self._mouse():
-                self._point = None
+        pressed = down and bool(self._people)
+        if pressed and action in ("up", "down", "left", "right") and self._keyboard(side) == self._mouse():
+            self._point = None
+        self._update()  # first, so that a kick knows that its key is still down
+        if pressed:
             self._press(self._keyboard(side), action)
-        self._update()
 
     def point(self, y: float) -> None:
         self._point = y
         self._update()
 
-    def click(self, soft: bool) -> None:
-        if self._people:
-            self._press(self._mouse(), "pass" if soft else "kick")
+    def button(self, right: bool, down: bool) -> None:
+        """A mouse button."""
+        now, since = time.perf_counter(), self._right_down_at
+        if right:
+            self._right_down_at = now if down else None
+        else:
+            self._left_down = down
+        self._update()
+        if self._people and down and not right:
+            self._press(self._mouse(), "kick")
+        elif self._people and right and not down and since is not None and now - since < _CLICK:
+            self._press(self._mouse(), "pass")
 
     def scroll(self, turned: int) -> None:
         self._wheel += turned
@@ -79,6 +94,7 @@ class Router:
         before, self._pads, self._focused = self._pads, states, focused
         news = {"unplugged"} if before.keys() - states.keys() else set()
         buttons = self._bindings.buttons()
+        self._update()
         for order, (number, state) in enumerate(states.items()):
             if (old := before.get(number)) is None:
                 news.add("plugged")
@@ -91,7 +107,6 @@ class Router:
                     pressed,
                     [now and not was for now, was in zip(state.triggers, old.triggers, strict=True)],
                 )
-        self._update()
         return news
 
     def _press_pad(self, order: int, pressed: list[str], pulled: list[bool]) -> None:
@@ -140,10 +155,10 @@ class Router:
     def _grip(self, limb: Limb) -> Grip:
         held = {key.split(".")[1] for key in self._keys if self._keyboard(key.split(".")[0]) == limb}
         push: Stick = ("right" in held) - ("left" in held), ("down" in held) - ("up" in held)
-        lift, analogue = "lift" in held, False
+        analogue = False
         pads = list(self._pads.values()) if self._focused else []
         for order, pad in enumerate(pads):
-            lift |= self._pad(order, 1) == limb and self._bindings.buttons()["lift"] in pad.buttons
+            held |= self._held_on_pad(limb, order, pad)
             for side, stick in enumerate(pad.sticks):
                 if self._pad(order, side) == limb and any(stick):
                     push, analogue = (push[0] or stick[0], push[1] or stick[1]), True
@@ -153,4 +168,15 @@ class Router:
             self._point = None
         if limb == self._mouse() and self._point is not None:
             point = self._point if team is Team.RED else self._viewpoint.table.mirror.point(0.0, self._point)[1]
-        return Grip(y * team.forward, x * team.forward, lift, analogue, point)
+        stop = "stop" in held or (limb == self._mouse() and self._right_down_at is not None)
+        wind = "kick" in held or (limb == self._mouse() and self._left_down)
+        return Grip(y * team.forward, x * team.forward, "lift" in held, analogue, point, stop, wind)
+
+    def _held_on_pad(self, limb: Limb, order: int, pad: PadState) -> set[str]:
+        """The buttons are the right hand's, but Stop is for both."""
+        down = {action for action, name in self._bindings.buttons().items() if name in pad.buttons}
+        left, right = (self._pad(order, side) == limb for side in (0, 1))
+        held = down if right else down & {"stop"} if left else set()
+        if (right and pad.triggers[1]) or (left and self._two_handed and pad.triggers[0]):
+            held.add("kick")
+        return held

@@ -33,7 +33,7 @@ class Controls(QObject):
         self.keyboard = Keyboard(screen, context.bindings, self._key)
         self._view = view
         view.pointed.connect(self._pointed)
-        view.clicked.connect(self.router.click)
+        view.clicked.connect(self.router.button)
         view.scrolled.connect(self.router.scroll)
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=_NO_PAD_MS)
         self._timer.timeout.connect(self._poll_pads)

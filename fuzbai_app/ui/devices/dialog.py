@@ -14,7 +14,8 @@ _RESERVED = (Qt.Key.Key_Tab, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta
 _HELP = (
     "Click a key to change it, then press the new one. One person may use both sets; "
     "of two, red has the left set and blue the right. Directions are those on the screen.\n"
-    "Mouse: point to slide, click to kick, right-click to pass, wheel to change rod."
+    "Once you have stopped the ball, sliding aims, Stop with a slide moves the ball, and a longer Kick is harder.\n"
+    "Mouse: point to slide, click to kick, right-click to pass, hold the right button to stop, wheel to change rod."
 )
 
 

@@ -7,7 +7,8 @@ from fuzbai_app.controllers.bindings import SIDES, Bindings
 from fuzbai_app.ui.widgets.basic import label, row
 
 _LINES = {
-    "Slide": ("up", "down"),
+    "Slide, aim": ("up", "down"),
+    "Stop the ball": ("stop",),
     "Kick": ("kick",),
     "Soft pass": ("pass",),
     "Lift": ("lift",),
@@ -15,7 +16,18 @@ _LINES = {
     "Change rod": ("rod_left", "rod_right"),
 }
 _ARROWS = {"Up": "↑", "Down": "↓", "Left": "←", "Right": "→"}
-_MOUSE = {"Slide": "point", "Kick": "click", "Soft pass": "right-click", "Change rod": "wheel"}
+_MOUSE = {
+    "Slide, aim": "point",
+    "Stop the ball": "hold right",
+    "Kick": "click",
+    "Soft pass": "right-click",
+    "Change rod": "wheel",
+}
+_TIPS = {
+    "Slide, aim": "While you hold the ball, this swings the marker",
+    "Stop the ball": "Press as the ball comes. Keep it down and slide to move the ball along the rod",
+    "Kick": "While you hold the ball, keep it down for power and let go to shoot",
+}
 
 
 class Legend(QWidget):
@@ -35,7 +47,9 @@ class Legend(QWidget):
         for place, title in enumerate(self._titles + [label("Mouse", "muted")] * mouse, 1):
             grid.addWidget(title, 0, place)
         for line, (text, actions) in enumerate(_LINES.items(), 1):
-            grid.addWidget(label(text), line, 0)
+            name = label(text)
+            name.setToolTip(_TIPS.get(text, ""))
+            grid.addWidget(name, line, 0)
             for place, side in enumerate(SIDES, 1):
                 grid.addLayout(
                     row(*(self._keys[f"{side}.{action}"] for action in actions), None, spacing=3), line, place

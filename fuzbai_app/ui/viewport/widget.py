@@ -17,7 +17,7 @@ class TableView(QOpenGLWidget):
     """While `playable`, the mouse plays and only the middle button, or Ctrl and a drag, turns the table."""
 
     pointed = Signal(float)  # y on the table
-    clicked = Signal(bool)  # whether with the right button
+    clicked = Signal(bool, bool)  # whether with the right button, and whether it went down
     scrolled = Signal(int)
     view_changed = Signal()
 
@@ -71,12 +71,14 @@ class TableView(QOpenGLWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self._plays(event) and event.button() != Qt.MouseButton.MiddleButton:
-            self.clicked.emit(event.button() == Qt.MouseButton.RightButton)
+            self.clicked.emit(event.button() == Qt.MouseButton.RightButton, True)
         else:
             self._dragged = event.position()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._dragged = None
+        if event.button() != Qt.MouseButton.MiddleButton:
+            self.clicked.emit(event.button() == Qt.MouseButton.RightButton, False)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at = event.position()
