@@ -13,7 +13,8 @@ from fuzbai_app.rest.guard import host_names
 from fuzbai_app.rest.ports import LOOPBACK, Ports
 
 Side = Annotated[
-    str | None, typer.Option(metavar="AGENT", help="human, rookie, club, pro, idle, remote or a .py file.")
+    str | None,
+    typer.Option(metavar="AGENT", help="human, level1 to level10, rookie, club, pro, idle, remote or a .py file."),
 ]
 
 
@@ -21,8 +22,8 @@ def play(
     red: Side = None,
     blue: Side = None,
     seed: Annotated[int | None, typer.Option(min=0, max=options.MAX_SEED, help="The first game's seed.")] = None,
-    seconds: options.Seconds = 120.0,
-    goals: options.Goals = 5,
+    seconds: Annotated[float | None, typer.Option(help="Playing time of a game.", show_default="as last")] = None,
+    goals: Annotated[int | None, typer.Option(help="Goals to win; 0 for no limit.", show_default="as last")] = None,
     rules: options.RulesName = RuleSet.TOURNAMENT,
     params: options.ParamsFile = None,
     table: options.TableName = None,
@@ -41,13 +42,14 @@ def play(
     check_playable(options.load_table(table))
     launch = Launch(
         players,
-        Rules(rules, seconds, goals),
+        Rules(rules, Rules.seconds if seconds is None else seconds, Rules.goals if goals is None else goals),
         options.load_params(params),
         seed,
         start,
         record,
         ports=Ports(red_port, blue_port, manage_port, host, allowed_hosts=host_names(allow_host or ())),
         table=table,
+        keeps_length=seconds is None and goals is None,
     )
 
     from fuzbai_app.ui.shell.app import open_window

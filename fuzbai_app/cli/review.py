@@ -17,4 +17,4 @@ def review(logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...", h
     for path in logs or ():
         if fault := describe(path).fault:
             raise FuzbaiError(fault)
-    open_window(Launch(review=tuple(logs or ())))
+    open_window(Launch(review=tuple(logs or ()), keeps_length=True))

@@ -19,3 +19,4 @@ class Launch:
     review: tuple[Path, ...] | None = None  # open the Review screen, on these logs
     ports: Ports = field(default_factory=Ports)  # for remote seats
     table: str | None = None  # as `--table` takes it; None keeps the one that was played on last
+    keeps_length: bool = False  # the goals and time last chosen in the window, in place of those of `rules`

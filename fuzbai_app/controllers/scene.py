@@ -10,6 +10,8 @@ from fuzbai_app.table.frames import Floats, Frame, Observation
 from fuzbai_app.table.table import FUZBAI, Table
 
 TRAIL_SECONDS = 0.22
+MARK = "#ffc53d"
+TEAM_COLOURS = ("#e5484d", "#3e8ef7")
 CAMERA_COLOURS = ("#ffc53d", "#d78cff")
 _ROUND = np.linspace(0, 2 * np.pi, 33)
 

@@ -7,7 +7,9 @@ from typing import Annotated, Any, Literal
 
 import pydantic
 
+from fuzbai_app.agents.assist import DEFAULT_ASSIST, Assist
 from fuzbai_app.agents.person import Scheme
+from fuzbai_app.referee.rules import MAX_GOALS, MAX_SECONDS, Rules
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause, replacing
 from fuzbai_app.runtime.folders import data_folder
@@ -23,9 +25,12 @@ class Settings(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="allow")
 
     version: int = 1
-    players: tuple[str, str] = ("rookie", "human")
+    players: tuple[str, str] = ("level1", "human")
     names: tuple[Name, Name] = ("Guest", "Player")
     scheme: Scheme = Scheme.AUTO
+    assist: Assist = DEFAULT_ASSIST
+    goals: int = pydantic.Field(default=Rules.goals, ge=0, le=MAX_GOALS)
+    seconds: float = pydantic.Field(default=Rules.seconds, gt=0, le=MAX_SECONDS)
     table: str = "fuzbai"  # as `--table` takes it
     speed: float = pydantic.Field(default=1.0, ge=0.25, le=1.0)
     view: Literal["top", "player", "orbit"] = "top"

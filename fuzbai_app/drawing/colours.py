@@ -1,9 +1,9 @@
 """The one palette, for the table, the widgets and every picture."""
 
-RED = "#e5484d"
-BLUE = "#3e8ef7"
-TEAM = (RED, BLUE)
-ACCENT = "#ffc53d"
+from fuzbai_app.controllers.scene import MARK, TEAM_COLOURS
+
+RED, BLUE = TEAM = TEAM_COLOURS
+ACCENT = MARK
 BACKGROUND = "#14181d"
 PANEL = "#1c2229"
 RAISED = "#29313b"

@@ -48,6 +48,7 @@ class HostedGame:
         self._told = 0
         self._relays: dict[Team, ChildEnd[list[Command], SeatView]] = {}
         self._speed, self._curtain = 1.0, False
+        self._waits_until = 0.0
         self.match: Match
         self._set_up(game)
 
@@ -94,6 +95,8 @@ class HostedGame:
                 self.match.set_curtain(blocked)
             case Params():
                 self.match.set_params(order)
+            case m.Wait(seconds) if not self.match.setup.needs_real_time:
+                self._waits_until = time.perf_counter() + seconds
             case m.Speed(share):
                 self._speed = min(1.0, max(m.SLOWEST, share))
         self._keep_pace()
@@ -112,7 +115,10 @@ class HostedGame:
         now = time.perf_counter()
         if dropped:
             self._fell_behind(dropped)
-        self.match.tick()
+        if self.match.referee.mode is PlayMode.PLAYING:
+            self.match.note_speed(self.pacer.speed)
+        if now >= self._waits_until:
+            self.match.tick()
         if self.opened:
             self.opened.show(self.match)
         for team, relay in self._relays.items():
@@ -144,7 +150,8 @@ class HostedGame:
         self._told = len(referee.events)
         hands = self._hands()
         held = tuple(hand.rod for hand in hands)
-        self._tell(m.Snapshot(number, now, self.match.frame, referee.scoreboard(), held, self._curtain, hands))
+        frame, board = self.match.frame, referee.scoreboard()
+        self._tell(m.Snapshot(number, now, frame, board, held, self._curtain, hands, self.match.serve_left))
         if self.opened and now - self._traffic_at > _TRAFFIC_EVERY:
             self._traffic_at = now
             self._tell(
@@ -181,14 +188,16 @@ class HostedGame:
         self._relay_through(game.relays)
         self._game, self._told = replace(game, relays={}), 0
         self.match = Match(game.setup, self._players, self._warn)
+        self._waits_until = 0.0
+        self._keep_pace()
         if self._open(game.ports) and game.start:
+            self.match.note_speed(self.pacer.speed)
             self.match.start()
         self.match.set_curtain(self._curtain)
         if self.opened:
             self.opened.show(self.match)
         if self.match.log:
             self._tell(m.Recording(game.number, self.match.log))
-        self._keep_pace()
         self._traffic_at = 0.0
         self.pacer.restart()
 

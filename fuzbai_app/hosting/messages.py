@@ -47,12 +47,19 @@ class Speed:
 
 
 @dataclass(frozen=True)
+class Wait:
+    """Stand still while the window shows a replay. It is no pause: nothing is called, and no frame changes."""
+
+    seconds: float  # by the wall clock; 0 to go on
+
+
+@dataclass(frozen=True)
 class HandInput:
     team: Team
     news: Input
 
 
-Order = NewGame | Do | Pause | Speed | HandInput | Params | Asked
+Order = NewGame | Do | Pause | Speed | Wait | HandInput | Params | Asked
 
 
 @dataclass(frozen=True)
@@ -66,6 +73,7 @@ class Snapshot:
     held: tuple[int, ...]  # rods in people's hands
     curtain: bool
     hands: tuple[HandState, ...] = ()  # in red's view, and in the order of `held`
+    serve_left: float = 0.0  # falls from 1 to 0 before a serve
 
 
 @dataclass(frozen=True)

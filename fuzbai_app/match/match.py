@@ -40,6 +40,7 @@ class Match:
         self._waited = 0
         self._score = (0, 0)
         self.curtain = False
+        self._slowest = 1.0
         self._seated = list(zip(Team, players, strict=True))
         for team, player in self._seated:
             self.sim.set_human(team, isinstance(player, Person))
@@ -51,6 +52,11 @@ class Match:
     @property
     def table(self) -> Table:
         return self.sim.table
+
+    @property
+    def serve_left(self) -> float:
+        """The share of the wait for a serve that is still to come, or 0."""
+        return 1 - self._waited / self.setup.task.serve_wait if self._waited else 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -79,6 +85,8 @@ class Match:
                 goals=rules.goals,
                 drill=setup.task.drill_code,
                 people=" ".join(team.label for team, player in self._seated if isinstance(player, Person)),
+                assist=" ".join(player.assist for player in self.players if isinstance(player, Person)),
+                speed=self._slowest,
             )
             self._recorder = Recorder.into(setup.record, header, self._warn)
             if setup.unpaced:
@@ -91,6 +99,13 @@ class Match:
         for key in specs():
             if self._recorder and (value := self.sim.params.get(key)) != old.get(key):
                 self._recorder.change(ParameterChange(self.sim.time, key, value))
+
+    def note_speed(self, share: float) -> None:
+        """Of real time. The log keeps the slowest."""
+        if share < self._slowest:
+            self._slowest = share
+            if self._recorder:
+                self._recorder.slowed(share)
 
     def rename(self, red: str, blue: str) -> None:
         seats = replace(self.setup.seats[0], name=red), replace(self.setup.seats[1], name=blue)

@@ -36,6 +36,8 @@ class Header:
     people: str = ""  # the sides that people played, such as `red blue`
     app_version: str = __version__
     table: str = ""  # TOML. A log without it was made on the table that its parameters imply
+    assist: str = ""  # the help that each of `people` had, such as `some much`
+    speed: float = 1.0  # the slowest that it was played at, as a share of real time
     drill: str = ""  # its name and level, such as `shooting/2`, if this is no game
 
     @property

@@ -121,6 +121,11 @@ class Recorder:
         if self._log:
             self._log.header = replace(self._log.header, red=red, blue=blue)
 
+    def slowed(self, speed: float) -> None:
+        """Takes effect when the log is finished."""
+        if self._log:
+            self._log.header = replace(self._log.header, speed=speed)
+
     def keep_up(self) -> None:
         """Call often in real time, so that a slow or paused game is on disk too."""
         if time.monotonic() - self._clock >= _COMMIT_EVERY:

@@ -1,12 +1,14 @@
 """The card between games, and the words that several kinds of game put on it."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from fuzbai_app.controllers.calls import headline
+from fuzbai_app.controllers.play.opponents import seat_name
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.referee.rules import PlayMode, Rules
-from fuzbai_app.runtime.wording import shortened
+from fuzbai_app.runtime.wording import counted, shortened
 from fuzbai_app.table.events import Call, Event
 
 if TYPE_CHECKING:
@@ -18,7 +20,7 @@ class Choice(Enum):
     RESUME = auto()
     END = auto()
     LEAVE_FIXTURE = auto()
-    HARDER = auto()
+    LEVEL = auto()
     REVIEW = auto()
     DRILLS = auto()
     FIRST_GAME = auto()
@@ -27,22 +29,50 @@ class Choice(Enum):
 Offer = tuple[str, "Choice | Activity"]  # an activity is played in place of this one
 
 
+class Statistic(NamedTuple):
+    title: str
+    own: str
+    other: str
+
+
+class Practise(NamedTuple):
+    drill: str
+    why: str
+
+
+class Debrief(NamedTuple):
+    statistics: list[Statistic]
+    best_goal: tuple[str, Event] | None  # with its story
+    practise: Practise | None
+    sides: tuple[str, str] = ("", "")  # whose the statistics are
+    ratings: Sequence[str] = ()
+
+
 class Prompt(NamedTuple):
     title: str
     detail: str
     offers: list[Offer]
+    debrief: Debrief | None = None
 
 
 def names(session: Session) -> tuple[str, str]:
     red, blue = session.setup.seats
-    return shortened(red.label), shortened(blue.label)
+    return shortened(seat_name(red)), shortened(seat_name(blue))
+
+
+def goal_tags(session: Session) -> tuple[str, str]:
+    """For red's goal and for blue's."""
+    if len(session.people) != 1:
+        return ("RED\nGOAL", "BLUE\nGOAL") if session.people else ("", "")
+    own, other = "YOUR\nGOAL", "SCORE\nHERE"
+    return (other, own) if session.people[0] else (own, other)
 
 
 def length_of(rules: Rules) -> str:
     if not rules.ends:
         return "Free play."
     time = f"{rules.seconds:g} seconds."
-    return f"First to {rules.goals} goals, or {time}" if rules.goals else time
+    return f"First to {counted(rules.goals, 'goal')}, or {time}" if rules.goals else time
 
 
 def briefing(session: Session, detail: str, offers: list[Offer]) -> Prompt:

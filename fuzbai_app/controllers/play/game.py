@@ -1,31 +1,118 @@
-"""An ordinary game, as the panel describes it."""
+"""An ordinary game, as the panel describes it, and what it does to its people's profiles."""
 
-from fuzbai_app.agents.roster import LADDER
+from contextlib import suppress
+
+from fuzbai_app.agents.assist import Assist
+from fuzbai_app.agents.ladder import LADDER, RATINGS, RUNGS, Rung
+from fuzbai_app.agents.person import Scheme
 from fuzbai_app.controllers.play.activity import Activity
-from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, briefing, last_call, length_of, result
+from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, briefing, last_call, length_of, names, result
+from fuzbai_app.controllers.play.opponents import record_text
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.match.setup import Setup
+from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.profiles.levels import FIRST_RATING, Conditions, even_level, weight_of
+from fuzbai_app.profiles.store import Profiles, Result, profile_key
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.events import Call
+from fuzbai_app.table.teams import Team
+
+
+def conditions_of(seat: Seat, speed: float) -> Conditions:
+    return Conditions(speed, Assist.NONE if seat.scheme is Scheme.TWO_HANDED else seat.assist)
 
 
 class Game(Activity):
+    celebrates = True
+
+    def __init__(self, profiles: Profiles) -> None:
+        self._profiles = profiles
+        self._rating_lines: list[str] = []
+
     def setup(self, chosen: Setup) -> Setup:
         return chosen
 
     def opening_card(self, session: Session, start: Offer) -> Prompt:
-        return briefing(session, length_of(session.setup.rules), [start])
+        lines, offers = [length_of(session.setup.rules)], [start]
+        if len(session.people) == 1:
+            person, opponent = _person_and_opponent(session)
+            if rung := RUNGS.get(opponent.player):
+                lines.insert(0, f"Level {LADDER.index(rung) + 1} of {len(LADDER)}. {rung.style}")
+            with suppress(FuzbaiError):  # the panel says what is wrong with the profiles
+                if record := self._profiles.records(person.label).get(opponent.player):
+                    lines.append(f"Your record against it: {record_text(record)}.")
+            offers += self._level_offers(session)
+        return briefing(session, "\n".join(lines), offers)
 
     def closing_card(self, session: Session, key: str) -> Prompt:
-        offers = [(f"Rematch ({key})", Choice.START)]
-        if harder := next_level(session):
-            offers.append((f"Try {harder}", Choice.HARDER))
-        return result(session, offers)
+        # Imported here, so that the window opens without the analysis.
+        from fuzbai_app.analysis.match import Analysis
+        from fuzbai_app.controllers.play.debrief import debrief
+
+        card = result(session, [(f"Rematch ({key})", Choice.START), *self._level_offers(session)])
+        alone = len(session.people) == 1
+        team = session.people[0] if alone else last_call(session, Call.FINISH).team or Team.RED
+        log = session.film.as_log(session.setup.played_table, [called.event for called in session.calls])
+        found = debrief(Analysis(log), team)._replace(sides=(names(session)[team], names(session)[team.opponent]))
+        return card._replace(
+            debrief=found._replace(ratings=self._rating_lines, practise=found.practise if alone else None)
+        )
+
+    def finish(self, session: Session) -> None:
+        seats, score = session.setup.seats, session.called_score
+        strengths = {team: self._strength(session, team.opponent) for team in session.people}
+        for team, strength in strengths.items():
+            if strength is None or session.tuned:
+                why = "the parameters were changed" if session.tuned else "this opponent has no rating"
+                self._rating_lines = [f"Not rated, since {why}"]
+                return
+            conditions = conditions_of(seats[team], session.slowest)
+            outcome = Result(
+                seats[team.opponent].player,
+                strength - (conditions.advantage if len(strengths) == 1 else 0.0),  # two people share the advantage
+                score[team],
+                score[team.opponent],
+                weight_of(session.setup.rules),
+                conditions.speed,
+                conditions.assist.value,
+                str(session.log or ""),
+            )
+            before, after = (round(r.points) for r in self._profiles.add_game(seats[team].label, outcome, FIRST_RATING))
+            who = "Rating" if len(strengths) == 1 else names(session)[team]
+            change = f"{after - before:+d}".replace("-", "−")
+            self._rating_lines.append(f"{who} {before} → {after} ({change})")
+
+    def _strength(self, session: Session, team: Team) -> float | None:
+        seat, other = session.setup.seats[team], session.setup.seats[team.opponent]
+        if team not in session.people:
+            return RATINGS.get(seat.player)
+        if profile_key(seat.label) == profile_key(other.label):
+            return None
+        return (self._profiles.rating(seat.label) or FIRST_RATING).points
+
+    def offered_level(self, session: Session) -> Rung | None:
+        """The even game, or after a win at least the next level. None if it is the one that is being played."""
+        if len(session.people) != 1 or session.setup.needs_real_time:
+            return None
+        person, opponent = _person_and_opponent(session)
+        try:
+            rating = self._profiles.rating(person.label)
+        except FuzbaiError:
+            return None
+        level = even_level(rating or FIRST_RATING, conditions_of(person, session.speed))
+        if last_call(session, Call.FINISH).team is session.people[0]:
+            harder = [rung for rung in LADDER if rung.rating > RATINGS.get(opponent.player, 0.0)]
+            if harder and level not in harder:
+                level = harder[0]
+        return None if level.key == opponent.player else level
+
+    def _level_offers(self, session: Session) -> list[Offer]:
+        level = self.offered_level(session)
+        if level is None:
+            return []
+        won = last_call(session, Call.FINISH).team is session.people[0]
+        return [(f"{'Next' if won else 'Even game'}: {level.name}, level {LADDER.index(level) + 1}", Choice.LEVEL)]
 
 
-def next_level(session: Session) -> str | None:
-    """The agent for a person who has just beaten the one below."""
-    winner, ladder = last_call(session, Call.FINISH).team, list(LADDER)
-    if winner is None or session.people != [winner]:
-        return None
-    beaten = session.setup.seats[winner.opponent].player
-    return ladder[ladder.index(beaten) + 1] if beaten in ladder[:-1] else None
+def _person_and_opponent(session: Session) -> tuple[Seat, Seat]:
+    team = session.people[0]
+    return session.setup.seats[team], session.setup.seats[team.opponent]

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from fuzbai_app.agents.roster import HUMAN, REMOTE
+from fuzbai_app.controllers.play.film import Film
+from fuzbai_app.controllers.play.hand_marks import hand_marks
 from fuzbai_app.controllers.scene import TRAIL_SECONDS, Scene, between, trail
 from fuzbai_app.hosting.messages import Called, NewGame, Order, Recording, Renewed, Report, Snapshot, Speed
 from fuzbai_app.hosting.table_process import run_table
@@ -24,6 +26,7 @@ from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
 
 _DIED = "The table's process stopped unexpectedly. Start a new game to go on."
+_FILM_OF_GAME, _FILM_OF_FREE_PLAY = 900.0, 10.0  # s
 
 
 class Session:
@@ -47,6 +50,7 @@ class Session:
         self.setup = setup
         self.calls: list[Called] = []
         self.log: Path | None = None
+        self._begin_keeping()
         mode = PlayMode.SERVE if start else PlayMode.WAITING
         self.board = Scoreboard(mode, left=setup.rules.seconds if setup.rules.ends else None)
         self._recent.clear()
@@ -56,7 +60,13 @@ class Session:
             relay.close()
         self.send(self._speed)
 
+    def _begin_keeping(self) -> None:
+        self.film = Film(_FILM_OF_GAME if self.setup.rules.ends else _FILM_OF_FREE_PLAY)
+        self.slowest = self.speed  # of the game so far
+        self.tuned = self.setup.params != Params()  # at any time in it
+
     def tune(self, params: Params) -> None:
+        self.tuned |= params != Params()
         self.setup = replace(self.setup, params=params)
         self.send(params)
 
@@ -64,6 +74,14 @@ class Session:
         if isinstance(order, Speed):
             self._speed = order
         self.process.send(order)
+
+    @property
+    def speed(self) -> float:
+        return 1.0 if self.setup.needs_real_time else self._speed.share
+
+    @property
+    def serve_left(self) -> float:
+        return self._recent[-1].serve_left if self._recent else 0.0
 
     @property
     def people(self) -> list[Team]:
@@ -91,8 +109,12 @@ class Session:
         reports = [r for r in self.process.receive() if getattr(r, "number", self._number) == self._number]
         for report in reports:
             if isinstance(report, Snapshot):
+                if self.board.mode is not PlayMode.FINISHED:
+                    self.film.add(report.frame)
+                if report.board.mode is PlayMode.PLAYING:
+                    self.slowest = min(self.slowest, self.speed)
                 self.board, self.curtain = report.board, report.curtain
-                if self._recent and self._recent[-1].frame.time == report.frame.time:  # paused
+                if self._recent and self._recent[-1].frame.time == report.frame.time:  # paused, or waiting
                     self._recent.pop()
                 self._recent.append(report)
             elif isinstance(report, Called):
@@ -103,6 +125,7 @@ class Session:
                 self.setup = report.setup
                 if report.anew:
                     self.calls, self.log = [], None
+                    self._begin_keeping()
             elif isinstance(report, Problem) and report.fatal:
                 board = self.board
                 self.board = Scoreboard(PlayMode.WAITING, board.score, board.fouls, board.played, board.left)
@@ -114,12 +137,11 @@ class Session:
         if len(self._recent) < 2:
             return Scene(self.frame, table)
         before, last = self._recent[-2], self._recent[-1]
-        share = min(
-            1.0, (time.perf_counter() - last.stamp) * (1.0 if self.setup.needs_real_time else self._speed.share) / TICK
-        )
+        share = min(1.0, (time.perf_counter() - last.stamp) * self.speed / TICK)
         frame = last.frame if self.board.mode is PlayMode.PAUSED else between(before.frame, last.frame, share)
         if (opening := self.setup.task.opening) and self.board.mode in (PlayMode.WAITING, PlayMode.SERVE):
             return Scene(opening, table, last.held)
         path = np.array([snapshot.frame.ball_position for snapshot in self._recent])
         path[-1] = frame.ball_position
-        return Scene(frame, table, last.held, [trail(path[np.isfinite(path[:, 0])])])
+        marks = [mark for hand in last.hands for mark in hand_marks(hand, frame, table)]
+        return Scene(frame, table, last.held, [trail(path[np.isfinite(path[:, 0])]), *marks])

@@ -1,6 +1,7 @@
 """Short synthesised sounds, and which of them a pair of frames makes."""
 
 import math
+from functools import cache
 
 import numpy as np
 
@@ -21,12 +22,26 @@ def _knock(pitch: float, seconds: float, rattle: float) -> Floats:
     return np.asarray((tone * np.exp(-time * 6 / seconds) + noise) / (1.4 + rattle))
 
 
+def _tune(*notes: tuple[float, float]) -> Floats:
+    """The ball's thud in the goal, and then each pitch for its seconds."""
+    return np.concatenate([_knock(130, 0.12, 0.8), *(0.7 * _knock(pitch, length, 0.0) for pitch, length in notes)])
+
+
+def _with_crowd(tune: Floats) -> Floats:
+    """Dull noise that swells and dies away."""
+    roar = np.convolve(np.random.default_rng(0).uniform(-1, 1, tune.size), np.hanning(15) / 7, "same")
+    swell = np.sin(np.pi * np.linspace(0, 1, tune.size) ** 0.6)
+    return np.asarray(tune + 0.55 * roar * swell)
+
+
+@cache
 def _waves() -> dict[str, Floats]:
-    chime = [0.7 * _knock(pitch, length, 0.0) for pitch, length in ((523, 0.13), (659, 0.13), (784, 0.5))]
     return {
         "kick": _knock(620, 0.05, 0.9),
         "wall": _knock(210, 0.07, 0.4),
-        "goal": np.concatenate([_knock(130, 0.12, 0.8), *chime]),
+        "count": 0.5 * _knock(880, 0.08, 0.0),
+        "goal": _with_crowd(_tune((523, 0.11), (659, 0.11), (784, 0.11), (1047, 0.8))),
+        "conceded": _tune((311, 0.2), (233, 0.5)),
     }
 
 
@@ -43,7 +58,6 @@ class Speaker:
 
     def __init__(self) -> None:
         self._device = 0
-        self._waves = _waves()
         with muted_stderr():  # ALSA lists every card that it didn't find
             self._started = sdl2.SDL_InitSubSystem(sdl2.SDL_INIT_AUDIO) == 0
             if self._started:
@@ -60,7 +74,7 @@ class Speaker:
     def play(self, name: str, loudness: float = 1.0) -> None:
         if not self._device or self.queued > 0.1:  # a goal's chime is not cut short
             return
-        samples = (self._waves[name] * 0.6 * loudness).astype(np.float32).tobytes()
+        samples = (_waves()[name] * 0.6 * loudness).astype(np.float32).tobytes()
         sdl2.SDL_ClearQueuedAudio(self._device)
         sdl2.SDL_QueueAudio(self._device, samples, len(samples))
 

@@ -195,6 +195,26 @@ def held_marker(table: Table, rod: Rod) -> Mesh:
     )
 
 
+def second_marker(table: Table, rod: Rod) -> Mesh:
+    """Where two people play, red's rod has bars on the rails in place of arrowheads."""
+    top = table.wall_height + 0.001
+    return joined(
+        [
+            patch(rod.x + x, y + 0.003, rod.x + x + 0.013, y + WALL - 0.003, top, _WHITE)
+            for x in (-0.028, 0.015)
+            for y in (-WALL, table.width)
+        ]
+    )
+
+
+def stripes(table: Table, rod: Rod) -> Mesh:
+    """For the same rod. Plain tubes, a little wider than the steel."""
+    low, high = _ends(table, rod)
+    radius, pitch = table.rod_radius + 0.0008, 0.04
+    stripe = bar([(0, radius), (pitch / 2, radius)], _DARK, 0.2, 6)
+    return joined([moved(stripe, y=low + k * pitch) for k in range(int((high - low) / pitch))])
+
+
 def reach_band(table: Table, rod: Rod) -> Mesh:
     return patch(rod.x - rod.reach, 0, rod.x + rod.reach, table.width, 0, _WHITE)
 

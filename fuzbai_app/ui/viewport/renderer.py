@@ -10,7 +10,9 @@ from PySide6.QtGui import QImage
 from fuzbai_app.controllers.scene import Ribbon, Scene
 from fuzbai_app.controllers.viewpoint import Viewpoint
 from fuzbai_app.drawing import colours, textures
+from fuzbai_app.table.rod import ROD_TEAMS
 from fuzbai_app.table.table import Table
+from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.viewport import models
 from fuzbai_app.ui.viewport.gl import GL
 from fuzbai_app.ui.viewport.gpu import Program, Solids, Strips
@@ -19,6 +21,7 @@ from fuzbai_app.ui.viewport.mesh import Mesh
 _OPAQUE = (1.0, 1.0, 1.0, 1.0)
 _ORIGIN = (0.0, 0.0, 0.0, 0.0)
 _HELD = colours.rgb(colours.ACCENT)
+_SECOND_HELD = (1.15, 1.15, 1.15)
 Pose = tuple[float, float, float, float]  # x, y, z, and the turn about y
 
 
@@ -33,6 +36,9 @@ def _parts(table: Table) -> dict[Hashable, Mesh]:
     for rod in table.rods:
         for model in (models.figures, models.steel, models.handle, models.held_marker, models.reach_band):
             parts[model.__name__, rod.index] = model(table, rod)
+        if rod.team is Team.RED:
+            for model in (models.second_marker, models.stripes):
+                parts[model.__name__, rod.index] = model(table, rod)
     return parts
 
 
@@ -98,7 +104,7 @@ class Renderer:
         self._draw_cabinet(scene.table)
         self._draw_on_floor(scene, rods, ball)
         self._draw_solids(scene, rods, ball)
-        self._draw_see_through(scene)
+        self._draw_see_through(scene, ball)
 
     def _use(self, program: Program) -> None:
         self._program = program
@@ -154,13 +160,18 @@ class Renderer:
     def _draw_solids(self, scene: Scene, rods: Mapping[int, Pose], ball: Pose | None) -> None:
         self._use(self._solid)
         self._parts.draw("fittings")
+        two_people = len({ROD_TEAMS[index] for index in scene.held}) == 2
+        striped = [index for index in scene.held if two_people and ROD_TEAMS[index] is Team.RED]
         for index in scene.held:
-            self._parts.draw(("held_marker", index))
+            self._parts.draw(("second_marker" if index in striped else "held_marker", index))
         for index, pose in rods.items():
             self._pose(pose)
-            self._tint(*(_HELD if index in scene.held else models.STEEL), 1.0)
+            held = _SECOND_HELD if index in striped else _HELD
+            self._tint(*(held if index in scene.held else models.STEEL), 1.0)
             self._parts.draw(("steel", index))
             self._tint(*_OPAQUE)
+            if index in striped:
+                self._parts.draw(("stripes", index))
             self._parts.draw(("figures", index))
             self._parts.draw(("handle", index))
         if ball:
@@ -168,9 +179,15 @@ class Renderer:
             self._tint(1.1, 1.08, 1.0, 1.0)
             self._parts.draw("ball")
 
-    def _draw_see_through(self, scene: Scene) -> None:
+    def _draw_see_through(self, scene: Scene, ball: Pose | None) -> None:
         GL.glEnable(GL.GL_BLEND)
         GL.glDepthMask(False)
+        if ball:  # what a figure or a rod hides of it shows through
+            GL.glDepthFunc(GL.GL_GREATER)
+            self._pose(ball)
+            self._tint(1.1, 1.08, 1.0, 0.7)
+            self._parts.draw("ball")
+            GL.glDepthFunc(GL.GL_LESS)
         for ghost in scene.ghosts:
             if np.isfinite(ghost.position).all():
                 x, y, z = ghost.position.tolist()

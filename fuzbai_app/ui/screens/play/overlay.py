@@ -3,8 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QWidget
 
+from fuzbai_app.controllers.play.cards import Debrief
+from fuzbai_app.ui.screens.play.debrief_box import DebriefBox
 from fuzbai_app.ui.widgets.basic import button, column, label, row
 
 Offer = tuple[str, Callable[[], object]]
@@ -28,12 +30,14 @@ class Card(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.title, self.detail, self.help = _centred("title"), _centred("muted"), help_
+        self.debrief = DebriefBox()
         self._offers: Sequence[Offer] = ()
         self.buttons = [button("", lambda n=n: self._offers[n][1](), primary=n == 0) for n in range(_MOST_OFFERS)]  # type: ignore[misc]
         self.setLayout(
             column(
                 self.title,
                 self.detail,
+                self.debrief,
                 row(None, help_, None),
                 row(None, *self.buttons, None),
                 margin=18,
@@ -59,11 +63,16 @@ class Card(QFrame):
 
     def _show_guard(self) -> None:
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, self.guarded)
-        for each in self.buttons:
+        for each in self.findChildren(QPushButton):
             each.setProperty("dim", self.guarded)
             each.style().polish(each)
 
-    def present(self, title: str, detail: str, offers: Sequence[Offer], with_help: bool = False) -> None:
+    def present(
+        self, title: str, detail: str, offers: Sequence[Offer], with_help: bool = False, debrief: Debrief | None = None
+    ) -> None:
+        self.debrief.setVisible(debrief is not None)
+        if debrief:
+            self.debrief.present(debrief)
         self.title.setText(title)
         self.detail.setText(detail)
         self.detail.setVisible(bool(detail))

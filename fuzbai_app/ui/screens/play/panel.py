@@ -29,7 +29,7 @@ class Panel(QFrame):
         super().__init__()
         self.setObjectName("panel")
         self.setFixedWidth(286)
-        self.lineup = Lineup(context.settings, rules, view_chooser(view))
+        self.lineup = Lineup(context.settings, context.profiles, rules, view_chooser(view))
         self.main = button("Start", self.main_pressed.emit, primary=True)
         self.restart = button("Restart", self.restart_pressed.emit, "Begin this game again")
         self.end = button("End", self.end_pressed.emit, "Leave this game, to change players or rules")

@@ -12,11 +12,12 @@ from fuzbai_app.agents.roster import HUMAN
 from fuzbai_app.controllers.calls import is_news
 from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.controllers.play.activity import Activity, Guidance, Setting
-from fuzbai_app.controllers.play.cards import Choice, paused_by_person
+from fuzbai_app.controllers.play.cards import Choice, goal_tags, paused_by_person
 from fuzbai_app.controllers.play.coached import trainee_team
 from fuzbai_app.controllers.play.drill import DrillRound, DrillScores
-from fuzbai_app.controllers.play.game import next_level
+from fuzbai_app.controllers.play.game import Game
 from fuzbai_app.controllers.play.lesson import Lesson
+from fuzbai_app.controllers.play.opponents import seat_name
 from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.tables import name_of
@@ -38,6 +39,7 @@ from fuzbai_app.ui.devices.controls import Controls
 from fuzbai_app.ui.devices.legend import Legend
 from fuzbai_app.ui.devices.sound import impact
 from fuzbai_app.ui.screens.play.captions import Captions
+from fuzbai_app.ui.screens.play.moments import Moments
 from fuzbai_app.ui.screens.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.screens.play.panel import Panel, key_titles
 from fuzbai_app.ui.shell.screen import AppContext, Screen
@@ -59,7 +61,8 @@ class PlayScreen(Screen):
         self._seed = secrets.randbelow(10**6) if launch.seed is None else launch.seed
         self._handed: Activity | None = None  # by another screen, in place of what the panel chooses
         self.view, self.strip, self.notice = TableView(), ScoreStrip(), Notice()
-        self.panel = Panel(context, launch.rules, self.view)
+        last_length = replace(launch.rules, goals=context.settings.goals, seconds=context.settings.seconds)
+        self.panel = Panel(context, last_length if launch.keeps_length else launch.rules, self.view)
         for team, player in zip(Team, launch.players, strict=True):
             if player:
                 self.panel.lineup.set_player(team, player)
@@ -70,6 +73,7 @@ class PlayScreen(Screen):
         self.panel.remote.host_names.show_names(launch.ports.allowed_hosts)
         self._help = Legend(context.bindings, mouse=True)
         self.captions = Captions(self.view)
+        self.moments = Moments(self, self.session, self.captions, lambda name: context.shell.sound(name, 1.0))
         self.card, self.banner = Card(self._help), Banner()
         lay_over(self.view, self.banner, self.card)
         self._row = row(column(self.strip, self.notice, self.view, spacing=0), self.panel, spacing=0)
@@ -93,12 +97,15 @@ class PlayScreen(Screen):
         self.panel.lineup.changed.connect(self.new_game)
         self.panel.lineup.tables.refused.connect(self.notice.say)
         self.panel.lineup.speed_changed.connect(lambda share: self.session.send(Speed(share)))
+        self.panel.lineup.speed.sliderReleased.connect(lambda: self.show_state(anew=True))
         self.panel.remote.curtain.clicked.connect(self.cross_curtain)
         self.panel.remote.network.clicked.connect(self._open_ports)
         self.panel.remote.host_names.changed.connect(self._allow_hosts)
         self.panel.remote.host_names.refused.connect(self.notice.say)
         self.panel.parameters.clicked.connect(self.toggle_sliders)
         self._context.tuning.on_change.append(self._tuned)
+        self.card.debrief.watch_asked.connect(self.moments.replay)
+        self.card.debrief.practice_asked.connect(self.practise)
         self.card.unguarded.connect(self._route_input)
         self.controls.asked.connect(self._asked)
         self.controls.lost.connect(self._person_lost)
@@ -140,9 +147,10 @@ class PlayScreen(Screen):
     @property
     def names(self) -> tuple[str, str]:
         red, blue = self.session.setup.seats
-        return red.label, blue.label
+        return seat_name(red), seat_name(blue)
 
     def new_game(self, start: bool = False) -> None:
+        self.moments.end()
         activity = self.activity = self._handed or self.panel.lineup.activity()
         setup = activity.setup(self._chosen_setup())
         self.session.send(Speed(self._context.settings.speed if Setting.SPEED in activity.open_settings else 1.0))
@@ -260,7 +268,9 @@ class PlayScreen(Screen):
     def _asked(self, what: str) -> None:
         if what == "stop" or (what == "pause" and self._too_late_to_pause()):
             return
-        if what == "toggle":
+        if self.moments.waiting and not (what == "pause" and self.session.running):
+            self.moments.skip()
+        elif what == "toggle":
             self.toggle()
         elif self.session.board.mode is PlayMode.PAUSED:
             self.session.send(Do.RESUME)
@@ -278,7 +288,9 @@ class PlayScreen(Screen):
     def _send_input(self, team: Team, news: Input) -> None:
         if isinstance(news.action, Press) and self.card.guarded:
             self.card.guard()
-        if not (isinstance(news.action, Press) and self.session.board.mode is PlayMode.PAUSED):
+        if isinstance(news.action, Press) and self.moments.waiting:
+            self.moments.skip()
+        elif not (isinstance(news.action, Press) and self.session.board.mode is PlayMode.PAUSED):
             self.session.send(HandInput(team, news))
 
     def refresh(self) -> None:
@@ -300,19 +312,22 @@ class PlayScreen(Screen):
             elif isinstance(report, Problem):
                 lost = self.session.log and report.fatal
                 self.notice.say(report.text, "Review its log", self._review if lost else None)
+        self.moments.keep_up()
         self.activity.watch(self.session)
         if self.isVisible():
             self.show_state()
             self._draw()
 
     def _draw(self) -> None:
-        scene = self.session.scene()
+        scene = self.moments.present(counts_down=self.activity.celebrates)
         scene = replace(scene, ribbons=[*scene.ribbons, *self.activity.marks(self.session)])
-        self.captions.guide(self.activity.guidance(self.session) if self.card.isHidden() else Guidance())
+        guidance = self.moments.guidance() if self.moments.show else self.activity.guidance(self.session)
+        self.captions.guide(guidance if self.card.isHidden() else Guidance())
+        self.captions.tag_goals(goal_tags(self.session))
         frame = scene.frame
         places = b"".join(part.tobytes() for part in (frame.ball_position, frame.rod_position, frame.rod_angle))
         look = places, scene.held, scene.table, len(scene.ribbons)
-        if self.session.running or look != self._drawn:  # a still table costs no battery
+        if self.session.running or self.moments.show or look != self._drawn:  # a still table costs no battery
             self._drawn = look
             self.view.show_scene(scene)
 
@@ -321,7 +336,10 @@ class PlayScreen(Screen):
         if news.listed:
             self.panel.calls.add(called, self.names)
         if news.cheered and self.isVisible():
-            self._context.shell.sound("goal", 1.0)
+            conceded = self.session.people and called.event.team not in self.session.people
+            self._context.shell.sound("conceded" if conceded else "goal", 1.0)
+            if self.activity.celebrates:
+                self.moments.cheer(called.event)
         if news.title:
             self.banner.announce(news.title, news.detail)
         if called.event.call is Call.FINISH:
@@ -335,28 +353,39 @@ class PlayScreen(Screen):
         left = Team.RED if self.view.viewpoint.push(1, 0)[0] >= 0 else Team.BLUE
         self.strip.show_board(session.board, self.names, left)
         self.panel.remote.show_curtain(session.curtain)
-        state = PlayMode.PLAYING if session.running else session.board.mode
+        state = PlayMode.PLAYING if self._under_way else session.board.mode
         if anew or state != self._shown:
             self._shown = state
-            if session.running:
+            if self._under_way:
                 self.card.drop_guard()
             elif self._person_was_playing:
                 self.card.guard()
-            self._person_was_playing = session.running and bool(session.people)
+            self._person_was_playing = self._under_way and bool(session.people)
             self._route_input()
             self.panel.show_mode(state, session.setup, self.activity.open_settings)
             self._present()
 
+    @property
+    def _under_way(self) -> bool:
+        """The last goal's show belongs to the game."""
+        return self.session.running or self.moments.show is not None
+
+    def _show_progress(self) -> None:
+        try:
+            self.panel.lineup.show_progress()
+        except FuzbaiError as error:
+            self.notice.say(f"Your games are not being rated. {error}")
+
     def _route_input(self) -> None:
         """Keys and mouse belong to the table during a game, and after it until the person has stopped playing."""
-        playing = self.session.running or self.card.guarded
+        playing = self._under_way or self.card.guarded
         self.controls.keyboard.greedy = playing
         self.view.playable = playing and bool(self.session.people)
         self.view.setCursor(Qt.CursorShape.CrossCursor if self.view.playable else Qt.CursorShape.ArrowCursor)
 
     def _present(self) -> None:
         session, context = self.session, self._context
-        found = self.activity.card(session, context.bindings.label("start"))
+        found = None if self._under_way else self.activity.card(session, context.bindings.label("start"))
         if found is None:
             self.card.hide()
             return
@@ -366,7 +395,9 @@ class PlayScreen(Screen):
         offers = [(text, self._action(choice)) for text, choice in found.offers]
         if first and not self._handed:
             offers.append(("New here? Take the 3-minute lesson", self._action(self.lesson())))
-        self.card.present(found.title, found.detail, offers, first and not isinstance(self.activity, Lesson))
+        with_help = first and not isinstance(self.activity, Lesson)
+        self.card.present(found.title, found.detail, offers, with_help, found.debrief)
+        self._show_progress()
         context.shell.save_settings()
 
     def _action(self, choice: Choice | Activity) -> Callable[[], object]:
@@ -377,16 +408,16 @@ class PlayScreen(Screen):
             Choice.RESUME: lambda: self.session.send(Do.RESUME),
             Choice.END: self.end_game,
             Choice.LEAVE_FIXTURE: self._leave_fixture,
-            Choice.HARDER: self._play_harder,
+            Choice.LEVEL: self._play_offered_level,
             Choice.REVIEW: self._review,
             Choice.DRILLS: self._back_to_drills,
             Choice.FIRST_GAME: self._play_first_game,
         }
         return actions[choice]
 
-    def _play_harder(self) -> None:
-        if agent := next_level(self.session):
-            self.panel.lineup.set_player(self.session.people[0].opponent, agent)
+    def _play_offered_level(self) -> None:
+        if isinstance(self.activity, Game) and (level := self.activity.offered_level(self.session)):
+            self.panel.lineup.set_player(self.session.people[0].opponent, level.key)
         self.restart()
 
     def _review(self) -> None:
