@@ -28,13 +28,13 @@ _HOW = {
     "block": "The shot comes from the white ring. Slide into its path with {slide}, and don't kick.",
     "stop": "Hold {stop} as the ball comes. Once it lies still, it is yours until you play it.",
     "move": "Hold {stop}, and keep it down while you slide with {slide}.",
-    "aim": "Tap {stop} to hold the ball. Swing the marker into the goal with {slide}, then press {kick}.",
-    "power": "Tap {stop} to hold the ball. Keep {kick} down to wind up, and let go to shoot.",
-    "pass": "Tap {stop} to hold the ball, then pass along the marker with {pass}.",
+    "aim": "Hold {stop} a moment to take the ball. Swing the marker into the goal with {slide}, then press {kick}.",
+    "power": "Hold {stop} a moment to take the ball. Keep {kick} down to wind up, and let go to shoot.",
+    "pass": "Hold {stop} a moment to take the ball, then pass along the marker with {pass}.",
     "shoot": "Stop the ball with {stop}, aim beside the goalkeeper with {slide}, and wind up with {kick}.",
 }
 _BUTTONS = ("kick", "pass", "stop")
-_MOUSE = {"slide": "the mouse", "kick": "the left button", "pass": "the right button", "stop": "the middle button"}
+_MOUSE = {"slide": "the mouse", "kick": "the left button", "pass": "the right button", "stop": "the right button"}
 
 
 def how_to(step: str, device: Device, bindings: Bindings, end_on: bool = False) -> str:
