@@ -95,7 +95,7 @@ class Follower(Script):
 class Aimer(Follower):
     """Stops the ball, moves it if no lane is open, aims at the widest one, and shoots or passes."""
 
-    def __init__(self, person, table, seed, passes=False):
+    def __init__(self, person, table, seed, passes=True):
         super().__init__(person, table, seed)
         self._passes = passes
         self._plan = None
@@ -111,6 +111,14 @@ class Aimer(Follower):
             self._plan = None
         if self._plan is None:
             self.hold(Grip(point=self.in_the_way(self.table.rods[hand.rod], self._ball), stop=True))
+
+    def in_the_way(self, rod, ball):
+        """While a rival has the ball, on the line from it to the goal."""
+        table = self.table
+        if ball.x < rod.x + rod.reach or ball.vx < -0.3 or rod.role == Role.GOALKEEPER:
+            return super().in_the_way(rod, ball)
+        aim = min(table.middle + table.goal_width / 4, max(table.middle - table.goal_width / 4, ball.y))
+        return aim + (ball.y - aim) * rod.x / ball.x
 
     def _with_ball(self):
         """Yields once a tick, for as long as it goes on."""

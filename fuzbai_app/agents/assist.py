@@ -18,14 +18,15 @@ class Help(NamedTuple):
     kick_snap: float  # m beside the ball, within which a kick lines itself up
     stop_snap: float  # the same for a stop
     early: float  # s by which a kick may be pressed too soon
+    calm: int  # ticks since the last press, without which a kick is not well timed
     aims: bool  # whether a first-time kick goes for the goal
     receives: bool  # whether the next rod stops a pass
     recovery: int  # ticks for which a kick at nothing leaves the feet up
 
 
 HELP = {
-    Assist.MUCH: Help(0.05, 0.08, 0.4, True, True, 30),
-    Assist.SOME: Help(0.035, 0.06, 0.22, False, True, 55),
-    Assist.LITTLE: Help(0.022, 0.035, 0.12, False, True, 55),
-    Assist.NONE: Help(0.0, 0.0, 0.0, False, False, 55),
+    Assist.MUCH: Help(0.05, 0.08, 0.4, 0, True, True, 30),
+    Assist.SOME: Help(0.035, 0.06, 0.22, 30, False, True, 55),
+    Assist.LITTLE: Help(0.022, 0.035, 0.12, 30, False, True, 55),
+    Assist.NONE: Help(0.0, 0.0, 0.0, 0, False, False, 55),
 }

@@ -27,6 +27,7 @@ class Hand:
         self._grip = Grip()
         self._tapped: Grip | None = None
         self._pressed: bool | None = None  # a kick's press, as whether it is soft
+        self._since_press, self._hasty = helped.calm, False
         self._stopping = 0  # ticks left
         self._held: HeldBall | None = None
         self._kick: FirstTimeKick | None = None
@@ -61,7 +62,7 @@ class Hand:
         self._stopping = max(self._stopping, ticks)
 
     def kick(self, soft: bool) -> None:
-        self._pressed = soft
+        self._pressed, self._hasty, self._since_press = soft, self._since_press < self._help.calm, 0
 
     def command(self, drive: Drive, ball: Path | None, recovery: Recovery) -> Command:
         grip = self._grip
@@ -69,6 +70,7 @@ class Hand:
             grip = replace(grip, slide=self._tapped.slide, turn=self._tapped.turn)
         pressed, before = self._pressed, self._ball
         self._tapped, self._pressed, self._ball = None, None, ball
+        self._since_press += 1
         self._stopping = max(self._stopping - 1, int(grip.stop))
         if recovery.share_left:
             return Command(drive.rod.role, self._steering.position(drive, grip), 0.0)
@@ -102,7 +104,7 @@ class Hand:
         if self._held:
             self._held.press(soft)
         else:
-            self._kick, self._met = FirstTimeKick(drive, ball, self._help, soft), False
+            self._kick, self._met = FirstTimeKick(drive, ball, self._help, soft, self._hasty), False
 
     def _play_held(self, held: HeldBall, drive: Drive, ball: Path, grip: Grip, recovery: Recovery) -> Command:
         was_holding, had_moved = held.holding, held.moved

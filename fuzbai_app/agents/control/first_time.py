@@ -26,11 +26,11 @@ def _is_well_timed(drive: Drive, ball: Path, helped: Help) -> bool:
 class FirstTimeKick:
     """Well timed and near the ball, it lines itself up. Otherwise it swings at once, wherever the ball may be."""
 
-    def __init__(self, drive: Drive, ball: Path | None, helped: Help, soft: bool) -> None:
+    def __init__(self, drive: Drive, ball: Path | None, helped: Help, soft: bool, hasty: bool) -> None:
         self.soft, self.over = soft, False
         self._aims, self._share = helped.aims and not soft, _SOFT if soft else _HARD
         self._striker, self._struck = Striker(), False
-        lined_up = ball is not None and _is_well_timed(drive, ball, helped)
+        lined_up = ball is not None and not hasty and _is_well_timed(drive, ball, helped)
         self._waiting = round((helped.early + _SETTING_UP) / TICK) if lined_up else 0
         self._swung = 0
 
