@@ -78,6 +78,8 @@ def length_of(rules: Rules) -> str:
 def briefing(session: Session, detail: str, offers: list[Offer]) -> Prompt:
     if len(session.people) == 1:
         detail = f"You play {session.people[0].label}, and hold the rod marked in yellow.\n{detail}"
+    elif session.people:
+        detail = f"Red holds the striped rod, and blue the yellow one.\n{detail}"
     return Prompt(" against ".join(names(session)), detail, offers)
 
 

@@ -6,7 +6,18 @@ from fuzbai_app.agents.assist import Assist
 from fuzbai_app.agents.ladder import LADDER, RATINGS, RUNGS, Rung
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.controllers.play.activity import Activity
-from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, briefing, last_call, length_of, names, result
+from fuzbai_app.controllers.play.cards import (
+    Choice,
+    Debrief,
+    Offer,
+    Prompt,
+    briefing,
+    last_call,
+    length_of,
+    names,
+    result,
+)
+from fuzbai_app.controllers.play.film import Film
 from fuzbai_app.controllers.play.opponents import record_text
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.match.setup import Seat, Setup
@@ -27,6 +38,7 @@ class Game(Activity):
     def __init__(self, profiles: Profiles) -> None:
         self._profiles = profiles
         self._rating_lines: list[str] = []
+        self._debriefed: tuple[Film, Debrief] | None = None
 
     def setup(self, chosen: Setup) -> Setup:
         return chosen
@@ -44,21 +56,25 @@ class Game(Activity):
         return briefing(session, "\n".join(lines), offers)
 
     def closing_card(self, session: Session, key: str) -> Prompt:
+        if self._debriefed is None or self._debriefed[0] is not session.film:
+            self._debriefed = session.film, self._debrief(session)
+        card = result(session, [(f"Rematch ({key})", Choice.START), *self._level_offers(session)])
+        return card._replace(debrief=self._debriefed[1])
+
+    def _debrief(self, session: Session) -> Debrief:
         # Imported here, so that the window opens without the analysis.
         from fuzbai_app.analysis.match import Analysis
         from fuzbai_app.controllers.play.debrief import debrief
 
-        card = result(session, [(f"Rematch ({key})", Choice.START), *self._level_offers(session)])
         alone = len(session.people) == 1
         team = session.people[0] if alone else last_call(session, Call.FINISH).team or Team.RED
         log = session.film.as_log(session.setup.played_table, [called.event for called in session.calls])
         found = debrief(Analysis(log), team)._replace(sides=(names(session)[team], names(session)[team.opponent]))
-        return card._replace(
-            debrief=found._replace(ratings=self._rating_lines, practise=found.practise if alone else None)
-        )
+        return found._replace(ratings=self._rating_lines, practise=found.practise if alone else None)
 
     def finish(self, session: Session) -> None:
         seats, score = session.setup.seats, session.called_score
+        self._rating_lines = []
         strengths = {team: self._strength(session, team.opponent) for team in session.people}
         for team, strength in strengths.items():
             if strength is None or session.tuned:

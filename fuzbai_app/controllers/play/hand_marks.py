@@ -12,6 +12,7 @@ from fuzbai_app.table.table import Table
 _FLOOR = 0.003  # m, at which marks lie
 _BRACKET = 0.022  # m to each side of a foot
 _POWER = "#ff7a2f"
+_MISSED = "#ffffff"
 _SHADE = "#14181d"
 
 
@@ -44,5 +45,5 @@ def _at_the_feet(hand: HandState, frame: Frame, table: Table) -> list[Ribbon]:
                 ends = [(rod.x - arm, y - side * arm, z), (rod.x + arm, y + side * arm, z)]
             else:
                 ends = [(rod.x + side * 0.032, y + along, _FLOOR) for along in (-_BRACKET, _BRACKET)]
-            marks.append(Ribbon(np.array(ends), _POWER if hand.recovering else MARK, 0.005))
+            marks.append(Ribbon(np.array(ends), _MISSED if hand.recovering else MARK, 0.005))
     return marks

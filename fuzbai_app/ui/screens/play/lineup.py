@@ -35,7 +35,7 @@ _SCHEMES = {
     ),
 }
 _ASSISTS = {
-    Assist.MUCH: ("Much", "A kick lines itself up from far off. Wins count for less"),
+    Assist.MUCH: ("Much", "A kick lines itself up from far off, and aims at the goal. Wins count for less"),
     Assist.SOME: ("Some", "A well-timed kick lines itself up"),
     Assist.LITTLE: ("Little", "Only a near miss is put right. Wins count for more"),
     Assist.NONE: ("None", "The foot goes where you put it. Wins count for most"),

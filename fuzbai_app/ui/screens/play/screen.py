@@ -97,7 +97,7 @@ class PlayScreen(Screen):
         self.panel.lineup.changed.connect(self.new_game)
         self.panel.lineup.tables.refused.connect(self.notice.say)
         self.panel.lineup.speed_changed.connect(lambda share: self.session.send(Speed(share)))
-        self.panel.lineup.speed.sliderReleased.connect(lambda: self.show_state(anew=True))
+        self.panel.lineup.speed_changed.connect(lambda _: self.show_state(anew=True))  # the even game changes
         self.panel.remote.curtain.clicked.connect(self.cross_curtain)
         self.panel.remote.network.clicked.connect(self._open_ports)
         self.panel.remote.host_names.changed.connect(self._allow_hosts)
