@@ -11,7 +11,7 @@ from fuzbai_app.match.attempt import Attempt, Ball
 from fuzbai_app.match.drill_hints import why_no_goal, why_no_pass, why_not_blocked
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.commands import Command
-from fuzbai_app.table.table import Table
+from fuzbai_app.table.table import FUZBAI, Table
 from fuzbai_app.table.teams import Role
 
 SPARRING_PARTNER = "club"
@@ -80,11 +80,13 @@ class Goalkeeping(Drill):
     name = "goalkeeping"
     own = (Role.GOALKEEPER,)
     timed = False
-    _SPEEDS = (1.3, 1.6, 1.9, 2.2, 2.6)  # m/s, by level
+    # By level: the least and the greatest speed in m/s, and the steepest slope. A straight shot can be met by
+    # lining up with its cue, however fast it is.
+    _SHOTS = ((1.0, 3.0, 0.04), (1.4, 3.2, 0.08), (1.8, 3.3, 0.12), (2.1, 3.5, 0.16), (2.4, 3.7, 0.2))
 
     @property
     def aim(self) -> str:
-        return "Keep each shot out, with the goalkeeper alone."
+        return "Keep each shot out, with the goalkeeper alone. Line up with the ring, then follow the ball."
 
     @property
     def seconds(self) -> float:
@@ -92,13 +94,17 @@ class Goalkeeping(Drill):
 
     @property
     def difficulty(self) -> str:
-        return f"Shots of {self._SPEEDS[self.level - 1]:g} m/s" if self.level else "Shots of 1.6 to 4 m/s"
+        if not self.level:
+            return "1.6 to 4 m/s, from anywhere"
+        slowest, fastest, slope = self._SHOTS[self.level - 1]
+        return f"{slowest:g} to {fastest:g} m/s, up to {math.degrees(math.atan(slope)):.0f}° aslant"
 
     def serve(self, table: Table, random: np.random.Generator) -> Ball:
         if self.level:
-            return shot_beside_keeper(table, random, self._SPEEDS[self.level - 1])
-        x, y, aim, speed = random.uniform((0.45, 0.2, -0.375, 1.6), (0.7, 0.8, 0.375, 4.0)).tolist()
-        x, y, aim = x * table.length, y * table.width, table.middle + aim * table.goal_width
+            return shot_beside_keeper(table, random, *self._SHOTS[self.level - 1])
+        x, y, aim, speed = random.uniform((0.55, 0.15, -0.375, 1.6), (0.85, 0.55, 0.375, 4.0)).tolist()
+        x, y = x * table.length / FUZBAI.length, y * table.width / FUZBAI.width
+        aim = table.middle + aim * table.goal_width
         way = math.hypot(x, aim - y)
         return Ball(x, y, -speed * x / way, speed * (aim - y) / way)
 
@@ -112,24 +118,26 @@ class Goalkeeping(Drill):
         return why_not_blocked(attempt, attempt.table.own_rods[0])
 
 
-def shot_beside_keeper(table: Table, random: np.random.Generator, speed: float) -> Ball:
+def shot_beside_keeper(
+    table: Table, random: np.random.Generator, slowest: float, fastest: float, steepest: float
+) -> Ball:
     """On target, but never at a goalkeeper who stays in the middle."""
-    x, off, slope = random.uniform((0.55, 0.2, -0.17), (0.7, 0.31, 0.17)).tolist()
+    x, off, slope, speed = random.uniform((0.55, 0.2, -steepest, slowest), (0.7, 0.31, steepest, fastest)).tolist()
     x, crossing = x * table.length, table.middle + float(random.choice((-1, 1))) * off * table.goal_width
     vx = -speed / math.hypot(1.0, slope)
     return Ball(x, crossing + slope * (x - table.own_rods[0].x), vx, slope * vx)
 
 
 def rolling_at(table: Table, role: Role, random: np.random.Generator) -> Ball:
-    ahead, y, vx, vy = random.uniform((-0.015, 0.2, -0.02, -0.15), (0.03, 0.8, 0.02, 0.15)).tolist()
-    return Ball(table.own_rods[role - 1].x + ahead, y * table.width, vx, vy)
+    ahead, y, vx, vy = random.uniform((-0.015, 0.15, -0.02, -0.15), (0.03, 0.55, 0.02, 0.15)).tolist()
+    return Ball(table.own_rods[role - 1].x + ahead, y * table.width / FUZBAI.width, vx, vy)
 
 
 class Shooting(Drill):
     name = "shooting"
     own = (Role.ATTACK,)
     # By level: the share of their speed at which the defenders slide, and whether the defence joins the goalkeeper.
-    _DEFENDERS = ((0.02, False), (0.1, False), (0.02, True), (0.1, True), (0.7, True))
+    _DEFENDERS = ((0.02, False), (0.1, False), (0.02, True), (0.05, True), (0.7, True))
 
     @property
     def aim(self) -> str:
@@ -168,7 +176,7 @@ class Shooting(Drill):
 class Passing(Drill):
     name = "passing"
     own = (Role.MIDFIELD, Role.ATTACK)
-    _SLIDING = (0.01, 0.03, 0.06, 0.15, 0.7)  # the share of its speed at which their midfield slides, by level
+    _SLIDING = (0.01, 0.04, 0.07, 0.1, 0.7)  # the share of its speed at which their midfield slides, by level
 
     @property
     def aim(self) -> str:

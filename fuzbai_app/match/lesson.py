@@ -91,7 +91,7 @@ class Block(Step, Goalkeeping):
         return 3.0
 
     def serve(self, table: Table, random: np.random.Generator) -> Ball:
-        return shot_beside_keeper(table, random, 0.7)
+        return shot_beside_keeper(table, random, slowest=0.7, fastest=0.8, steepest=0.04)
 
 
 class Stop(_AtTheAttack):
@@ -99,7 +99,7 @@ class Stop(_AtTheAttack):
     aim = "Stop the ball and hold it."
 
     def serve(self, table: Table, random: np.random.Generator) -> Ball:
-        return Ball(table.own_rods[-1].x + 0.32, table.middle, -0.4)
+        return Ball(table.own_rods[-1].x + 0.32, table.middle, -0.5)
 
     def done(self, attempt: Attempt) -> bool:
         return min(attempt.at_rest, attempt.at_attack) > 0.5

@@ -24,6 +24,7 @@ from fuzbai_app.table.frames import TICK
 from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 
+_CUE_COLOUR = "#ffc53d"
 _VERDICT = 0.9  # s for which an attempt's outcome shows
 _CLEAR = 0.6  # s before the ball comes, in which no word covers the table
 
@@ -99,7 +100,7 @@ class Coached(Activity):
             return ()
         table = session.setup.played_table
         ball = served_ball(self.training.drill, table, session.setup.seed, serves(session))
-        return [self.ring_at(table, ball.x, ball.y, table.ball_radius + 0.04 * self._until_serve(session), "#ffffff")]
+        return [self.ring_at(table, ball.x, ball.y, table.ball_radius + 0.04 * self._until_serve(session), _CUE_COLOUR)]
 
     def ring_at(self, table: Table, x: float, y: float, radius: float, colour: str) -> Ribbon:
         """At a place in the trainee's view."""

@@ -74,7 +74,8 @@ class DrillRound(Coached):
         drill = self.training.drill
         best = self._scores.best(drill, session.setup.table)
         record = "" if best is None else f" Your best on this table is {best}."
-        detail = f"{drill.aim}\n{drill.difficulty}. {self.training.attempts} attempts.{record}"
+        aim = drill.aim.replace(". ", ".\n")
+        detail = f"{aim}\n{drill.difficulty}. {self.training.attempts} attempts.{record}"
         return Prompt(drill.title, detail, [start, _LEAVE])
 
     def closing_card(self, session: Session, key: str) -> Prompt:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fuzbai_app.agents.assist import DEFAULT_ASSIST
 from fuzbai_app.agents.person import Scheme
 from fuzbai_app.controllers.bindings import Bindings
-from fuzbai_app.controllers.play.activity import Activity, Guidance
+from fuzbai_app.controllers.play.activity import Activity, Guidance, Setting
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
 from fuzbai_app.controllers.play.coached import Coached, trainee_team
 from fuzbai_app.controllers.play.lesson_words import TITLES, Device, how_to
@@ -22,7 +22,7 @@ from fuzbai_app.table.params import Params
 from fuzbai_app.table.table import FUZBAI
 
 _TRIES = 4  # after which a card offers to skip the step
-_TARGET_COLOUR = "#ffc53d"
+_TARGET_COLOUR = "#d78cff"
 _LEAVE = "Leave the lesson", Choice.END
 
 
@@ -36,6 +36,8 @@ class Lesson(Coached):
     has_gamepad: Callable[[], bool]
     number: int = 0
     chosen_device: Device | None = None
+
+    open_settings = Setting(0)
 
     @property
     def step(self) -> Step:

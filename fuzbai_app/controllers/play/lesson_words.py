@@ -25,16 +25,16 @@ TITLES = {
 _HOW = {
     "slide": "You hold the rod marked in yellow. Slide it with {slide}.",
     "kick": "Press {kick}. A kick at nothing leaves your feet up for a moment, so wait for the ball.",
-    "block": "The shot comes from the white ring. Slide into its path with {slide}, and don't kick.",
+    "block": "Slide level with the ring using {slide}, and don't kick.",
     "stop": "Hold {stop} as the ball comes. Once it lies still, it is yours until you play it.",
     "move": "Hold {stop}, and keep it down while you slide with {slide}.",
     "aim": "Hold {stop} a moment to take the ball. Swing the marker into the goal with {slide}, then press {kick}.",
     "power": "Hold {stop} a moment to take the ball. Keep {kick} down to wind up, and let go to shoot.",
-    "pass": "Hold {stop} a moment to take the ball, then pass along the marker with {pass}.",
-    "shoot": "Stop the ball with {stop}, aim beside the goalkeeper with {slide}, and wind up with {kick}.",
+    "pass": "Hold {stop} a moment to take the ball. Then pass along the marker with {pass}.",
+    "shoot": "Stop the ball with {stop}. Aim beside the goalkeeper with {slide}, and wind up with {kick}.",
 }
 _BUTTONS = ("kick", "pass", "stop")
-_MOUSE = {"slide": "the mouse", "kick": "the left button", "pass": "the right button", "stop": "the right button"}
+_MOUSE = {"slide": "the mouse", "kick": "the left button", "pass": "a short right-click", "stop": "the right button"}
 
 
 def how_to(step: str, device: Device, bindings: Bindings, end_on: bool = False) -> str:

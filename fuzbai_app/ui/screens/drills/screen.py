@@ -31,7 +31,8 @@ class DrillsScreen(Screen):
         self.lesson = button("", lambda: shell.take_lesson(self._next_step()), primary=True)
         self.steps = [button("", partial(shell.take_lesson, n), step.aim) for n, step in enumerate(STEPS)]
         self.cards = {name: DrillCard(name, shell.play_drill) for name in DRILLS}
-        self.rounds = QTreeWidget(rootIsDecorated=False)
+        self.rounds = QTreeWidget()
+        self.rounds.setRootIsDecorated(False)
         self.rounds.setHeaderLabels(["Latest rounds", "Drill", "Result", ""])
         self.rounds.setFixedHeight(112)
         for number, width in enumerate((150, 300, 200)):
