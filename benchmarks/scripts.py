@@ -14,6 +14,7 @@ from fuzbai_app.table.teams import Role
 LATE = 20  # ticks
 ERROR = 0.010  # m, the standard deviation of where the ball seems to be and of where an aim points
 _QUICKEST = 15  # ticks from one press to the next
+_ROOM = 0.004  # m to either side of the ball, for which the aimer takes a lane
 
 
 class Script:
@@ -124,17 +125,21 @@ class Aimer(Follower):
         """Yields once a tick, for as long as it goes on."""
         table, rod = self.table, self.table.rods[self._hand.rod]
         passes = self._passes and rod.role == Role.MIDFIELD
-        yield from self._wait(Grip(point=self._ball.y), 25)
         for tries_left in (2, 1, 0):
+            for _ in range(60):
+                if math.hypot(self._ball.vx, self._ball.vy) > 0.05:
+                    yield from self._wait(Grip(point=table.middle), 1)
             if not self._hand.holding:
                 return
             room, aim = self._widest_lane(rod, passes)
-            if room > 0.004 or not tries_left or rod.role == Role.GOALKEEPER:
+            if room > _ROOM or not tries_left or rod.role == Role.GOALKEEPER:
                 break
             way = math.copysign(self.random.uniform(0.05, 0.1), table.middle - self._ball.y)
-            to = self._ball.y + (way if rod.role != Role.ATTACK else way + (table.middle - self._ball.y) / 2)
+            to = self._ball.y + way
+            if rod.role == Role.ATTACK:  # from beside a post, the defenders leave more of the goal open
+                to = table.middle - math.copysign(table.goal_width * self.random.uniform(0.4, 0.8), way)
             yield from self._wait(Grip(point=self._ball.y, stop=True), 5)
-            yield from self._wait(Grip(point=to, stop=True), 85)
+            yield from self._wait(Grip(point=to, stop=True), 60)
         aim += self.random.gauss(0, ERROR)
         if passes:
             yield from self._wait(Grip(point=aim), 20)

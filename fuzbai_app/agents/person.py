@@ -21,9 +21,9 @@ from fuzbai_app.table.params import Drives
 from fuzbai_app.table.table import FUZBAI, Table
 
 # The rods that a person isn't holding are no better than a club agent's, or there would be little left to do.
-_GUARD_REACTION = 10  # ticks
+_GUARD_REACTION = 7  # ticks
 _GUARD_SPEED = 0.25
-_GUARD_COVER = 0.02
+_GUARD_COVER = 0.045
 _PASS_TAKES, _PASS_LOCK = 90, 30  # ticks for which a pass is awaited, and for which its rod stays in hand
 
 

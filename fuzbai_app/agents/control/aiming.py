@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from fuzbai_app.agents.path import Path
+from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.rod import Rod
 
 STEEPEST = 0.45
@@ -16,7 +17,7 @@ _STRAIGHT = 0.004
 _CARRIED = 0.65  # what a kicked ball keeps of its speed along the rod
 
 
-def _slopes(ahead: float) -> "np.typing.NDArray[np.float64]":
+def _slopes(ahead: float) -> Floats:
     front = min(1.0, max(0.0, (ahead - _BEHIND) / (_AHEAD - _BEHIND)))
     return _SLOPES_BEHIND + front * (_SLOPES_AHEAD - _SLOPES_BEHIND)
 
@@ -37,7 +38,10 @@ def possible_slope(slope: float, rod: Rod, ball: Path) -> float:
     offset = rod.beside(rod.position_for(ball.y - wanted, 0.5), ball.y)
     if abs(offset - wanted) < 1e-6:
         return slope
-    return math.copysign(float(np.interp(abs(offset), _OFFSETS, _slopes(ahead))), offset)
+    nearest = rod.beside(rod.position_for(ball.y, 0.5), ball.y)
+    offsets = (offset, nearest) if abs(offset) < _OFFSETS[-1] else (nearest,)
+    slopes = (math.copysign(float(np.interp(abs(o), _OFFSETS, _slopes(ahead))), o) for o in offsets)
+    return min(slopes, key=lambda possible: abs(possible - slope))
 
 
 def marker(ball: Path, slope: float) -> tuple[tuple[float, float], ...]:

@@ -19,6 +19,7 @@ _THROUGH = -0.95
 _SETTLED = 0.16  # m/s
 _CLEAN = -0.028, 0.058  # m ahead of the rod
 _FURTHEST = 0.056  # m from the rod, beyond which no foot brings the ball back
+_CONTACT = 0.002  # s from the first touch to the middle of the blow
 _PATIENCE = 50  # ticks that a kick waits for the foot to be just right
 
 
@@ -55,7 +56,7 @@ class Carrier:
         self._waited += 1
         self.holder.goal = None
         bearing = ball.table.bearing(ball.x - rod.x)
-        seconds = sliding.swing_time(turn, turn.place - bearing - 0.3, share)
+        seconds = sliding.swing_time(turn, turn.place - bearing - 0.3, share) + _CONTACT
         ahead = ball.x - rod.x + ball.vx * seconds
         late = self._waited > _PATIENCE
         if not (_CLEAN[0] < ahead < _CLEAN[1] or self._waited > 2 * _PATIENCE):
