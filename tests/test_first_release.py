@@ -44,8 +44,7 @@ def test_a_log_opens_with_every_value(path):
     with h5py.File(path) as file:
         assert "table" not in file.attrs
         for field in fields(log.header):
-            if field.name != "table":
-                assert getattr(log.header, field.name) == file.attrs[field.name]
+            assert getattr(log.header, field.name) == file.attrs.get(field.name, field.default)
         for group in {"frames", "cameras", "commands"} & set(file):
             for name, dataset in file[group].items():
                 if len(dataset):

@@ -12,6 +12,7 @@ from fuzbai_app.controllers.play.game import Game
 from fuzbai_app.controllers.scene import Scene
 from fuzbai_app.match.situation import Situation
 from fuzbai_app.referee.rules import PlayMode, Rules
+from fuzbai_app.rest.ports import Ports
 from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.ui.widgets.basic import choose
 from tests.support import frame
@@ -101,6 +102,14 @@ def test_a_first_game_is_against_the_first_level_and_its_length_is_remembered(op
     goals.activated.emit(goals.currentIndex())
     window.close()
     assert open_window(keeps_length=True).play.session.setup.rules == Rules(goals=3)
+
+
+def test_a_remote_opponent_leaves_the_window_its_size(qtbot, open_window):
+    window = open_window(ports=Ports(0, 0, 0))
+    size = window.size()
+    window.play.panel.lineup.set_player(Team.RED, "remote")
+    qtbot.wait(200)
+    assert window.size() == size
 
 
 @pytest.mark.parametrize("angle", [0.0, 1.2])

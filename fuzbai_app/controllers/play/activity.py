@@ -67,7 +67,11 @@ class Activity(ABC):
             case PlayMode.WAITING:
                 return self.opening_card(session, (f"Start ({key})", Choice.START))
             case PlayMode.PAUSED:
-                offers = [(f"Resume ({key})", Choice.RESUME), ("Restart", Choice.START), ("End game", Choice.END)]
+                offers: list[Offer] = [
+                    (f"Resume ({key})", Choice.RESUME),
+                    ("Restart", Choice.START),
+                    ("End game", Choice.END),
+                ]
                 return Prompt("Paused", last_call(session, Call.PAUSE).reason, offers)
             case PlayMode.FINISHED:
                 return self.closing_card(session, key)

@@ -65,7 +65,10 @@ class Panel(QFrame):
         self.restart.setEnabled(under_way)
         self.end.setEnabled(under_way)
         own_ports = Setting.PLAYERS in offered
-        self.remote.show_seats([own_ports and seat.player == REMOTE for seat in setup.seats], under_way)
+        remotes = [own_ports and seat.player == REMOTE for seat in setup.seats]
+        if any(remotes):
+            self.legend.hide()  # first, since both at once would make the window grow
+        self.remote.show_seats(remotes, under_way)
         self.legend.setVisible(self.remote.isHidden() and any(seat.player == HUMAN for seat in setup.seats))
         self.legend.refresh(key_titles(setup))
 
