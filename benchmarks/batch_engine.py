@@ -22,7 +22,7 @@ TABLES, SECONDS, ROUNDS = 4096, 4, 5
 
 
 def busy_tables(threads):
-    """Times real time, and megabytes. Each rod gets a new target 10 times a second, and each ball is thrown every 2 s."""
+    """Times real time, and megabytes. Each rod gets 10 new targets a second, and each ball a throw every 2 s."""
     random = np.random.default_rng(0)
     targets = [random.uniform((0, -1.5, 1, 1), (1, 1.5, 1, 1), (TABLES, 4, 4)) for _ in range(8)]
     throw = random.uniform((0.1, 0.1, -2, -1), (1.1, 0.6, 2, 1), (TABLES, 4)).T

@@ -20,7 +20,7 @@ from fuzbai_app.match.win_rate import rate_text, summary_of_first
 from fuzbai_app.referee.rules import Rules
 
 STEPS = [(upper.key, lower.key) for lower, upper in pairwise(LADDER)]
-OLDER = [("level1", "rookie"), ("club", "level2"), ("blitz", "level5"), ("pro", "level7")]
+OLDER = [("level1", "rookie"), ("club", "level4"), ("blitz", "level6")]
 
 
 def in_batch(red, blue, count=200, seed=0):

@@ -52,9 +52,8 @@ def checked(name: str, *also: str) -> str:
         if is_learned_file(name):
             learned_by_name(path)  # a bad file is refused now, and not in the middle of a competition
         return path
-    raise FuzbaiError(
-        _ELSEWHERE.get(spelt) or f"Unknown agent {name!r}. Choose {', '.join(known)} or a .py or .npz file."
-    )
+    listed = ", ".join([*(one for one in known if one not in RUNGS), f"level1 to level{len(RUNGS)}"])
+    raise FuzbaiError(_ELSEWHERE.get(spelt) or f"Unknown agent {name!r}. Choose {listed} or a .py or .npz file.")
 
 
 def shown(name: str) -> str:

@@ -8,19 +8,20 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzbai_app.agents.learned.tactic import BALL_PERIOD, LearnedTactic
-from fuzbai_app.agents.roster import CHAMPION, is_learned_file, learned_by_name, make_agent
-from fuzbai_app.agents.skilled import SkilledPlayer, Tactic
+from fuzbai_app.agents.learned.player import LearnedPlayer
+from fuzbai_app.agents.learned.tactic import BALL_PERIOD
+from fuzbai_app.agents.roster import make_agent
+from fuzbai_app.agents.skilled import SkilledPlayer
 from fuzbai_app.learning import batch_kernels
 from fuzbai_app.learning.batch_games import BatchGames, BatchSeats
 from fuzbai_app.learning.batch_log import BatchLog
 from fuzbai_app.learning.batch_referee import NOTHING, BatchReferee
+from fuzbai_app.learning.batch_roster import seat_everywhere
 from fuzbai_app.learning.learned_seats import LearnedSeats
 from fuzbai_app.learning.options import Randomiser, Ranges
 from fuzbai_app.learning.policy import READY, targets_of
 from fuzbai_app.match.setup import Setup
 from fuzbai_app.sim.batch import kernels
-from fuzbai_app.sim.batch.records import packed_each
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.teams import Team
 
@@ -35,9 +36,8 @@ class BatchEpisodes:
     ) -> None:
         self._setup, self._randomiser = setup, Randomiser(setup.params, randomise)
         self.learners = [Team.RED] if opponent else list(Team)
-        is_learned = opponent is not None and (opponent == CHAMPION or is_learned_file(opponent))
-        self._learned = learned_by_name(opponent) if opponent and is_learned else None
-        self._scripted = make_agent(opponent) if opponent and not is_learned else None
+        player = make_agent(opponent) if opponent else None
+        self._player = player if isinstance(player, SkilledPlayer) else None  # idle has no tactic
         referee = BatchReferee(setup.rules, setup.task.serve_wait)
         self.games = BatchGames(count, referee, setup.params, 0, setup.table, threads)
         self.sim, self.referees = self.games.sim, self.games.referees
@@ -55,17 +55,8 @@ class BatchEpisodes:
         self.games.close()
 
     def seat_rivals(self, seed: int) -> None:
-        if learned := self._learned:
-            self._rivals = LearnedSeats(self.games, Team.BLUE, learned.weights, learned.params.drives, seed)
-            self._ticks = 0
-        elif isinstance(self._scripted, SkilledPlayer) and not self._rivals:
-            self._rivals = BatchSeats(self.games, Team.BLUE, self._tactic)
-
-    def _tactic(self, seed: int) -> Tactic:
-        if self._learned:
-            return LearnedTactic(self.sim.table, self._learned.params.drives)
-        assert isinstance(self._scripted, SkilledPlayer)
-        return self._scripted.make(self.sim.table, seed)
+        if self._player and (isinstance(self._player, LearnedPlayer) or not self._rivals):
+            self._rivals, self._ticks = seat_everywhere(self.games, Team.BLUE, self._player, seed), 0
 
     def begin(self, tables: Tables, randoms: Sequence[np.random.Generator], record: Path | None = None) -> None:
         """New games at these tables, in rising order, up to the first serve. `randoms` has one for every table."""
@@ -77,8 +68,8 @@ class BatchEpisodes:
         self.sim.twins["key"][tables], self.referees["chance"]["key"][tables] = cameras, serves
         if self._randomiser.ranges:
             self.sim.set_params(params, tables)
-        if self._rivals:
-            self._rivals.tactics[tables] = packed_each(lambda n: self._tactic(int(tactics[n])), len(tables))
+        if self._rivals and (player := self._player):
+            self._rivals.reseat(tables, lambda n: player.make(self.sim.table, int(tactics[n])))
         if tables[0] == 0:
             self._close_log()
             if folder := record or self._setup.record:
@@ -124,7 +115,7 @@ class BatchEpisodes:
             return
         twins, referees, rivals = self.sim.twins[tables], self.referees[tables], copy.copy(self._rivals)
         if rivals:
-            rivals.twins, rivals.tactics = twins, rivals.tactics[tables]
+            rivals.twins, rivals.tactics, rivals.senses = twins, rivals.tactics[tables], rivals.senses[tables]
         if isinstance(rivals, LearnedSeats):
             rivals.questions = rivals.questions[tables]
         ready = np.repeat(targets_of([READY], 1), len(tables), axis=0)
@@ -145,7 +136,7 @@ class BatchEpisodes:
         if isinstance(rivals, LearnedSeats):  # its networks answer all tables on the same ticks
             rivals.tactics["ticks"] += (self._ticks - rivals.tactics["ticks"]) % BALL_PERIOD
         if rivals and self._rivals:
-            self._rivals.tactics[tables] = rivals.tactics
+            self._rivals.tactics[tables], self._rivals.senses[tables] = rivals.tactics, rivals.senses
 
     def _close_log(self, reason: str = "") -> None:
         log, self._log = self._log, None

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzbai_app.agents.skilled import Tactic
 from fuzbai_app.agents.weakness import Senses, Weakness
 from fuzbai_app.learning import batch_kernels
 from fuzbai_app.learning.batch_referee import BatchReferee
 from fuzbai_app.sim.batch.chance import keys
-from fuzbai_app.sim.batch.records import packed, packed_each
+from fuzbai_app.sim.batch.records import Records, packed, packed_each
 from fuzbai_app.sim.batch.simulator import BatchSimulator
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.rows import SEEN_SIZE
@@ -54,16 +55,24 @@ class BatchSeats:
         weakness: Weakness | None = None,
     ) -> None:
         self.twins, self.cabinets, self.team = games.sim.twins[tables], games.sim.cabinets, int(team)
-        senses = Senses(weakness or Weakness(), 0)
+        self._senses = Senses(weakness or Weakness(), 0)
+        self.senses = packed(self._senses, len(self.twins))
+        self.senses["_random"]["key"] = self.twins["key"] // 2 + team
+        self.tactics = self._packed(make, len(self.twins))
+        self.rows = np.empty((2, SEEN_SIZE))
 
-        def seated(index: int) -> Tactic:
+    def _packed(self, make: Callable[[int], Tactic], count: int) -> Records:
+        def slowed(index: int) -> Tactic:
             tactic = make(index)
-            senses.slow_down(tactic.estimator)
+            self._senses.slow_down(tactic.estimator)
             return tactic
 
-        self.tactics, self.senses = packed_each(seated, len(self.twins)), packed(senses, len(self.twins))
-        self.senses["_random"]["key"] = self.twins["key"] // 2 + team
-        self.rows = np.empty((2, SEEN_SIZE))
+        return packed_each(slowed, count)
+
+    def reseat(self, tables: NDArray[np.intp], make: Callable[[int], Tactic]) -> None:
+        """For a new game at these tables."""
+        self.tactics[tables], self.senses[tables] = self._packed(make, len(tables)), packed(self._senses)
+        self.senses["_random"]["key"][tables] = self.twins["key"][tables] // 2 + self.team
 
     def act(self) -> None:
         """Call once before each tick."""

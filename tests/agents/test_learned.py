@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -96,7 +97,7 @@ def test_a_saved_agent_comes_back_whole(tmp_path):
 def test_the_levels_rise_and_neighbours_play_in_different_ways():
     assert [rung.key for rung in LADDER] == [f"level{number}" for number in range(1, 11)]
     assert [rung.rating for rung in LADDER] == sorted({rung.rating for rung in LADDER})
-    assert all(lower.play != upper.play for lower, upper in zip(LADDER, LADDER[1:], strict=False))
+    assert all(lower.play != upper.play for lower, upper in pairwise(LADDER))
     for rung in LADDER:
         assert play_game(Setup((Seat(rung.key), Seat("idle")), Rules(seconds=400, goals=1))).duration < 400
 

@@ -85,7 +85,7 @@ def test_a_mask_resets_only_its_tables():
     assert info["played"] == pytest.approx([0.02, 0])
 
 
-@pytest.mark.parametrize("opponent", ["blitz", "pro", "champion", RESOURCES / "agents" / "champion.npz"])
+@pytest.mark.parametrize("opponent", ["blitz", "pro", "level7", "champion", RESOURCES / "agents" / "champion.npz"])
 def test_opponents_score_on_lifted_rods_and_waits_for_a_serve_are_skipped(opponent):
     with batch(16, opponent=opponent, goals=2) as tables:
         tables.reset(seed=0)

@@ -18,8 +18,14 @@ from fuzbai_app.sim.batch.records import CLASSES, MARK
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 # Compiled code allocates nothing, so it needs no reference counts. Division by zero gives NaN, as in NumPy.
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_SHORT = 25  # lines; such a function is copied into its callers, which makes the engine a tenth faster
 _record_types: dict[type, Any] = {}
 _allowed: set[ModuleType] = set()
+
+
+def _options(function: Any) -> dict[str, Any]:
+    lines = {line for _, _, line in function.__code__.co_lines()}
+    return _OPTIONS | {"forceinline": len(lines) <= _SHORT}
 
 
 def _allow_method(kind: Any, name: str, method: Any) -> None:
@@ -27,7 +33,7 @@ def _allow_method(kind: Any, name: str, method: Any) -> None:
     def typed_for(*_: Any, **__: Any) -> Any:
         return method
 
-    extending.overload_method(kind, name, strict=False, jit_options=_OPTIONS)(typed_for)
+    extending.overload_method(kind, name, strict=False, jit_options=_options(method))(typed_for)
 
 
 def _allow_class(cls: type) -> None:
@@ -47,7 +53,7 @@ def _allow(module: ModuleType) -> None:
     for value in vars(module).values():
         if getattr(value, "__module__", None) == module.__name__:
             if inspect.isfunction(value):
-                extending.register_jitable(**_OPTIONS)(value)
+                extending.register_jitable(**_options(value))(value)
             elif inspect.isclass(value):
                 _allow_class(value)
 

@@ -15,6 +15,7 @@ _UNITS = 40
 _UNIT = TICK / _UNITS
 _LONGEST_WAY = 0.012  # m in a step; a ball must not get its centre into a foot or a wall
 _RAMP_WAY = 0.0012  # m in a step, for a slow ball on a ramp or at a wall
+_POCKET_WAY = 0.005  # for one that has dropped into a goal
 _LONGEST_STEP = 20  # units
 _QUICKENING = 0.1  # m/s that gravity or the floor may add within a tick
 
@@ -51,7 +52,10 @@ def _stretch(cabinet: Cabinet, twin: Twin, now: int) -> int:
     free, touching = left * _UNIT, False
     if cabinet.has_rods:
         nearest = table.nearest_rod(ball.x).index
+        near = table.figure.foot_bottom + table.ball_radius + (speed + _QUICKENING) * free
         for index in range(max(0, nearest - 1), min(ROD_COUNT, nearest + 2)):
+            if abs(ball.x - twin.drives[index].rod.x) > near:
+                continue
             seconds = _time_to_figure(cabinet, twin, index, now, speed, rolls)
             if seconds < 0.0:
                 hold_rod(twin, index)
@@ -71,7 +75,8 @@ def _stretch(cabinet: Cabinet, twin: Twin, now: int) -> int:
         twin.settings.rolling.roll(ball, units * _UNIT)
     else:
         spin = 0.3 * table.ball_radius * length(ball.wx, ball.wy, ball.wz)
-        units = min(units, _LONGEST_STEP, max(1, int(_RAMP_WAY / ((max(speed, spin) + 0.01) * step * _UNIT))) * step)
+        way = _RAMP_WAY if ball.z > 0 else _POCKET_WAY
+        units = min(units, _LONGEST_STEP, max(1, int(way / ((max(speed, spin) + 0.01) * step * _UNIT))) * step)
         step_alone(cabinet, twin, units * _UNIT)
     return units
 
