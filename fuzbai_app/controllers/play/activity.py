@@ -48,6 +48,7 @@ class Guidance(NamedTuple):
 
 class Activity(ABC):
     open_settings = ~Setting(0)  # the rest it decides itself
+    again = "Rematch"  # on the main button, once it is finished
     repeatable = True  # whether it may be played again once it is finished
     celebrates = False  # with a countdown before each serve, and a show and a replay after each goal
 

@@ -55,6 +55,7 @@ class DrillScores:
 
 class DrillRound(Coached):
     open_settings = Setting.SPEED | Setting.PARAMETERS
+    again = "Try again"
 
     def __init__(self, drill: Drill, scores: DrillScores, attempts: int = ATTEMPTS) -> None:
         self.settings, self._scores = scores.settings, scores
@@ -86,9 +87,9 @@ class DrillRound(Coached):
             harder = drill_named(drill.name, drill.level + 1)
             offers.append((f"Level {harder.level}", DrillRound(harder, self._scores)))
         elif drill.level in LEVELS[:-1]:
-            lines.append(f"{PASS_MARK} passes this level.")
+            lines.append(f"You need {PASS_MARK} to pass this level.")
         if miss := self.miss(session):
-            lines.append(miss.replace(". ", ".\n"))
+            lines.append("\nThe last attempt: " + miss.replace(". ", ".\n"))
         if session.log:
             offers.append(("Review", Choice.REVIEW))
         return Prompt(f"{score} of {self.training.attempts}", "\n".join(lines), [*offers, _LEAVE])

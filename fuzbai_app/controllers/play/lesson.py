@@ -38,6 +38,7 @@ class Lesson(Coached):
     chosen_device: Device | None = None
 
     open_settings = Setting(0)
+    again = "Go on"
 
     @property
     def step(self) -> Step:

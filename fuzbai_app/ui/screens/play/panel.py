@@ -17,7 +17,7 @@ from fuzbai_app.ui.viewport.widget import TableView
 from fuzbai_app.ui.widgets.basic import button, column, label, row
 from fuzbai_app.ui.widgets.call_list import CallList
 
-_MAIN = {PlayMode.WAITING: "Start", PlayMode.PAUSED: "Resume", PlayMode.FINISHED: "Rematch"}
+_MAIN = {PlayMode.WAITING: "Start", PlayMode.PAUSED: "Resume"}
 
 
 class Panel(QFrame):
@@ -57,9 +57,9 @@ class Panel(QFrame):
     def show_tuning(self, name: str) -> None:
         self.parameters.setText(f"Parameters: {name[:22]}".replace("&", "&&"))
 
-    def show_mode(self, mode: PlayMode, setup: Setup, offered: Setting) -> None:
+    def show_mode(self, mode: PlayMode, setup: Setup, offered: Setting, again: str) -> None:
         under_way = mode not in (PlayMode.WAITING, PlayMode.FINISHED)
-        self.main.setText(_MAIN.get(mode, "Pause"))
+        self.main.setText(again if mode is PlayMode.FINISHED else _MAIN.get(mode, "Pause"))
         self.lineup.offer(offered, locked=under_way)
         self.parameters.setVisible(Setting.PARAMETERS in offered)
         self.restart.setEnabled(under_way)

@@ -362,7 +362,7 @@ class PlayScreen(Screen):
                 self.card.guard()
             self._person_was_playing = self._under_way and bool(session.people)
             self._route_input()
-            self.panel.show_mode(state, session.setup, self.activity.open_settings)
+            self.panel.show_mode(state, session.setup, self.activity.open_settings, self.activity.again)
             self._present()
 
     @property
