@@ -124,7 +124,7 @@ class Aimer(Follower):
     def _with_ball(self):
         """Yields once a tick, for as long as it goes on."""
         table, rod = self.table, self.table.rods[self._hand.rod]
-        passes = self._passes and rod.role == Role.MIDFIELD
+        passes = self._passes and rod.role in (Role.DEFENCE, Role.MIDFIELD)
         for tries_left in (2, 1, 0):
             for _ in range(60):
                 if math.hypot(self._ball.vx, self._ball.vy) > 0.05:

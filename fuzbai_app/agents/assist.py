@@ -22,6 +22,7 @@ class Help(NamedTuple):
     aims: bool  # whether a first-time kick goes for the goal
     receives: bool  # whether the next rod stops a pass
     recovery: int  # ticks for which a kick at nothing leaves the feet up
+    holds: bool = True  # whether a stopped ball is kept by small touches
 
 
 HELP = {

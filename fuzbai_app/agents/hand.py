@@ -6,7 +6,7 @@ from fuzbai_app.agents.assist import Help
 from fuzbai_app.agents.control import aiming, carrying
 from fuzbai_app.agents.control.first_time import FirstTimeKick
 from fuzbai_app.agents.control.held_ball import HeldBall
-from fuzbai_app.agents.control.receiving import receive
+from fuzbai_app.agents.control.receiving import is_arriving, receive
 from fuzbai_app.agents.control.recovery import Recovery
 from fuzbai_app.agents.control.steering import Grip, Steering
 from fuzbai_app.agents.hand_state import Deeds, HandState
@@ -33,10 +33,11 @@ class Hand:
         self._kick: FirstTimeKick | None = None
         self._met = False  # whether the kick under way has met the ball
         self._ball: Path | None = None
+        self._receiving = False  # the ball that it waits for is about to arrive
 
     @property
     def busy(self) -> bool:
-        return self._kick is not None or self._held is not None or self._pressed is not None
+        return self._kick is not None or self._held is not None or self._pressed is not None or self._receiving
 
     def state(self, drive: Drive, recovery: Recovery) -> HandState:
         held, ball, index = self._held, self._ball, drive.rod.index
@@ -72,6 +73,7 @@ class Hand:
         self._tapped, self._pressed, self._ball = None, None, ball
         self._since_press += 1
         self._stopping = max(self._stopping - 1, int(grip.stop))
+        self._receiving = bool(self._stopping and ball and is_arriving(drive.rod, ball))
         if recovery.share_left:
             return Command(drive.rod.role, self._steering.position(drive, grip), 0.0)
         if ball and before and abs(before.x - drive.rod.x) < drive.rod.reach + 0.03:
@@ -95,9 +97,9 @@ class Hand:
         rod, held = drive.rod, self._held
         if ball is None or (held and not held.swinging and (carrying.has_lost(rod, ball) or _turns(grip))):
             self._held = None
-        elif not (held or self._kick or _turns(grip)) and self._stopping and carrying.can_carry(rod, ball):
+        elif self._help.holds and self._stopping and not (held or self._kick or _turns(grip)):
             near = abs(rod.beside(drive.slide.place, ball.y)) < max(self._help.stop_snap, rod.side_reach + 0.005)
-            self._held = HeldBall(grip) if near else None
+            self._held = HeldBall(grip) if near and carrying.can_carry(rod, ball) else None
 
     def _press(self, drive: Drive, ball: Path | None, soft: bool) -> None:
         self._stopping = 0

@@ -52,8 +52,10 @@ class Input:
 class Person(Player):
     """Sees the table itself, as the screen shows it, and not the cameras."""
 
-    def __init__(self, scheme: Scheme = Scheme.AUTO, assist: Assist = DEFAULT_ASSIST) -> None:
+    def __init__(self, scheme: Scheme = Scheme.AUTO, assist: Assist = DEFAULT_ASSIST, on_motors: bool = False) -> None:
+        """Motors, seen through cameras, are too slow and too late to hold a ball by touching it."""
         self._scheme, self.assist = scheme, Assist.NONE if scheme is Scheme.TWO_HANDED else assist
+        self._help = HELP[self.assist]._replace(holds=False, receives=False) if on_motors else HELP[self.assist]
         self.begin(0)
 
     def begin(self, seed: int, table: Table = FUZBAI) -> None:
@@ -62,7 +64,7 @@ class Person(Player):
         for drive in self._drives:
             drive.configure(Drives(), human=True)
         two = self._scheme is Scheme.TWO_HANDED
-        self._hands = [Hand(rod, HELP[self.assist], rights_itself=not two) for rod in ((1, 2) if two else (2,))]
+        self._hands = [Hand(rod, self._help, rights_itself=not two) for rod in ((1, 2) if two else (2,))]
         self._recoveries = [Recovery() for _ in self._drives]
         self._choice = RodChoice(2)
         self._noticed: deque[Path | None] = deque(maxlen=_GUARD_REACTION + 1)
@@ -110,7 +112,7 @@ class Person(Player):
         commands = [hand.command(self._drives[hand.rod], ball, self._recoveries[hand.rod]) for hand in self._hands]
         if self._scheme is not Scheme.TWO_HANDED:
             commands += [self._guard(drive, ball) for k, drive in enumerate(self._drives) if k != first.rod]
-        if first.deeds.passes > passes and HELP[self.assist].receives and first.rod + 1 in self._allowed:
+        if first.deeds.passes > passes and self._help.receives and first.rod + 1 in self._allowed:
             first.take(first.rod + 1)
             first.expect_ball(_PASS_TAKES)
             self._choice.override(first.rod, _PASS_LOCK)

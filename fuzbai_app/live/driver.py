@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from fuzbai_app.agents.person import Person
 from fuzbai_app.agents.player import Player
-from fuzbai_app.agents.roster import is_file
+from fuzbai_app.agents.roster import HUMAN, is_file
 from fuzbai_app.agents.steps import STEPS, RodSteps
 from fuzbai_app.live.monitor import Health, TableMonitor
 from fuzbai_app.live.sender import Sender
@@ -51,7 +51,10 @@ class ArmedDriver:
         ]
         self.player = Player()
         with self._noting_faults():
-            self.player = RodSteps() if seat.player == STEPS else seat_player(seat, True, self._faults.append)
+            if seat.player == HUMAN:
+                self.player = Person(seat.scheme, seat.assist, on_motors=True)
+            else:
+                self.player = RodSteps() if seat.player == STEPS else seat_player(seat, True, self._faults.append)
             self.player.begin(secrets.randbits(32), monitor.table)
 
     @property

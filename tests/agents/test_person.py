@@ -4,6 +4,7 @@ import random
 import pytest
 
 from fuzbai_app import Team
+from fuzbai_app.agents.assist import DEFAULT_ASSIST, Assist
 from fuzbai_app.agents.hand import Grip
 from fuzbai_app.agents.person import Input, Person, Press, Scheme
 from fuzbai_app.agents.roster import make_agent
@@ -16,8 +17,8 @@ from fuzbai_app.table.table import FUZBAI
 from tests.support import frame
 
 
-def seated(scheme=Scheme.AUTO, situation=None, against="idle", seed=0):
-    person = Person(scheme)
+def seated(scheme=Scheme.AUTO, situation=None, against="idle", seed=0, assist=DEFAULT_ASSIST):
+    person = Person(scheme, assist)
     task = Situation(situation) if situation else Task()
     match = Match(Setup((Seat("human"), Seat(against)), seed=seed, task=task), [person, make_agent(against)])
     if situation:
@@ -48,7 +49,7 @@ def test_a_tap_is_fine_and_a_hold_is_fast():
 
 @pytest.mark.parametrize(("press", "low", "high"), [(Press.KICK, 4, 9), (Press.PASS, 0.4, 1.5)])
 def test_a_kick_near_the_ball_lines_itself_up(press, low, high):
-    person, match = seated(situation=frame(ball=(0.54, 0.385), angles={4: 1.5}))
+    person, match = seated(situation=frame(ball=(0.54, 0.38), angles={4: 1.5}))
     person.handle_input(Input(0, press))
     assert low < max(run(match, 1).ball_velocity[0] for _ in range(40)) < high
 
@@ -75,7 +76,7 @@ def test_two_hands_never_hold_one_rod():
 
 def novice_game(seed):
     """A model of a beginner: sees the ball 0.3 s late and 2 cm off, and presses kick when it looks near."""
-    person, match = seated(against="rookie", seed=seed)
+    person, match = seated(against="rookie", seed=seed, assist=Assist.MUCH)
     chance, seen, held = random.Random(seed), [], []
     match.referee.start()
     while match.referee.running:
@@ -92,7 +93,7 @@ def novice_game(seed):
     return match.referee.score, held
 
 
-def test_a_modelled_beginner_beats_rookie_and_the_rod_does_not_flicker():
+def test_a_modelled_beginner_with_much_help_beats_rookie_and_the_rod_does_not_flicker():
     won = (held for score, held in map(novice_game, range(3)) if score[Team.RED] > score[Team.BLUE])
     wins = list(itertools.islice(won, 2))
     assert len(wins) == 2

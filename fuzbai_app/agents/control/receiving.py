@@ -4,12 +4,17 @@ from fuzbai_app.agents.control import footwork
 from fuzbai_app.agents.path import Path
 from fuzbai_app.table.commands import Command
 from fuzbai_app.table.drives import Drive
+from fuzbai_app.table.rod import Rod
 from fuzbai_app.table.teams import Role
 
 _TRAP, _CATCH = 0.77, -0.79  # rad, for a ball from in front and from behind
 _WEDGE = 0.033  # m beyond the rod at which they meet it
 _FASTEST = 3.0  # m/s; nobody lines up with a faster ball
 _SOON = 0.35  # s
+
+
+def is_arriving(rod: Rod, ball: Path) -> bool:
+    return abs(ball.x - rod.x) < rod.reach or ball.time_to(rod.x, _SOON / 2) < _SOON / 2
 
 
 def receive(drive: Drive, ball: Path | None, position: float, snap: float) -> Command:
