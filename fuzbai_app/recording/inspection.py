@@ -80,8 +80,8 @@ def _explained(path: Path, error: Exception) -> FuzbaiError:
     return FuzbaiError(f"{path} is damaged: {error}.")
 
 
-def attribute(file: h5py.File, name: str) -> Any:
-    """A root attribute as a plain value, however the writer typed it. None if it is absent or no single value."""
+def attribute(file: h5py.Group, name: str) -> Any:
+    """An attribute as a plain value, however the writer typed it. None if it is absent or no single value."""
     value = file.attrs.get(name)
     if isinstance(value, np.ndarray | np.generic):
         value = value.item() if value.size == 1 else None

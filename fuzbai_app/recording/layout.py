@@ -61,8 +61,10 @@ GROUPS: dict[str, dict[str, Layout]] = {
     },
     "parameter_changes": {"time": _TIME, "key": _text(48), "value": Layout("that of the key", dtype=np.float64)},
     "bookmarks": {"time": _TIME, "note": _text(4 * MAX_NOTE)},
+    "video": {"time": _TIME, "ball_pixel": Layout("px", (2,)), "corners": Layout("px", (4, 2))},
 }
-MAX_ROWS = {"frames": MAX_FRAMES, "cameras": MAX_FRAMES, "commands": 8 * MAX_FRAMES, "bookmarks": 10_000}
+VIDEO_ATTRIBUTES = ("path", "relative_path", "width", "height", "focal", "bend", "marks")
+MAX_ROWS = dict.fromkeys(("frames", "cameras", "video"), MAX_FRAMES) | {"commands": 8 * MAX_FRAMES, "bookmarks": 10_000}
 MAX_OTHER_ROWS = 200_000
 
 Columns = Mapping[str, Column]
@@ -100,3 +102,7 @@ def write_group(file: h5py.File, group: str, columns: Columns) -> None:
         packing = {"chunks": (min(len(data), 8192), *layout.shape), "compression": 2, "shuffle": True}
         dataset = file.create_dataset(f"{group}/{name}", data=data, **(packing if data.nbytes > 2000 else {}))
         dataset.attrs["unit"] = layout.unit
+    if group == "video":
+        for name in VIDEO_ATTRIBUTES:
+            value: Any = columns[name]
+            file[group].attrs[name] = storable(value) if isinstance(value, str) else value

@@ -1,8 +1,9 @@
 """A match log in memory, whatever it was recorded from."""
 
+import os
 from dataclasses import dataclass, field
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -115,6 +116,30 @@ class LoggedCommands:
     turn_speed: Column
 
 
+@dataclass(frozen=True)
+class Video(Timed):
+    """What a log that was made from a video knows of it. Each column has a row for every frame of the video."""
+
+    ball_pixel: Column  # NaN where the ball was not seen
+    corners: Column  # the floor's four, in pixels
+    path: str = ""
+    relative_path: str = ""  # from the log's folder
+    width: int = 0
+    height: int = 0
+    focal: float = 0.0  # px
+    bend: float = 0.0
+    marks: str = ""  # JSON
+
+    def find(self, log_path: Path | None) -> Path | None:
+        """The file: where it lay from the log, where it was, or beside the log."""
+        places = [Path(self.path)]
+        if log_path is not None:
+            name = PureWindowsPath(self.path).name  # which splits at either kind of slash
+            places = [log_path.parent / self.relative_path, *places, log_path.parent / name]
+        # Looking for a file on another machine's share would send it this user's login.
+        return next((place for place in places if not place.drive.startswith("\\\\") and os.path.isfile(place)), None)
+
+
 class Bookmark(NamedTuple):
     time: float
     note: str
@@ -137,6 +162,7 @@ class MatchLog:
     changes: tuple[ParameterChange, ...] = ()
     bookmarks: tuple[Bookmark, ...] = ()
     path: Path | None = None
+    video: Video | None = None
 
     @property
     def start(self) -> float:

@@ -9,7 +9,17 @@ import h5py
 import numpy as np
 
 from fuzbai_app.recording.inspection import attribute, opened, read_group
-from fuzbai_app.recording.log import Bookmark, CameraReports, Frames, Header, LoggedCommands, MatchLog, ParameterChange
+from fuzbai_app.recording.layout import VIDEO_ATTRIBUTES
+from fuzbai_app.recording.log import (
+    Bookmark,
+    CameraReports,
+    Frames,
+    Header,
+    LoggedCommands,
+    MatchLog,
+    ParameterChange,
+    Video,
+)
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table import rows as at
 from fuzbai_app.table.events import GOALS, Call, Event
@@ -47,7 +57,17 @@ def load_log(path: str | Path) -> MatchLog:
             tuple(ParameterChange(*row) for row in _rows(file, "parameter_changes")),
             tuple(Bookmark(*row) for row in _rows(file, "bookmarks")),
             path,
+            _read_video(file),
         )
+
+
+def _read_video(file: h5py.File) -> Video | None:
+    columns = read_group(file, "video")
+    if columns is None:
+        return None
+    found = {name: attribute(file["video"], name) for name in VIDEO_ATTRIBUTES}
+    sound = {name: value for name, value in found.items() if type(value) is type(getattr(Video, name))}
+    return Video(**columns, **sound)
 
 
 def load_bookmarks(path: Path) -> list[Bookmark]:

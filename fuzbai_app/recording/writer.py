@@ -33,7 +33,7 @@ def _write_whole(path: Path, header: Header, groups: Mapping[str, Columns]) -> N
 
 
 def save_log(log: MatchLog, path: Path) -> None:
-    tracks = {"frames": log.frames, "cameras": log.cameras, "commands": log.commands}
+    tracks = {"frames": log.frames, "cameras": log.cameras, "commands": log.commands, "video": log.video}
     groups: dict[str, Columns] = {name: vars(track) for name, track in tracks.items() if track is not None}
     if log.events is not None:
         groups["events"] = columns_of("events", [event_row(event) for event in log.events])

@@ -1,0 +1,1 @@
+"""A video of a real table as a log. docs/video.md has the method."""
