@@ -137,11 +137,16 @@ class Shooting(Drill):
     name = "shooting"
     own = (Role.ATTACK,)
     # By level: the share of their speed at which the defenders slide, and whether the defence joins the goalkeeper.
-    _DEFENDERS = ((0.02, False), (0.1, False), (0.02, True), (0.05, True), (0.7, True))
+    _DEFENDERS = ((0.02, False), (0.1, False), (0.01, True), (0.1, True), (0.7, True))
+    _SECONDS = (8.0, 8.0, 8.0, 3.5, 2.5)
+
+    @property
+    def seconds(self) -> float:
+        return self._SECONDS[self.level - 1] if self.level else super().seconds
 
     @property
     def aim(self) -> str:
-        return f"Score from the attack within {self.seconds:g} s."
+        return "Score from the attack before the clock runs out."
 
     @property
     def rival(self) -> tuple[Role, ...]:
@@ -151,7 +156,7 @@ class Shooting(Drill):
     @property
     def difficulty(self) -> str:
         words = "A slow goalkeeper", "A quicker goalkeeper", "Two slow rods", "Two quicker rods", "Two quick rods"
-        return words[self.level - 1] if self.level else "Club's two rods, in 6 s"
+        return f"{words[self.level - 1]}, in {self.seconds:g} s" if self.level else "Club's two rods, in 6 s"
 
     def hindered(self, command: Command) -> Command:
         return command._replace(slide_speed=self._DEFENDERS[self.level - 1][0]) if self.level else command
@@ -176,7 +181,7 @@ class Shooting(Drill):
 class Passing(Drill):
     name = "passing"
     own = (Role.MIDFIELD, Role.ATTACK)
-    _SLIDING = (0.01, 0.04, 0.07, 0.1, 0.7)  # the share of its speed at which their midfield slides, by level
+    _SLIDING = (0.01, 0.045, 0.08, 0.11, 0.7)  # the share of its speed at which their midfield slides, by level
 
     @property
     def aim(self) -> str:

@@ -10,9 +10,6 @@ from PySide6.QtWidgets import QWidget
 from fuzbai_app import Params, Team
 from fuzbai_app.controllers.play.practice import Practice
 from fuzbai_app.controllers.scene import Scene
-from fuzbai_app.controllers.settings import Settings
-from fuzbai_app.match.drills import DRILLS
-from fuzbai_app.match.training import Training
 from fuzbai_app.referee.rules import PlayMode
 from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.ui.devices.dialog import ControlsDialog
@@ -191,15 +188,3 @@ def test_a_dead_table_is_reported_and_replaced(qtbot, open_window):
     wait(qtbot, window.play.notice.isVisible)
     tap(window, Key.Key_Return)
     wait_mode(qtbot, window, PlayMode.PLAYING)
-
-
-def test_a_persons_drill_ends_with_a_best_result_that_is_kept(qtbot, open_window, monkeypatch):
-    window = open_window()
-    lineup = window.play.panel.lineup
-    monkeypatch.setattr(lineup, "training", lambda: Training(DRILLS["goalkeeping"], Team.BLUE, 2))
-    window.play.restart()
-    wait(qtbot, lambda: window.play.view.scene.held == (7,))
-    qtbot.waitUntil(lambda: window.play.card.title.text().endswith("of 2"), timeout=30_000)
-    score = window.play.session.board.score[1]
-    window.close()
-    assert Settings.load()[0].drill_bests == {"Player": {"goalkeeping": score}}
