@@ -1,23 +1,34 @@
 """`fuzbai import`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import progress
+from fuzbai_app.runtime.errors import FuzbaiError
+
+if TYPE_CHECKING:
+    from fuzbai_app.table.table import Table
+
+_CORNERS = "The floor's, in pixels in the first --ball's frame: clockwise from red's goal line, a long side first."
+_BALL = "The ball's pixel in a frame, counted from 0. Repeat it where the track went wrong."
 
 
 def _option(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text)
 
 
+def _for_video(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel="For a video")
+
+
 def import_track(
-    trace: Annotated[Path, typer.Argument(metavar="TRACE", help="A CSV file.")],
+    trace: Annotated[Path, typer.Argument(metavar="TRACE|VIDEO", help="A CSV file, or a video of a table.")],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="LOG", help="The log to write.")],
     columns: Annotated[str | None, _option("x,y,-", "Names for the columns; - skips one.")] = None,
-    fps: Annotated[float | None, _option("N", "The frame rate, in place of a time column.")] = None,
+    fps: Annotated[float | None, _option("N", "The frame rate, in place of the file's own clock.")] = None,
     extent: Annotated[str | None, _option("WxH", "The field's size in the file's units.")] = None,
     origin: Annotated[str | None, _option("X,Y", "The field's corner with the least x and y, likewise.")] = None,
     table: options.TableName = None,
@@ -30,13 +41,26 @@ def import_track(
     swap_xy: Annotated[bool, typer.Option("--swap-xy", help="The file's y runs from goal to goal.")] = False,
     flip_x: Annotated[bool, typer.Option("--flip-x", help="Red's goal is at the file's far end.")] = False,
     flip_y: Annotated[bool, typer.Option("--flip-y", help="The file's y runs up.")] = False,
+    corners: Annotated[str | None, _for_video("x1,y1,…,x4,y4", _CORNERS)] = None,
+    ball: Annotated[list[str] | None, _for_video("x,y@FRAME", _BALL)] = None,
+    goal: Annotated[list[str] | None, _for_video("red|blue|none@FRAME", "Who scored there. May be repeated.")] = None,
     force: options.Force = False,
 ) -> None:
-    """Turn a CSV track into a log."""
+    """Turn a CSV track or a video into a log."""
+    from fuzbai_app.importing.kinds import is_video
+
+    options.check_output(output, force, [trace])
+    if is_video(trace) or (trace.suffix.lower() != ".csv" and corners):
+        for_csv = columns, extent, origin, min_confidence, units, time_unit, angles, dates, swap_xy, flip_x, flip_y
+        if any(for_csv):
+            raise FuzbaiError("A video takes only --corners, --ball, --goal, --table, --field and --fps.")
+        _import_video(trace, output, corners, ball or [], goal or [], _table(table, field), fps)
+        return
+    if corners or ball or goal:
+        raise FuzbaiError(f"--corners, --ball and --goal are for a video, and {trace} is none.")
     from fuzbai_app.importing.csv.options import MIN_CONFIDENCE, Options, read_origin, read_size
     from fuzbai_app.importing.csv.trace import import_to
 
-    options.check_output(output, force, [trace])
     names = tuple(columns.split(",")) if columns else None
     units, time_unit, angles, dates = (word and word.lower() for word in (units, time_unit, angles, dates))
     given = Options(
@@ -58,3 +82,34 @@ def import_track(
     with progress("Importing") as show:
         account = import_to(trace, given, output, show)
     print(*account.lines, f"Wrote {output}", sep="\n")
+
+
+def _table(name: str | None, field: str | None) -> "Table":
+    from fuzbai_app.importing.csv.options import Options, read_size
+
+    return Options(
+        field=read_size(field, "field"), table=None if name is None else options.load_table(name)
+    ).chosen_table
+
+
+def _import_video(
+    video: Path,
+    output: Path,
+    corners: str | None,
+    balls: list[str],
+    goals: list[str],
+    table: "Table",
+    fps: float | None,
+) -> None:
+    from fuzbai_app.importing.video.marks import Marks, read_click, read_corners, read_goal
+    from fuzbai_app.importing.video.match import import_to
+
+    if not (corners and balls):
+        raise FuzbaiError(
+            "A video needs the floor's corners and the ball: --corners x1,y1,x2,y2,x3,y3,x4,y4 --ball x,y@FRAME. "
+            "To mark them on the picture, drop the video on the window."
+        )
+    marks = Marks(read_corners(corners), tuple(map(read_click, balls)), table, fps, tuple(map(read_goal, goals)))
+    with progress("Tracking") as show:
+        account = import_to(video, marks, output, show)
+    print(f"Wrote {output}", *account.lines, sep="\n")

@@ -14,6 +14,7 @@ class Account:
     assumed: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)  # why the log may be wrong
+    closing: list[str] = field(default_factory=list)  # how good the recording was, and how to make a better one
 
     def leave_out(self, numbers: Column, reason: str, part: str = "") -> None:
         """The file's items with these numbers, or only a part of each, such as the ball."""
@@ -33,4 +34,5 @@ class Account:
     @property
     def lines(self) -> list[str]:
         complete = [] if self.left_out else [f"No {self.item}s were left out."]
-        return [*self.findings, *self.cautions, *complete, *(f"Assumed: {line}" for line in self.assumed)]
+        assumed = [f"Assumed: {line}" for line in self.assumed]
+        return [*self.findings, *self.cautions, *complete, *assumed, *self.closing]

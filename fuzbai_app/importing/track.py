@@ -33,6 +33,7 @@ class RawTrack:
     # Done after the checks, whose messages speak of the track as the file has it.
     flip_x: bool = False
     flip_y: bool = False
+    guess_goals: bool = False  # even on a field whose goals' width is unknown, for a user who can correct them
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ def make_log(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -
     account.summary = _summary(frames)
     size = tomli_w.dumps({"table": {"length": table.length, "width": table.width, "ramps": table.ramps}})
     header = Header("import", started_at=track.started_at or now(), params=size, origin=track.origin)
-    return Imported(MatchLog(header, frames, table, events=_calls(frames, jumps, table, account)), account)
+    only_size = table == Table.bare(table.length, table.width)  # so its goals are a guess
+    events = _calls(frames, jumps, table, account) if track.guess_goals or not only_size else None
+    return Imported(MatchLog(header, frames, table, events=events), account)
 
 
 def _plausible(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -> tuple[Floats, Column]:
@@ -84,9 +87,7 @@ def _frames(track: RawTrack, velocity: Floats) -> Frames:
     return Frames(track.time, ball, np.column_stack([vx, vy, zero]), position, angle)
 
 
-def _calls(frames: Frames, jumps: Column, table: Table, account: Account) -> tuple[Event, ...] | None:
-    if table == Table.bare(table.length, table.width):  # only its size was given, so its goals are a guess
-        return None
+def _calls(frames: Frames, jumps: Column, table: Table, account: Account) -> tuple[Event, ...]:
     events = infer_calls(frames.time, frames.ball_position[:, :2], jumps, table)
     red, blue = tally(events)
     account.inferred = f"Goals and serves are inferred from the track, not refereed: red {red}, blue {blue}."

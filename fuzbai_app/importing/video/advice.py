@@ -1,0 +1,57 @@
+"""How well the ball was seen, and what would make a better recording."""
+
+import math
+
+import numpy as np
+
+from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.video.camera import Camera
+from fuzbai_app.importing.video.clip import Clip
+from fuzbai_app.importing.video.marks import Marks
+from fuzbai_app.importing.video.tracker import Track
+
+_WELL_SEEN = 0.85
+_SMALL_BALL = 16  # px across
+_SLOW = 50  # frames a second
+_STEEP = 35  # degrees from straight above
+_MOVED = 0.01  # m
+
+
+def tell_of(clip: Clip, marks: Marks, camera: Camera, track: Track, account: Account) -> None:
+    table, unread = marks.table, np.isnan(track.corners[:, 0, 0])
+    if clip.cut_short:
+        account.warnings.append(f"The video is cut short. The log has its first {track.time[-1]:.1f} s.")
+    if unread.any():
+        account.warnings.append(f"{unread.sum():,} frames are damaged, first frame {unread.argmax()}.")
+    if np.nanmax(np.nanmax(track.place, axis=0) - np.nanmin(track.place, axis=0)) < table.ball_diameter:
+        account.warnings.append("What was marked as the ball never moves. Check that it is the ball (--ball).")
+    account.leave_out(np.flatnonzero(track.repeated), "showing the one before again")
+    account.leave_out(np.flatnonzero(track.lost), "where the table was not found", "the ball")
+    if not table.has_rods:
+        account.assumed.append(f"The goals are {table.goal_width * 1000:.0f} mm wide.")
+    account.assumed.append(f"The floor is {table.length * 1000:g} × {table.width * 1000:g} mm (--table, --field).")
+    seen = float(np.average(np.isfinite(track.pixel[:, 0]), weights=np.gradient(track.time)))
+    tips = _tips(clip, camera, track, seen)
+    account.closing.append(f"The ball was seen {seen:.0%} of the time.")
+    account.closing += [f"For a better recording: {tip}" for tip in tips] or ["This is a good way to film."]
+
+
+def _tips(clip: Clip, camera: Camera, track: Track, seen: float) -> list[str]:
+    table, tips = camera.table, []
+    middle = np.array([table.length / 2, table.middle])
+    scale = camera.pixels_per_metre(middle)
+    if (rate := clip.rate * (1 - track.repeated.mean())) < _SLOW:
+        tips.append(f"film at 60 frames a second or more. At {rate:.0f}, a hard shot is in few frames.")
+    if (across := scale * table.ball_diameter) < _SMALL_BALL:
+        tips.append(f"fill the picture with the table. The ball is only {across:.0f} pixels wide.")
+    if ((camera.corners < 0) | (camera.corners > camera.size)).any():
+        tips.append("keep the whole floor and both goals in the picture.")
+    if (slant := math.degrees(math.atan2(math.dist(camera.position[:2], middle), camera.position[2]))) > _STEEP:
+        tips.append(f"film from higher up. At {slant:.0f}° from above, figures and walls hide the ball more often.")
+    if np.nanmax(np.abs(track.corners - camera.corners)) > _MOVED * scale:
+        tips.append("fix the phone in place. It moved.")
+    if camera.bend < -0.1:
+        tips.append("use the main lens. This one bends the walls.")
+    if seen < _WELL_SEEN:
+        tips.append("use bright, even light, and a ball whose colour nothing else on the table has.")
+    return tips

@@ -1,0 +1,112 @@
+"""Following a camera that moves, by the floor's own pattern.
+
+Every frame is compared with one reference, never with the frame before, so that errors don't add up.
+"""
+
+import cv2
+import numpy as np
+
+from fuzbai_app.importing.video.camera import Camera, floor_corners, transformed
+from fuzbai_app.importing.video.clip import Image, Picture
+from fuzbai_app.importing.video.top_view import TopView
+from fuzbai_app.table.frames import Floats
+
+_POINTS = 120
+_FEWEST = 10  # points that agree
+_AGREE = 0.3  # of the points, below which the floor is lost
+_STILL = 0.12  # px of the top view; a smaller shift is noise
+_FAR = 1.5  # px, after which the match is repeated
+_ROD = 0.022  # m to either side of a rod, in which a point is likely not the floor's
+_STIFFNESS = 0.3  # against bending the floor where it has no points, in points
+
+
+class Drift:
+    def __init__(self, view: TopView, camera: Camera, reference: Image) -> None:
+        self._view, self._reference = view, cv2.cvtColor(reference, cv2.COLOR_BGR2GRAY)
+        self._corners = view.from_floor(floor_corners(camera.table))
+        self._mask = np.zeros_like(self._reference)
+        cv2.fillConvexPoly(self._mask, self._corners.round().astype(np.int32), (255,))
+        self._mask &= cv2.erode(view.in_picture(camera), np.ones((15, 15), np.uint8))
+        floor, table = self._mask.copy(), camera.table
+        for rod in table.rods:
+            strip = [(rod.x + side * _ROD, y) for side, y in ((-1, 0), (1, 0), (1, table.width), (-1, table.width))]
+            shown = view.from_floor(camera.to_table(camera.to_pixel(strip, table.rod_height)))
+            cv2.fillConvexPoly(floor, shown.round().astype(np.int32), (0,))
+        points = cv2.goodFeaturesToTrack(self._reference, _POINTS, 0.01, 9, mask=floor, blockSize=5)
+        self._points = np.zeros((0, 1, 2), np.float32) if points is None else points
+        self._orb = cv2.ORB.create(600, nlevels=3, edgeThreshold=16, fastThreshold=10)
+        self._landmarks = self._orb.detectAndCompute(self._reference, self._mask)
+
+    def follow(self, picture: Picture, camera: Camera, search: bool = True) -> tuple[Camera, Image, bool]:
+        """From a camera that is nearly right: this picture's camera, its top view, and whether the floor was found."""
+        image = self._view.of(picture, camera)
+        if len(self._points) < 2 * _FEWEST:  # a plain floor: the camera is taken to stand still
+            return camera, image, True
+        given, found = (camera, image), False
+        for attempt in range(3):
+            grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
+            pairs = self._flow(grey)
+            found = pairs is not None
+            if pairs is None and search and attempt == 0:
+                pairs = self._search(grey)
+            if pairs is None:
+                break
+            shift = float(np.percentile(np.hypot(*(pairs[1] - pairs[0]).T), 70))
+            if found and shift < _STILL:
+                break
+            corners = transformed(self._fit(*pairs), self._corners)
+            camera = camera.moved(camera.to_pixel(self._view.to_floor(corners)))
+            image = self._view.of(picture, camera)
+            if found and shift < _FAR:
+                break
+        return (camera, image, True) if found else (*given, False)
+
+    def _flow(self, grey: Image) -> tuple[Floats, Floats] | None:
+        gain = cv2.mean(self._reference, self._mask)[0] / max(1.0, cv2.mean(grey, self._mask)[0])
+        moved, status, _ = cv2.calcOpticalFlowPyrLK(
+            self._reference,
+            cv2.convertScaleAbs(grey, alpha=gain),
+            self._points,
+            self._points.copy(),
+            winSize=(13, 13),
+            maxLevel=2,
+            criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03),
+        )
+        kept = status.ravel() > 0
+        return _agreeing(self._points[kept, 0], moved[kept, 0], 0.8, _AGREE * len(self._points))
+
+    def _search(self, grey: Image) -> tuple[Floats, Floats] | None:
+        """After a jolt, or a gap in time."""
+        (known, known_looks), (seen, looks) = self._landmarks, self._orb.detectAndCompute(grey, None)
+        if not (known and seen):
+            return None
+        matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(known_looks, looks)
+        source = np.array([known[match.queryIdx].pt for match in matches])
+        return _agreeing(source, np.array([seen[match.trainIdx].pt for match in matches]), 3.0, 2 * _FEWEST)
+
+    def _fit(self, source: Floats, target: Floats) -> Floats:
+        """The homography between them that is nearest to no change."""
+        centre, half = self._corners.mean(axis=0), np.ptp(self._corners[:, 0]) / 2
+        (x, y), (u, v) = ((source - centre) / half).T, ((target - centre) / half).T
+        one, zero = np.ones_like(x), np.zeros_like(x)
+        along = np.column_stack([x, y, one, zero, zero, zero, -x * u, -y * u])
+        across = np.column_stack([zero, zero, zero, x, y, one, -x * v, -y * v])
+        rows, misses = np.vstack([along, across]), np.r_[u - x, v - y]
+        weights = np.ones(len(rows))
+        for _ in range(3):
+            change = np.linalg.solve((rows.T * weights) @ rows + _STIFFNESS * np.eye(8), (rows.T * weights) @ misses)
+            weights = 1 / (1 + ((rows @ change - misses) * half / 0.3) ** 2)
+        to_pixels = np.array([[half, 0, centre[0]], [0, half, centre[1]], [0, 0, 1]])
+        return np.asarray(to_pixels @ (np.eye(3) + np.r_[change, 0].reshape(3, 3)) @ np.linalg.inv(to_pixels))
+
+
+def _agreeing(source: Floats, target: Floats, within: float, fewest: float) -> tuple[Floats, Floats] | None:
+    """The pairs that one plane explains, which leaves out figures and hands."""
+    fewest = max(_FEWEST, fewest)
+    if len(source) < fewest:
+        return None
+    homography, inliers = cv2.findHomography(source, target, cv2.RANSAC, within, maxIters=300)
+    if homography is None or inliers.sum() < fewest or not 0.5 < np.linalg.det(homography[:2, :2]) < 2:
+        return None
+    kept = inliers.ravel() > 0
+    return source[kept].astype(float), target[kept].astype(float)

@@ -1,0 +1,64 @@
+"""The straight lines of a table: its rods, walls and markings. They tell that it is one, and how the lens bends."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+from scipy.ndimage import gaussian_filter1d
+from scipy.signal import find_peaks
+
+from fuzbai_app.importing.video.camera import Camera
+from fuzbai_app.importing.video.clip import Image
+from fuzbai_app.importing.video.top_view import TopView
+from fuzbai_app.table.frames import Floats
+
+_SLOPES = np.linspace(-0.08, 0.08, 65)  # by which a line may be off the marked corners' directions
+_BENDS = np.linspace(-0.45, 0.15, 25)
+_STRAIGHTER = 1.04  # the gain below which the lens is taken to bend nothing
+_LONG = 0.3  # of the table's width
+
+
+class Lines:
+    def __init__(self, view: TopView, camera: Camera, image: Image) -> None:
+        self._view, self._camera = view, camera
+        grey = cv2.GaussianBlur(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY).astype(np.float32), (0, 0), 0.8)
+        inside = cv2.erode(view.in_picture(camera), np.ones((5, 5), np.uint8)) > 0
+        slopes = [np.abs(slope) for slope in np.gradient(grey)[::-1]]
+        least = max(1.5, 0.1 * float(np.percentile(np.maximum(*slopes), 99)))
+        self._edges = []  # in the picture's pixels: those across the table, and those along it
+        for axis, slope in enumerate(slopes):
+            before, after = (np.roll(slope, step, 1 - axis) for step in (1, -1))
+            ridge = inside & (slope > least) & (slope > 2.5 * slopes[1 - axis]) & (slope > before) & (slope >= after)
+            points = np.argwhere(ridge)[:, ::-1].astype(float)
+            points[:, axis] += (after - before)[ridge] / (2 * (2 * slope - before - after)[ridge])
+            self._edges.append(camera.to_pixel(view.to_floor(points)))
+
+    def count_across(self, bend: float) -> int:
+        """Long edges that stand out from those beside them. A rod has two."""
+        lengths = self._lengths(replace(self._camera, bend=bend), 0) * 2.5
+        long = _LONG * self._camera.table.width * self._view.scale
+        return len(find_peaks(lengths.max(axis=0), height=long, prominence=long / 2)[0])
+
+    def bend(self) -> float:
+        """The one that makes the lines straightest."""
+        straightness = [self._straightness(replace(self._camera, bend=float(bend))) for bend in _BENDS]
+        best = int(np.argmax(gaussian_filter1d(straightness, 1.0)))
+        clear = 0 < best < len(_BENDS) - 1 and straightness[best] > _STRAIGHTER * self._straightness(self._camera)
+        return round(float(_BENDS[best]), 3) if clear else 0.0
+
+    def _straightness(self, camera: Camera) -> float:
+        total = 0.0
+        for axis in range(2):
+            longest = self._lengths(camera, axis).max(axis=0)
+            total += float((longest[find_peaks(longest, distance=4)[0]] ** 2).sum())
+        return total
+
+    def _lengths(self, camera: Camera, axis: int) -> Floats:
+        """How many edge points lie on each line, by slope and by offset in half pixels."""
+        points = self._view.from_floor(camera.to_table(self._edges[axis]))
+        offsets = points[:, axis] - _SLOPES[:, None] * (points[:, 1 - axis] - self._view.size[1 - axis] / 2)
+        bins = 2 * self._view.size[axis]
+        cells = np.clip(np.rint(2 * offsets), 0, bins - 1).astype(int) + bins * np.arange(len(_SLOPES))[:, None]
+        counts = np.bincount(cells.ravel(), minlength=bins * len(_SLOPES)).reshape(-1, bins).astype(float)
+        counts[:, [0, -1]] = 0
+        return np.asarray(2 * gaussian_filter1d(counts, 1.0))

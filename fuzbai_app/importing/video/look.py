@@ -1,0 +1,125 @@
+"""The ball's look, and what in a top view has it and is not part of the empty floor."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzbai_app.importing.video.clip import Image
+from fuzbai_app.table.frames import Floats
+
+Shades = NDArray[np.float32]  # a picture, or one value for each of its pixels
+CANDIDATES = 8  # a frame
+TRAITS = 16
+# Brightness and two colour differences, from blue, green and red. Brightness counts half: shade changes it.
+_COLOURS = np.array([[0.057, 0.294, 0.150], [0.5, -0.331, -0.169], [-0.081, -0.419, 0.5]], np.float32)
+_SUM = np.ones((1, 3), np.float32)
+_NOISE = 5.0  # in those colours
+_OFF_COLOUR = 0.3  # of the ball's contrast, by which its colour may be off
+_WEAKEST = 0.07  # of a disc that must look like the ball
+_LIGHT_CELL = 12  # px
+
+
+@dataclass(frozen=True)
+class Look:
+    colour: Shades
+    radius: float  # px of the top view
+
+
+class Candidates(NamedTuple):
+    points: Floats  # (n, 2) in the top view
+    scores: Floats  # about 1 for a clear ball
+    traits: Floats  # (n, TRAITS), by which the ball is later told from the rest
+
+
+def colours(image: Image) -> Shades:
+    return np.asarray(cv2.transform(image.astype(np.float32), _COLOURS))
+
+
+def disc(radius: float) -> Shades:
+    """A kernel with a soft edge, which sums to 1."""
+    reach = np.arange(-int(radius + 1), int(radius + 1) + 1)
+    kernel = np.clip((radius - np.hypot(*np.meshgrid(reach, reach))) / 1.5 + 0.5, 0, 1)
+    return np.asarray(kernel / kernel.sum(), np.float32)
+
+
+def _dot(one: Shades, other: Shades) -> Shades:
+    return np.asarray(cv2.transform(one * other, _SUM))
+
+
+class BallFinder:
+    """A pixel of a blurred or half hidden ball is a mix of the ball's colour and the floor's at that place."""
+
+    def __init__(self, look: Look, floor: Image, allowed: Image) -> None:
+        self._look, self._floor, self._allowed = look, colours(floor), allowed > 0
+        self._towards = look.colour - self._floor
+        self._contrast = _dot(self._towards, self._towards)
+        self._disc = disc(look.radius)
+        # Where the floor has the ball's colour, as on a line, a pixel says nothing either way.
+        telling = self._contrast / (self._contrast + (1.5 * _NOISE) ** 2)
+        self._telling = np.maximum(cv2.filter2D(telling, -1, self._disc), 0.5)
+        self._reach = int(2.2 * look.radius) + 1
+        steps = np.arange(-self._reach, self._reach + 1)
+        self._dx, self._dy = (offsets.ravel() for offsets in np.meshgrid(steps, steps))
+        away = np.hypot(self._dx, self._dy) / look.radius
+        zones = np.array([away < 0.6, away < 1, (away > 1.25) & (away < 1.7), (away > 1.7) & (away < 2.2)], np.float32)
+        self._zones = (zones / zones.sum(axis=1, keepdims=True)).T
+        self._near = away < 1.6
+
+    def find(self, image: Image) -> Candidates:
+        seen = colours(image)
+        change = self._change(seen)
+        size = _dot(change, change)
+        likeness = self._likeness(change, size)
+        cover = cv2.filter2D(likeness, -1, self._disc) / self._telling
+        wide = 2 * round(1.8 * self._look.radius) + 1
+        standing_out = cover - 0.8 * cv2.blur(likeness, (wide, wide))
+        apart = np.ones((2 * round(self._look.radius) + 1,) * 2, np.uint8)
+        y, x = np.nonzero((standing_out >= cv2.dilate(standing_out, apart)) & (cover > _WEAKEST) & self._allowed)
+        best = np.argsort(-standing_out[y, x])[:CANDIDATES]
+        x, y = x[best], y[best]
+        rows = np.clip(y[:, None] + self._dy, 0, len(cover) - 1)
+        columns = np.clip(x[:, None] + self._dx, 0, cover.shape[1] - 1)
+        # The middle of the peak's top, which is flat for a ball that is blurred or seen at a slant.
+        around = cover[rows, columns] * self._near
+        top = np.maximum(around - 0.8 * cover[y, x][:, None], 0)
+        points = np.column_stack([x + top @ self._dx / top.sum(axis=1), y + top @ self._dy / top.sum(axis=1)])
+        traits = self._traits(likeness[rows, columns], size[rows, columns], seen[rows, columns], cover[y, x])
+        return Candidates(points, standing_out[y, x] / 0.8, traits)
+
+    def _change(self, seen: Shades) -> Shades:
+        """From the empty floor, without what a change of exposure or a wide shadow does."""
+        change = seen - self._floor
+        coarse = np.clip(change[:: _LIGHT_CELL // 2, :: _LIGHT_CELL // 2] * 2 + 128.5, 0, 255).astype(np.uint8)
+        light = (cv2.medianBlur(coarse, 2 * int(self._look.radius) + 1).astype(np.float32) - 128) / 2
+        return np.asarray(change - cv2.resize(light, seen.shape[1::-1]))
+
+    def _likeness(self, change: Shades, size: Shades) -> Shades:
+        along = _dot(change, self._towards)
+        share = along / (self._contrast + (1.5 * _NOISE) ** 2)
+        explained = along * along / (self._contrast + 1)
+        off = (size - explained) / (2 * (_NOISE**2 + _OFF_COLOUR**2 * explained))
+        # Beyond the ball's own colour lies what is brighter than any ball.
+        mixed = np.clip(np.minimum(1.25 * share, 3.5 - 1.5 * share), 0, 1)
+        return np.asarray(mixed * cv2.exp(-np.minimum(off, 20)))
+
+    def _traits(self, likeness: Shades, size: Shades, seen: Shades, cover: Shades) -> Floats:
+        """Each argument has a row for each candidate, of the pixels around it."""
+        changed = size / (size + (3 * _NOISE) ** 2)
+        weights = changed * self._zones[:, 1] + 1e-9
+        weights /= weights.sum(axis=1, keepdims=True)
+        colour = np.einsum("np,npc->nc", weights, seen)
+        spread = np.sqrt(np.einsum("np,npc->nc", weights, (seen - colour[:, None]) ** 2))
+        mass = likeness * self._near + 1e-9
+        mass /= mass.sum(axis=1, keepdims=True)
+        extent = np.sqrt(np.column_stack([mass @ self._dx**2, mass @ self._dy**2])) / self._look.radius
+        zones = likeness @ self._zones, changed @ self._zones[:, 1:]
+        mottled = spread[:, 0], np.hypot(spread[:, 1], spread[:, 2])
+        return np.column_stack([cover, zones[0][:, [0, 2, 3]], zones[1], colour, *mottled, extent, *self._rim(seen)])
+
+    def _rim(self, seen: Shades) -> tuple[Floats, Floats]:
+        """How the middle differs from what lies around it, in brightness and in colour."""
+        step = np.einsum("p,npc->nc", self._zones[:, 0] - self._zones[:, 2], seen)
+        return step[:, 0], np.hypot(step[:, 1], step[:, 2])

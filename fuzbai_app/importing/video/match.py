@@ -1,0 +1,112 @@
+"""A video as a log."""
+
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.plausibility import Cause
+from fuzbai_app.importing.track import Imported, RawTrack, make_log
+from fuzbai_app.importing.video.advice import tell_of
+from fuzbai_app.importing.video.camera import Camera
+from fuzbai_app.importing.video.clip import Clip
+from fuzbai_app.importing.video.goals import corrected
+from fuzbai_app.importing.video.marks import GoalCorrection, Marks
+from fuzbai_app.importing.video.tracker import Progress, Track, Tracker, no_progress
+from fuzbai_app.recording.log import MatchLog, Video
+from fuzbai_app.recording.writer import save_log
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.events import tally
+
+_SURVEY = 0.08  # of the work, roughly
+_FEWEST_SIGHTINGS = 5
+_REMEDIES = {
+    Cause.PLACEMENT: "Check the corners (--corners) and the table (--table, --field).",
+    Cause.TURNED: "The corners' first side must be a long one.",
+    Cause.CLOCK: "If this is slow motion, give the rate at which it was filmed (--fps).",
+    Cause.TRACKING: "Mark the ball in a frame where the track is wrong (another --ball).",
+}
+
+
+def preview(path: Path, marks: Marks, seconds: float = 3.0, progress: Progress = no_progress) -> Track:
+    """From the marks' frame on."""
+    with Clip(path, marks.fps) as clip:
+        tracker = Tracker(clip, marks, lambda done: progress(done / 2))
+        stop = int(np.searchsorted(clip.times, clip.times[marks.frame] + seconds))
+        tracker.scan(marks.frame, stop, lambda done: progress((1 + done) / 2))
+        return tracker.track()
+
+
+def import_video(path: Path, marks: Marks, progress: Progress = no_progress) -> Imported:
+    with Clip(path, marks.fps) as clip:
+        _check_goals(marks.goals, len(clip))
+        tracker = Tracker(clip, marks, lambda done: progress(_SURVEY * done))
+        tracker.scan(progress=lambda done: progress(_SURVEY + (0.98 - _SURVEY) * done))
+        track = tracker.track()
+    if np.isfinite(track.place[:, 0]).sum() < min(_FEWEST_SIGHTINGS, len(track.time)):
+        raise FuzbaiError(
+            f"No ball is seen in {path}: what is marked in frame {marks.frame} is not found in the others. Mark the "
+            "ball in a frame in which it lies free."
+        )
+    rows = np.flatnonzero(~track.repeated)
+    raw = RawTrack(path.name, marks.table, track.time[rows], track.place[rows], rows, guess_goals=True)
+    account = Account("frame", "in frame")
+    log = make_log(raw, account, _REMEDIES).log
+    # What the checks left out was not the ball.
+    kept = np.isfinite(log.frames.ball_position[:, 0])[np.cumsum(~track.repeated) - 1]
+    track = replace(track, pixel=np.where(kept[:, None], track.pixel, np.nan))
+    log = replace(log, video=_video(path, marks, tracker.camera, track))
+    tell_of(clip, marks, tracker.camera, track, account)
+    if marks.goals:
+        log = with_goals(log, marks.goals)
+        red, blue = tally(log.events or ())
+        account.inferred += f" With your corrections: red {red}, blue {blue}."
+    return Imported(log, account)
+
+
+def import_to(path: Path, marks: Marks, output: Path, progress: Progress = no_progress) -> Account:
+    imported = import_video(path, marks, progress)
+    log = imported.log
+    assert log.video is not None
+    with suppress(ValueError):  # Windows has no path from one drive to another
+        relative = Path(os.path.relpath(path.resolve(), output.resolve().parent)).as_posix()
+        log = replace(log, video=replace(log.video, relative_path=relative))
+    progress(1.0)
+    save_log(log, output)
+    return imported.account
+
+
+def camera_at(log: MatchLog, frame: int) -> Camera:
+    """In a frame of the log's video. Its corners are NaN if that frame was damaged."""
+    video = _video_of(log)
+    return Camera(video.corners[frame].astype(float), log.table, (video.width, video.height), video.focal, video.bend)
+
+
+def with_goals(log: MatchLog, goals: Sequence[GoalCorrection]) -> MatchLog:
+    """With these corrections in place of its earlier ones."""
+    video = _video_of(log)
+    _check_goals(goals, len(video.time))
+    marks = replace(Marks.from_json(video.marks, log.table), goals=tuple(goals))
+    events = corrected(log, [(float(video.time[frame]), scorer) for scorer, frame in goals])
+    return replace(log, events=events, video=replace(video, marks=marks.to_json()))
+
+
+def _video_of(log: MatchLog) -> Video:
+    if log.video is None:
+        raise FuzbaiError("This log was not made from a video.")
+    return log.video
+
+
+def _check_goals(goals: Sequence[GoalCorrection], frames: int) -> None:
+    for _, frame in goals:
+        if not 0 <= frame < frames:
+            raise FuzbaiError(f"A goal is corrected in frame {frame}, but the frames run from 0 to {frames - 1}.")
+
+
+def _video(path: Path, marks: Marks, camera: Camera, track: Track) -> Video:
+    lens = float(camera.focal), float(camera.bend)
+    return Video(track.time, track.pixel, track.corners, str(path.resolve()), "", *camera.size, *lens, marks.to_json())

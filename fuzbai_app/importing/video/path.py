@@ -1,0 +1,122 @@
+"""Which candidate is the ball in each frame, chosen over the whole clip by its look and by what a ball can do."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from fuzbai_app.importing.plausibility import TOP_SPEED
+from fuzbai_app.recording.log import Column
+from fuzbai_app.table.frames import Floats
+
+_USUAL_RATE = 30  # frames a second. Faster ones repeat much of their evidence
+_REMEMBERED = 12  # frames across which a hidden ball is expected to keep its course
+_RETURN = 9.0  # the cost of finding the ball anew, anywhere
+_TURN = 1.6  # of a kick or a bounce
+_HIDDEN = 0.8  # of going out of sight
+_SURE = 4.0  # the most that one frame's look counts for
+_CLICKED = 1000.0
+_ROUNDS = 2
+_MOST_EXAMPLES = 8000
+_FEWEST_EXAMPLES = 15
+_CELL = 0.03  # m; examples from one place count for less, since they show the same thing
+
+
+@dataclass(frozen=True)
+class Sightings:
+    """For each frame, its candidates. A score of NaN marks an empty slot."""
+
+    time: Floats
+    places: Column  # (n, k, 2) in m
+    scores: Column  # (n, k)
+    traits: Column  # (n, k, traits)
+
+
+def choose_path(seen: Sightings, clicked: dict[int, int]) -> Column:
+    """Each frame's slot, or -1. The path teaches what the ball looks like, and that chooses a better path."""
+    present = np.isfinite(seen.scores)
+    best = np.where(present, seen.scores, 0).max(axis=1)
+    clear = max(0.25, float(np.percentile(best, 75)))
+    first = np.clip(7 * (seen.scores / clear - 0.45), -_SURE, _SURE)
+    path = _likeliest(seen, first, clicked)
+    for _ in range(_ROUNDS):
+        learned = _learned(seen, path)
+        if learned is None:
+            break
+        path = _likeliest(seen, np.clip(0.75 * learned + 0.25 * first + 0.7, -_SURE, _SURE), clicked)
+    return path
+
+
+def _likeliest(seen: Sightings, evidence: Column, clicked: dict[int, int]) -> Column:
+    """Viterbi's search. Each candidate keeps the velocity of the best path that ends in it."""
+    count, slots = evidence.shape
+    steps = np.diff(seen.time)
+    weight = min(1.0, np.sqrt(_USUAL_RATE * float(np.median(steps)))) if len(steps) else 1.0
+    evidence = np.where(np.isfinite(evidence), weight * evidence, -np.inf)
+    for frame, slot in clicked.items():
+        evidence[frame, slot] = _CLICKED
+    places = np.nan_to_num(seen.places[..., 0] + 1j * seen.places[..., 1]).ravel()
+    time, velocity = np.repeat(seen.time, slots), np.zeros(count * slots, np.complex64)
+    total, before = np.full(count * slots, -np.inf), np.full(count * slots, -1, np.int32)
+    best, best_end = 0.0, -1
+    for frame in range(count):
+        now = frame * slots + np.flatnonzero(evidence[frame] > -_SURE * weight)
+        if not len(now):
+            continue
+        total[now], before[now] = best - _RETURN, best_end
+        start = max(0, frame - _REMEMBERED) * slots
+        past = start + np.flatnonzero(total[start : frame * slots] > best - _RETURN)
+        if len(past):
+            seconds, moved = seen.time[frame] - time[past], places[now, None] - places[past]
+            totals = total[past] - _step_cost(moved, seconds, velocity[past]) - _HIDDEN * (past // slots < frame - 1)
+            choice = totals.argmax(axis=1)
+            rows = np.flatnonzero(totals.max(axis=1) > total[now])
+            linked, choice = now[rows], choice[rows]
+            total[linked], before[linked] = totals[rows, choice], past[choice]
+            velocity[linked] = moved[rows, choice] / seconds[choice]
+        total[now] += evidence[frame, now % slots]
+        if total[end := now[total[now].argmax()]] > best:
+            best, best_end = float(total[end]), int(end)
+    path = np.full(count, -1)
+    while best_end >= 0:
+        path[best_end // slots], best_end = best_end % slots, int(before[best_end])
+    return path
+
+
+def _step_cost(moved: Column, seconds: Floats, velocity: Column) -> Floats:
+    """The ball keeps its course, or is turned: the faster, the rarer. Vectors are complex numbers."""
+    expected, distance = velocity * seconds, np.abs(moved)
+    slack = 0.006 + 0.2 * np.abs(expected) + seconds**2
+    coasting = 0.5 * (np.abs(moved - expected) / slack) ** 2 + np.log(slack / 0.006)
+    turned = _TURN + 1.6 * np.log1p(distance / 0.012)
+    return np.where(distance > TOP_SPEED * seconds + 0.02, np.inf, np.minimum(coasting, turned))
+
+
+def _learned(seen: Sightings, path: Column) -> Column | None:
+    """The log odds that each candidate is the ball, by a logistic fit to the path and to what lay beside it."""
+    frames = np.flatnonzero(path >= 0)
+    frames = frames[:: 1 + len(frames) * seen.scores.shape[1] // _MOST_EXAMPLES]
+    places, is_ball = seen.places[frames], np.arange(seen.scores.shape[1]) == path[frames, None]
+    apart = np.linalg.norm(places - places[is_ball][:, None], axis=-1) > 1.5 * _CELL
+    used = is_ball | apart
+    traits, is_ball = seen.traits[frames][used].astype(float), is_ball[used]
+    if min(is_ball.sum(), (~is_ball).sum()) < _FEWEST_EXAMPLES:
+        return None
+    cells = np.column_stack([places[used] // _CELL, is_ball])
+    _, cell, crowd = np.unique(cells, axis=0, return_inverse=True, return_counts=True)
+    weights = 1 / np.sqrt(crowd[cell.ravel()])
+    mean, spread = traits.mean(axis=0), traits.std(axis=0) + 1e-3
+    terms = _terms((traits - mean) / spread)
+    fit, stiffness = np.zeros(terms.shape[1]), np.eye(terms.shape[1]) * max(1.0, weights.sum() / 500)
+    for _ in range(8):
+        chance = expit(terms @ fit)
+        curvature = (terms.T * (weights * chance * (1 - chance))) @ terms + stiffness
+        fit += np.linalg.solve(curvature, terms.T @ (weights * (is_ball - chance)) - stiffness @ fit)
+    rows = seen.traits.reshape(-1, len(mean))
+    parts = np.array_split(rows, 1 + len(rows) // _MOST_EXAMPLES)
+    return np.concatenate([_terms((part - mean) / spread) @ fit for part in parts]).reshape(seen.scores.shape)
+
+
+def _terms(traits: Floats) -> Floats:
+    traits = np.clip(traits, -4, 4)
+    return np.column_stack([np.full(len(traits), 3.0), traits, 0.4 * traits**2])

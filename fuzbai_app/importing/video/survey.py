@@ -1,0 +1,161 @@
+"""What is learned before tracking, from frames all over the clip: the lens, the empty floor and the ball's look."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from fuzbai_app.importing.video.camera import Camera
+from fuzbai_app.importing.video.clip import Clip, Image
+from fuzbai_app.importing.video.drift import Drift
+from fuzbai_app.importing.video.lines import Lines
+from fuzbai_app.importing.video.look import BallFinder, Look, Shades, colours, disc
+from fuzbai_app.importing.video.marks import Click, Marks
+from fuzbai_app.importing.video.top_view import TopView
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.frames import Floats
+
+_SAMPLES = 36
+_LONGEST_RUN = 900  # frames that are decoded for samples, in a clip with few keyframes
+_FEWEST_EDGES = 3
+_SMALLEST_BALL = 2.0  # px of radius
+_FAINTEST = 5.0  # contrast between the ball and what lies around it
+_SIZES = np.geomspace(0.6, 1.5, 11)  # of the radius that the table gives
+
+
+@dataclass(frozen=True)
+class Survey:
+    camera: Camera  # in the marks' frame
+    view: TopView
+    drift: Drift
+    cameras: dict[int, Camera]  # in the frames that were sampled
+    floor: Image
+    look: Look
+    finder: BallFinder
+
+
+def survey(clip: Clip, marks: Marks, progress: Callable[[float], None]) -> Survey:
+    camera = _camera(clip, marks)
+    view = TopView(camera)
+    clicked = view.of(clip.picture(marks.frame), camera)
+    point = view.from_floor(camera.to_table(marks.clicks[0][:2]))
+    cameras, images = {marks.frame: camera}, [clicked]
+    drift, latest, chosen = Drift(view, camera, clicked), camera, _sample_frames(clip, marks.frame)
+    for done, index in enumerate(chosen):
+        progress(done / len(chosen))
+        for picture in clip.pictures(index, index + 1):
+            latest, image, found = drift.follow(picture, latest)
+            if found:
+                cameras[index] = latest
+                images.append(image)
+    samples, allowed = np.array(images), _allowed(view, camera)
+    usual = np.median(samples, axis=0).astype(np.uint8)
+    point, look = _first_look(clicked, point, marks.table.ball_radius * view.scale, marks.clicks[0])
+    floor = _without_resting_ball(usual, samples, look, point)
+    look = _refined(look, clicked, floor, point)
+    return Survey(camera, view, Drift(view, camera, floor), cameras, floor, look, BallFinder(look, floor, allowed))
+
+
+def check_click(clip: Clip, click: Click) -> None:
+    if not 0 <= click.frame < len(clip):
+        raise FuzbaiError(f"The ball is marked in frame {click.frame}, but the frames run from 0 to {len(clip) - 1}.")
+    if not (0 <= click.x <= clip.size[0] and 0 <= click.y <= clip.size[1]):
+        raise FuzbaiError(
+            f"The ball at {click.x:g},{click.y:g} is outside the upright picture of {clip.size[0]} × {clip.size[1]}."
+        )
+
+
+def _camera(clip: Clip, marks: Marks) -> Camera:
+    for click in marks.clicks:
+        check_click(clip, click)
+    table, click = marks.table, marks.clicks[0]
+    camera = Camera.from_corners(marks.corners, table, clip.size)
+    half = np.array([table.length, table.width]) / 2
+    if not (np.abs(camera.to_table(click[:2]) - half) < half + 3 * table.ball_radius).all():
+        raise FuzbaiError(f"The ball at {click.x:g},{click.y:g} is not on the floor between the corners.")
+    if (radius := camera.pixels_per_metre(half) * table.ball_radius) < _SMALLEST_BALL:
+        raise FuzbaiError(f"The table is too small in the picture: its ball would be {2 * radius:.1f} pixels wide.")
+    view = TopView(camera)
+    lines = Lines(view, camera, view.of(clip.picture(marks.frame), camera))
+    bend = lines.bend()
+    if lines.count_across(bend) < _FEWEST_EDGES:
+        raise FuzbaiError(
+            f"No table is seen between the corners in frame {marks.frame}: no rods or lines run across it. The "
+            "corners are the floor's, clockwise, and the first side is a long one."
+        )
+    return Camera.from_corners(marks.corners, table, clip.size, bend)
+
+
+def _sample_frames(clip: Clip, marked: int) -> list[int]:
+    frames = clip.keyframes[clip.keyframes < len(clip)]
+    if len(frames) < _SAMPLES * 2 // 3:
+        start = max(0, min(marked, len(clip) - _LONGEST_RUN))
+        run = np.linspace(start, min(len(clip), start + _LONGEST_RUN) - 1, _SAMPLES)
+        frames = np.union1d(run.astype(int), frames)
+    chosen = frames[np.linspace(0, len(frames) - 1, min(len(frames), _SAMPLES)).astype(int)]
+    return [index for index in chosen.tolist() if index != marked]
+
+
+def _allowed(view: TopView, camera: Camera) -> Image:
+    """Where a ball can show: on the field, with room for corners that are a little off, and in the goals' mouths."""
+    table = camera.table
+    floor = view.to_floor(np.dstack(np.meshgrid(*map(np.arange, view.size))))
+    half = np.array([table.length, table.width]) / 2
+    place = np.abs(camera.to_table(camera.to_pixel(floor), table.ball_radius) - half)
+    in_mouth = (place[..., 1] < table.goal_width / 2) & (place[..., 0] < half[0] + 2.5 * table.ball_radius)
+    return np.asarray((place < half + table.ball_radius).all(axis=-1) | in_mouth, np.uint8)
+
+
+def _distances(image: Image | Shades, point: Floats) -> Floats:
+    height, width = image.shape[:2]
+    return np.asarray(np.hypot(*np.meshgrid(np.arange(width) - point[0], np.arange(height) - point[1])))
+
+
+def _first_look(image: Image, click: Floats, radius: float, marked: Click) -> tuple[Floats, Look]:
+    """The disc near the click that differs most from its surroundings."""
+    seen = colours(image)
+    inner = cv2.filter2D(seen, -1, disc(0.8 * radius))
+    contrast = np.linalg.norm(inner - colours(np.asarray(cv2.medianBlur(image, 2 * round(2 * radius) + 1))), axis=-1)
+    away = _distances(image, click) / radius
+    y, x = np.unravel_index(np.argmax(contrast * (away < 0.9) * (1 - 0.3 * away**2)), contrast.shape)
+    if contrast[y, x] < _FAINTEST:
+        raise FuzbaiError(
+            f"No ball is seen at {marked.x:g},{marked.y:g} in frame {marked.frame}: nothing there stands out from "
+            "the floor. Mark it in a frame in which it lies free."
+        )
+    point = np.array([x, y], float)
+    return point, Look(seen[_distances(image, point) < 0.65 * radius].mean(axis=0), radius)
+
+
+def _without_resting_ball(usual: Image, samples: Image, look: Look, click: Floats) -> Image:
+    """The usual picture has the ball in it wherever that lay for half the clip."""
+    floor, radius = usual.copy(), look.radius
+    plain = np.asarray(cv2.medianBlur(usual, 2 * round(2.5 * radius) + 1))
+    spots = BallFinder(look, plain, np.ones(usual.shape[:2], np.uint8)).find(usual)
+    for point in [click, *spots.points[spots.scores > 0.5]]:
+        away = _distances(usual, point)
+        middle, whole = away < 0.65 * radius, away < 1.8 * radius
+        around = colours(plain)[middle].mean(axis=0)
+        contrast = np.linalg.norm(look.colour - around)
+        shown = samples[:, middle].mean(axis=1) @ colours(np.eye(3, dtype=np.uint8)[None])[0]
+        with_ball = np.linalg.norm(shown - look.colour, axis=1) < 0.4 * contrast
+        empty = np.linalg.norm(shown - around, axis=1) < 0.5 * contrast
+        if with_ball.mean() < 0.3:
+            continue
+        if (empty & ~with_ball).sum() >= 2:
+            floor[whole] = np.median(samples[:, whole][empty & ~with_ball], axis=0)
+        elif point is click:
+            floor = np.asarray(cv2.inpaint(floor, (away < 1.5 * radius).astype(np.uint8), 3, cv2.INPAINT_TELEA))
+    return floor
+
+
+def _refined(look: Look, image: Image, floor: Image, point: Floats) -> Look:
+    """With the size that the ball has against the empty floor: the table's size or its ball's may be a guess."""
+    seen, empty = colours(image), colours(floor)
+    towards = look.colour - empty
+    share = np.clip(((seen - empty) * towards).sum(axis=-1) / ((towards**2).sum(axis=-1) + 25), 0, 1)
+    near = _distances(image, point) < 0.7 * look.radius
+    # A disc gains by every pixel that is more ball than floor, and loses by every other.
+    gains = [cv2.filter2D(share - 0.4, -1, disc(size * look.radius))[near].max() * size**2 for size in _SIZES]
+    return Look(look.colour, float(_SIZES[np.argmax(gains)] * look.radius))

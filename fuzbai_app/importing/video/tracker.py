@@ -1,0 +1,125 @@
+"""The pass over a clip's frames, and the ball's track through those that were read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from fuzbai_app.importing.video.camera import Camera
+from fuzbai_app.importing.video.clip import Clip, Image, Picture
+from fuzbai_app.importing.video.look import CANDIDATES, TRAITS
+from fuzbai_app.importing.video.marks import Click, Marks
+from fuzbai_app.importing.video.path import Sightings, choose_path
+from fuzbai_app.importing.video.survey import check_click, survey
+from fuzbai_app.recording.log import Column
+from fuzbai_app.table.frames import Floats
+
+Progress = Callable[[float], None]  # is told the share that is done, and cancels by raising
+Watch = Callable[[Picture, Camera], None]
+_SEARCH_EVERY = 5  # frames, while the floor is lost
+_MOTION = 25  # levels by which some spot changes between two frames of a moving ball
+_SAME = 0.2  # of its neighbours' change, below which a frame is a repeat
+
+
+def no_progress(_: float) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Track:
+    """A row for each frame of the video. NaN where the ball was not seen, or the frame not read."""
+
+    time: Floats
+    pixel: Floats
+    place: Floats  # m
+    corners: Column  # (n, 4, 2), the floor's in pixels
+    repeated: Column  # the frame only shows the one before again
+    lost: Column  # the floor was not found in it
+
+
+class Tracker:
+    def __init__(self, clip: Clip, marks: Marks, progress: Progress = no_progress) -> None:
+        self._clip, self._marks = clip, marks
+        self.survey = survey(clip, marks, progress)
+        self.camera, self.samples = self.survey.camera, sorted(self.survey.cameras)
+        count = len(clip)
+        self._corners = np.full((count, 4, 2), np.nan, np.float32)
+        self._change, self._lost = np.full(count, np.nan), np.zeros(count, bool)
+        # The last slot is for a click where no candidate is.
+        self._places = np.full((count, CANDIDATES + 1, 2), np.nan, np.float32)
+        self._scores = np.full((count, CANDIDATES + 1), np.nan, np.float32)
+        self._traits = np.zeros((count, CANDIDATES + 1, TRAITS), np.float16)
+
+    def scan(
+        self, start: int = 0, stop: int | None = None, progress: Progress = no_progress, watch: Watch | None = None
+    ) -> None:
+        """Find the camera and the ball's candidates in these frames. `watch` is shown each that has the table."""
+        stop = len(self._clip) if stop is None else min(stop, len(self._clip))
+        camera = self.survey.cameras[min(self.samples, key=lambda index: abs(index - start))]
+        previous, found = None, True
+        for picture in self._clip.pictures(start, stop):
+            index = picture.index
+            progress((index - start) / (stop - start))
+            camera, image, found = self.survey.drift.follow(picture, camera, found or index % _SEARCH_EVERY == 0)
+            self._corners[index], self._lost[index] = camera.corners, not found
+            if previous is not None:
+                self._change[index] = cv2.blur(cv2.absdiff(image, previous), (5, 5)).max()
+            previous = image
+            if found:
+                self._note_candidates(index, image, camera)
+                if watch:
+                    watch(picture, camera)
+
+    def track(self, clicks: Sequence[Click] | None = None) -> Track:
+        """Through every click, which are the marks' unless others are given."""
+        clicks = self._marks.clicks if clicks is None else clicks
+        self._places[:, -1] = np.nan
+        slots = {click.frame: self._slot(click) for click in clicks}
+        repeated = _repeats(self._change)
+        repeated[list(slots)] = False
+        frames = np.flatnonzero(np.isfinite(self._corners[:, 0, 0]) & ~repeated)
+        seen = Sightings(self._clip.times[frames], self._places[frames], self._scores[frames], self._traits[frames])
+        path = choose_path(seen, {int(np.searchsorted(frames, frame)): slot for frame, slot in slots.items()})
+        place, pixel = np.full((2, len(self._clip), 2), np.nan)
+        chosen = frames[path >= 0]
+        place[chosen] = self._places[chosen, path[path >= 0]]
+        for index in chosen:
+            pixel[index] = self._camera_in(index).to_pixel(place[index], self._marks.table.ball_radius)
+        for index in np.flatnonzero(repeated):
+            place[index], pixel[index] = place[index - 1], pixel[index - 1]
+        return Track(self._clip.times, pixel, place, self._corners.copy(), repeated, self._lost.copy())
+
+    def _camera_in(self, index: int) -> Camera:
+        return self.camera.moved(self._corners[index])
+
+    def _note_candidates(self, index: int, image: Image, camera: Camera) -> None:
+        points, scores, traits = self.survey.finder.find(image)
+        pixels = camera.to_pixel(self.survey.view.to_floor(points))
+        inside = ((pixels >= 0) & (pixels < camera.size)).all(axis=1)
+        count = int(inside.sum())
+        self._places[index], self._scores[index] = np.nan, np.nan
+        self._places[index, :count] = camera.to_table(pixels[inside], camera.table.ball_radius)
+        self._scores[index, :count], self._traits[index, :count] = scores[inside], traits[inside]
+
+    def _slot(self, click: Click) -> int:
+        """The candidate that was clicked, or else the click itself."""
+        check_click(self._clip, click)
+        if np.isnan(self._corners[click.frame, 0, 0]):
+            self._clip.picture(click.frame)  # refuses one that is damaged
+            self.scan(click.frame, click.frame + 1)
+        radius = self._marks.table.ball_radius
+        place = self._camera_in(click.frame).to_table(click[:2], radius)
+        away = np.nan_to_num(np.linalg.norm(self._places[click.frame, :-1] - place, axis=1), nan=np.inf)
+        if away.min() < 1.2 * radius:
+            return int(away.argmin())
+        self._places[click.frame, -1] = place
+        return CANDIDATES
+
+
+def _repeats(change: Floats) -> Column:
+    """Frames that hardly differ from the one before, in the midst of motion."""
+    padded, count = np.pad(np.nan_to_num(change), 3), len(change)
+    before, after = (np.max([padded[at : at + count] for at in side], axis=0) for side in ((0, 1, 2), (4, 5, 6)))
+    motion = np.minimum(before, after)
+    return np.asarray((motion > _MOTION) & (change < _SAME * motion))
