@@ -8,15 +8,18 @@ import numpy as np
 
 from fuzbai_app.importing.video.camera import Camera, floor_corners, transformed
 from fuzbai_app.importing.video.clip import Image, Picture
+from fuzbai_app.importing.video.look import plain
 from fuzbai_app.importing.video.top_view import TopView
 from fuzbai_app.table.frames import Floats
 
 _POINTS = 120
 _FEWEST = 10  # points that agree
-_AGREE = 0.3  # of the points, below which the floor is lost
+_AGREE = 0.25  # of the points, below which the floor is lost
 _STILL = 0.12  # px of the top view; a smaller shift is noise
 _FAR = 1.5  # px, after which the match is repeated
 _ROD = 0.022  # m to either side of a rod, in which a point is likely not the floor's
+_BODY = 50  # levels by which what is thicker than a line, such as a figure, differs from the floor
+_ALIKE = 0.6  # correlation with the reference, above which a picture shows the table where it was
 _STIFFNESS = 0.3  # against bending the floor where it has no points, in points
 
 
@@ -28,6 +31,9 @@ class Drift:
         cv2.fillConvexPoly(self._mask, self._corners.round().astype(np.int32), (255,))
         self._mask &= cv2.erode(view.in_picture(camera), np.ones((15, 15), np.uint8))
         floor, table = self._mask.copy(), camera.table
+        radius = table.ball_radius * view.scale
+        bodies = cv2.absdiff(cv2.medianBlur(reference, 7), plain(reference, radius)).max(axis=-1) > _BODY
+        floor[cv2.dilate(bodies.astype(np.uint8), np.ones((9, 9), np.uint8)) > 0] = 0
         for rod in table.rods:
             strip = [(rod.x + side * _ROD, y) for side, y in ((-1, 0), (1, 0), (1, table.width), (-1, table.width))]
             shown = view.from_floor(camera.to_table(camera.to_pixel(strip, table.rod_height)))
@@ -41,7 +47,7 @@ class Drift:
         """From a camera that is nearly right: this picture's camera, its top view, and whether the floor was found."""
         image = self._view.of(picture, camera)
         if len(self._points) < 2 * _FEWEST:  # a plain floor: the camera is taken to stand still
-            return camera, image, True
+            return camera, image, self._is_alike(image)
         given, found = (camera, image), False
         for attempt in range(3):
             grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
@@ -59,7 +65,12 @@ class Drift:
             image = self._view.of(picture, camera)
             if found and shift < _FAR:
                 break
-        return (camera, image, True) if found else (*given, False)
+        return (camera, image, True) if found else (*given, self._is_alike(given[1]))
+
+    def _is_alike(self, image: Image) -> bool:
+        greys = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), self._reference
+        one, other = (cv2.resize(grey, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) for grey in greys)
+        return bool(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0] > _ALIKE)
 
     def _flow(self, grey: Image) -> tuple[Floats, Floats] | None:
         gain = cv2.mean(self._reference, self._mask)[0] / max(1.0, cv2.mean(grey, self._mask)[0])

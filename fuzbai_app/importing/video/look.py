@@ -13,11 +13,12 @@ from fuzbai_app.table.frames import Floats
 Shades = NDArray[np.float32]  # a picture, or one value for each of its pixels
 CANDIDATES = 8  # a frame
 TRAITS = 16
+COLOUR = slice(7, 10)  # among the traits
 # Brightness and two colour differences, from blue, green and red. Brightness counts half: shade changes it.
 _COLOURS = np.array([[0.057, 0.294, 0.150], [0.5, -0.331, -0.169], [-0.081, -0.419, 0.5]], np.float32)
 _SUM = np.ones((1, 3), np.float32)
 _NOISE = 5.0  # in those colours
-_OFF_COLOUR = 0.3  # of the ball's contrast, by which its colour may be off
+_OFF_COLOUR = 0.33  # of the ball's contrast, by which its colour may be off
 _WEAKEST = 0.07  # of a disc that must look like the ball
 _LIGHT_CELL = 12  # px
 
@@ -45,6 +46,11 @@ def disc(radius: float) -> Shades:
     return np.asarray(kernel / kernel.sum(), np.float32)
 
 
+def plain(image: Image, radius: float) -> Image:
+    """Without lines, rods, figures or a ball of this radius."""
+    return np.asarray(cv2.medianBlur(image, 2 * round(2.5 * radius) + 1))
+
+
 def _dot(one: Shades, other: Shades) -> Shades:
     return np.asarray(cv2.transform(one * other, _SUM))
 
@@ -56,6 +62,10 @@ class BallFinder:
         self._look, self._floor, self._allowed = look, colours(floor), allowed > 0
         self._towards = look.colour - self._floor
         self._contrast = _dot(self._towards, self._towards)
+        bare = colours(plain(floor, look.radius))
+        towards_bare = look.colour - bare
+        self._from_bare = towards_bare / (_dot(towards_bare, towards_bare) + (1.5 * _NOISE) ** 2)[..., None]
+        self._pattern = _dot(self._floor - bare, self._from_bare)
         self._disc = disc(look.radius)
         # Where the floor has the ball's colour, as on a line, a pixel says nothing either way.
         telling = self._contrast / (self._contrast + (1.5 * _NOISE) ** 2)
@@ -99,10 +109,11 @@ class BallFinder:
     def _likeness(self, change: Shades, size: Shades) -> Shades:
         along = _dot(change, self._towards)
         share = along / (self._contrast + (1.5 * _NOISE) ** 2)
+        # A figure that mostly stands still is part of the floor's picture. The bare floor that it uncovers is no ball.
+        share = np.minimum(share, 1.3 * (_dot(change, self._from_bare) + self._pattern))
         explained = along * along / (self._contrast + 1)
         off = (size - explained) / (2 * (_NOISE**2 + _OFF_COLOUR**2 * explained))
-        # Beyond the ball's own colour lies what is brighter than any ball.
-        mixed = np.clip(np.minimum(1.25 * share, 3.5 - 1.5 * share), 0, 1)
+        mixed = np.clip(1.25 * share, 0, 1)
         return np.asarray(mixed * cv2.exp(-np.minimum(off, 20)))
 
     def _traits(self, likeness: Shades, size: Shades, seen: Shades, cover: Shades) -> Floats:

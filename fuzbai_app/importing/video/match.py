@@ -16,6 +16,7 @@ from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Clip
 from fuzbai_app.importing.video.goals import corrected
 from fuzbai_app.importing.video.marks import GoalCorrection, Marks
+from fuzbai_app.importing.video.rods import RodReader
 from fuzbai_app.importing.video.tracker import Progress, Track, Tracker, no_progress
 from fuzbai_app.recording.log import MatchLog, Video
 from fuzbai_app.recording.writer import save_log
@@ -45,7 +46,9 @@ def import_video(path: Path, marks: Marks, progress: Progress = no_progress) -> 
     with Clip(path, marks.fps) as clip:
         _check_goals(marks.goals, len(clip))
         tracker = Tracker(clip, marks, lambda done: progress(_SURVEY * done))
-        tracker.scan(progress=lambda done: progress(_SURVEY + (0.98 - _SURVEY) * done))
+        rods = RodReader(clip, tracker.survey.cameras) if marks.table.has_rods else None
+        watch = rods.watch if rods else None
+        tracker.scan(progress=lambda done: progress(_SURVEY + (0.98 - _SURVEY) * done), watch=watch)
         track = tracker.track()
     if np.isfinite(track.place[:, 0]).sum() < min(_FEWEST_SIGHTINGS, len(track.time)):
         raise FuzbaiError(
@@ -55,6 +58,10 @@ def import_video(path: Path, marks: Marks, progress: Progress = no_progress) -> 
     rows = np.flatnonzero(~track.repeated)
     raw = RawTrack(path.name, marks.table, track.time[rows], track.place[rows], rows, guess_goals=True)
     account = Account("frame", "in frame")
+    if rods:
+        position, angle = rods.readings()
+        raw = replace(raw, rods=(position[rows], angle[rows]))
+        rods.tell(account)
     log = make_log(raw, account, _REMEDIES).log
     # What the checks left out was not the ball.
     kept = np.isfinite(log.frames.ball_position[:, 0])[np.cumsum(~track.repeated) - 1]

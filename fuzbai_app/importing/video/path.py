@@ -19,6 +19,7 @@ _CLICKED = 1000.0
 _ROUNDS = 2
 _MOST_EXAMPLES = 8000
 _FEWEST_EXAMPLES = 15
+_ELSEWHERE = 0.045  # m between candidates that are not parts of one ball
 _CELL = 0.03  # m; examples from one place count for less, since they show the same thing
 
 
@@ -34,17 +35,24 @@ class Sightings:
 
 def choose_path(seen: Sightings, clicked: dict[int, int]) -> Column:
     """Each frame's slot, or -1. The path teaches what the ball looks like, and that chooses a better path."""
-    present = np.isfinite(seen.scores)
-    best = np.where(present, seen.scores, 0).max(axis=1)
-    clear = max(0.25, float(np.percentile(best, 75)))
-    first = np.clip(7 * (seen.scores / clear - 0.45), -_SURE, _SURE)
+    first = _by_score(seen)
     path = _likeliest(seen, first, clicked)
     for _ in range(_ROUNDS):
         learned = _learned(seen, path)
         if learned is None:
             break
-        path = _likeliest(seen, np.clip(0.75 * learned + 0.25 * first + 0.7, -_SURE, _SURE), clicked)
+        path = _likeliest(seen, np.clip(0.6 * learned + 0.5 * first + 0.7, -_SURE, _SURE), clicked)
     return path
+
+
+def _by_score(seen: Sightings) -> Column:
+    """Against the scores of what can't be the ball, since a better candidate is elsewhere in the same frame."""
+    scores = np.nan_to_num(seen.scores)
+    elsewhere = np.linalg.norm(seen.places - seen.places[:, :1], axis=-1) > _ELSEWHERE
+    clutter = float(np.percentile(np.where(elsewhere, scores, 0).max(axis=1), 75))
+    clear = max(0.25, float(np.percentile(scores[:, 0], 85)))
+    even = np.clip(clutter, 0.2 * clear, 0.6 * clear)
+    return np.asarray(np.clip(3 * np.log(np.maximum(seen.scores, 1e-3) / even), -_SURE, _SURE))
 
 
 def _likeliest(seen: Sightings, evidence: Column, clicked: dict[int, int]) -> Column:
@@ -97,7 +105,7 @@ def _learned(seen: Sightings, path: Column) -> Column | None:
     frames = np.flatnonzero(path >= 0)
     frames = frames[:: 1 + len(frames) * seen.scores.shape[1] // _MOST_EXAMPLES]
     places, is_ball = seen.places[frames], np.arange(seen.scores.shape[1]) == path[frames, None]
-    apart = np.linalg.norm(places - places[is_ball][:, None], axis=-1) > 1.5 * _CELL
+    apart = np.linalg.norm(places - places[is_ball][:, None], axis=-1) > _ELSEWHERE
     used = is_ball | apart
     traits, is_ball = seen.traits[frames][used].astype(float), is_ball[used]
     if min(is_ball.sum(), (~is_ball).sum()) < _FEWEST_EXAMPLES:

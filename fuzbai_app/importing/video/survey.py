@@ -10,7 +10,7 @@ from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Clip, Image
 from fuzbai_app.importing.video.drift import Drift
 from fuzbai_app.importing.video.lines import Lines
-from fuzbai_app.importing.video.look import BallFinder, Look, Shades, colours, disc
+from fuzbai_app.importing.video.look import COLOUR, BallFinder, Look, Shades, colours, disc, plain
 from fuzbai_app.importing.video.marks import Click, Marks
 from fuzbai_app.importing.video.top_view import TopView
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -21,6 +21,7 @@ _LONGEST_RUN = 900  # frames that are decoded for samples, in a clip with few ke
 _FEWEST_EDGES = 3
 _SMALLEST_BALL = 2.0  # px of radius
 _FAINTEST = 5.0  # contrast between the ball and what lies around it
+_CLEAR = 0.4  # a candidate's score
 _SIZES = np.geomspace(0.6, 1.5, 11)  # of the radius that the table gives
 
 
@@ -53,7 +54,7 @@ def survey(clip: Clip, marks: Marks, progress: Callable[[float], None]) -> Surve
     usual = np.median(samples, axis=0).astype(np.uint8)
     point, look = _first_look(clicked, point, marks.table.ball_radius * view.scale, marks.clicks[0])
     floor = _without_resting_ball(usual, samples, look, point)
-    look = _refined(look, clicked, floor, point)
+    look = _in_every_light(_sized(look, clicked, floor, point), samples, floor, allowed)
     return Survey(camera, view, Drift(view, camera, floor), cameras, floor, look, BallFinder(look, floor, allowed))
 
 
@@ -116,7 +117,7 @@ def _first_look(image: Image, click: Floats, radius: float, marked: Click) -> tu
     """The disc near the click that differs most from its surroundings."""
     seen = colours(image)
     inner = cv2.filter2D(seen, -1, disc(0.8 * radius))
-    contrast = np.linalg.norm(inner - colours(np.asarray(cv2.medianBlur(image, 2 * round(2 * radius) + 1))), axis=-1)
+    contrast = np.linalg.norm(inner - colours(plain(image, radius)), axis=-1)
     away = _distances(image, click) / radius
     y, x = np.unravel_index(np.argmax(contrast * (away < 0.9) * (1 - 0.3 * away**2)), contrast.shape)
     if contrast[y, x] < _FAINTEST:
@@ -131,12 +132,12 @@ def _first_look(image: Image, click: Floats, radius: float, marked: Click) -> tu
 def _without_resting_ball(usual: Image, samples: Image, look: Look, click: Floats) -> Image:
     """The usual picture has the ball in it wherever that lay for half the clip."""
     floor, radius = usual.copy(), look.radius
-    plain = np.asarray(cv2.medianBlur(usual, 2 * round(2.5 * radius) + 1))
-    spots = BallFinder(look, plain, np.ones(usual.shape[:2], np.uint8)).find(usual)
+    bare = plain(usual, radius)
+    spots = BallFinder(look, bare, np.ones(usual.shape[:2], np.uint8)).find(usual)
     for point in [click, *spots.points[spots.scores > 0.5]]:
         away = _distances(usual, point)
         middle, whole = away < 0.65 * radius, away < 1.8 * radius
-        around = colours(plain)[middle].mean(axis=0)
+        around = colours(bare)[middle].mean(axis=0)
         contrast = np.linalg.norm(look.colour - around)
         shown = samples[:, middle].mean(axis=1) @ colours(np.eye(3, dtype=np.uint8)[None])[0]
         with_ball = np.linalg.norm(shown - look.colour, axis=1) < 0.4 * contrast
@@ -150,7 +151,7 @@ def _without_resting_ball(usual: Image, samples: Image, look: Look, click: Float
     return floor
 
 
-def _refined(look: Look, image: Image, floor: Image, point: Floats) -> Look:
+def _sized(look: Look, image: Image, floor: Image, point: Floats) -> Look:
     """With the size that the ball has against the empty floor: the table's size or its ball's may be a guess."""
     seen, empty = colours(image), colours(floor)
     towards = look.colour - empty
@@ -159,3 +160,15 @@ def _refined(look: Look, image: Image, floor: Image, point: Floats) -> Look:
     # A disc gains by every pixel that is more ball than floor, and loses by every other.
     gains = [cv2.filter2D(share - 0.4, -1, disc(size * look.radius))[near].max() * size**2 for size in _SIZES]
     return Look(look.colour, float(_SIZES[np.argmax(gains)] * look.radius))
+
+
+def _in_every_light(look: Look, samples: Image, floor: Image, allowed: Image) -> Look:
+    """The click shows the ball in one spot's light. Its colour becomes that of its clearest likenesses elsewhere."""
+    clicked = look.colour
+    for half in (samples[::2], samples[1::2]):
+        finder = BallFinder(look, floor, allowed)
+        found = [best for image in half if len((best := finder.find(image)).scores) and best.scores[0] > _CLEAR]
+        if len(found) >= 3:
+            usual = np.median([best.traits[0, COLOUR] for best in found], axis=0)
+            look = Look(((clicked + 2 * usual) / 3).astype(np.float32), look.radius)
+    return look
