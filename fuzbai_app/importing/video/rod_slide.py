@@ -1,0 +1,101 @@
+"""A rod's slide, from where its evenly spaced figures hide the bar and stand out to both sides of it."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from fuzbai_app.importing.video.rod_strips import AXIS, CELL, Comparison, row_at
+from fuzbai_app.recording.log import Column
+from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.rod import Rod
+
+_SPACINGS = np.linspace(0.75, 1.25, 51)  # of that in the table's file
+_MORE_TRAVEL = 0.04  # m beyond each of the file's end stops
+_REACH = 16  # rows
+_ROWS = np.arange(-_REACH, _REACH + 1) * CELL
+_NARROW, _WIDE = (np.exp(-0.5 * (_ROWS / spread) ** 2) for spread in (0.009, 0.02))
+_SHOULDERS = _NARROW / _NARROW.sum() - _WIDE / _WIDE.sum()  # answers to nothing much wider, such as a hand
+_THIRDS, _FIFTHS = np.full(3, 1 / 3), np.full(5, 1 / 5)
+_APART = 10  # rows, from which another place is a rival to the best
+_FAINTEST = 1.0  # of 255: a figure's answer in a picture that shows it at all
+_CLEAR = 2.5  # a figure's answer over the spread of those between figures
+_PRESENT = 0.15  # of the usual answer, which a rod's faintest figure gives most of the time
+_WEAKEST = 0.4  # of the usual answer
+_LEAD = 0.25  # of one figure's usual answer, over the rival
+
+
+def _answers(seen: Comparison, axis: int, shirt: Floats | None) -> Floats:
+    """For each row of a strip, how much it looks like the middle of a figure, and not a bumper or a bearing."""
+    bar = seen.apart[:, axis - 2 : axis + 3] @ _FIFTHS
+    left, right = (seen.apart[:, axis + side - 1 : axis + side + 2] @ _THIRDS for side in (-5, 5))
+    profile = np.sqrt(bar * (left + right + 2 * np.minimum(left, right)) / 4)
+    if shirt is not None:
+        from_bare, from_shirt = ((seen.colour - other) ** 2 @ _THIRDS for other in (seen.bare_colour, shirt))
+        profile *= (from_bare / (from_bare + from_shirt + 1)) ** 2
+    return np.convolve(profile.take(np.arange(-_REACH, len(profile) + _REACH), mode="clip"), _SHOULDERS, "valid")
+
+
+class SlideGauge:
+    """Learns the figures' spacing, and how strongly they show, from a rod's strip at several moments."""
+
+    def __init__(self, rod: Rod, seen: Sequence[Comparison], in_picture: Column, shirt: Floats | None = None) -> None:
+        self._shirt = shirt
+        self._rod, self._rows = rod, np.arange(len(in_picture))
+        self._start = rod.first + (rod.figures - 1) * rod.spacing / 2  # the middle of the figures at position 0
+        self._middles = np.arange(self._start - _MORE_TRAVEL, self._start + rod.travel + _MORE_TRAVEL, CELL)
+        # A shadow that lies against the bar draws the line toward itself.
+        tried = {axis: [_answers(one, axis, shirt) for one in seen] for axis in range(AXIS - 2, AXIS + 3)}
+        self._axis = max(tried, key=lambda axis: np.mean(np.clip(tried[axis], 0, None) ** 2))
+        samples = tried[self._axis]
+        spacings = rod.spacing * _SPACINGS if rod.figures > 1 else [0.0]
+        self.spacing = float(max(spacings, key=lambda spacing: self._strength(samples, spacing)))
+        self.strength = self._strength(samples, self.spacing) / rod.figures
+        self.clear = self._is_clear(samples, in_picture)
+        rows = (self._best_rows(sample).round().astype(int) for sample in samples)
+        self.colours = np.vstack([one.colour.take(at, 0, mode="clip") for one, at in zip(seen, rows, strict=True)])
+
+    def figures(self, position: float) -> Floats:
+        """The y of each."""
+        return self._start + position * self._rod.travel + self._offsets(self.spacing)
+
+    def read(self, seen: Comparison) -> float:
+        """NaN unless one place is clearly the best."""
+        sums = self._sums(_answers(seen, self._axis, self._shirt), self.spacing)
+        best = int(sums.argmax())
+        rival = sums[np.abs(np.arange(len(sums)) - best) >= _APART].max(initial=0)
+        strong = sums[best] > _WEAKEST * self.strength * self._rod.figures
+        if not (self.clear and strong and 0 < best < len(sums) - 1 and sums[best] - rival > _LEAD * self.strength):
+            return math.nan
+        middle = self._middles[best] + CELL * peak_offset(*sums[best - 1 : best + 2])
+        return float(middle - self._start) / self._rod.travel
+
+    def _offsets(self, spacing: float) -> Floats:
+        return (np.arange(self._rod.figures) - (self._rod.figures - 1) / 2) * spacing
+
+    def _sums(self, answer: Floats, spacing: float) -> Floats:
+        rows = row_at(self._middles[:, None] + self._offsets(spacing))
+        return np.asarray(np.interp(rows, self._rows, answer, 0, 0).sum(axis=1))
+
+    def _strength(self, samples: Sequence[Floats], spacing: float) -> float:
+        return float(np.mean([self._sums(sample, spacing).max() for sample in samples]))
+
+    def _best_rows(self, answer: Floats) -> Floats:
+        return row_at(self._middles[self._sums(answer, self.spacing).argmax()] + self._offsets(self.spacing))
+
+    def _is_clear(self, samples: Sequence[Floats], in_picture: Column) -> bool:
+        """Whether the figures stand out from what lies between them, and each of them is there."""
+        clutter, weakest = [], []
+        for answer in samples:
+            figures = self._best_rows(answer)
+            between = (np.abs(self._rows[:, None] - figures).min(axis=1) > _APART) & in_picture
+            clutter.append(np.sqrt((answer[between].clip(0) ** 2).sum() / max(1, between.sum())))
+            shown = figures[np.interp(figures, self._rows, in_picture) > 0]
+            weakest.append(np.interp(shown, self._rows, answer).min(initial=self.strength))
+        stands_out = self.strength > max(_FAINTEST, _CLEAR * float(np.median(clutter)))
+        return bool(stands_out and np.median(weakest) > _PRESENT * self.strength)
+
+
+def peak_offset(before: float, best: float, after: float) -> float:
+    """Of the parabola through three evenly spaced values, in steps from the middle one."""
+    return (after - before) / (2 * (2 * best - before - after) + 1e-9)

@@ -1,0 +1,134 @@
+"""The eight rods' slides and angles in every frame. docs/video.md has the method."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.video.camera import Camera
+from fuzbai_app.importing.video.clip import Clip, Image, Picture
+from fuzbai_app.importing.video.rod_angle import AngleGauge
+from fuzbai_app.importing.video.rod_slide import SlideGauge
+from fuzbai_app.importing.video.rod_strips import (
+    AXIS,
+    Comparison,
+    Cutter,
+    View,
+    candidate_lines,
+    compare,
+    without_figures,
+)
+from fuzbai_app.recording.log import Column
+from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.rod import Rod
+from fuzbai_app.table.rows import ROD_COUNT
+from fuzbai_app.table.teams import Team
+
+_VIEWS = 9
+_FASTEST = 5.0  # m/s, at which a person may slide a rod
+_OTHER_SPACING = 0.06  # off the file's, as a share, from which the table is another one
+
+
+class _Bar(NamedTuple):
+    """A line that may be a rod, and what the sampled frames show along it."""
+
+    line: Floats
+    likeness: float
+    in_picture: Column
+    bare: Image
+    seen: list[Comparison]
+
+
+class _FoundRod(NamedTuple):
+    line: Floats
+    bare: Image
+    slide: SlideGauge
+    angle: AngleGauge
+
+
+def _bars(candidates: Sequence[tuple[float, Floats]], views: Sequence[View]) -> Iterator[_Bar]:
+    cutter = Cutter(views[0][1], np.array([line for _, line in candidates]))
+    cut = np.stack([cutter.cut(*view) for view in views], axis=1)
+    for (likeness, line), strips, shown in zip(candidates, cut, cutter.in_picture, strict=True):
+        bare = without_figures(strips)
+        yield _Bar(line, likeness, shown[:, AXIS], bare, [compare(strip, bare) for strip in strips])
+
+
+def _with_figures(rod: Rod, bars: Sequence[_Bar], shirt: Floats | None = None) -> tuple[_Bar, SlideGauge]:
+    tried = [(bar, SlideGauge(rod, bar.seen, bar.in_picture, shirt)) for bar in bars]
+    return max(tried, key=lambda pair: pair[0].likeness ** 2 * pair[1].strength)
+
+
+def _find_rods(views: Sequence[View]) -> list[_FoundRod]:
+    """First by shape alone, which tells each team's colour, and then by both."""
+    camera, found = views[0][1], {}
+    lines = candidate_lines(views)
+    for team in Team:
+        own = {rod: list(_bars(lines[rod.index], views)) for rod in camera.table.rods if rod.team is team}
+        shirt = np.median(np.vstack([_with_figures(rod, bars)[1].colours for rod, bars in own.items()]), axis=0)
+        for rod, bars in own.items():
+            bar, slide = _with_figures(rod, bars, shirt)
+            read = [(one.apart, slide.read(one)) for one in bar.seen]
+            samples = [(apart, slide.figures(position)) for apart, position in read if math.isfinite(position)]
+            angle = AngleGauge(camera, float(bar.line.mean()), bar.bare, samples)
+            found[rod.index] = _FoundRod(bar.line, bar.bare, slide, angle)
+    return [found[index] for index in range(ROD_COUNT)]
+
+
+class RodReader:
+    """Finds the rods in a few of the frames that `cameras` has, and then reads each picture that it is shown."""
+
+    def __init__(self, clip: Clip, cameras: Mapping[int, Camera]) -> None:
+        frames = sorted(cameras)[:: math.ceil(len(cameras) / _VIEWS)]
+        views, times = [(clip.picture(frame), cameras[frame]) for frame in frames], clip.times
+        camera = views[0][1]
+        self._rods, self._times = camera.table.rods, times
+        self._found = _find_rods(views)
+        self._cutter = Cutter(camera, np.array([found.line for found in self._found]))
+        self._position, self._angle = np.full((2, len(times), ROD_COUNT), np.nan)
+
+    def watch(self, picture: Picture, camera: Camera) -> None:
+        for n, (found, strip) in enumerate(zip(self._found, self._cutter.cut(picture, camera), strict=True)):
+            seen = compare(strip, found.bare)
+            if math.isfinite(position := found.slide.read(seen)):
+                self._position[picture.index, n] = position
+                self._angle[picture.index, n] = found.angle.read(seen.apart, found.slide.figures(position))
+
+    def readings(self) -> tuple[Floats, Floats]:
+        """Positions and angles, each (frames, 8), without those that no rod could have reached."""
+        position, angle = self._position.copy(), self._angle.copy()
+        for rod in self._rods:
+            rows = np.flatnonzero(np.isfinite(position[:, rod.index]))
+            speed = np.abs(np.diff(position[rows, rod.index])) * rod.travel / np.diff(self._times[rows])
+            leaps = np.flatnonzero(speed > _FASTEST)
+            doubtful = rows[np.r_[leaps, leaps + 1]]
+            position[doubtful, rod.index] = angle[doubtful, rod.index] = np.nan
+        return position, angle
+
+    def tell(self, account: Account) -> None:
+        watched = np.isfinite(self._position).any(axis=1)
+        if not watched.any():
+            account.warnings.append("No rod's figures could be made out. Check the corners, and the table (--table).")
+            return
+        slides, angles = (np.isfinite(values).mean() for values in self.readings())
+        account.assumed.append(
+            f"The figures are of the usual shape. The rods' slides were read {slides:.0%} of the time and their "
+            f"angles {angles:.0%}; the rest is stored as unknown."
+        )
+        pairs = list(zip(self._rods, self._found, strict=True))
+        if lost := [rod.label for rod, found in pairs if not found.slide.clear]:
+            account.warnings.append(
+                f"The figures of these rods could not be made out: {', '.join(lost)}. Keep every rod in the picture, "
+                "in good light, and check that the table (--table) has as many figures on them."
+            )
+        if other := [
+            f"{rod.label} {found.slide.spacing * 1000:.0f} mm for {rod.spacing * 1000:.0f}"
+            for rod, found in pairs
+            if found.slide.clear and abs(found.slide.spacing - rod.spacing) > _OTHER_SPACING * rod.spacing > 0
+        ]:
+            account.warnings.append(
+                f"The figures are spaced otherwise than the table says ({', '.join(other)}), so the twin shows them "
+                "a little off. Check the corners, or describe this table (--table)."
+            )
