@@ -39,6 +39,10 @@ class Hand:
     def busy(self) -> bool:
         return self._kick is not None or self._held is not None or self._pressed is not None or self._receiving
 
+    @property
+    def stopping(self) -> bool:
+        return self._stopping > 0
+
     def state(self, drive: Drive, recovery: Recovery) -> HandState:
         held, ball, index = self._held, self._ball, drive.rod.index
         if held and ball and held.holding:

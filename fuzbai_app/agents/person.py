@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
 
 from fuzbai_app.agents.assist import DEFAULT_ASSIST, HELP, Assist
+from fuzbai_app.agents.control.receiving import trap_angle
 from fuzbai_app.agents.control.recovery import Recovery
 from fuzbai_app.agents.guard import guard_angle, guard_position
 from fuzbai_app.agents.hand import Grip, Hand
@@ -20,9 +21,9 @@ from fuzbai_app.table.frames import TICK, Frame
 from fuzbai_app.table.params import Drives
 from fuzbai_app.table.table import FUZBAI, Table
 
-# The rods that a person isn't holding are no better than a club agent's, or there would be little left to do.
-_GUARD_REACTION = 7  # ticks
-_GUARD_SPEED = 0.25
+# The rods that a person isn't holding guard about as well as pro's, which sees as late, but they never kick.
+_GUARD_REACTION = 4  # ticks
+_GUARD_SPEED = 0.4
 _GUARD_COVER = 0.045
 _PASS_TAKES, _PASS_LOCK = 90, 30  # ticks for which a pass is awaited, and for which its rod stays in hand
 
@@ -145,4 +146,12 @@ class Person(Player):
         if ball is None or noticed is None:
             return Command(drive.rod.role, 0.5, 0.0, _GUARD_SPEED)
         position = guard_position(drive, noticed.after(_GUARD_REACTION * TICK), _GUARD_COVER)
-        return Command(drive.rod.role, position, guard_angle(drive, ball), _GUARD_SPEED)
+        angle = guard_angle(drive, ball)
+        # Stop is for the whole team, since a shot is past before anybody could change rods.
+        if self._help.receives and self._hands[0].stopping and ball.x > drive.rod.x - 0.02 and ball.vx < 0.3:
+            angle = (
+                angle
+                if drive.turn.place < -0.3 and ball.x < drive.rod.x + drive.rod.reach
+                else trap_angle(drive.rod, ball)
+            )
+        return Command(drive.rod.role, position, angle, _GUARD_SPEED)

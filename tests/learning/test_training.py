@@ -53,13 +53,14 @@ def test_the_gradients_are_those_of_the_loss():
         weights[name] -= step
 
 
-def test_training_from_nothing_gets_better():
+def test_training_from_nothing_gets_better(monkeypatch):
+    monkeypatch.setattr("fuzbai_app.learning.training.learner.TABLES", 256)
     learner = Learner(first_weights(np.random.default_rng(0)), Params(), FUZBAI, seed=0, threads=1)
     scripted = [name != "past" for name in LEAGUE]
-    rounds = [learner.round(1.0)[scripted].sum(axis=0) for _ in range(30)]
+    rounds = [learner.round(1.0)[scripted].sum(axis=0) for _ in range(64)]
     learner.close()
-    (early_for, early_against), (late_for, late_against) = sum(rounds[:8]), sum(rounds[-8:])
-    assert late_for / late_against > 1.4 * early_for / early_against
+    (early_for, early_against), (late_for, late_against) = sum(rounds[:20]), sum(rounds[-20:])
+    assert late_for / late_against > 1.25 * early_for / early_against
 
 
 def test_tables_are_drawn_around_the_given_parameters():

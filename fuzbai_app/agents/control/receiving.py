@@ -8,6 +8,7 @@ from fuzbai_app.table.rod import Rod
 from fuzbai_app.table.teams import Role
 
 _TRAP, _CATCH = 0.77, -0.79  # rad, for a ball from in front and from behind
+_FIRM, _HARD = 0.62, 2.0  # rad, for a ball that may come faster than these m/s
 _WEDGE = 0.033  # m beyond the rod at which they meet it
 _FASTEST = 3.0  # m/s; nobody lines up with a faster ball
 _SOON = 0.35  # s
@@ -15,6 +16,11 @@ _SOON = 0.35  # s
 
 def is_arriving(rod: Rod, ball: Path) -> bool:
     return abs(ball.x - rod.x) < rod.reach or ball.time_to(rod.x, _SOON / 2) < _SOON / 2
+
+
+def trap_angle(rod: Rod, ball: Path) -> float:
+    """A hard shot would force its way under the deepest wedge, so near the goal that is for slow balls only."""
+    return _TRAP if rod.role > Role.DEFENCE or -_HARD < ball.vx < -0.05 else _FIRM
 
 
 def receive(drive: Drive, ball: Path | None, position: float, snap: float) -> Command:
@@ -29,7 +35,7 @@ def receive(drive: Drive, ball: Path | None, position: float, snap: float) -> Co
     y = ball.y_after(0.03 if within and arrival == _SOON else arrival)
     if (within or arrival < _SOON) and abs(ball.vx) < _FASTEST and abs(rod.beside(drive.slide.place, y)) < snap:
         position = rod.position_for(y, drive.slide.place)
-    angle = _CATCH if from_behind and rod.role != Role.GOALKEEPER else _TRAP
+    angle = _CATCH if from_behind and rod.role != Role.GOALKEEPER else trap_angle(rod, ball)
     side = footwork.IN_FRONT if angle < 0 else footwork.BEHIND
     if abs(ahead + ball.vx * 0.05) < rod.reach and not footwork.is_on_side(drive, ball, side):
         angle = drive.turn.target  # turning now would strike it

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from fuzbai_app.agents.learned.networks import BALL_HEADS, GUARD_HEADS, BallScores, through
 from fuzbai_app.learning.learned_kernels import Whole
@@ -35,6 +36,7 @@ class Learner:
             League(count, weights, params, table, int(self._random.integers(2**62))) for _ in range(threads)
         ]
         self._pool = ThreadPoolExecutor(threads, "training")
+        self._limits = threadpool_limits(1)  # each thread is one core's worth already
         self._adams = {name: Adam() for name in _RATE}
         self._past: list[Arrays] = []
         self.rounds = self.steps = 0
@@ -42,6 +44,7 @@ class Learner:
 
     def close(self) -> None:
         self._pool.shutdown()
+        self._limits.restore_original_limits()
 
     def _each(self, work: Callable[..., _Result], *arguments: Sequence[Any]) -> list[_Result]:
         return list((self._pool.map if len(self._leagues) > 1 else map)(work, *arguments))

@@ -8,7 +8,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from fuzbai_app.agents.learned.weights_file import Learned, save_learned
 from fuzbai_app.learning.training.gradients import first_weights
@@ -77,7 +76,7 @@ class Training:
             return
         between_looks = min(_LONGEST_LOOK, max(_SHORTEST_LOOK, seconds / _LOOKS))
         learner = Learner(self._weights, plan.params, plan.table, self._seed, plan.threads)
-        with threadpool_limits(1), closing(learner):  # each thread is one core's worth already
+        with closing(learner):
             goals = learner.round(1.0)
             began, spent, looked = time.monotonic(), 0.0, 0.0
             try:
