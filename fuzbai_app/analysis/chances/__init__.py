@@ -1,0 +1,1 @@
+"""The twin's judgement of shots. docs/chances.md has the method."""
