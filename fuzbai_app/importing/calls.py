@@ -79,6 +79,9 @@ class _Judge:
         elif self._headed_in(absence, seen):
             scorer = Team.RED if self._course(seen, -1)[0] > 0 else Team.BLUE
             reason = f"Inferred: the ball was last seen heading into {scorer.opponent.label}'s goal"
+        elif self._lost_in_mouth(absence, seen):
+            scorer = Team.RED if self._place[seen, 0] > self._table.length / 2 else Team.BLUE
+            reason = f"Inferred: the ball was last seen in the mouth of {scorer.opponent.label}'s goal"
         else:
             return None
         latest = time[-1] if absence.back is None else (time[last] + time[absence.back]) / 2
@@ -104,6 +107,12 @@ class _Judge:
             return bool(flight < (_ON_ITS_WAY if absence.seconds >= _FETCH else _AT_THE_LINE))
         before_goal = abs(self._place[absence.back, 0] - line) < _ZONE * table.length
         return bool(flight < _AT_THE_LINE and absence.seconds >= LOST and not before_goal)
+
+    def _lost_in_mouth(self, absence: _Absence, seen: int) -> bool:
+        """Off a post a ball goes in sideways, and a camera above loses it at the line."""
+        table = self._table
+        in_mouth = self._depth[seen] > -table.ball_radius and table.between_posts(self._place[seen, 1])
+        return bool(in_mouth and absence.seconds >= _FETCH and (absence.back is None or self._is_serve(absence.back)))
 
     def _stoppage(self, absence: _Absence) -> Event | None:
         """The ball was gone for long, or was taken to the halfway line."""

@@ -13,12 +13,12 @@ from fuzbai_app.table.frames import Floats
 Shades = NDArray[np.float32]  # a picture, or one value for each of its pixels
 CANDIDATES = 8  # a frame
 TRAITS = 16
-COLOUR = slice(7, 10)  # among the traits
+FILLED, CROWDED, COLOUR = 4, 5, slice(7, 10)  # among the traits
 # Brightness and two colour differences, from blue, green and red. Brightness counts half: shade changes it.
 _COLOURS = np.array([[0.057, 0.294, 0.150], [0.5, -0.331, -0.169], [-0.081, -0.419, 0.5]], np.float32)
 _SUM = np.ones((1, 3), np.float32)
 _NOISE = 5.0  # in those colours
-_OFF_COLOUR = 0.33  # of the ball's contrast, by which its colour may be off
+_WHOLE = 15.0**2
 _WEAKEST = 0.07  # of a disc that must look like the ball
 _LIGHT_CELL = 12  # px
 
@@ -27,6 +27,8 @@ _LIGHT_CELL = 12  # px
 class Look:
     colour: Shades
     radius: float  # px of the top view
+    stretch: float = 1.0  # its length along the table over its width, which a slant increases
+    tolerance: float = 0.3  # of the ball's contrast, by which its colour may be off
 
 
 class Candidates(NamedTuple):
@@ -46,6 +48,15 @@ def disc(radius: float) -> Shades:
     return np.asarray(kernel / kernel.sum(), np.float32)
 
 
+def _disc_mean(values: Shades, radius: float) -> Shades:
+    """Around each pixel, over a cross of two boxes: nearly a disc, and several times as fast."""
+    long, short = (2 * int(share * radius) + 1 for share in (1.0, 0.62))
+    wide, tall, shared = (
+        cv2.boxFilter(values, -1, box, normalize=False) for box in ((long, short), (short, long), (short, short))
+    )
+    return np.asarray((wide + tall - shared) / (2 * long * short - short**2))
+
+
 def plain(image: Image, radius: float) -> Image:
     """Without lines, rods, figures or a ball of this radius."""
     return np.asarray(cv2.medianBlur(image, 2 * round(2.5 * radius) + 1))
@@ -62,14 +73,13 @@ class BallFinder:
         self._look, self._floor, self._allowed = look, colours(floor), allowed > 0
         self._towards = look.colour - self._floor
         self._contrast = _dot(self._towards, self._towards)
-        bare = colours(plain(floor, look.radius))
+        self._bare = bare = colours(plain(floor, look.radius))
         towards_bare = look.colour - bare
         self._from_bare = towards_bare / (_dot(towards_bare, towards_bare) + (1.5 * _NOISE) ** 2)[..., None]
         self._pattern = _dot(self._floor - bare, self._from_bare)
-        self._disc = disc(look.radius)
         # Where the floor has the ball's colour, as on a line, a pixel says nothing either way.
         telling = self._contrast / (self._contrast + (1.5 * _NOISE) ** 2)
-        self._telling = np.maximum(cv2.filter2D(telling, -1, self._disc), 0.5)
+        self._telling = np.maximum(_disc_mean(telling, look.radius), 0.5)
         self._reach = int(2.2 * look.radius) + 1
         steps = np.arange(-self._reach, self._reach + 1)
         self._dx, self._dy = (offsets.ravel() for offsets in np.meshgrid(steps, steps))
@@ -77,13 +87,17 @@ class BallFinder:
         zones = np.array([away < 0.6, away < 1, (away > 1.25) & (away < 1.7), (away > 1.7) & (away < 2.2)], np.float32)
         self._zones = (zones / zones.sum(axis=1, keepdims=True)).T
         self._near = away < 1.6
+        self._offsets = np.column_stack([self._dx, self._dy])[away < 1.1]
+        along, across = self._dx[:, None] - self._offsets[:, 0], self._dy[:, None] - self._offsets[:, 1]
+        between = np.sqrt(along**2 / look.stretch + across**2 * look.stretch)
+        self._discs = np.clip((look.radius - between) / 1.5 + 0.5, 0, 1).astype(np.float32)
 
     def find(self, image: Image) -> Candidates:
         seen = colours(image)
         change = self._change(seen)
         size = _dot(change, change)
         likeness = self._likeness(change, size)
-        cover = cv2.filter2D(likeness, -1, self._disc) / self._telling
+        cover = _disc_mean(likeness, self._look.radius) / self._telling
         wide = 2 * round(1.8 * self._look.radius) + 1
         standing_out = cover - 0.8 * cv2.blur(likeness, (wide, wide))
         apart = np.ones((2 * round(self._look.radius) + 1,) * 2, np.uint8)
@@ -92,12 +106,32 @@ class BallFinder:
         x, y = x[best], y[best]
         rows = np.clip(y[:, None] + self._dy, 0, len(cover) - 1)
         columns = np.clip(x[:, None] + self._dx, 0, cover.shape[1] - 1)
-        # The middle of the peak's top, which is flat for a ball that is blurred or seen at a slant.
-        around = cover[rows, columns] * self._near
-        top = np.maximum(around - 0.8 * cover[y, x][:, None], 0)
-        points = np.column_stack([x + top @ self._dx / top.sum(axis=1), y + top @ self._dy / top.sum(axis=1)])
-        traits = self._traits(likeness[rows, columns], size[rows, columns], seen[rows, columns], cover[y, x])
+        around, floor = seen[rows, columns], seen[rows, columns] - change[rows, columns]
+        ball = np.maximum(self._unmixed(around, floor)[0], likeness[rows, columns])
+        bare = self._unmixed(around, floor - self._floor[rows, columns] + self._bare[rows, columns])[1]
+        # What is neither, such as a rod, may hide more of the ball.
+        points = np.column_stack([x, y]) + self._middle(ball - np.minimum(bare, 1 - ball))
+        traits = self._traits(likeness[rows, columns], size[rows, columns], around, cover[y, x])
         return Candidates(points, standing_out[y, x] / 0.8, traits)
+
+    def _unmixed(self, seen: Shades, floor: Shades) -> tuple[Shades, Shades]:
+        """How much of each pixel is ball and how much floor, whether lit or in shade."""
+        ball = self._look.colour
+        # Where their colours differ only in brightness, the two amounts are held to add up to one.
+        both, floors, balls = floor @ ball + _WHOLE, (floor**2).sum(axis=-1) + _WHOLE, ball @ ball + _WHOLE
+        on_ball, on_floor = seen @ ball + _WHOLE, (seen * floor).sum(axis=-1) + _WHOLE
+        divisor = balls * floors - both**2 + _NOISE**2 * floors
+        of_ball = np.maximum((on_ball * floors - on_floor * both) / divisor, 0)
+        of_floor = np.maximum((on_floor - of_ball * both) / floors, 0)
+        off = ((seen - of_ball[..., None] * ball - of_floor[..., None] * floor) ** 2).sum(axis=-1)
+        scale = np.exp(-off / (2 * (1.5 * _NOISE) ** 2)) / np.maximum(of_ball + of_floor, 0.35)
+        return of_ball * scale, of_floor * scale
+
+    def _middle(self, ball: Shades) -> Floats:
+        """Of where a disc fits best. That peak is flat for a ball that is blurred, half hidden or seen at a slant."""
+        fit = ball @ self._discs
+        top = np.maximum(fit - fit.max(axis=1, keepdims=True) + 0.5 * self._look.radius**2, 0) + 1e-9
+        return np.asarray(top @ self._offsets / top.sum(axis=1, keepdims=True))
 
     def _change(self, seen: Shades) -> Shades:
         """From the empty floor, without what a change of exposure or a wide shadow does."""
@@ -112,7 +146,7 @@ class BallFinder:
         # A figure that mostly stands still is part of the floor's picture. The bare floor that it uncovers is no ball.
         share = np.minimum(share, 1.3 * (_dot(change, self._from_bare) + self._pattern))
         explained = along * along / (self._contrast + 1)
-        off = (size - explained) / (2 * (_NOISE**2 + _OFF_COLOUR**2 * explained))
+        off = (size - explained) / (2 * (_NOISE**2 + self._look.tolerance**2 * explained))
         mixed = np.clip(1.25 * share, 0, 1)
         return np.asarray(mixed * cv2.exp(-np.minimum(off, 20)))
 

@@ -15,8 +15,10 @@ _RETURN = 9.0  # the cost of finding the ball anew, anywhere
 _TURN = 1.6  # of a kick or a bounce
 _HIDDEN = 0.8  # of going out of sight
 _SURE = 4.0  # the most that one frame's look counts for
+_UNRIVALLED = 7.0  # unless nothing else in the clip comes near it
 _CLICKED = 1000.0
-_ROUNDS = 2
+_BUSY = 6.0  # the cost of a place that has a candidate in every frame
+_ROUNDS = 3
 _MOST_EXAMPLES = 8000
 _FEWEST_EXAMPLES = 15
 _ELSEWHERE = 0.045  # m between candidates that are not parts of one ball
@@ -35,24 +37,39 @@ class Sightings:
 
 def choose_path(seen: Sightings, clicked: dict[int, int]) -> Column:
     """Each frame's slot, or -1. The path teaches what the ball looks like, and that chooses a better path."""
-    first = _by_score(seen)
-    path = _likeliest(seen, first, clicked)
+    first, unrivalled = _by_score(seen)
+    # A figure of the ball's colour is always there, and keeps to its rod. So the look is first learned elsewhere.
+    busy = _busy(seen, first > 0) * ~unrivalled
+    path = _likeliest(seen, np.where(unrivalled, _UNRIVALLED, first - _BUSY * busy), clicked)
+    first = first - _BUSY * busy / 2
     for _ in range(_ROUNDS):
         learned = _learned(seen, path)
         if learned is None:
             break
-        path = _likeliest(seen, np.clip(0.6 * learned + 0.5 * first + 0.7, -_SURE, _SURE), clicked)
+        evidence = np.clip(0.7 * learned + 0.3 * first + 1.0, -_SURE, _SURE)
+        path = _likeliest(seen, np.where(unrivalled, _UNRIVALLED, evidence), clicked)
     return path
 
 
-def _by_score(seen: Sightings) -> Column:
-    """Against the scores of what can't be the ball, since a better candidate is elsewhere in the same frame."""
+def _by_score(seen: Sightings) -> tuple[Column, Column]:
+    """Each candidate's evidence, and whether it far outscores the clutter: all that is second best in its frame."""
     scores = np.nan_to_num(seen.scores)
     elsewhere = np.linalg.norm(seen.places - seen.places[:, :1], axis=-1) > _ELSEWHERE
-    clutter = float(np.percentile(np.where(elsewhere, scores, 0).max(axis=1), 75))
+    clutter, worst = np.percentile(np.where(elsewhere, scores, 0).max(axis=1), [75, 98])
     clear = max(0.25, float(np.percentile(scores[:, 0], 85)))
     even = np.clip(clutter, 0.2 * clear, 0.6 * clear)
-    return np.asarray(np.clip(3 * np.log(np.maximum(seen.scores, 1e-3) / even), -_SURE, _SURE))
+    evidence = np.clip(3 * np.log(np.maximum(seen.scores, 1e-3) / even), -_SURE, _SURE)
+    return evidence, scores > max(1.6 * worst, 0.5 * clear)
+
+
+def _busy(seen: Sightings, likely: Column) -> Floats:
+    """For each candidate, the share of frames that have a likely one at about its x."""
+    strips = np.clip(np.nan_to_num(seen.places[..., 0]) // (_CELL / 3) + 20, 1, None).astype(np.int16)
+    taken = np.zeros((len(strips), strips.max() + 2), bool)
+    frames = np.nonzero(likely)[0]
+    for side in (-1, 0, 1):
+        taken[frames, strips[likely] + side] = True
+    return np.asarray(taken.mean(axis=0, dtype=np.float32)[strips])
 
 
 def _likeliest(seen: Sightings, evidence: Column, clicked: dict[int, int]) -> Column:

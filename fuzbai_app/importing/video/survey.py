@@ -1,7 +1,7 @@
 """What is learned before tracking, from frames all over the clip: the lens, the empty floor and the ball's look."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -10,7 +10,7 @@ from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Clip, Image
 from fuzbai_app.importing.video.drift import Drift
 from fuzbai_app.importing.video.lines import Lines
-from fuzbai_app.importing.video.look import COLOUR, BallFinder, Look, Shades, colours, disc, plain
+from fuzbai_app.importing.video.look import COLOUR, CROWDED, FILLED, BallFinder, Look, Shades, colours, disc, plain
 from fuzbai_app.importing.video.marks import Click, Marks
 from fuzbai_app.importing.video.top_view import TopView
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -21,7 +21,8 @@ _LONGEST_RUN = 900  # frames that are decoded for samples, in a clip with few ke
 _FEWEST_EDGES = 3
 _SMALLEST_BALL = 2.0  # px of radius
 _FAINTEST = 5.0  # contrast between the ball and what lies around it
-_CLEAR = 0.4  # a candidate's score
+_TINT = 0.17  # of a white ball's brightness, by which the light of one spot may tint it
+_ANY_LIGHT = 0.4  # the tolerance of colour while the ball is known from the click alone
 _SIZES = np.geomspace(0.6, 1.5, 11)  # of the radius that the table gives
 
 
@@ -55,6 +56,7 @@ def survey(clip: Clip, marks: Marks, progress: Callable[[float], None]) -> Surve
     point, look = _first_look(clicked, point, marks.table.ball_radius * view.scale, marks.clicks[0])
     floor = _without_resting_ball(usual, samples, look, point)
     look = _in_every_light(_sized(look, clicked, floor, point), samples, floor, allowed)
+    look = replace(look, stretch=_stretch(camera))
     return Survey(camera, view, Drift(view, camera, floor), cameras, floor, look, BallFinder(look, floor, allowed))
 
 
@@ -106,6 +108,12 @@ def _allowed(view: TopView, camera: Camera) -> Image:
     place = np.abs(camera.to_table(camera.to_pixel(floor), table.ball_radius) - half)
     in_mouth = (place[..., 1] < table.goal_width / 2) & (place[..., 0] < half[0] + 2.5 * table.ball_radius)
     return np.asarray((place < half + table.ball_radius).all(axis=-1) | in_mouth, np.uint8)
+
+
+def _stretch(camera: Camera) -> float:
+    """Of a ball's outline on the floor, in the middle of the table."""
+    x, y, height = camera.position - (camera.table.length / 2, camera.table.middle, 0)
+    return float(np.clip(np.hypot(x, height) / np.hypot(y, height), 0.5, 2))
 
 
 def _distances(image: Image | Shades, point: Floats) -> Floats:
@@ -163,12 +171,19 @@ def _sized(look: Look, image: Image, floor: Image, point: Floats) -> Look:
 
 
 def _in_every_light(look: Look, samples: Image, floor: Image, allowed: Image) -> Look:
-    """The click shows the ball in one spot's light. Its colour becomes that of its clearest likenesses elsewhere."""
-    clicked = look.colour
-    for half in (samples[::2], samples[1::2]):
-        finder = BallFinder(look, floor, allowed)
-        found = [best for image in half if len((best := finder.find(image)).scores) and best.scores[0] > _CLEAR]
-        if len(found) >= 3:
-            usual = np.median([best.traits[0, COLOUR] for best in found], axis=0)
-            look = Look(((clicked + 2 * usual) / 3).astype(np.float32), look.radius)
-    return look
+    """The click shows the ball in one spot's light. Its colour moves to that of its likenesses that lie free."""
+    finder = BallFinder(replace(look, colour=_untinted(look.colour), tolerance=_ANY_LIGHT), floor, allowed)
+    points, scores, traits = (np.concatenate(part) for part in zip(*map(finder.find, samples), strict=True))
+    solid = (traits[:, FILLED] > 0.55) & (scores > 0.3)
+    # Figures keep to their rods, so many of them share an x.
+    beside = (np.abs(points[:, None, 0] - points[solid, 0]) < 1.5 * look.radius).sum(axis=1)
+    free = solid & (traits[:, CROWDED] < 0.5 * traits[:, FILLED]) & (beside <= max(3, len(samples) // 6))
+    found = np.median([look.colour, *traits[free & (scores > 0.5), COLOUR]], axis=0)
+    return replace(look, colour=_untinted((look.colour + 2 * found) / 3))
+
+
+def _untinted(colour: Shades) -> Shades:
+    """A pale ball is taken to be nearer to white than it looks. A ball of strong colour is left alone."""
+    tint = np.hypot(*colour[1:]) / max(1.0, colour[0])
+    kept = np.interp(tint, [_TINT, 2.2 * _TINT, 4 * _TINT], [0.3, 0.5, 1.0])
+    return np.asarray(colour * [1, kept, kept], np.float32)

@@ -85,7 +85,7 @@ class Tracker:
         chosen = frames[path >= 0]
         place[chosen] = self._places[chosen, path[path >= 0]]
         for index in chosen:
-            pixel[index] = self._camera_in(index).to_pixel(place[index], self._marks.table.ball_radius)
+            pixel[index], place[index] = _on_the_floor(self._camera_in(index), place[index])
         for index in np.flatnonzero(repeated):
             place[index], pixel[index] = place[index - 1], pixel[index - 1]
         return Track(self._clip.times, pixel, place, self._corners.copy(), repeated, self._lost.copy())
@@ -115,6 +115,20 @@ class Tracker:
             return int(away.argmin())
         self._places[click.frame, -1] = place
         return CANDIDATES
+
+
+def _on_the_floor(camera: Camera, place: Floats) -> tuple[Floats, Floats]:
+    """A candidate's pixel, and its place once a ramp's height is allowed for."""
+    table = camera.table
+    pixel, height = camera.to_pixel(place, table.ball_radius), table.ball_radius
+    for _ in range(3):
+        x, y = np.clip(place, 0, (table.length, table.width))
+        resting = min(table.resting_height(x, y), 3 * table.ball_radius)
+        if resting == height:
+            break
+        height = resting
+        place = camera.to_table(pixel, height)
+    return pixel, place
 
 
 def _repeats(change: Floats) -> Column:
