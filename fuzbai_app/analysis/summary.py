@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import Analysis, MatchFigures
+from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.table.rod import ROD_LABELS
 from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
@@ -41,6 +44,16 @@ def table_in_words(table: Table) -> str:
 
 def table_line(table: Table) -> str:
     return f"Table: {table_in_words(table)}."
+
+
+def unknown_angles(log: MatchLog) -> str:
+    """Empty if every rod that is drawn has its angle."""
+    unknown = np.isnan(log.frames.rod_angle[np.isfinite(log.frames.rod_position)])
+    if not (log.table.has_rods and unknown.any()):
+        return ""
+    if unknown.all():
+        return "The rods' angles are unknown, so figures are drawn upright."
+    return f"The rods' angles are unknown {max(0.01, unknown.mean()):.0%} of the time; figures are then drawn upright."
 
 
 def team_header(names: Sequence[str]) -> tuple[str, str, str]:

@@ -5,15 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fuzbai_app.recording.log import Column, MatchLog
+from fuzbai_app.recording.log import Column, Frames, MatchLog
 from fuzbai_app.table.frames import Frame
 from fuzbai_app.table.rod import ROD_TEAMS
 from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
-from fuzbai_app.tracking.touches import LEAST_JOLT, MAX_FRAME_GAP, toucher
+from fuzbai_app.tracking.touches import LEAST_JOLT, MAX_FRAME_GAP, jolt, toucher
 
 SAME_TOUCH = 0.06  # s; one rod's contacts closer than this are one touch
 _BLIND_JOLT = 0.25  # m/s; without rod data only a clear knock counts
+_BLURRED_JOLT = 0.25  # of the ball's speed, in a video
+_SLACK = 0.025  # m by which a figure may be from where a slide puts it, as on a table unlike its file
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +44,14 @@ class Touch:
 
 
 def find_touches(log: MatchLog, rally: Column) -> list[Touch]:
-    frames, with_rods = log.frames, log.frames.has_rods and log.table.has_rods
+    # A video's angles are too rough, and too often missing, to say whether a foot met the ball.
+    frames, with_rods = log.frames, log.frames.has_rods and log.table.has_rods and log.video is None
     jolts = np.hypot(*np.diff(frames.ball_velocity[:, :2], axis=0).T)
     known = jolts[np.isfinite(jolts)]
     # Most frames have no touch, so the median is the recording's noise.
     least = max(LEAST_JOLT if with_rods else _BLIND_JOLT, 4 * float(np.median(known)) if len(known) else 0.0)
+    if log.video:  # a blurred ball is placed less well
+        jolts[jolts < _BLURRED_JOLT * np.hypot(*frames.ball_velocity[1:, :2].T)] = 0.0
     touches: list[Touch] = []
     for index in np.flatnonzero((jolts > least) & (rally[1:] >= 0) & (np.diff(frames.time) <= MAX_FRAME_GAP)).tolist():
         before, after = frames[index], frames[index + 1]
@@ -55,6 +60,8 @@ def find_touches(log: MatchLog, rally: Column) -> list[Touch]:
         if not touched:
             continue
         (vx0, vy0, _), (vx1, vy1, _) = before.ball_velocity.tolist(), after.ball_velocity.tolist()
+        if log.video:
+            vx0, vy0 = _arrival(frames, index)
         if touches and touches[-1].rod == rod and after.time - touches[-1].end < SAME_TOUCH:
             touches[-1] = replace(touches[-1], end=after.time, after=(vx1, vy1))
         else:
@@ -62,13 +69,25 @@ def find_touches(log: MatchLog, rally: Column) -> list[Touch]:
     return touches
 
 
+def _arrival(frames: Frames, index: int) -> tuple[float, float]:
+    """The fastest of the last steps. A velocity taken across the knock is too low, and makes a block a stroke."""
+    rows = slice(max(0, index - 2), index + 1)
+    steps = np.diff(frames.ball_position[rows, :2], axis=0) / np.diff(frames.time[rows])[:, None]
+    tried = np.vstack([steps, frames.ball_velocity[index, :2]])
+    vx, vy = tried[np.nanargmax(np.hypot(*tried.T))].tolist()
+    return vx, vy
+
+
 def _with_rods(table: Table, before: Frame, after: Frame) -> tuple[bool, int | None]:
+    index = table.nearest_rod(float(before.ball_position[0])).index
+    if math.isnan(before.rod_angle[index] + after.rod_angle[index]) and jolt(before, after) > _BLIND_JOLT:
+        return _without_rods(table, before, after)
     rod = toucher(table, before, after)
     return rod is not None, rod
 
 
 def _without_rods(table: Table, before: Frame, after: Frame) -> tuple[bool, int | None]:
-    """A knock where no wall or ramp is, by the rod that has the ball in reach."""
+    """A knock where no wall or ramp is, by the rod that has the ball in reach, unless its figures were elsewhere."""
     x, y, _ = before.ball_position.tolist()
     way = math.hypot(*before.ball_velocity[:2]) * (after.time - before.time)
     if not table.clearance(x, y) > way + 0.005:
@@ -76,4 +95,11 @@ def _without_rods(table: Table, before: Frame, after: Frame) -> tuple[bool, int 
     if not table.has_rods:
         return True, None
     rod = table.rod_in_reach(x, y)
-    return rod is not None, rod.index if rod else None
+    if rod is None:
+        return False, None
+    positions = [float(frame.rod_position[rod.index]) for frame in (before, after)]
+    if math.isfinite(sum(positions)):
+        slid = abs(positions[1] - positions[0]) * rod.travel
+        if abs(rod.beside(positions[0], y)) > rod.side_reach + slid + way + _SLACK:
+            return False, None
+    return True, rod.index

@@ -87,8 +87,12 @@ class Frames(Timed):
         return slice(self.index_at(start), self.index_at(end) + 1)
 
     @property
+    def has_slides(self) -> bool:
+        return bool(np.isfinite(self.rod_position).any())
+
+    @property
     def has_rods(self) -> bool:
-        return bool(np.isfinite(self.rod_position).any() and np.isfinite(self.rod_angle).any())
+        return self.has_slides and bool(np.isfinite(self.rod_angle).any())
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from fuzbai_app.analysis.summary import (
     table_line,
     team_header,
     team_rows,
+    unknown_angles,
 )
 from fuzbai_app.match.drills import title_of
 from fuzbai_app.runtime.pages import template
@@ -27,7 +28,7 @@ def story_html(analysis: Analysis, span: Range) -> str:
         names=[shortened(name) for name in log.header.names],
         abandoned=ABANDONED if log.abandoned else "",
         drill=f"{title_of(log.header.drill)}. {DRILL}" if log.header.drill else "",
-        table_line=table_line(log.table),
+        table_line=f"{table_line(log.table)} {unknown_angles(log)}".strip(),
         times=_times(span),
         findings=findings(analysis, span),
         goals=[(goal, goal_story(analysis, goal)) for goal in within(analysis.goals, span)],

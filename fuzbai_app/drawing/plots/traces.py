@@ -7,10 +7,11 @@ from fuzbai_app.analysis.match import within
 from fuzbai_app.analysis.possession import red_share_over_time
 from fuzbai_app.drawing import colours
 from fuzbai_app.drawing.plots.base import NO_RODS, ROD_TICKS, MatchPlot
-from fuzbai_app.runtime.wording import clock_text
+from fuzbai_app.runtime.wording import clock_text, shortened
 from fuzbai_app.table.teams import Team
 
 _MOST_POINTS = 2400
+LEFT_EDGE, RIGHT_EDGE = 56, 14  # pixels beside the time axis, which the timeline also leaves
 
 
 class _ClockAxis(pg.AxisItem):  # type: ignore[misc]
@@ -22,13 +23,15 @@ class TimePlot(MatchPlot):
     def __init__(self) -> None:
         super().__init__()
         self.item.setAxisItems({"bottom": _ClockAxis("bottom", maxTickLength=4)})
-        self.item.getAxis("left").setWidth(52)
+        self.item.getAxis("left").setWidth(LEFT_EDGE)
+        self.item.layout.setContentsMargins(0, 1, RIGHT_EDGE, 1)
+        self.parts.setContentsMargins(0, 2, 0, 2)
         self.item.getAxis("left").enableAutoSIPrefix(False)  # or a slow ball is shown in thousandths
 
     def draw(self) -> None:
         log = self.analysis.log
         self.rows = log.frames.span(*self.span)
-        self.item.setXRange(max(self.span[0], log.start), min(self.span[1], log.end), padding=0.005)
+        self.item.setXRange(max(self.span[0], log.start), min(self.span[1], log.end), padding=0)
         if len(log.frames) > 1:
             self.draw_over_time()
         self._mark_goals()
@@ -64,6 +67,39 @@ class TimePlot(MatchPlot):
 
     def click(self, x: float, y: float) -> None:
         self.picked.emit(x)
+
+
+class ChanceRace(TimePlot):
+    """Each side's expected goals so far. The stars are the goals that it really scored."""
+
+    title = "Expected goals"
+    shows_chances = True
+
+    def draw_over_time(self) -> None:
+        self.item.getAxis("left").setStyle(maxTickLevel=0)
+        if self.chances is None:
+            self.item.setYRange(0, 1, padding=0)
+            self.write(below="" if self.analysis.attributed else NO_RODS)
+            return
+        start, end = self.item.viewRange()[0]
+        totals = self.chances.expected_goals(self.span)
+        self.item.setYRange(0, max(1.0, *totals) * 1.12, padding=0)
+        for team in Team:
+            shots = [shot for shot in within(self.chances.shots, self.span) if shot.team is team]
+            times = np.repeat([start, *(shot.time for shot in shots), end], 2)[1:-1]
+            sums = np.cumsum([0.0, *(shot.chance for shot in shots)])
+            self.curve(times, sums.repeat(2), colours.TEAM[team], pen=pg.mkPen(colours.TEAM[team], width=2))
+            if goals := [goal.time for goal in within(self.analysis.goals, self.span) if goal.team is team]:
+                heights = sums[np.searchsorted([shot.time for shot in shots], goals)]
+                look = {"symbol": "star", "size": 14, "pen": "w", "brush": colours.TEAM[team]}
+                self.item.addItem(pg.ScatterPlotItem(goals, heights, **look))
+            name = shortened(self.analysis.log.header.names[team])
+            words = f"{name} ({team.label}): {totals[team]:.1f} expected, {len(goals)} scored"
+            self.note(words, start, self.item.viewRange()[1][1], (0, -0.75 * team), colours.TEAM[team])
+
+    def _mark_goals(self) -> None:
+        if self.chances is None:
+            super()._mark_goals()
 
 
 class PossessionOverTime(TimePlot):
@@ -102,12 +138,15 @@ class RodPositions(TimePlot):
         """From -0.5 to 0.5."""
         return np.asarray(self.analysis.log.frames.rod_position[self.rows, rod] - 0.5)
 
+    def missing(self) -> str:
+        return "" if self.analysis.log.frames.has_slides else "rod data"
+
     def draw_over_time(self) -> None:
         self.item.setYRange(-0.6, 7.6, padding=0)
         self.item.invertY(True)
         self.item.getAxis("left").setTicks([ROD_TICKS])
-        if not self.analysis.log.frames.has_rods:
-            self.write(below="Unavailable: this log has no rod data.")
+        if missing := self.missing():
+            self.write(below=f"Unavailable: this log has no {missing}.")
         for rod in self.analysis.log.table.rods:
             self.trace(rod.index + 0.85 * self.lane(rod.index), colours.TEAM[rod.team])
 
@@ -118,5 +157,8 @@ class RodAngles(RodPositions):
     def lane(self, rod: int) -> np.ndarray:
         return np.asarray(np.sin(self.analysis.log.frames.rod_angle[self.rows, rod]) / 2)
 
+    def missing(self) -> str:
+        return super().missing() or ("" if self.analysis.log.frames.has_rods else "rod angles")
 
-TRACES = (PossessionOverTime, BallSpeed, RodPositions, RodAngles)
+
+TRACES = (ChanceRace, PossessionOverTime, BallSpeed, RodPositions, RodAngles)

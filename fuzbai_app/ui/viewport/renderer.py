@@ -22,6 +22,7 @@ _OPAQUE = (1.0, 1.0, 1.0, 1.0)
 _ORIGIN = (0.0, 0.0, 0.0, 0.0)
 _HELD = colours.rgb(colours.ACCENT)
 _SECOND_HELD = (1.15, 1.15, 1.15)
+_GHOST_ROD = (2.6, 2.6, 2.6, 0.6)
 Pose = tuple[float, float, float, float]  # x, y, z, and the turn about y
 
 
@@ -87,11 +88,11 @@ class Renderer:
         matrix, eye = viewpoint.matrices()
         self._camera, self._eye = np.ascontiguousarray(matrix.T, np.float32), eye.tolist()
         rods = {
-            rod.index: (rod.x, position * rod.travel, scene.table.rod_height, angle)
+            rod.index: (rod.x, position * rod.travel, scene.table.rod_height, angle if math.isfinite(angle) else 0.0)
             for rod, position, angle in zip(
                 scene.table.rods, scene.frame.rod_position.tolist(), scene.frame.rod_angle.tolist(), strict=False
             )
-            if math.isfinite(position + angle)
+            if math.isfinite(position)
         }
         x, y, z = scene.frame.ball_position.tolist()
         ball = (x, y, z if math.isfinite(z) else scene.table.ball_radius, 0.0) if math.isfinite(x + y) else None
@@ -194,6 +195,11 @@ class Renderer:
                 self._pose((x, y, z, 0.0))
                 self._tint(*colours.rgb(ghost.colour), 0.55)
                 self._parts.draw("ball")
+        for ghost_rod in scene.ghost_rods:
+            rod = scene.table.rods[ghost_rod.index]
+            self._pose((rod.x, ghost_rod.position * rod.travel, scene.table.rod_height, 0.0))
+            self._tint(*_GHOST_ROD)
+            self._parts.draw(("figures", rod.index))
         GL.glDisable(GL.GL_CULL_FACE)
         if strips := [_strip(ribbon) for ribbon in scene.ribbons if len(ribbon.points) > 1]:
             self._use(self._flat)
@@ -214,5 +220,5 @@ def _strip(ribbon: Ribbon) -> Mesh:
     strip[:, 0, :2] += aside
     strip[:, 1, :2] -= aside
     strip[:, :, 6:9] = colours.rgb(ribbon.colour)
-    strip[:, :, 9] = strength[:, None] * (0.4 if ribbon.fades else 0.95)
+    strip[:, :, 9] = strength[:, None] * (0.4 if ribbon.fades else ribbon.opacity)
     return strip.reshape(-1, 10)
