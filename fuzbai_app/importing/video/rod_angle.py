@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
 
 from fuzbai_app.importing.video.camera import Camera
@@ -18,9 +19,9 @@ _STEP = math.radians(7.5)
 _ANGLES = np.arange(-24, 24) * _STEP
 _RIVALS = np.abs(wrap_angle(_ANGLES[:, None] - _ANGLES)) > 3.5 * _STEP
 _SHADOW = 0.35  # of the floor's brightness, which a shadow may take
-_LEAD = 14.0  # cells of outline, by which the best angle must beat every rival
+_LEAD = 20.0  # cells of outline, by which the best angle must beat every rival
 _SIDE_ON = 0.88  # of a figure's full length that shows
-_FILLED = 0.45  # the mean over the outline, where a figure's pixel is 1 and the floor's is −1
+_FILLED = 0.5  # the mean over the outline, where a figure's pixel is 1 and the floor's is −1
 
 
 def _discs(figure: Figure) -> Floats:
@@ -49,11 +50,12 @@ class AngleGauge:
         self._nearer = height / (height - up)  # how much larger each disc shows than at the rod's height
         middle = (x + ahead - eye_x) * self._nearer + eye_x - x
         reach = radius * self._nearer * math.hypot(1, (x - eye_x) / height)
-        self._covers = np.abs(COLUMNS[:, None, None] * CELL - middle) <= reach  # by column, angle and disc
+        covers = np.abs(COLUMNS[:, None, None] * CELL - middle) <= reach  # by column, angle and disc
+        self._columns, self._angles = np.nonzero(covers.any(axis=2))
+        self._covers = covers[self._columns, self._angles]
         # Side on to the camera, a turn hardly moves the outline, and a shorter leg would pass for one.
         self._side_on = np.abs(np.sin(_ANGLES + math.atan2(x - eye_x, height))) > _SIDE_ON
-        self._outlines: dict[int, tuple[Column, Column]] = {}
-        self._last_row = len(bare)
+        self._outlines: dict[int, tuple[Column, Column, Column]] = {}
         shown = [d[np.clip(row_at(ys), 0, len(d) - 1).astype(int)][:, [AXIS - 4, AXIS + 4]].mean() for d, ys in samples]
         self._contrast = float(np.median(shown)) if shown else 0.0
         # With less, a figure's shadow would pass for its leg.
@@ -64,14 +66,15 @@ class AngleGauge:
         if not self._clear:
             return math.nan
         evidence = np.clip(difference * (4 / self._contrast) - 2.2, -1, 1)
-        totals = np.pad(np.cumsum(evidence, axis=0), ((1, 0), (0, 0)))
-        scores, areas, columns = np.zeros(len(_ANGLES)), np.zeros(len(_ANGLES)), np.arange(len(COLUMNS))[:, None]
+        totals = cv2.integral(evidence, sdepth=cv2.CV_32F)
+        totals = totals[:, 1:] - totals[:, :-1]  # down each column
+        sums, cells = np.zeros(len(self._columns), np.float32), np.zeros(len(self._columns))
         for y, row in zip(figures.tolist(), row_at(figures).round().astype(int).tolist(), strict=True):
-            low, high = (np.clip(row + edge, 0, self._last_row) for edge in self._outline(y))
-            scores += (totals.take(high * len(COLUMNS) + columns) - totals.take(low * len(COLUMNS) + columns)).sum(
-                axis=0
-            )
-            areas += (high - low).sum(axis=0)
+            first, past, count = self._outline(y)
+            shift = row * len(COLUMNS)
+            sums += totals.take(past + shift, mode="clip") - totals.take(first + shift, mode="clip")
+            cells += count
+        scores, areas = (np.bincount(self._angles, values, len(_ANGLES)) for values in (sums, cells))
         best = int(scores.argmax())
         lead = scores[best] - scores[_RIVALS[best]].max()
         if self._side_on[best] or lead < _LEAD * math.sqrt(len(figures)) or scores[best] < _FILLED * areas[best]:
@@ -80,13 +83,15 @@ class AngleGauge:
             float(_ANGLES[best] + _STEP * peak_offset(*scores.take([best - 1, best, best + 1], mode="wrap")))
         )
 
-    def _outline(self, y: float) -> tuple[Column, Column]:
-        """For each column and angle, the first row of a figure at y and the one past its last, from its own."""
+    def _outline(self, y: float) -> tuple[Column, Column, Column]:
+        """In each column that a figure at y covers: its first cell and the one past its last, and how many."""
         place = round(y / 0.02)
         if place not in self._outlines:
-            middle, half = (place * 0.02 - self._eye_y) * (self._nearer - 1), self._half_width * self._nearer
-            low = np.where(self._covers, middle - half, 1).min(axis=2)
-            high = np.where(self._covers, middle + half, -1).max(axis=2)
-            first, past = (np.where(low < high, edge / CELL + 0.5, 0).round().astype(np.int32) for edge in (low, high))
-            self._outlines[place] = first, past
+            nearer = self._nearer[self._angles]
+            middle, half = (place * 0.02 - self._eye_y) * (nearer - 1), self._half_width * nearer
+            low = np.where(self._covers, middle - half, np.inf).min(axis=1)
+            high = np.where(self._covers, middle + half, -np.inf).max(axis=1)
+            first, past = ((edge / CELL + 0.5).round().astype(int) for edge in (low, high))
+            width = len(COLUMNS)
+            self._outlines[place] = first * width + self._columns, past * width + self._columns, past - first
         return self._outlines[place]

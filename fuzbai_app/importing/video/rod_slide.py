@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fuzbai_app.importing.video.rod_strips import AXIS, CELL, Comparison, row_at
+from fuzbai_app.importing.video.rod_strips import AXIS, BEYOND, CELL, Comparison, row_at
 from fuzbai_app.recording.log import Column
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.rod import Rod
@@ -17,11 +17,13 @@ _ROWS = np.arange(-_REACH, _REACH + 1) * CELL
 _NARROW, _WIDE = (np.exp(-0.5 * (_ROWS / spread) ** 2) for spread in (0.009, 0.02))
 _SHOULDERS = _NARROW / _NARROW.sum() - _WIDE / _WIDE.sum()  # answers to nothing much wider, such as a hand
 _THIRDS, _FIFTHS = np.full(3, 1 / 3), np.full(5, 1 / 5)
+_AT_THE_WALL = BEYOND + 4  # rows
 _APART = 10  # rows, from which another place is a rival to the best
-_FAINTEST = 1.0  # of 255: a figure's answer in a picture that shows it at all
+_OWN_COLOUR = 45.0  # the least distance between a team's colour and the bar's, with 255 to a channel
+_FAINTEST = 1.5  # of 255: a figure's answer in a picture that shows it at all
 _CLEAR = 2.5  # a figure's answer over the spread of those between figures
 _PRESENT = 0.15  # of the usual answer, which a rod's faintest figure gives most of the time
-_WEAKEST = 0.4  # of the usual answer
+_WEAKEST = 0.25  # of the usual answer
 _LEAD = 0.25  # of one figure's usual answer, over the rival
 
 
@@ -30,7 +32,9 @@ def _answers(seen: Comparison, axis: int, shirt: Floats | None) -> Floats:
     bar = seen.apart[:, axis - 2 : axis + 3] @ _FIFTHS
     left, right = (seen.apart[:, axis + side - 1 : axis + side + 2] @ _THIRDS for side in (-5, 5))
     profile = np.sqrt(bar * (left + right + 2 * np.minimum(left, right)) / 4)
-    if shirt is not None:
+    if shirt is None:  # by shape alone, a bearing is a figure
+        profile[:_AT_THE_WALL], profile[-_AT_THE_WALL:] = profile[_AT_THE_WALL], profile[-_AT_THE_WALL]
+    else:
         from_bare, from_shirt = ((seen.colour - other) ** 2 @ _THIRDS for other in (seen.bare_colour, shirt))
         profile *= (from_bare / (from_bare + from_shirt + 1)) ** 2
     return np.convolve(profile.take(np.arange(-_REACH, len(profile) + _REACH), mode="clip"), _SHOULDERS, "valid")
@@ -40,6 +44,9 @@ class SlideGauge:
     """Learns the figures' spacing, and how strongly they show, from a rod's strip at several moments."""
 
     def __init__(self, rod: Rod, seen: Sequence[Comparison], in_picture: Column, shirt: Floats | None = None) -> None:
+        # A colour much like the bar's tells figures from nothing.
+        if shirt is not None and np.linalg.norm(shirt - np.median(seen[0].bare_colour, axis=0)) < _OWN_COLOUR:
+            shirt = None
         self._shirt = shirt
         self._rod, self._rows = rod, np.arange(len(in_picture))
         self._start = rod.first + (rod.figures - 1) * rod.spacing / 2  # the middle of the figures at position 0

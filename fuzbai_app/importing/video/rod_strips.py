@@ -16,7 +16,7 @@ AXIS = 38  # the column of the rod's axis; a raised foot is within as many to ei
 COLUMNS = np.arange(-AXIS, AXIS + 1)
 _FURTHEST = 22  # columns between a rod and where the table's file has it
 _SKEWS, _BOWS = np.arange(-10, 10.1, 0.5), np.arange(-4, 4.1)  # columns, at a rod's ends
-_BEYOND = 20  # rows past each side wall, since people mark the floor's colour and leave its ramps out
+BEYOND = 20  # rows past each side wall, since people mark the floor's colour and leave its ramps out
 _CANDIDATES = 3
 _SIDE = 5  # columns from the axis to the floor beside a bare rod
 _BARE_ROWS, _BARE_STEP = 19, 4  # that many rows, that far apart, show more of the bare rod than of its figures
@@ -25,7 +25,7 @@ View = tuple[Picture, Camera]
 
 
 def row_at(y: Floats) -> Floats:
-    return y / CELL + _BEYOND
+    return y / CELL + BEYOND
 
 
 class Cutter:
@@ -34,7 +34,7 @@ class Cutter:
     def __init__(self, camera: Camera, lines: Floats) -> None:
         table = camera.table
         x = lines[..., None] + COLUMNS * CELL
-        y = np.broadcast_to((np.arange(lines.shape[1])[:, None] - _BEYOND) * CELL, x.shape)
+        y = np.broadcast_to((np.arange(lines.shape[1])[:, None] - BEYOND) * CELL, x.shape)
         pixels = camera.to_pixel(np.stack([x, y], axis=-1), table.rod_height)
         self._pixels = pixels.reshape(-1, len(COLUMNS), 2).astype(np.float32)
         self._corners, self._count = self._corners_of(camera), len(lines)
@@ -63,12 +63,12 @@ class Cutter:
 def candidate_lines(views: Sequence[View]) -> list[list[tuple[float, Floats]]]:
     """For each rod, the lines near its place that look most like a bar, and how much. One may be its shadow."""
     camera = views[0][1]
-    nominal = np.array([np.full(round(camera.table.width / CELL) + 2 * _BEYOND, rod.x) for rod in camera.table.rods])
+    nominal = np.array([np.full(round(camera.table.width / CELL) + 2 * BEYOND, rod.x) for rod in camera.table.rods])
     cutter = Cutter(camera, nominal)
     usual = np.median([cutter.cut(*view) for view in views], axis=0).astype(np.float32)
     along = np.linspace(-1, 1, nominal.shape[1])
     shapes = np.array([skew * along + bow * (along**2 - 1 / 3) for skew in _SKEWS for bow in _BOWS])
-    rows, shifts = np.arange(_BEYOND, len(along) - _BEYOND, 4), np.arange(-_FURTHEST, _FURTHEST + 1)
+    rows, shifts = np.arange(BEYOND, len(along) - BEYOND, 4), np.arange(-_FURTHEST, _FURTHEST + 1)
     columns = (AXIS + shifts[:, None, None] + shapes[:, rows]).round().astype(int)
     found = []
     for line, strip, shown in zip(nominal, usual, cutter.in_picture, strict=True):
@@ -109,7 +109,9 @@ class Comparison(NamedTuple):
 
 
 def compare(strip: Image, bare: Image) -> Comparison:
-    exposed = cv2.convertScaleAbs(strip, alpha=sum(cv2.mean(bare)) / max(1.0, sum(cv2.mean(strip))))
-    apart = cv2.transform(cv2.absdiff(exposed, bare), np.full((1, 3), 1 / 3)).astype(np.float32)
+    gain = sum(cv2.mean(bare[::8])) / max(1.0, sum(cv2.mean(strip[::8])))  # phones change their exposure
+    exposed = cv2.convertScaleAbs(strip, alpha=gain)
+    blue, green, red = cv2.split(cv2.absdiff(exposed, bare))
+    apart = (blue.astype(np.float32) + green + red) / 3
     colours = (cv2.reduce(one[:, AXIS - 4 : AXIS + 5], 1, cv2.REDUCE_AVG, dtype=cv2.CV_32F) for one in (exposed, bare))
     return Comparison(apart, *(colour[:, 0] for colour in colours))

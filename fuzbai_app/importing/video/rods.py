@@ -27,6 +27,7 @@ from fuzbai_app.table.rows import ROD_COUNT
 from fuzbai_app.table.teams import Team
 
 _VIEWS = 9
+_FADED = 0.85  # figures that the team's colour weakens to this share don't show that colour
 _FASTEST = 5.0  # m/s, at which a person may slide a rod
 _OTHER_SPACING = 0.06  # off the file's, as a share, from which the table is another one
 
@@ -67,9 +68,12 @@ def _find_rods(views: Sequence[View]) -> list[_FoundRod]:
     lines = candidate_lines(views)
     for team in Team:
         own = {rod: list(_bars(lines[rod.index], views)) for rod in camera.table.rods if rod.team is team}
-        shirt = np.median(np.vstack([_with_figures(rod, bars)[1].colours for rod, bars in own.items()]), axis=0)
+        by_shape = {rod: _with_figures(rod, bars) for rod, bars in own.items()}
+        shirt = np.median(np.vstack([slide.colours for _, slide in by_shape.values()]), axis=0)
         for rod, bars in own.items():
             bar, slide = _with_figures(rod, bars, shirt)
+            if slide.strength < _FADED * by_shape[rod][1].strength:
+                bar, slide = by_shape[rod]
             read = [(one.apart, slide.read(one)) for one in bar.seen]
             samples = [(apart, slide.figures(position)) for apart, position in read if math.isfinite(position)]
             angle = AngleGauge(camera, float(bar.line.mean()), bar.bare, samples)
@@ -113,10 +117,7 @@ class RodReader:
             account.warnings.append("No rod's figures could be made out. Check the corners, and the table (--table).")
             return
         slides, angles = (np.isfinite(values).mean() for values in self.readings())
-        account.assumed.append(
-            f"The figures are of the usual shape. The rods' slides were read {slides:.0%} of the time and their "
-            f"angles {angles:.0%}; the rest is stored as unknown."
-        )
+        account.closing.append(f"The rods' slides were read {slides:.0%} of the time, and their angles {angles:.0%}.")
         pairs = list(zip(self._rods, self._found, strict=True))
         if lost := [rod.label for rod, found in pairs if not found.slide.clear]:
             account.warnings.append(
