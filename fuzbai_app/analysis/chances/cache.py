@@ -1,0 +1,57 @@
+"""Judgements kept in the user's cache folder, so that a second look needs no engine."""
+
+import hashlib
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Generic, TypeVar
+
+import numpy as np
+import pydantic
+
+from fuzbai_app import __version__
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import replacing
+from fuzbai_app.runtime.folders import cache_folder
+
+FORMAT_VERSION = 1
+_Kept = TypeVar("_Kept")
+
+
+@cache
+def _method() -> bytes:
+    """Another release, or any change to this package, may judge otherwise."""
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+    return hashlib.sha256(__version__.encode() + sources).digest()
+
+
+def key(analysis: Analysis) -> str:
+    """Of all that a judgement is made from; not of the file's name or its bookmarks."""
+    log, frames = analysis.log, analysis.log.frames
+    facts = log.header, log.table, log.events, log.changes, log.video is None, analysis.shots
+    digest = hashlib.sha256(_method() + repr(facts).encode())
+    for column in (frames.time, frames.ball_position, frames.ball_velocity, frames.rod_position, frames.rod_angle):
+        digest.update(np.ascontiguousarray(column).data)
+    return digest.hexdigest()[:32]
+
+
+class Cache(Generic[_Kept]):
+    """One JSON file for each log. One that is damaged, or can't be written, only costs the time to judge again."""
+
+    def __init__(self, kind: type[_Kept]) -> None:
+        self._name = kind.__name__.lower()
+        self._json = pydantic.TypeAdapter(kind)
+
+    def _path(self, key: str) -> Path:
+        return cache_folder() / "chances" / f"v{FORMAT_VERSION}" / f"{key}.{self._name}.json"
+
+    def read(self, key: str) -> _Kept | None:
+        try:
+            return self._json.validate_json(self._path(key).read_bytes())
+        except (OSError, pydantic.ValidationError):
+            return None
+
+    def write(self, key: str, kept: _Kept) -> None:
+        with suppress(FuzbaiError), replacing(self._path(key)) as scratch:
+            scratch.write_bytes(self._json.dump_json(kept))

@@ -1,0 +1,108 @@
+"""Judging a log. Only what isn't cached runs the batch engine, which a window must leave to a job."""
+
+from pathlib import Path
+
+import numpy as np
+
+from fuzbai_app.analysis.chances import tries
+from fuzbai_app.analysis.chances.cache import Cache, key
+from fuzbai_app.analysis.chances.captions import assumptions
+from fuzbai_app.analysis.chances.cover import find_covers
+from fuzbai_app.analysis.chances.kicks import Kick, kick_at
+from fuzbai_app.analysis.chances.lanes import Opening, find_options
+from fuzbai_app.analysis.chances.results import Chances, Judgement, Options, ShotChance, Verdict
+from fuzbai_app.analysis.chances.turning_points import GOOD_CHANCE, find_turning_points, is_wasted
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.analysis.possession import NOBODY
+from fuzbai_app.analysis.shots import Outcome, Shot
+from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.recording.reader import load_log
+
+_CHANCES, _JUDGEMENTS = Cache(Chances), Cache(Judgement)
+
+
+def can_judge(analysis: Analysis) -> bool:
+    return analysis.attributed
+
+
+def cached_chances(analysis: Analysis) -> Chances | None:
+    return _CHANCES.read(key(analysis)) if can_judge(analysis) else None
+
+
+def cached_judgement(analysis: Analysis) -> Judgement | None:
+    return _JUDGEMENTS.read(key(analysis)) if can_judge(analysis) else None
+
+
+def chances_of(analysis: Analysis) -> Chances | None:
+    """Each shot's chance of a goal. None where shots can't be told, as on a bare field."""
+    if not can_judge(analysis):
+        return None
+    name = key(analysis)
+    if (chances := _CHANCES.read(name)) is None:
+        chances = play_shots(analysis)
+        _CHANCES.write(name, chances)
+    return chances
+
+
+def judgement_of(analysis: Analysis) -> Judgement | None:
+    """The chances, a close look at each goal and wasted chance, and the turning points."""
+    if (judgement := cached_judgement(analysis)) is None and (chances := chances_of(analysis)):
+        verdicts = _verdicts(analysis, chances)
+        judgement = Judgement(chances, verdicts, find_turning_points(analysis, chances, verdicts))
+        _JUDGEMENTS.write(key(analysis), judgement)
+    return judgement
+
+
+def judge_file(path: Path) -> Judgement | None:
+    return judgement_of(Analysis(load_log(path)))
+
+
+def options_at(analysis: Analysis, time: float) -> Options | None:
+    """None if no rod has the ball in reach, or if the log doesn't say where the rods stood."""
+    if analysis.holders is None or not len(analysis.holders):
+        return None
+    row = analysis.log.frames.index_at(time)
+    rod = int(analysis.holders[row])
+    if rod == NOBODY or not _shows_rods(analysis.log, row):
+        return None
+    return find_options(analysis, [Opening(row, rod)])[0]
+
+
+def play_shots(analysis: Analysis) -> Chances:
+    """`chances_of`, without the cache."""
+    log, shots = analysis.log, analysis.shots
+    chances = tries.chances(log.table, [kick_of(log, shot) for shot in shots])
+    judged = (
+        ShotChance(shot.time, shot.team, shot.rod, chance, shot.outcome is Outcome.GOAL)
+        for shot, chance in zip(shots, chances, strict=True)
+    )
+    return Chances(tuple(judged), assumptions(log))
+
+
+def kick_of(log: MatchLog, shot: Shot) -> Kick:
+    return kick_at(log, shot.team, opening_of(log, shot).row, log.frames.index_at(shot.touch.end))
+
+
+def opening_of(log: MatchLog, shot: Shot) -> Opening:
+    """The last frame before the foot met the ball."""
+    return Opening(max(0, log.frames.index_at(shot.time) - 1), shot.rod)
+
+
+def _shows_rods(log: MatchLog, row: int) -> bool:
+    return bool(
+        np.isfinite(log.frames.rod_position[row]).any() and np.isfinite(log.frames.ball_position[row, :2]).all()
+    )
+
+
+def _verdicts(analysis: Analysis, chances: Chances) -> tuple[Verdict, ...]:
+    log = analysis.log
+    openings = {shot: opening_of(log, shot) for shot in analysis.shots}
+    shown = {shot: opening for shot, opening in openings.items() if _shows_rods(log, opening.row)}
+    options = dict(zip(shown, find_options(analysis, list(shown.values())), strict=True))
+    goals = [shot for shot in shown if shot.outcome is Outcome.GOAL]
+    covers = dict(zip(goals, find_covers(log, [(shot, kick_of(log, shot)) for shot in goals]), strict=True))
+    verdicts = (
+        Verdict(chance, options.get(shot), covers.get(shot))
+        for shot, chance in zip(analysis.shots, chances.shots, strict=True)
+    )
+    return tuple(v for v in verdicts if v.shot.scored or v.shot.chance >= GOOD_CHANCE or is_wasted(v))

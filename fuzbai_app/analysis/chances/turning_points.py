@@ -1,0 +1,110 @@
+"""The few moments that did, or could have done, the most to decide a game."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from statistics import NormalDist
+
+import numpy as np
+
+from fuzbai_app.analysis.chances.captions import cover_in_words, lane_in_words
+from fuzbai_app.analysis.chances.results import Chances, ShotChance, Turn, TurningPoint, Verdict
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.table.events import Call
+from fuzbai_app.table.rod import ROD_ROLES
+from fuzbai_app.table.teams import Team
+
+FEWEST, MOST = 3, 5
+GOOD_CHANCE = 0.4
+BETTER_BY = 0.3  # by which the best lane beats a wasted chance
+_MOST_GOALS = 3  # while there is anything else to learn from
+_LEAD_IN, _LEAD_OUT = 1.5, 1.0  # s
+_MINOR = 0.25  # of the greatest weight; a lighter moment only makes up the fewest
+
+
+def is_wasted(verdict: Verdict) -> bool:
+    best = verdict.options and verdict.options.best
+    return not verdict.shot.scored and best is not None and best.chance >= verdict.shot.chance + BETTER_BY
+
+
+class _Game:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis, self.log = analysis, analysis.log
+        self._goals = [[goal.time for goal in analysis.goals if goal.team is team] for team in Team]
+        self._serves = [event.time for event in analysis.calls(Call.SERVE)]
+
+    def score(self, team: Team, time: float) -> tuple[int, int]:
+        """Before this time, with the team's own goals first."""
+        return bisect_left(self._goals[team], time), bisect_left(self._goals[team.opponent], time)
+
+    def stake(self, team: Team, time: float) -> float:
+        """What a goal now adds to the chance of winning, between equals who score at this game's rate."""
+        clock, (own, other) = self.analysis.clock, self.score(team, time)
+        left = 1 - clock[self.log.frames.index_at(time)] / max(clock[-1], 1.0)
+        still_to_come = NormalDist(0, math.sqrt(1 + len(self.analysis.goals) * left))
+        return still_to_come.cdf(own - other + 1) - still_to_come.cdf(own - other)
+
+    def retry_time(self, time: float) -> float:
+        """A little before, in the same rally, and in a frame that has the ball."""
+        served = bisect_right(self._serves, time)
+        start = max(time - _LEAD_IN, self._serves[served - 1] + 0.01 if served else self.log.start)
+        rows = self.log.frames.span(start, time)
+        seen = self.log.frames.time[rows][np.isfinite(self.log.frames.ball_position[rows, 0])]
+        return float(seen[0]) if len(seen) else time
+
+
+def _goals(game: _Game, verdicts: Sequence[Verdict]) -> Iterator[tuple[float, TurningPoint]]:
+    scored = {verdict.shot.time: verdict for verdict in verdicts if verdict.shot.scored}
+    for goal in game.analysis.goals:
+        (own, other), name = game.score(goal.team, goal.time), game.log.header.names[goal.team]
+        time = goal.kick.time if goal.kick else goal.time - _LEAD_OUT
+        verdict = scored.get(time)
+        effect = {0: "takes the lead", -1: "draws level"}.get(own - other, "pulls away" if own > other else "closes in")
+        caption = f"{name} {effect}, {own + 1}–{other}"
+        if verdict:
+            caption += f", from the {ROD_ROLES[verdict.shot.rod].label} with a chance of {verdict.shot.chance:.0%}."
+            if verdict.cover:
+                caption += f" {cover_in_words(verdict.cover)}"
+        elif goal.own and goal.kick and goal.kick.rod is not None:
+            caption += f", by an own goal off the {game.log.table.rods[goal.kick.rod].label}."
+        else:
+            caption += ", by a penalty goal." if goal.event.call is Call.PENALTY_GOAL else "."
+        kind, time = Turn.OWN_GOAL if goal.own else Turn.GOAL, max(time, game.log.start)
+        point = TurningPoint(time, game.retry_time(time), goal.time, goal.team, kind, caption, verdict)
+        yield game.stake(goal.team, goal.time), point
+
+
+def _miss(game: _Game, shot: ShotChance, verdict: Verdict | None) -> tuple[float, TurningPoint]:
+    own, other = game.score(shot.team, shot.time)
+    caption = f"At {own}–{other}, {game.log.header.names[shot.team]}"
+    role, best = ROD_ROLES[shot.rod].label, verdict.options.best if verdict and verdict.options else None
+    if verdict and best and is_wasted(verdict):
+        kind, lost = Turn.WASTED, best.chance
+        caption += f" shoots from the {role} with a chance of {shot.chance:.0%}, "
+        caption += f"where {lane_in_words(best, shot.team)} had {best.chance:.0%}."
+    else:
+        kind, lost = Turn.MISS, shot.chance
+        caption += f" misses a chance of {shot.chance:.0%} from the {role}."
+    end = min(game.log.end, shot.time + _LEAD_OUT)
+    point = TurningPoint(shot.time, game.retry_time(shot.time), end, shot.team, kind, caption, verdict)
+    return lost * game.stake(shot.team, shot.time), point
+
+
+def find_turning_points(analysis: Analysis, chances: Chances, verdicts: Sequence[Verdict]) -> tuple[TurningPoint, ...]:
+    """Fewer than three only if the game has no more goals and chances than that. A drill has none."""
+    if analysis.log.header.drill:
+        return ()
+    game, judged = _Game(analysis), {verdict.shot: verdict for verdict in verdicts}
+    misses = [_miss(game, s, judged.get(s)) for s in chances.shots if not s.scored and (s.chance or s in judged)]
+    weighed = sorted([*_goals(game, verdicts), *misses], key=lambda pair: -pair[0])
+    chosen: list[TurningPoint] = []
+    for choosy, wanted in ((True, MOST), (False, FEWEST)):
+        for weight, point in weighed:
+            goals = sum(other.kind in (Turn.GOAL, Turn.OWN_GOAL) for other in chosen)
+            if len(chosen) >= wanted or (choosy and weight < _MINOR * weighed[0][0]):
+                break
+            if choosy and goals >= _MOST_GOALS and point.kind in (Turn.GOAL, Turn.OWN_GOAL):
+                continue
+            if all(point.retry_time > other.end or point.end < other.retry_time for other in chosen):
+                chosen.append(point)
+    return tuple(sorted(chosen, key=lambda point: point.time))
