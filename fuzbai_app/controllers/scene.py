@@ -24,6 +24,7 @@ class Ribbon:
     colour: str
     width: float = 0.005
     fades: bool = False
+    opacity: float = 0.95
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,21 @@ class Ghost:
 
 
 @dataclass(frozen=True)
+class GhostRod:
+    """See-through figures, upright, where a rod might have stood."""
+
+    index: int
+    position: float
+
+
+@dataclass(frozen=True)
 class Scene:
     frame: Frame = field(default_factory=Frame.empty)
     table: Table = FUZBAI
     held: Sequence[int] = ()
     ribbons: Sequence[Ribbon] = ()
     ghosts: Sequence[Ghost] = ()
+    ghost_rods: Sequence[GhostRod] = ()
 
 
 def trail(points: Floats) -> Ribbon:

@@ -21,6 +21,7 @@ class Playhead:
         self.looping = False
         self.selection: Range | None = None
         self._log: MatchLog | None = None
+        self._scene: tuple[float, float] | None = None  # of a moment that plays: its end, and where to rest then
 
     def load(self, log: MatchLog) -> None:
         self._log, self.start, self.end = log, log.start, log.end
@@ -37,6 +38,10 @@ class Playhead:
         return self.selection or (self.time - _CLIP_BEFORE, self.time + _CLIP_AFTER)
 
     def seek(self, time: float) -> None:
+        self._scene = None
+        self._move(time)
+
+    def _move(self, time: float) -> None:
         self.time = min(self.end, max(self.start, time))
         _tell(self.on_time)
 
@@ -47,9 +52,16 @@ class Playhead:
 
     def play(self, direction: int) -> None:
         """Asking again for the same direction pauses."""
-        self.direction = 0 if direction == self.direction else direction
+        self.direction, self._scene = 0 if direction == self.direction else direction, None
         if self.direction and self.time == (self.end if direction > 0 else self.start):
             self.seek(self.start if direction > 0 else self.end)
+        _tell(self.on_state)
+
+    def play_moment(self, start: float, end: float, rest: float) -> None:
+        """Plays once from `start` to `end`, and then stands at `rest`."""
+        self.direction, self.looping = 1, False
+        self.seek(start)
+        self._scene = min(end, self.end), rest
         _tell(self.on_state)
 
     def step(self, frames: int) -> None:
@@ -83,11 +95,14 @@ class Playhead:
     def advance(self, seconds: float) -> None:
         time = self.time + seconds * self.speed * self.direction
         low, high = self.selection or (self.start, self.end)
-        if self.looping and not low <= time <= high:
+        if self._scene and time >= self._scene[0]:
+            time = self._scene[1]
+            self.play(0)
+        elif self.looping and not low <= time <= high:
             time = low if self.direction > 0 else high
         elif not self.start < time < self.end:
             self.play(0)
-        self.seek(time)
+        self._move(time)
 
 
 def _tell(listeners: list[Callable[[], None]]) -> None:

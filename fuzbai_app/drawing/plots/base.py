@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPen, QPicture
 from PySide6.QtWidgets import QGraphicsItem, QLabel, QVBoxLayout, QWidget
 
+from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import Analysis, Range
 from fuzbai_app.drawing import colours
 from fuzbai_app.drawing.textures import ornament_scale, paint_markings
@@ -35,7 +36,7 @@ class Chart(QWidget):
         self.item.setMouseEnabled(False, False)
         self.above, self.below = QLabel(), QLabel(wordWrap=True)
         self.below.setObjectName("muted")
-        layout = QVBoxLayout(self)
+        layout = self.parts = QVBoxLayout(self)
         layout.setContentsMargins(4, 2, 4, 2)
         layout.setSpacing(0)
         for part in (self.above, self.canvas, self.below):
@@ -109,6 +110,7 @@ class MatchPlot(Chart):
     """One view of a game over a range of time."""
 
     title = ""
+    shows_chances = False
     picked = Signal(float)  # a moment to go to
     picked_event = Signal(float)  # a moment to go to just before
 
@@ -117,8 +119,8 @@ class MatchPlot(Chart):
         self.canvas.scene().sigMouseClicked.connect(self._clicked)
         self.setAccessibleName(self.title)
 
-    def show_range(self, analysis: Analysis, span: Range) -> None:
-        self.analysis, self.span = analysis, span
+    def show_range(self, analysis: Analysis, span: Range, chances: Chances | None = None) -> None:
+        self.analysis, self.span, self.chances = analysis, span, chances
         self.item.clear()
         self.write(below="")
         self.draw()

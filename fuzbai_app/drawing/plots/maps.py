@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from fuzbai_app.analysis.match import within
-from fuzbai_app.analysis.shots import Outcome
+from fuzbai_app.analysis.shots import Outcome, Shot
 from fuzbai_app.analysis.summary import UNAVAILABLE
 from fuzbai_app.drawing import colours
 from fuzbai_app.drawing.plots.base import GOAL_DEPTH, NO_RODS, ROD_TICKS, MatchPlot, nearest
@@ -19,10 +19,12 @@ from fuzbai_app.table.rod import ROD_TEAMS
 from fuzbai_app.table.teams import Team
 
 _MOST_POINTS = 30_000
+_RESTING = 0.1  # m/s, under which a ball adds no heat, so that a dead one is no hot spot
 _SYMBOLS = {Outcome.GOAL: "star", Outcome.SAVED: "o", Outcome.BLOCKED: "s", Outcome.WIDE: "x"}
 # On a field of FuzbAI's size:
 _CELL = 0.025  # m, of the heat map
 _MARK_REACH, _PATH_REACH = 45, 30  # mm from a click
+_NAMED, _NAME_ROOM = 10, 85  # shots whose chance is written, and mm between them
 _Point = tuple[float, float]  # mm
 
 
@@ -98,9 +100,9 @@ class HeatMap(FieldPlot):
         x, y = np.nan_to_num(log.frames.ball_position[self.rows, :2], nan=-1.0).T
         cell = _CELL * self.scale
         cells = round(table.width / cell), round(table.length / cell)
-        seconds = np.histogram2d(
-            y, x, cells, ((0, table.width), (0, table.length)), weights=self.analysis.seconds[self.rows]
-        )[0]
+        resting = np.hypot(*log.frames.ball_velocity[self.rows, :2].T) < _RESTING
+        weights = np.where(resting, 0.0, self.analysis.seconds[self.rows])
+        seconds = np.histogram2d(y, x, cells, ((0, table.width), (0, table.length)), weights=weights)[0]
         heat = np.sqrt(pg.gaussianFilter(seconds, (1, 1)).clip(0))
         shades = pg.ColorMap(
             [0, 0.35, 0.75, 1], [(255, 197, 61, 0), (200, 140, 40, 110), (255, 197, 61, 225), (255, 250, 225, 255)]
@@ -108,13 +110,15 @@ class HeatMap(FieldPlot):
         image = pg.ImageItem(heat, levels=(0, heat.max() or 1), lut=shades.getLookupTable(alpha=True))
         image.setRect(QRectF(0, 0, table.length * 1000, table.width * 1000))
         self.item.addItem(image)
-        self.write(below="Brighter where the ball spent more time")
+        self.write(below="Brighter where the ball spent more time on the move")
 
 
 class _MarkMap(FieldPlot):
     """Lines and spots for what the rods did. One item for each look, since pyqtgraph is slow to style each spot."""
 
-    legend = ""
+    @property
+    def legend(self) -> str:
+        raise NotImplementedError
 
     def draw_on_field(self) -> None:
         if not self.analysis.attributed:
@@ -137,19 +141,38 @@ class _MarkMap(FieldPlot):
 
 class ShotMap(_MarkMap):
     title = "Shots"
-    legend = "★ goal  ● saved  ■ blocked  ✕ wide; again at the goal line"
+    shows_chances = True
+
+    @property
+    def legend(self) -> str:
+        return "★ goal  ● saved  ■ blocked  ✕ wide" + (". Larger: a better chance" if self.chances else "")
 
     def gather(self, lines: _Lines, spots: _Spots) -> None:
-        for shot in sorted(within(self.analysis.shots, self.span), key=lambda shot: shot.outcome is Outcome.GOAL):
-            goal = shot.outcome is Outcome.GOAL
-            ends = [(shot.touch.x * 1000, shot.touch.y * 1000)]
-            if shot.outcome is not Outcome.BLOCKED:
-                ends.append((self.analysis.log.table.goal_line(shot.team) * 1000, shot.crossing * 1000))
+        chances = {shot.time: shot.chance for shot in self.chances.shots} if self.chances else {}
+        shots = sorted(within(self.analysis.shots, self.span), key=lambda shot: shot.outcome is Outcome.GOAL)
+        for shot in shots:
+            goal, chance = shot.outcome is Outcome.GOAL, chances.get(shot.time)
+            start = shot.touch.x * 1000, shot.touch.y * 1000
+            end = self.analysis.log.table.goal_line(shot.team) * 1000, shot.crossing * 1000
+            size = 8 if chance is None else 5 + round(12 * math.sqrt(chance))
+            spots[_Look(shot.team, _SYMBOLS[shot.outcome], size + 6 * goal, ringed=goal)].append(start)
+            self.targets.append((*start, shot.time))
             if goal:
-                lines[shot.team] += ends
-            for end, size in zip(ends, (14, 10) if goal else (8, 6), strict=False):
-                spots[_Look(shot.team, _SYMBOLS[shot.outcome], size, ringed=goal)].append(end)
+                lines[shot.team] += [start, end]
+            if shot.outcome is not Outcome.BLOCKED:
+                spots[_Look(shot.team, _SYMBOLS[shot.outcome], 9 if goal else 5)].append(end)
                 self.targets.append((*end, shot.time))
+        self._name_chances([(shot, chances[shot.time]) for shot in shots if shot.time in chances])
+
+    def _name_chances(self, shots: list[tuple[Shot, float]]) -> None:
+        """The goals' and the best ones', as far as they have room."""
+        taken: list[_Point] = []
+        shots.sort(key=lambda pair: (pair[0].outcome is Outcome.GOAL, pair[1]), reverse=True)
+        for shot, chance in shots[:_NAMED]:
+            at = shot.touch.x * 1000, shot.touch.y * 1000
+            if nearest(taken, *at, _NAME_ROOM * self.scale) is None:
+                taken.append(at)
+                self.note(f"{chance:.0%}", *at, anchor=(0.5 + 0.7 * shot.team.forward, 0.5))
 
 
 class PassMap(_MarkMap):

@@ -9,11 +9,14 @@ from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 from fuzbai_app.controllers.review.moments import Moment, MomentKind
 from fuzbai_app.controllers.review.playhead import SPEEDS, Playhead
 from fuzbai_app.drawing import colours
+from fuzbai_app.drawing.plots.traces import LEFT_EDGE, RIGHT_EDGE
+from fuzbai_app.drawing.text import RIGHT, write
 from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.widgets.basic import button, choose, chooser, column, row
 
 _MARKS = {MomentKind.SHOT: "╹", MomentKind.FOUL: "▲", MomentKind.GOAL: "★", MomentKind.BOOKMARK: "⚑"}
-_EDGE = 10
+_MARGIN = 4  # about the bar
+_LEFT, _RIGHT = LEFT_EDGE - _MARGIN, RIGHT_EDGE - _MARGIN  # so that a time lies above the same time in the plots
 
 
 class Timeline(QWidget):
@@ -37,11 +40,11 @@ class Timeline(QWidget):
 
     def x_of(self, time: float) -> float:
         head = self._playhead
-        return _EDGE + (time - head.start) / max(head.end - head.start, 1e-9) * (self.width() - 2 * _EDGE)
+        return _LEFT + (time - head.start) / max(head.end - head.start, 1e-9) * (self.width() - _LEFT - _RIGHT)
 
     def _time_at(self, event: QMouseEvent) -> float:
         head = self._playhead
-        return head.start + (event.position().x() - _EDGE) / (self.width() - 2 * _EDGE) * (head.end - head.start)
+        return head.start + (event.position().x() - _LEFT) / (self.width() - _LEFT - _RIGHT) * (head.end - head.start)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         selects = event.modifiers() & Qt.KeyboardModifier.ShiftModifier or event.button() == Qt.MouseButton.RightButton
@@ -72,7 +75,7 @@ class Timeline(QWidget):
         marks.setDevicePixelRatio(self.devicePixelRatio())
         marks.fill(Qt.GlobalColor.transparent)
         with QPainter(marks) as painter:
-            painter.fillRect(QRectF(_EDGE, 17, self.width() - 2 * _EDGE, 4), QColor(colours.BORDER))
+            painter.fillRect(QRectF(_LEFT, 17, self.width() - _LEFT - _RIGHT, 4), QColor(colours.BORDER))
             for kind, sign in _MARKS.items():
                 for moment in (moment for moment in self._moments if moment.kind == kind):
                     colour = QColor(colours.TEXT if moment.team is None else colours.TEAM[moment.team])
@@ -82,6 +85,8 @@ class Timeline(QWidget):
                     else:
                         painter.setPen(colour.lighter(115))
                         painter.drawText(QRectF(x - 9, top - 1, 18, 18), Qt.AlignmentFlag.AlignCenter, sign)
+            for team in Team:
+                write(painter, QRectF(0, 20 * team, _LEFT - 10, 18), team.label, 12, colours.MUTED, RIGHT)
         return marks
 
 
@@ -116,7 +121,7 @@ class PlaybackBar(QFrame):
             *more,
             spacing=4,
         )
-        self.setLayout(column(self.timeline, buttons, margin=4, spacing=2))
+        self.setLayout(column(self.timeline, buttons, margin=_MARGIN, spacing=2))
         head.on_state.append(self._show_state)
         head.on_range.append(self._show_state)
 
