@@ -32,7 +32,6 @@ class Drill(ABC):
     level: int = STANDARD
 
     name: ClassVar[str]  # a code, under which scores are stored
-    own: ClassVar[tuple[Role, ...]] = ()
     timed: ClassVar[bool] = True  # whether running out of time is a miss
 
     @property
@@ -42,6 +41,10 @@ class Drill(ABC):
     @property
     def title(self) -> str:
         return title_of(self.code)
+
+    @property
+    def own(self) -> tuple[Role, ...]:
+        return ()
 
     @property
     def rival(self) -> tuple[Role, ...]:
