@@ -3,6 +3,7 @@
 from pathlib import Path
 
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".mkv", ".webm", ".avi")
+VIDEO_FILES = f"Videos ({' '.join(f'*{suffix}' for suffix in VIDEO_SUFFIXES)})"  # for a file dialog
 
 
 def is_video(path: Path) -> bool:

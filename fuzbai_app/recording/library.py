@@ -1,17 +1,18 @@
 """A folder of logs: what each is, and the few edits that one allows."""
 
 import io
+import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import h5py
 
 from fuzbai_app.recording.inspection import Unreadable, attribute, datasets, opened
-from fuzbai_app.recording.layout import MAX_NOTE, MAX_ROWS, columns_of, storable, write_group
-from fuzbai_app.recording.log import Bookmark, Header, is_abandoned
+from fuzbai_app.recording.layout import MAX_NOTE, MAX_ROWS, columns_of, event_row, storable, write_group
+from fuzbai_app.recording.log import Bookmark, Header, MatchLog, is_abandoned
 from fuzbai_app.recording.reader import read_events, read_header, table_of
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause, replacing
@@ -111,6 +112,26 @@ def save_bookmarks(path: Path, bookmarks: Sequence[Bookmark]) -> None:
     with _edited(path) as file:
         file.pop("bookmarks", None)
         write_group(file, "bookmarks", columns_of("bookmarks", sorted(bookmarks)))
+
+
+def save_tracking(path: Path, log: MatchLog) -> None:
+    """Takes the frames and calls of `log`, made anew from the same video. Names and bookmarks stay."""
+    assert log.video is not None
+    with _edited(path) as file:
+        places = {name: attribute(file["video"], name) or "" for name in ("path", "relative_path")}
+        for group in ("frames", "video", "events"):
+            file.pop(group, None)
+        write_group(file, "frames", vars(log.frames))
+        write_group(file, "video", vars(log.video) | places)
+        if log.events is not None:
+            write_group(file, "events", columns_of("events", [event_row(event) for event in log.events]))
+
+
+def refer_to_video(path: Path, video: Path) -> None:
+    with _edited(path) as file:
+        file["video"].attrs.update(path=storable(str(video.absolute())), relative_path="")
+        with suppress(ValueError):  # on another drive
+            file["video"].attrs["relative_path"] = storable(os.path.relpath(video, path.parent))
 
 
 def delete_log(path: Path) -> None:

@@ -1,6 +1,7 @@
 """What the table and the scoreboard showed at a moment of a log."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -25,6 +26,8 @@ def frame_at(log: MatchLog, time: float) -> Frame:
 
 def scene_at(log: MatchLog, time: float, ghosts: bool = False) -> Scene:
     frame = frame_at(log, time)
+    if log.video:  # it often shows a rod's slide but not its angle, and the rod is then drawn upright
+        frame = replace(frame, rod_angle=np.nan_to_num(frame.rod_angle))
     path = np.vstack([log.frames.ball_position[log.frames.span(time - TRAIL_SECONDS, time)], frame.ball_position])
     seen = camera_ghosts(log.table, log.cameras[log.cameras.index_at(time)]) if ghosts and log.cameras else []
     return Scene(frame, log.table, (), [trail(path[np.isfinite(path).all(axis=1)])], seen)

@@ -21,7 +21,7 @@ def _columns(path: Path) -> tuple[int, list[str]]:
     return sheet.width, [title.lower() for title in sheet.header[: sheet.width]]
 
 
-def _free_name(folder: Path, stem: str) -> Path:
+def free_name(folder: Path, stem: str) -> Path:
     names = chain([f"{stem}.h5"], (f"{stem}-{n}.h5" for n in count(2)))
     return next(folder / name for name in names if not (folder / name).exists())
 
@@ -32,7 +32,7 @@ def import_alike(
     """`options` were chosen for the first. A file that is laid out otherwise, or is bad, is named and left out."""
     logs, faults, accounts, first = [], [], [], _columns(paths[0])
     for done, path in enumerate(paths):
-        log = _free_name(folder, path.stem)
+        log = free_name(folder, path.stem)
         try:
             if _columns(path) != first:
                 raise FuzbaiError(f"{path.name} has other columns than {paths[0].name}, so import it by itself.")

@@ -34,6 +34,7 @@ class Menus:
         self._recent.aboutToShow.connect(self._list_recent)
         menu.addAction(action(w, "Open the &sample game", lambda: w.review().library.open_sample()))
         menu.addAction(action(w, "&Import CSV…", lambda: w.calibrate().choose_trace(), "Ctrl+I"))
+        menu.addAction(action(w, "Import vi&deo…", lambda: w.review().choose_video(), "Ctrl+Shift+I"))
         menu.addSeparator()
         menu.addAction(action(w, "Save r&eport…", w.save_report, "Ctrl+E"))
         menu.addAction(action(w, "Export &clip…", lambda: w.review().save_export(".mp4")))

@@ -13,10 +13,12 @@ from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.controllers.parameter_sets import set_path
+from fuzbai_app.controllers.play.activity import Activity
 from fuzbai_app.controllers.play.fixture import Fixture, FixtureGame
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.controllers.tuning import Tuning
 from fuzbai_app.controllers.viewpoint import View
+from fuzbai_app.importing.kinds import VIDEO_SUFFIXES
 from fuzbai_app.match.drills import Drill
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -123,6 +125,9 @@ class MainWindow(QMainWindow):
     def play_drill(self, drill: Drill) -> None:
         self.playing().play_drill(drill)
 
+    def play_activity(self, activity: Activity) -> None:
+        self.playing().play(activity)
+
     def take_lesson(self, step: int = 0) -> None:
         self.playing().play(self.play.lesson(step))
 
@@ -204,6 +209,8 @@ class MainWindow(QMainWindow):
         suffix = paths[0].suffix.lower() if paths else ""
         if suffix in (".csv", ".tsv", ".txt"):
             self.calibrate().import_trace(*paths)
+        elif suffix in VIDEO_SUFFIXES:
+            self.review().import_video(paths[0])
         elif suffix == ".toml":
             self.calibrate().panel.load(paths[0])
         elif suffix == ".sqlite" or (paths and paths[0].is_dir()):

@@ -14,6 +14,8 @@ from fuzbai_app.ui.widgets.basic import button, label, row
 from fuzbai_app.ui.widgets.notices import Notice
 
 LAST_MOMENTS = 10.0  # s for a file that is being written when the window closes
+_GRACE = 3.0  # s
+SHORT_GRACE = 0.2  # s, for work that writes only in its last moment
 
 
 class JobStrip(QFrame):
@@ -29,7 +31,8 @@ class JobStrip(QFrame):
         self.setLayout(row(self._title, self._bar, button("Cancel", self.cancel), margin=6, spacing=12))
         self._runner = JobRunner()
         self._done: Callable[[Any], object] = lambda _: None
-        self._saving = False
+        self._refused: Callable[[str], None] = notice.say
+        self._saving, self._grace = False, _GRACE
         self._timer = QTimer(self, interval=40)
         self._timer.timeout.connect(lambda: self._poll())
         self.hide()
@@ -38,14 +41,23 @@ class JobStrip(QFrame):
     def busy(self) -> bool:
         return self._timer.isActive()
 
-    def run(self, title: str, work: Work, done: Callable[[Any], object]) -> None:
+    def run(
+        self,
+        title: str,
+        work: Work,
+        done: Callable[[Any], object],
+        refused: Callable[[str], None] | None = None,
+        grace: float = _GRACE,
+    ) -> None:
+        """`grace` is how long Cancel waits for the work to remove what it has half written."""
         if self.busy:
             self._notice.say("Wait for the work in progress, or cancel it.")
             return
         self._notice.hide()
         self._title.setText(title)
         self._bar.setRange(0, 0)
-        self._done = done
+        self._done, self._refused = done, refused or self._notice.say
+        self._grace = grace
         self._runner.start(work)
         self._timer.start()
         self.show()
@@ -66,7 +78,7 @@ class JobStrip(QFrame):
         was_busy, self._saving = self.busy, False
         self._timer.stop()
         self.hide()
-        self._runner.close()
+        self._runner.close(self._grace)
         if was_busy:
             self.busy_changed.emit(False)
 
@@ -81,4 +93,4 @@ class JobStrip(QFrame):
         if isinstance(ending, Done):
             self._done(ending.result)
         else:
-            self._notice.say(ending.text)
+            self._refused(ending.text)

@@ -20,7 +20,13 @@ from fuzbai_app.ui.widgets.notices import confirm, empty_state
 class LibraryPage(QWidget):
     chosen = Signal(list)  # of paths
 
-    def __init__(self, folder: Path, open_file: Callable[[], None], complain: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        open_file: Callable[[], None],
+        import_video: Callable[[], None],
+        complain: Callable[[str], None],
+    ) -> None:
         super().__init__()
         self._complain = complain
         self.model = LibraryModel(self, folder)
@@ -38,10 +44,12 @@ class LibraryPage(QWidget):
         self.totals.setMinimumWidth(1)
         self.empty = empty_state(
             "No games yet",
-            "Every game that you play is recorded here. You can also drop a log on the window.",
+            "Every game that you play is recorded here. You can also drop in a log, or a video of a real table.",
             button("Open the sample game", self.open_sample, primary=True),
+            button("Import a video…", import_video),
         )
         tools = row(self.search, self.open, self.rename, self.delete, button("Open logs…", open_file))
+        tools.addWidget(button("Import video…", import_video, "Make a log from a video of a real table"))
         self.setLayout(column(tools, self.table, self.empty, self.totals, margin=12, spacing=8))
         self.model.scanned.connect(self._refresh)
         self.table.selectionModel().selectionChanged.connect(lambda *_: self._refresh())

@@ -53,9 +53,9 @@ class MatchPage(QWidget):
         top = row(before, self.strip, *after)
         top.setContentsMargins(8, 0, 8, 0)
         top.setStretch(1, 1)
-        left = split(
-            Qt.Orientation.Vertical, (framed(column(self.view, self.playback, spacing=0)), 460), (self.traces, 180)
-        )
+        self._stage = split(Qt.Orientation.Horizontal, (self.view, 1))
+        replay = framed(column(self._stage, self.playback, spacing=0))
+        left = split(Qt.Orientation.Vertical, (replay, 460), (self.traces, 180))
         right = split(Qt.Orientation.Vertical, (self.tabs, 330), (self.maps, 310))
         self.setLayout(column(top, split(Qt.Orientation.Horizontal, (left, 810), (right, 470)), spacing=0))
 
@@ -106,6 +106,10 @@ class MatchPage(QWidget):
         self.playhead.load(analysis.log)
         self.bookmarks.load(analysis.log)
         self.view.setFocus()
+
+    def put_beside_table(self, video: QWidget) -> None:
+        self._stage.insertWidget(0, video)
+        self._stage.setSizes([5000, 3300])
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.playhead.play(0)

@@ -1,0 +1,70 @@
+"""Putting right a log that was made from a video. Each change replaces the file whole, or leaves it as it was."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from fuzbai_app.controllers.video.reader import ClipFacts
+from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.video.clip import Clip
+from fuzbai_app.importing.video.marks import Click, GoalCorrection, Marks
+from fuzbai_app.importing.video.match import import_video, with_goals
+from fuzbai_app.recording.library import refer_to_video, save_tracking
+from fuzbai_app.recording.log import MatchLog, Video
+from fuzbai_app.recording.reader import load_log
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.jobs import Progress
+from fuzbai_app.table.events import GOALS, Event
+from fuzbai_app.table.teams import Team
+
+_NEAR = 2.5  # s from a goal within which the cursor is at it; a link lands 2 s before
+
+
+def marks_of(log: MatchLog) -> Marks:
+    return Marks.from_json(log.video.marks if log.video else "", log.table)
+
+
+def goal_near(log: MatchLog, time: float) -> Event | None:
+    near = [event for event in log.events or () if event.call in GOALS and abs(event.time - time) <= _NEAR]
+    return min(near, key=lambda event: abs(event.time - time), default=None)
+
+
+def correct_goal(path: Path, time: float, scorer: Team | None) -> None:
+    """Adds a goal at this time, or gives the one that is there to `scorer`, or to nobody."""
+    log = load_log(path)
+    goals = (*marks_of(log).goals, GoalCorrection(scorer, _video_of(log).index_at(time)))
+    save_tracking(path, with_goals(log, goals))
+
+
+def with_click(clicks: tuple[Click, ...], new: Click) -> tuple[Click, ...]:
+    """A frame has one click. The order stays, since the corners belong to the first."""
+    return tuple({click.frame: click for click in (*clicks, new)}.values())
+
+
+def track_again(path: Path, file: Path, clicks: tuple[Click, ...], progress: Progress) -> Account:
+    marks = replace(marks_of(load_log(path)), clicks=clicks)
+    imported = import_video(file, marks, progress)
+    progress(1.0)  # the last moment to cancel
+    save_tracking(path, imported.log)
+    return imported.account
+
+
+def use_video(path: Path, file: Path, progress: Progress) -> None:
+    """The log's video has moved to `file`."""
+    with Clip(file) as clip:
+        check_same(_video_of(load_log(path)), ClipFacts(clip.size, clip.times), file)
+    refer_to_video(path, file)
+
+
+def check_same(video: Video, facts: ClipFacts, file: Path) -> None:
+    found, expected = (len(facts.times), *facts.size), (len(video.time), video.width, video.height)
+    if found != expected:
+        shape = "{:,} frames of {} × {}"
+        raise FuzbaiError(
+            f"{file.name} isn't this log's video: it has {shape.format(*found)}, not {shape.format(*expected)}."
+        )
+
+
+def _video_of(log: MatchLog) -> Video:
+    if log.video is None:
+        raise FuzbaiError("This log was not made from a video.")
+    return log.video

@@ -1,0 +1,1 @@
+"""Marking a video for import, and showing one."""

@@ -1,0 +1,146 @@
+"""A video on its way to a log: where the user says the floor and the ball are."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzbai_app.controllers.video.reader import ClipFacts
+from fuzbai_app.controllers.video.strokes import Stroke, ball_strokes, table_strokes
+from fuzbai_app.importing.csv.options import read_size
+from fuzbai_app.importing.video.camera import Camera
+from fuzbai_app.importing.video.marks import Click, Marks, Pixel, check_corners
+from fuzbai_app.importing.video.proposals import Proposal
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.table import FUZBAI, Table
+from fuzbai_app.table.table_file import DEFAULT
+
+_INSET = ((0.15, 0.15), (0.85, 0.15), (0.85, 0.85), (0.15, 0.85))  # shares of the picture
+
+
+class Preview(NamedTuple):
+    marks: Marks  # that it was made from
+    frames: range
+    pixel: Floats  # these two have a row for every frame of the video
+    corners: Floats
+
+    @property
+    def seen(self) -> float:
+        return float(np.isfinite(self.pixel[self.frames, 0]).mean())
+
+
+class Marking:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.size = (0, 0)
+        self.corners: list[Pixel] = []  # in the frame of the ball
+        self.ball: Click | None = None
+        self.fps: float | None = None
+        self.named_table, self.table_source, self.field = FUZBAI, DEFAULT, ""
+        self.corners_moved = False  # by the user, so that no proposal overrules them
+        self._preview: Preview | None = None
+
+    def begin(self, facts: ClipFacts) -> None:
+        """The corners start inside the picture, along its longer side."""
+        self.size = width, height = facts.size
+        if not self.corners:
+            self.corners = [(round(x * width), round(y * height)) for x, y in _INSET]
+            if height > width:
+                self.turn(1)
+
+    def take(self, proposal: Proposal) -> None:
+        if proposal.corners is not None and not self.corners_moved:
+            self.corners = [_rounded(x, y) for x, y in proposal.corners]
+        if proposal.ball is not None and self.ball is None:
+            self.ball = Click(*_rounded(*proposal.ball), proposal.frame)
+
+    def move_corner(self, index: int, x: float, y: float) -> None:
+        self.corners[index], self.corners_moved = _rounded(x, y), True
+
+    def turn(self, quarters: int) -> None:
+        """Moves red's goal on to another side of the floor, clockwise."""
+        self.corners = self.corners[quarters:] + self.corners[:quarters]
+
+    def place_ball(self, x: float, y: float, frame: int) -> None:
+        if 0 <= x < self.size[0] and 0 <= y < self.size[1]:
+            self.corners = self.corners_in(frame)
+            self.ball = Click(*_rounded(x, y), frame)
+
+    def corners_in(self, frame: int) -> list[Pixel]:
+        """Where the preview has followed the camera to, if it covers this frame."""
+        preview = self.preview
+        if preview and frame != preview.marks.frame and np.isfinite(preview.corners[frame]).all():
+            return [_rounded(x, y) for x, y in preview.corners[frame]]
+        return list(self.corners)
+
+    @property
+    def table(self) -> Table:
+        size = read_size(self.field, "field")
+        return Table.bare(size[0] / 1000, size[1] / 1000) if size else self.named_table
+
+    def marks(self) -> Marks:
+        """Refuses with what is still to be done."""
+        table = self.table
+        if not _encloses_a_floor(self.corners):
+            raise FuzbaiError("The floor's sides cross or fold in. Drag each corner back to its own.")
+        if self.ball is None:
+            raise FuzbaiError("Find a frame in which the ball is clear of the figures, and click it.")
+        return Marks(tuple(self.corners), (self.ball,), table, self.fps)
+
+    @property
+    def preview(self) -> Preview | None:
+        """Only while the marks are those that it was made from."""
+        try:
+            return self._preview if self._preview and self._preview.marks == self.marks() else None
+        except FuzbaiError:
+            return None
+
+    @preview.setter
+    def preview(self, preview: Preview) -> None:
+        self._preview = preview
+
+    def strokes(self, frame: int) -> list[Stroke]:
+        corners = np.array(self.corners_in(frame), float)
+        try:
+            table = self.table
+            check_corners(tuple(self.corners))
+        except FuzbaiError:
+            return [Stroke(corners[[0, 1, 2, 3, 0]], "#ffffff")]
+        strokes = table_strokes(Camera.from_corners(corners, table, self.size))
+        if (preview := self.preview) and frame in preview.frames:
+            strokes += ball_strokes(preview.pixel[preview.frames], preview.pixel[frame], corners, table)
+        elif self.ball and self.ball.frame == frame:
+            strokes += ball_strokes(np.empty((0, 2)), np.array(self.ball[:2]), corners, table)
+        return strokes
+
+    def command(self) -> str:
+        marks, video = self.marks(), self.path.absolute()
+        if size := read_size(self.field, "field"):
+            table = ["--field", "{:g}x{:g}".format(*size)]
+        else:
+            table = ["--table", self.table_source]
+        return quoted(["fuzbai", "import", str(video), "-o", str(video.with_suffix(".h5")), *marks.arguments(), *table])
+
+
+def quoted(words: Sequence[str], windows: bool = os.name == "nt") -> str:
+    """For this system's shell. PowerShell reads a bare comma as a list, and no path on Windows holds a quote."""
+    if not windows:
+        return shlex.join(words)
+    return " ".join(word if word.lstrip("-").isalnum() else f'"{word}"' for word in words)
+
+
+def _rounded(x: float, y: float) -> Pixel:
+    """So that the command, which prints them, imports the very same."""
+    return round(float(x), 1), round(float(y), 1)
+
+
+def _encloses_a_floor(corners: Sequence[Pixel]) -> bool:
+    try:
+        check_corners(tuple(corners))
+    except FuzbaiError:
+        return False
+    return True

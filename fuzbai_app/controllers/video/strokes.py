@@ -1,0 +1,48 @@
+"""What is drawn over a video, in its own pixels."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzbai_app.controllers.scene import MARK, TEAM_COLOURS
+from fuzbai_app.importing.video.camera import Camera, floor_corners
+from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.table import Table
+from fuzbai_app.table.teams import Team
+
+_LINES = "#ffffff"
+_CIRCLE = np.column_stack([np.cos(np.linspace(0, math.tau, 41)), np.sin(np.linspace(0, math.tau, 41))])
+_CENTRE_CIRCLE = 0.13  # of the width
+
+
+class Stroke(NamedTuple):
+    points: Floats  # (n, 2); NaN lifts the pen
+    colour: str
+    width: float = 1.5  # on the screen
+
+
+def table_strokes(camera: Camera) -> list[Stroke]:
+    """The floor's edge and lines, the goals, and the rods at their height."""
+    table = camera.table
+    centre, post = np.array([table.length / 2, table.middle]), table.goal_width / 2
+    lines = (
+        floor_corners(table)[[0, 1, 2, 3, 0]],
+        np.array([[centre[0], 0], [centre[0], table.width]]),
+        centre + _CIRCLE * _CENTRE_CIRCLE * table.width,
+    )
+    strokes = [Stroke(camera.to_pixel(line), _LINES) for line in lines]
+    for rod in table.rods:
+        ends = camera.to_pixel([[rod.x, 0], [rod.x, table.width]], table.rod_height)
+        strokes.append(Stroke(ends, TEAM_COLOURS[rod.team]))
+    for team, x in zip(Team, (0.0, table.length), strict=True):
+        mouth = camera.to_pixel([[x, table.middle - post], [x, table.middle + post]])
+        strokes.append(Stroke(mouth, TEAM_COLOURS[team], 5.0))
+    return strokes
+
+
+def ball_strokes(path: Floats, ball: Floats, corners: Floats, table: Table) -> list[Stroke]:
+    """A path, and a ring wide enough to leave the ball itself in sight."""
+    long_side = float(np.linalg.norm(corners[[1, 2]] - corners[[0, 3]], axis=1).mean())
+    radius = 1.7 * table.ball_radius * long_side / table.length
+    return [Stroke(path, MARK), Stroke(ball + _CIRCLE * radius, MARK, 2.0)]

@@ -1,0 +1,226 @@
+"""A first guess at the floor's corners and the ball, for a person to put right. Pictures are BGR."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from fuzbai_app.importing.video.clip import Clip
+from fuzbai_app.importing.video.marks import Pixel
+from fuzbai_app.recording.log import Column
+from fuzbai_app.runtime.jobs import Progress
+from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.table import Table
+
+_SIDE = 480  # pixels along the longer side, at which the floor is looked for
+_SEEDS = 7  # colours are tried from a grid of this many points a side
+_ALIKE = 9.0  # in `_colours`' units
+_LEAST_FLOOR = 0.04  # of the picture
+_LEAST_STRIPS = 3  # that rods and lines cut a floor into
+# From the floor's axes, beyond which an edge is a corner's ramp. Seen from one end, only the long sides converge.
+_SIDE_ASKEW, _END_ASKEW = math.radians(27), math.radians(9)
+_FLAT = 200  # pixels a side, of a floor that is laid flat to be judged
+_BALL = 9  # pixels of radius, at which the ball is looked for
+_LEAST_BALL = 0.45  # of `_roundness`
+_MOMENTS, _APART = 6, 0.7  # frames that are looked at, and the seconds between them
+
+
+class Proposal(NamedTuple):
+    """None stands for what was not found."""
+
+    frame: int = 0
+    corners: Floats | None = None
+    ball: Pixel | None = None
+
+
+class _Floor(NamedTuple):
+    corners: Floats
+    score: float
+
+
+class _Patch(NamedTuple):
+    middle: Floats  # on the floor laid flat
+    colour: Column
+    roundness: float
+
+
+def propose(path: Path, table: Table, progress: Progress) -> Proposal:
+    """From the clip's first seconds: the first frame that shows both floor and ball, or else the floor alone."""
+    with Clip(path) as clip:
+        last = min(len(clip) - 1, round((_MOMENTS - 1) * _APART * clip.rate))
+        frames = np.unique(np.linspace(0, last, _MOMENTS).astype(int)).tolist()
+        pictures = [clip.picture(frame).pixels for frame in frames]
+    # A hand or a shadow spoils one frame, so the outline that agrees best with two others is taken.
+    floors = [corners for picture in pictures[::2] if (corners := propose_corners(picture)) is not None]
+    if not floors:
+        return Proposal()
+    progress(0.5)
+    corners = min(floors, key=lambda one: sum(_apart(one, other) for other in floors))
+    found = propose_ball(pictures, corners, table)
+    return Proposal(0, corners) if found is None else Proposal(frames[found[0]], corners, found[1])
+
+
+def propose_corners(picture: Column) -> Floats | None:
+    """The floor is the large four-sided patch of one colour that rods cut into strips. None if there is none.
+
+    The corners run clockwise, a long side first, from red's end if the figures are red and blue.
+    """
+    scale = _SIDE / max(picture.shape[:2])
+    small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    colours = _colours(small)
+    floors = [_floor_in(mask) for seed in _seed_colours(colours) for mask in _like(colours, seed)]
+    best = max((floor for floor in floors if floor), key=lambda floor: floor.score, default=None)
+    if best is None:
+        return None
+    return np.asarray((_from_reds_end(small, best.corners) + 0.5) / scale - 0.5)
+
+
+def propose_ball(pictures: Sequence[Column], corners: Floats, table: Table) -> tuple[int, Pixel] | None:
+    """The ball is a disc of its size, unlike the figures in colour, that is elsewhere in most of the other pictures.
+
+    Which picture shows it best, and where. None if it is hidden, touches a figure or never moves.
+    """
+    size = round(table.length / table.ball_radius * _BALL), round(table.width / table.ball_radius * _BALL)
+    to_flat = _flattening(corners, *size)
+    moments = [_patches(cv2.warpPerspective(picture, to_flat, size)) for picture in pictures]
+    balls = [(index, patch) for index, here in enumerate(moments) for patch in here if _is_ball(patch, here, moments)]
+    if not balls:
+        return None
+    index, ball = max(balls, key=lambda found: found[1].roundness)
+    x, y = cv2.perspectiveTransform(ball.middle[None, None], np.linalg.inv(to_flat))[0, 0]
+    return index, (float(x), float(y))
+
+
+def _is_ball(patch: _Patch, here: list[_Patch], moments: list[list[_Patch]]) -> bool:
+    if patch.roundness < _LEAST_BALL:
+        return False
+    twins = sum(_same_colour(patch, other) and other.roundness > 0 for other in here)
+    stays = sum(any(_same_colour(patch, other) and _same_place(patch, other) for other in then) for then in moments)
+    return twins <= 2 and stays <= len(moments) / 2
+
+
+def _apart(one: Floats, other: Floats) -> float:
+    """Whichever corner each begins with."""
+    return float(np.linalg.norm(one[:, None] - other, axis=2).min(axis=1).sum())
+
+
+def _patches(flat: Column) -> list[_Patch]:
+    """What lies on the floor and is thicker than a line or a rod."""
+    colours = _colours(flat)
+    floor = cv2.medianBlur(np.clip(colours + 100, 0, 255).astype(np.uint8), 12 * _BALL + 1) - np.float32(100)
+    unlike = (np.linalg.norm(colours - floor, axis=2) > 1.5 * _ALIKE).astype(np.uint8)
+    solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, _disc(round(0.6 * _BALL)))
+    patches = []
+    for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
+        left, top, width, height = cv2.boundingRect(outline)
+        box = np.s_[top : top + height, left : left + width]
+        colour = np.median(colours[box][solid[box] > 0], axis=0)
+        patches.append(_Patch(outline[:, 0].mean(axis=0), colour, _roundness(outline, unlike)))
+    return patches
+
+
+def _same_colour(one: _Patch, other: _Patch) -> bool:
+    return bool(np.linalg.norm(one.colour - other.colour) < 2 * _ALIKE)
+
+
+def _same_place(one: _Patch, other: _Patch) -> bool:
+    return bool(np.linalg.norm(one.middle - other.middle) < 3 * _BALL)
+
+
+def _colours(picture: Column) -> Column:
+    """Lab, with lightness counting for less, so that a shadow changes little."""
+    return np.asarray(cv2.cvtColor(picture.astype(np.float32) / 255, cv2.COLOR_BGR2Lab) * np.float32([0.6, 1, 1]))
+
+
+def _like(colours: Column, colour: Column) -> list[Column]:
+    """Masks from strict to lenient. A strong colour varies more with the light than a grey does."""
+    allowed = _ALIKE / 1.5 + 0.35 * math.hypot(colour[1], colour[2])
+    distance = np.sqrt(cv2.transform(np.square(colours - colour), np.ones((1, 3))))
+    return [np.asarray(distance < allowed * leeway, np.uint8) for leeway in (0.6, 1.0, 1.6)]
+
+
+def _seed_colours(colours: Column) -> list[Column]:
+    seeds: list[Column] = []
+    for band in np.array_split(colours, _SEEDS):
+        for cell in np.array_split(band, _SEEDS, axis=1):
+            colour = np.median(cell.reshape(-1, 3), axis=0)
+            if all(np.linalg.norm(colour - seed) > _ALIKE / 2 for seed in seeds):
+                seeds.append(colour)
+    return seeds
+
+
+def _disc(radius: int) -> Column:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1, 2 * radius + 1))
+
+
+def _flattening(corners: Floats, length: int, width: int) -> Column:
+    flat = np.array([[0, 0], [length, 0], [length, width], [0, width]], np.float32)
+    return cv2.getPerspectiveTransform(corners.astype(np.float32), flat)
+
+
+def _floor_in(mask: Column) -> _Floor | None:
+    pieces = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _disc(2))
+    joined = cv2.morphologyEx(pieces, cv2.MORPH_CLOSE, _disc(_SIDE // 60))
+    outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    outline = max(outlines, key=cv2.contourArea, default=None)
+    if outline is None or cv2.contourArea(outline) < _LEAST_FLOOR * mask.size:
+        return None
+    hull = cv2.convexHull(outline)
+    floors = []
+    for turn in (0, 1):  # the long sides are the top and bottom, or the left and right
+        corners = np.roll(_four_sides(hull, np.roll([_SIDE_ASKEW, _END_ASKEW] * 2, turn).tolist()), turn, axis=0)
+        flat = cv2.warpPerspective(mask, _flattening(corners, _FLAT, _FLAT), (_FLAT, _FLAT))
+        strips, filled = _strips(flat), float(flat.mean())
+        if strips >= max(_LEAST_STRIPS, _strips(flat.T)) and cv2.isContourConvex(corners.astype(np.float32)):
+            floors.append(_Floor(corners, math.sqrt(cv2.contourArea(outline)) * filled**2 * min(strips, 8)))
+    # A patch that runs out of the picture on many sides is more likely the cabinet or the room.
+    rim = np.concatenate([joined[0], joined[-1], joined[:, 0], joined[:, -1]]).sum() / cv2.arcLength(hull, True)
+    best = max(floors, key=lambda floor: floor.score, default=None)
+    return _Floor(best.corners, best.score * (1 - rim) ** 2) if best and rim < 0.6 else None
+
+
+def _strips(flat: Column) -> int:
+    """How many bands of floor lie side by side, from left to right."""
+    share = flat[_FLAT // 4 : -_FLAT // 4].mean(axis=0)
+    return int(np.count_nonzero(np.diff((share > 0.45).astype(int), prepend=0) == 1))
+
+
+def _four_sides(hull: Column, askew: Sequence[float]) -> Floats:
+    """The corners, clockwise, where the longest edges to the top, right, bottom and left would meet."""
+    points = cv2.approxPolyDP(hull, 2.0, True)[:, 0].astype(float)
+    edges = np.roll(points, -1, axis=0) - points
+    lengths, headings = np.hypot(*edges.T), np.arctan2(edges[:, 1], edges[:, 0])
+    axis = np.angle(np.sum(lengths**2 * np.exp(4j * headings))) / 4
+    normals = []
+    for side, most in zip(axis + np.arange(4) * math.pi / 2, askew, strict=True):
+        fitting = lengths * (np.cos(headings - side) > math.cos(most))
+        heading = headings[fitting.argmax()] if fitting.max() > 0.04 * lengths.sum() else side
+        normals.append((math.sin(heading), -math.cos(heading)))
+    outward = np.array(normals)
+    reach = (points @ outward.T).max(axis=0)
+    return np.array([np.linalg.solve(outward[[n - 1, n]], reach[[n - 1, n]]) for n in range(4)])
+
+
+def _from_reds_end(picture: Column, corners: Floats) -> Floats:
+    """Most of a team's figures stand in its own half."""
+    flat = cv2.warpPerspective(picture, _flattening(corners, _FLAT, _FLAT), (_FLAT, _FLAT))
+    hue, saturation, value = cv2.split(cv2.cvtColor(flat, cv2.COLOR_BGR2HSV))
+    vivid = (saturation > 130) & (value > 70)
+    red, blue = np.nonzero(vivid & ((hue < 8) | (hue > 168)))[1], np.nonzero(vivid & (hue > 98) & (hue < 128))[1]
+    if min(len(red), len(blue)) > _FLAT / 2 and red.mean() > blue.mean():
+        return np.roll(corners, 2, axis=0)
+    return corners
+
+
+def _roundness(outline: Column, unlike: Column) -> float:
+    """From 0 to 1: how round a patch is, times the share of floor about it."""
+    (x, y), radius = cv2.minEnclosingCircle(outline)
+    if not 0.6 * _BALL < radius < 1.7 * _BALL:
+        return 0.0
+    turn = np.linspace(0, math.tau, 48, endpoint=False)
+    rows = np.clip(y + 1.5 * radius * np.sin(turn), 0, unlike.shape[0] - 1).astype(int)
+    columns = np.clip(x + 1.5 * radius * np.cos(turn), 0, unlike.shape[1] - 1).astype(int)
+    return float(cv2.contourArea(outline) / (math.pi * radius**2) * (1 - unlike[rows, columns].mean()))

@@ -1,0 +1,190 @@
+"""Marking a video for import, with a preview of the track."""
+
+import time
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QSlider, QSpinBox, QWidget
+
+from fuzbai_app.controllers.video.marking import Marking
+from fuzbai_app.controllers.video.session import MarkingSession
+from fuzbai_app.drawing import colours
+from fuzbai_app.importing.video.clip import MAX_SIDE
+from fuzbai_app.importing.video.marks import FASTEST
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.ui.screens.calibrate.import_dialog import without_flags
+from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
+from fuzbai_app.ui.widgets.dialogs import Dialog
+from fuzbai_app.ui.widgets.table_chooser import TableChooser
+from fuzbai_app.ui.widgets.tuning.dial import NumberField
+from fuzbai_app.ui.widgets.video.marking_picture import MarkingPicture
+
+_SETTLED = 0.5  # s without a change, after which the preview is made again
+_KEYS = "Keys 1 to 4 choose a corner, B the ball. Arrows move it; with Shift, by 10."
+
+
+class MarkingDialog(Dialog):
+    unreadable = Signal(str)
+
+    def __init__(self, parent: QWidget, marking: Marking) -> None:
+        self.marking, self.session = marking, MarkingSession(marking)
+        self.picture = MarkingPicture(marking)
+        self.command = QLineEdit(readOnly=True, placeholderText="Shown once the ball is clicked")
+        self.command.setAccessibleName("The same as a command")
+        self._copy = button("Copy", lambda: QGuiApplication.clipboard().setText(self.command.text()))
+        self._changed_at = 0.0
+        self._playing_since: float | None = None
+        middle = row(column(self.picture, self._build_scrubber()), self._build_steps(), spacing=12)
+        command = row(label("As a command", "muted"), self.command, self._copy)
+        super().__init__(parent, f"Import {marking.path.name}", "Import", middle, command)
+        self._timer = QTimer(self, interval=30)
+        self._timer.timeout.connect(self._tick)
+        self.picture.opened.connect(self._begin)
+        self.picture.failed.connect(self._give_up)
+        self.picture.changed.connect(self._show_change)
+        self.picture.frame_needed.connect(self._stop_at)
+        for signal in (self.table.changed, self.field.textChanged, self.fps.valueChanged):
+            signal.connect(lambda *_: self._read_form())
+        self.picture.open(marking.path, MAX_SIDE // 2)
+        self.resize(parent.window().size() * 0.96)
+        self.picture.setFocus()
+        self._show_state()
+
+    def _build_scrubber(self) -> QWidget:
+        self.slider, self.frame = QSlider(Qt.Orientation.Horizontal, pageStep=30), QSpinBox(prefix="Frame ")
+        self.slider.setAccessibleName("Frame")
+        self.frame.setKeyboardTracking(False)
+        self.frame.setMinimumWidth(110)
+        self.slider.valueChanged.connect(self.frame.setValue)
+        self.slider.valueChanged.connect(self.picture.seek)
+        self.slider.actionTriggered.connect(lambda _: self._play(False))
+        self.frame.valueChanged.connect(self.slider.setValue)
+        self.play = button("Play the preview", lambda: self._play(self._playing_since is None))
+        self.play.setCheckable(True)
+        return framed(row(self.play, self.slider, self.frame))
+
+    def _build_steps(self) -> QWidget:
+        marking = self.marking
+        self.table, self.field = TableChooser(), QLineEdit(marking.field, placeholderText="As in 1170x680")
+        self.table.select(marking.table_source)
+        self.field.setToolTip("For a table whose rods you don't know, or are not eight. Only the ball is tracked.")
+        self.fps = NumberField(0, FASTEST, 2)
+        self.fps.setSpecialValueText("As the file says")
+        self.fps.setValue(marking.fps or 0)
+        self.fps.setToolTip("For slow motion: the rate that it was filmed at, such as 120 or 240.")
+        form = QFormLayout()
+        for title, control in (("Table", self.table), ("Or field in mm", self.field), ("Filmed at, fps", self.fps)):
+            form.addRow(title, control)
+        ends = framed(
+            row(
+                button("Swap ends", lambda: self._turn(2), "Red defends the other goal"),
+                button("Turn a quarter", lambda: self._turn(1), "The goals are drawn on the long sides"),
+            )
+        )
+        self._corner_advice, self._ball_advice, self.status = (label(wrap=True) for _ in range(3))
+        self._working = QProgressBar(textVisible=False, maximumHeight=6)
+        steps = column(
+            label("1  The table", "heading"),
+            form,
+            label("2  The floor's corners", "heading"),
+            self._corner_advice,
+            label("Red's goal is the one that red defends.", wrap=True),
+            ends,
+            label("3  The ball", "heading"),
+            self._ball_advice,
+            self.status,
+            self._working,
+            None,
+            label(_KEYS, "muted", wrap=True),
+        )
+        panel = framed(steps)
+        panel.setFixedWidth(275)
+        return panel
+
+    def accept(self) -> None:
+        if self.ok.isEnabled():
+            super().accept()
+
+    def done(self, result: int) -> None:
+        self._timer.stop()
+        self.session.close()
+        self.picture.release()
+        super().done(result)
+
+    def _begin(self) -> None:
+        assert self.picture.facts is not None
+        self.marking.begin(self.picture.facts)
+        for control in (self.frame, self.slider):
+            control.setMaximum(len(self.picture.facts.times) - 1)
+        self._show_marks()
+        self._timer.start()
+
+    def _give_up(self, why: str) -> None:
+        self.unreadable.emit(why)
+        self.reject()
+
+    def _read_form(self) -> None:
+        marking = self.marking
+        marking.named_table, marking.table_source = self.table.table, self.table.source
+        marking.field, marking.fps = self.field.text().strip(), self.fps.value() or None
+        self.table.setEnabled(not marking.field)
+        self._show_change()
+
+    def _turn(self, quarters: int) -> None:
+        self.marking.turn(quarters)
+        self._show_change()
+
+    def _play(self, playing: bool) -> None:
+        self._playing_since = time.perf_counter() if playing else None
+        self.play.setChecked(playing)
+
+    def _stop_at(self, frame: int) -> None:
+        self._play(False)
+        self.slider.setValue(frame)
+
+    def _tick(self) -> None:
+        now, proposing = time.perf_counter(), self.session.proposing
+        if self.picture.dragging:
+            return
+        if self.session.poll():
+            if proposing:
+                self._show_marks()
+            self._show_state()
+        if now - self._changed_at > _SETTLED:
+            self.session.preview_if_due()
+        self._working.setVisible(self.session.busy)
+        self._working.setValue(round(100 * self.session.progress))
+        preview, facts = self.marking.preview, self.picture.facts
+        if self._playing_since is not None and preview and facts:
+            start, end = facts.times[preview.frames[0]], facts.times[preview.frames[-1]]
+            moment = start + (now - self._playing_since) % max(end - start, 0.1)
+            self.slider.setValue(int(np.searchsorted(facts.times, moment)))
+
+    def _show_marks(self) -> None:
+        if self.marking.ball:
+            self._stop_at(self.marking.ball.frame)
+        self.picture.fit()
+        self._show_state()
+
+    def _show_change(self) -> None:
+        self._changed_at = time.perf_counter()
+        self._play(False)
+        self._show_state()
+
+    def _show_state(self) -> None:
+        try:
+            command = self.marking.command()
+        except FuzbaiError:
+            command = ""
+        self.command.setText(command)
+        self.command.setCursorPosition(0)
+        self._copy.setEnabled(bool(command))
+        self.ok.setEnabled(bool(command))
+        text, trouble = self.session.status()
+        self.status.setText(without_flags(text))
+        self.status.setStyleSheet(f"color: {colours.ACCENT}" if trouble else "")
+        for line, advice in zip((self._corner_advice, self._ball_advice), self.session.advice(), strict=True):
+            line.setText(advice)
+        self.play.setEnabled(self.marking.preview is not None)
+        self.picture.update()

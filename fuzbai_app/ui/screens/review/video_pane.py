@@ -1,0 +1,208 @@
+"""The video that a log was made from, in step with the playhead, and the means to correct the log."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path, PureWindowsPath
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeySequence, QMouseEvent, QShortcut
+from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
+
+from fuzbai_app.controllers.review import corrections
+from fuzbai_app.controllers.review.playhead import Playhead
+from fuzbai_app.controllers.video.strokes import Stroke, ball_strokes
+from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.kinds import VIDEO_FILES
+from fuzbai_app.importing.video.marks import Click
+from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.wording import clock_text
+from fuzbai_app.table.teams import Team
+from fuzbai_app.ui.screens.review.video_import import tell
+from fuzbai_app.ui.widgets.basic import action, button, column, framed, label, row
+from fuzbai_app.ui.widgets.file_dialogs import file_to_open
+from fuzbai_app.ui.widgets.jobs import SHORT_GRACE, JobStrip
+from fuzbai_app.ui.widgets.notices import Notice
+from fuzbai_app.ui.widgets.video.picture import VideoPicture
+
+_TRAIL = 0.6  # s
+_LONGEST_SIDE = 1280  # pixels that a frame is decoded to
+
+
+class _ClickablePicture(VideoPicture):
+    clicked = Signal(object)  # a Click
+
+    def __init__(self, strokes: Callable[[int], list[Stroke]]) -> None:
+        super().__init__(strokes)
+        self.aiming = False
+        self.setMouseTracking(True)
+
+    def aim(self, aiming: bool) -> None:
+        self.aiming, self.magnified = aiming, None
+        self.setCursor(Qt.CursorShape.CrossCursor if aiming else Qt.CursorShape.ArrowCursor)
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.aiming:
+            self.magnified = self.to_video(event.position())
+            self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.aim(self.aiming)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = self.to_video(event.position())
+        if self.aiming and self.still and self.bounds.contains(point) and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(Click(round(point.x(), 1), round(point.y(), 1), self.still.frame))
+
+
+class VideoPane(QWidget):
+    corrected = Signal(Path)  # the log's file has changed
+    aiming = Signal(bool)
+
+    def __init__(self, playhead: Playhead, jobs: JobStrip, notice: Notice) -> None:
+        super().__init__()
+        self._playhead, self._jobs, self._notice = playhead, jobs, notice
+        self._log: MatchLog | None = None
+        self._file: Path | None = None
+        self.picture, self.caption = _ClickablePicture(self._strokes), label(style="muted")
+        self.caption.setMinimumWidth(1)
+        self.absence = label(style="muted", wrap=True)
+        self.absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.absence.setMinimumWidth(1)
+        find = row(None, button("Find the video…", self._find), None)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.picture)
+        self._pages.addWidget(framed(column(None, self.absence, find, None, margin=12)))
+        self.ball = button("Click the ball", lambda: self._aim(self.ball.isChecked()), "Where the track went wrong")
+        self.ball.setCheckable(True)
+        self.correct, self.menu = QPushButton("Correct"), QMenu(self)
+        self.correct.setMenu(self.menu)
+        self.menu.aboutToShow.connect(self.fill_menu)
+        bar = row(self.caption, self.ball, self.correct, margin=4)
+        bar.setStretch(0, 1)
+        self.setLayout(column(self._pages, bar, spacing=0))
+        self._escape = QShortcut(QKeySequence("Esc"), self, lambda: self._aim(False))
+        self.picture.opened.connect(self._check)
+        self.picture.failed.connect(self._do_without)
+        self.picture.clicked.connect(self._track_on)
+        jobs.busy_changed.connect(lambda _: self._enable())
+        playhead.on_time.append(self._follow)
+
+    def load(self, log: MatchLog) -> None:
+        self._log = log if log.video and len(log.video.time) else None
+        self.setVisible(self._log is not None)
+        self._aim(False)
+        file = log.video.find(log.path) if self._log and log.video else None
+        if file is None:
+            name = PureWindowsPath(log.video.path).name if log.video else ""
+            self._do_without(f"The video {name} is no longer where it was. The log is whole without it.")
+        else:
+            self._file = file
+            self._pages.setCurrentWidget(self.picture)
+            self.picture.open(file, _LONGEST_SIDE)
+            self._enable()
+
+    def fill_menu(self) -> None:
+        assert self._log is not None
+        self._playhead.play(0)
+        self.menu.clear()
+        now, goal = self._playhead.time, corrections.goal_near(self._log, self._playhead.time)
+        offers: list[tuple[str, Callable[[], None]]] = []
+        if goal:
+            other, name = Team.BLUE if goal.team is Team.RED else Team.RED, f"the goal at {clock_text(goal.time)}"
+            offers.append((f"Give {name} to {other.label}", partial(self._set_goal, goal.time, other)))
+            offers.append((f"Remove {name}", partial(self._set_goal, goal.time, None)))
+        else:
+            offers += [(f"Add a goal for {team.label} here", partial(self._set_goal, now, team)) for team in Team]
+        if self._file and len(clicks := self._clicks()) > 1:
+            offers.append((f"Take back the click in frame {clicks[-1].frame}", partial(self._track, clicks[:-1])))
+        self.menu.addActions([action(self.menu, text, act) for text, act in offers])
+
+    def use(self, file: Path) -> None:
+        if self._log and (path := self._log.path):
+            work = partial(corrections.use_video, path, file)
+            self._jobs.run("Checking the video", work, lambda _: self.corrected.emit(path))
+
+    def _find(self) -> None:
+        if file := file_to_open(self, "Find the video", VIDEO_FILES):
+            self.use(file)
+
+    def _check(self) -> None:
+        if self._log and self._log.video and self.picture.facts and self._file:
+            try:
+                corrections.check_same(self._log.video, self.picture.facts, self._file)
+            except FuzbaiError as error:
+                self._do_without(str(error))
+
+    def _do_without(self, why: str) -> None:
+        self._file = None
+        self.picture.release()
+        self.absence.setText(why)
+        self._pages.setCurrentIndex(1)
+        self._enable()
+
+    def _enable(self) -> None:
+        self.correct.setEnabled(not self._jobs.busy)
+        self.ball.setEnabled(not self._jobs.busy and self._file is not None)
+
+    def _follow(self) -> None:
+        if self._log and (video := self._log.video):
+            frame = video.index_at(self._playhead.time)
+            self.picture.seek(frame)
+            if self.picture.aiming:
+                self.caption.setText(f"Frame {frame}: click the ball to track on from here. Esc leaves.")
+            else:
+                self.caption.setText(
+                    f"Frame {frame}{', ball not seen' if np.isnan(video.ball_pixel[frame, 0]) else ''}"
+                )
+
+    def _strokes(self, frame: int) -> list[Stroke]:
+        if not (self._log and (video := self._log.video)):
+            return []
+        path = video.ball_pixel[video.index_at(video.time[frame] - _TRAIL) : frame + 1]
+        return ball_strokes(path, video.ball_pixel[frame], video.corners[frame], self._log.table)
+
+    def _aim(self, aiming: bool) -> None:
+        if aiming:
+            self._playhead.play(0)
+        self.ball.setChecked(aiming)
+        self._escape.setEnabled(aiming)
+        self.picture.aim(aiming)
+        self.aiming.emit(aiming)
+        self._follow()
+
+    def _clicks(self) -> tuple[Click, ...]:
+        assert self._log is not None
+        try:
+            return corrections.marks_of(self._log).clicks
+        except FuzbaiError as error:
+            self._notice.say(str(error))
+            return ()
+
+    def _track_on(self, click: Click) -> None:
+        self._aim(False)
+        if clicks := self._clicks():
+            self._track(corrections.with_click(clicks, click))
+
+    def _track(self, clicks: tuple[Click, ...]) -> None:
+        assert self._log and self._log.path and self._file
+        path = self._log.path
+
+        def finish(account: Account) -> None:
+            self.corrected.emit(path)
+            tell(self._notice, account)
+
+        self._jobs.run(
+            "Tracking again", partial(corrections.track_again, path, self._file, clicks), finish, grace=SHORT_GRACE
+        )
+
+    def _set_goal(self, time: float, scorer: Team | None) -> None:
+        assert self._log is not None and self._log.path is not None
+        try:
+            corrections.correct_goal(self._log.path, time, scorer)
+        except FuzbaiError as error:
+            self._notice.say(f"The goal was not corrected. {error}")
+        else:
+            self.corrected.emit(self._log.path)

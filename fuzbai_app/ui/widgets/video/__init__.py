@@ -1,0 +1,1 @@
+"""A video's picture, and marking it for import."""
