@@ -107,7 +107,7 @@ def install_project(testing: bool) -> None:
     say(f"Installing FuzbAI into {VENV}. This happens once.")
     run(sys.executable, "-m", "venv", VENV, failure="Could not make the virtual environment.")
     pip = ("-m", "pip", "install", "--disable-pip-version-check", "--quiet", "--constraint", PINS, "--editable")
-    run(PYTHON, *pip, ".[dev]" if testing else ".[video]", failure="pip could not install FuzbAI; its reason is above.")
+    run(PYTHON, *pip, ".[dev]" if testing else ".", failure="pip could not install FuzbAI; its reason is above.")
     for done in (stamp, VENV / "installed"):
         done.write_text(digest)
 

@@ -15,7 +15,8 @@ from fuzbai_app.runtime.folders import data_folder
 from fuzbai_app.runtime.jobs import Done, JobRunner, Work
 
 _PACKAGES = ("pybullet", "numpy", "scipy", "h5py", "PySide6-Essentials", "pyqtgraph", "PyOpenGL", "PySDL2", "fastapi")
-_EXTRAS = {"av": "video", "gymnasium": "learning", "pettingzoo": "learning", "distributed": "cluster"}
+_VIDEO = ("av", "opencv-python-headless")
+_EXTRAS = {"gymnasium": "learning", "pettingzoo": "learning", "distributed": "cluster"}
 _PATIENCE = 30.0  # s
 _CRASHED = "The check crashed. packaging/bootstrap.py installs Qt's libraries."
 
@@ -48,7 +49,7 @@ def _folder() -> str:
 def doctor(as_json: options.Json = False) -> None:
     """Report versions, OpenGL, gamepads and the data folder."""
     found = {"FuzbAI": __version__, "Python": platform.python_version(), "System": platform.platform()}
-    found |= {package: _version(package) for package in (*_PACKAGES, *_EXTRAS)}
+    found |= {package: _version(package) for package in (*_PACKAGES, *_VIDEO, *_EXTRAS)}
     found |= {"OpenGL": _probed(probe_graphics), "Gamepads": _probed(probe_gamepads), "Data folder": _folder()}
     if as_json:
         print(json.dumps(found))

@@ -15,7 +15,7 @@ from fuzbai_app.table.frames import Floats
 _SLOPES = np.linspace(-0.08, 0.08, 65)  # by which a line may be off the marked corners' directions
 _BENDS = np.linspace(-0.45, 0.15, 25)
 _STRAIGHTER = 1.04  # the gain below which the lens is taken to bend nothing
-_LONG = 0.3  # of the table's width
+_LONG = 0.15  # of the table's width
 
 
 class Lines:
@@ -35,9 +35,9 @@ class Lines:
 
     def count_across(self, bend: float) -> int:
         """Long edges that stand out from those beside them. A rod has two."""
-        lengths = self._lengths(replace(self._camera, bend=bend), 0) * 2.5
-        long = _LONG * self._camera.table.width * self._view.scale
-        return len(find_peaks(lengths.max(axis=0), height=long, prominence=long / 2)[0])
+        lengths = self._lengths(replace(self._camera, bend=bend), 0).max(axis=0)
+        long = max(_LONG * self._camera.table.width * self._view.scale, 2 * float(np.median(lengths)))
+        return len(find_peaks(lengths, height=long, prominence=long / 2)[0])
 
     def bend(self) -> float:
         """The one that makes the lines straightest."""

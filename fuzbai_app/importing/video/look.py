@@ -96,7 +96,7 @@ class BallFinder:
         seen = colours(image)
         change = self._change(seen)
         size = _dot(change, change)
-        likeness = self._likeness(change, size)
+        likeness = self._likeness(seen, change, size)
         cover = _disc_mean(likeness, self._look.radius) / self._telling
         wide = 2 * round(1.8 * self._look.radius) + 1
         standing_out = cover - 0.8 * cv2.blur(likeness, (wide, wide))
@@ -140,13 +140,19 @@ class BallFinder:
         light = (cv2.medianBlur(coarse, 2 * int(self._look.radius) + 1).astype(np.float32) - 128) / 2
         return np.asarray(change - cv2.resize(light, seen.shape[1::-1]))
 
-    def _likeness(self, change: Shades, size: Shades) -> Shades:
+    def _likeness(self, seen: Shades, change: Shades, size: Shades) -> Shades:
         along = _dot(change, self._towards)
         share = along / (self._contrast + (1.5 * _NOISE) ** 2)
         # A figure that mostly stands still is part of the floor's picture. The bare floor that it uncovers is no ball.
         share = np.minimum(share, 1.3 * (_dot(change, self._from_bare) + self._pattern))
         explained = along * along / (self._contrast + 1)
         off = (size - explained) / (2 * (_NOISE**2 + self._look.tolerance**2 * explained))
+        # Beyond the ball's colour lies no mix with the floor, only the ball in brighter light.
+        beyond = share > 1.15
+        lit = seen[beyond]
+        squared, colour = np.einsum("nc,nc->n", lit, lit), self._look.colour
+        aside = squared - (lit @ colour) ** 2 / (colour @ colour + 1)
+        off[beyond] = aside / (2 * (_NOISE**2 + (self._look.tolerance / 2) ** 2 * squared))
         mixed = np.clip(1.25 * share, 0, 1)
         return np.asarray(mixed * cv2.exp(-np.minimum(off, 20)))
 

@@ -1,6 +1,7 @@
 """Which candidate is the ball in each frame, chosen over the whole clip by its look and by what a ball can do."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy.special import expit
@@ -18,7 +19,10 @@ _SURE = 4.0  # the most that one frame's look counts for
 _UNRIVALLED = 7.0  # unless nothing else in the clip comes near it
 _CLICKED = 1000.0
 _BUSY = 6.0  # the cost of a place that has a candidate in every frame
-_ROUNDS = 3
+_SHORT_GAP = 0.7  # s
+_ON_COURSE = 0.02  # m, about a ball's radius
+_GLIMPSE = 0.25  # of the ball's usual score
+_ROUNDS = 4
 _MOST_EXAMPLES = 8000
 _FEWEST_EXAMPLES = 15
 _ELSEWHERE = 0.045  # m between candidates that are not parts of one ball
@@ -48,6 +52,24 @@ def choose_path(seen: Sightings, clicked: dict[int, int]) -> Column:
             break
         evidence = np.clip(0.7 * learned + 0.3 * first + 1.0, -_SURE, _SURE)
         path = _likeliest(seen, np.where(unrivalled, _UNRIVALLED, evidence), clicked)
+    return _with_glimpses(seen, path)
+
+
+def _with_glimpses(seen: Sightings, path: Column) -> Column:
+    """A half hidden ball looks like little. It is taken where a short gap's two ends say that it must be."""
+    known, path = np.flatnonzero(path >= 0), path.copy()
+    if not len(known):
+        return path
+    faintest = _GLIMPSE * np.median(np.nan_to_num(seen.scores[known, path[known]]))
+    for before, after in pairwise(known):
+        if after == before + 1 or seen.time[after] - seen.time[before] > _SHORT_GAP:
+            continue
+        gap, start, end = slice(before + 1, after), seen.places[before, path[before]], seen.places[after, path[after]]
+        share = ((seen.time[gap] - seen.time[before]) / (seen.time[after] - seen.time[before]))[:, None]
+        away = np.linalg.norm(seen.places[gap] - (start + share * (end - start))[:, None], axis=-1)
+        near = away < _ON_COURSE + 0.25 * np.minimum(share, 1 - share) * np.linalg.norm(end - start)
+        away = np.where(near & (seen.scores[gap] > faintest), away, np.inf)
+        path[gap] = np.where(np.isfinite(away).any(axis=1), away.argmin(axis=1), -1)
     return path
 
 
