@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import h5py
 
@@ -118,7 +119,7 @@ def save_tracking(path: Path, log: MatchLog) -> None:
     """Takes the frames and calls of `log`, made anew from the same video. Names and bookmarks stay."""
     assert log.video is not None
     with _edited(path) as file:
-        places = {name: attribute(file["video"], name) or "" for name in ("path", "relative_path")}
+        places: dict[str, Any] = {name: attribute(file["video"], name) or "" for name in ("path", "relative_path")}
         for group in ("frames", "video", "events"):
             file.pop(group, None)
         write_group(file, "frames", vars(log.frames))

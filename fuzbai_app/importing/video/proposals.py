@@ -132,7 +132,9 @@ def _same_place(one: _Patch, other: _Patch) -> bool:
 
 def _colours(picture: Column) -> Column:
     """Lab, with lightness counting for less, so that a shadow changes little."""
-    return np.asarray(cv2.cvtColor(picture.astype(np.float32) / 255, cv2.COLOR_BGR2Lab) * np.float32([0.6, 1, 1]))
+    return np.asarray(
+        cv2.cvtColor(picture.astype(np.float32) / 255, cv2.COLOR_BGR2Lab) * np.array([0.6, 1, 1], np.float32)
+    )
 
 
 def _like(colours: Column, colour: Column) -> list[Column]:

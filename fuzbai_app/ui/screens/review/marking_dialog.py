@@ -52,8 +52,9 @@ class MarkingDialog(Dialog):
         self._show_state()
 
     def _build_scrubber(self) -> QWidget:
-        self.slider, self.frame = QSlider(Qt.Orientation.Horizontal, pageStep=30), QSpinBox(prefix="Frame ")
+        self.slider, self.frame = QSlider(Qt.Orientation.Horizontal), QSpinBox(prefix="Frame ")
         self.slider.setAccessibleName("Frame")
+        self.slider.setPageStep(30)
         self.frame.setKeyboardTracking(False)
         self.frame.setMinimumWidth(110)
         self.slider.valueChanged.connect(self.frame.setValue)
@@ -83,7 +84,8 @@ class MarkingDialog(Dialog):
             )
         )
         self._corner_advice, self._ball_advice, self.status = (label(wrap=True) for _ in range(3))
-        self._working = QProgressBar(textVisible=False, maximumHeight=6)
+        self._working = QProgressBar(textVisible=False)
+        self._working.setFixedHeight(6)
         steps = column(
             label("1  The table", "heading"),
             form,

@@ -107,7 +107,7 @@ class VideoPicture(QWidget):
         image = QImage(still.pixels.data, width, height, 3 * width, QImage.Format.Format_BGR888)
         painter.drawImage(transform.mapRect(self.bounds), image)
         for stroke in strokes:
-            seen = np.isfinite(stroke.points).all(axis=1)
+            seen = np.isfinite(stroke.points[:, 0])
             for run in np.split(np.arange(len(seen)), np.flatnonzero(~seen)):
                 line = transform.map(QPolygonF([QPointF(x, y) for x, y in stroke.points[run[seen[run]]].tolist()]))
                 # A dark edge keeps a line in sight on a floor of its own colour.
