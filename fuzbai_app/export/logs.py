@@ -18,6 +18,7 @@ REPORT_KINDS = {".html": "Web page", ".pdf": "PDF", ".png": "Picture", ".json": 
 REPORT_SUFFIXES = tuple(REPORT_KINDS)
 EXPORT_SUFFIXES = (".csv", ".mp4")
 SLOWEST, FASTEST = 0.1, 8.0
+REEL_MOMENTS = 20
 _MOST_IN_A_PICTURE = 12  # games; more never fit
 
 
@@ -56,6 +57,13 @@ def report_logs(paths: Sequence[Path], path: Path, progress: Progress) -> None:
         for_totals = each_analysis(paths, lambda done: progress(0.05 * done)) if len(paths) > 1 else None
         games = each_analysis(paths, lambda done: progress(0.05 + 0.75 * done))
         match_report(games, for_totals).save(path, lambda done: progress(0.8 + 0.2 * done))
+
+
+def reel_of_logs(paths: Sequence[Path], path: Path, most: int, progress: Progress) -> None:
+    with uninterrupted():
+        from fuzbai_app.export.reel import write_reel
+
+        write_reel(paths, path, most, progress)
 
 
 def export_log(source: Path, path: Path, span: Range, speed: float, progress: Progress) -> None:

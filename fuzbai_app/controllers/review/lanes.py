@@ -8,7 +8,7 @@ from fuzbai_app.analysis.chances.captions import cover_in_words, options_in_word
 from fuzbai_app.analysis.chances.results import Cover, Judgement, Lane, Options, Verdict
 from fuzbai_app.controllers.scene import MARK, GhostRod, Ribbon, Scene, ring
 
-_BEFORE, _AFTER = 0.35, 0.8  # s about a kick, for which its verdict shows
+_BEFORE, _AFTER = 0.02, 0.8  # s about a kick, for which its verdict shows
 _OPEN = "#ffffff"
 _HEIGHT = 0.003  # m above the floor
 
