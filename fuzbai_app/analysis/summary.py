@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from fuzbai_app.analysis.chances.judge import chances_of
+from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import Analysis, MatchFigures
 from fuzbai_app.recording.log import MatchLog
@@ -72,6 +74,11 @@ def team_rows(figures: MatchFigures) -> list[tuple[str, str, str]]:
         *(line(title, getattr(figures, name)) for name, title in _COUNTS.items()),
         line("Fastest shot", figures.shots and figures.fastest_shot, lambda v: "none" if v is None else f"{v:.1f} m/s"),
     ]
+
+
+def expected_goals_row(chances: Chances | None) -> tuple[str, str, str]:
+    red, blue = (f"{goals:.1f}" for goals in chances.expected_goals()) if chances else (UNAVAILABLE, UNAVAILABLE)
+    return "Expected goals", red, blue
 
 
 def game_line(figures: MatchFigures) -> str:
@@ -140,7 +147,8 @@ def player_totals(analyses: Iterable[Analysis]) -> list[list[str]]:
 
 
 def as_json(analysis: Analysis) -> dict[str, Any]:
-    figures, log = analysis.figures(), analysis.log
+    """It runs the batch engine for a log whose chances aren't cached."""
+    figures, log, chances = analysis.figures(), analysis.log, chances_of(analysis)
 
     def teams(pair: Any) -> dict[str, Any] | None:
         return None if pair is None else {"red": pair[0], "blue": pair[1]}
@@ -154,8 +162,9 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
             "speed": s.touch.speed,
             "outcome": s.outcome,
             "crossing": s.crossing,
+            "chance": judged.chance,
         }
-        for s in analysis.shots
+        for s, judged in zip(analysis.shots, chances.shots if chances else (), strict=False)
     ]
     goals = [{"time": g.time, "team": g.team.label, "story": goal_story(analysis, g)} for g in analysis.goals]
     return {
@@ -176,6 +185,8 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         if by_rod is None
         else dict(zip(ROD_LABELS, by_rod.round(3).tolist(), strict=True)),
         **{name: teams(getattr(figures, name)) for name in _COUNTS},
+        "expected_goals": teams(chances and [round(goals, 4) for goals in chances.expected_goals()]),
+        "expected_goals_assume": (chances and chances.assumed) or None,
         "all_touches": figures.all_touches,
         "dead_balls": figures.dead_balls,
         "goal_list": None if figures.score is None else goals,

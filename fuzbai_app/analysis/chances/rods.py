@@ -11,9 +11,11 @@ from fuzbai_app.table.table import Table
 
 MOTOR_REACTION, PERSON_REACTION = 0.06, 0.2  # s from a kick until the quickest defender answers it
 LATER = 0.2  # s by which a defender may be slower than that
+LAPSES = 0.15  # share of the tries in which no rod answers at all
 MISJUDGED = 0.012  # m, the deviation of a defender's idea of the ball's line
+MISJUDGED_AHEAD = 0.05  # and more, for each metre that the ball still has to come
 UNSEEN = 0.035  # m, that of an unseen defender's place from the line between the ball and the goal's middle
-GOING_ON = 0.08  # s of its present speed that a slide still has before it
+GOING_ON = 0.16  # s of its present speed that a slide may still have before it; from none up to this
 SWINGING_ON = 0.03  # likewise for a turn
 LIFTED = 1.4  # rad
 
@@ -64,7 +66,7 @@ class Answer:
             way = np.maximum(0.0, rod.x - table.ball_radius - x[rows])
             line = y[rows] + vy[rows] / vx[rows] * way
             line = table.width - np.abs(table.width - np.abs(line))  # off a side wall
-            line += MISJUDGED * self.errors[rows, RIVAL_INDICES.index(rod.index)]
+            line += (MISJUDGED + MISJUDGED_AHEAD * way) * self.errors[rows, RIVAL_INDICES.index(rod.index)]
             self.positions[rows, rod.index] = positions_for(rod, line, present[rows, rod.index])
             raised = np.abs(wrap_angle(angles)) > 0.7
             self.angles[rows, rod.index] = np.where(raised, angles - wrap_angle(angles), angles)

@@ -18,6 +18,7 @@ from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.mirror import mirror_rod
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.rod import RIVAL_INDICES, TEAM_INDICES
+from fuzbai_app.table.rows import ROD_COUNT
 from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 
@@ -31,7 +32,7 @@ _TABLES = 1024  # in one batch, which bounds the memory
 _STEP = 0.03  # s between the defenders' looks at the ball
 _LONGEST = 2.4  # s
 _STOPPED = 0.15  # m/s toward the goal, below which the shot is over
-_GRACE = 2  # looks for which it may be slower, as between two figures
+_GRACE = 10  # looks for which it may be slower, so that a ball that comes back off a figure can still go in
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class _Draws:
     aim: Floats
     speed: Floats
     lateness: Floats  # 0 to 1
+    going_on: Floats  # 0 to 1, for each rod
     misjudged: Floats
     unseen: Floats
 
@@ -61,7 +63,8 @@ def _draws(count: int) -> _Draws:
     random, shares = np.random.default_rng(0), (np.arange(count) + 0.5) / count
     normal = np.array([NormalDist().inv_cdf(share) for share in shares])
     columns = random.permuted(np.tile(normal[:, None], 9), axis=0)
-    return _Draws(normal, columns[:, 0], random.permutation(shares), columns[:, 1:5], columns[:, 5:])
+    even = random.permuted(np.tile(shares[:, None], 1 + ROD_COUNT), axis=0)
+    return _Draws(normal, columns[:, 0], even[:, 0], even[:, 1:], columns[:, 1:5], columns[:, 5:])
 
 
 def chances(table: Table, kicks: Sequence[Kick]) -> list[float]:
@@ -143,10 +146,12 @@ def _place_rods(sim: "BatchSimulator", kicks: Sequence[Kick], draws: _Draws) -> 
     reactions = np.full(positions.shape, rods.MOTOR_REACTION)
     if kicks[0].against_person:
         reactions[:, RIVAL_INDICES] = rods.PERSON_REACTION
-    reactions += rods.LATER * np.tile(draws.lateness, len(kicks))[:, None]
+    lateness = draws.lateness / (1 - rods.LAPSES)
+    reactions += np.tile(np.where(lateness < 1, rods.LATER * lateness, np.inf), len(kicks))[:, None]
     standing = np.repeat([kick.standing for kick in kicks], count)
     reactions[standing[:, None] == np.arange(positions.shape[1])] = np.inf
-    targets = positions + slide_speeds * rods.GOING_ON, angles + turn_speeds * rods.SWINGING_ON
+    going_on = rods.GOING_ON * np.tile(draws.going_on, (len(kicks), 1))
+    targets = positions + slide_speeds * going_on, angles + turn_speeds * rods.SWINGING_ON
     return rods.Answer(sim.table, *targets, reactions, np.tile(draws.misjudged, (len(kicks), 1)))
 
 
