@@ -1,6 +1,6 @@
 """Importing rendered video: accuracy, goals and calibration against the truth, and speed and memory.
 
-python benchmarks/video.py [accuracy] [cost] [--keep FOLDER] [--minutes 0.5 2]
+python benchmarks/video.py [above] [slanted] [cost] [--keep FOLDER] [--minutes 2 20]
 
 Rendering needs a screen, or Xvfb. With --keep, clips that are already in the folder are used again.
 """
@@ -40,7 +40,7 @@ qt = cache(start_qt)
 
 @cache
 def planted_game(folder):
-    return game(folder, 50, 1, Params().changed(PLANTED), ("club", "rookie"))
+    return game(folder, 55, 1, Params().changed(PLANTED), ("club", "rookie"))
 
 
 def clip_named(name, folder):
@@ -64,27 +64,26 @@ def run_import(arguments, output):
     return time.perf_counter() - began, cpu, most / 1e6
 
 
-def accuracy(folder):
-    for name in ("above", "slanted"):
-        clip, output = clip_named(name, folder), folder / f"{name}.h5"
-        run_import(clip.arguments, output)
-        log, truth = load_log(output), clip.truth
-        print(f"\n{name}: {len(truth.frames)} frames")
-        for what, errors, unit, target in (
-            ("Ball", 1000 * ball_errors(log, truth), "mm", "3"),
-            ("Slides", 1000 * slide_errors(log, truth), "mm", "5"),
-            ("Angles", np.degrees(angle_errors(log, truth)), "degrees", ""),
-        ):
-            show(f"{what}: given", 100 * np.isfinite(errors).mean(), "%")
-            show(f"{what}: median error", np.nanmedian(errors), unit, target)
-            show(f"{what}: 99th percentile", np.nanpercentile(errors, 99), unit)
-        show("Goals called", goals_called(log, truth), f"of {sum(truth.score)}", "all")
-        show("Goals called that were none", sum(log.score) - goals_called(log, truth), "", "0")
-        result = fit(read_dataset([output]), Params())
-        print(result.dataset.census)
-        for (key, planted), target in zip(PLANTED.items(), ("within 15%", "within 0.08"), strict=True):
-            e = result.estimates[key]
-            show(f"{key} ({e.low:.3g} to {e.high:.3g})", e.value, f"for {planted}", f"{target} {e.flag}")
+def accuracy(name, folder):
+    clip, output = clip_named(name, folder), folder / f"{name}.h5"
+    run_import(clip.arguments, output)
+    log, truth = load_log(output), clip.truth
+    print(f"\n{name}: {len(truth.frames)} frames")
+    for what, errors, unit, target in (
+        ("Ball", 1000 * ball_errors(log, truth), "mm", "3"),
+        ("Slides", 1000 * slide_errors(log, truth), "mm", "5"),
+        ("Angles", np.degrees(angle_errors(log, truth)), "degrees", ""),
+    ):
+        show(f"{what}: given", 100 * np.isfinite(errors).mean(), "%")
+        show(f"{what}: median error", np.nanmedian(errors), unit, target)
+        show(f"{what}: 99th percentile", np.nanpercentile(errors, 99), unit)
+    show("Goals called", goals_called(log, truth), f"of {sum(truth.score)}", "all")
+    show("Goals called that were none", sum(log.score) - goals_called(log, truth), "", "0")
+    result = fit(read_dataset([output]), Params())
+    print(result.dataset.census)
+    for (key, planted), target in zip(PLANTED.items(), ("within 15%", "within 0.08"), strict=True):
+        e = result.estimates[key]
+        show(f"{key} ({e.low:.3g} to {e.high:.3g})", e.value, f"for {planted}", f"{target} {e.flag}")
 
 
 def repeated(source, path, count):
@@ -115,12 +114,13 @@ def cost(folder, lengths):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser()
-    parser.add_argument("parts", nargs="*", default=["accuracy", "cost"])
+    parser.add_argument("parts", nargs="*", default=["above", "slanted", "cost"])
     parser.add_argument("--keep", type=Path)
     parser.add_argument("--minutes", type=float, nargs="+", default=[2, 20])
     given = parser.parse_args()
     with scratch_home() as home:
-        if "accuracy" in given.parts:
-            accuracy(given.keep or Path(home))
-        if "cost" in given.parts:
-            cost(given.keep or Path(home), given.minutes)
+        for part in given.parts:
+            if part == "cost":
+                cost(given.keep or Path(home), given.minutes)
+            else:
+                accuracy(part, given.keep or Path(home))

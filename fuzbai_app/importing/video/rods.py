@@ -28,6 +28,7 @@ from fuzbai_app.table.teams import Team
 
 _VIEWS = 9
 _FADED = 0.85  # figures that the team's colour weakens to this share don't show that colour
+_HARDLY = 0.1  # of the frames
 _FASTEST = 5.0  # m/s, at which a person may slide a rod
 _OTHER_SPACING = 0.06  # off the file's, as a share, from which the table is another one
 
@@ -112,21 +113,21 @@ class RodReader:
         return position, angle
 
     def tell(self, account: Account) -> None:
-        watched = np.isfinite(self._position).any(axis=1)
-        if not watched.any():
+        slides, angles = (np.isfinite(values).mean(axis=0) for values in self.readings())
+        if not slides.any():
             account.warnings.append("No rod's figures could be made out. Check the corners, and the table (--table).")
             return
-        slides, angles = (np.isfinite(values).mean() for values in self.readings())
-        account.closing.append(f"The rods' slides were read {slides:.0%} of the time, and their angles {angles:.0%}.")
-        pairs = list(zip(self._rods, self._found, strict=True))
-        if lost := [rod.label for rod, found in pairs if not found.slide.clear]:
+        account.closing.append(
+            f"The rods' slides were read {slides.mean():.0%} of the time, and their angles {angles.mean():.0%}."
+        )
+        if lost := [rod.label for rod in self._rods if slides[rod.index] < _HARDLY]:
             account.warnings.append(
                 f"The figures of these rods could not be made out: {', '.join(lost)}. Keep every rod in the picture, "
                 "in good light, and check that the table (--table) has as many figures on them."
             )
         if other := [
             f"{rod.label} {found.slide.spacing * 1000:.0f} mm for {rod.spacing * 1000:.0f}"
-            for rod, found in pairs
+            for rod, found in zip(self._rods, self._found, strict=True)
             if found.slide.clear and abs(found.slide.spacing - rod.spacing) > _OTHER_SPACING * rod.spacing > 0
         ]:
             account.warnings.append(

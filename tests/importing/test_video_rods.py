@@ -1,0 +1,99 @@
+"""The rods in rendered video, against the simulation that was filmed."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.video.camera import Camera
+from fuzbai_app.importing.video.clip import Clip
+from fuzbai_app.importing.video.marks import Click, Marks
+from fuzbai_app.importing.video.match import import_video
+from fuzbai_app.importing.video.rods import RodReader
+from fuzbai_app.table.table import FUZBAI
+from tests.filming.clips import film, game
+from tests.filming.errors import angle_errors, ball_errors, goals_called, slide_errors
+from tests.filming.phone import Look
+from tests.filming.studio import CLUB, GREY
+
+SMALL = Look(size=(800, 450), fps=10, shutter=0.001)
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    return game(tmp_path_factory.mktemp("game"), 20, seed=1, players=("pro", "rookie"))
+
+
+def read_rods(filmed, table=FUZBAI):
+    """With the true corners in every frame. Gives the truth with the readings in it, and the account."""
+    with Clip(filmed.path) as clip:
+        camera = Camera.from_corners(filmed.corners, table, clip.size)
+        cameras = dict(enumerate(map(camera.moved, filmed.corner_pixels)))
+        reader = RodReader(clip, cameras)
+        for picture in clip.pictures():
+            reader.watch(picture, cameras[picture.index])
+    reader.tell(account := Account())
+    position, angle = reader.readings()
+    frames = replace(filmed.truth.frames, rod_position=position, rod_angle=angle)
+    return replace(filmed.truth, frames=frames), account
+
+
+def with_rods(log, position, angle):
+    frames = log.frames
+    position, angle = (np.broadcast_to(values, frames.rod_angle.shape) for values in (position, angle))
+    return replace(log, frames=replace(frames, rod_position=position, rod_angle=angle))
+
+
+@pytest.mark.parametrize(
+    ("changes", "share", "error"), [({}, 0.9, 0.003), ({"slant": 30, "colours": GREY}, 0.5, 0.008)]
+)
+def test_slides_are_right_or_unknown(qtbot, played, tmp_path, changes, share, error):
+    filmed = film(played, tmp_path / "a.mp4", 2, 2, replace(SMALL, **changes))
+    errors = slide_errors(read_rods(filmed)[0], filmed.truth)
+    assert np.isfinite(errors).mean() > share
+    assert np.nanmedian(errors) < error
+    assert np.nanmax(errors) < FUZBAI.figure.shoulder_width
+
+
+def test_angles_all_the_way_round_are_right_or_unknown(qtbot, played, tmp_path):
+    turning = with_rods(played, 0.4, 3 * played.frames.time[:, None] + np.arange(8))
+    filmed = film(turning, tmp_path / "a.mp4", 2, 2.1, replace(SMALL, colours=CLUB, slant=20))
+    errors = np.degrees(angle_errors(read_rods(filmed)[0], filmed.truth))
+    assert np.isfinite(errors).mean() > 0.15
+    assert np.nanmedian(errors) < 8
+    assert (errors > 25).sum() <= 0.03 * np.isfinite(errors).sum()
+
+
+def test_rods_that_never_move_are_found_away_from_where_the_file_has_them(qtbot, played, tmp_path):
+    layout = tuple(replace(rod, x=rod.x + 0.025, spacing=0.9 * rod.spacing, first_offset=None) for rod in FUZBAI.layout)
+    real = replace(FUZBAI, layout=layout)
+    filmed = film(replace(with_rods(played, 0.3, 0.2), table=real), tmp_path / "a.mp4", 2, 0.4, SMALL)
+    log, account = read_rods(filmed)
+    for ours, true in zip(FUZBAI.rods, real.rods, strict=True):
+        middle = (ours.figures - 1) / 2
+        found = ours.figure_y(log.frames.rod_position[:, ours.index], middle)
+        assert found == pytest.approx(true.figure_y(0.3, middle), abs=0.005)
+    assert "spaced otherwise" in account.warnings[0]
+
+
+def test_rods_that_are_not_there_are_not_guessed(qtbot, played, tmp_path):
+    position = np.where(np.isin(np.arange(8), (0, 3)), np.nan, played.frames.rod_position)
+    filmed = film(with_rods(played, position, played.frames.rod_angle), tmp_path / "a.mp4", 2, 0.9, SMALL)
+    log, account = read_rods(filmed)
+    assert np.isnan(log.frames.rod_position[:, [0, 3]]).all()
+    assert np.isnan(log.frames.rod_angle[:, [0, 3]]).all()
+    assert "red goalkeeper, red midfield." in account.warnings[0]
+
+
+def test_a_phones_file_gives_the_ball_the_rods_and_the_goal(qtbot, played, tmp_path):
+    goal = next(end.time for serve, end in pairwise(played.events) if end.call == "goal" and end.time > serve.time + 2)
+    phone = {"codec": "libx265", "ten_bit": True, "rotation": 270, "uneven": True}
+    look = Look(size=(480, 854), fps=30, turn=88, colours=CLUB, **phone)
+    filmed = film(played, tmp_path / "a.mov", goal - 2, 2.9, look)
+    marks = Marks(tuple(map(tuple, filmed.corners.tolist())), (Click(*filmed.click.tolist(), filmed.click_frame),))
+    log = import_video(filmed.path, marks).log
+    assert np.nanmedian(ball_errors(log, filmed.truth)) < 0.005
+    assert np.median(np.nan_to_num(slide_errors(log, filmed.truth), nan=1)) < 0.005
+    assert goals_called(log, filmed.truth) == sum(log.score) == 1
