@@ -72,7 +72,7 @@ LADDER = (
         "Shoots from anywhere, through narrow lanes, and never passes.",
         2000,
         Repertoire(False, False),
-        Weakness(3, 0.9, 1.0, 0.001),
+        Weakness(4, 0.85, 1.0, 0.0015),
     ),
     Rung(
         "level9",
@@ -80,7 +80,7 @@ LADDER = (
         "The champion's game, but it never moves the ball along a rod.",
         2200,
         Repertoire(False, True),
-        Weakness(1, 0.95, 1.0, 0.0005),
+        Weakness(2, 0.97, 1.0, 0.0003),
     ),
     Rung(
         "level10", "Champion", "Learned by playing itself and the others, and holds nothing back.", 2400, Repertoire()
