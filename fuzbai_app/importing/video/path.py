@@ -1,7 +1,7 @@
 """Which candidate is the ball in each frame, chosen over the whole clip by its look and by what a ball can do."""
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from scipy.special import expit
@@ -21,10 +21,12 @@ _CLICKED = 1000.0
 _BUSY = 6.0  # the cost of a place that has a candidate in every frame
 _SHORT_GAP = 0.7  # s
 _ON_COURSE = 0.02  # m, about a ball's radius
+_SURELY_NOT = -4.0  # log odds
+_AS_CLEAR = 0.8  # of the clicked ball's score
 _GLIMPSE = 0.25  # of the ball's usual score
-_ROUNDS = 4
+_ROUNDS = 5
 _MOST_EXAMPLES = 8000
-_FEWEST_EXAMPLES = 15
+_FEWEST_EXAMPLES = 8
 _ELSEWHERE = 0.045  # m between candidates that are not parts of one ball
 _CELL = 0.03  # m; examples from one place count for less, since they show the same thing
 
@@ -42,20 +44,45 @@ class Sightings:
 def choose_path(seen: Sightings, clicked: dict[int, int]) -> Column:
     """Each frame's slot, or -1. The path teaches what the ball looks like, and that chooses a better path."""
     first, unrivalled = _by_score(seen)
+    likely = first > 0
+    followed = _followed(seen, clicked)
+    unrivalled[followed >= 0, followed[followed >= 0]] = True
+    if (taught := _learned(seen, followed)) is not None:
+        first = first + np.clip(0.5 * taught + 1, -1.5, 3)
     # A figure of the ball's colour is always there, and keeps to its rod. So the look is first learned elsewhere.
-    busy = _busy(seen, first > 0) * ~unrivalled
+    busy = _busy(seen, likely & ~unrivalled) * ~unrivalled
     path = _likeliest(seen, np.where(unrivalled, _UNRIVALLED, first - _BUSY * busy), clicked)
     first = first - _BUSY * busy / 2
+    possible = np.isfinite(first)
     for _ in range(_ROUNDS):
         learned = _learned(seen, path)
         if learned is None:
             break
+        possible = learned > _SURELY_NOT
         evidence = np.clip(0.7 * learned + 0.3 * first + 1.0, -_SURE, _SURE)
         path = _likeliest(seen, np.where(unrivalled, _UNRIVALLED, evidence), clicked)
-    return _with_glimpses(seen, path)
+    return _with_glimpses(seen, path, possible)
 
 
-def _with_glimpses(seen: Sightings, path: Column) -> Column:
+def _followed(seen: Sightings, clicked: dict[int, int]) -> Column:
+    """The path to both sides of each click, for as long as the ball stays clear and on its course."""
+    path = np.full(len(seen.time), -1)
+    for (start, slot), way in product(clicked.items(), (1, -1)):
+        last, place, velocity = start, seen.places[start, slot], np.zeros(2)
+        frame = start + way
+        while 0 <= frame < len(path) and path[frame] < 0 and abs(frame - last) <= _REMEMBERED:
+            seconds = seen.time[frame] - seen.time[last]
+            away = np.linalg.norm(seen.places[frame] - place - velocity * seconds, axis=-1)
+            fits = (away < _ELSEWHERE) & (seen.scores[frame] > _AS_CLEAR * seen.scores[start, slot])
+            if fits.any():
+                path[frame] = fits.argmax()
+                velocity = (seen.places[frame, path[frame]] - place) / seconds
+                last, place = frame, seen.places[frame, path[frame]]
+            frame += way
+    return path
+
+
+def _with_glimpses(seen: Sightings, path: Column, possible: Column) -> Column:
     """A half hidden ball looks like little. It is taken where a short gap's two ends say that it must be."""
     known, path = np.flatnonzero(path >= 0), path.copy()
     if not len(known):
@@ -68,7 +95,7 @@ def _with_glimpses(seen: Sightings, path: Column) -> Column:
         share = ((seen.time[gap] - seen.time[before]) / (seen.time[after] - seen.time[before]))[:, None]
         away = np.linalg.norm(seen.places[gap] - (start + share * (end - start))[:, None], axis=-1)
         near = away < _ON_COURSE + 0.25 * np.minimum(share, 1 - share) * np.linalg.norm(end - start)
-        away = np.where(near & (seen.scores[gap] > faintest), away, np.inf)
+        away = np.where(near & possible[gap] & (seen.scores[gap] > faintest), away, np.inf)
         path[gap] = np.where(np.isfinite(away).any(axis=1), away.argmin(axis=1), -1)
     return path
 
