@@ -1,4 +1,4 @@
-"""Check an installed FuzbAI from outside the checkout: a game, all five screens, and the shipped resources.
+"""Check an installed FuzbAI from outside the checkout: a game, the screens, and the shipped resources.
 
 Run it with the Python that FuzbAI is installed in. It needs a screen, or Xvfb.
 """
@@ -38,10 +38,10 @@ def check() -> None:
         return sum(pixel.green() > 1.5 * pixel.red() for pixel in row) > picture.width() / 4
 
     starter = str(Path(fuzbai_app.__file__).parent / "resources" / "agents" / "starter.py")
-    window = MainWindow(Launch((starter, "club"), start=True))
+    window = MainWindow(Launch((starter, "champion"), start=True))
     try:
         window.show()
-        wait("a game with the starter agent", lambda: window.play.session.frame.rod_angle[[0, 1, 3, 5]].any())
+        wait("a game between the starter agent and the champion", lambda: window.play.session.frame.rod_angle[[0, 1, 3, 5]].any())
         wait("the shaders", draws_grass)
         window.play.end_game()
         window.review().library.open_sample()

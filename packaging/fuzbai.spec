@@ -8,7 +8,7 @@ ROOT = Path(SPECPATH).parent
 modules = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
     for path in (ROOT / "fuzbai_app").rglob("*.py")
-    if path.stem not in ("__main__", "episodes", "gym_env", "self_play")
+    if path.stem not in ("__main__", "episodes", "gym_env", "self_play", "batch_env")
 ]
 analysis = Analysis(
     [str(ROOT / "fuzbai_app" / "__main__.py")],
@@ -20,6 +20,8 @@ analysis = Analysis(
         *copy_metadata("fuzbai", recursive=True),  # versions for `doctor`, and each package's licence
     ],
     hiddenimports=[*modules, "sdl2dll", *collect_submodules("uvicorn"), *collect_submodules("OpenGL.platform")],
+    # The batch engine names its cache after its sources, so they must be there.
+    module_collection_mode={"fuzbai_app": "py"},
     # PyAV's wheel carries GPL codecs, so a bundle goes without video.
     excludes=["av", "cv2", "dask", "distributed", "gymnasium", "pettingzoo", "tkinter", "pytest", "mypy", "hypothesis"],
 )

@@ -24,7 +24,9 @@ def describe_truth(cabinet: Cabinet, twin: Twin, referee: BatchReferee, numbers:
     slope = ball.vy / ball.vx if abs(ball.vx) > 0.05 else 0.0
     numbers[1 + nearest.index] = 2.0
     at = put(
-        numbers, 9, (4 * ball.x / table.length - 2, abs(ball.y - table.middle) / 0.1 - 1, (ball.z - 0.0175) / 0.02)
+        numbers,
+        9,
+        (4 * ball.x / table.length - 2, abs(ball.y - table.middle) / 0.1 - 1, (ball.z - table.ball_radius) / 0.02),
     )
     at = put(numbers, at, (ball.vx / 2, squashed(ball.vx / 0.15), squashed(ball.vy * side / 0.2)))
     at = put(numbers, at, ((ball.x - nearest.x) / 0.035, nearest.beside(drive.slide.place, ball.y) * side / 0.02))
