@@ -1,0 +1,1 @@
+"""Each rod's figures, set against what is usual and pooled over games. docs/advice.md has the method."""
