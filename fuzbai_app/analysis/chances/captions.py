@@ -2,7 +2,7 @@
 
 from fuzbai_app.analysis.chances.results import Cover, Lane, Options
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.table.rod import ROD_LABELS
+from fuzbai_app.table.rod import ROD_LABELS, ROD_TEAMS
 from fuzbai_app.table.teams import Team
 
 _STRAIGHT = 0.05  # sideways for each metre forward
@@ -44,7 +44,8 @@ def cover_in_words(cover: Cover) -> str:
     rod = ROD_LABELS[cover.rod]
     if cover.distance < _IN_PLACE:
         return f"The {rod} was on the ball's line, and had to stay there with its feet down."
-    place = f"The {rod} should have stood {cover.distance * 1000:.0f} mm further over"
+    side = "right" if (cover.position - cover.stood) * ROD_TEAMS[cover.rod].forward > 0 else "left"
+    place = f"The {rod} should have stood {cover.distance * 1000:.0f} mm to its {side}"
     times = f"{'a person' if cover.person else 'its motor'} needs {cover.needed:.2f} s"
     if cover.in_time:
         return f"{place}, and had the time: {times}, and the ball took {cover.available:.2f} s."

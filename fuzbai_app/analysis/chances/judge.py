@@ -47,8 +47,7 @@ def chances_of(analysis: Analysis) -> Chances | None:
 def judgement_of(analysis: Analysis) -> Judgement | None:
     """The chances, a close look at each goal and wasted chance, and the turning points."""
     if (judgement := cached_judgement(analysis)) is None and (chances := chances_of(analysis)):
-        verdicts = _verdicts(analysis, chances)
-        judgement = Judgement(chances, verdicts, find_turning_points(analysis, chances, verdicts))
+        judgement = _judge(analysis, chances)
         _JUDGEMENTS.write(key(analysis), judgement)
     return judgement
 
@@ -79,6 +78,11 @@ def play_shots(analysis: Analysis) -> Chances:
     return Chances(tuple(judged), assumptions(log))
 
 
+def judge_afresh(analysis: Analysis) -> Judgement:
+    """`judgement_of`, without the cache."""
+    return _judge(analysis, play_shots(analysis))
+
+
 def kick_of(log: MatchLog, shot: Shot) -> Kick:
     return kick_at(log, shot.team, opening_of(log, shot).row, log.frames.index_at(shot.touch.end))
 
@@ -92,6 +96,11 @@ def _shows_rods(log: MatchLog, row: int) -> bool:
     return bool(
         np.isfinite(log.frames.rod_position[row]).any() and np.isfinite(log.frames.ball_position[row, :2]).all()
     )
+
+
+def _judge(analysis: Analysis, chances: Chances) -> Judgement:
+    verdicts = _verdicts(analysis, chances)
+    return Judgement(chances, verdicts, find_turning_points(analysis, chances, verdicts))
 
 
 def _verdicts(analysis: Analysis, chances: Chances) -> tuple[Verdict, ...]:

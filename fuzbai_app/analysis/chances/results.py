@@ -1,5 +1,6 @@
 """What the twin says of a log: plain data, in red's view."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -33,6 +34,12 @@ class Lane:
     path: tuple[Point, ...]  # the ball, the wall if it is a bank shot, and the goal line
     speed: float
     chance: float
+
+    @property
+    def direction(self) -> float:
+        """Of its first stretch, in rad from +x."""
+        (x, y), (next_x, next_y) = self.path[:2]
+        return math.atan2(next_y - y, next_x - x)
 
     @property
     def bank(self) -> bool:

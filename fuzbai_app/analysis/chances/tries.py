@@ -68,8 +68,8 @@ def _draws(count: int) -> _Draws:
 
 
 def chances(table: Table, kicks: Sequence[Kick]) -> list[float]:
-    """The share of each kick's tries that went in."""
-    return [round(float(row.mean()), 4) for row in play(table, kicks).scored]
+    """The share of each kick's tries that went in, with a goal and a miss added: so few tries prove no certainty."""
+    return [round((int(row.sum()) + 1) / (TRIES + 2), 4) for row in play(table, kicks).scored]
 
 
 def play(table: Table, kicks: Sequence[Kick], fan: Floats | None = None) -> Tries:
@@ -103,7 +103,7 @@ def _play_batch(
         if kicks[0].against_person:
             sim.set_human(Team.BLUE)
         _launch(sim, kicks, _draws(count), fan)
-        return _follow(sim, _place_rods(sim, kicks, _draws(count)))
+        return _follow(sim, _place_rods(sim, kicks, _draws(count)), _GRACE if fan is None else 0)
 
 
 def _launch(sim: "BatchSimulator", kicks: Sequence[Kick], draws: _Draws, fan: Floats | None) -> None:
@@ -163,7 +163,7 @@ def _order(sim: "BatchSimulator", answer: rods.Answer) -> None:
         sim.command(team, targets)
 
 
-def _follow(sim: "BatchSimulator", answer: rods.Answer) -> tuple[Floats, NDArray[np.bool_]]:
+def _follow(sim: "BatchSimulator", answer: rods.Answer, grace: int) -> tuple[Floats, NDArray[np.bool_]]:
     table, state = sim.table, sim.state()
     crossing, deflected, slow = np.full(sim.count, np.nan), np.zeros(sim.count, bool), np.zeros(sim.count, int)
     while sim.time < _LONGEST and np.isfinite(state.ball_position[:, 0]).any():
@@ -181,6 +181,6 @@ def _follow(sim: "BatchSimulator", answer: rods.Answer) -> tuple[Floats, NDArray
             table.middle - table.goal_width / 2, table.middle + table.goal_width / 2
         )
         slow = np.where(state.ball_velocity[:, 0] < _STOPPED, slow + 1, 0)
-        if (done := inside | (slow > _GRACE)).any():
+        if (done := inside | (slow > grace)).any():
             sim.remove_ball(done)
     return crossing, deflected

@@ -8,6 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from fuzbai_app.analysis.chances.captions import cover_in_words, lane_in_words
+from fuzbai_app.analysis.chances.lanes import LEAST_CHANCE
 from fuzbai_app.analysis.chances.results import Chances, ShotChance, Turn, TurningPoint, Verdict
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.table.events import Call
@@ -16,7 +17,7 @@ from fuzbai_app.table.teams import Team
 
 FEWEST, MOST = 3, 5
 GOOD_CHANCE = 0.4
-BETTER_BY = 0.3  # by which the best lane beats a wasted chance
+BETTER_BY = 0.5  # by which the best lane beats a wasted chance
 _MOST_GOALS = 3  # while there is anything else to learn from
 _LEAD_IN, _LEAD_OUT = 1.5, 1.0  # s
 _MINOR = 0.25  # of the greatest weight; a lighter moment only makes up the fewest
@@ -95,7 +96,8 @@ def find_turning_points(analysis: Analysis, chances: Chances, verdicts: Sequence
     if analysis.log.header.drill:
         return ()
     game, judged = _Game(analysis), {verdict.shot: verdict for verdict in verdicts}
-    misses = [_miss(game, s, judged.get(s)) for s in chances.shots if not s.scored and (s.chance or s in judged)]
+    missed = [shot for shot in chances.shots if not shot.scored and (shot.chance >= LEAST_CHANCE or shot in judged)]
+    misses = [_miss(game, shot, judged.get(shot)) for shot in missed]
     weighed = sorted([*_goals(game, verdicts), *misses], key=lambda pair: -pair[0])
     chosen: list[TurningPoint] = []
     for choosy, wanted in ((True, MOST), (False, FEWEST)):
