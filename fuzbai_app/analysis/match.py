@@ -51,6 +51,7 @@ class MatchFigures:
     saves: Pair | None = None
     passes: Pair | None = None
     turnovers: Pair | None = None
+    own_goals: Pair | None = None  # by the team that put them in
     fastest_shot: tuple[float | None, float | None] = (None, None)
     abandoned: bool = False
     drill: bool = False
@@ -112,6 +113,7 @@ class Analysis:
             saves=count([shot.team.opponent for shot in shots if shot.outcome is Outcome.SAVED]),
             passes=count([move.start.team for move in moves if move.is_pass]),
             turnovers=count([move.start.team for move in moves if not move.is_pass]),
+            own_goals=count([g.team.opponent for g in within(self.goals, span) if g.own]) if scored else None,
             fastest_shot=(red, blue),
             abandoned=self.log.abandoned,
             drill=bool(self.log.header.drill),

@@ -28,7 +28,14 @@ def _is_rebound(touch: Touch) -> bool:
     return not touch.struck and math.hypot(*touch.before) > LEAST_SPEED and touch.speed > 0.5
 
 
+def _is_sent(start: Touch, end: Touch) -> bool:
+    """Whether a stroke took the ball there, and no ramp, wall or rival turned it back on the way."""
+    way = end.x - start.x
+    return start.struck and start.after[0] * way > 0 and end.before[0] * way > 0
+
+
 def find_moves(touches: Sequence[Touch], shots: Sequence[Shot]) -> list[Move]:
     shot = {shot.touch for shot in shots}
     played = [touch for touch in touches if not _is_rebound(touch)]
-    return [Move(a, b) for a, b in pairwise(played) if a.rally == b.rally and a.rod != b.rod and a not in shot]
+    moves = (Move(a, b) for a, b in pairwise(played) if a.rally == b.rally and a.rod != b.rod and a not in shot)
+    return [move for move in moves if not move.is_pass or _is_sent(move.start, move.end)]

@@ -28,6 +28,7 @@ _COUNTS = {
     "turnovers": "Turnovers",
     "touches": "Touches",
     "fouls": "Fouls",
+    "own_goals": "Own goals",
 }
 
 

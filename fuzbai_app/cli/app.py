@@ -15,6 +15,7 @@ from fuzbai_app.cli import (
     logs,
     options,
     play,
+    progress,
     record,
     review,
     serve,
@@ -37,7 +38,9 @@ for command in (
     record.record,
     review.review,
     logs.report,
+    progress.progress,
     logs.export,
+    logs.reel,
 ):
     app.command()(command)
 app.command("import")(import_track.import_track)

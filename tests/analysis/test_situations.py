@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fuzbai_app import Command, Simulator, Team
-from fuzbai_app.analysis.findings import findings, goal_story
+from fuzbai_app.analysis.findings import goal_story
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.summary import UNAVAILABLE, as_json, player_totals, team_rows
 from fuzbai_app.recording.reader import load_log
@@ -62,7 +62,7 @@ def test_goals_are_explained():
     assert goal_story(shot, shot.goals[0]).startswith("Attack shot at ")
     assert goal_story(own, own.goals[0]) == "Own goal by the red defence"
     assert own.figures().shots == (0, 0)
-    assert "own goal" in findings(own)[0].text
+    assert own.figures().own_goals == (1, 0)
 
 
 @pytest.mark.parametrize(("receiver", "passes", "turnovers"), [(5, (1, 0), (0, 0)), (4, (0, 0), (1, 0))])

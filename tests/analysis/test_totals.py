@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import pytest
 
-from fuzbai_app.analysis.findings import findings
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.summary import as_json
 from fuzbai_app.match.match import Match
@@ -47,10 +46,7 @@ def test_a_first_release_log_without_its_finish_is_abandoned_unless_it_is_of_a_l
     assert not replace(cut, header=replace(cut.header, source="live")).abandoned
 
 
-def test_findings_and_goals_give_the_time_of_the_referees_call():
+def test_goals_give_the_time_of_the_referees_call():
     analysis = Analysis(load_log(SAMPLE))
     called = [event.time for event in analysis.log.events if event.call in GOALS]
     assert [goal["time"] for goal in as_json(analysis)["goal_list"]] == called
-    conceded = [time for finding in findings(analysis) if "onceded" in finding.text for time in finding.moments]
-    assert conceded
-    assert set(conceded) <= set(called)

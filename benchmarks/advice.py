@@ -1,0 +1,152 @@
+"""Whether the advice names a planted weakness, and how quickly a player's page opens.
+
+python benchmarks/advice.py [TRIALS]        planted faults and sound agents in the batch engine, ten games a trial
+python benchmarks/advice.py bullet [TRIALS] the same in Bullet, for one pair of agents
+python benchmarks/advice.py page            a page over 1,000 logs, the second time
+python benchmarks/advice.py baselines       measures what is usual, and rewrites resources/advice/baselines.json
+"""
+
+import json
+import os
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from advice_games import Fault, Faulty, batch_logs
+from measure import scratch_home, show, timed
+
+from fuzbai_app.agents.ladder import RATINGS
+from fuzbai_app.agents.roster import make_agent
+from fuzbai_app.analysis.advice import usual
+from fuzbai_app.analysis.advice.games import advise, played
+from fuzbai_app.analysis.advice.measures import levelled
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.match.match import Match
+from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.recording.library import log_paths, sample_log
+from fuzbai_app.recording.reader import load_log
+from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.table.teams import Role
+
+GAMES = 10
+PAIRS = (
+    "level1 level1, level2 level3, level4 level4, club club, level5 level5, level7 level7, level3 level5, "
+    "level6 level4, level7 level5, rookie level2, blitz level6, club level7, level1 level4, rookie club, "
+    "level3 level3, level2 level6, level8 level7, level10 level9, level8 blitz, level10 level6, level9 club"
+)
+FAULTS = (
+    Fault(Role.GOALKEEPER, "late"),
+    Fault(Role.GOALKEEPER, "beside"),
+    Fault(Role.DEFENCE, "slow"),
+    Fault(Role.DEFENCE, "lifted"),
+    Fault(Role.MIDFIELD, "stuck"),
+    Fault(Role.MIDFIELD, "soft"),
+    Fault(Role.ATTACK, "never kicks"),
+    Fault(Role.ATTACK, "late"),
+)
+TRIED = (("pro", "pro"), ("club", "club"), ("level3", "level3"), ("level6", "level5"))
+FIRST_SEED = 900_000  # neither the baselines nor the thresholds saw these
+LEAST_SPREAD = 0.04
+RIDGE = np.array([0.0, 0.5, 0.5, 2.0])
+
+
+def fit(terms, values, errors):
+    """Weights and the spread that is left beyond sampling error, judged on the rows that each fit left out."""
+    spread = LEAST_SPREAD
+    for _ in range(20):
+        weights = 1 / (errors + spread**2)
+        weights /= weights.mean()
+        solver = np.linalg.solve((terms.T * weights) @ terms + np.diag(RIDGE), terms.T * weights)
+        left_out = (values - terms @ solver @ values) / (1 - np.diag(terms @ solver)).clip(0.1)
+        spread = np.sqrt(max(LEAST_SPREAD**2, np.average(left_out**2 - errors, weights=weights**2)))
+    return [round(float(value), 4) for value in (*solver @ values, spread)]
+
+
+def write_baselines(pairs):
+    """Each pair is two names, their goals, the seconds played and their tallies."""
+    ratings = np.array([[RATINGS[name] for name in names] for names, *_ in pairs])
+    terms = usual.terms(ratings.ravel(), ratings[:, ::-1].ravel())
+    goals = np.array([goals for _, goals, *_ in pairs]) + 0.5
+    games = np.repeat([seconds / usual.GAME for *_, seconds, _ in pairs], 2)
+    levels, errors = levelled(np.concatenate([tallies for *_, tallies in pairs]))
+    leads, weights = ratings[:, 0] - ratings[:, 1], 1 / (1 / goals).sum(axis=1)
+    slope = (weights * leads) @ np.log(goals[:, 0] / goals[:, 1]) / (weights @ leads**2)
+    head = {
+        "version": usual.FORMAT_VERSION,
+        "source": f"Simulated agents, and no people: {GAMES} games of each of {len(pairs)} pairs in the batch engine",
+        "made_by": "python benchmarks/advice.py baselines",
+        "slope": round(slope, 6),
+        "goals": fit(terms, np.log(goals.ravel() / games), 1 / goals.ravel())[:-1],
+    }
+    cells = (f'"{name}": {fit(terms, levels[:, cell], errors[:, cell])}' for cell, name in enumerate(usual.NAMES))
+    usual.PATH.parent.mkdir(exist_ok=True)
+    usual.PATH.write_text(json.dumps(head, indent=0)[:-2] + ',\n"cells": {\n' + ",\n".join(cells) + "\n}}\n")
+
+
+def baselines():
+    pairs = []
+    for number, names in enumerate(pair.split() for pair in PAIRS.split(",")):
+        sides = [played(Analysis(log))[0][0] for log in batch_logs(*names, [None] * GAMES, 1000 * number)]
+        goals, seconds = np.sum([side.score for side in sides], axis=0), sum(side.seconds for side in sides)
+        pairs.append((names, goals, seconds, sum(side.tallies for side in sides)))
+    write_baselines(pairs)
+
+
+def bullet_logs(red, blue, faults, seed):
+    for number, fault in enumerate(faults):
+        with scratch_home() as folder:
+            rules = Rules(RuleSet.QUALIFICATION)
+            setup = Setup((Seat(red), Seat(blue)), rules, seed=seed + number, record=Path(folder), unpaced=True)
+            with Match(
+                setup, [Faulty(make_agent(red), fault) if fault else make_agent(red), make_agent(blue)]
+            ) as match:
+                match.play()
+            yield load_log(log_paths(Path(folder))[0])
+
+
+def trials(play, pairs, count, faults=FAULTS):
+    """Where neither side has a fault, each is a trial."""
+    counts = Counter()
+    for number, (red, blue) in enumerate(pairs * count):
+        planted = [*faults, None, None]
+        logs = iter(play(red, blue, [fault for fault in planted for _ in range(GAMES)], FIRST_SEED + 1000 * number))
+        for fault in planted:
+            reds, blues = zip(*(played(Analysis(next(logs))) for _ in range(GAMES)), strict=True)
+            found = advise(red, reds).findings
+            if fault:
+                counts.update(planted=1, right=bool(found) and found[0].role is fault.role)
+            elif red == blue:
+                counts.update(sound=2, claimed=bool(found) + bool(advise(blue, blues).findings))
+            print(f"{red} against {blue}, {fault or 'sound'}: {found[0].text if found else 'nothing'}", flush=True)
+    show(f"Right rod first, of {counts['planted']} trials", counts["right"] / counts["planted"], target="at least 0.9")
+    show(
+        f"Weakness claimed, of {counts['sound']} sound sides", counts["claimed"] / counts["sound"], target="at most 0.2"
+    )
+
+
+def page(count=1000):
+    """Links to one game, each of which is analysed and cached by itself. Its shots are played only once."""
+    with scratch_home() as home:
+        sample, folder = sample_log(Path(home)), Path(home) / "logs"
+        folder.mkdir()
+        for number in range(count):
+            os.link(sample, folder / f"{number}.h5")
+        command = [sys.executable, "-m", "fuzbai_app", "progress", "pro", folder, "--json"]
+        for what, target in (("first", ""), ("second", "at most 2")):
+            seconds = timed(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
+            show(f"fuzbai progress over {count} logs, the {what} time", seconds, "s", target)
+
+
+if __name__ == "__main__":
+    words = sys.argv[1:]
+    repeats = int(words.pop()) if words and words[-1].isdigit() else 1
+    if words == ["baselines"]:
+        baselines()
+    elif words == ["page"]:
+        page()
+    elif words == ["bullet"]:
+        trials(bullet_logs, TRIED[:1], repeats)
+    else:
+        trials(batch_logs, TRIED, repeats)

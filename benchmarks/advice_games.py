@@ -1,0 +1,133 @@
+"""Games for the advice's baselines and trials, with faults planted between a player and its motors."""
+
+from collections import deque
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzbai_app.agents.player import Player
+from fuzbai_app.agents.roster import make_agent
+from fuzbai_app.recording.log import Frames, Header, MatchLog
+from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.table import rows as at
+from fuzbai_app.table.commands import Command
+from fuzbai_app.table.events import Call, Event
+from fuzbai_app.table.frames import TICK
+from fuzbai_app.table.rod import OWN_INDICES
+from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.table.teams import Role, Team
+
+POSITION, ANGLE, SLIDE, TURN = range(4)
+LATE = 20  # ticks
+
+
+class Fault(NamedTuple):
+    role: Role
+    kind: str
+
+    def __str__(self):
+        return f"{self.role.label} {self.kind}"
+
+    def spoil(self, orders, old):
+        """One rod's orders, given those of `LATE` ticks ago. The last axis is position, angle and the two speeds."""
+        spoilt = (old if self.kind == "late" else orders).copy()
+        if self.kind == "slow":
+            spoilt[..., SLIDE] *= 0.15
+        elif self.kind == "stuck":
+            spoilt[..., POSITION] = 0.5
+        elif self.kind == "beside":
+            spoilt[..., POSITION] = (orders[..., POSITION] + 0.03 / FUZBAI.own_rods[self.role - 1].travel).clip(0, 1)
+        elif self.kind == "lifted":
+            spoilt[..., ANGLE] = 1.4
+        elif self.kind == "soft":
+            spoilt[..., TURN] *= 0.2
+        elif self.kind == "never kicks":
+            spoilt[..., ANGLE] = 0.0
+        return spoilt
+
+
+class Faulty(Player):
+    """For Bullet."""
+
+    def __init__(self, player, fault):
+        self.player, self.fault = player, fault
+
+    def begin(self, seed, table=FUZBAI):
+        self.player.begin(seed, table)
+        self.past = deque([np.array([0.5, 0.0, 1.0, 1.0])], LATE)
+
+    def act(self, seen):
+        commands = {command.drive: command for command in self.player.act(seen)}
+        ordered = commands.get(self.fault.role)
+        self.past.append(np.array(ordered[1:]) if ordered else self.past[-1])
+        commands[self.fault.role] = Command(self.fault.role, *self.fault.spoil(self.past[-1], self.past[0]).tolist())
+        return list(commands.values())
+
+
+class _Spoiler:
+    """For red's drives in the batch engine, where a tactic's orders stand until it gives new ones."""
+
+    def __init__(self, twins, faults):
+        drives = twins["drives"]
+        self.columns = [drives[axis][name] for name in ("target", "share") for axis in ("slide", "turn")]
+        self.moving = [drives[axis]["moving"] for axis in ("slide", "turn")]
+        self.tables = {
+            fault: np.flatnonzero([one == fault for one in faults]) for fault in dict.fromkeys(faults) if fault
+        }
+        self.past = deque([np.stack(self.columns, axis=-1)], LATE)
+
+    def _write(self, orders):
+        for index, column in enumerate(self.columns):
+            column[:] = orders[..., index]
+
+    def around(self, act):
+        self._write(self.past[-1])
+        act()
+        self.past.append(np.stack(self.columns, axis=-1))
+        orders = self.past[-1].copy()
+        for fault, tables in self.tables.items():
+            rod = tables, OWN_INDICES[fault.role - 1]
+            orders[rod] = fault.spoil(orders[rod], self.past[0][rod])
+            for moving in self.moving:
+                moving[rod] = True
+        self._write(orders)
+
+
+def batch_logs(red, blue, faults, seed, seconds=120.0):
+    """One game for each of red's faults, where None is a sound player. No goals end a game."""
+    from fuzbai_app.learning.batch_games import BatchGames
+    from fuzbai_app.learning.batch_log import CALLS
+    from fuzbai_app.learning.batch_referee import BatchReferee
+    from fuzbai_app.learning.batch_roster import seat_everywhere
+    from fuzbai_app.sim.batch import kernels
+
+    count, ticks, wait = len(faults), round(seconds / TICK), 30
+    games = BatchGames(count, BatchReferee(Rules(RuleSet.QUALIFICATION), wait), seed=seed, threads=1)
+    reds, blues = (
+        seat_everywhere(games, team, make_agent(name), seed + count * team)
+        for team, name in zip(Team, (red, blue), strict=True)
+    )
+    spoiler = _Spoiler(games.sim.twins, faults)
+    rows, truth = np.empty((count, ticks, at.FRAME_SIZE), np.float32), np.empty((count, at.FRAME_SIZE))
+    events = [[Event(0.0, Call.START), Event(wait * TICK, Call.SERVE)] for _ in faults]
+    calls, teams, times = games.referees["call"], games.referees["team"], np.arange(1, ticks + 1) * TICK
+    for tick, time in enumerate(times.tolist()):
+        if spoiler.tables:
+            spoiler.around(reds.act)
+        else:
+            reds.act()
+        blues.act()
+        games.tick()
+        kernels.measure(games.sim.twins, truth)
+        rows[:, tick] = truth
+        for table in calls.nonzero()[0]:
+            call, reason = CALLS[calls[table]]
+            team = Team(teams[table]) if call in (Call.GOAL, Call.FOUL) else None
+            events[table] += [Event(time, call, reason, team), Event(time + wait * TICK, Call.SERVE)]
+            calls[table] = 0
+    games.close()
+    parts = at.FRAME_BALL_POSITION, at.FRAME_BALL_VELOCITY, at.FRAME_ROD_POSITION, at.FRAME_ROD_ANGLE
+    return [
+        MatchLog(Header(red=red, blue=blue), Frames(times, *(game[:, part] for part in parts)), events=tuple(called))
+        for game, called in zip(rows, events, strict=True)
+    ]

@@ -1,0 +1,81 @@
+"""How far a player's pooled figures lie from the usual, in standard deviations."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzbai_app.analysis.advice.measures import COUNT, WORSE, levelled, plain
+from fuzbai_app.analysis.advice.sides import Side
+from fuzbai_app.analysis.advice.usual import HIGHEST, LOWEST, usual
+from fuzbai_app.table.frames import Floats
+
+FEWEST = 10  # occasions, below which a figure says nothing
+ENOUGH = 3.0  # standard deviations, as some forty figures are tried at once
+_UNFAMILIAR = 1.5  # by which the spread grows for a person, and for another table or a recorded game
+_OWN_SHARES = np.array([0.04, 0.08, 0.15, 0.25, 0.4, 0.6, 0.8, 1.0])
+_TAILS = 3.0  # degrees of freedom, so that a few odd figures sway no estimate
+
+
+@dataclass(frozen=True)
+class Standing:
+    level: float
+    opponents: Floats  # each game's, known or estimated
+
+
+@dataclass(frozen=True)
+class Evidence:
+    standing: Standing
+    worse: Floats  # for each cell; negative is better than usual, and 0 is too few occasions
+    usual: Floats  # in the measure's own unit
+
+
+def _misfit(residuals: Floats, variances: Floats) -> Floats:
+    return np.asarray(np.log(variances) / 2 + (_TAILS + 1) / 2 * np.log1p(residuals**2 / variances / _TAILS))
+
+
+def _usual_levels(tallies: Floats, standing: Standing) -> Floats:
+    """For the player and the opponents, with each game weighted by its occasions."""
+    level, opponents = standing.level, standing.opponents
+    levels = np.stack([usual().levels(level, opponents), usual().levels(opponents, level)], axis=1)
+    return np.asarray(np.average(levels, axis=0, weights=tallies[..., COUNT] + 1e-9))
+
+
+def standing_of(sides: Sequence[Side]) -> Standing:
+    """The player's level follows from the goals. Unknown opponents get the level that fits the figures best."""
+    scored, conceded = np.sum([side.score or (0, 0) for side in sides], axis=0) + 2
+    lead = float(np.log(scored / conceded)) / usual().slope
+
+    def against(unknown: float) -> Standing:
+        opponents = np.array([unknown if side.opponent_rating is None else side.opponent_rating for side in sides])
+        return Standing(float(opponents.mean()) + lead, opponents)
+
+    if all(side.opponent_rating is not None for side in sides):
+        return against(0.0)
+    tallies = np.array([side.tallies for side in sides])
+    levels, errors = levelled(tallies.sum(axis=0))
+    variances = errors + usual().spread ** 2
+    tried = (against(level) for level in np.arange(LOWEST, HIGHEST + 1, 100).tolist())
+    return min(tried, key=lambda one: _misfit(levels - _usual_levels(tallies, one), variances).sum())
+
+
+def weigh(sides: Sequence[Side]) -> Evidence:
+    """What is odd in both the player's figures and the opponents' is put down to the table, or to a shared style."""
+    standing, tallies = standing_of(sides), np.array([side.tallies for side in sides])
+    pooled = tallies.sum(axis=0)
+    (level, their_level), (error, their_error) = levelled(pooled)
+    expected, their_expected = _usual_levels(tallies, standing)
+    odd, their_odd = level - expected, their_level - their_expected
+    spread = usual().spread ** 2
+    if any(side.person or not side.familiar for side in sides):
+        spread = spread * _UNFAMILIAR**2
+
+    # The more the two sides play alike, the less of the spread is each one's own.
+    variances = error + their_error + 2 * _OWN_SHARES[:, None] * spread
+    own_share = _OWN_SHARES[_misfit(odd - their_odd, variances).sum(axis=1).argmin()]
+    own = own_share * spread
+    shared = np.maximum((1 - own_share) * spread, (odd * their_odd).clip(0, np.minimum(odd**2, their_odd**2)))
+    trust = shared / (shared + own + their_error)
+    expected = expected + trust * their_odd
+    worse = WORSE * (level - expected) / np.sqrt(error + own + (1 - trust) * shared)
+    return Evidence(standing, np.where(pooled[0, :, COUNT] >= FEWEST, worse, 0.0), plain(expected))

@@ -1,0 +1,126 @@
+"""Advice from a player's games: the figures that stand out, in words and with their moments."""
+
+from collections import deque
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from fuzbai_app.analysis.advice.evidence import ENOUGH, Evidence, weigh
+from fuzbai_app.analysis.advice.measures import CELLS, COUNT, Samples, take_samples, tally
+from fuzbai_app.analysis.advice.results import Advice, Finding, Moment
+from fuzbai_app.analysis.advice.sides import Side, is_person, name_key, opponent_rating
+from fuzbai_app.analysis.advice.wording import shown
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.runtime.wording import counted
+from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.table.teams import Team
+
+RECENT = 20  # games; older ones no longer say how someone plays
+_MOST, _MOST_FOR_A_ROD = 5, 2
+_MOST_MOMENTS = 30
+Played = tuple[Side, list[Samples]]
+
+
+def is_familiar(log: MatchLog) -> bool:
+    return log.header.source == "simulator" and log.table.same_as(FUZBAI)
+
+
+def played(analysis: Analysis) -> list[Played]:
+    """Red's side of a game, and blue's."""
+    log, samples = analysis.log, take_samples(analysis)
+    tallies, score = np.array([tally(one) for one in samples]), log.score
+    sides = (
+        Side(
+            log.path,
+            team,
+            is_person(log.header, team),
+            log.header.names[team.opponent],
+            opponent_rating(log.header, team),
+            is_familiar(log),
+            float(analysis.seconds.sum()),
+            score and (score[team], score[team.opponent]),
+            tallies[[team, team.opponent]],
+        )
+        for team in Team
+    )
+    return list(zip(sides, samples, strict=True))
+
+
+def _finding(player: str, games: Sequence[Played], evidence: Evidence, cell: int) -> Finding:
+    (role, measure), worse, usual = CELLS[cell], float(evidence.worse[cell]), float(evidence.usual[cell])
+    occasions = [(Moment(side.log, time, side.team), value) for side, samples in games for time, value in samples[cell]]
+    values = np.array([value for _, value in occasions])
+    beyond = (values - usual) * measure.worse * np.sign(worse)
+    # The plainest cases, and of equals the latest.
+    plainest = np.argsort(beyond, kind="stable")[-_MOST_MOMENTS:]
+    moments = tuple(occasions[index][0] for index in np.sort(plainest[beyond[plainest] > 0]))
+    count, value = int(np.count_nonzero(beyond > 0)), shown(float(values.mean()), measure.unit)
+    template = measure.told if worse > 0 else measure.praised
+    told = template.format(count=count, out_of=len(values), value=value, rest=shown(count / len(values), "%"))
+    if measure.is_share and worse < 0:
+        usual = 1 - usual
+    return Finding(
+        player,
+        role,
+        measure.key,
+        f"The {role.label} {told}, where {shown(usual, measure.unit)} would be usual.",
+        measure.advice if worse > 0 else "",
+        count,
+        len(values),
+        abs(worse),
+        moments,
+        measure.practice if worse > 0 else None,
+        games[-1][0].person,
+    )
+
+
+def strongest(evidence: Iterable[float]) -> list[int]:
+    """The cells with enough evidence, and only so many that one rod doesn't fill the list."""
+    chosen: list[int] = []
+    for cell, weight in sorted(enumerate(evidence), key=lambda pair: -pair[1]):
+        if weight >= ENOUGH and sum(CELLS[other][0] is CELLS[cell][0] for other in chosen) < _MOST_FOR_A_ROD:
+            chosen.append(cell)
+    return chosen[:_MOST]
+
+
+def _basis(sides: Sequence[Side], evidence: Evidence, found: bool) -> str:
+    if not any(side.tallies[..., COUNT].any() for side in sides):
+        return "These logs don't show what each rod did, so there is no advice."
+    parts = [
+        f"From {counted(len(sides), 'game')}, set against the opponent's figures and those of simulated agents "
+        f"rated about {max(0, round(evidence.standing.level, -2)):.0f}."
+    ]
+    if any(side.opponent_rating is None for side in sides):
+        parts.append("An opponent's level is unknown, and was estimated from the play.")
+    if not all(side.familiar for side in sides):
+        parts.append("The agents played on FuzbAI's simulated table, so more evidence is asked for here.")
+    if not found:
+        parts.append("No weakness stands out from chance" + ("; more games may show one." if len(sides) < 10 else "."))
+    return " ".join(parts)
+
+
+def advise(player: str, games: Sequence[Played]) -> Advice:
+    if not games:
+        return Advice(player, False, 0, (), (), "Drills and abandoned games give no advice.")
+    sides = [side for side, _ in games]
+    evidence = weigh(sides)
+    found = ((_finding(player, games, evidence, cell) for cell in strongest(sign * evidence.worse)) for sign in (1, -1))
+    findings, strengths = (tuple(finding for finding in kind if finding.moments) for kind in found)
+    return Advice(player, sides[-1].person, len(games), findings, strengths, _basis(sides, evidence, bool(findings)))
+
+
+def advice_for(analyses: Iterable[Analysis]) -> list[Advice]:
+    """For each name, from the last games given. People come first. Drills and abandoned games count in nothing."""
+    players: dict[str, tuple[str, deque[Played]]] = {}
+    for analysis in analyses:
+        log, names = analysis.log, list(analysis.log.header.names)
+        if name_key(log.header.red) == name_key(log.header.blue):
+            names = [f"{names[team]} ({team.label})" for team in Team]
+        own = [players.setdefault(name_key(name), (name, deque(maxlen=RECENT)))[1] for name in names]
+        if not (log.abandoned or log.header.drill):
+            for games, game in zip(own, played(analysis), strict=True):
+                games.append(game)
+    return sorted(
+        (advise(name, games) for name, games in players.values()), key=lambda one: (not one.person, -one.games)
+    )

@@ -1,0 +1,127 @@
+"""One player over many logs."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from fuzbai_app.analysis.advice.games import RECENT, advise
+from fuzbai_app.analysis.advice.results import Advice, GameLine, Progress, RodFigures, Series
+from fuzbai_app.analysis.advice.rods import added
+from fuzbai_app.analysis.advice.sides import name_key
+from fuzbai_app.analysis.advice.stored import StoredGame
+from fuzbai_app.analysis.advice.trends import Trends, rating_series
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.stopping import interruptible
+from fuzbai_app.table.teams import Team
+
+_MOST_NAMES = 30  # in a message
+
+
+@contextmanager
+def _noting(faults: list[str]) -> Iterator[None]:
+    """One damaged log in a library shouldn't cost the page."""
+    try:
+        with interruptible():
+            yield
+    except FuzbaiError as error:
+        faults.append(str(error))
+
+
+def _stored(paths: Iterable[Path], faults: list[str]) -> Iterator[StoredGame]:
+    for path in {path.resolve(): path for path in paths}.values():
+        game = None
+        with _noting(faults):
+            game = StoredGame(path)
+        if game:
+            yield game
+
+
+def _names(games: Iterable[StoredGame]) -> list[str]:
+    names = [name for game in games for name in game.header.names]
+    spelt = {name_key(name): name for name in names}
+    return [spelt[key] for key, _ in Counter(map(name_key, names)).most_common()]
+
+
+def names_in(paths: Iterable[Path]) -> list[str]:
+    """Of the games that count, commonest first."""
+    return _names(game for game in _stored(paths, []) if game.counts)
+
+
+def _began(game: StoredGame) -> tuple[float, int]:
+    """Games of one batch may begin in the same second. One without a date comes first."""
+    with suppress(ValueError, OverflowError, OSError):
+        return datetime.fromisoformat(game.header.started_at).timestamp(), game.header.seed
+    return -math.inf, 0
+
+
+def _own_games(name: str, games: Sequence[StoredGame]) -> list[tuple[StoredGame, Team]]:
+    """Oldest first. A player who met itself is taken as red."""
+    own = []
+    for game in sorted(games, key=_began):
+        keys = [name_key(one) for one in game.header.names]
+        if name_key(name) in keys:
+            own.append((game, Team(keys.index(name_key(name)))))
+    if not own:
+        names = _names(games)
+        more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
+        raise FuzbaiError(
+            f"Nobody called {name!r} plays in these logs. They have {', '.join(names[:_MOST_NAMES])}{more}."
+        )
+    return own
+
+
+def _practise_next(advice: Advice) -> str:
+    if not advice.findings:
+        return "No rod stands out as weak. Play more games, or a stronger opponent."
+    first = advice.findings[0]
+    return f"The {first.role.label}. {first.advice}"
+
+
+def progress_of(name: str, paths: Sequence[Path], show: Callable[[float], None] = lambda _: None) -> Progress:
+    """It runs the batch engine for each of the player's logs that isn't cached."""
+    faults: list[str] = []
+    stored = list(_stored(paths, faults))
+    if not stored:
+        raise FuzbaiError(faults[0] if faults else "There are no logs.")
+    own = _own_games(name, stored)
+    player = own[-1][0].header.names[own[-1][1]]
+    counting = [(game, team) for game, team in own if game.counts]
+    read, lines, chances = [], [], []
+    rods: list[tuple[RodFigures, ...]] = []
+    for done, (game, team) in enumerate(counting, 1):
+        with _noting(faults):
+            figures = game.figures()
+            side, goals, pair = game.side(figures, team), figures.expected_goals, (team, team.opponent)
+            goals = goals and (goals[team], goals[team.opponent])
+            started = game.header.started_at
+            lines.append(GameLine(game.path, started, team, side.opponent, side.opponent_rating, side.score, goals))
+            chances.append([goals or (np.nan, np.nan), [figures.squared_chances[one] for one in pair]])
+            read.append((game, side))
+            rods.append(figures.rods[team])
+        show(done / len(counting))
+
+    sides, left_out = [side for _, side in read], len(own) - len(counting)
+    advice = advise(player, [(side, game.samples(side.team)) for game, side in read[-RECENT:]])
+    if not sides:
+        empty = Series("", "", "", ())
+        return Progress(player, (), left_out, empty, empty, empty, (), (), advice, (), (), "", tuple(faults))
+    trends, (expected, variances) = Trends(sides), np.transpose(chances, (1, 2, 0))
+    return Progress(
+        player,
+        tuple(lines),
+        left_out,
+        rating_series(sides),
+        trends.expected_goals(expected[0], variances[0], against=False),
+        trends.expected_goals(expected[1], variances[1], against=True),
+        tuple(trends.rod_series()),
+        added(rods),
+        advice,
+        *trends.changes(),
+        _practise_next(advice),
+        tuple(faults),
+    )

@@ -1,0 +1,119 @@
+"""Each log's figures, kept in the user's cache folder until the log or the method changes."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from fuzbai_app import __version__
+from fuzbai_app.analysis.advice.games import is_familiar
+from fuzbai_app.analysis.advice.measures import Samples, take_samples, tally
+from fuzbai_app.analysis.advice.results import RodFigures
+from fuzbai_app.analysis.advice.rods import rod_figures
+from fuzbai_app.analysis.advice.sides import Side, is_person, opponent_rating
+from fuzbai_app.analysis.chances.cache import Cache
+from fuzbai_app.analysis.chances.judge import chances_of
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.recording.library import describe
+from fuzbai_app.recording.log import Header
+from fuzbai_app.recording.reader import load_log
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import cause
+from fuzbai_app.table.teams import Team
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Listing:
+    header: Header
+    counts: bool  # it is no drill, and wasn't abandoned
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Each pair is red's and blue's."""
+
+    familiar: bool
+    seconds: float
+    score: tuple[int, int] | None
+    expected_goals: tuple[float, float] | None
+    squared_chances: tuple[float, float]  # the variance of each
+    rods: list[tuple[RodFigures, ...]]
+    tallies: list[float]
+
+
+@dataclass(frozen=True)
+class Occasions:
+    samples: list[list[Samples]]
+
+
+_LISTINGS, _FIGURES, _OCCASIONS = Cache(Listing), Cache(Figures), Cache(Occasions)
+
+
+@cache
+def _method() -> str:
+    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
+    return f"{FORMAT_VERSION} {__version__} {hashlib.sha256(sources).hexdigest()}"
+
+
+class StoredGame:
+    """Only the header is read until more is asked for."""
+
+    def __init__(self, path: Path) -> None:
+        try:
+            status = path.stat()
+        except OSError as error:
+            raise FuzbaiError(f"Cannot read {path}: {cause(error)}.") from None
+        facts = _method(), str(path.absolute()), status.st_size, status.st_mtime_ns
+        self.path, self._key = path, hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
+        listing = _LISTINGS.read(self._key) or self._list()
+        self.header, self.counts = listing.header, listing.counts
+
+    def figures(self) -> Figures:
+        return _FIGURES.read(self._key) or self._measure()[0]
+
+    def samples(self, team: Team) -> list[Samples]:
+        return (_OCCASIONS.read(self._key) or self._measure()[1]).samples[team]
+
+    def side(self, figures: Figures, team: Team) -> Side:
+        header, score = self.header, figures.score
+        return Side(
+            self.path,
+            team,
+            is_person(header, team),
+            header.names[team.opponent],
+            opponent_rating(header, team),
+            figures.familiar,
+            figures.seconds,
+            score and (score[team], score[team.opponent]),
+            np.reshape(figures.tallies, (len(Team), -1, 3))[[team, team.opponent]],
+        )
+
+    def _list(self) -> Listing:
+        entry = describe(self.path)
+        if entry.header is None:
+            raise FuzbaiError(entry.fault)
+        listing = Listing(replace(entry.header, params="", table=""), not (entry.abandoned or entry.header.drill))
+        _LISTINGS.write(self._key, listing)
+        return listing
+
+    def _measure(self) -> tuple[Figures, Occasions]:
+        analysis = Analysis(load_log(self.path))
+        chances, occasions = chances_of(analysis), Occasions(take_samples(analysis))
+        shots = chances.shots if chances else ()
+        red, blue = (float(sum(shot.chance**2 for shot in shots if shot.team is team)) for team in Team)
+        figures = Figures(
+            is_familiar(analysis.log),
+            float(analysis.seconds.sum()),
+            analysis.log.score,
+            chances.expected_goals() if chances else None,
+            (red, blue),
+            [rod_figures(analysis, team, chances) for team in Team],
+            np.ravel([tally(samples) for samples in occasions.samples]).round(5).tolist(),
+        )
+        _FIGURES.write(self._key, figures)
+        _OCCASIONS.write(self._key, occasions)
+        return figures, occasions

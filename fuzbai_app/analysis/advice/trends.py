@@ -1,0 +1,150 @@
+"""A player's figures over time, each as it would be against that player's average opponent."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from fuzbai_app.analysis.advice.evidence import ENOUGH, FEWEST, standing_of
+from fuzbai_app.analysis.advice.games import RECENT, strongest
+from fuzbai_app.analysis.advice.measures import CELLS, COUNT, WORSE, levelled, plain
+from fuzbai_app.analysis.advice.results import Change, Point, Series
+from fuzbai_app.analysis.advice.sides import Side, name_key
+from fuzbai_app.analysis.advice.usual import GAME, MIDDLE, usual
+from fuzbai_app.analysis.advice.wording import shown
+from fuzbai_app.table.frames import Floats
+
+_95 = 1.96
+_MOST_POINTS, _MOST_RATINGS = 12, 60
+_RATINGS = np.arange(-400.0, 3201.0, 10.0)
+_FIRST_DOUBT, _DRIFT = 800.0, 25.0  # points; the second is added before each game, since people improve
+_GOAL_WEIGHT = 0.6  # of an independent trial, since styles suit one another
+_PLOTTED = ("through", "reaction", "stalled", "power")
+
+
+def _stretches(games: int, most: int) -> list[slice]:
+    edges = np.linspace(0, games, max(1, min(games, most)) + 1).round().astype(int).tolist()
+    return [slice(first, end) for first, end in pairwise(edges)]
+
+
+def _goal_odds(side: Side) -> Floats:
+    """The log likelihood of a game's score at each rating."""
+    if side.score is None or side.opponent_rating is None:
+        return np.zeros_like(_RATINGS)
+    odds = usual().slope * (_RATINGS - side.opponent_rating)
+    return -_GOAL_WEIGHT * (side.score[0] * np.logaddexp(0, -odds) + side.score[1] * np.logaddexp(0, odds))
+
+
+def _is_rated(side: Side) -> bool:
+    return side.score is not None and side.opponent_rating is not None
+
+
+def _first_belief() -> Floats:
+    return np.asarray(np.exp(-(((_RATINGS - MIDDLE) / _FIRST_DOUBT) ** 2) / 2))
+
+
+def _updated(belief: Floats, odds: Floats) -> Floats:
+    belief = (belief + 1e-300) * np.exp(odds - odds.max())
+    return np.asarray(belief / belief.sum())
+
+
+def rating_series(sides: Sequence[Side]) -> Series:
+    """From the share of the goals against opponents of known level. Each point knows only the games up to it."""
+    drift = np.exp(-((np.arange(-100, 101, 10) / _DRIFT) ** 2) / 2)
+    belief, points = _first_belief(), []
+    for stretch in _stretches(len(sides), _MOST_RATINGS):
+        rated = [side for side in sides[stretch] if _is_rated(side)]
+        for side in rated:
+            belief = _updated(np.convolve(belief, drift, "same"), _goal_odds(side))
+        if rated:
+            value, low, high = np.interp((0.5, 0.025, 0.975), np.cumsum(belief), _RATINGS).tolist()
+            points.append(Point(stretch.start + 1, stretch.stop, value, low, high))
+    return Series("rating", "Rating, from goals", "", tuple(points))
+
+
+def _rating_over(sides: Sequence[Side]) -> tuple[float, float]:
+    """Its mean and variance."""
+    belief = _updated(_first_belief(), np.sum([_goal_odds(side) for side in sides], axis=0))
+    mean = float(belief @ _RATINGS)
+    return mean, float(belief @ (_RATINGS - mean) ** 2)
+
+
+class Trends:
+    """Of one game or more."""
+
+    def __init__(self, sides: Sequence[Side]) -> None:
+        standing = standing_of(sides)
+        self._sides, self._level, self._opponents = sides, standing.level, standing.opponents
+        self._average = float(standing.opponents.mean())
+        self._tallies = np.array([side.tallies[0] for side in sides])
+        self._usual = usual().levels(self._level, self._average)
+        # How much each game's opponent moved each figure.
+        self._shifts = usual().levels(self._level, self._opponents) - self._usual
+
+    def expected_goals(self, goals: Floats, variances: Floats, against: bool) -> Series:
+        """Each game's expected goals, which are NaN where unknown, scaled to two minutes of play."""
+        levels = self._level, np.append(self._opponents, self._average)
+        rates = usual().goals(*reversed(levels)) if against else usual().goals(*levels)
+        exposure = np.array([side.seconds for side in self._sides]) / GAME * rates[:-1] / rates[-1]
+        exposure[np.isnan(goals)] = 0.0
+        points = []
+        for stretch in _stretches(len(goals), _MOST_POINTS):
+            if (games := float(exposure[stretch].sum())) > 0:
+                value = float(np.nansum(goals[stretch])) / games
+                # With no chance at all, one of a half may still have been near.
+                error = _95 * float(np.sqrt(variances[stretch].sum() + 0.25)) / games
+                low, high = max(0.0, value - error), value + error
+                points.append(Point(stretch.start + 1, stretch.stop, value, low, high, float(rates[-1])))
+        side = "against" if against else "for"
+        title = f"Expected goals {side}, in 2 minutes"
+        return Series(f"expected_{side}", title, "goals", tuple(points), more_is_better=not against)
+
+    def rod_series(self) -> Iterator[Series]:
+        stretches = _stretches(len(self._sides), min(_MOST_POINTS, max(2, len(self._sides) // 2)))
+        usual_values, points = plain(self._usual).tolist(), []
+        for stretch in stretches:
+            level, variance, counts = self._pooled(stretch)
+            error = _95 * np.sqrt(variance)
+            points.append((counts, np.array([plain(level), plain(level - error), plain(level + error)]).T.tolist()))
+        for cell, (role, measure) in enumerate(CELLS):
+            if measure.key in _PLOTTED:
+                known = tuple(
+                    Point(stretch.start + 1, stretch.stop, *values[cell][:3], usual=usual_values[cell])
+                    for stretch, (counts, values) in zip(stretches, points, strict=True)
+                    if counts[cell] >= 3
+                )
+                yield Series(measure.key, measure.title, measure.unit, known, role, measure.worse < 0)
+
+    def changes(self) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
+        """What got better and what got worse, from the first games to as many of the last."""
+        count = min(RECENT, len(self._sides) // 2)
+        if not count:
+            return (), ()
+        first, last = slice(0, count), slice(-count, None)
+        (before, variance, counts), (after, last_variance, last_counts) = self._pooled(first), self._pooled(last)
+        # The allowance for another opponent is itself uncertain.
+        names, last_names = (Counter(name_key(side.opponent) for side in self._sides[one]) for one in (first, last))
+        replaced = (names - last_names).total() / count
+        gain = WORSE * (before - after) / np.sqrt(variance + last_variance + replaced * usual().spread ** 2)
+        gain[np.minimum(counts, last_counts) < FEWEST] = 0.0
+
+        def change(cell: int) -> Change:
+            role, measure = CELLS[cell]
+            old, new = (shown(float(plain(level)[cell]), measure.unit) for level in (before, after))
+            return Change(role, f"{role.label.title()}, {measure.title.lower()}: from {old} to {new}.", abs(gain[cell]))
+
+        better, worse = ([change(cell) for cell in strongest(sign * gain)] for sign in (1, -1))
+        if all(any(map(_is_rated, self._sides[one])) for one in (first, last)):
+            (old, doubt), (new, last_doubt) = _rating_over(self._sides[first]), _rating_over(self._sides[last])
+            if (evidence := abs(new - old) / (doubt + last_doubt) ** 0.5) >= ENOUGH:
+                text = f"Rating: from about {round(old, -1):.0f} to {round(new, -1):.0f}."
+                (better if new > old else worse).insert(0, Change(None, text, evidence))
+        return tuple(better), tuple(worse)
+
+    def _pooled(self, stretch: slice) -> tuple[Floats, Floats, Floats]:
+        """Each cell's level without the opponents' part, its variance, and its occasions."""
+        tallies = self._tallies[stretch]
+        level, variance = levelled(tallies.sum(axis=0))
+        shift = np.average(self._shifts[stretch], axis=0, weights=tallies[..., COUNT] + 1e-9)
+        return level - shift, variance, tallies[..., COUNT].sum(axis=0)

@@ -1,0 +1,128 @@
+"""Rods' figures, advice and a player's page, laid out for people and for scripts."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from fuzbai_app.analysis.advice.results import Change, Finding, Progress, RodFigures, Series
+from fuzbai_app.runtime.wording import counted
+from fuzbai_app.table.teams import Role
+
+# The factor from SI, and the decimals.
+_UNITS = {"mm": (1000, 0), "ms": (1000, 0), "m/s": (1, 2), "s": (1, 1)}
+_ROWS = (
+    ("shots_faced", "Shots faced", ""),
+    ("blocked", "Blocked", ""),
+    ("let_through", "Let through", ""),
+    ("reaction", "Reaction time", "ms"),
+    ("won", "Balls won", ""),
+    ("lost", "Balls lost", ""),
+    ("passes_tried", "Passes tried", ""),
+    ("passes_completed", "Passes completed", ""),
+    ("shots", "Shots", ""),
+    ("goals", "Goals", ""),
+    ("own_goals", "Own goals", ""),
+    ("chances_made", "Chances made", "goals"),
+    ("chances_given", "Chances given away", "goals"),
+)
+
+
+def shown(value: float | None, unit: str) -> str:
+    """The value is in SI, or a share from 0 to 1, whatever unit it is shown in."""
+    if value is None:
+        return "–"
+    if unit in _UNITS:
+        factor, decimals = _UNITS[unit]
+        return f"{value * factor:.{decimals}f} {unit}"
+    return format(value, {"%": ".0%", "goals": ".1f"}.get(unit, ".0f"))
+
+
+def rod_rows(rods: Sequence[RodFigures]) -> list[list[str]]:
+    """A header, and a row for each figure."""
+    rows = ([title, *(shown(getattr(rod, name), unit) for rod in rods)] for name, title, unit in _ROWS)
+    return [["", *(rod.role.label.title() for rod in rods)], *rows]
+
+
+def headline(progress: Progress) -> str:
+    parts = [f"{progress.player}: {counted(len(progress.games), 'game')}"]
+    if leads := [game.score[0] - game.score[1] for game in progress.games if game.score]:
+        won, lost = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
+        parts[0] += f", {won} won, {len(leads) - won - lost} drawn and {lost} lost"
+    if progress.rating.points:
+        now = progress.rating.points[-1]
+        parts.append(
+            "Rating about {:.0f} ({:.0f} to {:.0f})".format(*(round(v, -1) for v in (now.value, now.low, now.high)))
+        )
+    elif progress.games:
+        parts.append("No rating, which needs a game against a built-in agent")
+    if progress.left_out:
+        parts.append(f"Drills and abandoned games left out: {progress.left_out}")
+    return ". ".join(parts) + "."
+
+
+def series_rows(progress: Progress) -> list[list[str]]:
+    """A header, and each figure in the first stretch of games and in the last, with its interval."""
+    rows = [["Against the average opponent", "At first", "Lately", "Usual"]]
+    for series in (progress.expected_for, progress.expected_against, *progress.rod_series):
+        if series.points:
+            ends = series.points[0], series.points[-1]
+            cells = ("{} ({} to {})".format(*(shown(v, series.unit) for v in (p.value, p.low, p.high))) for p in ends)
+            title = f"{series.role.label.title()}: {series.title.lower()}" if series.role else series.title
+            rows.append([title, *cells, shown(ends[1].usual, series.unit)])
+    return rows
+
+
+def _label(role: Role | None) -> str | None:
+    return role.label if role else None
+
+
+def _path(path: Path | None) -> str | None:
+    return str(path) if path else None
+
+
+def rods_json(rods: Sequence[RodFigures]) -> dict[str, Any] | None:
+    return {rod.role.label: {name: getattr(rod, name) for name, _, _ in _ROWS} for rod in rods} or None
+
+
+def _finding_json(finding: Finding) -> dict[str, Any]:
+    return {
+        "rod": finding.role.label,
+        "text": f"{finding.text} {finding.advice}".strip(),
+        "measure": finding.measure,
+        "count": finding.count,
+        "out_of": finding.out_of,
+        "evidence": round(finding.evidence, 2),
+        "moments": [{"log": _path(one.log), "time": one.time, "team": one.team.label} for one in finding.moments],
+    }
+
+
+def _change_json(change: Change) -> dict[str, Any]:
+    return {"rod": _label(change.role), "text": change.text, "evidence": round(change.evidence, 2)}
+
+
+def _points(series: Series) -> list[dict[str, Any]]:
+    return [asdict(point) for point in series.points]
+
+
+def as_json(progress: Progress) -> dict[str, Any]:
+    return {
+        "player": progress.player,
+        "games": len(progress.games),
+        "left_out": progress.left_out,
+        "findings": [_finding_json(finding) for finding in progress.advice.findings],
+        "strengths": [_finding_json(finding) for finding in progress.advice.strengths],
+        "basis": progress.advice.basis,
+        "practise_next": progress.practise_next,
+        "improved": [_change_json(change) for change in progress.improved],
+        "worsened": [_change_json(change) for change in progress.worsened],
+        "rating": _points(progress.rating),
+        "expected_goals": {"for": _points(progress.expected_for), "against": _points(progress.expected_against)},
+        "rods": rods_json(progress.rods),
+        "rods_over_time": [
+            {"rod": _label(series.role), "measure": series.key, "points": _points(series)}
+            for series in progress.rod_series
+        ],
+        "game_list": [vars(game) | {"log": _path(game.log), "team": game.team.label} for game in progress.games],
+        "unreadable": progress.unreadable,
+    }
