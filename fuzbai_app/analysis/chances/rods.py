@@ -25,7 +25,7 @@ def positions_for(rod: Rod, y: Floats, position: Floats) -> Floats:
     wanted = (y[:, None] - rod.first - rod.spacing * np.arange(rod.figures)) / rod.travel
     held = wanted.clip(0, 1)
     cost = np.abs(held - position[:, None]) + 12.0 * np.abs(wanted - held)
-    return held[np.arange(len(y)), cost.argmin(axis=1)]
+    return np.take_along_axis(held, cost.argmin(axis=1)[:, None], axis=1)[:, 0]
 
 
 def fill_unseen(table: Table, ball: Floats, positions: Floats, angles: Floats, errors: Floats) -> None:

@@ -24,7 +24,7 @@ _MINOR = 0.25  # of the greatest weight; a lighter moment only makes up the fewe
 
 
 def is_wasted(verdict: Verdict) -> bool:
-    best = verdict.options and verdict.options.best
+    best = verdict.options.best if verdict.options else None
     return not verdict.shot.scored and best is not None and best.chance >= verdict.shot.chance + BETTER_BY
 
 
