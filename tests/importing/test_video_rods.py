@@ -90,7 +90,7 @@ def test_rods_that_are_not_there_are_not_guessed(qtbot, played, tmp_path):
 def test_a_phones_file_gives_the_ball_the_rods_and_the_goal(qtbot, played, tmp_path):
     goal = next(end.time for serve, end in pairwise(played.events) if end.call == "goal" and end.time > serve.time + 2)
     phone = {"codec": "libx265", "ten_bit": True, "rotation": 270, "uneven": True}
-    look = Look(size=(480, 854), fps=30, turn=88, colours=CLUB, **phone)
+    look = Look(size=(480, 854), fps=30, turn=88, shutter=0.001, **phone)
     filmed = film(played, tmp_path / "a.mov", goal - 2, 2.9, look)
     marks = Marks(tuple(map(tuple, filmed.corners.tolist())), (Click(*filmed.click.tolist(), filmed.click_frame),))
     log = import_video(filmed.path, marks).log
