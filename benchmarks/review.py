@@ -58,7 +58,9 @@ def main(home):
     window = open_main_window(Launch(review=()))
     review = window.review()
     run_events(2)
-    show("Opening it and drawing all nine plots", timed(lambda: open_with_all_plots(review, short)), "s", "under 0.5")
+    show("Opening it and drawing all its plots", timed(lambda: open_with_all_plots(review, short)), "s", "under 0.5")
+    opinion = review.match.opinion
+    show("Its chances follow after", timed(lambda: run_events(120, lambda: opinion.judgement)), "s", "under 3")
     seeks = [timed(lambda t=t: (review.match.playhead.seek(t), QApplication.processEvents())) for t in range(3, 120, 3)]
     show("A seek, drawn: median", statistics.median(seeks) * 1000, "ms", "under 30")
     show(

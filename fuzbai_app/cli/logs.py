@@ -1,4 +1,4 @@
-"""`fuzbai report` and `fuzbai export`."""
+"""`fuzbai report`, `fuzbai export` and `fuzbai reel`."""
 
 import math
 import shutil
@@ -14,7 +14,7 @@ import typer
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table, progress
 from fuzbai_app.cli.terminal import one_line
-from fuzbai_app.runtime.stopping import Stopped, raise_if_stopped, uninterrupted
+from fuzbai_app.runtime.stopping import Stopped, interruptible, raise_if_stopped, uninterrupted
 
 if TYPE_CHECKING:
     from fuzbai_app.analysis.match import Analysis
@@ -44,10 +44,15 @@ def report(
 
 def _until_stopped(logs: list[Path], visible: bool = True) -> Iterator["Analysis"]:
     """A stop only ends the list, so that the logs before it are still reported."""
+    from fuzbai_app.analysis.chances.judge import cached_chances, chances_of
     from fuzbai_app.export.logs import each_analysis
 
     with suppress(Stopped), progress("Reading", visible) as show:
-        yield from each_analysis(logs, show)
+        for analysis in each_analysis(logs, show):
+            if cached_chances(analysis) is None:  # the engine may have to compile first
+                with interruptible(), progress("Playing the shots again", not visible):
+                    chances_of(analysis)
+            yield analysis
 
 
 def _print_json(logs: list[Path]) -> None:
@@ -72,13 +77,17 @@ def _print_text(logs: list[Path]) -> None:
 
 def _printed(analyses: Iterable["Analysis"]) -> Iterator["Analysis"]:
     from fuzbai_app.analysis import summary
+    from fuzbai_app.analysis.chances.judge import chances_of
     from fuzbai_app.analysis.findings import findings
 
     for analysis in analyses:
         figures, names = analysis.figures(), [one_line(name) for name in analysis.log.header.names]
         print(one_line(analysis.log.path), one_line(summary.table_line(figures.table)), sep="\n")
         print(f"{summary.game_line(figures)}\n")
-        print_table(summary.team_header(names), summary.team_rows(figures))
+        chances, (goals, *rows) = chances_of(analysis), summary.team_rows(figures)
+        print_table(summary.team_header(names), [goals, summary.expected_goals_row(chances), *rows])
+        if chances and chances.assumed:
+            print(chances.assumed)
         print("", *(f"{names[finding.team]}: {finding.text}" for finding in findings(analysis)), "", sep="\n")
         yield analysis
 
@@ -99,4 +108,19 @@ def export(
     options.check_output(output, force, [log], EXPORT_SUFFIXES)
     with progress("Exporting") as show:
         export_log(log, output, (start, end), speed, show)
+    print(f"Wrote {output}")
+
+
+def reel(
+    logs: options.Logs,
+    output: Annotated[Path, typer.Option("--output", "-o", help="An .mp4 file.")],
+    moments: Annotated[int, typer.Option(min=1, max=1000, help="The most moments to show.")] = 20,
+    force: options.Force = False,
+) -> None:
+    """A video of the goals and turning points, with captions."""
+    from fuzbai_app.export.logs import reel_of_logs
+
+    options.check_output(output, force, logs, (".mp4",))
+    with progress("Filming") as show:
+        reel_of_logs(logs, output, moments, show)
     print(f"Wrote {output}")

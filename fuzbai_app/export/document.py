@@ -66,7 +66,9 @@ class _Picture(NamedTuple):
     height: int
 
 
-_Section = list[tuple[Literal["title", "heading", "text", "table", "pictures"], object]]  # report.html lays it out
+_Section = list[
+    tuple[Literal["title", "heading", "text", "aside", "table", "pictures"], object]
+]  # report.html lays it out
 
 
 class Document:
@@ -82,16 +84,25 @@ class Document:
         self._pictures = tempfile.SpooledTemporaryFile(2**23)  # noqa: SIM115
         weakref.finalize(self, self._pictures.close)
 
-    def title(self, text: str) -> None:
+    def new_page(self) -> None:
         if self._sections[-1]:
             self._sections.append([])
+
+    def title(self, text: str) -> None:
+        self.new_page()
         self._sections[-1].append(("title", text))
 
     def heading(self, text: str) -> None:
         self._sections[-1].append(("heading", text))
 
-    def text(self, text: str) -> None:
-        self._sections[-1].append(("text", text))
+    def text(self, text: str, lead: str = "") -> None:
+        """`lead` comes first, in bold."""
+        self._sections[-1].append(("text", (lead, text)))
+
+    def aside(self, text: str) -> None:
+        """In small print, if there is any."""
+        if text:
+            self._sections[-1].append(("aside", text))
 
     def table(self, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
         self._sections[-1].append(("table", (header, list(rows))))

@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
 from pathlib import Path
 from typing import IO
 
+from fuzbai_app.analysis.advice import results
 from fuzbai_app.analysis.match import Analysis, Range
 from fuzbai_app.analysis.summary import as_json
 from fuzbai_app.recording.csv_export import export_csv
@@ -53,10 +55,22 @@ def report_logs(paths: Sequence[Path], path: Path, progress: Progress) -> None:
         raise FuzbaiError(f"{len(paths)} games are too many for one picture. Save the report as HTML or PDF.")
     with uninterrupted():
         from fuzbai_app.export.match_report import match_report
+        from fuzbai_app.export.team_report import PASSES, team_report
 
-        for_totals = each_analysis(paths, lambda done: progress(0.05 * done)) if len(paths) > 1 else None
-        games = each_analysis(paths, lambda done: progress(0.05 + 0.75 * done))
-        match_report(games, for_totals).save(path, lambda done: progress(0.8 + 0.2 * done))
+        passes = count()
+
+        def each_game() -> Iterator[Analysis]:
+            before = next(passes)
+            return each_analysis(paths, lambda done: progress(0.9 * (before + done) / PASSES))
+
+        document = team_report(each_game) if len(paths) > 1 else match_report(*each_game())
+        document.save(path, lambda done: progress(0.9 + 0.1 * done))
+
+
+def save_player_page(page: results.Progress, path: Path, progress: Progress) -> None:
+    from fuzbai_app.export.progress_report import write_progress
+
+    write_progress(page, path)
 
 
 def reel_of_logs(paths: Sequence[Path], path: Path, most: int, progress: Progress) -> None:

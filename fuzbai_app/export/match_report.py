@@ -1,87 +1,81 @@
-"""The report on one or more games."""
+"""The report on one game."""
 
-from collections.abc import Iterable, Iterator
-
-from fuzbai_app.analysis.findings import findings, goal_story
-from fuzbai_app.analysis.match import WHOLE, Analysis, MatchFigures
-from fuzbai_app.analysis.summary import game_line, player_totals, table_line, team_header, team_rows, totals_title
+from fuzbai_app.analysis.advice.games import advice_for
+from fuzbai_app.analysis.advice.rods import rod_figures
+from fuzbai_app.analysis.advice.wording import rod_rows
+from fuzbai_app.analysis.chances.judge import judgement_of
+from fuzbai_app.analysis.chances.results import Chances, Judgement
+from fuzbai_app.analysis.findings import goal_story
+from fuzbai_app.analysis.match import WHOLE, Analysis
+from fuzbai_app.analysis.summary import game_line, table_line, team_header
+from fuzbai_app.controllers.review.story import figure_rows, result_line
 from fuzbai_app.drawing.plots import maps, traces
 from fuzbai_app.drawing.plots.base import MatchPlot
 from fuzbai_app.export.document import Document
-from fuzbai_app.runtime.stopping import raise_if_stopped
+from fuzbai_app.export.progress_report import add_findings
+from fuzbai_app.runtime.stopping import interruptible, raise_if_stopped
 from fuzbai_app.runtime.wording import clock_text, shortened
+from fuzbai_app.table.teams import Team
 
 _Layout = tuple[tuple[int, tuple[type[MatchPlot], ...]], ...]  # each row's height and plots
-_BALL_ONLY: _Layout = ((420, (maps.HeatMap,)), (150, (traces.BallSpeed,)))
+_BALL_ONLY: _Layout = ((420, (maps.MatchPicture,)), (420, (maps.HeatMap,)), (150, (traces.BallSpeed,)))
 _WITH_RODS: _Layout = (
-    (290, (maps.RodPossession, maps.HeatMap)),
-    (300, (maps.ShotMap, maps.PassMap)),
+    (290, (maps.ShotMap, maps.RodLeaks)),
+    (290, (maps.HeatMap, maps.RodPossession)),
+    (300, (maps.MatchPicture, maps.PassMap)),
     (150, (traces.PossessionOverTime,)),
     (150, (traces.BallSpeed,)),
     (260, (traces.RodPositions,)),
 )
 
 
-def drawn(kind: type[MatchPlot], analysis: Analysis) -> MatchPlot:
+def drawn(kind: type[MatchPlot], analysis: Analysis, chances: Chances | None = None, narrow: bool = False) -> MatchPlot:
     plot = kind()
-    plot.for_print = True
+    plot.for_print, plot.narrow = True, narrow
     plot.write(above=kind.title)
-    plot.show_range(analysis, WHOLE)
+    plot.show_range(analysis, WHOLE, chances)
     return plot
 
 
-def match_report(games: Iterable[Analysis], for_totals: Iterable[Analysis] | None) -> Document:
-    """The totals come first, and take a pass of their own, so that no log has to stay in memory."""
-    document = Document("FuzbAI match report")
-    if for_totals is not None:
-        _add_totals(document, for_totals)
-    for analysis in games:
-        _add_game(document, analysis)
-    return document
+def judged(analysis: Analysis) -> Judgement | None:
+    with interruptible():  # the engine may have to compile first
+        return judgement_of(analysis)
 
 
-def _add_totals(document: Document, analyses: Iterable[Analysis]) -> None:
-    games: list[MatchFigures] = []
-
-    def noted() -> Iterator[Analysis]:
-        for analysis in analyses:
-            games.append(analysis.figures())
-            yield analysis
-
-    header, *rows = player_totals(noted())
-    document.title(totals_title(games))
-    # Turned on its side, since there are more figures than a page is wide.
-    for first in range(0, len(rows), 5):
-        names, *lines = zip(header, *rows[first : first + 5], strict=True)
-        document.table([shortened(name) for name in names], lines)
-
-
-def _add_game(document: Document, analysis: Analysis) -> None:
-    log, figures = analysis.log, analysis.figures()
-    red, blue = log.header.names
-    names = shortened(red), shortened(blue)
-    document.title(
-        f"{red} {figures.score[0]} : {figures.score[1]} {blue}" if figures.score else f"{red} against {blue}"
-    )
+def match_report(analysis: Analysis) -> Document:
+    document, log, judgement = Document("FuzbAI match report"), analysis.log, judged(analysis)
+    chances, names = judgement.chances if judgement else None, [shortened(name) for name in log.header.names]
+    document.title(result_line(analysis))
     document.text(f"{log.header.source_in_words}, {log.header.date}. {table_line(log.table)}")
-    document.text(game_line(figures))
-    document.pictures([drawn(maps.MatchPicture, analysis)], 420)
-    if log.table.has_rods or figures.fouls:
-        document.table(team_header(names), team_rows(figures))
+    document.text(game_line(analysis.figures()))
+    if judgement:
+        document.pictures([drawn(traces.ChanceRace, analysis, chances)], 200)
+        document.aside(judgement.chances.assumed)
+    if judgement and judgement.turning_points:
+        document.heading("Turning points")
+        for point in judgement.turning_points:
+            document.text(point.caption, lead=clock_text(point.time))
+    for advice in advice_for([analysis]):
+        document.heading(f"Findings for {shortened(advice.player)}")
+        add_findings(document, advice)
+    document.heading("Figures")
+    if log.table.has_rods or analysis.figures().fouls:
+        document.table(team_header(names), figure_rows(analysis, WHOLE, chances))
     else:
         document.text("Possession, shots and passes are unavailable without the table's rods.")
-    if found := findings(analysis):
-        document.heading("Findings")
-        rows = ((names[f.team], f.text, " ".join(map(clock_text, f.moments[:5]))) for f in found)
-        document.table(("Player", "Finding", "See"), rows)
+    for team in Team:
+        if rods := rod_figures(analysis, team, chances):
+            document.heading(f"The rods of {names[team]}")
+            header, *rows = rod_rows(rods)
+            document.table(header, rows)
     if analysis.goals:
         document.heading("Goals")
-        rows = ((clock_text(goal.time), names[goal.team], goal_story(analysis, goal)) for goal in analysis.goals)
-        document.table(("Time", "For", "How"), rows)
+        goals = ((clock_text(goal.time), names[goal.team], goal_story(analysis, goal)) for goal in analysis.goals)
+        document.table(("Time", "For", "How"), goals)
     if log.bookmarks:
         document.heading("Bookmarks")
         document.table(("Time", "Note"), ((clock_text(mark.time), mark.note) for mark in log.bookmarks))
-    layout = _WITH_RODS if log.table.has_rods else _BALL_ONLY
-    for height, kinds in layout:
+    for height, kinds in _WITH_RODS if log.table.has_rods else _BALL_ONLY:
         raise_if_stopped()
-        document.pictures([drawn(kind, analysis) for kind in kinds], height)
+        document.pictures([drawn(kind, analysis, chances) for kind in kinds], height)
+    return document

@@ -41,7 +41,7 @@ def test_reports_need_no_screen_and_keep_names_as_text(tmp_path, suffix, start):
     if suffix == ".html":
         assert b"&lt;script&gt;" in content
         assert b"<script>" not in content
-        assert content.count(b"src=") == content.count(b'src="data:') > 8
+        assert content.count(b"src=") == content.count(b'src="data:') == 4
 
 
 def test_the_labs_csv_and_no_overwriting(tmp_path):

@@ -112,6 +112,9 @@ def test_a_finished_game_is_one_click_from_review(qtbot, open_window, home):
     qtbot.waitUntil(lambda: window.play.card.isVisible(), timeout=20_000)
     next(button for button in window.play.card.buttons if button.text() == "Review").click()
     assert window.review().match.analysis.log.path.parent == home / "logs"
+    next(button for button in window.play.card.buttons if button.text() == "Progress").click()
+    qtbot.waitUntil(lambda: not window.review().jobs.busy, timeout=240_000)
+    assert window.review().player.progress.player == window.play.names[Team.BLUE]
 
 
 def test_the_library_survives_a_bad_file_searches_and_compares(qtbot, open_window, home):
@@ -191,15 +194,14 @@ def test_a_goal_has_one_time_in_play_in_review_and_in_the_report(qtbot, open_win
 
     window.open_logs([window.play.session.log])
     page = window.review().match
-    found, goals = page.story.toPlainText().split("Goals\n")
+    _, goals = page.story.toPlainText().split("Goals\n")
     assert re.findall(r"\d+:\d\d", goals) == in_play
-    assert " ".join(in_play) in next(line for line in found.splitlines() if "Conceded 2 of 2" in line)
     assert [line.split()[0] for line in page.events._lines.stringList() if "Goal for" in line] == in_play
     for number, goal in enumerate(page.analysis.goals, 1):  # a clip has the same strip
         page.playhead.seek(goal.time)
         assert sum(page.strip.score) == number
         assert page.strip.clock.startswith(in_play[number - 1])
-    match_report([page.analysis], None).save(tmp_path / "report.html")
+    match_report(page.analysis).save(tmp_path / "report.html")
     report = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert re.findall(r"<tr><td>(\d+:\d\d)</td>", report) == in_play
 

@@ -59,7 +59,7 @@ def test_the_library_the_replay_and_a_comparison_name_each_table(qtbot, open_win
 
 def test_a_tables_name_stays_text(qtbot, tmp_path):
     analysis = Analysis(load_log(recorded_on(replace(load_table("compact"), name="<b>Ours"), tmp_path)))
-    match_report([analysis], None).save(tmp_path / "report.html")
+    match_report(analysis).save(tmp_path / "report.html")
     for html in (story_html(analysis, WHOLE), (tmp_path / "report.html").read_text(encoding="utf-8")):
         assert "Table: &lt;b&gt;Ours, 1050 × 600 mm." in html
 

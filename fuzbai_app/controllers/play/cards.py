@@ -22,6 +22,7 @@ class Choice(Enum):
     LEAVE_FIXTURE = auto()
     LEVEL = auto()
     REVIEW = auto()
+    PROGRESS = auto()
     DRILLS = auto()
     FIRST_GAME = auto()
 

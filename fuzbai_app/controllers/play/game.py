@@ -59,6 +59,8 @@ class Game(Activity):
         if self._debriefed is None or self._debriefed[0] is not session.film:
             self._debriefed = session.film, self._debrief(session)
         card = result(session, [(f"Rematch ({key})", Choice.START), *self._level_offers(session)])
+        if session.log and len(session.people) == 1:
+            card.offers.append(("Progress", Choice.PROGRESS))
         return card._replace(debrief=self._debriefed[1])
 
     def _debrief(self, session: Session) -> Debrief:

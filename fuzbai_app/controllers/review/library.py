@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from fuzbai_app.match.drills import title_of
 from fuzbai_app.recording.library import Entry
+from fuzbai_app.recording.log import Header
 from fuzbai_app.runtime.wording import clock_text, counted
+from fuzbai_app.table.teams import Team
 
 COLUMNS = ("Date", "Red", "Score", "Blue", "Length", "Table", "Source", "Size", "State")
 
@@ -36,6 +38,16 @@ def cells(entry: Entry) -> list[Cell]:
 
 def totals_line(entries: Sequence[Entry], folder: Path) -> str:
     return f"{counted(len(entries), 'log')}, {_megabytes(sum(entry.size for entry in entries))}, in {folder}"
+
+
+def likely_player(selected: Sequence[Header], played: Sequence[Header]) -> str:
+    """Whose page is wanted: a person before an agent, and from the selection before the latest game. Or empty."""
+    latest = sorted((header for header in played if not header.drill), key=lambda header: header.started_at)
+    for header in selected or latest[::-1]:
+        for team in Team:
+            if team.label in header.people.split():
+                return header.names[team]
+    return selected[0].red if selected else ""
 
 
 def _words(text: str) -> Cell:

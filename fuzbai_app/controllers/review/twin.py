@@ -23,9 +23,11 @@ class _Question(NamedTuple):
 
 
 class Twin:
-    """One question of each topic waits, and a newer one takes its place. Call `poll` while it is `busy`."""
+    """One question of each topic waits, and a newer one takes its place."""
 
-    def __init__(self) -> None:
+    def __init__(self, asked: Callable[[], None]) -> None:
+        """After `asked` is called, call `poll` for as long as it is `busy`."""
+        self._wake = asked
         self.problem = ""
         self._runner = JobRunner()
         self._waiting: dict[str, _Question] = {}
@@ -56,6 +58,7 @@ class Twin:
     def _ask(self, topic: str, work: Work, answer: Callable[[Any], None]) -> None:
         self.forget(topic)
         self._waiting[topic], self.problem = _Question(work, answer), ""
+        self._wake()
 
     def forget(self, topic: str) -> None:
         """Work that has begun goes on, so that no compiling is lost, but its answer is dropped."""

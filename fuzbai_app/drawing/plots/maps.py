@@ -8,6 +8,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
+from fuzbai_app.analysis.advice.rods import rod_figures
+from fuzbai_app.analysis.heat import heat_weights
 from fuzbai_app.analysis.match import within
 from fuzbai_app.analysis.shots import Outcome, Shot
 from fuzbai_app.analysis.summary import UNAVAILABLE
@@ -15,11 +17,10 @@ from fuzbai_app.drawing import colours
 from fuzbai_app.drawing.plots.base import GOAL_DEPTH, NO_RODS, ROD_TICKS, MatchPlot, nearest
 from fuzbai_app.drawing.textures import ornament_scale
 from fuzbai_app.runtime.wording import shortened
-from fuzbai_app.table.rod import ROD_TEAMS
+from fuzbai_app.table.rod import ROD_TEAMS, TEAM_INDICES
 from fuzbai_app.table.teams import Team
 
 _MOST_POINTS = 30_000
-_RESTING = 0.1  # m/s, under which a ball adds no heat, so that a dead one is no hot spot
 _SYMBOLS = {Outcome.GOAL: "star", Outcome.SAVED: "o", Outcome.BLOCKED: "s", Outcome.WIDE: "x"}
 # On a field of FuzbAI's size:
 _CELL = 0.025  # m, of the heat map
@@ -100,8 +101,7 @@ class HeatMap(FieldPlot):
         x, y = np.nan_to_num(log.frames.ball_position[self.rows, :2], nan=-1.0).T
         cell = _CELL * self.scale
         cells = round(table.width / cell), round(table.length / cell)
-        resting = np.hypot(*log.frames.ball_velocity[self.rows, :2].T) < _RESTING
-        weights = np.where(resting, 0.0, self.analysis.seconds[self.rows])
+        weights = heat_weights(self.analysis)[self.rows]
         seconds = np.histogram2d(y, x, cells, ((0, table.width), (0, table.length)), weights=weights)[0]
         heat = np.sqrt(pg.gaussianFilter(seconds, (1, 1)).clip(0))
         shades = pg.ColorMap(
@@ -110,7 +110,7 @@ class HeatMap(FieldPlot):
         image = pg.ImageItem(heat, levels=(0, heat.max() or 1), lut=shades.getLookupTable(alpha=True))
         image.setRect(QRectF(0, 0, table.length * 1000, table.width * 1000))
         self.item.addItem(image)
-        self.write(below="Brighter where the ball spent more time on the move")
+        self.write(below="Brighter where the ball spent more time in play")
 
 
 class _MarkMap(FieldPlot):
@@ -155,7 +155,7 @@ class ShotMap(_MarkMap):
             start = shot.touch.x * 1000, shot.touch.y * 1000
             end = self.analysis.log.table.goal_line(shot.team) * 1000, shot.crossing * 1000
             size = 8 if chance is None else 5 + round(12 * math.sqrt(chance))
-            spots[_Look(shot.team, _SYMBOLS[shot.outcome], size + 6 * goal, ringed=goal)].append(start)
+            spots[_Look(shot.team, _SYMBOLS[shot.outcome], size + 3 * goal, ringed=goal)].append(start)
             self.targets.append((*start, shot.time))
             if goal:
                 lines[shot.team] += [start, end]
@@ -192,6 +192,33 @@ class PassMap(_MarkMap):
                 spots[_Look(team, "x")].append(start)
 
 
+class RodLeaks(MatchPlot):
+    """The shots that came at each rod: a full bar for those that it let through, under an open one for the rest."""
+
+    title = "Leaks"
+
+    def draw(self) -> None:
+        self.item.hideAxis("left")
+        self.item.showAxis("bottom", self.analysis.attributed)
+        if not self.analysis.attributed:
+            self.write(below=NO_RODS)
+            return
+        most = 1
+        for team in Team:
+            rods, colour = rod_figures(self.analysis, team, span=self.span), colours.TEAM[team]
+            places = list(TEAM_INDICES[team][: len(rods)])
+            faced, through = [rod.shots_faced for rod in rods], [rod.let_through for rod in rods]
+            for heights, brush in ((faced, None), (through, colour)):
+                bars = pg.BarGraphItem(x=places, height=heights, width=0.7, brush=pg.mkBrush(brush), pen=colour)
+                self.item.addItem(bars)
+            for place, rod in zip(places, rods, strict=True):
+                self.note(f"{rod.let_through}/{rod.shots_faced}", place, rod.shots_faced, (0.5, 1))
+            most = max([most, *faced])
+        self.item.getAxis("bottom").setTicks([ROD_TICKS])
+        self.item.setRange(xRange=(-0.5, 7.5), yRange=(0, most * 1.3), padding=0)
+        self.write(below="Shots let through (filled), of those that each rod faced")
+
+
 class RodPossession(MatchPlot):
     title = "By rod"
 
@@ -213,4 +240,4 @@ class RodPossession(MatchPlot):
         self.write(below="Time with the ball in reach, from red's goal to blue's")
 
 
-MAPS = (MatchPicture, RodPossession, HeatMap, ShotMap, PassMap)
+MAPS = (ShotMap, RodLeaks, RodPossession, HeatMap, PassMap, MatchPicture)

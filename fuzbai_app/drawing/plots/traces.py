@@ -78,7 +78,7 @@ class ChanceRace(TimePlot):
     def draw_over_time(self) -> None:
         self.item.getAxis("left").setStyle(maxTickLevel=0)
         if self.chances is None:
-            self.item.setYRange(0, 1, padding=0)
+            self.item.setYRange(0, 1.12, padding=0)
             self.write(below="" if self.analysis.attributed else NO_RODS)
             return
         start, end = self.item.viewRange()[0]
@@ -95,6 +95,8 @@ class ChanceRace(TimePlot):
                 self.item.addItem(pg.ScatterPlotItem(goals, heights, **look))
             name = shortened(self.analysis.log.header.names[team])
             words = f"{name} ({team.label}): {totals[team]:.1f} expected, {len(goals)} scored"
+            if self.narrow:
+                words = f"{team.label} {totals[team]:.1f}"
             self.note(words, start, self.item.viewRange()[1][1], (0, -0.75 * team), colours.TEAM[team])
 
     def _mark_goals(self) -> None:

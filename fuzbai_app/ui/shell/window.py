@@ -159,6 +159,9 @@ class MainWindow(QMainWindow):
     def open_logs(self, paths: Sequence[Path]) -> None:
         self.review().open(paths)
 
+    def show_player(self, name: str) -> None:
+        self.review().show_player(name)
+
     def choose_logs(self) -> None:
         recent = Path(self.settings.recent[0]).parent if self.settings.recent else None
         if paths := files_to_open(self, "Open logs", "Match logs (*.h5 *.hdf5)", recent):

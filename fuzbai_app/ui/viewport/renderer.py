@@ -22,7 +22,7 @@ _OPAQUE = (1.0, 1.0, 1.0, 1.0)
 _ORIGIN = (0.0, 0.0, 0.0, 0.0)
 _HELD = colours.rgb(colours.ACCENT)
 _SECOND_HELD = (1.15, 1.15, 1.15)
-_GHOST_ROD = (2.6, 2.6, 2.6, 0.6)
+_GHOST_ROD = (6.0, 6.0, 6.0, 0.7)
 Pose = tuple[float, float, float, float]  # x, y, z, and the turn about y
 
 

@@ -410,6 +410,7 @@ class PlayScreen(Screen):
             Choice.LEAVE_FIXTURE: self._leave_fixture,
             Choice.LEVEL: self._play_offered_level,
             Choice.REVIEW: self._review,
+            Choice.PROGRESS: lambda: self._context.shell.show_player(self.names[self.session.people[0]]),
             Choice.DRILLS: self._back_to_drills,
             Choice.FIRST_GAME: self._play_first_game,
         }

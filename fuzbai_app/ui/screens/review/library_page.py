@@ -7,7 +7,7 @@ from PySide6.QtCore import QSortFilterProxyModel, Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QTreeView, QWidget
 
-from fuzbai_app.controllers.review.library import totals_line
+from fuzbai_app.controllers.review.library import likely_player, totals_line
 from fuzbai_app.controllers.settings import MAX_NAME
 from fuzbai_app.recording.library import Entry, delete_log, rename_players, sample_log
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -19,6 +19,7 @@ from fuzbai_app.ui.widgets.notices import confirm, empty_state
 
 class LibraryPage(QWidget):
     chosen = Signal(list)  # of paths
+    player_asked = Signal(str)  # empty for whoever played most
 
     def __init__(
         self,
@@ -48,7 +49,8 @@ class LibraryPage(QWidget):
             button("Open the sample game", self.open_sample, primary=True),
             button("Import a video…", import_video),
         )
-        tools = row(self.search, self.open, self.rename, self.delete, button("Open logs…", open_file))
+        self.progress = button("Progress", self._ask_for_player, "A player's page, over all their games here")
+        tools = row(self.search, self.open, self.progress, self.rename, self.delete, button("Open logs…", open_file))
         tools.addWidget(button("Import video…", import_video, "Make a log from a video of a real table"))
         self.setLayout(column(tools, self.table, self.empty, self.totals, margin=12, spacing=8))
         self.model.scanned.connect(self._refresh)
@@ -88,13 +90,23 @@ class LibraryPage(QWidget):
         self.table.setVisible(bool(entries))
         self.empty.setVisible(not entries)
         self.open.setText(f"Compare {count}" if count > 1 else "Open")
-        for each, enabled in ((self.open, count), (self.delete, count), (self.rename, count == 1)):
+        for each, enabled in (
+            (self.open, count),
+            (self.delete, count),
+            (self.rename, count == 1),
+            (self.progress, len(entries)),
+        ):
             each.setEnabled(bool(enabled))
         self.totals.setText(totals_line(entries, self.model.folder))
 
     def _open(self) -> None:
         if entries := self.selected():
             self.chosen.emit([entry.path for entry in entries])
+
+    def _ask_for_player(self) -> None:
+        selected = [entry.header for entry in self.selected() if entry.header]
+        played = [entry.header for entry in self.model.entries if entry.header and not entry.abandoned]
+        self.player_asked.emit(likely_player(selected, played))
 
     def _rename(self) -> None:
         entry = self.selected()[0]

@@ -4,19 +4,29 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
+from fuzbai_app.analysis.advice.games import advice_for
+from fuzbai_app.analysis.advice.results import Practice
+from fuzbai_app.analysis.chances.results import TurningPoint
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.controllers.review.advice import goals_conceded, rods_html
+from fuzbai_app.controllers.review.highlights import goal_highlight
+from fuzbai_app.controllers.review.lanes import with_advice
 from fuzbai_app.controllers.review.moments import Moment, MomentKind, moments
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.controllers.review.replay import scene_at, score_at
+from fuzbai_app.controllers.review.second_opinion import SecondOpinion
 from fuzbai_app.controllers.review.story import figures_html, story_html
+from fuzbai_app.controllers.review.twin import Twin
 from fuzbai_app.drawing.plots.maps import MAPS
 from fuzbai_app.drawing.plots.traces import TRACES, BallSpeed
 from fuzbai_app.drawing.score_strip import ScoreStrip
 from fuzbai_app.runtime.wording import clock_text
+from fuzbai_app.table.teams import Role, Team
+from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.screens.review.bookmarks import Bookmarks
 from fuzbai_app.ui.screens.review.event_list import EventList
 from fuzbai_app.ui.screens.review.linked_text import LinkedText
@@ -24,11 +34,15 @@ from fuzbai_app.ui.screens.review.plot_tabs import PlotTabs
 from fuzbai_app.ui.screens.review.timeline import PlaybackBar
 from fuzbai_app.ui.viewport.chooser import view_chooser
 from fuzbai_app.ui.viewport.widget import TableView
-from fuzbai_app.ui.widgets.basic import column, framed, row, split
+from fuzbai_app.ui.widgets.basic import column, framed, label, row, split
 
 
 class MatchPage(QWidget):
-    def __init__(self, before: QWidget, after: list[QWidget], complain: Callable[[str], None]) -> None:
+    retry_asked = Signal(float)  # from this moment
+
+    def __init__(
+        self, before: QWidget, after: list[QWidget], twin: Twin, links: AdviceLinks, complain: Callable[[str], None]
+    ) -> None:
         """`before` and `after` stand to either side of the score."""
         super().__init__()
         self.analysis: Analysis | None = None
@@ -36,12 +50,26 @@ class MatchPage(QWidget):
         self.view, self.strip = TableView(), ScoreStrip(50)
         self.ghosts = QCheckBox("Cameras")
         self.ghosts.setToolTip("Show where the two cameras reported the ball, which is all that an agent saw (G)")
-        self.playback = PlaybackBar(head, self.ghosts, view_chooser(self.view))
-        self.story, self.figures = LinkedText(head), LinkedText(head)
+        self.lanes = QCheckBox("Lanes")
+        self.lanes.setChecked(True)
+        self.lanes.setToolTip("Show the open lanes, and where a rod should have stood (O)")
+        self.caption = label(wrap=True)
+        self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.caption.setMinimumHeight(2 * self.caption.fontMetrics().lineSpacing() + 6)
+        self.caption.setContentsMargins(8, 0, 8, 0)
+        self._twin, self._links, self._status = twin, links, ""
+        self.opinion = SecondOpinion(head, twin, self._show_judgement, self._show_time)
+        self.playback = PlaybackBar(head, self.lanes, self.ghosts, view_chooser(self.view))
+        self.story = LinkedText(
+            {"point": self._play_point, "retry": self._retry_point, "goal": self._play_goal, "keep": self._keep_goal}
+        )
+        self.advice, self.rods, self.figures = AdviceText(links), LinkedText({}), LinkedText({})
         self.events, self.bookmarks = EventList(head), Bookmarks(head, complain)
         self.tabs = QTabWidget()
         for page, title in (
             (self.story, "Story"),
+            (self.advice, "Advice"),
+            (self.rods, "Rods"),
             (self.figures, "Figures"),
             (self.events, "Events"),
             (self.bookmarks, "Bookmarks"),
@@ -54,18 +82,20 @@ class MatchPage(QWidget):
         top.setContentsMargins(8, 0, 8, 0)
         top.setStretch(1, 1)
         self._stage = split(Qt.Orientation.Horizontal, (self.view, 1))
-        replay = framed(column(self._stage, self.playback, spacing=0))
-        left = split(Qt.Orientation.Vertical, (replay, 460), (self.traces, 180))
-        right = split(Qt.Orientation.Vertical, (self.tabs, 330), (self.maps, 310))
+        replay = framed(column(self._stage, self.caption, self.playback, spacing=0))
+        left = split(Qt.Orientation.Vertical, (replay, 480), (self.traces, 160))
+        right = split(Qt.Orientation.Vertical, (self.tabs, 350), (self.maps, 290))
         self.setLayout(column(top, split(Qt.Orientation.Horizontal, (left, 810), (right, 470)), spacing=0))
 
         self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=16)
         self._timer.timeout.connect(self._advance)
         self._ticked = 0.0
         self.ghosts.toggled.connect(lambda _: self._show_time())
+        self.lanes.toggled.connect(lambda _: self._show_time())
         self.bookmarks.changed.connect(self._mark_timeline)
         head.on_time.append(self._show_time)
         head.on_state.append(self._run_clock)
+        head.on_state.append(self._show_time)
         head.on_range.append(self._show_range)
         self._bind_keys()
 
@@ -88,24 +118,60 @@ class MatchPage(QWidget):
             "L": lambda: head.loop(not head.looping),
             "X": partial(head.select, None),
             "G": self.ghosts.click,
+            "O": self.lanes.click,
             "M": self._begin_note,
         }
         for key, act in keys.items():
             QShortcut(QKeySequence(key), self).activated.connect(act)
-        for n in range(9):  # Left and Right step frames, so tabs get keys of their own
+        for n in range(10):  # Left and Right step frames, so tabs get keys of their own
             tabs, index = (self.traces, n) if n < len(TRACES) else (self.maps, n - len(TRACES))
-            QShortcut(QKeySequence(str(n + 1)), self).activated.connect(partial(tabs.setCurrentIndex, index))
+            QShortcut(QKeySequence(str((n + 1) % 10)), self).activated.connect(partial(tabs.setCurrentIndex, index))
 
     def load(self, analysis: Analysis) -> None:
         self.analysis = self.traces.analysis = self.maps.analysis = analysis
         self._moments = moments(analysis)
         self.events.load(self._moments)
         self.ghosts.setEnabled(analysis.log.cameras is not None)
+        self.advice.show_advice(advice_for([analysis]))
+        self.opinion.load(analysis)
+        self.traces.chances = self.maps.chances = self.opinion.chances
+        self.lanes.setEnabled(self.opinion.has_lanes)
         if not analysis.log.table.has_rods:
             self.traces.setCurrentIndex(TRACES.index(BallSpeed))  # the others would be empty
         self.playhead.load(analysis.log)
         self.bookmarks.load(analysis.log)
         self.view.setFocus()
+
+    def follow_twin(self) -> None:
+        """Says so when the wait for it turns into a long one, or into a problem."""
+        if self._status and self._status != self._twin.status:
+            self._show_range()
+
+    def _show_judgement(self) -> None:
+        for tabs in (self.traces, self.maps):
+            tabs.show_chances(self.opinion.chances)
+        self._show_range()
+        self._show_time()
+
+    def _point(self, number: str) -> TurningPoint:
+        assert self.opinion.judgement is not None
+        return self.opinion.judgement.turning_points[int(number)]
+
+    def _play_point(self, number: str) -> None:
+        point = self._point(number)
+        self.playhead.play_moment(point.retry_time, point.end, point.time)
+
+    def _retry_point(self, number: str) -> None:
+        self.retry_asked.emit(self._point(number).retry_time)
+
+    def _play_goal(self, number: str) -> None:
+        assert self.analysis is not None
+        goal = goal_highlight(self.analysis, self.opinion.judgement, self.analysis.goals[int(number)])
+        self.playhead.play_moment(goal.start, goal.end, goal.kick)
+
+    def _keep_goal(self, team: str) -> None:
+        assert self.analysis is not None
+        self._links.practise(goals_conceded(self.analysis, Team(int(team))), Role.GOALKEEPER, Practice.CONCEDED)
 
     def put_beside_table(self, video: QWidget) -> None:
         self._stage.insertWidget(0, video)
@@ -137,11 +203,21 @@ class MatchPage(QWidget):
     def _show_time(self) -> None:
         if self.analysis:
             log, now = self.analysis.log, self.playhead.time
-            self.view.show_scene(scene_at(log, now, self.ghosts.isChecked()))
+            scene = scene_at(log, now, self.ghosts.isChecked())
+            with_lanes = self.lanes.isChecked() and self.lanes.isEnabled()
+            if with_lanes:
+                options, cover = self.opinion.at_cursor()
+                scene = with_advice(scene, options, cover)
+                self.caption.setText(self.opinion.words(options, cover))
+            self.caption.setVisible(with_lanes)
+            self.view.show_scene(scene)
             clock = f"{clock_text(now)}.{int((now + 1e-6) % 1 * 100):02d}"
             self.strip.show_moment(log.header.names, score_at(log, now), clock, f"of {clock_text(log.end)}")
 
     def _show_range(self) -> None:
         if self.analysis:
-            self.story.setHtml(story_html(self.analysis, self.playhead.span))
-            self.figures.setHtml(figures_html(self.analysis, self.playhead.span))
+            span, judgement = self.playhead.span, self.opinion.judgement
+            self._status = self._twin.status if judgement is None and self.analysis.attributed else ""
+            self.story.setHtml(story_html(self.analysis, span, judgement, self._status))
+            self.rods.setHtml(rods_html(self.analysis, span, self.opinion.chances))
+            self.figures.setHtml(figures_html(self.analysis, span, self.opinion.chances))

@@ -7,6 +7,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
+from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.drawing.plots.base import MatchPlot
@@ -19,6 +20,7 @@ class PlotTabs(QTabWidget):
         super().__init__()
         self._playhead = playhead
         self.analysis: Analysis | None = None
+        self.chances: Chances | None = None
         self.plots = [kind() for kind in kinds]
         self._current: set[MatchPlot] = set()
         self._moved = 0.0
@@ -33,6 +35,11 @@ class PlotTabs(QTabWidget):
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(0, self, self._refresh)
 
+    def show_chances(self, chances: Chances | None) -> None:
+        self.chances = chances
+        self._current -= {plot for plot in self.plots if plot.shows_chances}
+        self._refresh()
+
     def _outdate(self) -> None:
         self._current.clear()
         self._refresh()
@@ -42,7 +49,7 @@ class PlotTabs(QTabWidget):
         if self.analysis and self.isVisible():
             if plot not in self._current:
                 self._current.add(plot)
-                plot.show_range(self.analysis, self._playhead.span)
+                plot.show_range(self.analysis, self._playhead.span, self.chances)
             plot.set_time(self._playhead.time)
 
     def _follow(self) -> None:

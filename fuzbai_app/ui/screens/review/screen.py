@@ -1,32 +1,43 @@
-"""The Review screen: the library, one game, or several side by side."""
+"""The Review screen: the library, one game, several together, or one player over time."""
 
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
+from fuzbai_app.analysis.advice.results import Moment, Practice, Progress
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.controllers.play.own_round import OwnRound
+from fuzbai_app.controllers.review.advice import drill_from, player_page
+from fuzbai_app.controllers.review.playhead import LEAD_IN
 from fuzbai_app.controllers.review.replay import frame_to_play_from
+from fuzbai_app.controllers.review.twin import Twin
 from fuzbai_app.export import logs as exports
 from fuzbai_app.importing.kinds import VIDEO_FILES
-from fuzbai_app.recording.library import describe
+from fuzbai_app.recording.library import describe, log_paths
+from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import logs_folder
+from fuzbai_app.table.teams import Role
+from fuzbai_app.ui.screens.review.advice_text import AdviceLinks
 from fuzbai_app.ui.screens.review.compare_page import ComparePage
 from fuzbai_app.ui.screens.review.library_page import LibraryPage
 from fuzbai_app.ui.screens.review.match_page import MatchPage
+from fuzbai_app.ui.screens.review.player_page import PlayerPage
 from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.widgets.basic import action, button, column
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open, file_to_save
-from fuzbai_app.ui.widgets.jobs import JobStrip
+from fuzbai_app.ui.widgets.jobs import SHORT_GRACE, JobStrip
 from fuzbai_app.ui.widgets.notices import Notice
 
 if TYPE_CHECKING:  # they load the video libraries, so they wait until a video comes
     from fuzbai_app.ui.screens.review.video_import import VideoImport
     from fuzbai_app.ui.screens.review.video_pane import VideoPane
 
+_LEAD_OUT = 1.0  # s that play after a moment
 _QUICK_SECONDS = 900  # of logs, which open at once; more is read in the background
 
 
@@ -36,29 +47,45 @@ class ReviewScreen(Screen):
         self._context = context
         self.notice = Notice()
         self.jobs = JobStrip(self.notice)
+        self._timer = QTimer(self, interval=30)
+        self._timer.timeout.connect(self._poll_twin)
+        self.twin = Twin(self._timer.start)
         self.video: VideoPane | None = None
         self.importer: VideoImport | None = None
         folder = context.logs or logs_folder()
         self.library = LibraryPage(folder, context.shell.choose_logs, self.choose_video, self.notice.say)
         self.library.chosen.connect(self.open)
+        self.library.player_asked.connect(self.show_player)
+        links = AdviceLinks(self.show_moment, self.practise, self.show_player)
+        self._came_from: QWidget = self.library  # to the game that is open
         self._back = button("‹ Library", self.go_back)
         take_over = button("Play from here", self.play_from_here, "Take over at this frame, against an agent")
-        self.match = MatchPage(self._back, [take_over, self._export_button()], self.notice.say)
-        report = button("Save report…", self.save_report)
-        self.compare = ComparePage(button("‹ Library", self.go_back), report, self._replay)
+        self.match = MatchPage(self._back, [take_over, self._export_button()], self.twin, links, self.notice.say)
+        self.match.retry_asked.connect(self._play_from)
+        saving: list[QWidget] = [button("Export reel…", self.save_reel), button("Save report…", self.save_report)]
+        self.compare = ComparePage(button("‹ Library", self.go_back), saving, self.twin, links, self._replay_compared)
+        self.player = PlayerPage(button("‹ Library", self.go_back), button("Save page…", self.save_report), links)
         self.view = self.match.view
         self.pages = QStackedWidget()
-        for page in (self.library, self.match, self.compare):
+        for page in (self.library, self.match, self.compare, self.player):
             self.pages.addWidget(page)
         self.setLayout(column(self.notice, self.jobs, self.pages, spacing=0))
 
     def _export_button(self) -> QPushButton:
         made, menu = QPushButton("Export"), QMenu(self)
         menu.addAction(action(self, "Save r&eport…", self.save_report))
+        menu.addAction(action(self, "Export &reel of goals and turning points…", self.save_reel))
         menu.addAction(action(self, "Export &clip…", partial(self.save_export, ".mp4")))
         menu.addAction(action(self, "Export CS&V…", partial(self.save_export, ".csv")))
         made.setMenu(menu)
         return made
+
+    def _poll_twin(self) -> None:
+        self.twin.poll()
+        self.match.follow_twin()
+        self.compare.follow_twin()
+        if not self.twin.busy:
+            self._timer.stop()
 
     def shut_down(self) -> None:
         self.jobs.shut_down()
@@ -68,6 +95,8 @@ class ReviewScreen(Screen):
             self.video.picture.release()
         self.library.model.watch(False)
         self.match.playhead.play(0)
+        self._timer.stop()
+        self.twin.close()
         super().shut_down()
 
     def open(self, paths: Sequence[Path], time: float = 0.0) -> None:
@@ -88,16 +117,20 @@ class ReviewScreen(Screen):
             self.notice.say("\n".join(faults))
 
     def _show(self, analyses: Sequence[Analysis], time: float) -> None:
-        self.compare.analyses = ()
+        self.compare.clear()
         if len(analyses) > 1:
             self.compare.load(analyses)
             self.pages.setCurrentWidget(self.compare)
         else:
-            self._replay(analyses[0])
+            self._replay(analyses[0], self.library)
             self.match.playhead.seek(time)
 
-    def _replay(self, analysis: Analysis) -> None:
-        self._back.setText("‹ Comparison" if self.compare.analyses else "‹ Library")
+    def _replay_compared(self, analysis: Analysis) -> None:
+        self._replay(analysis, self.compare)
+
+    def _replay(self, analysis: Analysis, came_from: QWidget) -> None:
+        self._came_from = came_from
+        self._back.setText({self.compare: "‹ Comparison", self.player: "‹ Progress"}.get(came_from, "‹ Library"))
         self.pages.setCurrentWidget(self.match)
         if analysis.log.video and self.video is None:
             self._add_video_pane()
@@ -132,14 +165,46 @@ class ReviewScreen(Screen):
         self.importer.begin(self, path)
 
     def go_back(self) -> None:
-        comparing = self.compare.analyses and self.pages.currentWidget() is self.match
-        self.pages.setCurrentWidget(self.compare if comparing else self.library)
+        self.pages.setCurrentWidget(self._came_from if self.pages.currentWidget() is self.match else self.library)
+
+    def show_player(self, name: str = "") -> None:
+        """From the library's games, and any others that are open."""
+        shown = [] if self.pages.currentWidget() is self.library else self._paths()
+        paths = sorted({path.resolve() for path in (*log_paths(self.library.model.folder), *shown)})
+        self.jobs.run("Going through the games", partial(player_page, name, paths), self._show_page, grace=SHORT_GRACE)
+
+    def _show_page(self, page: tuple[list[str], Progress]) -> None:
+        self.player.load(*page)
+        self.pages.setCurrentWidget(self.player)
+        if self.player.progress and self.player.progress.unreadable:
+            self.notice.say("\n".join(self.player.progress.unreadable))
+
+    def show_moment(self, moment: Moment) -> None:
+        page = self.pages.currentWidget()
+        if page and page is not self.match and moment.log:
+            try:
+                self._replay(Analysis(load_log(moment.log)), page)
+            except FuzbaiError as error:
+                self.notice.say(str(error))
+                return
+        self.match.playhead.play_moment(moment.time - LEAD_IN, moment.time + _LEAD_OUT, moment.time)
+
+    def practise(self, moments: Sequence[Moment], role: Role, practice: Practice) -> None:
+        try:
+            drill, table = drill_from(moments, role, practice)
+        except FuzbaiError as error:
+            self.notice.say(str(error))
+            return
+        self._context.shell.play_activity(OwnRound(drill, table, self._context.settings))
 
     def play_from_here(self) -> None:
+        self._play_from(self.match.playhead.time)
+
+    def _play_from(self, time: float) -> None:
         assert self.match.analysis is not None
         log = self.match.analysis.log
         try:
-            frame = frame_to_play_from(log, self.match.playhead.time)
+            frame = frame_to_play_from(log, time)
         except FuzbaiError as error:
             self.notice.say(str(error))
             return
@@ -149,14 +214,28 @@ class ReviewScreen(Screen):
         page = self.pages.currentWidget()
         if page is self.library:
             return [entry.path for entry in self.library.selected()]
+        if page is self.player and self.player.progress:
+            return [game.log for game in self.player.progress.games if game.log]
         analyses = self.compare.analyses if page is self.compare else [self.match.analysis]
         return [analysis.log.path for analysis in analyses if analysis and analysis.log.path]
 
     def save_report(self) -> None:
-        if not (paths := self._paths()):
+        if self.pages.currentWidget() is self.player and self.player.progress:
+            self._save_page(self.player.progress)
+        elif not (paths := self._paths()):
             self.notice.say("Open or select a log first.")
         elif target := file_to_save(self, "Save report", Path.home() / paths[0].stem, exports.REPORT_KINDS):
             self.jobs.save("Writing the report", partial(exports.report_logs, paths, target), target)
+
+    def _save_page(self, page: Progress) -> None:
+        kinds = {suffix: kind for suffix, kind in exports.REPORT_KINDS.items() if suffix != ".json"}
+        if target := file_to_save(self, "Save page", Path.home() / "progress", kinds):
+            self.jobs.save("Writing the page", partial(exports.save_player_page, page, target), target)
+
+    def save_reel(self) -> None:
+        paths = self._paths()
+        if target := file_to_save(self, "Export reel", Path.home() / f"{paths[0].stem}-reel", {".mp4": "Video"}):
+            self.jobs.save("Filming", partial(exports.reel_of_logs, paths, target, exports.REEL_MOMENTS), target)
 
     def save_export(self, suffix: str) -> None:
         head, paths = self.match.playhead, self._paths()

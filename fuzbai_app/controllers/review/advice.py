@@ -1,0 +1,83 @@
+"""Advice, rods' figures and a player's progress in words, and the drills that come of them."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+
+from fuzbai_app.analysis.advice import wording
+from fuzbai_app.analysis.advice.progress import names_in, progress_of
+from fuzbai_app.analysis.advice.results import Advice, Finding, Moment, Practice, Progress
+from fuzbai_app.analysis.advice.rods import rod_figures
+from fuzbai_app.analysis.chances.results import Chances
+from fuzbai_app.analysis.match import Analysis, Range
+from fuzbai_app.match.own_drills import Conceded, OwnDrill, Wasted, balls_had, balls_let_through
+from fuzbai_app.recording.reader import load_log
+from fuzbai_app.runtime import jobs
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.pages import template
+from fuzbai_app.runtime.wording import clock_text, counted, shortened
+from fuzbai_app.table.table import Table
+from fuzbai_app.table.teams import Role, Team
+
+_LINKED = 6  # of a finding's moments: the latest
+_DRILL_LOGS = 6  # the latest, from which a drill takes its situations
+
+
+def listed(advice: Advice) -> tuple[Finding, ...]:
+    """In the order in which links number them."""
+    return *advice.findings, *advice.strengths
+
+
+def advice_html(players: Sequence[Advice], progress: Progress | None = None) -> str:
+    return template("review_advice.html").render(
+        players=players,
+        progress=progress,
+        listed=listed,
+        linked=_LINKED,
+        clock_text=clock_text,
+        counted=counted,
+        shortened=shortened,
+    )
+
+
+def rods_html(analysis: Analysis, span: Range, chances: Chances | None) -> str:
+    """A person's rods come first."""
+    header = analysis.log.header
+    teams = sorted(Team, key=lambda team: team.label not in header.people.split())
+    sides = [(team, rod_figures(analysis, team, chances, span)) for team in teams]
+    tables = [(team, wording.rod_rows(rods)) for team, rods in sides if rods]
+    return template("review_rods.html").render(names=[shortened(name) for name in header.names], tables=tables)
+
+
+def all_rods_html(progress: Progress) -> str:
+    tables = [(None, wording.rod_rows(progress.rods))] if progress.rods else []
+    return template("review_rods.html").render(tables=tables)
+
+
+def drill_from(moments: Sequence[Moment], role: Role, practice: Practice) -> tuple[OwnDrill, Table]:
+    """On the table of the latest moment, and from the games on that table."""
+    kind, balls_of = (Conceded, balls_let_through) if practice is Practice.CONCEDED else (Wasted, balls_had)
+    games = [(key, [m.time for m in group]) for key, group in groupby(moments, lambda m: (m.log, m.team))]
+    table, balls = None, []
+    for (path, team), times in reversed(games[-_DRILL_LOGS:]):
+        if path:
+            log = load_log(path)
+            table = table or log.table
+            if log.table.has_rods and log.table.same_as(table):
+                balls += balls_of(log, team, role, times)
+    if table is None or not balls:
+        raise FuzbaiError(f"The ball wasn't seen to reach the {role.label} at those moments, so there is no drill.")
+    return kind(role=role, balls=tuple(balls)), table
+
+
+def goals_conceded(analysis: Analysis, team: Team) -> list[Moment]:
+    conceded = [goal for goal in analysis.goals if goal.team is not team and goal.kick and not goal.own]
+    return [Moment(analysis.log.path, goal.time, team) for goal in conceded]
+
+
+def player_page(name: str | None, paths: Sequence[Path], progress: jobs.Progress) -> tuple[list[str], Progress]:
+    """Everybody's name, and this one's progress. With no name, that of whoever played most."""
+    names = names_in(paths)
+    if not names:
+        raise FuzbaiError("No game was played to its end yet, so nobody has a page.")
+    return names, progress_of(name or names[0], paths, progress)

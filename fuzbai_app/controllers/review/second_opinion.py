@@ -1,0 +1,72 @@
+"""What the twin says of the game under review, and of the frame at the cursor."""
+
+from collections.abc import Callable
+
+from fuzbai_app.analysis.chances import judge
+from fuzbai_app.analysis.chances.results import Chances, Cover, Judgement, Options
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.analysis.possession import NOBODY
+from fuzbai_app.controllers.review.lanes import advice_in_words, verdict_at
+from fuzbai_app.controllers.review.playhead import Playhead
+from fuzbai_app.controllers.review.twin import Twin
+
+_HOW = "Pause while a rod has the ball to see its open lanes. The best one is wide and yellow."
+
+
+class SecondOpinion:
+    def __init__(
+        self, playhead: Playhead, twin: Twin, judged: Callable[[], None], answered: Callable[[], None]
+    ) -> None:
+        """`judged` is called when the game's judgement comes, and `answered` when a frame's lanes do."""
+        self._playhead, self._twin, self._judged, self._answered = playhead, twin, judged, answered
+        self._analysis: Analysis | None = None
+        self.judgement: Judgement | None = None
+        self._row: int | None = None  # whose lanes were last asked for
+        self._options: Options | None = None
+
+    @property
+    def chances(self) -> Chances | None:
+        return self.judgement.chances if self.judgement else None
+
+    @property
+    def has_lanes(self) -> bool:
+        analysis = self._analysis
+        return analysis is not None and judge.can_judge(analysis) and analysis.log.frames.has_slides
+
+    def load(self, analysis: Analysis) -> None:
+        self._analysis, self.judgement = analysis, judge.cached_judgement(analysis)
+        self._drop_lanes()
+        self._twin.forget("judgement")
+        if self.judgement is None and judge.can_judge(analysis) and analysis.log.path:
+            self._twin.judge(analysis.log.path, self._take_judgement)
+
+    def at_cursor(self) -> tuple[Options | None, Cover | None]:
+        """A goal's and a wasted chance's are known. For another frame, a paused cursor asks the twin."""
+        analysis, head = self._analysis, self._playhead
+        if verdict := verdict_at(self.judgement, head.time):
+            self._drop_lanes()
+            return verdict.options, verdict.cover
+        if head.direction or analysis is None or analysis.holders is None or not len(analysis.holders):
+            self._drop_lanes()
+        elif (row := analysis.log.frames.index_at(head.time)) != self._row:
+            self._drop_lanes()
+            if analysis.holders[row] != NOBODY and analysis.log.path:
+                self._row = row
+                self._twin.options(analysis.log.path, head.time, self._take_options)
+        return self._options, None
+
+    def words(self, options: Options | None, cover: Cover | None) -> str:
+        waiting = self._row is not None and self._twin.busy
+        return advice_in_words(options, cover) or ("Looking for lanes…" if waiting else _HOW)
+
+    def _drop_lanes(self) -> None:
+        self._row = self._options = None
+        self._twin.forget("options")
+
+    def _take_judgement(self, judgement: Judgement | None) -> None:
+        self.judgement = judgement
+        self._judged()
+
+    def _take_options(self, options: Options | None) -> None:
+        self._options = options
+        self._answered()

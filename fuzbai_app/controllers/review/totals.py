@@ -1,0 +1,32 @@
+"""Each player's totals, with the twin's expected goals beside the real ones."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from fuzbai_app.analysis.chances.results import Chances
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.analysis.summary import UNAVAILABLE, player_totals
+from fuzbai_app.table.teams import Team
+
+
+def totals_with_chances(
+    games: Iterable[tuple[Analysis, Chances | None]], unknown: str = UNAVAILABLE
+) -> list[list[str]]:
+    """A header and a row for each name. No game is kept, so there may be any number."""
+    expected: dict[str, list[tuple[float, float]]] = defaultdict(list)
+
+    def analyses() -> Iterator[Analysis]:
+        for analysis, chances in games:
+            if chances and analysis.figures().in_totals:
+                goals = chances.expected_goals()
+                for team, name in zip(Team, analysis.log.header.names, strict=True):
+                    expected[name.strip().casefold()].append((goals[team], goals[team.opponent]))
+            yield analysis
+
+    header, *rows = player_totals(analyses())
+    place = header.index("Against") + 1
+    header[place:place] = "Expected", "Exp. against"
+    for row in rows:
+        sums = [f"{sum(side):.1f}" for side in zip(*expected[row[0].strip().casefold()], strict=True)]
+        row[place:place] = sums or [unknown, unknown]
+    return [header, *rows]
