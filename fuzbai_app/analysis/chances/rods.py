@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Floats
@@ -51,13 +52,16 @@ class Answer:
     reactions: Floats  # s; infinite for a rod that stands
     errors: Floats  # for each defending rod, in deviations
 
-    def update(self, time: float, ball: Floats, velocity: Floats, present: Floats) -> None:
-        """Rods that have noticed the shot and still have it before them block it, or make way for it."""
+    def update(self, time: float, ball: Floats, velocity: Floats, present: Floats) -> NDArray[np.intp]:
+        """Rods that have noticed the shot and still have it before them block it, or make way for it.
+
+        Returns the tables on which a target may have changed.
+        """
         table, (x, y), (vx, vy) = self.table, ball[:, :2].T, velocity[:, :2].T
-        for rod in table.rods:
-            rows = np.flatnonzero((time >= self.reactions[:, rod.index]) & (x < rod.x) & (vx > 0.05))
-            if not len(rows):
-                continue
+        coming = np.flatnonzero(vx > 0.05)
+        before = (time >= self.reactions[coming]) & (x[coming, None] < [rod.x for rod in table.rods])
+        for index in np.flatnonzero(before.any(axis=0)):
+            rod, rows = table.rods[index], coming[before[:, index]]
             angles = self.angles[rows, rod.index]
             if rod.index in OWN_INDICES:
                 down = (np.abs(wrap_angle(angles)) < 1.0) & (x[rows] < rod.x - 2 * rod.reach)
@@ -70,3 +74,4 @@ class Answer:
             self.positions[rows, rod.index] = positions_for(rod, line, present[rows, rod.index])
             raised = np.abs(wrap_angle(angles)) > 0.7
             self.angles[rows, rod.index] = np.where(raised, angles - wrap_angle(angles), angles)
+        return coming[before.any(axis=1)]

@@ -155,20 +155,25 @@ def _place_rods(sim: "BatchSimulator", kicks: Sequence[Kick], draws: _Draws) -> 
     return rods.Answer(sim.table, *targets, reactions, np.tile(draws.misjudged, (len(kicks), 1)))
 
 
-def _order(sim: "BatchSimulator", answer: rods.Answer) -> None:
-    targets = np.ones((sim.count, 4, 4))
+def _order(sim: "BatchSimulator", answer: rods.Answer, targets: Floats, rows: NDArray[np.intp]) -> None:
+    """`targets` holds each team's last orders, of which only these rows are new."""
+    if not len(rows):
+        return
     for team in Team:
-        own = answer.positions[:, TEAM_INDICES[team]], answer.angles[:, TEAM_INDICES[team]]
-        targets[..., 0], targets[..., 1] = mirror_rod(*own) if team else own
-        sim.command(team, targets)
+        own = answer.positions[rows][:, TEAM_INDICES[team]], answer.angles[rows][:, TEAM_INDICES[team]]
+        targets[team, rows, :, 0], targets[team, rows, :, 1] = mirror_rod(*own) if team else own
+        sim.command(team, targets[team])
 
 
 def _follow(sim: "BatchSimulator", answer: rods.Answer, grace: int) -> tuple[Floats, NDArray[np.bool_]]:
     table, state = sim.table, sim.state()
     crossing, deflected, slow = np.full(sim.count, np.nan), np.zeros(sim.count, bool), np.zeros(sim.count, int)
+    targets = np.ones((len(Team), sim.count, 4, 4))
+    _order(sim, answer, targets, np.arange(sim.count))
     while sim.time < _LONGEST and np.isfinite(state.ball_position[:, 0]).any():
-        answer.update(sim.time, state.ball_position, state.ball_velocity, state.rod_position)
-        _order(sim, answer)
+        _order(
+            sim, answer, targets, answer.update(sim.time, state.ball_position, state.ball_velocity, state.rod_position)
+        )
         (x, y, _), (vx, vy, _) = state.ball_position.T, state.ball_velocity.T
         sim.step(_STEP)
         state = sim.state()
