@@ -80,9 +80,10 @@ class _Spoiler:
         for index, column in enumerate(self.columns):
             column[:] = orders[..., index]
 
-    def around(self, act):
+    def around(self, *seats):
         self._write(self.past[-1])
-        act()
+        for seated in seats:
+            seated.act()
         self.past.append(np.stack(self.columns, axis=-1))
         orders = self.past[-1].copy()
         for fault, tables in self.tables.items():
@@ -113,10 +114,10 @@ def batch_logs(red, blue, faults, seed, seconds=120.0):
     calls, teams, times = games.referees["call"], games.referees["team"], np.arange(1, ticks + 1) * TICK
     for tick, time in enumerate(times.tolist()):
         if spoiler.tables:
-            spoiler.around(reds.act)
+            spoiler.around(reds, blues)
         else:
             reds.act()
-        blues.act()
+            blues.act()
         games.tick()
         kernels.measure(games.sim.twins, truth)
         rows[:, tick] = truth

@@ -7,6 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from fuzbai_app.analysis.advice.rods import rod_figures
+from fuzbai_app.analysis.advice.wording import rods_json
 from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.findings import findings, goal_story
@@ -155,6 +157,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         return None if pair is None else {"red": pair[0], "blue": pair[1]}
 
     by_rod = figures.seconds_by_rod
+    rods = [rods_json(rod_figures(analysis, team, chances)) for team in Team]
     shots = [
         {
             "time": s.time,
@@ -188,6 +191,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         **{name: teams(getattr(figures, name)) for name in _COUNTS},
         "expected_goals": teams(chances and [round(goals, 4) for goals in chances.expected_goals()]),
         "expected_goals_assume": (chances and chances.assumed) or None,
+        "rods": teams(rods) if analysis.attributed else None,
         "all_touches": figures.all_touches,
         "dead_balls": figures.dead_balls,
         "goal_list": None if figures.score is None else goals,

@@ -17,6 +17,7 @@ from fuzbai_app.cli.terminal import one_line
 from fuzbai_app.runtime.stopping import Stopped, interruptible, raise_if_stopped, uninterrupted
 
 if TYPE_CHECKING:
+    from fuzbai_app.analysis.advice.games import Pool
     from fuzbai_app.analysis.match import Analysis
 
 
@@ -67,18 +68,26 @@ def _print_json(logs: list[Path]) -> None:
 
 
 def _print_text(logs: list[Path]) -> None:
+    from fuzbai_app.analysis.advice.games import Pool
+    from fuzbai_app.analysis.advice.wording import advice_lines
     from fuzbai_app.analysis.summary import player_totals
 
+    pool = Pool()
     with uninterrupted():
-        header, *rows = player_totals(_printed(_until_stopped(logs, visible=not sys.stdout.isatty())))
+        header, *rows = player_totals(_printed(_until_stopped(logs, visible=not sys.stdout.isatty()), pool))
         if len(logs) > 1 and rows:
             print_table(header, rows)
+            print()
+        for advice in pool.advice():
+            print(one_line(advice.player), *advice_lines(advice), sep="\n  ")
 
 
-def _printed(analyses: Iterable["Analysis"]) -> Iterator["Analysis"]:
+def _printed(analyses: Iterable["Analysis"], pool: "Pool") -> Iterator["Analysis"]:
     from fuzbai_app.analysis import summary
+    from fuzbai_app.analysis.advice.rods import rod_figures
+    from fuzbai_app.analysis.advice.wording import rod_rows
     from fuzbai_app.analysis.chances.judge import chances_of
-    from fuzbai_app.analysis.findings import findings
+    from fuzbai_app.table.teams import Team
 
     for analysis in analyses:
         figures, names = analysis.figures(), [one_line(name) for name in analysis.log.header.names]
@@ -88,7 +97,13 @@ def _printed(analyses: Iterable["Analysis"]) -> Iterator["Analysis"]:
         print_table(summary.team_header(names), [goals, summary.expected_goals_row(chances), *rows])
         if chances and chances.assumed:
             print(chances.assumed)
-        print("", *(f"{names[finding.team]}: {finding.text}" for finding in findings(analysis)), "", sep="\n")
+        print()
+        for team in Team:
+            if rods := rod_figures(analysis, team, chances):
+                (_, *roles), *by_rod = rod_rows(rods)
+                print_table([f"{names[team]} ({team.label})", *roles], by_rod)
+                print()
+        pool.add(analysis)
         yield analysis
 
 

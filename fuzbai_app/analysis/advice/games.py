@@ -110,17 +110,29 @@ def advise(player: str, games: Sequence[Played]) -> Advice:
     return Advice(player, sides[-1].person, len(games), findings, strengths, _basis(sides, evidence, bool(findings)))
 
 
-def advice_for(analyses: Iterable[Analysis]) -> list[Advice]:
-    """For each name, from the last games given. People come first. Drills and abandoned games count in nothing."""
-    players: dict[str, tuple[str, deque[Played]]] = {}
-    for analysis in analyses:
+class Pool:
+    """Each name's last games. Drills and abandoned games count in nothing."""
+
+    def __init__(self) -> None:
+        self._players: dict[str, tuple[str, deque[Played]]] = {}
+
+    def add(self, analysis: Analysis) -> None:
         log, names = analysis.log, list(analysis.log.header.names)
         if name_key(log.header.red) == name_key(log.header.blue):
             names = [f"{names[team]} ({team.label})" for team in Team]
-        own = [players.setdefault(name_key(name), (name, deque(maxlen=RECENT)))[1] for name in names]
+        own = [self._players.setdefault(name_key(name), (name, deque(maxlen=RECENT)))[1] for name in names]
         if not (log.abandoned or log.header.drill):
             for games, game in zip(own, played(analysis), strict=True):
                 games.append(game)
-    return sorted(
-        (advise(name, games) for name, games in players.values()), key=lambda one: (not one.person, -one.games)
-    )
+
+    def advice(self) -> list[Advice]:
+        """People come first, and then whoever played most."""
+        each = (advise(name, games) for name, games in self._players.values())
+        return sorted(each, key=lambda one: (not one.person, -one.games))
+
+
+def advice_for(analyses: Iterable[Analysis]) -> list[Advice]:
+    pool = Pool()
+    for analysis in analyses:
+        pool.add(analysis)
+    return pool.advice()

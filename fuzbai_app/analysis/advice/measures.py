@@ -7,8 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuzbai_app.analysis.advice.duels import Duels
+from fuzbai_app.analysis.advice.following import STRETCH, stretches
 from fuzbai_app.analysis.advice.results import Practice
-from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.analysis.match import Analysis, within
 from fuzbai_app.analysis.shots import Outcome
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.rod import TEAM_INDICES, Rod
@@ -55,6 +56,21 @@ MEASURES = (
         "slide", "Sliding speed", "m/s", "slid at {value} to meet {out_of} balls",
         "slid at a quick {value} to meet {out_of} balls",
         "Slide to the ball in one quick move.", _CONCEDED, worse=-1, floor=0.05,
+    ),
+    Measure(
+        "lag", "Lag behind the ball", "ms", "followed the ball {value} late over {out_of} stretches of play",
+        "followed the ball only {value} late over {out_of} stretches of play",
+        "Move with the ball, to where it is going.", _CONCEDED, floor=0.1,
+    ),
+    Measure(
+        "lean", "Lean to one side", "mm", "kept {value} to one side of the ball over {out_of} stretches of play",
+        "kept within {value} of the ball's line over {out_of} stretches of play",
+        "Stand square behind the ball, and cover both sides.", _CONCEDED, floor=0.01,
+    ),
+    Measure(
+        "pace", "Top sliding speed", "m/s", "slid at no more than {value} over {out_of} stretches of play",
+        "slid at up to {value} over {out_of} stretches of play",
+        "Keep it moving with the ball, in quick slides.", _CONCEDED, worse=-1, floor=0.05,
     ),
     Measure(
         "beside", "Distance from its own ball", "mm", "stood {value} to the side of the {out_of} balls that it had",
@@ -108,8 +124,16 @@ _LEAST_SPREAD = 0.3  # of a mean; a few occasions may agree by chance
 
 
 def _occasions(analysis: Analysis, duels: Duels, rod: Rod) -> Iterator[tuple[str, float, float]]:
-    table = analysis.log.table
-    for arrival in duels.arrivals(rod):
+    table, passes = analysis.log.table, {move.start for move in analysis.moves if move.is_pass}
+    arrivals = list(duels.arrivals(rod))
+    for stretch in stretches(analysis, rod):
+        # A stretch is shown by a ball that got through in it, if one did.
+        came = within(arrivals, (stretch.start, stretch.start + STRETCH))
+        time = max(came, key=lambda one: one.through).time if came else max(stretch.start, analysis.log.start)
+        yield "lag", time, stretch.lag
+        yield "lean", time, stretch.lean
+        yield "pace", time, stretch.pace
+    for arrival in arrivals:
         yield "through", arrival.time, arrival.through
         yield "line", arrival.time, arrival.gap
         yield "reaction", arrival.time, arrival.reaction
@@ -120,7 +144,8 @@ def _occasions(analysis: Analysis, duels: Duels, rod: Rod) -> Iterator[tuple[str
         yield "stalled", spell.time, not spell.advanced
         yield "dwell", spell.time, spell.seconds
         if kick := spell.kick:
-            yield "power", kick.time, kick.speed
+            if kick not in passes:  # which are soft on purpose
+                yield "power", kick.time, kick.speed
             if rod.role is Role.ATTACK:
                 heading = kick.y + kick.after[1] * (table.goal_line(rod.team) - kick.x) / kick.after[0]
                 yield "astray", kick.time, not table.between_posts(heading)

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from fuzbai_app.analysis.advice.results import Change, Finding, Progress, RodFigures, Series
+from fuzbai_app.analysis.advice.results import Advice, Change, Finding, Progress, RodFigures, Series
 from fuzbai_app.runtime.wording import counted
 from fuzbai_app.table.teams import Role
 
@@ -42,6 +42,11 @@ def rod_rows(rods: Sequence[RodFigures]) -> list[list[str]]:
     """A header, and a row for each figure."""
     rows = ([title, *(shown(getattr(rod, name), unit) for rod in rods)] for name, title, unit in _ROWS)
     return [["", *(rod.role.label.title() for rod in rods)], *rows]
+
+
+def advice_lines(advice: Advice) -> list[str]:
+    weaknesses = (f"Weakness: {finding.text} {finding.advice}" for finding in advice.findings)
+    return [*weaknesses, *(f"Strength: {finding.text}" for finding in advice.strengths), advice.basis]
 
 
 def headline(progress: Progress) -> str:

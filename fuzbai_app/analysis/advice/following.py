@@ -1,0 +1,57 @@
+"""How a rod follows a ball that is in front of it. A goalkeeper faces few shots, but follows all the time."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.rod import Rod
+from fuzbai_app.table.teams import Role
+
+STRETCH = 15.0  # s
+_STEP = 0.04  # s
+_EARLIEST, _LATEST = 3, 15  # steps by which a rod may be ahead of the ball, or behind it
+_FEWEST_STEPS = 75
+_FOLLOWS = 0.2  # correlation, below which a rod isn't following at all
+_FASTEST_FOLLOWED = 0.4  # m/s
+
+
+@dataclass(frozen=True, slots=True)
+class Stretch:
+    start: float
+    lag: float  # s behind the ball's moves across the table; NaN if it doesn't follow them
+    lean: float  # m by which its nearest figure keeps to one side of the ball
+    pace: float  # m/s in its quickest slides
+
+
+def _lag(ball: Floats, rod: Floats) -> float:
+    """The delay at which the two speeds agree best."""
+    agreement = sliding_window_view(np.pad(rod, (_EARLIEST, _LATEST)), len(ball)) @ ball
+    if not agreement.max() > _FOLLOWS * np.sqrt((ball @ ball) * (rod @ rod)):
+        return np.nan
+    return max(0, int(agreement.argmax()) - _EARLIEST) * _STEP
+
+
+def stretches(analysis: Analysis, rod: Rod) -> Iterator[Stretch]:
+    table, frames = analysis.log.table, analysis.log.frames
+    # By the stretches that hold play, so that a pause costs nothing.
+    for start in (np.unique(frames.time[analysis.seconds > 0] // STRETCH) * STRETCH).tolist():
+        rows, times = frames.span(start, start + STRETCH), np.arange(start, start + STRETCH, _STEP)
+        columns = *frames.ball_position[rows, :2].T, frames.rod_position[rows, rod.index], analysis.seconds[rows]
+        x, y, position, playing = (np.interp(times, frames.time[rows], one, np.nan, np.nan) for one in columns)
+        if rod.role is Role.GOALKEEPER:
+            y = y.clip(table.middle - table.goal_width / 2, table.middle + table.goal_width / 2)
+        facing = ((x - rod.x) * rod.team.forward > rod.reach) & (playing > 0) & np.isfinite(y + position)
+        facing = facing[1:] & facing[:-1]
+        if np.count_nonzero(facing) < _FEWEST_STEPS:
+            continue
+        ball, slide = (np.where(facing, np.diff(one) / _STEP, 0.0) for one in (y, position * rod.travel))
+        figures = np.array([rod.figure_y(0.0, figure) for figure in range(rod.figures)])
+        aside = (y - position * rod.travel)[1:][facing, None] - figures
+        nearest = aside[np.arange(len(aside)), np.abs(aside).argmin(axis=1)]
+        lag = _lag(*(speed.clip(-_FASTEST_FOLLOWED, _FASTEST_FOLLOWED) for speed in (ball, slide)))
+        pace = np.sort(np.abs(slide[facing]))[-len(aside) // 20 :].mean()
+        yield Stretch(start, lag, abs(float(nearest.mean())), float(pace))
