@@ -19,7 +19,7 @@ from measure import scratch_home, show, timed
 
 from fuzbai_app.agents.ladder import RATINGS
 from fuzbai_app.agents.roster import make_agent
-from fuzbai_app.analysis.advice import usual
+from fuzbai_app.analysis.advice import stored, usual
 from fuzbai_app.analysis.advice.games import advise, played
 from fuzbai_app.analysis.advice.measures import levelled
 from fuzbai_app.analysis.match import Analysis
@@ -127,16 +127,22 @@ def trials(play, pairs, count, faults=FAULTS):
 
 
 def page(count=1000):
-    """Links to one game, each of which is analysed and cached by itself. Its shots are played only once."""
+    """Links to one game. It is analysed once, and each link gets its own copy of the figures in the cache."""
     with scratch_home() as home:
         sample, folder = sample_log(Path(home)), Path(home) / "logs"
+        figures, occasions = stored.StoredGame(sample)._measure()
+        os.environ["FUZBAI_CACHE"] = str(Path(home) / "cache")
         folder.mkdir()
         for number in range(count):
             os.link(sample, folder / f"{number}.h5")
+            key = stored.StoredGame(folder / f"{number}.h5")._key
+            stored._FIGURES.write(key, figures)
+            stored._OCCASIONS.write(key, occasions)
         command = [sys.executable, "-m", "fuzbai_app", "progress", "pro", folder, "--json"]
-        for what, target in (("first", ""), ("second", "at most 2")):
-            seconds = timed(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
-            show(f"fuzbai progress over {count} logs, the {what} time", seconds, "s", target)
+        before = os.times()
+        seconds = timed(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
+        show(f"fuzbai progress over {count} cached logs", seconds, "s", "at most 2")
+        show("Of the processor's time", sum(os.times()[2:4]) - sum(before[2:4]), "s")
 
 
 if __name__ == "__main__":

@@ -119,12 +119,14 @@ COUNT, TOTAL, SQUARES = range(3)
 _SHARES = np.array([measure.is_share for _, measure in CELLS])
 _FLOORS = np.array([measure.floor for _, measure in CELLS])
 WORSE = np.array([measure.worse for _, measure in CELLS])
+_FULL_KICK = 0.5  # of a rod's hard kicks in that game; a softer one may be meant as a pass
 _CLUSTERING = 1.3  # occasions in one rally are alike, which widens the error
 _LEAST_SPREAD = 0.3  # of a mean; a few occasions may agree by chance
 
 
 def _occasions(analysis: Analysis, duels: Duels, rod: Rod) -> Iterator[tuple[str, float, float]]:
-    table, passes = analysis.log.table, {move.start for move in analysis.moves if move.is_pass}
+    table, spells = analysis.log.table, list(duels.spells(rod))
+    softest = _FULL_KICK * np.quantile([spell.kick.speed for spell in spells if spell.kick] or [0.0], 0.9)
     arrivals = list(duels.arrivals(rod))
     for stretch in stretches(analysis, rod):
         # A stretch is shown by a ball that got through in it, if one did.
@@ -138,13 +140,13 @@ def _occasions(analysis: Analysis, duels: Duels, rod: Rod) -> Iterator[tuple[str
         yield "line", arrival.time, arrival.gap
         yield "reaction", arrival.time, arrival.reaction
         yield "slide", arrival.time, arrival.slide
-    for spell in duels.spells(rod):
+    for spell in spells:
         yield "beside", spell.time, spell.gap
         yield "unplayed", spell.time, spell.kick is None
         yield "stalled", spell.time, not spell.advanced
         yield "dwell", spell.time, spell.seconds
         if kick := spell.kick:
-            if kick not in passes:  # which are soft on purpose
+            if kick.speed >= softest:
                 yield "power", kick.time, kick.speed
             if rod.role is Role.ATTACK:
                 heading = kick.y + kick.after[1] * (table.goal_line(rod.team) - kick.x) / kick.after[0]
@@ -179,7 +181,7 @@ def tally(samples: list[Samples]) -> Floats:
 
 
 def means(tallies: Floats) -> Floats:
-    return tallies[..., TOTAL] / np.maximum(tallies[..., COUNT], 1)
+    return np.asarray(tallies[..., TOTAL] / np.maximum(tallies[..., COUNT], 1))
 
 
 def levelled(tallies: Floats) -> tuple[Floats, Floats]:

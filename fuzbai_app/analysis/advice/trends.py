@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -33,7 +34,8 @@ def _goal_odds(side: Side) -> Floats:
     if side.score is None or side.opponent_rating is None:
         return np.zeros_like(_RATINGS)
     odds = usual().slope * (_RATINGS - side.opponent_rating)
-    return -_GOAL_WEIGHT * (side.score[0] * np.logaddexp(0, -odds) + side.score[1] * np.logaddexp(0, odds))
+    misfit: Floats = side.score[0] * np.logaddexp(0, -odds) + side.score[1] * np.logaddexp(0, odds)
+    return -_GOAL_WEIGHT * misfit
 
 
 def _is_rated(side: Side) -> bool:
@@ -110,7 +112,7 @@ class Trends:
         for cell, (role, measure) in enumerate(CELLS):
             if measure.key in _PLOTTED:
                 known = tuple(
-                    Point(stretch.start + 1, stretch.stop, *values[cell][:3], usual=usual_values[cell])
+                    replace(Point(stretch.start + 1, stretch.stop, *values[cell]), usual=usual_values[cell])
                     for stretch, (counts, values) in zip(stretches, points, strict=True)
                     if counts[cell] >= 3
                 )
