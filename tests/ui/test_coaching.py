@@ -87,6 +87,11 @@ def test_the_plots_line_up_and_a_finding_leads_to_its_moments_and_its_drill(qtbo
         in_plot = plot.canvas.mapTo(page, plot.canvas.mapFromScene(plot.item.vb.mapViewToScene(QPointF(time, 0))))
         assert in_plot.x() == pytest.approx(timeline.mapTo(page, QPointF(timeline.x_of(time), 0)).x(), abs=2)
 
+    page.tabs.setCurrentWidget(page.rods)
+    assert page.rods.toPlainText().count("Let through") == 2
+    page.tabs.setCurrentWidget(page.advice)
+    assert sorted(advice.player for advice in page.advice.players) == ["club", "pro"]
+
     moments = tuple(goals_conceded(page.analysis, Team.BLUE))
     finding = Finding("<i>", Role.GOALKEEPER, "", "Let <b> in.", "Block.", 4, 5, 3.0, moments, Practice.CONCEDED)
     page.advice.show_advice([Advice("<i>", True, 1, (finding,), (), "")])

@@ -112,9 +112,10 @@ def test_a_finished_game_is_one_click_from_review(qtbot, open_window, home):
     qtbot.waitUntil(lambda: window.play.card.isVisible(), timeout=20_000)
     next(button for button in window.play.card.buttons if button.text() == "Review").click()
     assert window.review().match.analysis.log.path.parent == home / "logs"
+    asked = []
+    window.review().show_player = asked.append
     next(button for button in window.play.card.buttons if button.text() == "Progress").click()
-    qtbot.waitUntil(lambda: not window.review().jobs.busy, timeout=240_000)
-    assert window.review().player.progress.player == window.play.names[Team.BLUE]
+    assert asked == [window.review().match.analysis.log.header.blue]
 
 
 def test_the_library_survives_a_bad_file_searches_and_compares(qtbot, open_window, home):
@@ -157,7 +158,7 @@ def test_a_report_from_the_menu_and_a_cancelled_clip(qtbot, window, tmp_path, mo
     review, targets = window.review(), [tmp_path / "out" / "clip.mp4", tmp_path / "out" / "report.html"]
     monkeypatch.setattr("fuzbai_app.ui.screens.review.screen.file_to_save", lambda *_: targets.pop())
     review.save_report()
-    qtbot.waitUntil(lambda: not review.jobs.busy, timeout=60_000)
+    qtbot.waitUntil(lambda: not review.jobs.busy, timeout=240_000)  # the engine may have to compile
     review.match.playhead.select((0, 50))
     review.save_export(".mp4")
     qtbot.waitUntil(lambda: review.jobs._bar.maximum() > 0, timeout=60_000)

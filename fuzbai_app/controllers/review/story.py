@@ -85,7 +85,10 @@ def totals_html(games: Sequence[tuple[Analysis, Chances | None]], waiting: bool)
     header, *rows = totals_with_chances(games, "…" if waiting else UNAVAILABLE)
     if not rows:
         return ""
-    rows = [[shortened(name), *cells] for name, *cells in rows]
+    rows = [[shortened(name, _NAME_IN_A_COLUMN), *cells] for name, *cells in rows]
+    touches = header.index("Touches")  # which tell the least, and don't fit the window
+    for line in (header, *rows):
+        del line[touches]
     return template("review_comparison.html").render(header=header, rows=rows)
 
 

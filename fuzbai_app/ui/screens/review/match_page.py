@@ -77,6 +77,7 @@ class MatchPage(QWidget):
             self.tabs.addTab(page, title)
         self.traces, self.maps = PlotTabs(head, TRACES), PlotTabs(head, MAPS)
         self._moments: list[Moment] = []
+        self._advised = False
 
         top = row(before, self.strip, *after)
         top.setContentsMargins(8, 0, 8, 0)
@@ -92,6 +93,7 @@ class MatchPage(QWidget):
         self._ticked = 0.0
         self.ghosts.toggled.connect(lambda _: self._show_time())
         self.lanes.toggled.connect(lambda _: self._show_time())
+        self.tabs.currentChanged.connect(lambda _: self._fill_tab())
         self.bookmarks.changed.connect(self._mark_timeline)
         head.on_time.append(self._show_time)
         head.on_state.append(self._run_clock)
@@ -132,7 +134,7 @@ class MatchPage(QWidget):
         self._moments = moments(analysis)
         self.events.load(self._moments)
         self.ghosts.setEnabled(analysis.log.cameras is not None)
-        self.advice.show_advice(advice_for([analysis]))
+        self._advised = False
         self.opinion.load(analysis)
         self.traces.chances = self.maps.chances = self.opinion.chances
         self.lanes.setEnabled(self.opinion.has_lanes)
@@ -219,5 +221,14 @@ class MatchPage(QWidget):
             span, judgement = self.playhead.span, self.opinion.judgement
             self._status = self._twin.status if judgement is None and self.analysis.attributed else ""
             self.story.setHtml(story_html(self.analysis, span, judgement, self._status))
-            self.rods.setHtml(rods_html(self.analysis, span, self.opinion.chances))
             self.figures.setHtml(figures_html(self.analysis, span, self.opinion.chances))
+            self._fill_tab()
+
+    def _fill_tab(self) -> None:
+        """These two take a while, so they wait until they are looked at."""
+        tab = self.tabs.currentWidget()
+        if self.analysis and tab is self.rods:
+            self.rods.setHtml(rods_html(self.analysis, self.playhead.span, self.opinion.chances))
+        elif self.analysis and tab is self.advice and not self._advised:
+            self._advised = True
+            self.advice.show_advice(advice_for([self.analysis]))

@@ -171,7 +171,8 @@ class ReviewScreen(Screen):
         """From the library's games, and any others that are open."""
         shown = [] if self.pages.currentWidget() is self.library else self._paths()
         paths = sorted({path.resolve() for path in (*log_paths(self.library.model.folder), *shown)})
-        self.jobs.run("Going through the games", partial(player_page, name, paths), self._show_page, grace=SHORT_GRACE)
+        title = "Going through the games, which is slow only the first time"
+        self.jobs.run(title, partial(player_page, name, paths), self._show_page, grace=SHORT_GRACE)
 
     def _show_page(self, page: tuple[list[str], Progress]) -> None:
         self.player.load(*page)
