@@ -97,3 +97,13 @@ def test_a_phones_file_gives_the_ball_the_rods_and_the_goal(qtbot, played, tmp_p
     assert np.nanmedian(ball_errors(log, filmed.truth)) < 0.005
     assert np.median(np.nan_to_num(slide_errors(log, filmed.truth), nan=1)) < 0.005
     assert goals_called(log, filmed.truth) == sum(log.score) == 1
+
+
+def test_an_orange_ball_is_not_lost_to_yellow_figures(qtbot, played, tmp_path):
+    goal = next(end.time for serve, end in pairwise(played.events) if end.call == "goal" and end.time > serve.time + 2)
+    look = Look(size=(480, 854), fps=30, turn=88, shutter=0.001, colours=CLUB)
+    filmed = film(played, tmp_path / "a.mp4", goal - 2, 2.0, look)
+    marks = Marks(tuple(map(tuple, filmed.corners.tolist())), (Click(*filmed.click.tolist(), filmed.click_frame),))
+    errors = ball_errors(import_video(filmed.path, marks).log, filmed.truth)
+    assert np.isfinite(errors).sum() > 15
+    assert np.nanmedian(errors) < FUZBAI.ball_radius

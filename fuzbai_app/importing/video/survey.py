@@ -23,6 +23,7 @@ _SMALLEST_BALL = 2.0  # px of radius
 _FAINTEST = 5.0  # contrast between the ball and what lies around it
 _TINT = 0.17  # of a white ball's brightness, by which the light of one spot may tint it
 _ANY_LIGHT = 0.4  # the tolerance of colour while the ball is known from the click alone
+_OWN_LIGHT = 0.2  # and where something else has nearly its colour
 _SIZES = np.geomspace(0.6, 1.5, 11)  # of the radius that the table gives
 
 
@@ -55,7 +56,12 @@ def survey(clip: Clip, marks: Marks, progress: Callable[[float], None]) -> Surve
     usual = np.median(samples, axis=0).astype(np.uint8)
     point, look = _first_look(clicked, point, marks.table.ball_radius * view.scale, marks.clicks[0])
     floor = _without_resting_ball(usual, samples, look, point)
-    look = _in_every_light(_sized(look, clicked, floor, point), samples, floor, allowed)
+    first = _sized(look, clicked, floor, point)
+    look = _in_every_light(first, samples, floor, allowed)
+    # Figures of a like colour can draw the look toward theirs, and the click is all that is certain.
+    before, after = (_outranking(BallFinder(one, floor, allowed), clicked, point, one.radius) for one in (first, look))
+    if after > before + 1:
+        look = replace(first, tolerance=_OWN_LIGHT)
     look = replace(look, stretch=_stretch(camera))
     return Survey(camera, view, Drift(view, camera, floor), cameras, floor, look, BallFinder(look, floor, allowed))
 
@@ -180,6 +186,13 @@ def _in_every_light(look: Look, samples: Image, floor: Image, allowed: Image) ->
     free = solid & (traits[:, CROWDED] < 0.5 * traits[:, FILLED]) & (beside <= max(3, len(samples) // 6))
     found = np.median([look.colour, *traits[free & (scores > 0.5), COLOUR]], axis=0)
     return replace(look, colour=_untinted((look.colour + 2 * found) / 3))
+
+
+def _outranking(finder: BallFinder, image: Image, ball: Floats, radius: float) -> int:
+    """How many things in the picture look more like the ball than the ball does."""
+    points, scores, _ = finder.find(image)
+    own = scores[np.linalg.norm(points - ball, axis=1) < 1.5 * radius].max(initial=0.0)
+    return int((scores > own).sum())
 
 
 def _untinted(colour: Shades) -> Shades:
