@@ -63,6 +63,8 @@ def match_report(analysis: Analysis) -> Document:
         document.table(team_header(names), figure_rows(analysis, WHOLE, chances))
     else:
         document.text("Possession, shots and passes are unavailable without the table's rods.")
+    if analysis.attributed:
+        document.new_page()  # or a table of rods would be cut in two
     for team in Team:
         if rods := rod_figures(analysis, team, chances):
             document.heading(f"The rods of {names[team]}")
