@@ -75,11 +75,10 @@ def _print_text(logs: list[Path]) -> None:
     pool = Pool()
     with uninterrupted():
         header, *rows = player_totals(_printed(_until_stopped(logs, visible=not sys.stdout.isatty()), pool))
+        for advice in pool.advice():
+            print(f"Advice for {one_line(advice.player)}", *advice_lines(advice), sep="\n  ", end="\n\n")
         if len(logs) > 1 and rows:
             print_table(header, rows)
-            print()
-        for advice in pool.advice():
-            print(one_line(advice.player), *advice_lines(advice), sep="\n  ")
 
 
 def _printed(analyses: Iterable["Analysis"], pool: "Pool") -> Iterator["Analysis"]:
