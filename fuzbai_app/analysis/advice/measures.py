@@ -196,4 +196,4 @@ def levelled(tallies: Floats) -> tuple[Floats, Floats]:
 def plain(levels: Floats) -> Floats:
     """From that scale back to the measure's own."""
     sizes = (np.exp(levels.clip(-20, 20)) - _FLOORS).clip(0)
-    return np.where(_SHARES, np.sin(levels.clip(0, np.pi / 2)) ** 2, sizes)
+    return np.asarray(np.where(_SHARES, np.sin(levels.clip(0, np.pi / 2)) ** 2, sizes))
