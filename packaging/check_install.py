@@ -41,7 +41,10 @@ def check() -> None:
     window = MainWindow(Launch((starter, "champion"), start=True))
     try:
         window.show()
-        wait("a game between the starter agent and the champion", lambda: window.play.session.frame.rod_angle[[0, 1, 3, 5]].any())
+        wait(
+            "a game between the starter agent and the champion",
+            lambda: window.play.session.frame.rod_angle[[0, 1, 3, 5]].any(),
+        )
         wait("the shaders", draws_grass)
         window.play.end_game()
         window.review().library.open_sample()

@@ -66,8 +66,9 @@ def _read_video(file: h5py.File) -> Video | None:
     if columns is None:
         return None
     found = {name: attribute(file["video"], name) for name in VIDEO_ATTRIBUTES}
-    sound = {name: value for name, value in found.items() if type(value) is type(getattr(Video, name))}
-    return Video(**columns, **sound)
+    sound: dict[str, Any] = {name: value for name, value in found.items() if type(value) is type(getattr(Video, name))}
+    sound.update(columns)
+    return Video(**sound)
 
 
 def load_bookmarks(path: Path) -> list[Bookmark]:

@@ -19,7 +19,7 @@ _CARRIED = 0.65  # what a kicked ball keeps of its speed along the rod
 
 def _slopes(ahead: float) -> Floats:
     front = min(1.0, max(0.0, (ahead - _BEHIND) / (_AHEAD - _BEHIND)))
-    return _SLOPES_BEHIND + front * (_SLOPES_AHEAD - _SLOPES_BEHIND)
+    return np.asarray(_SLOPES_BEHIND + front * (_SLOPES_AHEAD - _SLOPES_BEHIND))
 
 
 def offset_for(slope: float, ahead: float, vy: float, speed: float) -> float:

@@ -74,4 +74,4 @@ class Answer:
             self.positions[rows, rod.index] = positions_for(rod, line, present[rows, rod.index])
             raised = np.abs(wrap_angle(angles)) > 0.7
             self.angles[rows, rod.index] = np.where(raised, angles - wrap_angle(angles), angles)
-        return coming[before.any(axis=1)]
+        return np.asarray(coming[before.any(axis=1)])

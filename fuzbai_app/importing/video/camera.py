@@ -55,7 +55,7 @@ class Camera:
 
     def to_table(self, pixels: ArrayLike, height: float = 0.0) -> Floats:
         """Where something is that shows at these pixels and is this high."""
-        return transformed(np.linalg.inv(self._plane(height)), self._straightened(pixels))
+        return transformed(np.asarray(np.linalg.inv(self._plane(height)), float), self._straightened(pixels))
 
     def pixels_per_metre(self, point: ArrayLike, height: float = 0.0) -> float:
         """Of a ball there."""
@@ -69,7 +69,7 @@ class Camera:
 
     @property
     def _centre(self) -> Floats:
-        return (np.array(self.size, float) - 1) / 2
+        return np.asarray((np.array(self.size, float) - 1) / 2)
 
     @property
     def _reach(self) -> float:

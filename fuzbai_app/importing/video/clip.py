@@ -172,7 +172,8 @@ class Clip:
                 except av.InvalidDataError:
                     continue
                 for frame in frames:
-                    index = int(np.searchsorted(self._stamps, frame.dts if frame.pts is None else frame.pts))
+                    stamp = frame.dts if frame.pts is None else frame.pts
+                    index = last + 1 if stamp is None else int(np.searchsorted(self._stamps, stamp))
                     if last < index < len(self):
                         last = index
                         yield Picture(self, index, frame)

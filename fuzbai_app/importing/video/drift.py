@@ -27,9 +27,9 @@ class Drift:
     def __init__(self, view: TopView, camera: Camera, reference: Image) -> None:
         self._view, self._reference = view, cv2.cvtColor(reference, cv2.COLOR_BGR2GRAY)
         self._corners = view.from_floor(floor_corners(camera.table))
-        self._mask = np.zeros_like(self._reference)
+        self._mask = np.zeros(self._reference.shape, np.uint8)
         cv2.fillConvexPoly(self._mask, self._corners.round().astype(np.int32), (255,))
-        self._mask &= cv2.erode(view.in_picture(camera), np.ones((15, 15), np.uint8))
+        self._mask &= np.asarray(cv2.erode(view.in_picture(camera), np.ones((15, 15), np.uint8)), np.uint8)
         floor, table = self._mask.copy(), camera.table
         radius = table.ball_radius * view.scale
         bodies = cv2.absdiff(cv2.medianBlur(reference, 7), plain(reference, radius)).max(axis=-1) > _BODY
@@ -50,7 +50,7 @@ class Drift:
             return camera, image, self._is_alike(image)
         given, found = (camera, image), False
         for attempt in range(3):
-            grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY))
+            grey = np.asarray(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), np.uint8)
             pairs = self._flow(grey)
             found = pairs is not None
             if pairs is None and search and attempt == 0:
@@ -84,7 +84,8 @@ class Drift:
             criteria=(cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03),
         )
         kept = status.ravel() > 0
-        return _agreeing(self._points[kept, 0], moved[kept, 0], 0.8, _AGREE * len(self._points))
+        before = np.asarray(self._points[kept, 0], float)
+        return _agreeing(before, np.asarray(moved[kept, 0], float), 0.8, _AGREE * len(self._points))
 
     def _search(self, grey: Image) -> tuple[Floats, Floats] | None:
         """After a jolt, or a gap in time."""

@@ -156,7 +156,7 @@ class BallFinder:
         mixed = np.clip(1.25 * share, 0, 1)
         return np.asarray(mixed * cv2.exp(-np.minimum(off, 20)))
 
-    def _traits(self, likeness: Shades, size: Shades, seen: Shades, cover: Shades) -> Floats:
+    def _traits(self, likeness: Shades, size: Shades, seen: Shades, cover: Shades | Floats) -> Floats:
         """Each argument has a row for each candidate, of the pixels around it."""
         changed = size / (size + (3 * _NOISE) ** 2)
         weights = changed * self._zones[:, 1] + 1e-9

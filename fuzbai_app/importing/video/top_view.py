@@ -30,10 +30,10 @@ class TopView:
         self._aim(camera)
 
     def to_floor(self, points: ArrayLike) -> Floats:
-        return (np.asarray(points, float) - self.margin) / self.scale
+        return np.asarray((np.asarray(points, float) - self.margin) / self.scale)
 
     def from_floor(self, places: ArrayLike) -> Floats:
-        return np.asarray(places, float) * self.scale + self.margin
+        return np.asarray(np.asarray(places, float) * self.scale + self.margin)
 
     def of(self, picture: Picture, camera: Camera) -> Image:
         """What lies outside the picture repeats its edge."""
@@ -44,7 +44,7 @@ class TopView:
             height, width = (side - side % self._shrink for side in pixels.shape[:2])
             size = width // self._shrink, height // self._shrink
             pixels = np.asarray(cv2.resize(pixels[:height, :width], size, interpolation=cv2.INTER_AREA))
-        return np.asarray(cv2.remap(pixels, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))  # type: ignore[call-overload]
+        return np.asarray(cv2.remap(pixels, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
     def in_picture(self, camera: Camera) -> Image:
         """A mask."""
