@@ -44,7 +44,7 @@ def scores(qtbot, window, play):
 
 
 def lined_up(window):
-    return abs(FUZBAI.rods[2].beside(window.play.session.frame.rod_position[2], 0.357)) < 0.04
+    return abs(FUZBAI.rods[2].beside(window.play.session.frame.rod_position[2], 0.357)) < 0.028
 
 
 def pixel_at(view, x, y, z=0.0):

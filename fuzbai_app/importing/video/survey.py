@@ -133,7 +133,10 @@ def _first_look(image: Image, click: Floats, radius: float, marked: Click) -> tu
     inner = cv2.filter2D(seen, -1, disc(0.8 * radius))
     contrast = np.linalg.norm(inner - colours(plain(image, radius)), axis=-1)
     away = _distances(image, click) / radius
-    y, x = np.unravel_index(np.argmax(contrast * (away < 0.9) * (1 - 0.3 * away**2)), contrast.shape)
+    # A brighter figure beside the ball must not draw the disc onto itself.
+    other_colour = np.linalg.norm(inner - inner.reshape(-1, 3)[away.argmin()], axis=-1)
+    merit = np.where(away < 0.9, (contrast - 0.5 * other_colour) * (1 - 0.3 * away**2), -np.inf)
+    y, x = np.unravel_index(np.argmax(merit), contrast.shape)
     if contrast[y, x] < _FAINTEST:
         raise FuzbaiError(
             f"No ball is seen at {marked.x:g},{marked.y:g} in frame {marked.frame}: nothing there stands out from "
