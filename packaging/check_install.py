@@ -49,7 +49,7 @@ def check() -> None:
         window.play.end_game()
         window.review().library.open_sample()
         wait("the sample log in Review", lambda: window.review().match.analysis)
-        wait("the page templates", lambda: "Findings" in window.review().match.story.toPlainText())
+        wait("the page templates", lambda: "Goals" in window.review().match.story.toPlainText())
         wait("the shipped tables", lambda: fuzbai_app.load_table("three-keeper").has_rods)
         window.calibrate().open_sample()
         wait("Calibrate, with its presets", lambda: window.calibrate().session.score and "lab-v1" in named_sets())
@@ -58,6 +58,7 @@ def check() -> None:
         window.competition().toggle()
         wait("Competition", lambda: any(shown.frame.time for shown in window.competition().tables.tables))
     finally:
+        sys.excepthook = sys.__excepthook__  # or a failure of this check would print nothing
         window.close()
 
 
