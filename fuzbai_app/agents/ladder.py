@@ -1,4 +1,4 @@
-"""The ten levels. docs/playing.md lists them, and benchmarks/levels.py sets and checks their steps."""
+"""The ten levels. docs/playing.md lists them, and benchmarks/levels.py measures their steps."""
 
 from dataclasses import dataclass, replace
 
