@@ -39,10 +39,6 @@ class StateEstimator:
         drive, position, angle, slide_speed, turn_speed = command
         self.drives[drive - 1].order(position, angle, slide_speed, turn_speed)
 
-    def angle_then(self, k: int) -> float:
-        """The angle at which the cameras should now show a drive, if nothing held it back."""
-        return self._angles[k][(self._ticks - self.lag) % _KEPT]
-
     def update(self, table: Table, first: Row, second: Row) -> Path | None:
         """Take in a tick's report, and give the ball as it should be by now."""
         self._follow_rods(first, second)

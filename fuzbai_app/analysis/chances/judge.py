@@ -1,7 +1,5 @@
 """Judging a log. Only what isn't cached runs the batch engine, which a window must leave to a job."""
 
-from pathlib import Path
-
 import numpy as np
 
 from fuzbai_app.analysis.chances import tries
@@ -16,7 +14,6 @@ from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.possession import NOBODY
 from fuzbai_app.analysis.shots import Outcome, Shot
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.recording.reader import load_log
 
 _CHANCES, _JUDGEMENTS = Cache(Chances), Cache(Judgement)
 
@@ -50,10 +47,6 @@ def judgement_of(analysis: Analysis) -> Judgement | None:
         judgement = _judge(analysis, chances)
         _JUDGEMENTS.write(key(analysis), judgement)
     return judgement
-
-
-def judge_file(path: Path) -> Judgement | None:
-    return judgement_of(Analysis(load_log(path)))
 
 
 def options_at(analysis: Analysis, time: float) -> Options | None:

@@ -1,7 +1,5 @@
 """Training's compiled loops."""
 
-import math
-
 import numpy as np
 
 from fuzbai_app.agents.learned.features import Singles
@@ -30,12 +28,12 @@ def score_gradients(
     advantages: Singles,
     clip: float,
     curiosity: float,
-) -> float:
-    """Replace lowered scores by the gradient of the clipped loss, less `curiosity` times the entropy, its mean.
+) -> None:
+    """Replace lowered scores by the gradient of the clipped loss, less `curiosity` times the entropy.
 
     Each head is clipped on its own.
     """
-    entropies, share = 0.0, np.float32(1 / len(scores))
+    share = np.float32(1 / len(scores))
     for row in range(len(scores)):
         for head in range(len(heads) - 1):
             total = weighted = np.float32(0.0)
@@ -43,7 +41,6 @@ def score_gradients(
                 total += odds[row, column]
                 weighted += odds[row, column] * scores[row, column]
             mean_score, chosen = weighted / total, heads[head] + choices[row, head]
-            entropies += math.log(total) - float(mean_score)
             ratio, advantage = odds[row, chosen] / total / chances[row, head], advantages[row]
             clipped = ratio > 1 + clip if advantage > 0 else not 1 - clip < ratio < 3
             pull = np.float32(0.0 if clipped else ratio * advantage * share)
@@ -51,4 +48,3 @@ def score_gradients(
             for column in range(heads[head], heads[head + 1]):
                 scores[row, column] = odds[row, column] * each * (pull + spread * (scores[row, column] - mean_score))
             scores[row, chosen] -= pull
-    return entropies / len(scores)

@@ -40,7 +40,6 @@ class Learner:
         self._adams = {name: Adam() for name in _RATE}
         self._past: list[Arrays] = []
         self.rounds = self.steps = 0
-        self.entropy = dict.fromkeys(_CURIOSITY, 0.0)
 
     def close(self) -> None:
         self._pool.shutdown()
@@ -69,8 +68,10 @@ class Learner:
             self._past.append({name: array.copy() for name, array in self.weights.items()})
             if len(self._past) > _MOST_PAST:
                 del self._past[self._random.integers(_MOST_PAST // 2)]
-        for league in self._leagues if self.rounds % 5 == 0 else ():
-            recent = self._past[len(self._past) // 3 :]
+        if self.rounds % 5:
+            return
+        recent = self._past[len(self._past) // 3 :]
+        for league in self._leagues:
             league.past.weights = (
                 self.weights if self._random.random() < 0.5 else recent[self._random.integers(len(recent))]
             )
@@ -101,9 +102,7 @@ class Learner:
             layers = through(self.weights, name, situations)
             scores, heads = layers[-1], GUARD_HEADS
         odds, curiosity = odds_of(scores, heads, allowed), _CURIOSITY[name] * vigour
-        self.entropy[name] = kernels.score_gradients(
-            scores, odds, heads, choices, chances, advantages, _CLIP, curiosity
-        )
+        kernels.score_gradients(scores, odds, heads, choices, chances, advantages, _CLIP, curiosity)
         return (
             back_from_ball_scores(self.weights, ball, scores)
             if name == "ball"
