@@ -26,7 +26,7 @@ def positions_for(rod: Rod, y: Floats, position: Floats) -> Floats:
     wanted = (y[:, None] - rod.first - rod.spacing * np.arange(rod.figures)) / rod.travel
     held = wanted.clip(0, 1)
     cost = np.abs(held - position[:, None]) + 12.0 * np.abs(wanted - held)
-    return np.take_along_axis(held, cost.argmin(axis=1)[:, None], axis=1)[:, 0]
+    return np.asarray(held[np.arange(len(y)), cost.argmin(axis=1)])
 
 
 def fill_unseen(table: Table, ball: Floats, positions: Floats, angles: Floats, errors: Floats) -> None:
@@ -51,6 +51,9 @@ class Answer:
     angles: Floats
     reactions: Floats  # s; infinite for a rod that stands
     errors: Floats  # for each defending rod, in deviations
+
+    def only(self, rows: NDArray[np.intp]) -> "Answer":
+        return Answer(self.table, self.positions[rows], self.angles[rows], self.reactions[rows], self.errors[rows])
 
     def update(self, time: float, ball: Floats, velocity: Floats, present: Floats) -> NDArray[np.intp]:
         """Rods that have noticed the shot and still have it before them block it, or make way for it.

@@ -23,7 +23,7 @@ from fuzbai_app.table.table import Table
 from fuzbai_app.table.teams import Team
 
 if TYPE_CHECKING:
-    from fuzbai_app.sim.batch.simulator import BatchSimulator
+    from fuzbai_app.analysis.chances.tables import Tables
 
 TRIES = 48
 AIM_SCATTER = 0.025  # rad, as a deviation
@@ -31,6 +31,7 @@ SPEED_SCATTER = 0.06  # share of the speed
 _TABLES = 1024  # in one batch, which bounds the memory
 _STEP = 0.03  # s between the defenders' looks at the ball
 _LONGEST = 2.4  # s
+_THINNED = 0.6  # share of a batch still playing, below which the finished tables are dropped
 _STOPPED = 0.15  # m/s toward the goal, below which the shot is over
 _GRACE = 10  # looks for which it may be slower, so that a ball that comes back off a figure can still go in
 
@@ -81,10 +82,13 @@ def play(table: Table, kicks: Sequence[Kick], fan: Floats | None = None) -> Trie
     for row in sorted(range(len(kicks)), key=lambda row: _flight(table, kicks[row])):
         alike[kicks[row].params, kicks[row].against_person].append(row)
     at_once = max(1, _TABLES // count)
-    for rows in alike.values():
+    for (params, against_person), rows in alike.items():
+        from fuzbai_app.analysis.chances.tables import Tables
+
+        empty = Tables(table, params, against_person)
         for start in range(0, len(rows), at_once):
             some = rows[start : start + at_once]
-            crossing, deflected = _play_batch(table, [kicks[row] for row in some], count, fan)
+            crossing, deflected = _play_batch(empty, [kicks[row] for row in some], count, fan)
             tries.crossing[some], tries.deflected[some] = crossing.reshape(-1, count), deflected.reshape(-1, count)
     return tries
 
@@ -94,19 +98,14 @@ def _flight(table: Table, kick: Kick) -> float:
 
 
 def _play_batch(
-    table: Table, kicks: Sequence[Kick], count: int, fan: Floats | None
+    empty: "Tables", kicks: Sequence[Kick], count: int, fan: Floats | None
 ) -> tuple[Floats, NDArray[np.bool_]]:
-    from fuzbai_app.sim.batch.simulator import BatchSimulator
-
-    # One thread: a batch this small gains little from more, and the window keeps a core.
-    with BatchSimulator(len(kicks) * count, kicks[0].params.sized_for(table), table=table, threads=1) as sim:
-        if kicks[0].against_person:
-            sim.set_human(Team.BLUE)
-        _launch(sim, kicks, _draws(count), fan)
-        return _follow(sim, _place_rods(sim, kicks, _draws(count)), _GRACE if fan is None else 0)
+    sim = empty.copies(np.zeros(len(kicks) * count, np.intp))
+    _launch(sim, kicks, _draws(count), fan)
+    return _follow(sim, _place_rods(sim, kicks, _draws(count)), _GRACE if fan is None else 0)
 
 
-def _launch(sim: "BatchSimulator", kicks: Sequence[Kick], draws: _Draws, fan: Floats | None) -> None:
+def _launch(sim: "Tables", kicks: Sequence[Kick], draws: _Draws, fan: Floats | None) -> None:
     table, radius, count = sim.table, sim.table.ball_radius, len(draws.aim)
     furthest = table.length - radius, table.width - radius, table.wall_height
     places = np.nan_to_num([kick.frame.ball_position for kick in kicks]).clip(radius, furthest)
@@ -125,7 +124,7 @@ def _launch(sim: "BatchSimulator", kicks: Sequence[Kick], draws: _Draws, fan: Fl
     sim.place_ball(x, y, flat.real, flat.imag, z=z, vz=velocities[:, 2].repeat(count), spin=spins.repeat(count, axis=0))
 
 
-def _place_rods(sim: "BatchSimulator", kicks: Sequence[Kick], draws: _Draws) -> rods.Answer:
+def _place_rods(sim: "Tables", kicks: Sequence[Kick], draws: _Draws) -> rods.Answer:
     count = len(draws.aim)
     positions, angles, slide_speeds, turn_speeds = (
         np.array(values).repeat(count, axis=0)
@@ -155,7 +154,7 @@ def _place_rods(sim: "BatchSimulator", kicks: Sequence[Kick], draws: _Draws) -> 
     return rods.Answer(sim.table, *targets, reactions, np.tile(draws.misjudged, (len(kicks), 1)))
 
 
-def _order(sim: "BatchSimulator", answer: rods.Answer, targets: Floats, rows: NDArray[np.intp]) -> None:
+def _order(sim: "Tables", answer: rods.Answer, targets: Floats, rows: NDArray[np.intp]) -> None:
     """`targets` holds each team's last orders, of which only these rows are new."""
     if not len(rows):
         return
@@ -165,27 +164,30 @@ def _order(sim: "BatchSimulator", answer: rods.Answer, targets: Floats, rows: ND
         sim.command(team, targets[team])
 
 
-def _follow(sim: "BatchSimulator", answer: rods.Answer, grace: int) -> tuple[Floats, NDArray[np.bool_]]:
-    table, state = sim.table, sim.state()
-    crossing, deflected, slow = np.full(sim.count, np.nan), np.zeros(sim.count, bool), np.zeros(sim.count, int)
+def _follow(sim: "Tables", answer: rods.Answer, grace: int) -> tuple[Floats, NDArray[np.bool_]]:
+    table, state, numbers = sim.table, sim.state(), np.arange(sim.count)
+    crossing, deflected = np.full(sim.count, np.nan), np.zeros(sim.count, bool)
+    slow, playing = np.zeros(sim.count, int), np.ones(sim.count, bool)
     targets = np.ones((len(Team), sim.count, 4, 4))
-    _order(sim, answer, targets, np.arange(sim.count))
-    while sim.time < _LONGEST and np.isfinite(state.ball_position[:, 0]).any():
+    posts = table.middle - table.goal_width / 2, table.middle + table.goal_width / 2
+    _order(sim, answer, targets, numbers)
+    while sim.time < _LONGEST and playing.any():
+        if playing.mean() < _THINNED:
+            rows = np.flatnonzero(playing)
+            sim, answer, targets = sim.copies(rows), answer.only(rows), targets.take(rows, axis=1)
+            state, numbers, slow, playing = sim.state(), numbers[rows], slow[rows], playing[rows]
         _order(
             sim, answer, targets, answer.update(sim.time, state.ball_position, state.ball_velocity, state.rod_position)
         )
         (x, y, _), (vx, vy, _) = state.ball_position.T, state.ball_velocity.T
         sim.step(_STEP)
         state = sim.state()
-        deflected |= sim.contacts[:, RIVAL_INDICES].any(axis=1)
+        deflected[numbers] |= playing & sim.contacts[:, RIVAL_INDICES].any(axis=1)
         now_x, now_y, now_z = state.ball_position.T
-        inside = (now_x > table.length) & (now_z < table.goal_height)
+        inside = playing & (now_x > table.length) & (now_z < table.goal_height)
         inside &= np.abs(now_y - table.middle) < table.goal_width / 2
         at_line = y + vy * (table.length - x) / np.maximum(vx, _STOPPED)
-        crossing[inside] = at_line[inside].clip(
-            table.middle - table.goal_width / 2, table.middle + table.goal_width / 2
-        )
+        crossing[numbers[inside]] = at_line[inside].clip(*posts)
         slow = np.where(state.ball_velocity[:, 0] < _STOPPED, slow + 1, 0)
-        if (done := inside | (slow > grace)).any():
-            sim.remove_ball(done)
+        playing &= ~inside & (slow <= grace)
     return crossing, deflected
