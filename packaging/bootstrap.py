@@ -41,6 +41,7 @@ LIBRARIES = {
     "libxcb-xinerama.so.0": "libxcb-xinerama0",
 }
 WITHOUT_A_SCREEN = {"xvfb-run": "xvfb", "xauth": "xauth"}
+FOR_BROWSER_TESTS = {"chromium": "chromium", "chromedriver": "chromium-driver"}
 
 
 def say(text: str) -> None:
@@ -64,6 +65,11 @@ def has_screen() -> bool:
     return sys.platform != "linux" or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
 
 
+def is_debian() -> bool:
+    release = Path("/etc/os-release")
+    return release.exists() and "ID=debian" in release.read_text().split()
+
+
 def missing_packages(testing: bool) -> dict[str, str]:
     """What this Linux lacks, each with its Debian package."""
     missing = {name: package for name, package in LIBRARIES.items() if not loads(name)}
@@ -71,6 +77,8 @@ def missing_packages(testing: bool) -> dict[str, str]:
         missing["Mesa's drivers"] = "libgl1-mesa-dri"
     if testing and not has_screen():
         missing.update({name: package for name, package in WITHOUT_A_SCREEN.items() if not shutil.which(name)})
+    if testing and is_debian():  # Ubuntu has Chromium only as a snap; without it, the browser tests are skipped
+        missing.update({name: package for name, package in FOR_BROWSER_TESTS.items() if not shutil.which(name)})
     if not PYTHON.exists() and subprocess.call([sys.executable, "-c", "import ensurepip"], stderr=subprocess.DEVNULL):
         missing["Python's venv module"] = "python{}.{}-venv".format(*sys.version_info)
     return missing

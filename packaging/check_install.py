@@ -1,9 +1,10 @@
-"""Check an installed FuzbAI from outside the checkout: a game, the screens, and the shipped resources.
+"""Check an installed FuzbAI from outside the checkout: a game, the screens, the spectators' page and the resources.
 
 Run it with the Python that FuzbAI is installed in. It needs a screen, or Xvfb.
 """
 
 import os
+import re
 import sys
 import tempfile
 import time
@@ -12,6 +13,8 @@ from pathlib import Path
 
 
 def check() -> None:
+    import httpx
+
     import fuzbai_app
     from fuzbai_app.controllers.launch import Launch
     from fuzbai_app.ui.shell.app import start_qt
@@ -37,8 +40,21 @@ def check() -> None:
         row = (picture.pixelColor(x, picture.height() // 3) for x in range(picture.width()))
         return sum(pixel.green() > 1.5 * pixel.red() for pixel in row) > picture.width() / 4
 
+    def serves_page() -> bool:
+        page = window.spectators().page
+        assert page is not None
+        with httpx.Client(base_url=page.addresses[0], trust_env=False, timeout=60) as client:
+            wanted, fetched = {"/"}, set[str]()
+            while wanted:  # the page, and all that it loads
+                fetched.add(name := wanted.pop())
+                text = client.get(name).raise_for_status().text
+                wanted |= set(re.findall(r'"(?:\./)?(\w+\.(?:js|css|svg))"', text)) - fetched
+            with client.stream("GET", "/events") as events:
+                facts = next(line for line in events.iter_lines() if line.startswith("data:"))
+        return "table.js" in fetched and "champion" in facts.lower()
+
     starter = str(Path(fuzbai_app.__file__).parent / "resources" / "agents" / "starter.py")
-    window = MainWindow(Launch((starter, "champion"), start=True))
+    window = MainWindow(Launch((starter, "champion"), start=True, watch=("127.0.0.1", 0)))
     try:
         window.show()
         wait(
@@ -46,6 +62,9 @@ def check() -> None:
             lambda: window.play.session.frame.rod_angle[[0, 1, 3, 5]].any(),
         )
         wait("the shaders", draws_grass)
+        wait("the spectators' page", serves_page)
+        window.show_spectators()
+        wait("its QR code", lambda: (dialog := app.activeModalWidget()) and dialog.close())
         window.play.end_game()
         window.review().library.open_sample()
         wait("the sample log in Review", lambda: window.review().match.analysis)

@@ -14,6 +14,7 @@ from fuzbai_app.cli import options
 from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import print_table, progress, warn
 from fuzbai_app.cli.serve import AllowHost
+from fuzbai_app.cli.watch import Watch, WatchHost, print_address, spectators_page
 from fuzbai_app.competition import listings, organiser, store
 from fuzbai_app.competition.model import Competition, Entrant, Format, Game, State
 from fuzbai_app.competition.standings import standings as ranked
@@ -77,30 +78,44 @@ def add(folder: Folder, team: Teams) -> None:
 
 
 @app.command()
-def run(folder: Folder, host: options.Host = LOOPBACK, allow_host: AllowHost = None) -> None:
+def run(
+    folder: Folder,
+    host: options.Host = LOOPBACK,
+    allow_host: AllowHost = None,
+    watch: Watch = None,
+    watch_host: WatchHost = LOOPBACK,
+    real_time: Annotated[bool, typer.Option("--real-time", help="Play at a pace that a room can follow.")] = False,
+) -> None:
     """Play or resume the qualification. The other commands work while it runs."""
     from fuzbai_app.competition.scheduler import UPDATE_EVERY, Scheduler
+    from fuzbai_app.watching.messages import ShownCompetition
+    from fuzbai_app.watching.sources import competition_views
 
     with (
         stop_on_signal() as stop,
         Store(folder) as kept,
         kept.sole_runner(),
+        spectators_page(watch_host, watch) as page,
         closing(Scheduler(kept, host, warn, stop.is_set)) as scheduler,
     ):
         scheduler.gateway.guard.allowed = host_names(allow_host or ())
-        scheduler.going, said = True, set[int]()
+        scheduler.going, scheduler.real_time, said = True, real_time, set[int]()
+        print_address(page)
         with progress("Playing") as show:
             for _ in Pacer(UPDATE_EVERY).ticks(stop.is_set):
                 scheduler.gateway.open(kept.read().teams.values())
                 for game in scheduler.update():
                     _print_result(kept.read(), game)
                 competition = kept.read()
+                if page:
+                    tables = competition_views(competition, scheduler.shown)
+                    page.show(tables, ShownCompetition(kept.folder.name, competition))
                 for absent in {team for teams in scheduler.missing.values() for team in teams} - said:
                     said.add(absent)
                     name, address = competition.teams[absent].name, scheduler.traffic[absent].address
                     print(f"Waiting for {name} at {address}.", flush=True)
                 done = [game.settled or game.state is State.FAILED for game in competition.qualification]
-                if all(done):
+                if all(done) and not (page and scheduler.shown):
                     break
                 show(sum(done) / len(done))
         competition = kept.read()

@@ -7,6 +7,7 @@ import typer
 from fuzbai_app.agents.roster import HUMAN, REMOTE, checked
 from fuzbai_app.cli import options
 from fuzbai_app.cli.serve import AllowHost
+from fuzbai_app.cli.watch import Watch, WatchHost
 from fuzbai_app.match.setup import check_playable
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.rest.guard import host_names
@@ -34,6 +35,8 @@ def play(
     manage_port: options.Port = Ports.manage,
     host: options.Host = LOOPBACK,
     allow_host: AllowHost = None,
+    watch: Watch = None,
+    watch_host: WatchHost = LOOPBACK,
 ) -> None:
     """Open the window, set up for a game."""
     from fuzbai_app.controllers.launch import Launch
@@ -50,6 +53,7 @@ def play(
         ports=Ports(red_port, blue_port, manage_port, host, allowed_hosts=host_names(allow_host or ())),
         table=table,
         keeps_length=seconds is None and goals is None,
+        watch=None if watch is None else (watch_host, watch),
     )
 
     from fuzbai_app.ui.shell.app import open_window

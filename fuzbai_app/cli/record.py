@@ -10,6 +10,8 @@ import typer
 from fuzbai_app.cli import options
 from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import progress, warn
+from fuzbai_app.cli.watch import Watch, WatchHost, print_address, spectators_page
+from fuzbai_app.rest.ports import LOOPBACK
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.pacing import Pacer
 
@@ -22,20 +24,31 @@ def record(
     output: Annotated[Path, typer.Option("--output", "-o", help="The log. Later hours go to LOG-2, LOG-3 and so on.")],
     seconds: Annotated[float | None, typer.Option(help="When to stop. Otherwise, at Ctrl+C.")] = None,
     force: options.Force = False,
+    watch: Watch = None,
+    watch_host: WatchHost = LOOPBACK,
 ) -> None:
     """Record a live table. It only reads, and reconnects by itself."""
     from fuzbai_app.live.monitor import TableMonitor
     from fuzbai_app.live.rolling_recorder import RollingRecorder
+    from fuzbai_app.watching.sources import monitored_view
 
     if seconds is not None and not seconds > 0:
         raise FuzbaiError(f"--seconds must be above 0, not {seconds:g}.")
     options.check_output(output, force, [])
-    with stop_on_signal() as stop, progress("Recording") as show, TableMonitor(url, warn) as monitor:
+    with (
+        stop_on_signal() as stop,
+        spectators_page(watch_host, watch) as page,
+        progress("Recording") as show,
+        TableMonitor(url, warn) as monitor,
+    ):
+        print_address(page)
         recorder = RollingRecorder(output, warn, to_file=True, overwrite=force)
         monitor.record(recorder)
         began, fault = time.perf_counter(), ""
         for _ in Pacer(_UPDATE_EVERY).ticks(stop.is_set):
             monitor.update()
+            if page:
+                page.show([monitored_view(monitor)])
             if recorder.failed or monitor.elapsed >= (seconds or math.inf):
                 break
             if monitor.seen is None:

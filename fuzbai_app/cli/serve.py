@@ -1,5 +1,6 @@
 """`fuzbai serve` and `fuzbai starter`."""
 
+import time
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ from fuzbai_app.agents.roster import REMOTE, checked
 from fuzbai_app.cli import options
 from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import warn
+from fuzbai_app.cli.watch import Watch, WatchHost, print_address, spectators_page
 from fuzbai_app.hosting.messages import Called, NewGame, Recording, Report
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.referee.rules import Rules, RuleSet
@@ -45,25 +47,33 @@ def serve(
     table: options.TableName = None,
     record: options.Record = None,
     start: options.Start = False,
+    watch: Watch = None,
+    watch_host: WatchHost = LOOPBACK,
 ) -> None:
     """Run a real-time table without a window, for agents that speak the REST API. Ctrl+C ends it."""
     from fuzbai_app.hosting.hosted_game import HostedGame
     from fuzbai_app.hosting.open_table import OpenTable
+    from fuzbai_app.watching.sources import simulated_view
 
     seats = Seat(checked(red, REMOTE)), Seat(checked(blue, REMOTE))
     setup = Setup(
         seats, Rules(rules, seconds, goals), options.load_params(params), seed, record, table=options.load_table(table)
     )
     ports = Ports(red_port, blue_port, manage_port, host, manage_host, host_names(allow_host or ()))
-    with stop_on_signal() as stop:
+    with stop_on_signal() as stop, spectators_page(watch_host, watch) as page:
         opened = OpenTable(ports, warn)
         for team in Team:
             print(f"{team.label.title()} ({seats[team].label}): {opened.mailboxes[team].address}")
         hint = "" if start else " (POST /start begins a game)"
         print(f"Management: {opened.manage_address}{hint}", flush=True)
+        print_address(page)
         with closing(HostedGame(NewGame(0, setup, start, opened.ports), _print_news, opened)) as game:
             for dropped in game.pacer.ticks(stop.is_set):
                 game.tick(dropped)
+                if page:
+                    match, now = game.match, time.perf_counter()
+                    board, calls = match.referee.scoreboard(), match.referee.events
+                    page.show([simulated_view(match.setup, now, match.frame, board, calls)])
 
 
 def _print_news(report: Report) -> None:

@@ -5,7 +5,7 @@ from fuzbai_app.hosting import messages as m
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.pipes import ChildEnd
 
-Report = m.Snapshot | Problem | Ended
+Report = m.Snapshot | m.Called | Problem | Ended
 
 
 def run_games(parent: ChildEnd[m.Order, Report]) -> None:

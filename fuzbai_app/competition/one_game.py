@@ -28,9 +28,12 @@ class OneGame:
             return Ended(reason=Reason.ERROR, error=str(error))
 
     def _tell(self, report: m.Report) -> None:
-        if isinstance(report, m.Snapshot) and report.stamp - self._shown > _SHOWN_EVERY:
-            self._shown = report.stamp
-            self._parent.send(report, droppable=True)
+        if isinstance(report, m.Snapshot):
+            if report.stamp - self._shown > _SHOWN_EVERY or report.board.mode is PlayMode.FINISHED:
+                self._shown = report.stamp
+                self._parent.send(report, droppable=True)
+        elif isinstance(report, m.Called):
+            self._parent.send(report)
         elif isinstance(report, Problem):
             self._last_problem = report.text
             self._parent.send(report)

@@ -17,17 +17,22 @@ from fuzbai_app.rest.guard import Guard
 from fuzbai_app.rest.mailbox import Traffic
 from fuzbai_app.runtime.pipes import ParentEnd
 from fuzbai_app.runtime.processes import SPAWN
+from fuzbai_app.table.events import Event
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
 
 UPDATE_EVERY = 0.033  # s
 _GRACE = 0.7  # s for a table to close its log. One that waits for a hung agent is killed after it.
+_BREAK = 6.0  # s between a table's games when they are played for a room: time for the last goal's replay
+_LAST_LOOK = 0.3  # s for which a game that has ended is shown otherwise, so that spectators get its last calls
 
 
 @dataclass
 class Running:
     game: Game
     snapshot: m.Snapshot | None = None
+    calls: tuple[Event, ...] = ()  # the latest
+    unpaced: bool = False
 
 
 def game_setup(store: Store, game: Game, seats: tuple[Seat, Seat], unpaced: bool = False) -> Setup:
@@ -45,11 +50,18 @@ class Scheduler:
         self._stopping = stopping
         self._store, self._warn, self.gateway = store, warn, Gateway(host, Guard(warn=warn))
         self.going = False  # whether games start by themselves
+        self.real_time = False  # also for the games that could run at full speed
         self.running: dict[int, Running] = {}  # by table
+        self._ended: dict[int, tuple[float, Running]] = {}  # by table, and until when it is shown
         self.missing: dict[GameKey, list[int]] = {}  # the games that wait, and for which teams
         self.traffic: dict[int, Traffic] = {}
         self._workers: dict[int, ParentEnd[m.Order, game_worker.Report]] = {}
         self._leaving: list[tuple[float, ParentEnd[m.Order, game_worker.Report]]] = []  # until when
+
+    @property
+    def shown(self) -> dict[int, Running]:
+        """For spectators: the running games, and those that have only just ended."""
+        return self.running | {table: running for table, (_, running) in self._ended.items()}
 
     def close(self) -> None:
         for table in list(self._workers):
@@ -71,6 +83,7 @@ class Scheduler:
         """Returns the games that have just ended."""
         while self._leaving and self._leaving[0][0] < time.monotonic():
             self._leaving.pop(0)[1].close(grace=0.0)
+        self._ended = {table: last for table, last in self._ended.items() if last[0] > time.monotonic()}
         ended = [game for table in list(self.running) if (game := self._hear(table))]
         competition, self.traffic = self._store.read(), self.gateway.traffic()
         wanted = {game.key: game for game in competition.qualification if game.state in (State.PENDING, State.FORCED)}
@@ -86,6 +99,8 @@ class Scheduler:
         for report in worker.receive():
             if isinstance(report, m.Snapshot):
                 running.snapshot = report
+            elif isinstance(report, m.Called):
+                running.calls = (*running.calls, report.event)[-m.LATEST_CALLS :]
             elif isinstance(report, Ended):
                 end = report
             elif report.fatal:
@@ -97,7 +112,7 @@ class Scheduler:
         if end.reason and self._stopping():  # the signal that stops us may have reached the table or an agent too
             return None
         organiser.enter_result(self._store, running.game, end)
-        del self.running[table]
+        self._ended[table] = time.monotonic() + (_BREAK if self.real_time else _LAST_LOOK), self.running.pop(table)
         if end.reason or not worker.alive:
             self._clear(table)
         return running.game
@@ -113,7 +128,8 @@ class Scheduler:
             t.id for t in competition.teams.values() if t.port and not self.traffic.get(t.id, Traffic("")).connected
         }
         busy = {team for running in self.running.values() for team in (running.game.red, running.game.blue)}
-        free = [table for table in range(competition.format.tables) if table not in self.running]
+        taken = self.shown if self.real_time else self.running
+        free = [table for table in range(competition.format.tables) if table not in taken]
         self.missing = {}
         for game in games:
             teams, forced = {game.red, game.blue}, game.state is State.FORCED
@@ -133,12 +149,11 @@ class Scheduler:
             if entrant.port:
                 ours, pipes[team] = SPAWN.Pipe()
                 self.gateway.route(entrant.id, ours)
-        setup = game_setup(
-            self._store, game, (Seat(red.agent, red.name), Seat(blue.agent, blue.name)), unpaced=not pipes
-        )
+        seats = Seat(red.agent, red.name), Seat(blue.agent, blue.name)
+        setup = game_setup(self._store, game, seats, unpaced=not (pipes or self.real_time))
         if table not in self._workers:
             self._workers[table] = ParentEnd(game_worker.run_games, "The table's process stopped unexpectedly.")
         self._workers[table].send(m.NewGame(0, setup, start=True, relays=pipes))
         for pipe in pipes.values():
             pipe.close()  # the table has its own copy, and its closing must be the last
-        self.running[table] = Running(game)
+        self.running[table] = Running(game, unpaced=setup.unpaced)

@@ -2,7 +2,7 @@
 
 import time
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,13 @@ class Hold:
 
 
 @dataclass(frozen=True)
+class RealTime:
+    """For the games that begin from now on."""
+
+    wanted: bool
+
+
+@dataclass(frozen=True)
 class Route:
     """Gives a remote team a seat at a table that isn't the scheduler's."""
 
@@ -50,9 +57,10 @@ class SchedulerStatus:
     running: dict[int, Running]
     missing: dict[GameKey, list[int]]
     traffic: dict[int, Traffic]
+    shown: dict[int, Running] = field(default_factory=dict)  # to spectators
 
 
-Order = Open | Allow | Hold | Route
+Order = Open | Allow | Hold | RealTime | Route
 Report = SchedulerStatus | Problem
 
 
@@ -87,7 +95,9 @@ def _serve(parent: ChildEnd[Order, Report], store: Store, scheduler: Scheduler) 
     for _ in Pacer(UPDATE_EVERY).ticks_obeying(parent, partial(_obey, scheduler)):
         open_ports()
         scheduler.update()
-        status = SchedulerStatus(scheduler.going, dict(scheduler.running), scheduler.missing, scheduler.traffic)
+        status = SchedulerStatus(
+            scheduler.going, dict(scheduler.running), scheduler.missing, scheduler.traffic, scheduler.shown
+        )
         parent.send(status, droppable=True)
 
 
@@ -97,5 +107,7 @@ def _obey(scheduler: Scheduler, order: Order) -> None:
             scheduler.pause(paused, game)
         case Allow(host_names):
             scheduler.gateway.guard.allowed = host_names
+        case RealTime(wanted):
+            scheduler.real_time = wanted
         case Route(team, pipe):
             scheduler.gateway.route(team, pipe)

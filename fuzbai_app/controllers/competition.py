@@ -5,7 +5,7 @@ from typing import Any
 
 from fuzbai_app.competition import scheduler_process as m
 from fuzbai_app.competition.listings import state_text
-from fuzbai_app.competition.model import Game
+from fuzbai_app.competition.model import Competition, Game
 from fuzbai_app.competition.scheduler import Running
 from fuzbai_app.competition.store import Store
 from fuzbai_app.referee.rules import PlayMode
@@ -20,11 +20,14 @@ _DIED = "The competition's process stopped unexpectedly. Finished games are kept
 class CompetitionSession:
     def __init__(self, folder: Path, host: str, allowed_hosts: tuple[str, ...] = ()) -> None:
         self.store, self.host, self._allowed = Store(folder), host, allowed_hosts
+        self.competition = self.store.read()  # as of the last `read`
+        self._real_time = False
         self.status, self.process = _IDLE, self._open()
 
     def _open(self) -> ParentEnd[m.Order, m.Report]:
         process: ParentEnd[m.Order, m.Report] = ParentEnd(m.run_scheduler, _DIED)
         process.send(m.Open(self.store.folder, self.host, self._allowed))
+        process.send(m.RealTime(self._real_time))
         return process
 
     def close(self) -> None:
@@ -35,6 +38,14 @@ class CompetitionSession:
         self.process.close()
         self.host, self.status = host, _IDLE
         self.process = self._open()
+
+    def read(self) -> Competition:
+        self.competition = self.store.read()
+        return self.competition
+
+    def set_real_time(self, wanted: bool) -> None:
+        self._real_time = wanted
+        self.process.send(m.RealTime(wanted))
 
     def allow(self, host_names: tuple[str, ...]) -> None:
         self._allowed = host_names

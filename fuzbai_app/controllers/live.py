@@ -14,13 +14,15 @@ from fuzbai_app.agents.steps import STEPS
 from fuzbai_app.controllers.calls import is_news
 from fuzbai_app.controllers.play.fixture import Fixture
 from fuzbai_app.controllers.scene import Scene, camera_ghosts, trail
-from fuzbai_app.hosting.messages import Called
+from fuzbai_app.hosting.messages import LATEST_CALLS, Called
 from fuzbai_app.live import messages as m
 from fuzbai_app.live.process import run_live
 from fuzbai_app.match.setup import Seat
+from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.rest.address import table_url
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.pipes import ParentEnd
+from fuzbai_app.table.events import Event
 from fuzbai_app.table.frames import Floats
 
 _WELCOME = "Enter the address of a table's team port, or of fuzbai serve.\nThe connection only reads until you arm it."
@@ -64,8 +66,10 @@ class FollowedFixture:
         if status is None:
             self.under_way = False
         else:
-            score = status.goals if self.under_way else (0, 0)
-            self._fixture.show(status.frame, replace(status.board, score=score))
+            self._fixture.show(status.frame, self.board(status))
+
+    def board(self, status: m.LiveStatus) -> Scoreboard:
+        return replace(status.board, score=status.goals if self.under_way else (0, 0))
 
     def begin(self) -> None:
         self._send(m.SetRecording(self._fixture.setup.record, self.names))
@@ -90,6 +94,7 @@ class LiveSession:
         self.fixture: FollowedFixture | None = None
         self.log: Path | None = None  # the latest, which outlasts the connection
         self._status: m.LiveStatus | None = None
+        self.calls: deque[Event] = deque(maxlen=LATEST_CALLS)
         self._path: deque[Floats] = deque(maxlen=_TRAIL_FRAMES)
 
     @property
@@ -130,6 +135,7 @@ class LiveSession:
             process.close(_LAST_WRITE)
             gc.unfreeze()
         self._path.clear()
+        self.calls.clear()
         if self.fixture:
             self.fixture.update(None)
 
@@ -169,6 +175,7 @@ class LiveSession:
                     self._path.append(report.frame.ball_position)
                 case Called() if is_news(report.event):
                     calls.append(report)
+                    self.calls.append(report.event)
                 case Problem(fatal=True):
                     self._say(f"{report.text} {_NO_HOLD}" if self.armed else report.text)
                     self.disconnect()

@@ -20,6 +20,7 @@ from fuzbai_app.table.params import Params
 from fuzbai_app.table.teams import Team
 
 SLOWEST = 0.25
+LATEST_CALLS = 20  # how many of a game's calls go with it to the spectators, serves included
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import gc
 import time
 from collections.abc import Callable
-from dataclasses import replace
 
 from fuzbai_app.agents.person import Input, Person
 from fuzbai_app.agents.roster import is_file
@@ -63,9 +62,7 @@ class LiveController:
     def tick(self) -> None:
         monitor = self.monitor
         self._take_frames()
-        health, board = monitor.health(), monitor.referee.scoreboard()
-        score = monitor.referee.table_score if monitor.referee.trusts_table else None
-        board = replace(board, left=None, score=score or board.score)
+        health, board = monitor.health(), monitor.scoreboard()
         # Only once the frames that have arrived are taken in, or a slow arming would pass for stale data.
         self._check_clocks()
         if self._driver and (reason := unfit(health, monitor.frame) or self._driver.reason_to_stop()):

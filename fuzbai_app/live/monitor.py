@@ -6,7 +6,7 @@ import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
@@ -17,6 +17,7 @@ from fuzbai_app.live.referee import LiveReferee
 from fuzbai_app.live.rolling_recorder import RollingRecorder
 from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.recorder import Recorder
+from fuzbai_app.referee.referee import Scoreboard
 from fuzbai_app.referee.rules import RuleSet
 from fuzbai_app.rest.address import table_url
 from fuzbai_app.table import rows as at
@@ -104,6 +105,12 @@ class TableMonitor:
         if self.recorder:
             self.recorder.write(Recorder.keep_up)
         return events
+
+    def scoreboard(self) -> Scoreboard:
+        """With no time left, since the table keeps its own clock, and with its own score once that is trusted."""
+        board = self.referee.scoreboard()
+        score = self.referee.table_score if self.referee.trusts_table else None
+        return replace(board, left=None, score=score or board.score)
 
     def health(self) -> Health:
         now = time.perf_counter()

@@ -26,6 +26,13 @@ def test_elsewhere_what_is_missing_is_named(bootstrap, monkeypatch, capsys):
     assert "libc.so.6" not in said
 
 
+def test_only_the_tests_need_a_browser(bootstrap, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    bootstrap.is_debian = lambda: True
+    assert {"chromium", "chromium-driver"} <= set(bootstrap.missing_packages(testing=True).values())
+    assert "chromium" not in bootstrap.missing_packages(testing=False)
+
+
 @pytest.mark.parametrize(("user", "answer", "installs"), [(0, "", True), (1000, "y\n", True), (1000, "n\n", False)])
 def test_debian_installs_as_root_and_otherwise_asks(bootstrap, monkeypatch, tmp_path, user, answer, installs):
     for name, body in (("apt-get", f'echo "$@" >> {tmp_path}/calls'), ("sudo", '"$@"')):

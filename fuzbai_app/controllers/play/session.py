@@ -104,6 +104,11 @@ class Session:
     def frame(self) -> Frame:
         return self._recent[-1].frame if self._recent else Frame.empty()
 
+    @property
+    def stamp(self) -> float:
+        """When the table sent `frame`, or 0 before the first."""
+        return self._recent[-1].stamp if self._recent else 0.0
+
     def poll(self) -> list[Report]:
         """Take in, and return, what the table has said about this game."""
         reports = [r for r in self.process.receive() if getattr(r, "number", self._number) == self._number]

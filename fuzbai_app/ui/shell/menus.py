@@ -81,6 +81,7 @@ class Menus:
         for key, (view, text) in enumerate(VIEWS.items(), 2):
             menu.addAction(action(w, f"&{text} view", partial(w.set_view, view), f"F{key}"))
         menu.addSeparator()
+        menu.addAction(action(w, "&Spectators…", w.show_spectators, "Ctrl+Shift+S"))
         menu.addAction(action(w, "&Full screen", w.toggle_full_screen, "F11"))
 
     def _help(self, menu: QMenu) -> None:

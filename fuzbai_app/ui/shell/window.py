@@ -31,6 +31,7 @@ from fuzbai_app.ui.devices.sound import Speaker
 from fuzbai_app.ui.screens.play.screen import PlayScreen
 from fuzbai_app.ui.shell.menus import Menus
 from fuzbai_app.ui.shell.screen import AppContext, Screen
+from fuzbai_app.ui.widgets.basic import button, framed, row
 from fuzbai_app.ui.widgets.file_dialogs import files_to_open
 
 if TYPE_CHECKING:
@@ -38,6 +39,8 @@ if TYPE_CHECKING:
     from fuzbai_app.ui.screens.competition.screen import CompetitionScreen
     from fuzbai_app.ui.screens.live.screen import LiveScreen
     from fuzbai_app.ui.screens.review.screen import ReviewScreen
+    from fuzbai_app.ui.shell.spectators import Spectators
+    from fuzbai_app.watching.window_sources import WindowSources
 
 # Each screen's title, by the folder that holds it.
 _SCREENS = {
@@ -48,6 +51,7 @@ _SCREENS = {
     "competition": "Competition",
     "drills": "Drills",
 }
+_WATCHED = "play", "live", "competition"  # the screens that spectators can follow
 _TITLE_BAR = 40  # pixels, which a small screen must also have room for
 _MOST_RECENT = 8
 
@@ -55,6 +59,11 @@ _MOST_RECENT = 8
 class MainWindow(QMainWindow):
     def __init__(self, launch: Launch) -> None:
         super().__init__()
+        self._spectators: Spectators | None = None
+        self._watched = "play"
+        self.spectators_button = button("Spectators", self.show_spectators, "Let the room watch from a browser")
+        if launch.watch:  # first, so that a taken port leaves nothing to put away
+            self.spectators().start(*launch.watch)
         self.setWindowTitle("FuzbAI")
         self.setAcceptDrops(True)
         self.settings, damage = Settings.load()
@@ -76,7 +85,10 @@ class MainWindow(QMainWindow):
             self.tabs.addTab(title)
         self.tabs.currentChanged.connect(lambda index: self._go(list(_SCREENS)[index]))
         self.menus = Menus(self)
-        self.menuBar().setCornerWidget(self.tabs)
+        self.spectators_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Space is for kicking; the menu has it too
+        self.spectators_button.setStyleSheet("padding: 3px 6px; margin-right: 6px; min-width: 104px")
+        self._corner = framed(row(self.tabs, self.spectators_button))
+        self.menuBar().setCornerWidget(self._corner)
 
         self.resize(self.screen().availableSize().boundedTo(QSize(*self.settings.size)))
         if self.settings.maximised or self.height() + _TITLE_BAR > self.screen().availableSize().height():
@@ -95,6 +107,8 @@ class MainWindow(QMainWindow):
             self.unsetCursor()
             self._stack.addWidget(self._screens[name])
         self._stack.setCurrentWidget(self._screens[name])
+        if name in _WATCHED:
+            self._watched = name
         self.tabs.setCurrentIndex(list(_SCREENS).index(name))
         return self._screens[name]
 
@@ -155,6 +169,31 @@ class MainWindow(QMainWindow):
     def live(self) -> "LiveScreen":
         screen: LiveScreen = self._go("live")
         return screen
+
+    def spectators(self) -> "Spectators":
+        if self._spectators is None:
+            from fuzbai_app.ui.shell.spectators import Spectators
+
+            self._spectators = Spectators(self, self._sources)
+            self._spectators.changed.connect(self._count_spectators)
+            self._spectators.failed.connect(lambda text: self.play.notice.say(text))
+        return self._spectators
+
+    def show_spectators(self) -> None:
+        from fuzbai_app.ui.shell.spectators_dialog import SpectatorsDialog
+
+        SpectatorsDialog(self, self.spectators()).open()
+
+    def _count_spectators(self) -> None:
+        page = self.spectators().page
+        self.spectators_button.setText(f"● {page.viewers} watching" if page else "Spectators")
+
+    def _sources(self) -> "WindowSources":
+        from fuzbai_app.watching.window_sources import WindowSources
+
+        live, competition = (getattr(self._screens.get(name), "session", None) for name in ("live", "competition"))
+        plays_fixture = isinstance(self.play.activity, FixtureGame)
+        return WindowSources(self._watched, self.play.session, plays_fixture, live, competition)
 
     def open_logs(self, paths: Sequence[Path]) -> None:
         self.review().open(paths)
@@ -242,6 +281,8 @@ class MainWindow(QMainWindow):
         if self.windowState() == Qt.WindowState.WindowNoState:
             self.settings.size = self.width(), self.height()
         self.hide()  # a screen may take seconds to finish a file
+        if self._spectators:
+            self._spectators.stop()
         for screen in reversed(self._screens.values()):
             screen.shut_down()
         if self.context.tuning.unsaved:

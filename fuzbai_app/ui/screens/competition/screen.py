@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget
 
 from fuzbai_app.agents.roster import HUMAN
 from fuzbai_app.competition import listings, organiser, store
@@ -62,7 +62,11 @@ class CompetitionScreen(Screen):
         for page, title in zip(self._pages, ("Teams", "Qualification", "Standings", "Knock-out"), strict=True):
             self.tabs.addTab(page, title)
         self.start = button("Start", self.toggle, "Play the qualification, or pause all of it", primary=True)
+        self.real_time = QCheckBox("Real time")
+        self.real_time.setToolTip("Play the next games at a pace that a room can follow, and not at full speed")
+        self.real_time.toggled.connect(self._set_pace)
         self._open_only = [
+            self.real_time,
             self.start,
             button("Audience", self.show_audience, "Full screen; Esc closes it"),
             button("Save report…", self.save_report),
@@ -102,8 +106,13 @@ class CompetitionScreen(Screen):
         if session:
             for page in self._pages:
                 page.session = session
+            self._set_pace()
             self._timer.start()
             self.refresh()
+
+    def _set_pace(self) -> None:
+        if self.session:
+            self.session.set_real_time(self.real_time.isChecked())
 
     def open(self, folder: Path) -> None:
         if (
@@ -159,7 +168,7 @@ class CompetitionScreen(Screen):
         if (session := self.session) is None:
             return
         try:
-            competition = session.store.read()
+            competition = session.read()
         except FuzbaiError as error:
             self._set_session(None)
             self.notice.say(str(error))

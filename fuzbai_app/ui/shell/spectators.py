@@ -1,0 +1,48 @@
+"""The spectators' page of the window: it is switched on and off here, and fed from the screens."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from fuzbai_app.rest.ports import LOOPBACK
+from fuzbai_app.watching.broadcast import Broadcast
+from fuzbai_app.watching.window_sources import WindowSources
+
+DEFAULT_PORT = 23300
+
+
+class Spectators(QObject):
+    changed = Signal()  # it was switched, or a viewer came or went
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject, sources: Callable[[], WindowSources]) -> None:
+        super().__init__(parent)
+        self._sources = sources
+        self.page: Broadcast | None = None
+        self.host, self.port = LOOPBACK, DEFAULT_PORT  # as last asked for
+        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=18)
+        self._timer.timeout.connect(self._feed)
+
+    def start(self, host: str, port: int) -> None:
+        self.host, self.port = host, port
+        self.stop()
+        self.page = Broadcast(host, port, self.failed.emit)
+        self.port = self.page.port
+        self._timer.start()
+        self.changed.emit()
+
+    def stop(self) -> None:
+        self._timer.stop()
+        page, self.page = self.page, None
+        if page:
+            page.close()
+            self.changed.emit()
+
+    def _feed(self) -> None:
+        assert self.page is not None
+        sources, viewers = self._sources(), self.page.viewers
+        self.page.show(sources.tables(), sources.competition_view())
+        if not self.page.process.alive:
+            self.stop()
+        elif self.page.viewers != viewers:
+            self.changed.emit()

@@ -1,0 +1,136 @@
+"""The switch of the spectators' page, with its address and QR code."""
+
+import segno
+from PySide6.QtCore import QRect, Qt, QUrl
+from PySide6.QtGui import QColor, QDesktopServices, QGuiApplication, QPainter, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QDialog, QSpinBox, QWidget
+
+from fuzbai_app.drawing import colours
+from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.ui.shell.spectators import Spectators
+from fuzbai_app.ui.widgets.basic import button, chooser, column, label, row
+from fuzbai_app.watching.messages import MAX_VIEWERS
+
+_ABOUT = "A page for a projector, a stream or a phone. It shows what is being played, and can only watch."
+_LOCAL = "Only this computer can open the page. For phones, tick the box above."
+_OPEN = (
+    "Anyone on this network can watch. Phones must be on the same Wi-Fi, and the firewall must let the port through."
+)
+_NO_NETWORK = "This computer is on no network, so no phone can reach it."
+
+
+class QrCode(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedSize(264, 264)
+        self.setAccessibleName("QR code of the address")
+        self._rows: list[list[int]] = []
+
+    def show_text(self, text: str) -> None:
+        self._rows = [list(line) for line in segno.make_qr(text).matrix_iter()] if text else []
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if not self._rows:
+                painter.fillRect(self.rect(), QColor(colours.BACKGROUND))
+                painter.setPen(QColor(colours.MUTED))
+                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "The page is off")
+                return
+            painter.fillRect(self.rect(), Qt.GlobalColor.white)
+            size, spare = divmod(self.width(), len(self._rows))  # whole pixels keep it sharp
+            painter.translate(spare // 2, spare // 2)
+            for y, line in enumerate(self._rows):
+                for x, dark in enumerate(line):
+                    if dark:
+                        painter.fillRect(QRect(x * size, y * size, size, size), Qt.GlobalColor.black)
+
+
+class SpectatorsDialog(QDialog):
+    """Closing it leaves the page as it is."""
+
+    def __init__(self, parent: QWidget, spectators: Spectators) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Spectators")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._spectators = spectators
+        self.switch = QCheckBox("Serve the spectators' page")
+        self.network = QCheckBox("Let phones and other computers in")
+        self.network.setChecked(spectators.host != LOOPBACK)
+        self.port = QSpinBox(minimum=1, maximum=65535, value=spectators.port, keyboardTracking=False)
+        self.port.setAccessibleName("Port")
+        self.addresses = chooser([], self._show_address)
+        self.addresses.setAccessibleName("This computer's addresses")
+        self.code, self.address, self.viewers = QrCode(), label(style="title"), label(style="muted")
+        self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.reach, self.fault = label(style="muted", wrap=True), label(style="warning", wrap=True)
+        self._links = [
+            button("Open in browser", lambda: QDesktopServices.openUrl(QUrl(self.address.text()))),
+            button("Copy", lambda: self._copy(""), "Copy the address"),
+            button("Copy for a stream", lambda: self._copy("scoreboard"), "The scoreboard alone, on a clear ground"),
+        ]
+        controls = column(
+            label(_ABOUT, wrap=True),
+            row(self.switch, None, label("Port"), self.port),
+            self.network,
+            self.reach,
+            self.fault,
+            None,
+            self.addresses,
+            self.address,
+            row(*self._links, None),
+            spacing=8,
+        )
+        foot = row(self.viewers, None, button("Close", self.accept))
+        self.setLayout(column(row(self.code, controls, spacing=18), foot, margin=16, spacing=12))
+        self.setMinimumWidth(740)
+        self.switch.clicked.connect(self._apply)
+        self.network.clicked.connect(self._apply_if_on)
+        self.port.valueChanged.connect(self._apply_if_on)
+        spectators.changed.connect(self._show)
+        spectators.failed.connect(self.fault.setText)
+        self._show()
+
+    def _apply_if_on(self) -> None:
+        if self.switch.isChecked():
+            self._apply()
+        self._show()
+
+    def _apply(self) -> None:
+        self.fault.clear()
+        host = self._spectators.host
+        if self.network.isChecked() != (host != LOOPBACK):
+            host = EVERYWHERE if self.network.isChecked() else LOOPBACK
+        try:
+            if self.switch.isChecked():
+                self._spectators.start(host, self.port.value())
+            else:
+                self._spectators.stop()
+        except FuzbaiError as error:
+            self.fault.setText(str(error))
+        self._show()
+
+    def _show(self) -> None:
+        page = self._spectators.page
+        addresses = page.addresses if page else []
+        self.switch.setChecked(page is not None)
+        if addresses != [self.addresses.itemText(n) for n in range(self.addresses.count())]:
+            self.addresses.clear()
+            self.addresses.addItems(addresses)
+        self.addresses.setVisible(len(addresses) > 1)
+        self.viewers.setText(f"{page.viewers} watching, of at most {MAX_VIEWERS}" if page else "")
+        for link in self._links:
+            link.setEnabled(page is not None)
+        if not self.network.isChecked():
+            self.reach.setText(_LOCAL)
+        else:
+            self.reach.setText(_NO_NETWORK if addresses and f"//{LOOPBACK}:" in addresses[0] else _OPEN)
+        self._show_address()
+
+    def _show_address(self) -> None:
+        self.address.setText(self.addresses.currentText())
+        self.code.show_text(self.addresses.currentText())
+
+    def _copy(self, route: str) -> None:
+        QGuiApplication.clipboard().setText(self.address.text() + route)
