@@ -31,4 +31,4 @@ def spectators_page(host: str, port: int | None) -> Iterator["Broadcast | None"]
 
 def print_address(page: "Broadcast | None") -> None:
     if page:
-        print("Spectators:", " or ".join(page.addresses), flush=True)
+        print(page.address_line, flush=True)

@@ -10,7 +10,7 @@ from fuzbai_app.competition.standings import standings
 from fuzbai_app.watching.encoding import Json
 from fuzbai_app.watching.messages import ShownCompetition
 
-_NEXT_GAMES = 4
+_NEXT_GAMES = 4  # as many as can begin at once
 
 
 class Boards:

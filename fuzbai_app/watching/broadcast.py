@@ -39,9 +39,13 @@ class Broadcast:
         self._competition: m.ShownCompetition | None = None
         self._sent = self._heard = 0.0
 
-    def close(self) -> None:
+    @property
+    def address_line(self) -> str:
+        return f"Spectators: {' or '.join(self.addresses)}"
+
+    def close(self, grace: float = _GRACE) -> None:
         self._feed.close()
-        self.process.close(_GRACE)
+        self.process.close(grace)
 
     def show(self, tables: Sequence[m.ShownTable], competition: m.ShownCompetition | None = None) -> None:
         """Call it often, also when nothing moves, or the page says that it is stale."""

@@ -31,6 +31,9 @@ function takeFacts(facts) {
 
 function takeMotion(motion) {
   motion.tables.forEach((table, index) => games.get(titles[index])?.setMotion(table));
+}
+
+function clearEndedTables() {
   for (const [title, game] of games) {
     if (titles.includes(title)) game.listedAt = performance.now();
     else if (!game.replay && performance.now() - (game.listedAt ?? 0) > LINGER) {
@@ -38,8 +41,9 @@ function takeMotion(motion) {
       games.delete(title);
     }
   }
-  document.body.dataset.tables = games.size > 4 ? "many" : games.size;
-  idle.hidden = games.size > 0;
+  const count = games.size > 4 ? "many" : String(games.size);
+  if (document.body.dataset.tables !== count) document.body.dataset.tables = count;
+  idle.hidden = games.size > 0 || stream.newsTime === null;
   makeRoomForTables(games.size > 0);
 }
 
@@ -47,6 +51,7 @@ const stream = new Stream(takeFacts, takeMotion, () => games.forEach((game) => g
 
 function draw() {
   requestAnimationFrame(draw);
+  clearEndedTables();
   const trouble = stream.trouble;
   status.hidden = !trouble;
   setText(status, trouble);

@@ -11,6 +11,7 @@ export class Stream {
     Object.assign(this, { onFacts, onMotion, onFresh });
     this.source = null;
     this.newsTime = null; // when the table was last heard, by this browser's clock
+    this.offset = Infinity; // from the server's clock to this browser's
     this.full = false;
     this.retryAt = 0;
     setInterval(() => this.keepUp(), 250);
@@ -49,8 +50,8 @@ export class Stream {
   connect() {
     this.source = new EventSource("events");
     this.messageTime = performance.now();
-    this.offset = Infinity;
     this.source.onopen = () => {
+      this.offset = Infinity;
       this.full = false;
       this.onFresh();
     };

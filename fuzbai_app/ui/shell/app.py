@@ -42,6 +42,8 @@ def open_window(launch: Launch) -> None:
     from fuzbai_app.ui.shell.window import MainWindow
 
     window = MainWindow(launch)
+    if launch.watch and (page := window.spectators().page):
+        print(page.address_line, flush=True)
     sys.excepthook = CrashReporter(window).report
     threading.excepthook = lambda caught: sys.excepthook(
         caught.exc_type, caught.exc_value or Exception(), caught.exc_traceback

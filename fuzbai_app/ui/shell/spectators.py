@@ -35,7 +35,7 @@ class Spectators(QObject):
         self._timer.stop()
         page, self.page = self.page, None
         if page:
-            page.close()
+            page.close(grace=0.0)  # a window that waits would disarm a live table
             self.changed.emit()
 
     def _feed(self) -> None:

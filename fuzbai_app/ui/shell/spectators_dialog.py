@@ -13,7 +13,7 @@ from fuzbai_app.ui.widgets.basic import button, chooser, column, label, row
 from fuzbai_app.watching.messages import MAX_VIEWERS
 
 _ABOUT = "A page for a projector, a stream or a phone. It shows what is being played, and can only watch."
-_LOCAL = "Only this computer can open the page. For phones, tick the box above."
+_LOCAL = "Only this computer can open the page. Tick this for phones."
 _OPEN = (
     "Anyone on this network can watch. Phones must be on the same Wi-Fi, and the firewall must let the port through."
 )
@@ -53,12 +53,12 @@ class SpectatorsDialog(QDialog):
     def __init__(self, parent: QWidget, spectators: Spectators) -> None:
         super().__init__(parent)
         self.setWindowTitle("Spectators")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._spectators = spectators
         self.switch = QCheckBox("Serve the spectators' page")
         self.network = QCheckBox("Let phones and other computers in")
         self.network.setChecked(spectators.host != LOOPBACK)
-        self.port = QSpinBox(minimum=1, maximum=65535, value=spectators.port, keyboardTracking=False)
+        self.port = QSpinBox(minimum=1, maximum=65535, value=spectators.port)
+        self.port.setKeyboardTracking(False)  # or each digit typed would open a port
         self.port.setAccessibleName("Port")
         self.addresses = chooser([], self._show_address)
         self.addresses.setAccessibleName("This computer's addresses")

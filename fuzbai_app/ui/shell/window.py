@@ -182,7 +182,9 @@ class MainWindow(QMainWindow):
     def show_spectators(self) -> None:
         from fuzbai_app.ui.shell.spectators_dialog import SpectatorsDialog
 
-        SpectatorsDialog(self, self.spectators()).open()
+        dialog = self.findChild(SpectatorsDialog) or SpectatorsDialog(self, self.spectators())
+        dialog.show()  # not modal, or it would block a live table's Stop button
+        dialog.activateWindow()
 
     def _count_spectators(self) -> None:
         page = self.spectators().page
