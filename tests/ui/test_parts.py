@@ -9,12 +9,20 @@ from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.table.table import FUZBAI
 from fuzbai_app.ui.devices.keys import physical_key
 from fuzbai_app.ui.devices.sound import Speaker, impact
+from fuzbai_app.ui.widgets.player_chooser import PlayerChooser
 from tests.support import FIXTURES, frame
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="X11's key codes")
 def test_azertys_z_is_the_key_above_s():
     assert physical_key(QKeyEvent(QEvent.Type.KeyPress, Qt.Key.Key_Z, Qt.KeyboardModifier.NoModifier, 25, 0, 0)) == "W"
+
+
+def test_the_champion_is_listed_once_and_still_chosen_by_name(qtbot):
+    chooser = PlayerChooser(lambda: None, ("Person", "human"))
+    chooser.select("champion")
+    assert chooser.currentData() == "level10"
+    assert sum("Champion" in chooser.itemText(row) for row in range(chooser.count())) == 1
 
 
 def test_the_first_settings_format_still_opens(home):

@@ -7,8 +7,8 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from fuzbai_app.agents.ladder import RUNGS
-from fuzbai_app.agents.roster import BUILT_IN, is_path
+from fuzbai_app.agents.ladder import LADDER, RUNGS
+from fuzbai_app.agents.roster import BUILT_IN, CHAMPION, is_path
 from fuzbai_app.controllers.play.opponents import level_name
 from fuzbai_app.drawing import colours
 from fuzbai_app.drawing.text import LEFT, RIGHT, write
@@ -47,7 +47,7 @@ class PlayerChooser(QComboBox):
         for text, value in (
             *others[:1],
             *((level_name(key), key) for key in RUNGS),
-            *((name.title(), name) for name in BUILT_IN if name not in RUNGS),
+            *((name.title(), name) for name in BUILT_IN if name not in (*RUNGS, CHAMPION)),
             *others[1:],
             ("Agent file…", ""),
         ):
@@ -64,6 +64,8 @@ class PlayerChooser(QComboBox):
             self.setItemData(index, notes.get(self.itemData(index)), _NOTE)
 
     def select(self, player: str) -> None:
+        if player == CHAMPION:  # another name for the top level
+            player = LADDER[-1].key
         if is_path(player) and self.findData(player) < 0:
             self.insertItem(self.count() - 1, Path(player).name, player)
         self.setCurrentIndex(max(0, self.findData(player or None)))
