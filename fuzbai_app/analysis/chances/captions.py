@@ -14,7 +14,7 @@ def assumptions(log: MatchLog) -> str:
     if not log.frames.has_slides:
         return (
             "The log has no rods, so expected goals assume upright defenders, "
-            "scattered about the line from the ball to the middle of the goal."
+            "with a near rod roughly facing the ball, and the others about its line to the middle of the goal."
         )
     if not log.frames.has_rods:
         return "The log has no rod angles, so expected goals assume upright defenders, and the shooter's rods lifted."

@@ -56,6 +56,7 @@ class _Draws:
     going_on: Floats  # 0 to 1, for each rod
     misjudged: Floats
     unseen: Floats
+    gaps: NDArray[np.bool_]
 
 
 @cache
@@ -65,7 +66,8 @@ def _draws(count: int) -> _Draws:
     normal = np.array([NormalDist().inv_cdf(share) for share in shares])
     columns = random.permuted(np.tile(normal[:, None], 9), axis=0)
     even = random.permuted(np.tile(shares[:, None], 1 + ROD_COUNT), axis=0)
-    return _Draws(normal, columns[:, 0], even[:, 0], even[:, 1:], columns[:, 1:5], columns[:, 5:])
+    gaps = random.permutation(shares) < rods.GAPS
+    return _Draws(normal, columns[:, 0], even[:, 0], even[:, 1:], columns[:, 1:5], columns[:, 5:], gaps)
 
 
 def chances(table: Table, kicks: Sequence[Kick]) -> list[float]:
@@ -132,7 +134,8 @@ def _place_rods(sim: "Tables", kicks: Sequence[Kick], draws: _Draws) -> rods.Ans
             *((k.frame.rod_position, k.frame.rod_angle, k.slide_speeds, k.turn_speeds) for k in kicks), strict=True
         )
     )
-    rods.fill_unseen(sim.table, sim.state().ball_position, positions, angles, np.tile(draws.unseen, (len(kicks), 1)))
+    guesses = np.tile(draws.unseen, (len(kicks), 1)), np.tile(draws.gaps, len(kicks))
+    rods.fill_unseen(sim.table, sim.state(), positions, angles, *guesses)
     positions, angles = positions.clip(0, 1), wrap_angle(angles)
     for index in range(len(sim.table.rods)):
         sim.place_rod(index, positions[:, index], angles[:, index])
