@@ -1,7 +1,7 @@
 """Whether the advice names a planted weakness, and how quickly a player's page opens.
 
-python benchmarks/advice.py [TRIALS]        planted faults and sound agents in the batch engine, ten games a trial
-python benchmarks/advice.py bullet [TRIALS] the same in Bullet, for one pair of agents
+python benchmarks/advice.py                 planted faults and sound agents in the batch engine, ten games a trial
+python benchmarks/advice.py bullet [FOLDER] the same in Bullet; the games are kept in FOLDER, and reused from there
 python benchmarks/advice.py page            a page over 1,000 logs, the second time
 python benchmarks/advice.py baselines       measures what is usual, and rewrites resources/advice/baselines.json
 """
@@ -14,20 +14,15 @@ from collections import Counter
 from pathlib import Path
 
 import numpy as np
-from advice_games import Fault, Faulty, batch_logs
+from advice_games import Fault, batch_logs, bullet_logs
 from measure import scratch_home, show, timed
 
 from fuzbai_app.agents.ladder import RATINGS
-from fuzbai_app.agents.roster import make_agent
 from fuzbai_app.analysis.advice import stored, usual
 from fuzbai_app.analysis.advice.games import advise, played
 from fuzbai_app.analysis.advice.measures import levelled
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.recording.library import log_paths, sample_log
-from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.recording.library import sample_log
 from fuzbai_app.table.teams import Role
 
 GAMES = 10
@@ -46,6 +41,27 @@ FAULTS = (
     Fault(Role.ATTACK, "never kicks"),
     Fault(Role.ATTACK, "late"),
 )
+# Only tilt and sliding without cause were chosen with these in view.
+OTHER_FAULTS = (
+    Fault(Role.GOALKEEPER, "mirrored"),
+    Fault(Role.DEFENCE, "half its travel"),
+    Fault(Role.MIDFIELD, "tilted"),
+    Fault(Role.ATTACK, "dozing"),
+    Fault(Role.GOALKEEPER, "unsteady"),
+    Fault(Role.DEFENCE, "mirrored"),
+    Fault(Role.MIDFIELD, "half its travel"),
+    Fault(Role.ATTACK, "tilted"),
+    Fault(Role.GOALKEEPER, "dozing"),
+    Fault(Role.DEFENCE, "unsteady"),
+    Fault(Role.MIDFIELD, "mirrored"),
+    Fault(Role.ATTACK, "half its travel"),
+    Fault(Role.GOALKEEPER, "tilted"),
+    Fault(Role.DEFENCE, "dozing"),
+    Fault(Role.MIDFIELD, "dozing"),
+    Fault(Role.ATTACK, "unsteady"),
+)
+IN_BULLET = ("pro", "club", "level5")
+BULLET_SEED = 950_000
 TRIED = (("pro", "pro"), ("club", "club"), ("level3", "level3"), ("level6", "level5"))
 FIRST_SEED = 900_000  # neither the baselines nor the thresholds saw these
 LEAST_SPREAD = 0.04
@@ -94,36 +110,41 @@ def baselines():
     write_baselines(pairs)
 
 
-def bullet_logs(red, blue, faults, seed):
-    for number, fault in enumerate(faults):
-        with scratch_home() as folder:
-            rules = Rules(RuleSet.QUALIFICATION)
-            setup = Setup((Seat(red), Seat(blue)), rules, seed=seed + number, record=Path(folder), unpaced=True)
-            with Match(
-                setup, [Faulty(make_agent(red), fault) if fault else make_agent(red), make_agent(blue)]
-            ) as match:
-                match.play()
-            yield load_log(log_paths(Path(folder))[0])
+def batch_trials():
+    for number, (red, blue) in enumerate(TRIED):
+        planted = [*FAULTS, *OTHER_FAULTS, None, None]
+        logs = batch_logs(red, blue, [fault for fault in planted for _ in range(GAMES)], FIRST_SEED + 1000 * number)
+        for index, fault in enumerate(planted):
+            yield red, blue, fault, logs[index * GAMES : (index + 1) * GAMES]
 
 
-def trials(play, pairs, count, faults=FAULTS):
+def bullet_trials(folder):
+    """Each fault once, and each agent in turn. Every sixth trial has two sound sides."""
+    planted = [fault for three in zip(OTHER_FAULTS[::2], OTHER_FAULTS[1::2], FAULTS, strict=True) for fault in three]
+    for place in range(2, 30, 6):
+        planted.insert(place, None)
+    for number, fault in enumerate(planted):
+        name = IN_BULLET[(number + number // 6) % len(IN_BULLET)]
+        yield name, name, fault, bullet_logs(name, name, [fault] * GAMES, BULLET_SEED + GAMES * number, folder)
+
+
+def judge(trials):
     """Where neither side has a fault, each is a trial."""
-    counts = Counter()
-    for number, (red, blue) in enumerate(pairs * count):
-        planted = [*faults, None, None]
-        logs = iter(play(red, blue, [fault for fault in planted for _ in range(GAMES)], FIRST_SEED + 1000 * number))
-        for fault in planted:
-            reds, blues = zip(*(played(Analysis(next(logs))) for _ in range(GAMES)), strict=True)
-            found = advise(red, reds).findings
-            if fault:
-                counts.update(planted=1, right=bool(found) and found[0].role is fault.role)
-            elif red == blue:
-                counts.update(sound=2, claimed=bool(found) + bool(advise(blue, blues).findings))
-            print(f"{red} against {blue}, {fault or 'sound'}: {found[0].text if found else 'nothing'}", flush=True)
-    show(f"Right rod first, of {counts['planted']} trials", counts["right"] / counts["planted"], target="at least 0.9")
-    show(
-        f"Weakness claimed, of {counts['sound']} sound sides", counts["claimed"] / counts["sound"], target="at most 0.2"
-    )
+    planted, right, claimed = Counter(), Counter(), []
+    for red, blue, fault, logs in trials:
+        reds, blues = zip(*(played(Analysis(log)) for log in logs), strict=True)
+        found = advise(red, reds).findings
+        if fault:
+            kinds = "first" if fault in FAULTS else "other"
+            planted[kinds] += 1
+            right[kinds] += bool(found) and found[0].role is fault.role
+        elif red == blue:
+            claimed += [bool(found), bool(advise(blue, blues).findings)]
+        print(f"{red} against {blue}, {fault or 'sound'}: {found[0].text if found else 'nothing'}", flush=True)
+    for kinds in planted:
+        show(f"Right rod first, of {planted[kinds]} trials with the {kinds} faults", right[kinds] / planted[kinds])
+    show(f"Of all {planted.total()}", right.total() / planted.total(), target="at least 0.9")
+    show(f"Weakness claimed, of {len(claimed)} sound sides", np.mean(claimed), target="at most 0.2")
 
 
 def page(count=1000):
@@ -146,13 +167,15 @@ def page(count=1000):
 
 
 if __name__ == "__main__":
-    words = sys.argv[1:]
-    repeats = int(words.pop()) if words and words[-1].isdigit() else 1
-    if words == ["baselines"]:
-        baselines()
-    elif words == ["page"]:
-        page()
-    elif words == ["bullet"]:
-        trials(bullet_logs, TRIED[:1], repeats)
-    else:
-        trials(batch_logs, TRIED, repeats)
+    with scratch_home() as scratch:
+        match sys.argv[1:]:
+            case ["baselines"]:
+                baselines()
+            case ["page"]:
+                page()
+            case ["bullet", *kept]:
+                judge(bullet_trials(Path(kept[0] if kept else scratch)))
+            case []:
+                judge(batch_trials())
+            case _:
+                sys.exit(__doc__)

@@ -1,5 +1,6 @@
 """Games for the advice's baselines and trials, with faults planted between a player and its motors."""
 
+import itertools
 from collections import deque
 from typing import NamedTuple
 
@@ -7,7 +8,11 @@ import numpy as np
 
 from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.roster import make_agent
+from fuzbai_app.match.match import Match
+from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.recording.library import log_paths
 from fuzbai_app.recording.log import Frames, Header, MatchLog
+from fuzbai_app.recording.reader import load_log
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.table import rows as at
 from fuzbai_app.table.commands import Command
@@ -19,6 +24,9 @@ from fuzbai_app.table.teams import Role, Team
 
 POSITION, ANGLE, SLIDE, TURN = range(4)
 LATE = 20  # ticks
+DOZE = 300  # ticks awake, and then as many asleep
+WAVER = 50  # ticks for which an unsteady rod keeps each of its errors
+ERRORS = np.random.default_rng(0).normal(0, 0.025, 240)  # m
 
 
 class Fault(NamedTuple):
@@ -28,21 +36,31 @@ class Fault(NamedTuple):
     def __str__(self):
         return f"{self.role.label} {self.kind}"
 
-    def spoil(self, orders, old):
+    def spoil(self, orders, old, tick):
         """One rod's orders, given those of `LATE` ticks ago. The last axis is position, angle and the two speeds."""
-        spoilt = (old if self.kind == "late" else orders).copy()
+        spoilt, travel = (old if self.kind == "late" else orders).copy(), FUZBAI.own_rods[self.role - 1].travel
         if self.kind == "slow":
             spoilt[..., SLIDE] *= 0.15
         elif self.kind == "stuck":
             spoilt[..., POSITION] = 0.5
         elif self.kind == "beside":
-            spoilt[..., POSITION] = (orders[..., POSITION] + 0.03 / FUZBAI.own_rods[self.role - 1].travel).clip(0, 1)
+            spoilt[..., POSITION] = (orders[..., POSITION] + 0.03 / travel).clip(0, 1)
         elif self.kind == "lifted":
             spoilt[..., ANGLE] = 1.4
         elif self.kind == "soft":
             spoilt[..., TURN] *= 0.2
         elif self.kind == "never kicks":
             spoilt[..., ANGLE] = 0.0
+        elif self.kind == "half its travel":
+            spoilt[..., POSITION] = orders[..., POSITION].clip(0, 0.5)
+        elif self.kind == "mirrored":
+            spoilt[..., POSITION] = 1 - orders[..., POSITION]
+        elif self.kind == "tilted":
+            spoilt[..., ANGLE] += 0.7
+        elif self.kind == "dozing" and tick // DOZE % 2:
+            spoilt[..., SLIDE], spoilt[..., ANGLE] = 0.01, 0.0
+        elif self.kind == "unsteady":
+            spoilt[..., POSITION] = (orders[..., POSITION] + ERRORS[tick // WAVER % len(ERRORS)] / travel).clip(0, 1)
         return spoilt
 
 
@@ -54,13 +72,14 @@ class Faulty(Player):
 
     def begin(self, seed, table=FUZBAI):
         self.player.begin(seed, table)
-        self.past = deque([np.array([0.5, 0.0, 1.0, 1.0])], LATE)
+        self.past, self.ticks = deque([np.array([0.5, 0.0, 1.0, 1.0])], LATE), itertools.count()
 
     def act(self, seen):
         commands = {command.drive: command for command in self.player.act(seen)}
         ordered = commands.get(self.fault.role)
         self.past.append(np.array(ordered[1:]) if ordered else self.past[-1])
-        commands[self.fault.role] = Command(self.fault.role, *self.fault.spoil(self.past[-1], self.past[0]).tolist())
+        spoilt = self.fault.spoil(self.past[-1], self.past[0], next(self.ticks))
+        commands[self.fault.role] = Command(self.fault.role, *spoilt.tolist())
         return list(commands.values())
 
 
@@ -80,7 +99,7 @@ class _Spoiler:
         for index, column in enumerate(self.columns):
             column[:] = orders[..., index]
 
-    def around(self, *seats):
+    def around(self, tick, *seats):
         self._write(self.past[-1])
         for seated in seats:
             seated.act()
@@ -88,7 +107,7 @@ class _Spoiler:
         orders = self.past[-1].copy()
         for fault, tables in self.tables.items():
             rod = tables, OWN_INDICES[fault.role - 1]
-            orders[rod] = fault.spoil(orders[rod], self.past[0][rod])
+            orders[rod] = fault.spoil(orders[rod], self.past[0][rod], tick)
             for moving in self.moving:
                 moving[rod] = True
         self._write(orders)
@@ -114,7 +133,7 @@ def batch_logs(red, blue, faults, seed, seconds=120.0):
     calls, teams, times = games.referees["call"], games.referees["team"], np.arange(1, ticks + 1) * TICK
     for tick, time in enumerate(times.tolist()):
         if spoiler.tables:
-            spoiler.around(reds, blues)
+            spoiler.around(tick, reds, blues)
         else:
             reds.act()
             blues.act()
@@ -132,3 +151,15 @@ def batch_logs(red, blue, faults, seed, seconds=120.0):
         MatchLog(Header(red=red, blue=blue), Frames(times, *(game[:, part] for part in parts)), events=tuple(called))
         for game, called in zip(rows, events, strict=True)
     ]
+
+
+def bullet_logs(red, blue, faults, seed, folder):
+    """The same in Bullet, to five goals. A game that `folder` already holds is not played again."""
+    for number, fault in enumerate(faults, seed):
+        kept = folder / f"{red} {blue} {fault or 'sound'}" / str(number)
+        if not (kept.exists() and log_paths(kept)):
+            setup = Setup((Seat(red), Seat(blue)), Rules(RuleSet.QUALIFICATION), seed=number, record=kept, unpaced=True)
+            players = [Faulty(make_agent(red), fault) if fault else make_agent(red), make_agent(blue)]
+            with Match(setup, players) as match:
+                match.play()
+        yield load_log(log_paths(kept)[0])

@@ -11,6 +11,7 @@ import pytest
 from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.roster import make_agent
 from fuzbai_app.analysis.advice import stored
+from fuzbai_app.analysis.advice.following import stretches
 from fuzbai_app.analysis.advice.games import advice_for, advise, played
 from fuzbai_app.analysis.advice.progress import names_in, progress_of
 from fuzbai_app.analysis.advice.results import Practice
@@ -75,7 +76,20 @@ def test_a_stuck_rod_is_named_with_its_moments(analysis, path, opponent):
     assert {(moment.log, moment.team) for moment in first.moments} == {(path, Team.BLUE)}
     assert ("unknown" in ana.basis) == (opponent != "club")
     assert not other.findings
+    assert Role.MIDFIELD not in {strength.role for strength in other.strengths}
+    plotted = [
+        series.key for series in Trends([played(analysis)[1][0]]).rod_series([first]) if series.role is first.role
+    ]
+    assert plotted[0] == first.measure
     assert findings(analysis)[0].team is Team.BLUE
+
+
+def test_tilted_feet_are_measured_as_they_stood(analysis):
+    frames, rod = analysis.log.frames, analysis.log.table.rods[0]
+    angles = frames.rod_angle.copy()
+    angles[:, rod.index] = 2 * np.pi - 0.5
+    tilted = Analysis(replace(analysis.log, frames=replace(frames, rod_angle=angles)))
+    assert np.mean([stretch.tilt for stretch in stretches(tilted, rod)]) == pytest.approx(0.5, abs=1e-3)
 
 
 def test_what_both_sides_do_alike_is_nobodys_weakness(analysis):

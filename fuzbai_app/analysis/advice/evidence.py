@@ -11,9 +11,10 @@ from fuzbai_app.analysis.advice.usual import HIGHEST, LOWEST, usual
 from fuzbai_app.table.frames import Floats
 
 FEWEST = 10  # occasions, below which a figure says nothing
-ENOUGH = 3.0  # standard deviations, as some forty figures are tried at once
+ENOUGH = 3.0  # standard deviations, as some sixty figures are tried at once
 _UNFAMILIAR = 1.5  # by which the spread grows for a person, and for another table or a recorded game
 _OWN_SHARES = np.array([0.04, 0.08, 0.15, 0.25, 0.4, 0.6, 0.8, 1.0])
+_FAR = 2.0  # standard deviations
 _TAILS = 3.0  # degrees of freedom, so that a few odd figures sway no estimate
 
 
@@ -75,7 +76,11 @@ def weigh(sides: Sequence[Side]) -> Evidence:
     own_share = _OWN_SHARES[_misfit(odd - their_odd, variances).sum(axis=1).argmin()]
     own = own_share * spread
     shared = np.maximum((1 - own_share) * spread, (odd * their_odd).clip(0, np.minimum(odd**2, their_odd**2)))
-    trust = shared / (shared + own + their_error)
+    # What is far beyond that in the opponent alone is the opponent's own fault or gift.
+    theirs = own + their_error + (their_odd**2 - _FAR**2 * (shared + own + their_error)).clip(0)
+    trust = shared / (shared + theirs)
     expected = expected + trust * their_odd
     worse = WORSE * (level - expected) / np.sqrt(error + own + (1 - trust) * shared)
-    return Evidence(standing, np.where(pooled[0, :, COUNT] >= FEWEST, worse, 0.0), plain(expected))
+    # Merely to lack the opponent's fault is no strength.
+    telling = (worse > 0) | (-WORSE * odd > _FAR * np.sqrt(error + spread))
+    return Evidence(standing, np.where(telling & (pooled[0, :, COUNT] >= FEWEST), worse, 0.0), plain(expected))

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.recording.log import Column
+from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.rod import Rod
 from fuzbai_app.table.teams import Role
@@ -17,6 +19,8 @@ _EARLIEST, _LATEST = 3, 15  # steps by which a rod may be ahead of the ball, or 
 _FEWEST_STEPS = 75
 _FOLLOWS = 0.2  # correlation, below which a rod isn't following at all
 _FASTEST_FOLLOWED = 0.4  # m/s
+_CALM, _CALM_STEPS = 0.15, 8  # m/s, under which the ball gives no cause to move, and for how long
+_FEWEST_CALM = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,8 @@ class Stretch:
     lag: float  # s behind the ball's moves across the table; NaN if it doesn't follow them
     lean: float  # m by which its nearest figure keeps to one side of the ball
     pace: float  # m/s in its quickest slides
+    wander: float  # m/s at which it slides while the ball is all but still; NaN if it never was
+    tilt: float  # rad by which its feet are mostly off upright; NaN if unknown
 
 
 def _lag(ball: Floats, rod: Floats) -> float:
@@ -33,6 +39,11 @@ def _lag(ball: Floats, rod: Floats) -> float:
     if not agreement.max() > _FOLLOWS * np.sqrt((ball @ ball) * (rod @ rod)):
         return np.nan
     return max(0, int(agreement.argmax()) - _EARLIEST) * _STEP
+
+
+def _wander(ball: Floats, slide: Floats, facing: Column) -> float:
+    stirred = sliding_window_view(np.pad(~facing | (ball > _CALM), (_CALM_STEPS, 0)), _CALM_STEPS + 1).any(axis=1)
+    return float(np.abs(slide[~stirred]).mean()) if np.count_nonzero(~stirred) >= _FEWEST_CALM else np.nan
 
 
 def stretches(analysis: Analysis, rod: Rod) -> Iterator[Stretch]:
@@ -54,4 +65,8 @@ def stretches(analysis: Analysis, rod: Rod) -> Iterator[Stretch]:
         nearest = aside[np.arange(len(aside)), np.abs(aside).argmin(axis=1)]
         lag = _lag(*(speed.clip(-_FASTEST_FOLLOWED, _FASTEST_FOLLOWED) for speed in (ball, slide)))
         pace = np.sort(np.abs(slide[facing]))[-len(aside) // 20 :].mean()
-        yield Stretch(start, lag, abs(float(nearest.mean())), float(pace))
+        wander = _wander(np.hypot(np.diff(x) / _STEP, ball), slide, facing)
+        leaning = np.abs(wrap_angle(frames.rod_angle[rows, rod.index]))
+        tilts = np.interp(times, frames.time[rows], leaning)[1:][facing]
+        tilt = float(np.median(tilts[np.isfinite(tilts)])) if np.isfinite(tilts).any() else np.nan
+        yield Stretch(start, lag, abs(float(nearest.mean())), float(pace), wander, tilt)

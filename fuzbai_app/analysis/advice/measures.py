@@ -73,6 +73,17 @@ MEASURES = (
         "Keep it moving with the ball, in quick slides.", _CONCEDED, worse=-1, floor=0.05,
     ),
     Measure(
+        "wander", "Sliding without cause", "m/s",
+        "wandered at {value} while the ball lay still, over {out_of} stretches of play",
+        "moved at only {value} while the ball lay still, over {out_of} stretches of play",
+        "Take up a place behind the ball, and hold it.", _CONCEDED, floor=0.02,
+    ),
+    Measure(
+        "tilt", "Tilt of its feet", "°", "waited with its feet {value} off upright over {out_of} stretches of play",
+        "kept its feet within {value} of upright over {out_of} stretches of play",
+        "Keep its feet down while the ball is in front.", _CONCEDED, floor=0.15,
+    ),
+    Measure(
         "beside", "Distance from its own ball", "mm", "stood {value} to the side of the {out_of} balls that it had",
         "kept a figure within {value} of the {out_of} balls that it had",
         "Bring a figure behind the ball first.", _WASTED, floor=0.005,
@@ -135,6 +146,8 @@ def _occasions(analysis: Analysis, duels: Duels, rod: Rod) -> Iterator[tuple[str
         yield "lag", time, stretch.lag
         yield "lean", time, stretch.lean
         yield "pace", time, stretch.pace
+        yield "wander", time, stretch.wander
+        yield "tilt", time, stretch.tilt
     for arrival in arrivals:
         yield "through", arrival.time, arrival.through
         yield "line", arrival.time, arrival.gap

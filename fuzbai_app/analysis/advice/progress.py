@@ -118,7 +118,7 @@ def progress_of(name: str, paths: Sequence[Path], show: Callable[[float], None] 
         rating_series(sides),
         trends.expected_goals(expected[0], variances[0], against=False),
         trends.expected_goals(expected[1], variances[1], against=True),
-        tuple(trends.rod_series()),
+        tuple(trends.rod_series(advice.findings)),
         added(rods),
         advice,
         *trends.changes(),

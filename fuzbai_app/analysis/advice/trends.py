@@ -10,11 +10,12 @@ import numpy as np
 from fuzbai_app.analysis.advice.evidence import ENOUGH, FEWEST, standing_of
 from fuzbai_app.analysis.advice.games import RECENT, strongest
 from fuzbai_app.analysis.advice.measures import CELLS, COUNT, WORSE, levelled, plain
-from fuzbai_app.analysis.advice.results import Change, Point, Series
+from fuzbai_app.analysis.advice.results import Change, Finding, Point, Series
 from fuzbai_app.analysis.advice.sides import Side, name_key
 from fuzbai_app.analysis.advice.usual import GAME, MIDDLE, usual
 from fuzbai_app.analysis.advice.wording import shown
 from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.teams import Role
 
 _95 = 1.96
 _MOST_POINTS, _MOST_RATINGS = 12, 60
@@ -78,6 +79,7 @@ class Trends:
     def __init__(self, sides: Sequence[Side]) -> None:
         standing = standing_of(sides)
         self._sides, self._level, self._opponents = sides, standing.level, standing.opponents
+        self._stretches = _stretches(len(sides), min(_MOST_POINTS, max(2, len(sides) // 2)))
         self._average = float(standing.opponents.mean())
         self._tallies = np.array([side.tallies[0] for side in sides])
         self._usual = usual().levels(self._level, self._average)
@@ -91,7 +93,7 @@ class Trends:
         exposure = np.array([side.seconds for side in self._sides]) / GAME * rates[:-1] / rates[-1]
         exposure[np.isnan(goals)] = 0.0
         points = []
-        for stretch in _stretches(len(goals), _MOST_POINTS):
+        for stretch in self._stretches:
             if (games := float(exposure[stretch].sum())) > 0:
                 value = float(np.nansum(goals[stretch])) / games
                 # With no chance at all, one of a half may still have been near.
@@ -102,21 +104,25 @@ class Trends:
         title = f"Expected goals {side}, in 2 minutes"
         return Series(f"expected_{side}", title, "goals", tuple(points), more_is_better=not against)
 
-    def rod_series(self) -> Iterator[Series]:
-        stretches = _stretches(len(self._sides), min(_MOST_POINTS, max(2, len(self._sides) // 2)))
+    def rod_series(self, findings: Sequence[Finding]) -> Iterator[Series]:
+        """What was found weak comes first, so that the player sees whether practice helps."""
         usual_values, points = plain(self._usual).tolist(), []
-        for stretch in stretches:
+        for stretch in self._stretches:
             level, variance, counts = self._pooled(stretch)
             error = _95 * np.sqrt(variance)
             points.append((counts, np.array([plain(level), plain(level - error), plain(level + error)]).T.tolist()))
-        for cell, (role, measure) in enumerate(CELLS):
-            if measure.key in _PLOTTED:
+        cells = {(role, measure.key): cell for cell, (role, measure) in enumerate(CELLS)}
+        for role in Role:
+            weak = [finding.measure for finding in findings if finding.role is role]
+            for key in dict.fromkeys([*weak, *_PLOTTED]):
+                cell = cells[role, key]
                 known = tuple(
                     replace(Point(stretch.start + 1, stretch.stop, *values[cell]), usual=usual_values[cell])
-                    for stretch, (counts, values) in zip(stretches, points, strict=True)
+                    for stretch, (counts, values) in zip(self._stretches, points, strict=True)
                     if counts[cell] >= 3
                 )
-                yield Series(measure.key, measure.title, measure.unit, known, role, measure.worse < 0)
+                measure = CELLS[cell][1]
+                yield Series(key, measure.title, measure.unit, known, role, measure.worse < 0)
 
     def changes(self) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
         """What got better and what got worse, from the first games to as many of the last."""

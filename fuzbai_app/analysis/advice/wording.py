@@ -1,11 +1,12 @@
 """Rods' figures, advice and a player's page, laid out for people and for scripts."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from fuzbai_app.analysis.advice.results import Advice, Change, Finding, Progress, RodFigures, Series
+from fuzbai_app.analysis.advice.results import Advice, Change, Finding, Point, Progress, RodFigures, Series
 from fuzbai_app.runtime.wording import counted
 from fuzbai_app.table.teams import Role
 
@@ -32,6 +33,8 @@ def shown(value: float | None, unit: str) -> str:
     """The value is in SI, or a share from 0 to 1, whatever unit it is shown in."""
     if value is None:
         return "–"
+    if unit == "°":
+        return f"{math.degrees(value):.0f}°"
     if unit in _UNITS:
         factor, decimals = _UNITS[unit]
         return f"{value * factor:.{decimals}f} {unit}"
@@ -66,15 +69,20 @@ def headline(progress: Progress) -> str:
     return ". ".join(parts) + "."
 
 
+def _point_text(point: Point, unit: str) -> str:
+    low, high = (shown(value, unit).split()[0] for value in (point.low, point.high))
+    games = f"game {point.first}" if point.first == point.last else f"games {point.first}–{point.last}"
+    return f"{shown(point.value, unit)} ({low} to {high}), {games}"
+
+
 def series_rows(progress: Progress) -> list[list[str]]:
     """A header, and each figure in the first stretch of games and in the last, with its interval."""
     rows = [["Against the average opponent", "At first", "Lately", "Usual"]]
     for series in (progress.expected_for, progress.expected_against, *progress.rod_series):
         if series.points:
-            ends = series.points[0], series.points[-1]
-            cells = ("{} ({} to {})".format(*(shown(v, series.unit) for v in (p.value, p.low, p.high))) for p in ends)
+            *earlier, last = (_point_text(point, series.unit) for point in series.points)
             title = f"{series.role.label.title()}: {series.title.lower()}" if series.role else series.title
-            rows.append([title, *cells, shown(ends[1].usual, series.unit)])
+            rows.append([title, earlier[0] if earlier else "–", last, shown(series.points[-1].usual, series.unit)])
     return rows
 
 
