@@ -1,6 +1,7 @@
 """`fuzbai report`, `fuzbai export` and `fuzbai reel`."""
 
 import math
+import os
 import shutil
 import sys
 import tempfile
@@ -30,6 +31,7 @@ def report(
     """Statistics and pictures of games."""
     from fuzbai_app.export.logs import REPORT_SUFFIXES, report_logs
 
+    logs = _with_folders_listed(logs)
     if output:
         options.check_output(output, force, logs, REPORT_SUFFIXES)
         with progress("Reporting") as show:
@@ -41,6 +43,13 @@ def report(
     else:
         _print_text(logs)
     raise_if_stopped()
+
+
+def _with_folders_listed(given: list[Path]) -> list[Path]:
+    from fuzbai_app.recording.library import log_paths
+
+    # A folder without logs stays, to be refused by name.
+    return [log for path in given for log in (os.path.isdir(path) and sorted(log_paths(path))) or [path]]
 
 
 def _until_stopped(logs: list[Path], visible: bool = True) -> Iterator["Analysis"]:
@@ -134,6 +143,7 @@ def reel(
     """A video of the goals and turning points, with captions."""
     from fuzbai_app.export.logs import reel_of_logs
 
+    logs = _with_folders_listed(logs)
     options.check_output(output, force, logs, (".mp4",))
     with progress("Filming") as show:
         reel_of_logs(logs, output, moments, show)

@@ -11,7 +11,7 @@ from fuzbai_app.runtime.wording import shortened
 from fuzbai_app.table.teams import Role
 
 _ACROSS = 4  # plots
-_LATEST = 12  # games that are listed
+_LATEST = 10  # games that are listed
 
 
 def add_findings(document: Document, advice: Advice, weak: int | None = None, strong: int | None = None) -> None:
@@ -50,6 +50,7 @@ def _page(progress: Progress) -> Document:
         document.heading("Each rod, over all the games")
         header, *rows = rod_rows(progress.rods)
         document.table(header, rows)
+    _add_games(document, progress)
     document.new_page()
     for role in Role:
         figures = [series for series in progress.rod_series if series.role is role and series.points]
@@ -57,7 +58,6 @@ def _page(progress: Progress) -> Document:
             document.heading(role.label.title())
         for first in range(0, len(figures), _ACROSS):
             document.pictures([SeriesPlot(series, games) for series in figures[first : first + _ACROSS]], 190, _ACROSS)
-    _add_games(document, progress)
     return document
 
 

@@ -12,6 +12,7 @@ import pytest
 
 from fuzbai_app import FuzbaiError
 from fuzbai_app.cli.app import run
+from fuzbai_app.cli.logs import _with_folders_listed
 from fuzbai_app.cli.options import check_output
 from fuzbai_app.export.logs import export_log
 from fuzbai_app.recording.library import rename_players
@@ -42,6 +43,11 @@ def test_reports_need_no_screen_and_keep_names_as_text(tmp_path, suffix, start):
         assert b"&lt;script&gt;" in content
         assert b"<script>" not in content
         assert content.count(b"src=") == content.count(b'src="data:') == 4
+
+
+def test_a_folder_stands_for_its_logs(tmp_path):
+    log = copy_of(SAMPLE, tmp_path)
+    assert _with_folders_listed([tmp_path, SAMPLE]) == [log, SAMPLE]
 
 
 def test_the_labs_csv_and_no_overwriting(tmp_path):

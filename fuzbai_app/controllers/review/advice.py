@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
+from fuzbai_app.agents.roster import BUILT_IN
 from fuzbai_app.analysis.advice import wording
 from fuzbai_app.analysis.advice.progress import names_in, progress_of
 from fuzbai_app.analysis.advice.results import Advice, Finding, Moment, Practice, Progress
@@ -76,8 +77,9 @@ def goals_conceded(analysis: Analysis, team: Team) -> list[Moment]:
 
 
 def player_page(name: str | None, paths: Sequence[Path], progress: jobs.Progress) -> tuple[list[str], Progress]:
-    """Everybody's name, and this one's progress. With no name, that of whoever played most."""
+    """Everybody's name, and this one's progress. With no name, that of whoever played most, built-in agents last."""
     names = names_in(paths)
     if not names:
         raise FuzbaiError("No game was played to its end yet, so nobody has a page.")
-    return names, progress_of(name or names[0], paths, progress)
+    first = min(names, key=lambda one: one in BUILT_IN)
+    return names, progress_of(name or first, paths, progress)

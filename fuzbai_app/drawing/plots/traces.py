@@ -92,7 +92,9 @@ class ChanceRace(TimePlot):
             if goals := [goal.time for goal in within(self.analysis.goals, self.span) if goal.team is team]:
                 heights = sums[np.searchsorted([shot.time for shot in shots], goals)]
                 look = {"symbol": "star", "size": 14, "pen": "w", "brush": colours.TEAM[team]}
-                self.item.addItem(pg.ScatterPlotItem(goals, heights, **look))
+                # The goal that ends a game would be cut in half by the plot's edge.
+                latest = end - (end - start) * (0.025 if self.narrow else 0.01)
+                self.item.addItem(pg.ScatterPlotItem(np.minimum(goals, latest), heights, **look))
             name = shortened(self.analysis.log.header.names[team])
             words = f"{name} ({team.label}): {totals[team]:.1f} expected, {len(goals)} scored"
             if self.narrow:
