@@ -52,7 +52,7 @@ def check() -> None:
                 wanted |= set(re.findall(r'"(?:\./)?(\w+\.(?:js|css|svg))"', text)) - fetched
             with client.stream("GET", "/events") as events:
                 facts = next(line for line in events.iter_lines() if line.startswith("data:"))
-        return "table.js" in fetched and "champion" in facts.lower()
+        return "table.js" in fetched and window.play.names[1] in facts
 
     starter = str(Path(fuzbai_app.__file__).parent / "resources" / "agents" / "starter.py")
     window = MainWindow(Launch((starter, "champion"), start=True, watch=("127.0.0.1", 0)))
