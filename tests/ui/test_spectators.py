@@ -17,7 +17,7 @@ def scanned(widget):
 
 
 def test_the_switch_serves_what_each_screen_shows(qtbot, open_window):
-    window = open_window("idle", "rookie")
+    window = open_window("idle", "level1")
     window.spectators_button.click()
     dialog = window.findChild(SpectatorsDialog)
     with socket.create_server(("127.0.0.1", 0)) as other:
