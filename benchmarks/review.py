@@ -58,7 +58,10 @@ def main(home):
     window = open_main_window(Launch(review=()))
     review = window.review()
     run_events(2)
-    show("Opening it and drawing all its plots", timed(lambda: open_with_all_plots(review, short)), "s", "under 0.5")
+    plots, began = len(review.match.traces.plots) + len(review.match.maps.plots), time.thread_time()
+    seconds = timed(lambda: open_with_all_plots(review, short))
+    show(f"Opening it and drawing all {plots} plots", seconds, "s", "under 0.5")
+    show("Of the window thread's CPU time", time.thread_time() - began, "s")
     opinion = review.match.opinion
     show("Its chances follow after", timed(lambda: run_events(120, lambda: opinion.judgement)), "s", "under 3")
     seeks = [timed(lambda t=t: (review.match.playhead.seek(t), QApplication.processEvents())) for t in range(3, 120, 3)]

@@ -44,7 +44,7 @@ class Cache(Generic[_Kept]):
         self._json = pydantic.TypeAdapter(kind)
 
     def _path(self, key: str) -> Path:
-        return cache_folder() / "chances" / f"v{FORMAT_VERSION}" / f"{key}.{self._name}.json"
+        return cache_folder().joinpath("chances", f"v{FORMAT_VERSION}", f"{key}.{self._name}.json")
 
     def read(self, key: str) -> _Kept | None:
         try:
