@@ -1,6 +1,8 @@
 """Drawn clips of a flat table, whose truth is known by construction, and real footage where it is at hand."""
 
 import os
+import re
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from fuzbai_app.importing.video import clip as clips
 from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Clip
 from fuzbai_app.importing.video.marks import Click, GoalCorrection, Marks, read_click, read_corners
-from fuzbai_app.importing.video.match import camera_at, import_to, import_video, preview, with_goals
+from fuzbai_app.importing.video.match import camera_at, import_to, import_video, preview, track_on, with_goals
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.table.table import FUZBAI, Table
 from tests.support import fuzbai
@@ -78,14 +80,31 @@ def test_the_command_tracks_a_shot_and_calls_its_goal(shot, tmp_path):
     assert (errors < 2).mean() > 0.85
     assert np.isnan(log.video.ball_pixel[30:]).all()
     assert log.score == (1, 0)
-    assert "The ball was seen" in done.stdout
+    assert int(re.search(r"The ball was seen (\d+)%", done.stdout)[1]) > 65  # half the clip comes after the goal
     assert log.video.find(log.path).samefile(shot)
     assert Marks.from_json(log.video.marks, FIELD) == marks()
     assert camera_at(log, 5).to_pixel((0, 0)) == pytest.approx(CORNERS[0], abs=0.5)
 
 
-def test_goals_are_corrected_and_the_correction_undone(shot):
-    log = import_video(shot, marks(goals=(GoalCorrection(None, 35),))).log
+@pytest.fixture(scope="module")
+def no_goal(shot):
+    return import_video(shot, marks(goals=(GoalCorrection(None, 35),))).log
+
+
+def test_a_click_changes_the_track_only_from_there_until_it_is_right_again(shot, no_goal):
+    wrong = no_goal.frames.ball_position.copy()
+    wrong[:10, 1] += 0.04
+    wrong[10:, 1] += 0.002
+    log = replace(no_goal, frames=replace(no_goal.frames, ball_position=wrong))
+    clicked = replace(marks(), clicks=(*marks().clicks, Click(*pixel(SHOT[5]), 5)))
+    after = track_on(log, shot, clicked, 5).log.frames.ball_position
+    assert after[5:10] == pytest.approx(no_goal.frames.ball_position[5:10], abs=0.002)
+    for kept in (slice(5), slice(10, None)):
+        np.testing.assert_allclose(after[kept], wrong[kept], atol=1e-6)
+
+
+def test_goals_are_corrected_and_the_correction_undone(no_goal):
+    log = no_goal
     assert log.score == (0, 0)
     assert with_goals(log, [GoalCorrection(Team.BLUE, 35)]).score == (0, 1)
     assert with_goals(log, []).score == (1, 0)
@@ -199,7 +218,7 @@ def test_the_toy_tables_ball_is_where_its_labels_say():
     seen = import_video(footage("toy.mp4"), given).log.video.ball_pixel[labels[:, 0].astype(int)]
     radii = np.hypot(*(seen - labels[:, 1:3]).T) / (labels[:, 3] / 2)
     assert (radii <= 1).mean() >= 0.9
-    assert (radii > 1).mean() <= 0.04  # the aim of 0.03 is not reached: see docs/benchmarks.md
+    assert (radii > 1).mean() <= 0.03
 
 
 def test_the_goal_through_a_wide_lens_is_called():

@@ -7,7 +7,7 @@ from fuzbai_app.controllers.video.reader import ClipFacts
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.video.clip import Clip
 from fuzbai_app.importing.video.marks import Click, GoalCorrection, Marks
-from fuzbai_app.importing.video.match import import_video, with_goals
+from fuzbai_app.importing.video.match import import_video, track_on, with_goals
 from fuzbai_app.recording.library import refer_to_video, save_tracking
 from fuzbai_app.recording.log import MatchLog, Video
 from fuzbai_app.recording.reader import load_log
@@ -41,8 +41,14 @@ def with_click(clicks: tuple[Click, ...], new: Click) -> tuple[Click, ...]:
 
 
 def track_again(path: Path, file: Path, clicks: tuple[Click, ...], progress: Progress) -> Account:
-    marks = replace(marks_of(load_log(path)), clicks=clicks)
-    imported = import_video(file, marks, progress)
+    """On from a click that is new. To take one back, or to move the first, the whole video is read again."""
+    log = load_log(path)
+    before = marks_of(log)
+    marks, new = replace(before, clicks=clicks), [click for click in clicks if click not in before.clicks]
+    if len(new) == 1 and new[0].frame != marks.frame:
+        imported = track_on(log, file, marks, new[0].frame, progress)
+    else:
+        imported = import_video(file, marks, progress)
     progress(1.0)  # the last moment to cancel
     save_tracking(path, imported.log)
     return imported.account

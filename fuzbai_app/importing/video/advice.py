@@ -1,6 +1,7 @@
 """How well the ball was seen, and what would make a better recording."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Clip
 from fuzbai_app.importing.video.marks import Marks
 from fuzbai_app.importing.video.tracker import Track
+from fuzbai_app.table.events import Call, Event
 
 _WELL_SEEN = 0.85
 _SMALL_BALL = 16  # px across
@@ -17,7 +19,7 @@ _STEEP = 35  # degrees from straight above
 _MOVED = 0.01  # m
 
 
-def tell_of(clip: Clip, marks: Marks, camera: Camera, track: Track, account: Account) -> None:
+def tell_of(clip: Clip, marks: Marks, camera: Camera, track: Track, events: Sequence[Event], account: Account) -> None:
     table, unread = marks.table, np.isnan(track.corners[:, 0, 0])
     if clip.cut_short:
         account.warnings.append(f"The video is cut short. The log has its first {track.time[-1]:.1f} s.")
@@ -30,10 +32,19 @@ def tell_of(clip: Clip, marks: Marks, camera: Camera, track: Track, account: Acc
     if not table.has_rods:
         account.assumed.append(f"The goals are {table.goal_width * 1000:.0f} mm wide.")
     account.assumed.append(f"The floor is {table.length * 1000:g} × {table.width * 1000:g} mm (--table, --field).")
-    seen = float(np.average(np.isfinite(track.pixel[:, 0]), weights=np.gradient(track.time)))
+    seen = _share_seen(track, events)
     tips = _tips(clip, camera, track, seen)
-    account.closing.append(f"The ball was seen {seen:.0%} of the time.")
+    account.closing.append(f"The ball was seen {seen:.0%} of the time in play.")
     account.closing += [f"For a better recording: {tip}" for tip in tips] or ["This is a good way to film."]
+
+
+def _share_seen(track: Track, events: Sequence[Event]) -> float:
+    """Not counting the time from a goal to the next serve. Any other absence may be the tracker's fault."""
+    seen, waiting = np.isfinite(track.pixel[:, 0]), np.zeros(len(track.time), bool)
+    for event in events:
+        if event.call in (Call.GOAL, Call.SERVE):
+            waiting[np.searchsorted(track.time, event.time) :] = event.call is Call.GOAL
+    return float(np.average(seen, weights=np.gradient(track.time) * (seen | ~waiting)))
 
 
 def _tips(clip: Clip, camera: Camera, track: Track, seen: float) -> list[str]:

@@ -16,6 +16,7 @@ _POINTS = 120
 _FEWEST = 10  # points that agree
 _AGREE = 0.25  # of the points, below which the floor is lost
 _STILL = 0.12  # px of the top view; a smaller shift is noise
+_SLIGHT = 0.35  # px, below which the view is not made again
 _FAR = 1.5  # px, after which the match is repeated
 _ROD = 0.022  # m to either side of a rod, in which a point is likely not the floor's
 _BODY = 50  # levels by which what is thicker than a line, such as a figure, differs from the floor
@@ -62,6 +63,8 @@ class Drift:
                 break
             corners = transformed(self._fit(*pairs), self._corners)
             camera = camera.moved(camera.to_pixel(self._view.to_floor(corners)))
+            if found and shift < _SLIGHT:
+                break
             image = self._view.of(picture, camera)
             if found and shift < _FAR:
                 break

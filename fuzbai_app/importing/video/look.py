@@ -1,13 +1,16 @@
 """The ball's look, and what in a top view has it and is not part of the empty floor."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import gaussian_filter
 
 from fuzbai_app.importing.video.clip import Image
+from fuzbai_app.recording.log import Column
 from fuzbai_app.table.frames import Floats
 
 Shades = NDArray[np.float32]  # a picture, or one value for each of its pixels
@@ -21,14 +24,20 @@ _NOISE = 5.0  # in those colours
 _WHOLE = 15.0**2
 _WEAKEST = 0.07  # of a disc that must look like the ball
 _LIGHT_CELL = 12  # px
+_MOST_STRETCH = 2.0
+_SHAPE_CELL = 24  # px within which a ball's outline is taken to be the same
+_BIN, _BINS = 4.0, (34, 66, 66)  # of colours, as they are counted
+_OWN_SHARE = 0.3  # of a shaded ball's disc, which one colour may fill
+_LIKE = 1.5  # bins within which colours are much the same
 
 
 @dataclass(frozen=True)
 class Look:
     colour: Shades
     radius: float  # px of the top view
-    stretch: float = 1.0  # its length along the table over its width, which a slant increases
     tolerance: float = 0.3  # of the ball's contrast, by which its colour may be off
+    stretch: float = 1.0  # its length over its width where `radius` was measured, which a slant increases
+    eye: tuple[float, float, float] = (0.0, 0.0, math.inf)  # the camera's place and height, in px of the top view
 
 
 class Candidates(NamedTuple):
@@ -62,6 +71,25 @@ def plain(image: Image, radius: float) -> Image:
     return np.asarray(cv2.medianBlur(image, 2 * round(2.5 * radius) + 1))
 
 
+def stretch_at(point: Floats, eye: tuple[float, float, float]) -> float:
+    """A ball's outline on the floor is drawn out away from the camera, the more so the lower that looks at it."""
+    return min(_MOST_STRETCH, math.hypot(math.dist(point, eye[:2]) / eye[2], 1))
+
+
+def _at(picture: Shades, pixels: Column) -> Shades:
+    return picture.reshape(-1, 3).take(pixels, axis=0)
+
+
+def _inner(one: Shades, other: Shades) -> Shades:
+    """Of colours in the last axis."""
+    return np.asarray((one * other) @ _SUM[0])
+
+
+def _bin(colour: Shades) -> NDArray[np.int32]:
+    cell = (colour * np.float32(1 / _BIN) + np.float32(32.5)).astype(np.int32)
+    return np.asarray(((cell[..., 0] - 32) * _BINS[1] + cell[..., 1]) * _BINS[2] + cell[..., 2])
+
+
 def _dot(one: Shades, other: Shades) -> Shades:
     return np.asarray(cv2.transform(one * other, _SUM))
 
@@ -71,14 +99,17 @@ class BallFinder:
 
     def __init__(self, look: Look, floor: Image, allowed: Image) -> None:
         self._look, self._floor, self._allowed = look, colours(floor), allowed > 0
-        self._towards = look.colour - self._floor
-        self._contrast = _dot(self._towards, self._towards)
+        towards = look.colour - self._floor
+        contrast = _dot(towards, towards)
         self._bare = bare = colours(plain(floor, look.radius))
         towards_bare = look.colour - bare
-        self._from_bare = towards_bare / (_dot(towards_bare, towards_bare) + (1.5 * _NOISE) ** 2)[..., None]
-        self._pattern = _dot(self._floor - bare, self._from_bare)
+        from_bare = towards_bare / (_dot(towards_bare, towards_bare) + (1.5 * _NOISE) ** 2)[..., None]
+        pattern = _dot(self._floor - bare, from_bare)
+        self._at_pixel = np.dstack([towards, from_bare, contrast, pattern]).reshape(-1, 8)
+        self._patterned = 1 - np.exp(-_dot(self._floor - bare, self._floor - bare) / (2 * (2 * _NOISE) ** 2))
+        self._own = np.ones(math.prod(_BINS), np.float32)
         # Where the floor has the ball's colour, as on a line, a pixel says nothing either way.
-        telling = self._contrast / (self._contrast + (1.5 * _NOISE) ** 2)
+        telling = contrast / (contrast + (1.5 * _NOISE) ** 2)
         self._telling = np.maximum(_disc_mean(telling, look.radius), 0.5)
         self._reach = int(2.2 * look.radius) + 1
         steps = np.arange(-self._reach, self._reach + 1)
@@ -87,10 +118,21 @@ class BallFinder:
         zones = np.array([away < 0.6, away < 1, (away > 1.25) & (away < 1.7), (away > 1.7) & (away < 2.2)], np.float32)
         self._zones = (zones / zones.sum(axis=1, keepdims=True)).T
         self._near = away < 1.6
-        self._offsets = np.column_stack([self._dx, self._dy])[away < 1.1]
-        along, across = self._dx[:, None] - self._offsets[:, 0], self._dy[:, None] - self._offsets[:, 1]
-        between = np.sqrt(along**2 / look.stretch + across**2 * look.stretch)
-        self._discs = np.clip((look.radius - between) / 1.5 + 0.5, 0, 1).astype(np.float32)
+        self._within = away < 1.1
+        self._offsets = np.column_stack([self._dx, self._dy])[self._within]
+        self._outlines: dict[tuple[int, int], Shades] = {}
+
+    def discount_common_colours(self, samples: Image) -> None:
+        """There is one ball. A colour that moves over more of the floor than a ball covers is mostly a figure's."""
+        counts = np.zeros(len(self._own))
+        for sample in samples:
+            seen = colours(sample)
+            change = self._change(seen)
+            counts += np.bincount(_bin(seen[_dot(change, change) > (3 * _NOISE) ** 2]), minlength=len(counts))
+        nearby = gaussian_filter(counts.reshape(_BINS), _LIKE, mode="constant").ravel() * (2 * np.pi * _LIKE**2) ** 1.5
+        balls = nearby / (len(samples) * np.pi * self._look.radius**2)
+        usual = max(_OWN_SHARE, balls[_bin(self._look.colour)])
+        self._own = (usual / np.maximum(balls, usual)).astype(np.float32)
 
     def find(self, image: Image) -> Candidates:
         seen = colours(image)
@@ -106,46 +148,70 @@ class BallFinder:
         x, y = x[best], y[best]
         rows = np.clip(y[:, None] + self._dy, 0, len(cover) - 1)
         columns = np.clip(x[:, None] + self._dx, 0, cover.shape[1] - 1)
-        around, floor = seen[rows, columns], seen[rows, columns] - change[rows, columns]
-        ball = np.maximum(self._unmixed(around, floor)[0], likeness[rows, columns])
-        bare = self._unmixed(around, floor - self._floor[rows, columns] + self._bare[rows, columns])[1]
+        at = rows * cover.shape[1] + columns
+        around, like = _at(seen, at), likeness.take(at)
+        floor = around - _at(change, at)
+        ball = np.maximum(self._unmixed(around, floor)[0] * self._own.take(_bin(around)), like)
+        bare = self._unmixed(around, floor - _at(self._floor, at) + _at(self._bare, at))[1]
+        # A grey rod would pass for a mix of the floor and a ball of the opposite colour.
+        bare *= 1 - self._patterned.take(at) * np.exp(-size.take(at) / (2 * (3 * _NOISE) ** 2))
         # What is neither, such as a rod, may hide more of the ball.
-        points = np.column_stack([x, y]) + self._middle(ball - np.minimum(bare, 1 - ball))
-        traits = self._traits(likeness[rows, columns], size[rows, columns], around, cover[y, x])
-        return Candidates(points, standing_out[y, x] / 0.8, traits)
+        offsets = self._middle(ball - np.minimum(bare, 1 - ball), x, y)
+        traits = self._traits(like, size.take(at), around, cover[y, x])
+        return Candidates(np.column_stack([x, y]) + offsets, standing_out[y, x] / 0.8, traits)
 
     def _unmixed(self, seen: Shades, floor: Shades) -> tuple[Shades, Shades]:
         """How much of each pixel is ball and how much floor, whether lit or in shade."""
         ball = self._look.colour
         # Where their colours differ only in brightness, the two amounts are held to add up to one.
-        both, floors, balls = floor @ ball + _WHOLE, (floor**2).sum(axis=-1) + _WHOLE, ball @ ball + _WHOLE
-        on_ball, on_floor = seen @ ball + _WHOLE, (seen * floor).sum(axis=-1) + _WHOLE
+        both, floors, balls = floor @ ball + _WHOLE, _inner(floor, floor) + _WHOLE, ball @ ball + _WHOLE
+        on_ball, on_floor = seen @ ball + _WHOLE, _inner(seen, floor) + _WHOLE
         divisor = balls * floors - both**2 + _NOISE**2 * floors
         of_ball = np.maximum((on_ball * floors - on_floor * both) / divisor, 0)
         of_floor = np.maximum((on_floor - of_ball * both) / floors, 0)
-        off = ((seen - of_ball[..., None] * ball - of_floor[..., None] * floor) ** 2).sum(axis=-1)
-        scale = np.exp(-off / (2 * (1.5 * _NOISE) ** 2)) / np.maximum(of_ball + of_floor, 0.35)
+        rest = seen - of_ball[..., None] * ball - of_floor[..., None] * floor
+        scale = np.exp(-_inner(rest, rest) / (2 * (1.5 * _NOISE) ** 2)) / np.maximum(of_ball + of_floor, 0.35)
         return of_ball * scale, of_floor * scale
 
-    def _middle(self, ball: Shades) -> Floats:
-        """Of where a disc fits best. That peak is flat for a ball that is blurred, half hidden or seen at a slant."""
-        fit = ball @ self._discs
+    def _middle(self, ball: Shades, x: Column, y: Column) -> Floats:
+        """Of where the outline fits best. That peak is flat for a blurred or half hidden ball."""
+        fit = np.zeros((len(ball), len(self._offsets)), np.float32)
+        for n, cell in enumerate(zip((x // _SHAPE_CELL).tolist(), (y // _SHAPE_CELL).tolist(), strict=True)):
+            square = ball[n].reshape(2 * self._reach + 1, -1)
+            fit[n] = cv2.filter2D(square, -1, self._outline(cell), borderType=cv2.BORDER_CONSTANT).ravel()[self._within]
         top = np.maximum(fit - fit.max(axis=1, keepdims=True) + 0.5 * self._look.radius**2, 0) + 1e-9
         return np.asarray(top @ self._offsets / top.sum(axis=1, keepdims=True))
+
+    def _outline(self, cell: tuple[int, int]) -> Shades:
+        """The ball's in this part of the top view."""
+        if cell not in self._outlines:
+            point, eye = (np.array(cell) + 0.5) * _SHAPE_CELL, self._look.eye
+            stretch, away = stretch_at(point, eye), complex(*(point - eye[:2]))
+            width = self._look.radius / math.sqrt(self._look.stretch)
+            steps = np.arange(-int(width * stretch + 1), int(width * stretch + 1) + 1)
+            turned = (steps + 1j * steps[:, None]) * np.exp(-1j * np.angle(away))
+            inside = width - np.hypot(turned.real / stretch, turned.imag)
+            self._outlines[cell] = np.clip(inside / 1.5 + 0.5, 0, 1).astype(np.float32)
+        return self._outlines[cell]
 
     def _change(self, seen: Shades) -> Shades:
         """From the empty floor, without what a change of exposure or a wide shadow does."""
         change = seen - self._floor
         coarse = np.clip(change[:: _LIGHT_CELL // 2, :: _LIGHT_CELL // 2] * 2 + 128.5, 0, 255).astype(np.uint8)
         light = (cv2.medianBlur(coarse, 2 * int(self._look.radius) + 1).astype(np.float32) - 128) / 2
-        return np.asarray(change - cv2.resize(light, seen.shape[1::-1]))
+        change -= cv2.resize(light, seen.shape[1::-1])
+        return change
 
     def _likeness(self, seen: Shades, change: Shades, size: Shades) -> Shades:
-        along = _dot(change, self._towards)
-        share = along / (self._contrast + (1.5 * _NOISE) ** 2)
+        likeness = np.zeros_like(size)
+        at = np.flatnonzero(size > _NOISE**2)  # most of the picture is the empty floor
+        seen, change, size, floor = _at(seen, at), _at(change, at), size.take(at), self._at_pixel.take(at, axis=0)
+        towards, from_bare, contrast, pattern = floor[:, :3], floor[:, 3:6], floor[:, 6], floor[:, 7]
+        along = _inner(change, towards)
+        share = along / (contrast + (1.5 * _NOISE) ** 2)
         # A figure that mostly stands still is part of the floor's picture. The bare floor that it uncovers is no ball.
-        share = np.minimum(share, 1.3 * (_dot(change, self._from_bare) + self._pattern))
-        explained = along * along / (self._contrast + 1)
+        share = np.minimum(share, 1.3 * (_inner(change, from_bare) + pattern))
+        explained = along * along / (contrast + 1)
         off = (size - explained) / (2 * (_NOISE**2 + self._look.tolerance**2 * explained))
         # Beyond the ball's colour lies no mix with the floor, only the ball in brighter light.
         beyond = share > 1.15
@@ -154,15 +220,16 @@ class BallFinder:
         aside = squared - (lit @ colour) ** 2 / (colour @ colour + 1)
         off[beyond] = aside / (2 * (_NOISE**2 + (self._look.tolerance / 2) ** 2 * squared))
         mixed = np.clip(1.25 * share, 0, 1)
-        return np.asarray(mixed * cv2.exp(-np.minimum(off, 20)))
+        likeness.ravel()[at] = mixed * np.exp(-np.minimum(off, 20)) * self._own.take(_bin(seen))
+        return likeness
 
     def _traits(self, likeness: Shades, size: Shades, seen: Shades, cover: Shades | Floats) -> Floats:
         """Each argument has a row for each candidate, of the pixels around it."""
         changed = size / (size + (3 * _NOISE) ** 2)
         weights = changed * self._zones[:, 1] + 1e-9
         weights /= weights.sum(axis=1, keepdims=True)
-        colour = np.einsum("np,npc->nc", weights, seen)
-        spread = np.sqrt(np.einsum("np,npc->nc", weights, (seen - colour[:, None]) ** 2))
+        colour = (weights[:, None] @ seen)[:, 0]
+        spread = np.sqrt((weights[:, None] @ (seen - colour[:, None]) ** 2)[:, 0])
         mass = likeness * self._near + 1e-9
         mass /= mass.sum(axis=1, keepdims=True)
         extent = np.sqrt(np.column_stack([mass @ self._dx**2, mass @ self._dy**2])) / self._look.radius
@@ -172,5 +239,5 @@ class BallFinder:
 
     def _rim(self, seen: Shades) -> tuple[Floats, Floats]:
         """How the middle differs from what lies around it, in brightness and in colour."""
-        step = np.einsum("p,npc->nc", self._zones[:, 0] - self._zones[:, 2], seen)
+        step = (self._zones[:, 0] - self._zones[:, 2]) @ seen
         return step[:, 0], np.hypot(step[:, 1], step[:, 2])

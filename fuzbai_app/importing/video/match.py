@@ -22,6 +22,7 @@ from fuzbai_app.recording.log import MatchLog, Video
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.events import tally
+from fuzbai_app.table.frames import Floats
 
 _SURVEY = 0.08  # of the work, roughly
 _FEWEST_SIGHTINGS = 5
@@ -49,7 +50,37 @@ def import_video(path: Path, marks: Marks, progress: Progress = no_progress) -> 
         rods = RodReader(clip, tracker.survey.cameras) if marks.table.has_rods else None
         watch = rods.watch if rods else None
         tracker.scan(progress=lambda done: progress(_SURVEY + (0.98 - _SURVEY) * done), watch=watch)
-        track = tracker.track()
+        return _as_log(clip, marks, tracker.camera, tracker.track(), rods.readings() if rods else None, rods)
+
+
+def track_on(log: MatchLog, path: Path, marks: Marks, frame: int, progress: Progress = no_progress) -> Imported:
+    """The log with its ball tracked anew from the click in this frame, until that track meets the old one."""
+    video = _video_of(log)
+    rows = np.searchsorted(log.frames.time, video.time + 1e-6) - 1
+    repeated = np.diff(rows, prepend=-1) == 0
+    repeated[frame] = False
+    place, pixel = log.frames.ball_position[rows, :2].astype(float), video.ball_pixel.astype(float)
+    with Clip(path, marks.fps) as clip:
+        tracker = Tracker(clip, marks, lambda done: progress(done / 2))
+        new, stop = tracker.track_until_it_meets(place, frame, lambda done: progress((1 + done) / 2))
+        place[frame:stop], pixel[frame:stop] = new.place[frame:stop], new.pixel[frame:stop]
+        track = Track(clip.times, pixel, place, video.corners, repeated, new.lost)
+        imported = _as_log(
+            clip, marks, tracker.camera, track, (log.frames.rod_position[rows], log.frames.rod_angle[rows])
+        )
+    imported.account.summary = f"Frames {frame} to {stop - 1} were tracked again, and the rest is as it was."
+    return imported
+
+
+def _as_log(
+    clip: Clip,
+    marks: Marks,
+    camera: Camera,
+    track: Track,
+    rods: tuple[Floats, Floats] | None,
+    reader: RodReader | None = None,
+) -> Imported:
+    path = clip.path
     if np.isfinite(track.place[:, 0]).sum() < min(_FEWEST_SIGHTINGS, len(track.time)):
         raise FuzbaiError(
             f"No ball is seen in {path}: what is marked in frame {marks.frame} is not found in the others. Mark the "
@@ -59,19 +90,19 @@ def import_video(path: Path, marks: Marks, progress: Progress = no_progress) -> 
     raw = RawTrack(path.name, marks.table, track.time[rows], track.place[rows], rows, guess_goals=True)
     account = Account("frame", "in frame")
     if rods:
-        position, angle = rods.readings()
-        raw = replace(raw, rods=(position[rows], angle[rows]))
-        rods.tell(account)
+        raw = replace(raw, rods=(rods[0][rows], rods[1][rows]))
+    if reader:
+        reader.tell(account)
     log = make_log(raw, account, _REMEDIES).log
     # What the checks left out was not the ball.
     kept = np.isfinite(log.frames.ball_position[:, 0])[np.cumsum(~track.repeated) - 1]
     track = replace(track, pixel=np.where(kept[:, None], track.pixel, np.nan))
-    log = replace(log, video=_video(path, marks, tracker.camera, track))
-    tell_of(clip, marks, tracker.camera, track, account)
+    log = replace(log, video=_video(path, marks, camera, track))
     if marks.goals:
         log = with_goals(log, marks.goals)
         red, blue = tally(log.events or ())
         account.inferred += f" With your corrections: red {red}, blue {blue}."
+    tell_of(clip, marks, camera, track, log.events or (), account)
     return Imported(log, account)
 
 

@@ -24,6 +24,8 @@ _ON_COURSE = 0.02  # m, about a ball's radius
 _SURELY_NOT = -4.0  # log odds
 _AS_CLEAR = 0.8  # of the clicked ball's score
 _GLIMPSE = 0.25  # of the ball's usual score
+_SLIVER = 0.4  # of that score, below which too little of the ball shows to place it
+_ALL_THE_WHILE = 0.9  # of a gap's frames
 _ROUNDS = 5
 _MOST_EXAMPLES = 8000
 _FEWEST_EXAMPLES = 8
@@ -61,7 +63,29 @@ def choose_path(seen: Sightings, clicked: dict[int, int]) -> Column:
         possible = learned > _SURELY_NOT
         evidence = np.clip(0.7 * learned + 0.3 * first + 1.0, -_SURE, _SURE)
         path = _likeliest(seen, np.where(unrivalled, _UNRIVALLED, evidence), clicked)
-    return _with_glimpses(seen, path, possible)
+    return _with_rests(seen, _without_slivers(seen, _with_glimpses(seen, path, possible), clicked))
+
+
+def _with_rests(seen: Sightings, path: Column) -> Column:
+    """A ball that fades for long, as on a ramp of its colour, and returns there, is what showed there all the while."""
+    path = path.copy()
+    for before, after in pairwise(np.flatnonzero(path >= 0)):
+        start, end = seen.places[before, path[before]], seen.places[after, path[after]]
+        if seen.time[after] - seen.time[before] > _SHORT_GAP and np.linalg.norm(end - start) < _ELSEWHERE:
+            gap = slice(before + 1, after)
+            near = np.linalg.norm(seen.places[gap] - (start + end) / 2, axis=-1) < _ON_COURSE
+            if near.size and near.any(axis=1).mean() > _ALL_THE_WHILE:
+                path[gap] = np.where(near.any(axis=1), near.argmax(axis=1), -1)
+    return path
+
+
+def _without_slivers(seen: Sightings, path: Column, clicked: dict[int, int]) -> Column:
+    """A mostly hidden ball leads the path on, but where its middle lies is a guess."""
+    frames = np.setdiff1d(np.flatnonzero(path >= 0), list(clicked)).astype(int)
+    shown, path = seen.scores[frames, path[frames]], path.copy()
+    if len(frames):
+        path[frames[shown < _SLIVER * np.median(shown)]] = -1
+    return path
 
 
 def _followed(seen: Sightings, clicked: dict[int, int]) -> Column:
@@ -95,7 +119,8 @@ def _with_glimpses(seen: Sightings, path: Column, possible: Column) -> Column:
         share = ((seen.time[gap] - seen.time[before]) / (seen.time[after] - seen.time[before]))[:, None]
         away = np.linalg.norm(seen.places[gap] - (start + share * (end - start))[:, None], axis=-1)
         near = away < _ON_COURSE + 0.25 * np.minimum(share, 1 - share) * np.linalg.norm(end - start)
-        away = np.where(near & possible[gap] & (seen.scores[gap] > faintest), away, np.inf)
+        at_rest = np.linalg.norm(end - start) < _ON_COURSE  # beside a figure, it may look like no other moment
+        away = np.where(near & (possible[gap] | at_rest) & (seen.scores[gap] > faintest), away, np.inf)
         path[gap] = np.where(np.isfinite(away).any(axis=1), away.argmin(axis=1), -1)
     return path
 

@@ -65,7 +65,9 @@ class AngleGauge:
         """NaN where another angle would look much the same, as feet up and feet down often do."""
         if not self._clear:
             return math.nan
-        evidence = np.clip(difference * (4 / self._contrast) - 2.2, -1, 1)
+        evidence = difference * (4 / self._contrast)
+        evidence -= 2.2
+        evidence.clip(-1, 1, out=evidence)
         totals = cv2.integral(evidence, sdepth=cv2.CV_32F)
         totals = totals[:, 1:] - totals[:, :-1]  # down each column
         sums, cells = np.zeros(len(self._columns), np.float32), np.zeros(len(self._columns))

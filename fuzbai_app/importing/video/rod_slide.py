@@ -48,6 +48,7 @@ class SlideGauge:
         if shirt is not None and np.linalg.norm(shirt - np.median(seen[0].bare_colour, axis=0)) < _OWN_COLOUR:
             shirt = None
         self._shirt = shirt
+        self._figure_rows: dict[float, Floats] = {}  # by spacing
         self._rod, self._rows = rod, np.arange(len(in_picture))
         self._start = rod.first + (rod.figures - 1) * rod.spacing / 2  # the middle of the figures at position 0
         self._middles = np.arange(self._start - _MORE_TRAVEL, self._start + rod.travel + _MORE_TRAVEL, CELL)
@@ -81,8 +82,9 @@ class SlideGauge:
         return (np.arange(self._rod.figures) - (self._rod.figures - 1) / 2) * spacing
 
     def _sums(self, answer: Floats, spacing: float) -> Floats:
-        rows = row_at(self._middles[:, None] + self._offsets(spacing))
-        return np.asarray(np.interp(rows, self._rows, answer, 0, 0).sum(axis=1))
+        if spacing not in self._figure_rows:
+            self._figure_rows[spacing] = row_at(self._middles + self._offsets(spacing)[:, None])
+        return np.asarray(np.interp(self._figure_rows[spacing], self._rows, answer, 0, 0).sum(axis=0))
 
     def _strength(self, samples: Sequence[Floats], spacing: float) -> float:
         return float(np.mean([self._sums(sample, spacing).max() for sample in samples]))

@@ -17,6 +17,7 @@ COLUMNS = np.arange(-AXIS, AXIS + 1)
 _FURTHEST = 22  # columns between a rod and where the table's file has it
 _SKEWS, _BOWS = np.arange(-10, 10.1, 0.5), np.arange(-4, 4.1)  # columns, at a rod's ends
 BEYOND = 20  # rows past each side wall, since people mark the floor's colour and leave its ramps out
+_UNMOVED = 0.4  # px by which the camera may drift before the strips are aimed anew
 _CANDIDATES = 3
 _SIDE = 5  # columns from the axis to the floor beside a bare rod
 _BARE_ROWS, _BARE_STEP = 19, 4  # that many rows, that far apart, show more of the bare rod than of its figures
@@ -38,6 +39,7 @@ class Cutter:
         pixels = camera.to_pixel(np.stack([x, y], axis=-1), table.rod_height)
         self._pixels = pixels.reshape(-1, len(COLUMNS), 2).astype(np.float32)
         self._corners, self._count = self._corners_of(camera), len(lines)
+        self._aimed, self._map = self._corners, self._pixels
         # Much more than a pixel to a cell would cost time, and be skipped over.
         self._scale = min(1.0, 2 / (CELL * camera.pixels_per_metre((table.length / 2, table.middle))))
         self.in_picture = ((pixels >= 0) & (pixels <= np.array(camera.size) - 1)).all(axis=-1)
@@ -55,8 +57,10 @@ class Cutter:
             corners = ((corners + 0.5) * size / camera.size - 0.5).astype(np.float32)
         else:
             image = picture.pixels
-        x, y = cv2.split(cv2.perspectiveTransform(self._pixels, cv2.getPerspectiveTransform(self._corners, corners)))
-        strips = cv2.remap(image, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        if np.abs(corners - self._aimed).max() > _UNMOVED:
+            self._aimed = corners
+            self._map = cv2.perspectiveTransform(self._pixels, cv2.getPerspectiveTransform(self._corners, corners))
+        strips = cv2.remap(image, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return np.asarray(strips, np.uint8).reshape(self._count, -1, len(COLUMNS), 3)
 
 

@@ -10,7 +10,18 @@ from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Clip, Image
 from fuzbai_app.importing.video.drift import Drift
 from fuzbai_app.importing.video.lines import Lines
-from fuzbai_app.importing.video.look import COLOUR, CROWDED, FILLED, BallFinder, Look, Shades, colours, disc, plain
+from fuzbai_app.importing.video.look import (
+    COLOUR,
+    CROWDED,
+    FILLED,
+    BallFinder,
+    Look,
+    Shades,
+    colours,
+    disc,
+    plain,
+    stretch_at,
+)
 from fuzbai_app.importing.video.marks import Click, Marks
 from fuzbai_app.importing.video.top_view import TopView
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -62,8 +73,11 @@ def survey(clip: Clip, marks: Marks, progress: Callable[[float], None]) -> Surve
     before, after = (_outranking(BallFinder(one, floor, allowed), clicked, point, one.radius) for one in (first, look))
     if after > before + 1:
         look = replace(first, tolerance=_OWN_LIGHT)
-    look = replace(look, stretch=_stretch(camera))
-    return Survey(camera, view, Drift(view, camera, floor), cameras, floor, look, BallFinder(look, floor, allowed))
+    (x, y), height = view.from_floor(camera.position[:2]).tolist(), float(camera.position[2] * view.scale)
+    look = replace(look, eye=(x, y, height), stretch=stretch_at(point, (x, y, height)))
+    finder = BallFinder(look, floor, allowed)
+    finder.discount_common_colours(samples)
+    return Survey(camera, view, Drift(view, camera, floor), cameras, floor, look, finder)
 
 
 def check_click(clip: Clip, click: Click) -> None:
@@ -114,12 +128,6 @@ def _allowed(view: TopView, camera: Camera) -> Image:
     place = np.abs(camera.to_table(camera.to_pixel(floor), table.ball_radius) - half)
     in_mouth = (place[..., 1] < table.goal_width / 2) & (place[..., 0] < half[0] + 2.5 * table.ball_radius)
     return np.asarray((place < half + table.ball_radius).all(axis=-1) | in_mouth, np.uint8)
-
-
-def _stretch(camera: Camera) -> float:
-    """Of a ball's outline on the floor, in the middle of the table."""
-    x, y, height = camera.position - (camera.table.length / 2, camera.table.middle, 0)
-    return float(np.clip(np.hypot(x, height) / np.hypot(y, height), 0.5, 2))
 
 
 def _distances(image: Image | Shades, point: Floats) -> Floats:

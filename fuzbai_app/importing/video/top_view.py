@@ -46,6 +46,10 @@ class TopView:
             pixels = np.asarray(cv2.resize(pixels[:height, :width], size, interpolation=cv2.INTER_AREA))
         return np.asarray(cv2.remap(pixels, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
+    def to_pixel(self, points: ArrayLike) -> Floats:
+        """From the latest view to its picture."""
+        return self._camera.to_pixel(self.to_floor(points))
+
     def in_picture(self, camera: Camera) -> Image:
         """A mask."""
         if camera is not self._camera:

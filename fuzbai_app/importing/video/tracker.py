@@ -1,7 +1,9 @@
 """The pass over a clip's frames, and the ball's track through those that were read."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -17,6 +19,8 @@ from fuzbai_app.table.frames import Floats
 
 Progress = Callable[[float], None]  # is told the share that is done, and cancels by raising
 Watch = Callable[[Picture, Camera], None]
+_AROUND = 2.0  # s to either side of a correction that are read at first, to learn the ball's look
+_MET = 0.3  # s for which two tracks agree
 _SEARCH_EVERY = 5  # frames, while the floor is lost
 _MOTION = 25  # levels by which some spot changes between two frames of a moving ball
 _SAME = 0.2  # of its neighbours' change, below which a frame is a repeat
@@ -90,12 +94,29 @@ class Tracker:
             place[index], pixel[index] = place[index - 1], pixel[index - 1]
         return Track(self._clip.times, pixel, place, self._corners.copy(), repeated, self._lost.copy())
 
+    def track_until_it_meets(self, old: Floats, frame: int, progress: Progress = no_progress) -> tuple[Track, int]:
+        """On from the click in this frame. Also gives the frame from which the `old` places are right again."""
+        count, rate = len(self._clip), self._clip.rate
+        ahead, run = math.ceil(_AROUND * rate), math.ceil(_MET * rate)
+        start = stop = max(0, frame - ahead)
+        while True:
+            scanned, stop = stop, min(count, frame + ahead)
+            self.scan(scanned, stop, partial(_overall, progress, scanned - start, stop - scanned))
+            track = self.track([click for click in self._marks.clicks if start <= click.frame < stop])
+            agree = np.linalg.norm(track.place - old, axis=1)[frame + 1 : stop] < self._marks.table.ball_radius
+            so_far = np.r_[0, np.cumsum(agree)]
+            if len(met := np.flatnonzero(so_far[run:] - so_far[:-run] == run)):
+                return track, frame + 1 + int(met[0])
+            if stop == count:
+                return track, count
+            ahead *= 2
+
     def _camera_in(self, index: int) -> Camera:
         return self.camera.moved(self._corners[index])
 
     def _note_candidates(self, index: int, image: Image, camera: Camera) -> None:
         points, scores, traits = self.survey.finder.find(image)
-        pixels = camera.to_pixel(self.survey.view.to_floor(points))
+        pixels = self.survey.view.to_pixel(points)
         inside = ((pixels >= 0) & (pixels < camera.size)).all(axis=1)
         count = int(inside.sum())
         self._places[index], self._scores[index] = np.nan, np.nan
@@ -115,6 +136,12 @@ class Tracker:
             return int(away.argmin())
         self._places[click.frame, -1] = place
         return CANDIDATES
+
+
+def _overall(progress: Progress, before: int, frames: int, done: float) -> None:
+    """Of work whose end isn't known: it nears 1 as frames are read."""
+    read = before + done * frames
+    progress(read / (read + 100))
 
 
 def _on_the_floor(camera: Camera, place: Floats) -> tuple[Floats, Floats]:
