@@ -47,7 +47,7 @@ def _unseen_y(table: Table, rod: Rod, ball: Frame, errors: Floats, gaps: NDArray
     place = y + (table.middle - y) * share + UNSEEN[rod.role] * errors
     line = _line_at(table, y, vy / np.maximum(vx, 0.1), way)
     aside = np.copysign(np.maximum(GAP, np.abs(place - line)), place - line)
-    return np.where(near & gaps, line + aside, place)
+    return np.asarray(np.where(near & gaps, line + aside, place))
 
 
 def fill_unseen(
