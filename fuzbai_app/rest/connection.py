@@ -1,9 +1,20 @@
 """One client's connection: uvicorn's fast HTTP/1.1 protocol, with what it lacks."""
 
+from typing import Any
+
 import httptools
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 MAX_HEAD = 64 * 1024
+# uvicorn's settings for plain HTTP, with no talk on the terminal.
+PLAIN_SERVER: dict[str, Any] = {
+    "ws": "none",
+    "lifespan": "off",
+    "log_config": None,
+    "log_level": "error",
+    "access_log": False,
+    "proxy_headers": False,
+}
 _LINGER = 2.0  # s for a refused client to finish sending, as closing on it would wipe the reply out
 _TOO_LARGE = f'{{"detail":"The headers are too large: the limit is {MAX_HEAD // 1024} KiB."}}'
 _REFUSAL = (

@@ -13,7 +13,7 @@ from fastapi.routing import APIRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from fuzbai_app.rest.app import refused
-from fuzbai_app.rest.connection import Connection
+from fuzbai_app.rest.connection import PLAIN_SERVER, Connection
 from fuzbai_app.rest.guard import Guard
 from fuzbai_app.rest.mailbox import TeamMailbox
 from fuzbai_app.rest.team_routes import team_app
@@ -70,18 +70,7 @@ class Server:
             with suppress(asyncio.CancelledError):  # closing ends a request that still waits for the table
                 await by_port[scope["server"][1]](scope, receive, send)
 
-        config = uvicorn.Config(
-            dispatch,
-            loop="asyncio",
-            http=Connection,
-            ws="none",
-            lifespan="off",
-            log_config=None,
-            log_level="error",
-            access_log=False,
-            proxy_headers=False,
-            timeout_keep_alive=600,
-        )
+        config = uvicorn.Config(dispatch, loop="asyncio", http=Connection, timeout_keep_alive=600, **PLAIN_SERVER)
         self._listeners = list(apps)
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=(self._listeners,), daemon=True)

@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
+from fuzbai_app.rest.connection import PLAIN_SERVER
 from fuzbai_app.runtime.folders import RESOURCES
 from fuzbai_app.runtime.pipes import ChildEnd
 from fuzbai_app.watching import messages as m
@@ -45,17 +46,7 @@ def _app(programme: Programme, streams: Streams) -> Starlette:
 
 async def _serve(listener: socket.socket, feed: ChildEnd[m.News, None], parent: ChildEnd[None, m.Viewers]) -> None:
     programme, streams, told = Programme(), Streams(), 0
-    config = uvicorn.Config(
-        _app(programme, streams),
-        http=ViewerConnection,
-        ws="none",
-        lifespan="off",
-        log_config=None,
-        log_level="error",
-        access_log=False,
-        proxy_headers=False,
-        headers=_HEADERS,
-    )
+    config = uvicorn.Config(_app(programme, streams), http=ViewerConnection, headers=_HEADERS, **PLAIN_SERVER)
     server = uvicorn.Server(config)
     serving = asyncio.create_task(server.serve([listener]))
     while feed.open and not serving.done():
