@@ -39,7 +39,8 @@ class Cutter:
         pixels = camera.to_pixel(np.stack([x, y], axis=-1), table.rod_height)
         self._pixels = pixels.reshape(-1, len(COLUMNS), 2).astype(np.float32)
         self._corners, self._count = self._corners_of(camera), len(lines)
-        self._aimed, self._map = self._corners, self._pixels
+        self._aimed = self._corners
+        self._map: Column = self._pixels
         # Much more than a pixel to a cell would cost time, and be skipped over.
         self._scale = min(1.0, 2 / (CELL * camera.pixels_per_metre((table.length / 2, table.middle))))
         self.in_picture = ((pixels >= 0) & (pixels <= np.array(camera.size) - 1)).all(axis=-1)
