@@ -1,12 +1,14 @@
 """How often each level beats the one below, and the ratings that follow.
 
-python benchmarks/levels.py [GAMES]    in Bullet: 100 games a step by default, colours swapped
-python benchmarks/levels.py batch      in the batch engine, in which the steps were set; also the older agents
+python benchmarks/levels.py [STEP ...] [--games 100] [--seed 40000] [--batch]
+
+A step is a level's number, which plays the level below, or any two agents, as in `club:level4`. A game takes about
+2.5 s of one core in Bullet, with colours swapped. `--batch` is some fifty times quicker and shows what a change to a
+level is worth, but not the steps in Bullet: the engines differ on a ball wedged under a foot.
 """
 
+import argparse
 import math
-import os
-import sys
 from itertools import pairwise
 
 import numpy as np
@@ -19,12 +21,18 @@ from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.match.win_rate import rate_text, summary_of_first
 from fuzbai_app.referee.rules import Rules
 
-STEPS = [(upper.key, lower.key) for lower, upper in pairwise(LADDER)]
-OLDER = [("level1", "rookie"), ("club", "level4"), ("blitz", "level6")]
+STEPS = {str(number): (upper.key, lower.key) for number, (lower, upper) in enumerate(pairwise(LADDER), 2)}
 
 
-def in_batch(red, blue, count=200, seed=0):
-    """Red's shares of wins and of draws, in whole games between two players."""
+def in_bullet(upper, lower, count, seed, jobs):
+    """The first agent's wins, draws, and goals for and against."""
+    games = series(Setup((Seat(upper), Seat(lower)), seed=seed), count, swap=True)
+    summary = summary_of_first(list(play_games(games, jobs)), swap=True)
+    return summary.won, summary.drawn, summary.goals_for, summary.goals_against
+
+
+def in_batch(red, blue, count, seed):
+    """The same for red, in whole games between two players."""
     from fuzbai_app.learning.batch_games import BatchGames
     from fuzbai_app.learning.batch_referee import BatchReferee
     from fuzbai_app.learning.batch_roster import seat_everywhere
@@ -45,7 +53,7 @@ def in_batch(red, blue, count=200, seed=0):
         referees["waiting"][over] = 1000  # no further serve
         games.sim.remove_ball(over)
     lead = referees["score"][:, 0] - referees["score"][:, 1]
-    return np.mean(lead > 0), np.mean(lead == 0)
+    return int(np.sum(lead > 0)), int(np.sum(lead == 0)), *referees["score"].sum(axis=0).tolist()
 
 
 def elo(won, drawn):
@@ -53,17 +61,33 @@ def elo(won, drawn):
     return 400 * math.log10(share / (1 - share))
 
 
+def step(text):
+    pair = STEPS.get(text) or tuple(text.split(":"))
+    if len(pair) != 2:
+        raise argparse.ArgumentTypeError(f"{text} is neither a level from 2 to {len(LADDER)} nor AGENT:AGENT")
+    return pair
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("steps", nargs="*", type=step, default=list(STEPS.values()))
+    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=40_000, help="the first; tuning used lower ones")
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--batch", action="store_true")
+    given = parser.parse_args()
+    count = given.games
+    for upper, lower in given.steps:
+        if given.batch:
+            won, drawn, scored, conceded = in_batch(make_agent(upper), make_agent(lower), count, given.seed)
+        else:
+            won, drawn, scored, conceded = in_bullet(upper, lower, count, given.seed, given.jobs)
+        print(
+            f"{upper} beats {lower} in {rate_text(won, count)} of {count}, {drawn} drawn, "
+            f"goals {scored} : {conceded}: {elo(won / count, drawn / count):+.0f} points",
+            flush=True,
+        )
+
+
 if __name__ == "__main__":
-    if sys.argv[1:] == ["batch"]:
-        for upper, lower in STEPS + OLDER:
-            won, drawn = in_batch(make_agent(upper), make_agent(lower))
-            print(f"{upper} beats {lower} in {won:.0%} of 200: {elo(won, drawn):+.0f} points", flush=True)
-    else:
-        count = int(sys.argv[1]) if sys.argv[1:] else 100
-        for upper, lower in STEPS:
-            games = series(Setup((Seat(upper), Seat(lower)), seed=30_000), count, swap=True)
-            summary = summary_of_first(list(play_games(games, int(os.environ.get("JOBS", "2")))), swap=True)
-            points = elo(summary.won / count, summary.drawn / count)
-            print(
-                f"{upper} beats {lower} in {rate_text(summary.won, count)} of {count}: {points:+.0f} points", flush=True
-            )
+    main()

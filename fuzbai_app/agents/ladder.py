@@ -47,14 +47,14 @@ LADDER = (
         _CAREFUL,
         Weakness(15, 0.55, 0.35, 0.0045),
     ),
-    Rung("level3", "Slugger", "Hits everything hard, without aiming.", 1000, _QUICK, Weakness(14, 0.58, 1.0, 0.0042)),
+    Rung("level3", "Slugger", "Hits everything hard, without aiming.", 1000, _QUICK, Weakness(12, 0.63, 1.0, 0.0037)),
     Rung(
         "level4",
         "Trapper",
         "Traps the ball and waits for a gap, but shoots at half power.",
         1200,
         _CAREFUL,
-        Weakness(8, 0.76, 0.5, 0.0024),
+        Weakness(9, 0.73, 0.5, 0.0027),
     ),
     Rung("level5", "Poacher", "Shoots at the goal on sight.", 1400, LEVELS["blitz"], Weakness(6, 0.82, 1.0, 0.0018)),
     Rung(
@@ -63,16 +63,23 @@ LADDER = (
         "Likes to pass from its midfield to its attack.",
         1600,
         _PASSING,
-        Weakness(3, 0.89, 1.0, 0.0011),
+        Weakness(4, 0.85, 1.0, 0.0015),
     ),
-    Rung("level7", "Professional", "Stops the ball, moves it sideways to make a gap, and shoots.", 1800, Style()),
+    Rung(
+        "level7",
+        "Professional",
+        "Stops the ball, moves it sideways to make a gap, and shoots.",
+        1800,
+        Style(),
+        Weakness(2, 0.91, 1.0, 0.0009),
+    ),
     Rung(
         "level8",
         "Sniper",
         "Shoots from anywhere, through narrow lanes, and never passes.",
         2000,
         Repertoire(False, False),
-        Weakness(4, 0.85, 1.0, 0.0015),
+        Weakness(6, 0.8, 1.0, 0.002),
     ),
     Rung(
         "level9",
@@ -80,7 +87,7 @@ LADDER = (
         "The champion's game, but it never moves the ball along a rod.",
         2200,
         Repertoire(False, True),
-        Weakness(2, 0.97, 1.0, 0.0003),
+        Weakness(2, 0.93, 1.0, 0.0007),
     ),
     Rung(
         "level10", "Champion", "Learned by playing itself and the others, and holds nothing back.", 2400, Repertoire()
@@ -92,6 +99,6 @@ RATINGS = {rung.key: rung.rating for rung in LADDER} | {
     "rookie": 530.0,
     "club": 1200.0,
     "blitz": 1600.0,
-    "pro": 1800.0,
+    "pro": 2000.0,
     "champion": LADDER[-1].rating,
 }
