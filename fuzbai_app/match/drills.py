@@ -140,8 +140,8 @@ class Shooting(Drill):
     name = "shooting"
     own = (Role.ATTACK,)
     # By level: the share of their speed at which the defenders slide, and whether the defence joins the goalkeeper.
-    _DEFENDERS = ((0.02, False), (0.1, False), (0.01, True), (0.1, True), (0.7, True))
-    _SECONDS = (8.0, 8.0, 8.0, 3.5, 2.5)
+    _DEFENDERS = ((0.01, False), (0.1, False), (0.04, True), (0.1, True), (0.7, True))
+    _SECONDS = (8.0, 8.0, 5.0, 3.5, 1.5)
 
     @property
     def seconds(self) -> float:
