@@ -22,8 +22,7 @@ analysis = Analysis(
     hiddenimports=[*modules, "sdl2dll", *collect_submodules("uvicorn"), *collect_submodules("OpenGL.platform")],
     # The batch engine names its cache after its sources, so they must be there.
     module_collection_mode={"fuzbai_app": "py"},
-    # PyAV's wheel carries GPL codecs, so a bundle goes without video.
-    excludes=["av", "cv2", "dask", "distributed", "gymnasium", "pettingzoo", "tkinter", "pytest", "mypy", "hypothesis"],
+    excludes=["dask", "distributed", "gymnasium", "pettingzoo", "tkinter", "pytest", "mypy", "hypothesis"],
 )
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="fuzbai")
 COLLECT(program, analysis.binaries, analysis.datas, name="fuzbai")

@@ -25,6 +25,8 @@ def _version(package: str) -> str:
     try:
         return metadata.version(package)
     except metadata.PackageNotFoundError:
+        if package == "PySide6-Essentials":  # conda-forge doesn't split Qt
+            return _version("PySide6")
         return f"not installed; it comes with the extra [{_EXTRAS[package]}]" if package in _EXTRAS else "unknown"
 
 

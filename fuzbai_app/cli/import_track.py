@@ -102,11 +102,7 @@ def _import_video(
     fps: float | None,
 ) -> None:
     from fuzbai_app.importing.video.marks import Marks, read_click, read_corners, read_goal
-
-    try:
-        from fuzbai_app.importing.video.match import import_to
-    except ModuleNotFoundError:
-        raise FuzbaiError("Video needs PyAV and OpenCV, which a bundle lacks. Install FuzbAI with pip.") from None
+    from fuzbai_app.importing.video.match import import_to
 
     if not (corners and balls):
         raise FuzbaiError(

@@ -17,7 +17,6 @@ from fuzbai_app.drawing.score_strip import ScoreStrip
 from fuzbai_app.drawing.text import write
 from fuzbai_app.export.document import ensure_application
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.jobs import Progress
 from fuzbai_app.runtime.wording import clock_text
@@ -49,12 +48,8 @@ def write_clip(log: MatchLog, path: Path, start: float, end: float, speed: float
 
 
 def write_video(stills: Iterable[Still], path: Path, rate: int) -> None:
-    try:
-        import av
-    except ImportError:
-        raise FuzbaiError(
-            "Video needs PyAV, which a bundle lacks. Install FuzbAI with its bootstrap or with pip."
-        ) from None
+    import av
+
     ensure_application()
     strip, image = ScoreStrip(), QImage(_WIDTH, _HEIGHT, QImage.Format.Format_RGBX8888)
     strip.setFixedWidth(_WIDTH)
