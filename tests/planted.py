@@ -1,5 +1,7 @@
 """Recordings with planted parameters, which the fit must find."""
 
+from dataclasses import replace
+
 import h5py
 import numpy as np
 
@@ -9,6 +11,7 @@ from fuzbai_app.importing.csv.options import Options
 from fuzbai_app.importing.csv.trace import import_trace
 from fuzbai_app.match.batch import play_game
 from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.recording.log import CameraReports
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.table.params import specs
 from fuzbai_app.table.table import FUZBAI
@@ -48,9 +51,19 @@ def stripped_log(params, seconds, seed, folder, players=("pro", "club"), table=F
     return path
 
 
-def pixel_track_dataset(paths):
+def polled(log, seed, rate=50):
+    """As a recorder that asks at uneven times would have it: the newest frame, stamped when the answer came."""
+    random, cameras = np.random.default_rng(seed), log.cameras
+    asked = np.cumsum(random.uniform(0.6, 1.4, int(cameras.time[-1] * rate * 1.1)) / rate)
+    asked = asked[(asked > cameras.time[0]) & (asked < cameras.time[-1])]
+    rows = np.searchsorted(cameras.time, asked, "right") - 1
+    columns = (column[rows] for column in list(vars(cameras).values())[1:])
+    return replace(log, cameras=CameraReports(asked + random.exponential(0.001, len(asked)).clip(max=0.005), *columns))
+
+
+def pixel_track_dataset(paths, extent=(742, 395), field=(1170, 631)):
     """The tracks of github.com/juanmartosjimenez/robo-foosball-table, camera/data."""
     dataset = Dataset()
     for path in paths:
-        dataset.add_log(import_trace(path, Options(("x", "y", "-"), 60, (742, 395), (1170, 631))).log)
+        dataset.add_log(import_trace(path, Options(("x", "y", "-"), 60, extent, field)).log)
     return dataset

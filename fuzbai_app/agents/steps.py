@@ -20,6 +20,10 @@ class RodSteps(Player):
     def begin(self, seed: int, table: Table = FUZBAI) -> None:
         self._tick, self.finished = 0, False
 
+    @property
+    def done(self) -> float:
+        return min(1.0, self._tick / (_TICKS * (len(_SLIDES) * len(_SHARES) + 2)))
+
     def act(self, seen: Observation) -> Sequence[Command]:
         step, within = divmod(self._tick, _TICKS)
         self._tick += 1

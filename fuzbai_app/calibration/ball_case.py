@@ -1,119 +1,159 @@
 """A roll, a bounce or a figure contact, compared with the twin."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
+from fuzbai_app.calibration.bounces import Bounce
 from fuzbai_app.calibration.cases import Case, Comparison
+from fuzbai_app.calibration.runs import ANGLE, POSITION, SLIDING, SLIP_X, SPIN, SPIN_TIME, START_SIZE, VX, X
 from fuzbai_app.calibration.segments import FEWEST, BallSurvey, Kind, Segment
 from fuzbai_app.calibration.track import Samples
-from fuzbai_app.calibration.track_features import fit_lines, rough_velocity
-from fuzbai_app.calibration.twin import SteadyRod, Twin
+from fuzbai_app.calibration.track_features import fit_lines
+from fuzbai_app.calibration.twin import BulletTwin
+from fuzbai_app.recording.log import Column
 from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.params import Params
 
-ROLL_KEYS = ("floor.rolling_deceleration", "floor.drag", "table.tilt_x", "table.tilt_y", "floor.friction")
+if TYPE_CHECKING:
+    from fuzbai_app.calibration.batch_twin import BatchTwin
+
+PLACE, VELOCITY, SLIP = slice(X, X + 2), slice(VX, VX + 2), slice(SLIP_X, SLIP_X + 2)
+WALL_GAP = START_SIZE
+_ROLL_KEYS = ("floor.rolling_deceleration", "floor.drag", "table.tilt_x", "table.tilt_y")
 _WALL_KEYS = ("wall.restitution", "wall.friction", "floor.friction")
-_ROLLING = 0.8  # m/s², more than a rolling ball loses on any table that we know of
 _FIGURE_KEYS = ("figure.restitution",)
+_ROLLING = 0.8  # m/s², more than a rolling ball loses on any table that we know of
+_SPIN_LASTS = 0.3  # s after a kick
 
 
 class BallCase(Case):
-    """The state is x, y, vx, vy and the slip along x and y. A contact adds the spin about z, and two more numbers:
-    the rod's position and angle, or how far the walls are from where the recording has them."""
+    """The state is a run's start (`runs.py`), and then how far inside the table's wall the recording has it."""
 
-    def __init__(self, segment: Segment, source: int, survey: BallSurvey) -> None:
-        ball = self.ball = survey.ball.between(segment.start, segment.end)
-        self.table, self.segment, self.source = survey.table, segment, source
-        self.time, self._slide_speed = ball.time - ball.time[0], 0.0
-        self._measured = bool(np.isfinite(ball.velocity).all())
-        speed = np.hypot(*rough_velocity(ball).T)
-        self._weigh(survey, speed)
-        guess, steps, leeway = self._start(), [2e-4, 2e-4, 2e-3, 2e-3, 0.02, 0.02], [0.05, 0.05, 1, 1, 1, 1]
-        if segment.kind is Kind.ROLL and not (self._measured or any(guess[4:])):
-            # With places alone, a free slip would explain any bend of a plain roll as a slide on ice.
-            guess, steps, leeway = guess[:4], steps[:4], leeway[:4]
-        if segment.kind is not Kind.ROLL:  # Bullet's contacts come in whole steps, so small changes tell nothing
-            steps = [2e-3, 2e-3, 0.02, 0.02, 0.15, 0.15, 8.0]
-            guess, leeway = [*guess, 0.0], [*leeway[:4], 0.1 + speed[0] / 3, 0.1 + speed[0] / 3, 25.0]
-        if segment.kind is Kind.CONTACT:
-            guess, steps, leeway = guess + self._rod(survey), [*steps, 0.005, 0.02], [*leeway, 0.01, 0.01]
-        elif segment.kind is Kind.BOUNCE and not self.table.has_rods:
-            guess, steps, leeway = [*guess, 0.0, 0.0], [*steps, 2e-3, 2e-3], [*leeway, 0.015, 0.015]
-        self.guess, self.steps, self.leeway = np.array(guess), np.array(steps), np.array(leeway, float)
+    def __init__(self, segment: Segment, source: int, survey: BallSurvey, bounce: Bounce | None = None) -> None:
+        rows = slice(*np.searchsorted(survey.ball.time, (segment.start - 1e-9, segment.end + 1e-9)))
+        ball = self.ball = survey.ball[rows]
+        self.table, self.segment, self.source, self.bounce = survey.table, segment, source, bounce
+        self.time, self.measured = ball.time - ball.time[0], survey.measured
+        self.inward = bounce.wall.inward if bounce else np.zeros(2)
+        # The frames before the ball meets a ramp, a wall or a foot.
+        free = survey.flat[rows] & survey.apart[rows] & (ball.time < segment.moment - 0.002)
+        self.free = len(ball) if segment.kind is Kind.ROLL else max(2, int(np.argmin(np.r_[free, False])))
+        self.speed = float(np.median(survey.speed[rows][: self.free]))
+        self._weigh(survey, survey.velocity[rows])
+        self.guess, self.steps, self.leeway = np.zeros(WALL_GAP + 1), np.zeros(WALL_GAP + 1), np.ones(WALL_GAP + 1)
+        self._guess_start()
+        if segment.kind is Kind.ROLL:
+            self._allow_roll()
+        else:
+            self._allow_contact(survey)
 
-    def _weigh(self, survey: BallSurvey, speed: Floats) -> None:
-        ball, moment = self.ball, self.segment.moment
-        place, velocity = survey.noise.of_places(ball, speed), survey.noise.velocity * ball.spread
+    def _allow(self, part: int | slice, step: float, leeway: float) -> None:
+        self.steps[part], self.leeway[part] = step, leeway
+
+    def _allow_roll(self) -> None:
+        self.keys = _ROLL_KEYS
+        self._allow(PLACE, 2e-4, 0.05)
+        self._allow(VELOCITY, 2e-3, 1.0)
+        # With places alone, a free slip would explain any bend of a plain roll as a slide on ice.
+        if self.measured or self.guess[SLIP].any():
+            self._allow(SLIP, 0.02, 1.0)
+            self.keys += ("floor.friction",)
+
+    def _allow_contact(self, survey: BallSurvey) -> None:
+        """Contacts come in whole steps of the engine, so small changes tell nothing."""
+        self._allow(PLACE, 2e-3, 0.05)
+        self._allow(VELOCITY, 0.02, 1.0)
+        if self.measured or self.guess[SLIP].any():
+            self._allow(SLIP, 0.1, 0.1 + self.speed / 3)
+        self.guess[SPIN_TIME] = alone = self.time[self.free - 1]
+        self._allow(SPIN, 8.0, 10.0 + 25.0 * self.speed * np.exp(-alone / _SPIN_LASTS))
+        ball = self.ball[: self.free]
+        if self.measured and np.hypot(*(slowing := -fit_lines(ball.time[-5:], ball.velocity[-5:].T)[2])) > _ROLLING:
+            # Still sliding, so the frames show only the least that its slip can be. A kicked ball's is its speed.
+            least = float(np.hypot(*self.guess[SLIP]))
+            self.guess[SLIP] = slowing / np.hypot(*slowing) * (least + max(least, self.speed)) / 2
+        if self.segment.kind is Kind.BOUNCE:
+            self.keys = (*_WALL_KEYS, "floor.restitution") if self.table.ramps else _WALL_KEYS
+            self._allow(WALL_GAP, 2e-3, 0.002 if self.measured else 0.005)
+            return
+        self.keys, track, rod = _FIGURE_KEYS, survey.track, self.segment.rod
+        rows = slice(*np.searchsorted(track.time, self.segment.moment + np.array([-0.045, 0.035])))
+        time = track.time[rows] - self.ball.time[0]
+        self.guess[[SLIDING, POSITION]] = np.polyfit(time, track.position[rows, rod], 1)
+        self.guess[ANGLE] = wrap_angle(float(np.median(track.angle[rows, rod])))
+        self._allow(POSITION, 0.005, 0.01)
+        self._allow(ANGLE, 0.02, 0.02)
+
+    def _weigh(self, survey: BallSurvey, velocity: Floats) -> None:
+        """Uneven timing shows only along the path, so places are compared along it and across."""
+        ball, noise, moment, speed = self.ball, survey.noise, self.segment.moment, np.hypot(*velocity.T)
+        self._heading = np.where(speed[:, None] > 0, velocity / (speed[:, None] + 1e-12), (1.0, 0.0))
+        along, across = noise.of_places(ball, speed), noise.place * ball.spread
+        quick = np.hypot(noise.velocity * ball.spread, noise.timing * _ROLLING)
         if np.isfinite(moment):
-            clearance = np.array([self.table.clearance(x, y) for x, y in ball.place.tolist()])
-            knocked = np.maximum.accumulate(clearance < 0) | (ball.time > moment - 0.015)
-            place, velocity = (
-                np.hypot(place, knocked * 0.0015 * speed[0]),
-                np.hypot(velocity, knocked * 0.03 * speed[0]),
-            )
-            velocity[np.abs(ball.time - moment) < 0.015] = np.inf
-            if not self.table.ramps:
-                place[clearance < 0.004] *= 10  # a picture cut at the wall misplaces the ball
-        self._sigma = np.column_stack([place, place, velocity, velocity])[:, : 4 if self._measured else 2]
+            knocked = np.arange(len(ball)) >= self.free
+            along, across = (np.hypot(sigma, knocked * 0.001 * self.speed) for sigma in (along, across))
+            quick = np.hypot(quick, knocked * 0.015 * self.speed)
+            close = np.abs(ball.time - moment) < 0.012 + noise.timing
+            quick[close], across[close] = np.inf, along[close]
+            if self.bounce and not self.table.ramps:
+                cut = self.bounce.wall.distance(self.table, ball.place) < self.table.ball_radius + 0.002
+                along[cut], across[cut] = 5 * along[cut], 5 * along[cut]  # a picture cut at the wall misplaces the ball
+        self._sigma = np.column_stack([along, across, quick, quick])
 
-    def _start(self) -> list[float]:
+    def _guess_start(self) -> None:
         """A ball that changes speed quickly at first is sliding, and loses 2/7 of its slip from its velocity."""
-        ball = self.ball[self.ball.time < self.segment.moment - 0.015]
-        ball = ball if len(ball) > 1 else self.ball[:2]
-        middle, place, velocity = fit_lines(ball.time[:6], ball.place[:6].T)
-        if not self._measured:
-            return [*(place - velocity * (middle - ball.time[0])).tolist(), *velocity.tolist(), *self._slip(ball)]
-        flat = ball[np.minimum.accumulate([self.table.clearance(x, y) > 0 for x, y in ball.place.tolist()])]
-        slip = np.zeros(2)
-        if len(flat) > 2:
-            early = min(len(flat) - 1, 4)
-            if np.hypot(*(flat.velocity[0] - flat.velocity[early])) > 0.01 * early:
-                slip = 3.5 * (flat.velocity[0] - flat.velocity[min(len(flat) - 1, 25)])
-        return [*ball.place[0].tolist(), *ball.velocity[0].tolist(), *slip.tolist()]
+        ball = self.ball[: self.free]
+        if not self.measured:
+            middle, place, velocity = fit_lines(ball.time[:6], ball.place[:6].T)
+            self.guess[PLACE], self.guess[VELOCITY] = place - velocity * (middle - ball.time[0]), velocity
+            self.guess[SLIP] = self._slip(ball)
+            return
+        self.guess[PLACE], self.guess[VELOCITY] = ball.place[0], ball.velocity[0]
+        early, late = (min(len(ball) - 1, int(np.searchsorted(self.time, after))) for after in (0.04, 0.25))
+        if np.hypot(*(ball.velocity[0] - ball.velocity[early])) > max(0.03, self.time[early]):
+            self.guess[SLIP] = 3.5 * (ball.velocity[0] - ball.velocity[late])
 
-    def _slip(self, ball: Samples) -> list[float]:
+    def _slip(self, ball: Samples) -> Floats:
         """From places alone: only an acceleration that rolling can't account for shows one."""
         early = ball[ball.time < ball.time[0] + 0.3]
         if len(early) < FEWEST:
-            return [0.0, 0.0]
+            return np.zeros(2)
         time = early.time - early.time[0]
         acceleration = 2 * np.polyfit(time, early.place, 2)[0]
-        doubt = 27 * float(np.median(self._sigma)) / (time[-1] ** 2 * np.sqrt(len(time)))
+        doubt = 27 * float(np.median(self._sigma[:, 0])) / (time[-1] ** 2 * np.sqrt(len(time)))
         slides = np.hypot(*acceleration) > _ROLLING + 2 * doubt
-        return [float(part) for part in -3.5 * acceleration * time[-1] * slides]
+        return np.asarray(-3.5 * acceleration * time[-1] if slides else np.zeros(2))
 
-    def _rod(self, survey: BallSurvey) -> list[float]:
-        track, rod, moment = survey.track, self.segment.rod, self.segment.moment
-        rows = self.ball.row[np.abs(self.ball.time - moment) < 0.035]
-        self._slide_speed, position = np.polyfit(track.time[rows] - self.ball.time[0], track.position[rows, rod], 1)
-        return [float(position), wrap_angle(float(np.median(track.angle[rows, rod])))]
+    def start(self, states: Floats) -> Floats:
+        """In the twin, whose walls are where the table has them."""
+        starts = states[..., :START_SIZE].copy()
+        starts[..., PLACE] -= states[..., WALL_GAP, None] * self.inward
+        return starts
 
-    def keys(self) -> tuple[str, ...]:
-        if self.segment.kind is Kind.BOUNCE:
-            return (*_WALL_KEYS, "floor.restitution") if self.table.ramps else _WALL_KEYS
-        return ROLL_KEYS[: 4 + (len(self.guess) > 4)] if self.segment.kind is Kind.ROLL else _FIGURE_KEYS
+    def as_seen(self, paths: Floats, states: Floats, rows: slice = slice(None)) -> tuple[Floats, Floats]:
+        """The places and velocities that the recording would have for the twin's paths."""
+        place, velocity = paths[..., :2] + states[..., None, WALL_GAP, None] * self.inward, paths[..., 3:5]
+        eye = self.ball.eye[rows]
+        if self.segment.kind is Kind.ROLL or not np.isfinite(eye).all():
+            return place, velocity
+        depth = self.table.camera_height - paths[..., 2:3]
+        scale = (self.table.camera_height - self.table.ball_radius) / depth
+        out = place - np.column_stack([eye, np.full(len(eye), self.table.middle)])
+        return place + out * (scale - 1), (velocity + out * paths[..., 5:] / depth) * scale
 
-    def _run(self, twin: Twin, params: Params, state: Floats) -> Floats:
-        """As the cameras would report it: x, y, vx, vy, and then the height."""
-        start, rod, shift = [*state.tolist(), 0.0, 0.0, 0.0][:7], None, np.zeros(2)
-        if self.segment.kind is Kind.CONTACT:
-            rod = SteadyRod(self.segment.rod, float(state[7]), float(self._slide_speed), float(state[8]))
-        elif len(state) > 7:
-            shift = state[7:]
-            start[:2] = (state[:2] - shift).tolist()
-        path = twin.run(params, self.table, start, self.time, rod)
-        place, velocity, z = path[:, :2] + shift, path[:, 3:5], path[:, 2:3]
-        if self.segment.kind is not Kind.ROLL and np.isfinite(self.ball.eye).all():
-            depth = self.table.camera_height - z
-            scale = (self.table.camera_height - self.table.ball_radius) / depth
-            out = place - np.column_stack([self.ball.eye, np.full(len(z), self.table.middle)])
-            place, velocity = place + out * (scale - 1), (velocity + out * path[:, 5:] / depth) * scale
-        return np.hstack([place, velocity, z])
+    def misfits(self, twin: "BatchTwin", sets: Column, states: Floats) -> Floats:
+        place, velocity = self.as_seen(twin.run_balls(sets, self.start(states), self.segment.rod, self.time), states)
+        dx, dy = place[..., 0] - self.ball.place[:, 0], place[..., 1] - self.ball.place[:, 1]
+        (cos, sin), sigma = self._heading.T, self._sigma
+        parts = [(dx * cos + dy * sin) / sigma[:, 0], (dy * cos - dx * sin) / sigma[:, 1]]
+        if self.measured:
+            parts += [(velocity[..., axis] - self.ball.velocity[:, axis]) / sigma[:, 2 + axis] for axis in (0, 1)]
+        return np.hstack(parts)
 
-    def misfit(self, twin: Twin, params: Params, state: Floats) -> Floats:
-        seen = np.hstack([self.ball.place, self.ball.velocity]) if self._measured else self.ball.place
-        return np.asarray((self._run(twin, params, state)[:, : seen.shape[1]] - seen) / self._sigma).ravel()
-
-    def compare(self, twin: Twin, params: Params, state: Floats) -> Comparison:
+    def compare(self, twin: BulletTwin, params: Params, state: Floats) -> Comparison:
+        path = twin.run(params, self.table, self.start(state), self.time, self.segment.rod)
         recorded = np.column_stack([self.ball.place, np.full(len(self.time), self.table.ball_radius)])
-        return Comparison(self.ball.time, recorded, self._run(twin, params, state)[:, [0, 1, 4]])
+        return Comparison(self.ball.time, recorded, np.column_stack([self.as_seen(path, state)[0], path[:, 2]]))

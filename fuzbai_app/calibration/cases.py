@@ -1,13 +1,18 @@
 """A segment with its data, ready to be compared with the twin."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fuzbai_app.calibration.segments import Segment
-from fuzbai_app.calibration.twin import Twin
+from fuzbai_app.calibration.twin import BulletTwin
+from fuzbai_app.recording.log import Column
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.params import Params
+
+if TYPE_CHECKING:
+    from fuzbai_app.calibration.batch_twin import BatchTwin
 
 
 @dataclass(eq=False)
@@ -16,20 +21,17 @@ class Case:
 
     segment: Segment
     source: int  # which log
+    keys: tuple[str, ...]  # the parameters that it can tell something about
     time: Floats
     guess: Floats  # of the state, from the data alone
-    steps: Floats  # by which to vary the state
+    steps: Floats  # by which to vary the state; 0 for what stays as guessed
     leeway: Floats  # how far from the guess the state is likely to be
 
-    def keys(self) -> tuple[str, ...]:
-        """The parameters that it can tell something about."""
+    def misfits(self, twin: "BatchTwin", sets: Column, states: Floats) -> Floats:
+        """Twin less recording, in standard deviations: a row for each state and its set of parameters."""
         raise NotImplementedError
 
-    def misfit(self, twin: Twin, params: Params, state: Floats) -> Floats:
-        """Twin less recording, in standard deviations."""
-        raise NotImplementedError
-
-    def compare(self, twin: Twin, params: Params, state: Floats) -> "Comparison":
+    def compare(self, twin: BulletTwin, params: Params, state: Floats) -> "Comparison":
         raise NotImplementedError
 
 

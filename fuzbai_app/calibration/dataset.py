@@ -1,23 +1,30 @@
-"""Logs, and the segments in them."""
+"""Logs of one table, and the segments in them."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from fuzbai_app.analysis.summary import table_in_words
 from fuzbai_app.calibration.ball_case import BallCase
+from fuzbai_app.calibration.bounces import BounceSearch, LeftOut, bounce_at
 from fuzbai_app.calibration.cases import Case
+from fuzbai_app.calibration.contacts import find_contacts
 from fuzbai_app.calibration.moves import find_moves
 from fuzbai_app.calibration.noise import NOISE_KEYS, Residuals, recorded_residuals
 from fuzbai_app.calibration.rod_case import RodCase
 from fuzbai_app.calibration.segments import FEWEST, BallSurvey, Kind, Segment
+from fuzbai_app.calibration.source import Scale, Source, nearest_approaches, pushes_from_sides
 from fuzbai_app.calibration.track import Track, read_track
+from fuzbai_app.calibration.walls import place_walls, wall_gaps
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.table import Table
+from fuzbai_app.runtime.wording import clock_text, counted
+from fuzbai_app.table.table import FUZBAI, Table
 
 LONGEST_SEGMENT = 5.0  # s, of one that a user adds
 _LEAST_FRAME_RATE = 20  # a second; with fewer, no bounce is found and no forecast can start
@@ -27,15 +34,11 @@ _ADVICE = (
 )
 
 
-@dataclass(frozen=True)
-class Source:
-    name: str
-    origin: str
-    table: Table
-    seconds: float
-    moving: float  # s in which the ball moves
-    residuals: Residuals
-    frame_rate: float  # the median, a second
+def _may_be_one(table: Table, other: Table) -> bool:
+    """A field that was imported without its rods may be that of a whole table."""
+    if table.has_rods and other.has_rods:
+        return table.same_as(other)
+    return table.has_size(other.length, other.width) and table.ramps == other.ramps
 
 
 @dataclass
@@ -44,14 +47,17 @@ class Dataset:
     cases: list[Case] = field(default_factory=list)
 
     @property
-    def table(self) -> Table | None:
-        """The one that all its logs were made on."""
-        tables = [source.table for source in self.sources]
-        return tables[0] if tables and all(tables[0].same_as(other) for other in tables) else None
+    def table(self) -> Table:
+        """The one that all its logs were made on, with its rods if any log knows them."""
+        return max((source.table for source in self.sources), key=lambda table: table.has_rods, default=FUZBAI)
 
     @property
     def residuals(self) -> Residuals:
         return {key: np.concatenate([np.empty(0), *(s.residuals[key] for s in self.sources)]) for key in NOISE_KEYS}
+
+    @property
+    def left_out(self) -> Counter[LeftOut]:
+        return sum((source.left_out for source in self.sources), Counter())
 
     @property
     def share_used(self) -> float:
@@ -67,13 +73,26 @@ class Dataset:
     @property
     def census(self) -> str:
         counts = Counter(case.segment.kind for case in self.cases)
-        names = {kind: f"{kind} contact" if kind is Kind.CONTACT else kind.value for kind in Kind}
-        return ", ".join(f"{counts[k]} {names[k]}{'s' * (counts[k] > 1)}" for k in Kind if counts[k]) or "no segments"
+        return ", ".join(counted(counts[kind], kind.noun) for kind in Kind if counts[kind]) or "no segments"
 
     @property
     def description(self) -> str:
         covered = f"{self.census}. The ball's segments cover {self.share_used:.0%} of the time that it moves."
-        return f"{covered} {self._too_slow}".strip()
+        return " ".join(part for part in (covered, self._left_out_text, self._walls_text, self._too_slow) if part)
+
+    @property
+    def _left_out_text(self) -> str:
+        reasons = ", ".join(f"{count} {reason}" for reason, count in self.left_out.most_common())
+        return f"Left out of the turns near a wall: {reasons}." if reasons else ""
+
+    @property
+    def _walls_text(self) -> str:
+        places = [
+            f"{wall.label} {abs(gap) * 1000:.0f} mm further {'in' if gap > 0 else 'out'} ({counted(count, 'bounce')})"
+            for wall, (gap, count) in wall_gaps(self.cases).items()
+            if abs(gap) >= 0.001
+        ]
+        return f"The recording has {', '.join(places)} than the table." if places else ""
 
     @property
     def advice(self) -> str:
@@ -91,27 +110,79 @@ class Dataset:
             f"Calibration needs {_LEAST_FRAME_RATE} or more, and 60 is better: record at a higher rate."
         )
 
+    def inputs(self) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
+        """The header and the rows of a table of the logs."""
+        rows: list[tuple[str, ...]] = [
+            (f"{number}. {s.name}", s.origin, clock_text(s.seconds), s.rate_text, s.scale.text, table_in_words(s.table))
+            for number, s in enumerate(self.sources, 1)
+        ]
+        return ("Log", "Source", "Length", "Frame rate", "Scale", "Table"), rows
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "segments": len(self.cases),
+            "share_used": self.share_used,
+            "left_out": {reason.name.lower(): count for reason, count in self.left_out.items()},
+            "walls": {wall.name.lower(): gap for wall, (gap, _) in wall_gaps(self.cases).items()},
+        }
+
+    def _check_table(self, name: str, table: Table) -> None:
+        if other := next((source for source in self.sources if not _may_be_one(source.table, table)), None):
+            raise FuzbaiError(
+                f"{other.name} and {name} are of different tables: {table_in_words(other.table)}, and "
+                f"{table_in_words(table)}. Calibrate each table by itself."
+            )
+
+    def extend(self, other: "Dataset") -> None:
+        """Takes the other's segments over. If it is of another table, nothing changes."""
+        for source in other.sources:
+            self._check_table(source.name, source.table)
+        for case in other.cases:
+            case.source += len(self.sources)
+        self.sources += other.sources
+        self.cases += other.cases
+        place_walls(self.cases)
+
     def add_log(self, log: MatchLog) -> None:
-        track, number = read_track(log), len(self.sources)
+        self._add(read_track(log))
+        place_walls(self.cases)
+
+    def _add(self, track: Track) -> None:
+        log, number = track.log, len(self.sources)
+        self._check_table(track.name, log.table)
         survey = BallSurvey(track) if len(track.ball) > 2 * FEWEST else None
-        found = survey.segments() if survey else []
-        cases: list[Case] = [BallCase(segment, number, survey) for segment in found if survey]
-        cases += [RodCase(segment, number, track) for segment in find_moves(track)]
+        moves = find_moves(track, track.ball[~survey.apart] if survey else track.ball)
+        cases: list[Case] = [RodCase(segment, number, track) for segment in moves]
+        rolls, left_out = list[Segment](), Counter[LeftOut]()
+        if survey:
+            rolls, search = list(survey.rolls()), BounceSearch(survey)
+            cases += [BallCase(segment, number, survey) for segment in (*rolls, *find_contacts(survey))]
+            cases += [BallCase(bounce.segment, number, survey, bounce) for bounce in search.bounces]
+            left_out = search.left_out
         self.cases += sorted(cases, key=lambda case: case.segment.start)
-        residuals = recorded_residuals(track, [(s.start, s.end) for s in found if s.kind is Kind.ROLL])
-        moving = survey.moving_seconds if survey else 0.0
-        step = float(np.median(np.diff(track.time))) if len(track.time) > 1 else 0.0
-        rate = 1 / step if step > 0 else np.inf
-        self.sources.append(
-            Source(track.name, log.header.source_in_words, log.table, log.end - log.start, moving, residuals, rate)
+        source = Source(
+            track.name,
+            log.header.source_in_words,
+            log.header.source == "import",
+            log.table,
+            float(track.time[-1] - track.time[0]) if len(track.time) else 0.0,
+            survey.moving_seconds if survey else 0.0,
+            recorded_residuals(track, [(roll.start, roll.end) for roll in rolls]),
+            1 / track.step if track.step > 0 else np.inf,
+            Scale.of(log),
+            nearest_approaches(survey) if survey else {},
+            pushes_from_sides(survey) if survey else np.empty(0),
+            left_out,
         )
+        self.sources.append(source)
 
 
 def read_dataset(paths: Sequence[Path], progress: Callable[[float], None] = lambda _: None) -> Dataset:
     dataset = Dataset()
     for done, path in enumerate(paths):
         progress(done / len(paths))
-        dataset.add_log(load_log(path))
+        dataset._add(read_track(load_log(path, merge_cameras=False)))
+    place_walls(dataset.cases)
     return dataset
 
 
@@ -128,4 +199,7 @@ def case_by_hand(track: Track, source: int, kind: Kind, start: float, end: float
     if kind is Kind.CONTACT and not (table.has_rods and np.isfinite(rods).all()):
         raise FuzbaiError("A figure contact needs the rods, and this log doesn't have them there.")
     moment = np.inf if kind is Kind.ROLL else float(part.time[at])
-    return BallCase(Segment(kind, float(part.time[0]), float(part.time[-1]), moment, rod), source, BallSurvey(track))
+    segment = Segment(kind, float(part.time[0]), float(part.time[-1]), moment, rod)
+    return BallCase(
+        segment, source, BallSurvey(track), bounce_at(segment, part, table) if kind is Kind.BOUNCE else None
+    )

@@ -1,5 +1,6 @@
 """The parameters that can be fitted, and how finely."""
 
+import math
 from typing import NamedTuple
 
 from fuzbai_app.calibration.noise import NOISE_KEYS
@@ -12,29 +13,34 @@ class Fittable(NamedTuple):
     step: float  # by which it is varied
     loosest: float  # the widest half-interval that still determines it, unless that is under 30% of its value
     least: float  # the narrowest that is claimed: the method's own error
-    needs: str
+    experiment: str  # that would settle it
+    likely: tuple[float, float] = (-math.inf, math.inf)  # on any table; our own guess, made generous
 
 
-_ROLLS = "free rolls at several speeds and in several directions"
-_BOUNCES = "clean wall bounces"
-_MOVES = "commanded rod moves: run the rod steps on the Live table screen"
+_ROLLS = "Roll the ball 20 times for a second or more, at several speeds and in several directions."
+_SLIDES = "Kick the ball hard 20 times along a free lane, so that it slides before it rolls."
+_BOUNCES = "Roll the ball 20 times against a side wall, with the rods out of its way."
+_GLANCES = "Roll the ball 20 times against a side wall at a slant, between 30 and 70 degrees from head-on."
+_FEET = "With the rods recorded, roll the ball 20 times against the flat of a foot that stands still and upright."
+_MOVES = "Run the rod steps at a speed cap of 100%: on the Live table screen, or with fuzbai steps."
+_CAMERAS = "Record the table itself, so that the log has both cameras' frames."
 _DRIVE_STEPS = dict(zip(Limits.model_fields, (0.01, 0.05, 1.0, 20.0), strict=True))
 
 FITTABLE = {
-    "floor.rolling_deceleration": Fittable(0.01, 0.06, 0.0003, _ROLLS),
-    "floor.drag": Fittable(0.02, 0.15, 0.001, _ROLLS),
-    "table.tilt_x": Fittable(0.001, 0.004, 2e-5, _ROLLS),
-    "table.tilt_y": Fittable(0.001, 0.004, 2e-5, _ROLLS),
-    "floor.friction": Fittable(0.015, 0.06, 0.003, "slides of the ball, after kicks or bounces"),
-    "floor.restitution": Fittable(0.1, 0.15, 0.1, "fast bounces over the ramps"),
-    "wall.restitution": Fittable(0.05, 0.1, 0.01, _BOUNCES),
-    "wall.friction": Fittable(0.04, 0.08, 0.04, _BOUNCES),
-    "figure.restitution": Fittable(0.06, 0.1, 0.02, "rolls against still figures, with the rods recorded"),
-    "cameras.delay": Fittable(0.001, 0.005, 0.0004, _MOVES),
-    **dict.fromkeys(NOISE_KEYS[:1], Fittable(0, 0, 0, "free rolls in clear view")),
-    **dict.fromkeys(NOISE_KEYS[1:], Fittable(0, 0, 0, "frames from both cameras")),
+    "floor.rolling_deceleration": Fittable(0.01, 0.06, 0.0006, _ROLLS, (0.0, 0.5)),
+    "floor.drag": Fittable(0.02, 0.15, 0.0025, _ROLLS, (0.0, 1.0)),
+    "table.tilt_x": Fittable(0.001, 0.004, 2e-5, _ROLLS, (-0.02, 0.02)),
+    "table.tilt_y": Fittable(0.001, 0.004, 2e-5, _ROLLS, (-0.02, 0.02)),
+    "floor.friction": Fittable(0.02, 0.06, 0.006, _SLIDES, (0.06, 0.9)),
+    "floor.restitution": Fittable(0.1, 0.15, 0.06, "Shoot the ball 20 times over a side ramp, at 2 m/s or more."),
+    "wall.restitution": Fittable(0.04, 0.12, 0.005, _BOUNCES, (0.25, 0.97)),
+    "wall.friction": Fittable(0.03, 0.08, 0.01, _GLANCES, (0.0, 1.0)),
+    "figure.restitution": Fittable(0.05, 0.1, 0.012, _FEET, (0.2, 0.97)),
+    "cameras.delay": Fittable(0.001, 0.01, 0.0004, _MOVES, (0.0, 0.25)),
+    **dict.fromkeys(NOISE_KEYS[:1], Fittable(0, 0, 0, _ROLLS)),
+    **dict.fromkeys(NOISE_KEYS[1:], Fittable(0, 0, 0, _CAMERAS)),
     **{
-        f"drives.{role.label}.{name}": Fittable(step, 0.0, step * (1.0 if "turn" in name else 0.35), _MOVES)
+        f"drives.{role.label}.{name}": Fittable(step, 0.0, step * (1.25 if "turn" in name else 0.35), _MOVES)
         for role in Role
         for name, step in _DRIVE_STEPS.items()
     },
@@ -46,6 +52,7 @@ def chosen_keys(text: str | None) -> list[str]:
     keys = []
     for name in text.lower().replace(" ", "").split(",") if text else ():
         if not (found := [key for key in FITTABLE if f"{key}.".startswith(f"{name}.")]):
-            raise FuzbaiError(f"{name!r} can't be fitted. Choose from {', '.join(list(FITTABLE)[:14])} and drives.")
+            others = ", ".join(key for key in FITTABLE if not key.startswith("drives."))
+            raise FuzbaiError(f"{name!r} can't be fitted. Choose from {others} and drives.")
         keys += found
     return keys or list(FITTABLE)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from fuzbai_app.calibration.segments import Kind, Segment
-from fuzbai_app.calibration.track import Track
+from fuzbai_app.calibration.track import Samples, Track
 from fuzbai_app.recording.log import Column
 from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.frames import Floats
@@ -17,21 +17,23 @@ _MOST_MOVES = 8  # of each rod and axis: so many of the widest, and as many at a
 _LOOP = 0.15  # s at a window's end in which a command may no longer show
 
 
-def find_moves(track: Track) -> Iterator[Segment]:
-    """Of motor rods only: a person's limits are no property of the table."""
+def find_moves(track: Track, touches: Samples) -> Iterator[Segment]:
+    """Of motor rods only: a person's limits are no property of the table. A ball holds a turn back, so turns that
+    may have touched it are left out."""
     orders, time = track.log.commands, track.time
     if orders is None or not track.log.table.has_rods or len(time) < 100:
         return
     for rod in track.log.table.rods:
         own = orders.rod == rod.index
+        kicks = np.zeros(len(time), bool)
+        kicks[touches.row[np.abs(touches.place[:, 0] - rod.x) < rod.reach + 0.01]] = True
         if own.any() and rod.team.label not in track.log.header.people:
             for kind, values, targets, shares in (
                 (Kind.SLIDE, track.position, orders.position, orders.slide_speed),
                 (Kind.TURN, track.angle, orders.angle, orders.turn_speed),
             ):
-                for start, end in _windows(
-                    kind, time, values[:, rod.index], orders.time[own], targets[own], shares[own]
-                ):
+                seen = np.where(kicks & (kind is Kind.TURN), np.nan, values[:, rod.index])
+                for start, end in _windows(kind, time, seen, orders.time[own], targets[own], shares[own]):
                     yield Segment(kind, start, end, rod=rod.index)
 
 

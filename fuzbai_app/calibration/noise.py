@@ -20,7 +20,8 @@ NOISE_KEYS = tuple(f"cameras.{name}_noise" for name in ("position", "velocity", 
 Residuals = dict[str, Floats]
 _BLOCKS = 20
 _LEFT_OVER = 0.015  # of the value: the motion that differences fail to cancel
-_FEWEST = 100
+FEWEST_RESIDUALS = 100
+_CLEAR = 0.97  # of the ball in view
 
 
 def _wiggle(values: Floats) -> Floats:
@@ -34,24 +35,47 @@ def _disagreement(pairs: Floats) -> Floats:
     return np.asarray(wrap_angle(change) / 2)
 
 
+def _uneven_wiggle(time: Floats, values: Floats) -> Floats:
+    """The same at any spacing: what is left of four samples beyond a parabola. `values` has them on its last axis."""
+    apart = time[:, :, None] - time[:, None] + np.eye(4)
+    weights = 1 / apart.prod(axis=2)
+    return np.asarray(np.einsum("n...k,nk->n...", values, weights / np.linalg.norm(weights, axis=1, keepdims=True)))
+
+
 def recorded_residuals(track: Track, rolls: Sequence[tuple[float, float]]) -> Residuals:
-    """Of the ball, only while it rolls in clear view; and across its path, where uneven timing doesn't show."""
+    """Of the ball, only while it rolls in clear view, and in ways that uneven timing doesn't reach."""
     cameras, frames = track.log.cameras, track.log.frames
     places = cameras.ball_position if cameras else frames.ball_position[:, None, :2]
-    clear = visibility(cameras) > 0.97 if cameras else np.isfinite(places[..., 0])
-    parts: dict[str, list[Floats]] = {key: [np.empty(0)] for key in NOISE_KEYS}
+    clear = visibility(cameras) > _CLEAR if cameras else np.isfinite(places[..., 0])
+    alone: dict[str, list[Floats]] = {key: [np.empty(0)] for key in NOISE_KEYS}
+    paired: dict[str, list[Floats]] = {key: [np.empty(0)] for key in NOISE_KEYS}
     for start, end in rolls:
-        rows = slice(*np.searchsorted(track.time, (start - 1e-9, end + 1e-9)))
-        steps, (dx, dy) = np.diff(track.time[rows]), np.diff(track.ball.between(start, end).place[[0, -1]], axis=0)[0]
-        even = sliding_window_view(np.abs(steps - np.median(steps)), 3).max(axis=1) < 0.002
-        good = sliding_window_view(clear[rows], 4, axis=0).all(axis=2) & even[:, None]
-        parts[NOISE_KEYS[0]].append(_wiggle(places[rows] @ (-dy, dx) / (math.hypot(dx, dy) + 1e-12))[good])
+        rows = np.arange(*np.searchsorted(track.time, (start - 1e-9, end + 1e-9)))
+        rows = rows[np.diff(track.time[rows], prepend=-np.inf) > 1e-4]
+        time, good = (
+            sliding_window_view(track.time[rows], 4),
+            np.asarray(sliding_window_view(clear[rows], 4, axis=0).all(axis=2)),
+        )
+        place = sliding_window_view(places[rows].astype(float), 4, axis=0)
+        way, wiggle = place[..., -1] - place[..., 0], _uneven_wiggle(time, place)
+        way = np.mean(np.where(good[..., None], way, 0.0), axis=(0, 1)) + 1e-12
+        alone[NOISE_KEYS[0]].append((wiggle @ (-way[1], way[0]) / math.hypot(*way))[good])
         if cameras:
-            parts[NOISE_KEYS[1]].append(_wiggle(cameras.ball_velocity[rows])[good].ravel())
+            velocity = cameras.ball_velocity[rows].astype(float)
+            alone[NOISE_KEYS[1]].append(_uneven_wiggle(time, sliding_window_view(velocity, 4, axis=0))[good].ravel())
+            both = clear[rows].all(axis=1)
+            for key, pairs in zip(NOISE_KEYS, (places[rows].astype(float), velocity), strict=False):
+                paired[key].append(_disagreement(pairs[both]).ravel())
     if cameras:
         for key, pairs in zip(NOISE_KEYS[2:], (cameras.rod_position, cameras.rod_angle), strict=True):
-            parts[key].append(_disagreement(pairs[:30_000].astype(float)).ravel())
-    return {key: (joined := np.concatenate(found))[np.isfinite(joined)] for key, found in parts.items()}
+            paired[key].append(_disagreement(pairs[:30_000].astype(float)).ravel())
+    return {key: _enough(paired[key], alone[key]) for key in NOISE_KEYS}
+
+
+def _enough(paired: list[Floats], alone: list[Floats]) -> Floats:
+    """Two cameras see the same moment, so their difference is the better measure, where they share enough of it."""
+    shared, own = ((joined := np.concatenate(parts))[np.isfinite(joined)] for parts in (paired, alone))
+    return shared if len(shared) >= min(len(own), 4 * FEWEST_RESIDUALS) else own
 
 
 def simulated_residuals(params: Params, frames: int = 600) -> Residuals:
@@ -73,7 +97,7 @@ def simulated_residuals(params: Params, frames: int = 600) -> Residuals:
 
 def half_width(residuals: Floats) -> tuple[float, float] | None:
     """Of uniform noise with this deviation, and the half-width of its 95% interval, from blocks of the data."""
-    if len(residuals) < _FEWEST:
+    if len(residuals) < FEWEST_RESIDUALS:
         return None
     kept = residuals[np.abs(residuals) <= 3.4 * robust_deviation(residuals) + 1e-12]
     blocks = np.sqrt([3 * np.mean(block**2) for block in np.array_split(kept, _BLOCKS)])

@@ -1,4 +1,4 @@
-"""Finding free rolls, wall bounces and figure contacts in ordinary play. No parameter has a say in it."""
+"""Where in a track the ball was left alone, and the free rolls there. No parameter has a say in it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from fuzbai_app.table.frames import Floats
 MOVING = 0.03  # m/s
 FEWEST = 8  # samples
 SHORTEST_ROLL, LONGEST_ROLL = 0.2, 1.5  # s
-_FASTEST = 3.5  # m/s; a faster ball hops
+FASTEST = 3.5  # m/s; a faster ball hops
 _WALL_BAND = 0.008  # m; nearer a wall than this, a cut picture misplaces the ball
 _CLOSE = 0.003  # m from a figure
 
@@ -26,6 +26,10 @@ class Kind(StrEnum):
     CONTACT = "figure"
     SLIDE = "rod slide"
     TURN = "rod turn"
+
+    @property
+    def noun(self) -> str:
+        return "figure contact" if self is Kind.CONTACT else self.value
 
 
 @dataclass(frozen=True)
@@ -49,33 +53,30 @@ class BallSurvey:
         self.velocity = track_features.rough_velocity(self.ball)
         self.speed = np.hypot(*self.velocity.T)
         self.noise = track_features.measure_noise(self.ball, self.velocity)
-        self._measured = bool(np.isfinite(self.ball.velocity).all())
+        self.measured = bool(np.isfinite(self.ball.velocity).all())
         self._breaks = track_features.find_breaks(self.ball, self.velocity, self.noise)
-        self._apart = track_features.figure_gaps(track, self.velocity) > _CLOSE
+        self.apart = track_features.figure_gaps(track, self.velocity) > _CLOSE
         clearance = np.array([self.table.clearance(x, y) for x, y in self.ball.place.tolist()])
         parallax = self.ball.parallax[np.isfinite(self.ball.parallax)]
         lift = self.ball.parallax - (np.median(parallax) if len(parallax) else 0.0)
         grounded = ~(lift > 0.003 + 6 * self.noise.place * self.ball.spread)
-        self._flat = (clearance > (0.002 if self.table.ramps else _WALL_BAND)) & grounded
+        self.flat = (clearance > (0.002 if self.table.ramps else _WALL_BAND)) & grounded
 
     @property
     def moving_seconds(self) -> float:
         return float(np.diff(self.ball.time).clip(max=0.05)[self.speed[1:] > MOVING].sum())
 
-    def segments(self) -> list[Segment]:
-        return [*self._rolls(), *self._bounces(), *self._contacts()]
-
-    def _segment(self, kind: Kind, first: int, last: int, moment: float = np.inf, rod: int = -1) -> Segment:
+    def segment(self, kind: Kind, first: int, last: int, moment: float = np.inf, rod: int = -1) -> Segment:
         return Segment(kind, float(self.ball.time[first]), float(self.ball.time[last]), float(moment), rod)
 
-    def _rolls(self) -> Iterator[Segment]:
+    def rolls(self) -> Iterator[Segment]:
         time = self.ball.time
         sigma = self.noise.of_places(self.ball, self.speed)
-        for a, b in runs(self._flat & self._apart & (self.speed > MOVING) & (self.speed < _FASTEST), self._breaks):
+        for a, b in runs(self.flat & self.apart & (self.speed > MOVING) & (self.speed < FASTEST), self._breaks):
             pieces = int((time[b - 1] - time[a]) / LONGEST_ROLL) + 1
             for first, stop in pairwise(np.linspace(a, b, pieces + 1).astype(int).tolist()):
                 for start, end in self._smooth_parts(first, stop, sigma):
-                    yield self._segment(Kind.ROLL, start, end - 1)
+                    yield self.segment(Kind.ROLL, start, end - 1)
 
     def _smooth_parts(self, a: int, b: int, sigma: Floats) -> Iterator[tuple[int, int]]:
         """Places alone hide small knocks from the search for breaks, so such a stretch must also fit a cubic."""
@@ -85,76 +86,23 @@ class BallSurvey:
         powers = np.vander(2 * (time - time[0]) / (time[-1] - time[0]) - 1, 4 if time[-1] - time[0] > 0.7 else 3)
         powers, place = powers / sigma[a:b, None], (self.ball.place[a:b] - self.ball.place[a]) / sigma[a:b, None]
         off = place - powers @ np.linalg.lstsq(powers, place, rcond=None)[0]
-        if self._measured or (np.mean(off**2) < 2.0 and np.abs(off).max() < 4.5):
+        if self.measured or (np.mean(off**2) < 2.0 and np.abs(off).max() < 4.5):
             yield a, b
         else:
             cut = a + _best_cut(powers[:, -3:], place)
             yield from self._smooth_parts(a, cut, sigma)
             yield from self._smooth_parts(cut, b, sigma)
 
-    def _reach(self, at: int, way: int, seconds: float, excused: int) -> int:
+    def reach(self, at: int, way: int, seconds: float, excused: int) -> int:
         """The last sample that way before anything else happens. Ramps jolt, so breaks on them don't count."""
         time, end = self.ball.time, at
         while 0 <= (ahead := end + way) < len(time) and abs(time[ahead] - time[at]) <= seconds:
-            pardon = abs(ahead - at) <= excused or (self.table.ramps and not (self._flat[ahead] and self._flat[end]))
-            touched = not self._apart[ahead] and (self.table.ramps or abs(ahead - at) > excused)
+            pardon = abs(ahead - at) <= excused or (self.table.ramps and not (self.flat[ahead] and self.flat[end]))
+            touched = not self.apart[ahead] and (self.table.ramps or abs(ahead - at) > excused)
             if touched or abs(time[ahead] - time[end]) > 0.055 or (self._breaks[max(ahead, end)] and not pardon):
                 break
             end = ahead
         return end
-
-    def _bounces(self) -> Iterator[Segment]:
-        time, table, (x, y) = self.ball.time, self.table, self.ball.place.T
-        beside_goal = np.abs(y - table.middle) > self.table.goal_width / 2 + (0.01 if table.has_rods else 0.04)
-        walls = (y, True), (table.width - y, True), (x, beside_goal), (table.length - x, beside_goal)
-        for distance, solid in walls:
-            turned = np.r_[False, (distance[1:-1] <= distance[:-2]) & (distance[1:-1] < distance[2:]), False]
-            near = distance < self.table.ball_radius + 0.004 + self.speed * 0.008
-            taken = -np.inf
-            for at in np.flatnonzero(turned & near & solid & self._apart).tolist():
-                excused = 1 if self._measured else track_features.SIDE - 1
-                first, last = (
-                    self._reach(at, -1, 0.3, excused),
-                    self._reach(at, 1, 0.2 if table.ramps else 0.35, excused),
-                )
-                while first < at and not self._flat[first]:
-                    first += 1
-                lead = int(np.argmin(np.r_[self._flat[first:at], False]))  # samples on the flat floor
-                if lead < (2 if self._measured else 5) or last - at < 5 or time[at] < taken:
-                    continue
-                closing = (distance[first] - distance[at]) / (time[at] - time[first])
-                if (
-                    closing > (0.35 if table.ramps else 0.12)
-                    and self.speed[first] < _FASTEST
-                    and distance[last] > distance[at] + 0.005
-                ):
-                    taken = time[last]
-                    yield self._segment(Kind.BOUNCE, first, last, time[at])
-
-    def _contacts(self) -> Iterator[Segment]:
-        """The ball meets the flat of a foot that isn't turning. A kick would say more of the motor than the foot."""
-        ball, track = self.ball, self.track
-        if not self.table.has_rods:
-            return
-        for a, b in runs(~self._apart, np.zeros(len(ball), bool)):
-            if a < 3 or b + 4 >= len(ball) or ball.time[b] - ball.time[a] > 0.2:
-                continue
-            first, last = self._reach(a - 1, -1, 0.1, 0), self._reach(b, 1, 0.06, 0)
-            rod, (vx, vy) = self.table.nearest_rod(ball.place[a, 0]), self.velocity[first]
-            at = a + int(np.argmax(ball.place[a:b, 0] * np.sign(vx)))
-            angle = track.angle[ball.row[max(first, at - 3)] : ball.row[at] + 4, rod.index]
-            position = track.position[ball.row[at], rod.index]
-            if (
-                a - first > (2 if self._measured else 5)
-                and last - at >= 4
-                and self._flat[first : at + 1].all()
-                and max(0.25, abs(vy)) < abs(vx) < _FASTEST
-                and np.ptp(angle) < 0.08
-                and np.cos(angle[0]) > 0.7
-                and abs(rod.beside(position, ball.place[at, 1])) < self.table.figure.foot_width / 2 - 0.001
-                and (ball.place[last, 0] - ball.place[at, 0]) * vx < 0
-            ):
-                yield self._segment(Kind.CONTACT, first, min(last, at + 7), ball.time[at], rod.index)
 
 
 def _best_cut(powers: Floats, place: Floats) -> int:

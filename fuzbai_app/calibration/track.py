@@ -40,14 +40,20 @@ class Track:
     time: Floats  # of the rods
     position: Column  # (n, 8)
     angle: Column
+    on_arrival: bool = False  # whether the times are those of a recorder that polled, not the frames' own
+
+    @property
+    def step(self) -> float:
+        """The median time between frames."""
+        return float(np.median(np.diff(self.time))) if len(self.time) > 1 else 0.0
 
     @property
     def name(self) -> str:
-        return self.log.path.name if self.log.path else "log"
+        return self.log.path.name if self.log.path else self.log.header.origin or "log"
 
 
 def read_track(log: MatchLog) -> Track:
-    if log.cameras is not None:
+    if log.cameras is not None and len(log.cameras.time):
         return _from_cameras(log, log.cameras)
     frames = log.frames
     time, place = steadied(frames.time), frames.ball_position[:, :2].astype(float)
@@ -63,7 +69,19 @@ def visibility(cameras: CameraReports) -> Floats:
     return np.where(seen, np.minimum(1.0, cameras.ball_size / clear), 0.0).astype(float)
 
 
+def _without_repeats(cameras: CameraReports) -> CameraReports:
+    """A recorder that polls can get a frame twice."""
+    columns = cameras.ball_position, cameras.rod_position, cameras.rod_angle
+    values = np.nan_to_num(np.hstack([column.reshape(len(column), -1) for column in columns]))
+    fresh = np.r_[True, (values[1:] != values[:-1]).any(axis=1) | (np.diff(cameras.time) > 1.5 * TICK)]
+    return CameraReports(*(getattr(cameras, column.name)[fresh] for column in fields(cameras)))
+
+
 def _from_cameras(log: MatchLog, cameras: CameraReports) -> Track:
+    ticks = (cameras.time - cameras.time[0]) / TICK
+    on_arrival = bool(np.mean(np.abs(ticks - ticks.round()) > 0.001) > 0.1)
+    if on_arrival:
+        log = replace(log, cameras=(cameras := _without_repeats(cameras)))
     time, visible = steadied(cameras.time), visibility(cameras)
     weight = np.where(visible > 0, (1 + BLUR * (1 - visible)) ** -2, 0.0)
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -77,7 +95,7 @@ def _from_cameras(log: MatchLog, cameras: CameraReports) -> Track:
     ball = _seen(Samples(time, place, velocity, spread, share @ log.table.camera_x, parallax, np.arange(len(time))))
     if not _velocity_is_sound(ball):
         ball = replace(ball, velocity=ball.velocity * np.nan)
-    return Track(log, ball, time, _mean_of_two(cameras.rod_position), _mean_of_two(cameras.rod_angle))
+    return Track(log, ball, time, _mean_of_two(cameras.rod_position), _mean_of_two(cameras.rod_angle), on_arrival)
 
 
 def _seen(ball: Samples) -> Samples:

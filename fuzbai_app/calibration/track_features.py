@@ -8,11 +8,12 @@ from numpy.lib.stride_tricks import sliding_window_view
 from fuzbai_app.calibration.track import Samples, Track
 from fuzbai_app.recording.log import Column
 from fuzbai_app.table.angles import wrap_angle
-from fuzbai_app.table.frames import Floats
+from fuzbai_app.table.frames import TICK, Floats
 
 SIDE = 4  # samples to either side of a step that are compared
 _LONGEST_STEP = 0.055  # s
 _SLIDING = 5.0  # m/s², more than the floor ever does to a ball
+_WORST_TIMING = 0.006  # s
 _SURE = 4.5  # standard deviations
 
 
@@ -69,7 +70,7 @@ def measure_noise(ball: Samples, velocity: Floats) -> Noise:
     fast = (speed > 0.3) & (speed < 1.5)
     excess = robust_deviation(along[fast]) ** 2 - robust_deviation(across[fast]) ** 2
     timing = np.sqrt(excess) / np.median(speed[fast]) if fast.sum() > 30 and excess > 0 else 0.0
-    return Noise(place, max(1e-3, robust_deviation(jitter)), min(0.003, float(timing)))
+    return Noise(place, max(1e-3, robust_deviation(jitter)), min(_WORST_TIMING, float(timing)))
 
 
 def find_breaks(ball: Samples, velocity: Floats, noise: Noise) -> Column:
@@ -77,8 +78,8 @@ def find_breaks(ball: Samples, velocity: Floats, noise: Noise) -> Column:
     steps, sigma = np.diff(ball.time), noise.of_places(ball, np.hypot(*velocity.T))
     broken = steps > max(_LONGEST_STEP, 1.5 * float(np.median(steps)))
     if np.isfinite(ball.velocity).all():
-        both = np.hypot(ball.spread[1:], ball.spread[:-1])
-        broken |= np.hypot(*np.diff(velocity, axis=0).T) > _SLIDING * steps + _SURE * noise.velocity * both
+        both, longest = np.hypot(ball.spread[1:], ball.spread[:-1]), steps + 2 * noise.timing
+        broken |= np.hypot(*np.diff(velocity, axis=0).T) > _SLIDING * longest + _SURE * noise.velocity * both
         slip = np.diff(ball.place, axis=0) - steps[:, None] * (velocity[1:] + velocity[:-1]) / 2
         broken |= np.hypot(*slip.T) > _SURE * np.hypot(sigma[1:], sigma[:-1])
     elif len(ball) > 2 * SIDE:
@@ -116,4 +117,4 @@ def figure_gaps(track: Track, velocity: Floats) -> Floats:
         figures = rod.first + position[:, None] * rod.travel + np.arange(rod.figures) * rod.spacing
         along = np.abs(y[:, None] - figures).min(axis=1) - table.figure.foot_width / 2
         gaps[near] = np.fmin(gaps[near], np.hypot(across.clip(0), along.clip(0)) - table.ball_radius)
-    return np.asarray(gaps - np.hypot(*velocity.T) * 0.005)
+    return np.asarray(gaps - np.hypot(*velocity.T) * max(TICK, track.step) / 2)

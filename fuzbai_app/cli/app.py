@@ -20,6 +20,7 @@ from fuzbai_app.cli import (
     review,
     serve,
     simulate,
+    steps,
     train,
 )
 from fuzbai_app.runtime.crashes import log_crash
@@ -36,6 +37,7 @@ for command in (
     serve.serve,
     serve.starter,
     record.record,
+    steps.steps,
     review.review,
     logs.report,
     progress.progress,

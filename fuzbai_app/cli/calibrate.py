@@ -9,11 +9,13 @@ import typer
 
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table, progress
+from fuzbai_app.cli.terminal import printable
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.params import Params
 
 if TYPE_CHECKING:
     from fuzbai_app.calibration.dataset import Dataset
+    from fuzbai_app.calibration.result import Fit
 
 
 def calibrate(
@@ -25,15 +27,14 @@ def calibrate(
     ] = None,
     report: Annotated[Path | None, typer.Option(metavar="F", help="A .html or .pdf report to write.")] = None,
     evaluate: Annotated[bool, typer.Option("--evaluate", help="Only score --params, on all segments.")] = False,
-    jobs: Annotated[int | None, typer.Option(metavar="N", help="Processes to fit in. By default, one a core.")] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", help="Threads to fit in. By default, one a core.")] = None,
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
     """Fit the twin's parameters to logs, starting from --params."""
     from fuzbai_app.calibration.dataset import read_dataset
-    from fuzbai_app.calibration.fit import fit
     from fuzbai_app.calibration.fittable import chosen_keys
-    from fuzbai_app.calibration.result import HEADER
+    from fuzbai_app.calibration.provenance import provenance
 
     if evaluate and (output or report or free):
         raise FuzbaiError("--evaluate fits nothing, so it takes no -o, --report or --free.")
@@ -49,38 +50,57 @@ def calibrate(
         _evaluate(dataset, start, as_json)
         return
     with progress("Fitting") as show:
+        from fuzbai_app.calibration.fit import fit
+
         result = fit(dataset, start, keys, show, jobs)
     if output:
-        result.params.save(output)
+        result.params.save(output, provenance(result))
     if report:
         from fuzbai_app.export.calibration_report import write_report
 
         write_report(result, report, lambda _: None)
     if as_json:
         print(json.dumps(result.as_json()))
-        return
-    rows, flags = result.brief()
+    else:
+        _print_fit(result)
+        _say(*(f"Wrote {path}" for path in (output, report) if path))
+
+
+def _say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def _print_fit(fit: "Fit") -> None:
+    from fuzbai_app.calibration.result import HEADER
+    from fuzbai_app.calibration.scores import METHOD
+
+    rows, flags = fit.brief()
     print_table(HEADER, rows)
-    print(
-        "",
-        *flags,
-        "",
-        dataset.description,
-        result.verdict,
-        *(f"Wrote {path}" for path in (output, report) if path),
-        sep="\n",
-    )
+    _say("", *flags, "")
+    for table in fit.by_log():
+        print_table(*table)
+        print()
+    print_table(*fit.scores.table(fitted=True))
+    _say("", f"{METHOD} {fit.verdict}", fit.dataset.description, *fit.notes)
+    _say(*(f"Warning: {warning}" for warning in fit.warnings))
 
 
 def _evaluate(dataset: "Dataset", params: Params, as_json: bool) -> None:
-    from fuzbai_app.calibration.result import millimetres, score
+    from fuzbai_app.calibration.doubts import field_doubts, rate_notes
+    from fuzbai_app.calibration.scores import METHOD, evaluate
 
-    error, constant, forecasts = score(dataset.cases, params)
-    if not forecasts:
-        raise FuzbaiError(f"There is too little usable data: no ball segment lasts 0.5 s. {dataset.advice}")
+    with progress("Forecasting") as show:
+        scores = evaluate(dataset.cases, params, progress=show)
+    headline, warnings = scores.headline, [doubt.text for doubt in field_doubts(dataset)]
+    if not headline.forecasts:
+        raise FuzbaiError(
+            f"There is too little usable data: no roll lasts 0.5 s, and no bounce is clean. {dataset.advice}"
+        )
     if as_json:
-        figures = {"error": error, "error_constant_velocity": constant, "forecasts": forecasts}
-        print(json.dumps({"segments": len(dataset.cases), "share_used": dataset.share_used} | figures))
+        figures = {"error": headline.error, "error_constant_velocity": headline.naive, "forecasts": headline.forecasts}
+        remarks = {"warnings": warnings, "notes": rate_notes(dataset)}
+        print(json.dumps(dataset.as_json() | figures | scores.as_json() | remarks))
     else:
-        print(dataset.description)
-        print(f"Error 0.3 s ahead: {millimetres(error)}. A constant velocity gives {millimetres(constant)}.")
+        print_table(*scores.table(fitted=False))
+        _say("", METHOD, dataset.description, *rate_notes(dataset), *(f"Warning: {warning}" for warning in warnings))

@@ -7,25 +7,29 @@ from pathlib import Path
 
 from fuzbai_app.calibration.cases import Case
 from fuzbai_app.calibration.dataset import Dataset
-from fuzbai_app.calibration.estimate import settle
-from fuzbai_app.calibration.result import Score, score
-from fuzbai_app.calibration.twin import Twin
+from fuzbai_app.calibration.doubts import field_doubts
+from fuzbai_app.calibration.scores import Scores, evaluate
+from fuzbai_app.calibration.twin import BulletTwin
+from fuzbai_app.calibration.walls import place_walls
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.jobs import Done, JobRunner, Progress
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.params import Params
+from fuzbai_app.table.table import Table
 
-_AT_ONCE = 12  # segments, so that a slider's next move is never kept waiting long
+_AT_ONCE = 40  # segments, so that a slider's next move is never kept waiting long
 
 
-def _settled(cases: Sequence[Case], params: Params, _: Progress) -> list[tuple[Floats, float]]:
-    with Twin() as twin:
-        states = [settle(case, twin, params, case.guess, 2)[0] for case in cases]
+def _settled(cases: Sequence[Case], params: Params, table: Table, _: Progress) -> list[tuple[Floats, float]]:
+    from fuzbai_app.calibration.estimate import settled_states  # only its own process needs Numba
+
+    with BulletTwin() as twin:
+        states = settled_states(cases, params, table)
         return [(state, case.compare(twin, params, state).error) for case, state in zip(cases, states, strict=True)]
 
 
-def _scored(cases: Sequence[Case], params: Params, _: Progress) -> Score:
-    return score(cases, params)
+def _scored(cases: Sequence[Case], params: Params, _: Progress) -> Scores:
+    return evaluate(cases, params, quick=True)
 
 
 class CalibrationSession:
@@ -33,10 +37,11 @@ class CalibrationSession:
         self.params, self._warn = params, warn
         self.paths: list[Path] = []
         self.dataset = Dataset()
+        self.warnings: list[str] = []  # of the logs' field
         self.excluded: set[Case] = set()
         self.states: dict[Case, Floats] = {}
         self.errors: dict[Case, float] = {}
-        self.score: Score | None = None  # None while it is out of date
+        self.score: Scores | None = None  # None while it is out of date
         self._todo: deque[Case] = deque()
         self._runner = JobRunner()
         self._asked: tuple[int, list[Case]] | None = None  # no cases for the score
@@ -51,14 +56,15 @@ class CalibrationSession:
         return len(self._todo) + bool(self._asked)
 
     def add(self, paths: Sequence[Path], dataset: Dataset) -> None:
-        for case in dataset.cases:
-            case.source += len(self.paths)
+        """Refuses logs of another table."""
+        self.dataset.extend(dataset)
         self.paths += paths
-        self.dataset.sources += dataset.sources
-        self.add_cases(dataset.cases)
+        self.warnings = [doubt.text for doubt in field_doubts(self.dataset)]
+        self.outdate(self.params)
 
     def add_cases(self, cases: Sequence[Case]) -> None:
         self.dataset.cases += cases
+        place_walls(self.dataset.cases)
         self.outdate(self.params)
 
     def exclude(self, case: Case, excluded: bool) -> None:
@@ -93,7 +99,7 @@ class CalibrationSession:
             return None
         if isinstance(ending, Problem):
             self._warn(f"The errors could not be worked out. {ending.text}")
-            self.score = self.score or Score(None, None, 0)
+            self.score = self.score or Scores({})
         elif cases:
             for case, (state, error) in zip(cases, ending.result, strict=True):
                 self.states[case], self.errors[case] = state, error
@@ -108,7 +114,7 @@ class CalibrationSession:
         elif self._todo:
             cases = [self._todo.popleft() for _ in range(min(_AT_ONCE, len(self._todo)))]
             self._asked = self._version, cases
-            self._runner.start(partial(_settled, cases, self.params))
+            self._runner.start(partial(_settled, cases, self.params, self.dataset.table))
 
     def rest(self) -> None:
         """Give up the process. The next poll goes on from here."""

@@ -2,12 +2,14 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from fuzbai_app.table.params import Params
 
 DEFAULTS = "Defaults"
+_BY_HAND = "Changed by hand after the fit, so the values below may differ from those above."
 _DEPTH = 500
 _SAME_CHANGE = 0.7  # s within which one slider's moves are undone together
 
@@ -17,6 +19,7 @@ class _State(NamedTuple):
     origin: str  # in words, such as a set's name
     saved: bool = True  # whether the origin can be loaded again
     changed: bool = False  # by hand, since then
+    provenance: Sequence[str] = ()  # of a fit
 
 
 class Tuning:
@@ -51,8 +54,15 @@ class Tuning:
     def end_change(self) -> None:
         self._last = "", 0.0
 
-    def replace(self, params: Params, name: str, merge: bool = False, saved: bool = True) -> None:
-        self._go_to(_State(params, name, saved), merge)
+    def replace(self, params: Params, name: str, saved: bool = True, provenance: Sequence[str] = ()) -> None:
+        self._go_to(_State(params, name, saved, provenance=provenance), merge=False)
+
+    def save(self, path: Path, name: str) -> None:
+        provenance = self._state.provenance
+        if provenance and self._state.changed and _BY_HAND not in provenance:
+            provenance = [*provenance, "", _BY_HAND]
+        self.params.save(path, provenance)
+        self._go_to(_State(self.params, name, provenance=provenance), merge=True)
 
     def _go_to(self, state: _State, merge: bool) -> None:
         if not merge:

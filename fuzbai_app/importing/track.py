@@ -30,6 +30,8 @@ class RawTrack:
     velocity: Floats | None = None  # (n, 2) in m/s, if it was measured
     rods: tuple[Floats, Floats] | None = None  # positions and angles, each (n, 8)
     started_at: str = ""  # ISO 8601
+    given_rate: float = 0.0  # frames a second, if the user gave them
+    scale: tuple[float, float] = (0.0, 0.0)  # m in one of the file's units along x and y, if that is one number
     # Done after the checks, whose messages speak of the track as the file has it.
     flip_x: bool = False
     flip_y: bool = False
@@ -55,6 +57,7 @@ def make_log(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -
     account.summary = _summary(frames)
     size = tomli_w.dumps({"table": {"length": table.length, "width": table.width, "ramps": table.ramps}})
     header = Header("import", started_at=track.started_at or now(), params=size, origin=track.origin)
+    header = replace(header, given_rate=track.given_rate, scale_x=track.scale[0], scale_y=track.scale[1])
     only_size = table == Table.bare(table.length, table.width)  # so its goals are a guess
     events = _calls(frames, jumps, table, account) if track.guess_goals or not only_size else None
     return Imported(MatchLog(header, frames, table, events=events), account)

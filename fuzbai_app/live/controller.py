@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from fuzbai_app.agents.person import Input, Person
+from fuzbai_app.agents.player import Player
 from fuzbai_app.agents.roster import is_file
 from fuzbai_app.hosting.messages import Called
 from fuzbai_app.live import messages as m
@@ -32,6 +33,11 @@ class LiveController:
         self._heartbeat = self._checked = self._checked_wall = 0.0
         self._last_recorder: RollingRecorder | None = None
         gc.freeze()  # a full collection stops every thread while it sweeps the imported libraries
+
+    @property
+    def player(self) -> Player | None:
+        """The one that drives, or is about to."""
+        return self._driver.player if self._driver else None
 
     def close(self) -> m.Disarmed | None:
         self._disarm("The connection was closed.")

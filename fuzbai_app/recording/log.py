@@ -40,6 +40,9 @@ class Header:
     assist: str = ""  # the help that each of `people` had, such as `some much`
     speed: float = 1.0  # the slowest that it was played at, as a share of real time
     drill: str = ""  # its name and level, such as `shooting/2`, if this is no game
+    given_rate: float = 0.0  # frames a second, if an import was told them and didn't read them from its file
+    scale_x: float = 0.0  # m in one unit of an imported track's x
+    scale_y: float = 0.0
 
     @property
     def names(self) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """Reading a match log."""
 
 from contextlib import suppress
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +34,8 @@ _LONGEST_NAME = 200
 _CALLS = {call.value: call for call in Call}
 
 
-def load_log(path: str | Path) -> MatchLog:
+def load_log(path: str | Path, *, merge_cameras: bool = True) -> MatchLog:
+    """Where a log has only the cameras, its frames are worked out from them, or else left empty."""
     path = Path(path)
     with opened(path) as file:
         header = read_header(file)
@@ -45,7 +46,7 @@ def load_log(path: str | Path) -> MatchLog:
             raise FuzbaiError(f"{path} is damaged: it has no /frames/time.")
         track = Frames(**frames) if frames else None
         if reports and (track is None or np.isnan(track.ball_position).all()):
-            track = merged(table, reports)
+            track = merged(table, reports if merge_cameras else replace(reports, time=reports.time[:0]))
         assert track is not None
         return MatchLog(
             header,

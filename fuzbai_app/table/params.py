@@ -1,6 +1,6 @@
 """Every parameter of the twin, declared once with its unit, range, default, source and help."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, reduce
 from pathlib import Path
@@ -130,9 +130,12 @@ class Params(_Group):
     def to_toml(self) -> str:
         return tomli_w.dumps(self.model_dump())
 
-    def save(self, path: str | Path) -> None:
+    def save(self, path: str | Path, comments: Sequence[str] = ()) -> None:
+        """Each comment stays on its line above the values, whatever a user's words in it hold."""
+        lines = ("".join(letter if letter.isprintable() else "?" for letter in comment) for comment in comments)
+        head = "".join(f"# {line}".rstrip() + "\n" for line in lines)
         with replacing(Path(path)) as scratch:
-            scratch.write_text(self.to_toml(), encoding="utf-8")
+            scratch.write_text(f"{head}\n{self.to_toml()}".lstrip(), encoding="utf-8")
 
     def get(self, key: str) -> float:
         """The value of a dotted key such as `wall.restitution`."""
@@ -182,6 +185,9 @@ class Spec:
     @property
     def is_switch(self) -> bool:
         return isinstance(self.default, bool)
+
+    def within(self, value: float) -> float:
+        return min(self.high, max(self.low, value))
 
     @property
     def allowed(self) -> str:

@@ -1,8 +1,11 @@
 """The recording against the twin."""
 
+from typing import ClassVar
+
 import numpy as np
 import pyqtgraph as pg
 
+from fuzbai_app.calibration.behaviour import Behaviour
 from fuzbai_app.calibration.cases import Comparison
 from fuzbai_app.drawing import colours
 from fuzbai_app.drawing.plots.base import Chart
@@ -77,6 +80,30 @@ class ErrorPlot(_Pair):
 
 
 PAIR_PLOTS = (PathPlot, SpeedPlot, ErrorPlot)
+
+
+class BehaviourPlot(_Pair):
+    """`part` names one of a `Behaviour`'s three."""
+
+    _TITLES: ClassVar = {
+        "speeds": "Wall: speed out against in, m/s",
+        "angles": "Wall: angle out against in, °",
+        "slowing": "Roll: slowing, m/s², against speed",
+    }
+
+    def __init__(self, part: str, for_print: bool = False) -> None:
+        super().__init__(self._TITLES[part], for_print)
+        self._part = part
+
+    def show_behaviour(self, recorded: Behaviour, twin: Behaviour) -> None:
+        points, curve = getattr(recorded, self._part), getattr(twin, self._part)
+        self.recorded.setData(*points.T)
+        self.twin.setData(*curve.T)
+        self.write(below="" if len(points) else "None in these logs.")
+        # The axes follow the recording, so that a slider moves the curve and not the scale.
+        shown = points if len(points) > 2 else np.vstack([points, curve])
+        low, high = np.percentile(shown[:, 1], [2, 98])
+        self.item.setRange(xRange=(0, max(shown[:, 0].max(), curve[:, 0].max())), yRange=(min(0, low), 1.3 * high))
 
 
 class NoisePlot(Chart):

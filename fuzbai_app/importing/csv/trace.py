@@ -74,6 +74,8 @@ def _raw_track(path: Path, columns: Columns, options: Options, account: Account)
         velocity=read_velocity(columns, options, rows, np.gradient(place, time, axis=0), scale, account),
         rods=read_rods(columns, options, rows, account),
         started_at=started,
+        given_rate=float(options.fps or 0.0),
+        scale=(float(scale[0]), float(scale[1])),
         flip_x=options.flip_x,
         flip_y=options.flip_y,
     )

@@ -289,7 +289,7 @@ class MainWindow(QMainWindow):
             screen.shut_down()
         if self.context.tuning.unsaved:
             with suppress(FuzbaiError):
-                self.context.tuning.params.save(set_path("Last unsaved"))
+                self.context.tuning.save(set_path("Last unsaved"), "Last unsaved")
         self._saver.stop()
         self._save()
         self.context.gamepads.close()

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
 from fuzbai_app.calibration.cases import Case
 from fuzbai_app.calibration.dataset import Dataset, read_dataset
 from fuzbai_app.calibration.fittable import FITTABLE
-from fuzbai_app.calibration.result import Fit, millimetres
+from fuzbai_app.calibration.provenance import provenance
+from fuzbai_app.calibration.result import Fit
 from fuzbai_app.calibration.segments import Kind
 from fuzbai_app.controllers.calibration import CalibrationSession
 from fuzbai_app.export.calibration_report import write_report
@@ -24,12 +25,13 @@ from fuzbai_app.runtime.folders import logs_folder
 from fuzbai_app.runtime.jobs import Progress
 from fuzbai_app.table.params import Params
 from fuzbai_app.ui.screens.calibrate.add_dialog import AddDialog
+from fuzbai_app.ui.screens.calibrate.findings import ErrorTable
 from fuzbai_app.ui.screens.calibrate.fit_dialog import FitDialog
 from fuzbai_app.ui.screens.calibrate.import_dialog import ImportDialog, without_flags
 from fuzbai_app.ui.screens.calibrate.overlay import Overlay
 from fuzbai_app.ui.screens.calibrate.segment_list import SegmentList
 from fuzbai_app.ui.shell.screen import AppContext, Screen
-from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
+from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row
 from fuzbai_app.ui.widgets.file_dialogs import file_to_save, files_to_open
 from fuzbai_app.ui.widgets.jobs import JobStrip
 from fuzbai_app.ui.widgets.notices import Notice, empty_state
@@ -41,7 +43,7 @@ _ADVICE = (
 
 
 def _fit(dataset: Dataset, start: Params, free: list[str], progress: Progress) -> Fit:
-    from fuzbai_app.calibration.fit import fit  # only its own process needs scipy
+    from fuzbai_app.calibration.fit import fit  # only its own process needs Numba and SciPy
 
     return fit(dataset, start, free, progress)
 
@@ -54,7 +56,14 @@ class CalibrateScreen(Screen):
         self.session, self.free = CalibrationSession(context.tuning.params, self.notice.say), list(FITTABLE)
         self.fitted: Fit | None = None
         self.jobs, self.panel = JobStrip(self.notice), TuningPanel(context.tuning, self.notice.say)
-        self.overlay, self.segments, self.summary = Overlay(), SegmentList(), label(wrap=True)
+        self.overlay, self.segments, self.summary = Overlay(), SegmentList(), label(style="muted")
+        self.errors = ErrorTable()
+        self.kinds = chooser(
+            [("All kinds", ""), *((f"{kind.noun.capitalize()}s", kind.value) for kind in Kind)], self._filter
+        )
+        self.log_name = QLineEdit(placeholderText="Log name", clearButtonEnabled=True)
+        self.kinds.setAccessibleName("Kind of segment")
+        self.log_name.setAccessibleName("Part of a log's name")
         self.view = self.overlay.view
         self._clear, self._fit = button("Clear", self.clear), button("Fit…", self.choose_free, primary=True)
         self._report = button("Save report…", self.save_report)
@@ -71,14 +80,16 @@ class CalibrateScreen(Screen):
         )
         side = framed(
             column(
-                self.summary,
+                self.errors,
+                row(self.kinds, self.log_name),
                 self.segments,
+                self.summary,
                 row(button("Worst first", self.segments.worst_first), button("Add…", self.add_segment)),
                 margin=8,
             ),
             "panel",
         )
-        side.setFixedWidth(262)
+        side.setFixedWidth(272)
         self.pages = QStackedWidget()
         self.pages.addWidget(
             empty_state(
@@ -97,8 +108,9 @@ class CalibrateScreen(Screen):
         self._timer.timeout.connect(self._poll)
         self._tuning.on_change.append(self._tuned)
         self.segments.chosen.connect(self._choose)
-        self.segments.ticked.connect(lambda case, ticked: self.session.exclude(case, not ticked))
-        self.overlay.tabs.currentChanged.connect(lambda _: self.overlay.show_noise(self.session))
+        self.segments.ticked.connect(self._tick)
+        self.log_name.textChanged.connect(lambda _: self._filter())
+        self.overlay.tabs.currentChanged.connect(lambda _: self.overlay.show_page(self.session))
         self.jobs.busy_changed.connect(lambda _: self._show_state())
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -120,13 +132,20 @@ class CalibrateScreen(Screen):
         if self.isVisible() and self.session.params is not self._tuning.params:
             self.session.outdate(self._tuning.params)
             self._choose(self.overlay.case)
-            self.overlay.show_noise(self.session)
+            self.overlay.show_page(self.session)
             self._show_state()
 
     def _choose(self, case: Case | None) -> None:
         if case:
             self.session.hurry(case)
         self.overlay.show_case(self.session, case)
+
+    def _tick(self, case: Case, ticked: bool) -> None:
+        self.session.exclude(case, not ticked)
+        self.overlay.show_page(self.session)
+
+    def _filter(self) -> None:
+        self.segments.show_only(self.kinds.currentData(), self.log_name.text().strip())
 
     def _poll(self) -> None:
         if not self.jobs.busy and (news := self.session.poll()) is not None:
@@ -141,10 +160,10 @@ class CalibrateScreen(Screen):
         for control in (self._clear, self._fit):
             control.setEnabled(bool(session.paths) and not busy)
         self._report.setEnabled(self.fitted is not None and not busy)
-        error, constant = map(millimetres, session.score[:2]) if session.score else ("…", "…")
+        self.errors.show_scores(session.score)
         counts = f"{len(session.dataset.cases) - len(session.excluded)} segments"
         working = f", {session.waiting} to go" if session.waiting > 1 else ""
-        self.summary.setText(f"Error 0.3 s ahead: {error}\nAt constant velocity: {constant}\n{counts}{working}")
+        self.summary.setText(counts + working)
 
     def choose_logs(self) -> None:
         self.open(files_to_open(self, "Add logs", "Match logs (*.h5 *.hdf5)", self._library))
@@ -160,7 +179,11 @@ class CalibrateScreen(Screen):
             self.jobs.run("Finding segments", partial(read_dataset, new), partial(self._add, new, account))
 
     def _add(self, paths: Sequence[Path], account: str, dataset: Dataset) -> None:
-        self.session.add(paths, dataset)
+        try:
+            self.session.add(paths, dataset)
+        except FuzbaiError as error:
+            self.notice.say(str(error))
+            return
         self._list(
             max(
                 dataset.cases,
@@ -168,13 +191,15 @@ class CalibrateScreen(Screen):
                 default=None,
             )
         )
-        if account or not dataset.cases:
-            self.notice.say(f"{account} Found: {dataset.description}".strip())
+        found = [f"{account} Found: {dataset.description}".strip()] if account or not dataset.cases else []
+        if lines := [*found, *map(without_flags, self.session.warnings)]:
+            self.notice.say("\n".join(lines))
 
     def _list(self, current: Case | None) -> None:
         self.segments.load(self.session)
+        self._filter()
         self._show_state()
-        self.overlay.show_noise(self.session)
+        self.overlay.show_page(self.session)
         if current:
             self.segments.setCurrentItem(self.segments.rows[current])
 
@@ -228,14 +253,14 @@ class CalibrateScreen(Screen):
 
     def _take_fit(self, fit: Fit) -> None:
         self.fitted = fit
-        values = {key: estimate.value for key, estimate in fit.estimates.items() if estimate.identified}
-        self._tuning.replace(fit.start.changed(values), "Fitted", saved=False)
+        values = {key: estimate.value for key, estimate in fit.estimates.items()}
+        self._tuning.replace(fit.start.changed(values), "Fitted", saved=False, provenance=provenance(fit))
         self.overlay.show_fit(fit)
         self._show_state()
 
     def play(self) -> None:
         self._context.shell.show_play()
-        if (table := self.session.dataset.table) and table.has_rods:
+        if self.session.paths and (table := self.session.dataset.table).has_rods:
             self._context.shell.play_on(table)
 
     def save_report(self) -> None:

@@ -1,6 +1,7 @@
 """The segments, each with its error and a tick that leaves it in."""
 
 from collections.abc import Iterable
+from html import escape
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTreeWidgetItem
@@ -14,10 +15,11 @@ _ERROR = 2
 
 
 class _Row(QTreeWidgetItem):
-    def __init__(self, case: Case, many_logs: bool) -> None:
+    def __init__(self, case: Case, log_name: str, many_logs: bool) -> None:
         log = f"{case.source + 1}, " if many_logs else ""
         super().__init__([case.segment.kind.value, log + clock_text(case.segment.start), "…"])
-        self.case, self.error = case, -1.0
+        self.case, self.error, self.log_name = case, -1.0, log_name
+        self.setToolTip(1, f"<qt>{escape(log_name)}</qt>")
         self.setCheckState(0, Qt.CheckState.Checked)
 
     def key(self, column: int) -> tuple[object, ...]:
@@ -56,7 +58,8 @@ class SegmentList(Grid):
 
     def load(self, session: CalibrationSession) -> None:
         self.clear()
-        self.rows = {case: _Row(case, len(session.paths) > 1) for case in session.dataset.cases}
+        sources = session.dataset.sources
+        self.rows = {case: _Row(case, sources[case.source].name, len(sources) > 1) for case in session.dataset.cases}
         for case in session.excluded:
             self.rows[case].setCheckState(0, Qt.CheckState.Unchecked)
         self.addTopLevelItems(list(self.rows.values()))
@@ -68,7 +71,12 @@ class SegmentList(Grid):
                 self.rows[case].error = session.errors[case]
                 self.rows[case].setText(_ERROR, f"{session.errors[case] * 1000:.1f}")
 
+    def show_only(self, kind: str, name_part: str) -> None:
+        """An empty kind is any. Hidden segments still count."""
+        for case, item in self.rows.items():
+            item.setHidden(kind not in ("", case.segment.kind) or name_part.casefold() not in item.log_name.casefold())
+
     def worst_first(self) -> None:
         self._sort(_ERROR)
-        if item := self.topLevelItem(0):
-            self.setCurrentItem(item)
+        if shown := [item for item in self.rows.values() if not item.isHidden()]:
+            self.setCurrentItem(max(shown, key=lambda item: item.error))

@@ -97,11 +97,9 @@ class TuningPanel(QFrame):
 
     def save(self, path: Path, name: str) -> None:
         try:
-            self._tuning.params.save(path)
+            self._tuning.save(path, name)
         except FuzbaiError as error:
             self._complain(str(error))
-        else:
-            self._tuning.replace(self._tuning.params, name, merge=True)
 
     def _ask_name(self) -> None:
         name = QLineEdit(maxLength=MAX_NAME)
