@@ -7,11 +7,12 @@ import numpy as np
 
 from fuzbai_app import Params
 from fuzbai_app.calibration.dataset import Dataset
+from fuzbai_app.calibration.track import read_track
 from fuzbai_app.importing.csv.options import Options
 from fuzbai_app.importing.csv.trace import import_trace
 from fuzbai_app.match.batch import play_game
 from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.recording.log import CameraReports
+from fuzbai_app.recording.log import CameraReports, Frames
 from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.table.params import specs
 from fuzbai_app.table.table import FUZBAI
@@ -59,6 +60,15 @@ def polled(log, seed, rate=50):
     rows = np.searchsorted(cameras.time, asked, "right") - 1
     columns = (column[rows] for column in list(vars(cameras).values())[1:])
     return replace(log, cameras=CameraReports(asked + random.exponential(0.001, len(asked)).clip(max=0.005), *columns))
+
+
+def places_only(log, seed, noise=0.001):
+    """As a tracker would have it: the cameras' ball at 50 frames a second, with no velocity, rods or commands."""
+    ball = read_track(log).ball[::2]
+    place = ball.place + np.random.default_rng(seed).normal(0, noise / 2, ball.place.shape)
+    unknown = np.full((len(place), 8), np.nan)
+    frames = Frames(ball.time, np.pad(place, ((0, 0), (0, 1))), unknown[:, :3], unknown, unknown)
+    return replace(log, frames=frames, cameras=None, commands=None)
 
 
 def pixel_track_dataset(paths, extent=(742, 395), field=(1170, 631)):

@@ -10,7 +10,7 @@ from fuzbai_app.table.table import FUZBAI, Table
 STEPS = "rod steps"
 _TICKS = 70  # a step
 _SLIDES = (0.05, 0.95, 0.95, 0.5, 0.05, 0.05)  # short of the end stops; a repeat gives a slow rod time to arrive
-_TURNS = (2.5, -2.5, 0.0)  # rad, within half a turn so that no angle wraps
+_TURNS = (2.9, -2.9)  # rad: far enough to cruise at half speed, and within half a turn so that no angle wraps
 _SHARES = (1.0, 0.5, 1.0, 0.3, 0.7)
 
 

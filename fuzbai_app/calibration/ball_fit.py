@@ -6,12 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from fuzbai_app.calibration import agreement, judging
+from fuzbai_app.calibration.ball_case import BallCase
 from fuzbai_app.calibration.cases import Case
 from fuzbai_app.calibration.search import BOUNCES, CONTACTS, ROLLS, Search
 from fuzbai_app.calibration.sweep import SWEPT, Sweep, sweep
 from fuzbai_app.table.params import specs
 
 _MOST_SWEPT = 48  # bounces
+_RESTITUTION = "wall.restitution"
+_UNSEEN_SLIDE = 0.02  # by which it may be off where places alone must tell whether a ball came sliding
 _WRONG_TABLE = "Not fitted, since the recording doesn't suit its table's ramps. See the warning."
 
 
@@ -29,6 +32,8 @@ class BallFit:
             search.converge(self._bounces, 2, anew=True)
         search.add(CONTACTS, CONTACTS.choose(cases), by_slopes)
         self.estimates = judging.from_search(search, self._sweeps)
+        if _RESTITUTION in self.estimates and not all(isinstance(c, BallCase) and c.measured for c in self._bounces):
+            self.estimates[_RESTITUTION] = judging.widened(_RESTITUTION, self.estimates[_RESTITUTION], _UNSEEN_SLIDE)
         self.patterns = list(agreement.patterns(search.pool())) if search.keys else []
         self._leave_undetermined()
         for key in () if walls else ("wall.restitution", "wall.friction", "floor.restitution"):

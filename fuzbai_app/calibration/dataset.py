@@ -77,7 +77,7 @@ class Dataset:
 
     @property
     def description(self) -> str:
-        covered = f"{self.census}. The ball's segments cover {self.share_used:.0%} of the time that it moves."
+        covered = f"{table_in_words(self.table)}: {self.census}. The ball's segments cover {self.share_used:.0%} of the time that it moves."
         return " ".join(part for part in (covered, self._left_out_text, self._walls_text, self._too_slow) if part)
 
     @property
@@ -113,10 +113,10 @@ class Dataset:
     def inputs(self) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
         """The header and the rows of a table of the logs."""
         rows: list[tuple[str, ...]] = [
-            (f"{number}. {s.name}", s.origin, clock_text(s.seconds), s.rate_text, s.scale.text, table_in_words(s.table))
+            (f"{number}. {s.name}", s.origin, clock_text(s.seconds), s.rate_text, s.scale.text)
             for number, s in enumerate(self.sources, 1)
         ]
-        return ("Log", "Source", "Length", "Frame rate", "Scale", "Table"), rows
+        return ("Log", "Source", "Length", "Frame rate", "Scale"), rows
 
     def as_json(self) -> dict[str, Any]:
         return {

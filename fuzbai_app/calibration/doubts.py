@@ -39,7 +39,9 @@ def _never_near(sources: Sequence[Source]) -> Iterator[Doubt]:
     moving, table = sum(source.moving for source in sources), sources[0].table
     nearest = {wall: min((s.nearest[wall] for s in sources if s.nearest), default=0.0) for wall in Wall}
     far = [wall for wall in Wall if nearest[wall] > _NEVER_NEAR[moving > _LONG_PLAY] * wall.span(table)]
-    if far and moving > _LEAST_PLAY:
+    # In short play the ball may well miss a wall. To miss an end and a side is what a wrong scale looks like.
+    in_a_corner = sources[0].imported and moving > _LEAST_PLAY and len({wall.value[0] for wall in far}) == 2
+    if in_a_corner or (far and moving > _LONG_PLAY):
         places = _list([f"{nearest[wall] * 1000:.0f} mm of {wall.label}" for wall in far])
         yield Doubt(
             f"In {_names(sources)} the ball never comes within {places}. If it was free to, the field is smaller than "

@@ -4,25 +4,45 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from fuzbai_app.calibration import judging
 from fuzbai_app.calibration.batch_twin import BatchTwin
 from fuzbai_app.calibration.cases import Case
 from fuzbai_app.calibration.result import Estimate
-from fuzbai_app.calibration.rod_case import DELAY, RodCase
+from fuzbai_app.calibration.rod_case import DELAY, Pace, RodCase
 from fuzbai_app.calibration.search import FEWEST, MOVES, Search
 from fuzbai_app.table.frames import TICK
-from fuzbai_app.table.params import specs
+from fuzbai_app.table.params import Params, specs
 
 _REACHED = 0.45  # of a top speed, from which it counts as measured
+# s by which a drive seems to take longer to gather speed, in frames blended between ticks and in polled ones.
+_BLUR, _POLLED_BLUR = 0.002, 0.009
 
 
-def _reached(search: Search) -> dict[str, float]:
-    """For each top speed, the largest share of it that was kept in enough moves."""
-    twin, shares = BatchTwin([search.params], search.table), defaultdict(list)
+def _paces(search: Search) -> dict[tuple[str, str], list[Pace]]:
+    """By the keys of a drive's speed and acceleration."""
+    twin, paces = BatchTwin([search.params], search.table), defaultdict(list)
     for case, evidence in search.evidence.items():
         if isinstance(case, RodCase):
-            shares[case.keys[0]].append(case.reached(twin, evidence.state))
-    return {key: sorted([0.0] * FEWEST + found)[-FEWEST] for key, found in shares.items()}
+            paces[case.keys[0], case.keys[1]].append(case.pace(twin, evidence.state))
+    return paces
+
+
+def _top_speed(key: str, estimate: Estimate, paces: Sequence[Pace], start: Params) -> Estimate:
+    share = sorted([0.0] * FEWEST + [pace.kept for pace in paces])[-FEWEST]
+    if share == 0:
+        return judging.unknown(key, start, "Not determined: the drives never reached it.")
+    if share < _REACHED:
+        return judging.undetermined(key, estimate, f"Not determined: the drives reached only {share:.0%} of it.")
+    return estimate
+
+
+def _acceleration(key: str, estimate: Estimate, paces: Sequence[Pace], blur: float) -> Estimate:
+    """The sooner a drive is at its speed, the more of that time is the recording's blur."""
+    seconds = max(1e-3, float(np.percentile([pace.peak for pace in paces], 75)) / estimate.value)
+    estimate = replace(estimate, high=specs()[key].within(estimate.high + estimate.value * blur / seconds))
+    return judging.undetermined(key, estimate) if judging.looseness(key, estimate) > 1 else estimate
 
 
 def _without_polling(delay: Estimate) -> Estimate:
@@ -35,13 +55,14 @@ def fit_drives(search: Search, cases: Sequence[Case], free: Collection[str]) -> 
     start, moves = search.params, MOVES.choose(cases)
     search.add(MOVES, moves, free)
     estimates = judging.from_search(search, ())
-    for key, share in _reached(search).items():
-        if key in estimates and share == 0:
-            estimates[key] = judging.unknown(key, start, "Not determined: the drives never reached it.")
-        elif key in estimates and share < _REACHED:
-            why = f"Not determined: the drives reached only {share:.0%} of it."
-            estimates[key] = judging.undetermined(key, estimates[key], why)
-    if DELAY in estimates and any(isinstance(move, RodCase) and move.on_arrival for move in moves):
+    polled = any(isinstance(move, RodCase) and move.on_arrival for move in moves)
+    for (speed, acceleration), paces in _paces(search).items():
+        if speed in estimates:
+            estimates[speed] = _top_speed(speed, estimates[speed], paces, start)
+        if acceleration in estimates:
+            blur = _POLLED_BLUR if polled else _BLUR
+            estimates[acceleration] = _acceleration(acceleration, estimates[acceleration], paces, blur)
+    if polled and DELAY in estimates:
         estimates[DELAY] = _without_polling(estimates[DELAY])
     for key, estimate in estimates.items():
         if not estimate.identified and estimate.low <= start.get(key) <= estimate.high:

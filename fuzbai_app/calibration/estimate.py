@@ -31,13 +31,13 @@ class Evidence(NamedTuple):
     cost: float  # all of its misfit at `at`, for each number that was recorded
     size: int  # how many those are
 
-    def cost_at(self, params: Params) -> float:
-        """With the segment's own values allowed to be about a step from these, as no two bounces are quite alike."""
+    def cost_at(self, params: Params, scatter: float) -> float:
+        """With the segment's own values allowed to be about `scatter` steps from these."""
         offset = self.offset + self.slope @ (np.array([params.get(key) for key in self.keys]) - self.at)
-        by_step = self.slope * [FITTABLE[key].step for key in self.keys]
+        by_step = scatter * self.slope * [FITTABLE[key].step for key in self.keys]
         left = offset @ np.linalg.solve(np.eye(len(offset)) + by_step @ by_step.T, offset)
         gain = float(left - self.offset @ self.offset) / self.size * max(1.0, self.cost)
-        return max(self.cost / 10, self.cost + gain)
+        return max(self.cost / 4, self.cost + gain)
 
     def state_at(self, case: Case, params: Params, smooth: bool) -> Floats:
         """Only where the engine is smooth can the state's own last step be taken without trying it."""

@@ -19,6 +19,7 @@ class Fittable(NamedTuple):
 
 _ROLLS = "Roll the ball 20 times for a second or more, at several speeds and in several directions."
 _SLIDES = "Kick the ball hard 20 times along a free lane, so that it slides before it rolls."
+_HOPS = "It shows only on a table with ramps: shoot the ball over a side ramp 20 times, at 2 m/s or more."
 _BOUNCES = "Roll the ball 20 times against a side wall, with the rods out of its way."
 _GLANCES = "Roll the ball 20 times against a side wall at a slant, between 30 and 70 degrees from head-on."
 _FEET = "With the rods recorded, roll the ball 20 times against the flat of a foot that stands still and upright."
@@ -32,7 +33,7 @@ FITTABLE = {
     "table.tilt_x": Fittable(0.001, 0.004, 2e-5, _ROLLS, (-0.02, 0.02)),
     "table.tilt_y": Fittable(0.001, 0.004, 2e-5, _ROLLS, (-0.02, 0.02)),
     "floor.friction": Fittable(0.02, 0.06, 0.006, _SLIDES, (0.06, 0.9)),
-    "floor.restitution": Fittable(0.1, 0.15, 0.06, "Shoot the ball 20 times over a side ramp, at 2 m/s or more."),
+    "floor.restitution": Fittable(0.1, 0.15, 0.06, _HOPS),
     "wall.restitution": Fittable(0.04, 0.12, 0.005, _BOUNCES, (0.25, 0.97)),
     "wall.friction": Fittable(0.03, 0.08, 0.01, _GLANCES, (0.0, 1.0)),
     "figure.restitution": Fittable(0.05, 0.1, 0.012, _FEET, (0.2, 0.97)),

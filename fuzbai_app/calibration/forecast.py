@@ -18,7 +18,6 @@ HISTORY, AHEAD = 0.2, 0.3  # s
 KINDS = (Kind.ROLL, Kind.BOUNCE, Kind.CONTACT)
 _STRIDE = 0.1
 _LAST = 0.12  # s before a contact, from which its forecast starts; a kicked ball is still slowing
-_SLIDES = 0.8  # m/s²
 
 
 class Trial(NamedTuple):
@@ -66,11 +65,9 @@ def _through_contact(case: BallCase) -> Iterator[Trial]:
     now, recent = ball.time[-1], _LAST / 2 if case.measured else _LAST
     past = ball[(ball.time > now - recent - 1e-6) | (np.arange(len(ball)) >= len(ball) - 3)]
     middle, state[PLACE], state[VELOCITY] = fit_lines(past.time, past.place.T)
-    state[SLIP] = 0.0
     if case.measured:
-        _, state[VELOCITY], acceleration = fit_lines(past.time, past.velocity.T)
-        if np.hypot(*acceleration) > _SLIDES:
-            state[SLIP] = case.guess[SLIP] - 3.5 * (case.guess[VELOCITY] - state[VELOCITY])
+        state[VELOCITY] = past.velocity.mean(axis=0)
+    state[SLIP] = case.guess[SLIP] - 3.5 * (case.guess[VELOCITY] - state[VELOCITY]) if case.slides else 0.0
     state[POSITION] += state[SLIDING] * (middle - ball.time[0])
     ends = min(now + AHEAD, case.ball.time[-1])
     if ends > case.segment.moment + 0.03:

@@ -27,6 +27,12 @@ def unknown(key: str, start: Params, why: str = "No data.") -> Estimate:
     return undetermined(key, Estimate(start.get(key), specs()[key].low, specs()[key].high), why)
 
 
+def widened(key: str, estimate: Estimate, more: float) -> Estimate:
+    value, spec = estimate.value, specs()[key]
+    low, high = value - math.hypot(value - estimate.low, more), value + math.hypot(estimate.high - value, more)
+    return replace(estimate, low=spec.within(low), high=spec.within(high))
+
+
 def judged(key: str, value: float, low: float, high: float, logs: Mapping[int, Part] | None = None) -> Estimate:
     """Widens the interval by the method's own error, and by the logs' disagreement."""
     spec, logs = specs()[key], logs or {}
@@ -65,9 +71,11 @@ def from_search(search: Search, sweeps: Sequence[Sweep]) -> dict[str, Estimate]:
 def noise_estimate(key: str, dataset: Dataset, start: Params) -> Estimate:
     residuals = dataset.residuals[key]
     if not (found := noise.half_width(residuals)):
-        measured = f"Only {len(residuals)} frames show it, and it needs {noise.FEWEST_RESIDUALS}."
+        measured = (
+            f"It needs {noise.FEWEST_RESIDUALS} frames of a rolling ball in clear view, and has {len(residuals)}."
+        )
         has_cameras = any(len(source.residuals[noise.NOISE_KEYS[-1]]) for source in dataset.sources)
-        if len(residuals) or (has_cameras and key in noise.NOISE_KEYS[:2]):
+        if key == noise.NOISE_KEYS[0] or (has_cameras and key == noise.NOISE_KEYS[1]):
             return replace(unknown(key, start), flag=f"{measured} Let the ball roll for longer where no rod hides it.")
         return unknown(key, start)
     own = {number: noise.half_width(source.residuals[key]) for number, source in enumerate(dataset.sources)}

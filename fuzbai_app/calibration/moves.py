@@ -13,7 +13,7 @@ from fuzbai_app.table.frames import Floats
 
 _SECONDS = {Kind.SLIDE: 0.5, Kind.TURN: 0.25}
 _LEAST = {Kind.SLIDE: 0.15, Kind.TURN: 0.6}  # of travel, and rad
-_MOST_MOVES = 8  # of each rod and axis: so many of the widest, and as many at a lowered speed
+_MOST_MOVES = 8  # of each rod and axis: so many of the widest, and as many at half speed or less
 _LOOP = 0.15  # s at a window's end in which a command may no longer show
 
 
@@ -56,9 +56,9 @@ def _windows(
 
     # A window that opens with a step shows the delay and the acceleration as well as the speed.
     width *= 1 + any_order(np.abs(np.diff(targets, prepend=targets[0])) > 2 * _LEAST[kind], start, start + 0.02)
-    slow = any_order((shares > 0.03) & (shares < 0.8), start, end - _LOOP, before=1)
-    for wanted in (slow, True):
-        for _ in range(_MOST_MOVES):
+    slow, half = (any_order((shares > least) & (shares < 0.6), start, end - _LOOP, before=1) for least in (0.03, 0.45))
+    for wanted, most in ((half, _MOST_MOVES // 2), (slow, _MOST_MOVES // 2), (True, _MOST_MOVES)):
+        for _ in range(most):
             if (width * wanted)[at := int(np.argmax(width * wanted))] > 0:
                 width[max(0, at - count) : at + count] = 0
                 yield float(start[at]), float(end[at])

@@ -43,6 +43,7 @@ class Pool:
                 if key in keys:
                     slopes[row, : len(e.keys), self.keys.index(key)] = e.slope[:, column] * FITTABLE[key].step
         self._counts = np.array([len(e.keys) for e in evidence.values()])
+        self.scatter: dict[str, float] = {}  # of each kind's segments
         self._kinds = np.array([case.segment.kind.value for case in self.cases])
         strengths, turned = np.linalg.eigh(slopes @ slopes.transpose(0, 2, 1))
         self._weigh(strengths.clip(0), turned.transpose(0, 2, 1) @ slopes, np.einsum("nji,nj->ni", turned, offsets))
@@ -58,8 +59,9 @@ class Pool:
             variances = 1 + _SCATTERS[:, None, None] ** 2 * strengths
             misfit = ((slopes @ self._best + offsets) ** 2 / variances).sum(axis=2)
             cost = np.log(variances).sum(axis=2) + (_TAILS + self._counts) * np.log1p(misfit / _TAILS)
-            for kind in set(self._kinds):
-                scatter[self._kinds == kind] = _SCATTERS[cost[:, self._kinds == kind].sum(axis=1).argmin()]
+            for kind in set(self._kinds.tolist()):
+                own = self._kinds == kind
+                scatter[own] = self.scatter[kind] = float(_SCATTERS[cost[:, own].sum(axis=1).argmin()])
 
     def _solve(self, shares: Floats, start: Floats, rounds: int, held: Column | None = None) -> tuple[Floats, Floats]:
         """For each row of shares, which say how often each segment counts. What is `held` stays as in `start`."""

@@ -1,13 +1,15 @@
 """What a calibration leaves with."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
 from fuzbai_app.calibration.dataset import Dataset
 from fuzbai_app.calibration.scores import Scores, millimetres
 from fuzbai_app.recording.log import now
-from fuzbai_app.table.params import Params, specs
+from fuzbai_app.table.params import Limits, Params, specs
+from fuzbai_app.table.teams import Role
 
 HEADER = ("Parameter", "Was", "Now", "95% interval", "Unit", "Note")
 _KEYS_ACROSS = 4
@@ -29,6 +31,17 @@ class Estimate:
         """As far as the interval's second digit."""
         width = min(self.high - self.low, 3 * abs(self.value) or math.inf)
         return f"{value:z.{max(0, 1 - math.floor(math.log10(max(width, 1e-6))))}f}"
+
+
+def _listed(keys: list[str]) -> str:
+    """A limit of all four drives is named once."""
+    limits = Counter(key.rsplit(".", 1)[1] for key in keys if key.startswith("drives."))
+    shared = [limit for limit, count in limits.items() if count == len(Role)]
+    if len(shared) == len(Limits.model_fields):
+        return ", ".join([*(key for key in keys if not key.startswith("drives.")), "drives"])
+    return ", ".join(
+        [*(key for key in keys if key.rsplit(".", 1)[1] not in shared), *(f"drives.*.{n}" for n in shared)]
+    )
 
 
 @dataclass(frozen=True)
@@ -80,7 +93,7 @@ class Fit:
         for key, estimate in self.estimates.items():
             left.setdefault(estimate.flag, []).append(key)
         rows = [(*row[:5], self.status(row[0])) for row in self.rows() if row[3] or self.changed(row[0])]
-        return rows, [f"{', '.join(keys)}: {flag}" for flag, keys in left.items() if flag]
+        return rows, [f"{_listed(keys)}: {flag}" for flag, keys in left.items() if flag]
 
     def own_estimate(self, key: str, source: int) -> str:
         """One log's, with the other keys held at their values from all the logs."""

@@ -1,7 +1,7 @@
 """One axis of a rod following its commands, compared with the games' own drive."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -21,6 +21,11 @@ if TYPE_CHECKING:
 
 DELAY = "cameras.delay"
 _TIMING = 0.004  # s: how far a frame or an order that went over a network may be from its recorded time
+
+
+class Pace(NamedTuple):
+    kept: float  # the largest share of its top speed that the drive kept for three frames or more
+    peak: float  # m/s or rad/s
 
 
 class RodCase(Case):
@@ -57,10 +62,11 @@ class RodCase(Case):
     def misfits(self, twin: "BatchTwin", sets: Column, states: Floats) -> Floats:
         return np.asarray((self._run(twin, sets, states)[..., 0] - self._seen) / self._sigma)
 
-    def reached(self, twin: "BatchTwin", state: Floats) -> float:
-        """The largest share of its top speed that the drive kept for three frames or more."""
-        shares = self._run(twin, np.zeros(1, int), state[None])[0, :, 1]
-        return float(np.min([shares[2:], shares[1:-1], shares[:-2]], axis=0).max(initial=0.0))
+    def pace(self, twin: "BatchTwin", state: Floats) -> Pace:
+        places, shares = self._run(twin, np.zeros(1, int), state[None])[0].T
+        kept = np.min([shares[2:], shares[1:-1], shares[:-2]], axis=0).max(initial=0.0)
+        peak = np.abs(np.diff(places) / np.maximum(TICK / 2, np.diff(self.time))).max()
+        return Pace(float(kept), float(peak) * (1.0 if self._turns else self._rod.travel))
 
     def compare(self, twin: BulletTwin, params: Params, state: Floats) -> Comparison:
         path, lag = np.empty((len(self.time), 2)), params.cameras.delay + state[2]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +12,12 @@ from fuzbai_app.calibration.fittable import FITTABLE
 from fuzbai_app.calibration.pooling import Pool
 from fuzbai_app.calibration.segments import Kind
 from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.params import Params
+from fuzbai_app.table.params import Params, specs
 from fuzbai_app.table.table import Table
 
 FEWEST = 3  # segments of a kind
 _LINEAR = ("floor.rolling_deceleration", "floor.drag", "table.tilt_x", "table.tilt_y")
+_ATTEMPT_ROUNDS = 3
 _SETTLING = 3  # rounds for a state that starts from its guess
 
 
@@ -40,6 +42,12 @@ ROLLS = Stage((Kind.ROLL,), 300, 5)
 BOUNCES = Stage((Kind.BOUNCE,), 120, 5, "wall.restitution", _BOUNCY)
 CONTACTS = Stage((Kind.CONTACT,), 80, 5, "figure.restitution", _BOUNCY)
 MOVES = Stage((Kind.SLIDE, Kind.TURN), 240, 7, "cameras.delay", _DELAYS)
+
+
+class Attempt(NamedTuple):
+    params: Params
+    evidence: Mapping[Case, Evidence]
+    scatter: float  # of the segments' own values about those, in steps
 
 
 class Search:
@@ -69,7 +77,9 @@ class Search:
             self.evidence |= self._gather(cases, states, self.params, settling)
             best = self.pool().best()
             changes = {key: self._within_reach(key, best[key] - self.params.get(key)) for key in self.keys}
-            self.params = self.params.changed({key: self.params.get(key) + changes[key] for key in self.keys})
+            self.params = self.params.changed(
+                {k: specs()[k].within(self.params.get(k) + changes[k]) for k in self.keys}
+            )
             self.unrest |= {key: abs(changes[key]) for key in keys}
             if number and all(abs(changes[key]) < FITTABLE[key].step / 5 for key in keys):
                 break
@@ -85,7 +95,7 @@ class Search:
     def _within_reach(self, key: str, change: float) -> float:
         """Far from where its slopes were taken, a step is only a direction."""
         reach = max(0.3 * abs(self.params.get(key)), (30 if key in _LINEAR else 2) * FITTABLE[key].step)
-        return min(reach, max(-reach, change)) * (1 - 1e-9)
+        return min(reach, max(-reach, change))
 
     def pool(self) -> Pool:
         return Pool(self.evidence, self.keys, self.params)
@@ -96,7 +106,15 @@ class Search:
         if self.keys:
             self.params = self.params.changed(self.pool().best())
 
-    def attempt(self, cases: Sequence[Case], params: Params) -> tuple[Params, Mapping[Case, Evidence]]:
-        """One step from other parameters and from the guessed states, which leaves the search as it is."""
-        evidence = self._gather(cases, [case.guess for case in cases], params, _SETTLING)
-        return params.changed(Pool(self.evidence | evidence, self.keys, params).best() if self.keys else {}), evidence
+    def attempt(self, cases: Sequence[Case], params: Params) -> Attempt:
+        """A few steps from other parameters and from the guessed states, which leave the search as it is."""
+        for _ in range(_ATTEMPT_ROUNDS):
+            evidence = self._gather(cases, [case.guess for case in cases], params, _SETTLING)
+            if not self.keys:
+                return Attempt(params, evidence, 0.0)
+            pool = Pool(self.evidence | evidence, self.keys, params)
+            changes = {key: self._within_reach(key, value - params.get(key)) for key, value in pool.best().items()}
+            params = params.changed({k: specs()[k].within(params.get(k) + change) for k, change in changes.items()})
+            if all(abs(changes[key]) < FITTABLE[key].step for key in cases[0].keys if key in changes):
+                break
+        return Attempt(params, evidence, pool.scatter[cases[0].segment.kind])

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fuzbai_app.calibration.cases import Case
-from fuzbai_app.calibration.search import Search
+from fuzbai_app.calibration.search import Attempt, Search
 from fuzbai_app.recording.log import Column
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.params import Params, specs
@@ -20,8 +20,18 @@ SWEPT = {
     "floor.restitution": (0.1, 0.27, 0.45, 0.7),
 }
 _RULED_OUT = 2.0  # standard errors by which the segments must fit a value worse than the best
+_LEAST_REACH = 0.6  # of the way to a value that is ruled out, since nothing was tried in between
 _RESAMPLES = 200
 _GOOD_FIT = 0.25  # a cost that is no better for being smaller
+
+
+def _lowest(values: Floats, totals: Floats) -> float:
+    """Of the parabola through the best value and its neighbours."""
+    at = int(totals.argmin())
+    if not 0 < at < len(values) - 1:
+        return float(values[at])
+    before, after = totals[at - 1] - totals[at], totals[at + 1] - totals[at]
+    return float(np.interp(at + (before - after) / (before + after + 1e-12) / 2, np.arange(len(values)), values))
 
 
 @dataclass(frozen=True)
@@ -36,13 +46,14 @@ class Sweep:
         return np.array(SWEPT[self.key])
 
     def best(self, chosen: Column | None = None) -> float:
-        """The mean of the best value over resamplings, which falls between the values tried.
+        """The mean of the best value over resamplings.
 
         Of values that fit about as well, the last counts only where the one before it is ruled out.
         """
         shares = np.random.default_rng(0).exponential(size=(len(self.cases), _RESAMPLES))
         totals = self.costs @ (shares if chosen is None else shares * chosen[:, None])
-        lowest = self.values[totals.argmin(axis=0)].clip(max=max(self.values[-2], self.interval()[0]))
+        lowest = np.array([_lowest(self.values, total) for total in totals.T])
+        lowest = lowest.clip(max=max(self.values[-2], self.interval()[0]))
         return float(np.mean(np.sort(lowest)[_RESAMPLES // 10 : -_RESAMPLES // 10]))
 
     @property
@@ -60,7 +71,8 @@ class Sweep:
         allowed, values, spec = np.flatnonzero(strength < _RULED_OUT), self.values, specs()[self.key]
 
         def end(last: int, beyond: int) -> float:
-            return float(np.interp(_RULED_OUT, strength[[last, beyond]], values[[last, beyond]]))
+            share = max(_LEAST_REACH, (_RULED_OUT - strength[last]) / (strength[beyond] - strength[last]))
+            return float(values[last] + share * (values[beyond] - values[last]))
 
         low = end(allowed[0], allowed[0] - 1) if allowed[0] else spec.low
         return low, end(allowed[-1], allowed[-1] + 1) if allowed[-1] + 1 < len(values) else spec.high
@@ -80,9 +92,12 @@ def sweep(search: Search, cases: Sequence[Case], key: str) -> Sweep:
     """Outward from the present value, so that each step starts near its answer."""
     values = SWEPT[key]
     middle = int(np.abs(np.array(values) - search.params.get(key)).argmin())
-    fitted, costs = [search.params] * len(values), np.empty((len(values), len(cases)))
+    tried: dict[int, Attempt] = {}
     for index in (*range(middle, len(values)), *range(middle - 1, -1, -1)):
-        neighbour = fitted[index - int(np.sign(index - middle))]
-        fitted[index], evidence = search.attempt(cases, neighbour.changed({key: values[index]}))
-        costs[index] = [np.log(_GOOD_FIT + evidence[case].cost_at(fitted[index])) for case in cases]
-    return Sweep(key, cases, fitted, costs)
+        near = tried[index - int(np.sign(index - middle))].params if tried else search.params
+        tried[index] = search.attempt(cases, near.changed({key: values[index]}))
+    attempts = [tried[index] for index in range(len(values))]
+    # A wrong value would pass for scatter, so all get only as much as the best one needs.
+    scatter = min(attempt.scatter for attempt in attempts)
+    costs = [[each.evidence[case].cost_at(each.params, scatter) for case in cases] for each in attempts]
+    return Sweep(key, cases, [attempt.params for attempt in attempts], np.log(_GOOD_FIT + np.array(costs)))

@@ -33,7 +33,7 @@ def write_report(fit: Fit, path: Path, progress: Progress) -> None:
     with BulletTwin() as twin:
         _behaviour(document, twin, fit)
         document.heading("A typical segment of each kind, before and after")
-        document.aside(f"{LEGEND} Each has the median error of the longest of its kind.")
+        document.aside(f"{LEGEND} Each has about the median error of its kind.")
         for done, kind in enumerate(Kind):
             progress(done / len(Kind))
             if cases := [case for case in fit.dataset.cases if case.segment.kind is kind]:
@@ -69,6 +69,7 @@ def _values(document: Document, fit: Fit) -> None:
 
 
 def _behaviour(document: Document, twin: BulletTwin, fit: Fit) -> None:
+    document.new_page()
     document.heading("Bounces and rolls, after")
     document.aside(f"{LEGEND} The twin's ball comes rolling, at the median angle and at the median speed.")
     recorded = recorded_behaviour(fit.dataset.cases)
@@ -86,10 +87,11 @@ def _segment(document: Document, twin: BulletTwin, fit: Fit, cases: list[Case]) 
         states = settled_states(chosen, params, fit.dataset.table)
         return [case.compare(twin, params, state) for case, state in zip(chosen, states, strict=True)]
 
-    longest = sorted(cases, key=lambda case: -len(case.time))[:_COMPARED]
-    after = compared(longest, fit.params)
+    longer = sorted(cases, key=lambda case: -len(case.time))[: len(cases) // 2 + 1]
+    some = longer[:: len(longer) // _COMPARED + 1]
+    after = compared(some, fit.params)
     middle = int(np.argsort([pair.error for pair in after])[len(after) // 2])
-    case, plots = longest[middle], list[PathPlot | SpeedPlot]()
+    case, plots = some[middle], list[PathPlot | SpeedPlot]()
     where = f"{fit.dataset.sources[case.source].name}, {clock_text(case.segment.start)}"
     for pair, when in ((compared([case], fit.start)[0], "before"), (after[middle], "after")):
         plots += [PathPlot(True), SpeedPlot(True)]

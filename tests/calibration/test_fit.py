@@ -6,42 +6,19 @@ import pytest
 
 from fuzbai_app import FuzbaiError, Params, Simulator, Team, load_table
 from fuzbai_app.agents.steps import RodSteps
-from fuzbai_app.calibration.dataset import Dataset, read_dataset
 from fuzbai_app.calibration.fit import fit
-from fuzbai_app.calibration.result import score
+from fuzbai_app.calibration.scores import evaluate
 from fuzbai_app.calibration.segments import Kind
 from fuzbai_app.calibration.track import steadied
-from fuzbai_app.recording.log import Frames, Header, MatchLog
+from fuzbai_app.recording.log import Frames, Header
+from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.table.params import fit_together
 from fuzbai_app.table.table import FUZBAI, Table
-from tests.planted import hidden_params, pixel_track_dataset, stripped_log
-from tests.support import ROOT, fuzbai
-
-TRACES = sorted((ROOT.parent / "shared" / "traces").glob("*.csv"))
-
-
-def rolled_by_hand(count, deceleration=0.1, drag=0.25, noise=0.001):
-    """Straight rolls from the exact solution of v' = −a − kv, with the ball lifted in between."""
-    random, time, path = np.random.default_rng(3), np.arange(80) / 60, []
-    for _ in range(count):
-        speed, heading, brake = random.uniform(0.22, 0.8), random.uniform(0, 2 * np.pi), deceleration / drag
-        way = (speed + brake) * (1 - np.exp(-drag * time)) / drag - brake * time
-        along = np.outer(way - way[-1] / 2, (np.cos(heading), np.sin(heading)))
-        path += [along + np.array([1.0, 0.7]) + random.uniform(-noise, noise, along.shape), np.full((20, 2), np.nan)]
-    path = np.vstack(path)
-    unknown = np.full((len(path), 8), np.nan)
-    frames = Frames(np.arange(len(path)) / 60, np.pad(path, ((0, 0), (0, 1))), unknown[:, :3], unknown, unknown)
-    return MatchLog(
-        Header("import", params="[table]\nlength=2.0\nwidth=1.4\nramps=false"), frames, Table.bare(2.0, 1.4)
-    )
-
-
-def dataset_of(log):
-    dataset = Dataset()
-    dataset.add_log(log)
-    return dataset
+from tests.calibration.recordings import TRACES, dataset_of, needs_traces, rolled_by_hand
+from tests.planted import hidden_params, pixel_track_dataset, polled, stripped_log
+from tests.support import fuzbai
 
 
 def test_a_closed_form_trace_is_recovered_and_has_no_restitution(tmp_path):
@@ -59,7 +36,7 @@ def test_a_closed_form_trace_is_recovered_and_has_no_restitution(tmp_path):
     assert result["error_after"] < 0.002 < 0.005 < result["error_before"] < result["error_constant_velocity"]
     scored = fuzbai("calibrate", tmp_path / "rolls.h5", "--evaluate", "--params", tmp_path / "p.toml", "--json")
     assert json.loads(scored.stdout)["error"] < 0.002
-    assert (tmp_path / "r.html").read_text().count("<img") == 8
+    assert (tmp_path / "r.html").read_text().count("<img") == 11
 
 
 def test_odd_rolls_sway_nothing():
@@ -69,11 +46,12 @@ def test_odd_rolls_sway_nothing():
     assert floor.rolling_deceleration + floor.drag / 2 == pytest.approx(0.225, rel=0.03)
 
 
-def test_a_value_on_its_bound_is_flagged_and_left():
+def test_a_value_on_its_bound_is_flagged_and_never_left_outside_its_interval():
     found = fit(dataset_of(rolled_by_hand(20, deceleration=-0.02)), Params(), jobs=1).estimates[
         "floor.rolling_deceleration"
     ]
-    assert (found.value, "bound" in found.flag) == (0.03, True)
+    assert "bound" in found.flag
+    assert found.low <= found.value <= found.high < 0.03
 
 
 def test_too_little_data_says_what_to_record():
@@ -94,11 +72,15 @@ def test_arrival_times_are_put_back_on_the_beat():
     assert np.abs(steadied(true + np.random.default_rng(0).uniform(-0.003, 0.003, 1000)) - true).max() < 0.001
 
 
-@pytest.mark.parametrize("name", ["fuzbai", "three-keeper", "compact"])
-def test_hidden_parameters_are_recovered_from_play(tmp_path, name):
+@pytest.mark.parametrize(("name", "unevenly"), [("fuzbai", True), ("three-keeper", False), ("compact", False)])
+def test_hidden_parameters_are_recovered_from_play(tmp_path, name, unevenly):
     truth, table = hidden_params(3), load_table(name)
-    dataset = read_dataset([stripped_log(truth, 70, 3, tmp_path, table=table)])
-    found = fit(dataset, Params(), jobs=2).params
+    log = load_log(stripped_log(truth, 70, 3, tmp_path, table=table), merge_cameras=False)
+    dataset = dataset_of(polled(log, 3) if unevenly else log)
+    result = fit(dataset, Params(), jobs=2)
+    found, claimed = result.params, [(key, e) for key, e in result.estimates.items() if e.identified]
+    assert np.mean([e.low <= truth.get(key) <= e.high for key, e in claimed]) > 0.85
+    assert result.warnings == []
     assert {case.segment.kind for case in dataset.cases} >= set(Kind) - {Kind.CONTACT}
     rolling = [p.floor.rolling_deceleration + p.floor.drag / 2 for p in (found, truth)]
     assert rolling[0] == pytest.approx(rolling[1], rel=0.1)
@@ -110,29 +92,48 @@ def test_hidden_parameters_are_recovered_from_play(tmp_path, name):
     assert fit_together(found, FUZBAI)[1] == FUZBAI
 
 
-def test_the_rod_steps_give_every_drive_limit_and_the_delay(tmp_path):
-    truth, steps = hidden_params(5), RodSteps()
-    recorder = Recorder.into(tmp_path, Header("live"), pytest.fail)
+def rod_steps(truth, folder, cap=1.0):
+    steps = RodSteps()
+    recorder = Recorder.into(folder, Header("live"), pytest.fail)
     steps.begin(0)
     with Simulator(truth) as sim:
         sim.remove_ball()
         while not steps.finished:
-            sim.command(Team.RED, commands := steps.act(sim.observe(Team.RED)))
+            commands = [
+                c._replace(slide_speed=min(cap, c.slide_speed), turn_speed=min(cap, c.turn_speed))
+                for c in steps.act(sim.observe(Team.RED))
+            ]
+            sim.command(Team.RED, commands)
             for command in commands:
                 recorder.command(sim.time, Team.RED, command)
             sim.step()
             recorder.frame(sim.state(), sim.observe(Team.RED))
     recorder.close()
-    estimates = fit(read_dataset([recorder.path]), Params(), jobs=1).estimates
+    return load_log(recorder.path)
+
+
+def test_the_rod_steps_give_every_drive_limit_and_the_delay(tmp_path):
+    truth = hidden_params(5)
+    estimates = fit(dataset_of(rod_steps(truth, tmp_path)), Params(), jobs=1).estimates
     for key in [key for key in estimates if key.startswith(("drives", "cameras.delay"))]:
+        assert estimates[key].identified, key
         assert estimates[key].value == pytest.approx(truth.get(key), rel=0.03), key
 
 
-@pytest.mark.skipif(not TRACES, reason="the real tracks have no licence, so they are not in the project")
+def test_capped_steps_polled_unevenly_claim_no_top_speed_and_hold_the_truth(tmp_path):
+    truth = hidden_params(6)
+    estimates = fit(dataset_of(polled(rod_steps(truth, tmp_path, cap=0.2), 6)), Params(), jobs=1).estimates
+    drives = {key: found for key, found in estimates.items() if key.startswith(("drives", "cameras.delay"))}
+    assert sum(found.low <= truth.get(key) <= found.high for key, found in drives.items()) >= len(drives) - 1
+    for key in [key for key in drives if key.endswith("_speed")]:
+        assert "reached only 20%" in drives[key].flag and "speed cap of 100%" in drives[key].flag
+
+
+@needs_traces
 def test_real_tracks_are_forecast_better_after_a_fit():
     fitted, others = fit(pixel_track_dataset(TRACES[::2]), Params()).params, pixel_track_dataset(TRACES[1::2])
-    after = score(others.cases, fitted)
-    assert after.error < min(0.75 * after.constant_velocity, score(others.cases, Params()).error)
+    after = evaluate(others.cases, fitted).headline
+    assert after.error < min(0.75 * after.naive, after.defaults)
     assert others.share_used > 0.1
 
 

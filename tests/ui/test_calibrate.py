@@ -8,7 +8,7 @@ from fuzbai_app.controllers.tuning import Tuning
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.ui.screens.calibrate.add_dialog import AddDialog
 from fuzbai_app.ui.screens.calibrate.import_dialog import ImportDialog
-from tests.calibration.test_fit import rolled_by_hand
+from tests.calibration.recordings import rolled_by_hand
 from tests.importing.test_import import LAB
 from tests.importing.test_misreads import TRACKS
 from tests.importing.test_tables import SHOT
@@ -59,11 +59,24 @@ def test_from_a_pixel_track_to_a_game_on_the_fit(qtbot, open_window, tmp_path):
     adding.end.setValue(0.9)
     adding.accept()
     screen.overlay.tabs.setCurrentIndex(1)
+    slowing = screen.overlay.behaviour_plots[-1].twin
+    before = slowing.yData.copy()
+    screen.panel.dials["floor.rolling_deceleration"].number.setValue(0.23)
+    assert slowing.yData - before == pytest.approx(0.2)
+    screen.panel.undo.click()
+    screen.overlay.tabs.setCurrentIndex(2)
+    screen.log_name.setText("no such log")
+    assert all(row.isHidden() for row in screen.segments.rows.values())
+    screen.log_name.setText("T.H5")
+    assert not any(row.isHidden() for row in screen.segments.rows.values())
 
     screen.fit(["floor.rolling_deceleration", "floor.drag"])
     qtbot.waitUntil(lambda: screen.fitted is not None, timeout=90_000)
     assert len(screen.fitted.dataset.cases) == 16 == len(screen.session.dataset.cases) - 1
     assert screen.panel.dials["floor.drag"].number.value() == pytest.approx(0.25, abs=0.03)
+    assert "Fitted, held out" in screen.overlay.fit.toPlainText()
+    screen.panel.save(tmp_path / "kept.toml", "kept")
+    assert "#   floor.drag = 0.2" in (tmp_path / "kept.toml").read_text(encoding="utf-8")
     window.show_play()
     window.play.restart()
     played = window.play.session.setup.params
