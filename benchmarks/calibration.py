@@ -1,83 +1,130 @@
 """Recovering planted parameters from simulated play, and forecasting real tracks.
 
-python benchmarks/calibration.py [FOLDER of the real tracks]
+python benchmarks/calibration.py planted [FOLDER]   20 sets, as logged, polled unevenly, and as places alone.
+                                                    The games are kept in FOLDER, and used again
+python benchmarks/calibration.py speed [FOLDER]     the whole command on five minutes of play
+python benchmarks/calibration.py real FOLDER        the six real tracks
 """
 
+import subprocess
 import sys
-import time
 from collections import defaultdict
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
-from measure import scratch_home, show
+from measure import scratch_home, show, timed
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from fuzbai_app import Params
-from fuzbai_app.calibration.dataset import read_dataset
+from fuzbai_app.calibration.dataset import Dataset
+from fuzbai_app.calibration.doubts import field_doubts
 from fuzbai_app.calibration.fit import fit
-from fuzbai_app.calibration.result import score
+from fuzbai_app.calibration.scores import evaluate
+from fuzbai_app.calibration.segments import Kind
+from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.processes import parallel_map
-from tests.planted import hidden_params, pixel_track_dataset, stripped_log
+from tests.planted import hidden_params, pixel_track_dataset, places_only, polled, stripped_log
 
-SEEDS = range(201, 211)  # not those on which the method was worked out
+SEEDS = range(301, 321)  # not those on which the method was worked out
+RECORDINGS = {"as logged": lambda log, _: log, "polled unevenly at 50 Hz": polled, "places alone": places_only}
 
 
-def play(job):
+def game(seed, folder):
+    path = Path(folder) / f"planted_{seed}.h5"
+    if not path.exists():
+        Path(stripped_log(hidden_params(seed), 300, seed, Path(folder))).rename(path)
+    return path
+
+
+def fit_each_way(job):
     seed, folder = job
-    return Path(stripped_log(hidden_params(seed), 300, seed, Path(folder)))
+    log, found = load_log(game(seed, folder), merge_cameras=False), {}
+    for name, recorded in RECORDINGS.items():
+        dataset = Dataset()
+        dataset.add_log(recorded(log, seed))
+        result = fit(dataset, Params(), jobs=1)
+        found[name] = result.estimates, result.scores, result.engines_apart, result.warnings
+    return found
 
 
-def at_half_speed(params):
-    return params.floor.rolling_deceleration + params.floor.drag / 2
+def family(key):
+    return key.rsplit(".", 1)[1] if key.startswith("drives") else key.removesuffix("_x").removesuffix("_y")
 
 
 def planted(folder):
-    errors, held, seconds, flagged = defaultdict(list), defaultdict(list), [], 0
-    for seed, path in zip(SEEDS, list(parallel_map(play, [(seed, folder) for seed in SEEDS], 2)), strict=True):
-        truth, began = hidden_params(seed), time.perf_counter()
-        result = fit(read_dataset([path]), Params())
-        seconds.append(time.perf_counter() - began)
-        errors["deceleration at 0.5 m/s, %"].append(100 * (at_half_speed(result.params) / at_half_speed(truth) - 1))
-        for key, estimate in result.estimates.items():
-            name = "drive limits" if key.startswith("drives") else key
-            if name == "drive limits" or "noise" in key:
-                errors[f"{name}, %"].append(100 * (estimate.value / truth.get(key) - 1))
-            else:
-                errors[name].append(estimate.value - truth.get(key))
-            flagged += not estimate.identified
-            if estimate.identified:
-                held[name].append(estimate.low <= truth.get(key) <= estimate.high)
-    for name, values in errors.items():
-        cover = held.get(name.removesuffix(", %"))
-        show(f"Median error of {name}", np.median(np.abs(values)), f"held {sum(cover)}/{len(cover)}" if cover else "")
-    show(
-        f"Intervals that hold the truth ({flagged} values flagged)",
-        100 * np.mean(np.concatenate(list(held.values()))),
-        "%",
-        "80",
-    )
-    show("A fit of 5 minutes: the slowest", max(seconds), "s", "under 60")
+    results = list(parallel_map(fit_each_way, [(seed, folder) for seed in SEEDS], 2))
+    for name in RECORDINGS:
+        print(f"\n{name.capitalize()}")
+        claims, widths = defaultdict(list), defaultdict(list)
+        for seed, result in zip(SEEDS, results, strict=True):
+            for key, e in result[name][0].items():
+                truth = hidden_params(seed).get(key)
+                scale = truth / 100 if key.startswith("drives") or "noise" in key else 1
+                widths[family(key)].append(e.low <= truth <= e.high)
+                if e.identified and not (name == "places alone" and "noise" in key):  # that noise is not the cameras'
+                    claims[family(key)].append((e.low <= truth <= e.high, abs(e.value - truth) / scale))
+        for key, held in widths.items():
+            inside, errors = np.reshape(claims[key], (-1, 2)).T
+            error = f"median error {np.median(errors):.2g}" if len(errors) else ""
+            print(f"  {key:28} {inside.sum():.0f} of {len(inside)} claimed; {sum(held)} of all {len(held)}; {error}")
+        for kind in (Kind.ROLL, Kind.BOUNCE, Kind.CONTACT):
+            if scores := [score for result in results if (score := result[name][1].by_kind[kind]).forecasts]:
+                medians = np.median(
+                    [(s.segments, 1000 * s.error, 1000 * s.defaults, 1000 * s.naive) for s in scores], 0
+                )
+                print("  {}: {:.0f} segments; {:.1f} mm, defaults {:.1f}, naive {:.0f}".format(kind, *medians))
+        show("  Bullet from the batch engine", 1000 * np.median([result[name][2] for result in results]), "mm")
+        print("  Warnings:", [warning for result in results for warning in result[name][3]])
+
+
+def speed(folder):
+    commands = [[sys.executable, "-m", "fuzbai_app", "calibrate", game(seed, folder), "--json"] for seed in SEEDS[:5]]
+    times = [
+        timed(lambda c=c: subprocess.run(c, check=True, stdout=subprocess.DEVNULL)) for c in [commands[0], *commands]
+    ]
+    show("The first run, which may compile", times[0], "s")
+    show("Five minutes of play, median of 5", np.median(times[1:]), "s", "at most 8")
+    show("The slowest", max(times[1:]), "s", "at most 8")
+
+
+def bounce_errors(dataset, params):
+    changes = {}, {"wall.restitution": 0.1}, {"wall.restitution": 0.95}
+    return [1000 * evaluate(dataset.cases, params.changed(c)).by_kind[Kind.BOUNCE].error for c in changes]
 
 
 def real(folder):
-    paths = sorted(folder.glob("*.csv"))
-    for fitted, scored in ((paths[::2], paths[1::2]), (paths[1::2], paths[::2])):
-        result, others = fit(pixel_track_dataset(fitted), Params()), pixel_track_dataset(scored)
-        print("\nFitted on", *(path.stem for path in fitted), f"({result.dataset.census}), and scored on the rest")
-        for key, e in result.estimates.items():
-            if not e.flag.startswith("No data"):
-                print(f"  {key} {e.value:.3g} ({e.low:.3g} to {e.high:.3g}) {e.flag[:14]}")
-        after, constant, count = score(others.cases, result.params)
-        show(f"Error 0.3 s ahead in {count} forecasts", after * 1000, "mm")
-        show("With the default parameters", score(others.cases, Params()).error * 1000, "mm")
-        show("At constant velocity", constant * 1000, "mm")
-        show("Share of the moving time in segments", 100 * others.share_used, "%", "at least 10")
+    paths = sorted(Path(folder).glob("*.csv"))
+    whole = fit(pixel_track_dataset(paths), Params())
+    print(whole.dataset.description, *whole.brief()[0], *whole.scores.table(True)[1], whole.warnings, sep="\n")
+    print("Bounce error: fitted, at restitution 0.1, at 0.95:", np.round(bounce_errors(whole.dataset, whole.params), 1))
+    apart, scores, ratios = 0, [], []
+    for others in combinations(paths[1:], 2):
+        halves = [paths[0], *others], [path for path in paths[1:] if path not in others]
+        fits = [fit(pixel_track_dataset(half), Params()) for half in halves]
+        pairs = zip(*(each.estimates.values() for each in fits), strict=True)
+        apart += any(one.low > other.high or other.low > one.high for one, other in pairs)
+        for fitted, unseen in (fits, fits[::-1]):
+            found = evaluate(unseen.dataset.cases, fitted.params).by_kind
+            scores.append([[found[k].error, found[k].defaults, found[k].naive] for k in (Kind.ROLL, Kind.BOUNCE)])
+            right, *wrong = bounce_errors(unseen.dataset, fitted.params)
+            ratios.append(min(wrong) / right)
+    show("Of 10 splits in halves, with intervals that don't overlap", apart, target="0")
+    print("On the other half, medians of 20 fits: fitted, defaults, naive\n", np.round(1000 * np.median(scores, 0), 1))
+    print("There, a wrong restitution's error over the fitted one's:", np.round(np.percentile(ratios, [0, 50]), 1))
+    for name, wrong in (
+        ("rightly", {}),
+        ("with a doubled extent", {"extent": (1484, 790)}),
+        ("without a field", {"field": None}),
+    ):
+        show(
+            f"Warned of, imported {name}",
+            sum(bool(field_doubts(pixel_track_dataset([p], **wrong))) for p in paths),
+            "of 6",
+        )
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
-        real(Path(sys.argv[1]))
-    else:
-        with scratch_home() as home:
-            planted(home)
+    with scratch_home() as home:
+        {"planted": planted, "speed": speed, "real": real}[sys.argv[1]](sys.argv[2] if sys.argv[2:] else home)

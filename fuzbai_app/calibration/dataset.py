@@ -77,8 +77,11 @@ class Dataset:
 
     @property
     def description(self) -> str:
-        covered = f"{table_in_words(self.table)}: {self.census}. The ball's segments cover {self.share_used:.0%} of the time that it moves."
-        return " ".join(part for part in (covered, self._left_out_text, self._walls_text, self._too_slow) if part)
+        found = f"{table_in_words(self.table)}: {self.census}."
+        covered = f"The ball's segments cover {self.share_used:.0%} of the time that it moves."
+        return " ".join(
+            part for part in (found, covered, self._left_out_text, self._walls_text, self._too_slow) if part
+        )
 
     @property
     def _left_out_text(self) -> str:

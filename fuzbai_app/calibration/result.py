@@ -12,7 +12,7 @@ from fuzbai_app.table.params import Limits, Params, specs
 from fuzbai_app.table.teams import Role
 
 HEADER = ("Parameter", "Was", "Now", "95% interval", "Unit", "Note")
-_KEYS_ACROSS = 4
+_KEYS_ACROSS = 3
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class Estimate:
 
     def rounded(self, value: float) -> str:
         """As far as the interval's second digit."""
-        width = min(self.high - self.low, 3 * abs(self.value) or math.inf)
+        width = min(self.high - self.low, max(0.5, abs(self.value)))
         return f"{value:z.{max(0, 1 - math.floor(math.log10(max(width, 1e-6))))}f}"
 
 
