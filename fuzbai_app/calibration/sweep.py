@@ -20,6 +20,8 @@ SWEPT = {
     "floor.restitution": (0.1, 0.27, 0.45, 0.7),
 }
 _RULED_OUT = 2.0  # standard errors by which the segments must fit a value worse than the best
+_DOUBTED = 1.5
+_SLIGHT = 0.15  # a difference in a segment's cost that the engine's whole steps can make by themselves
 _LEAST_REACH = 0.6  # of the way to a value that is ruled out, since nothing was tried in between
 _RESAMPLES = 200
 _GOOD_FIT = 0.25  # a cost that is no better for being smaller
@@ -60,10 +62,10 @@ class Sweep:
     def _strength(self) -> Floats:
         """Of the evidence against each value, in standard errors. Each segment is compared with itself at the best."""
         worse = self.costs - self.costs[self.costs.sum(axis=1).argmin()]
-        return np.asarray(worse.sum(axis=1) / np.sqrt((worse**2).sum(axis=1) + 1e-12))
+        return np.asarray(worse.sum(axis=1) / np.sqrt((worse**2 + _SLIGHT**2).sum(axis=1)))
 
     def speaks_against(self, value: float) -> bool:
-        return bool(np.interp(value, self.values, self._strength) > _RULED_OUT / 2)
+        return bool(np.interp(value, self.values, self._strength) > _DOUBTED)
 
     def interval(self) -> tuple[float, float]:
         """From the first value that isn't ruled out to the last, and on to where the evidence reaches that strength."""
