@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -32,6 +32,17 @@ _COUNTS = {
     "fouls": "Fouls",
     "own_goals": "Own goals",
 }
+
+
+class Result(NamedTuple):
+    """All that totals need of a game."""
+
+    names: tuple[str, str]
+    figures: MatchFigures
+
+
+def result_of(analysis: Analysis) -> Result:
+    return Result(analysis.log.header.names, analysis.figures())
 
 
 def table_in_words(table: Table) -> str:
@@ -112,17 +123,20 @@ def totals_title(games: Sequence[MatchFigures]) -> str:
 
 
 def player_totals(analyses: Iterable[Analysis]) -> list[list[str]]:
+    return totals_of(map(result_of, analyses))
+
+
+def totals_of(results: Iterable[Result]) -> list[list[str]]:
     """A header and a row for each name, whichever colour it had.
 
     Drills and abandoned games are left out, and free play is neither won, drawn nor lost.
     A sum leaves out logs that can't tell.
     """
     sides: dict[str, list[tuple[str, Team, MatchFigures]]] = defaultdict(list)
-    for analysis in analyses:
-        figures = analysis.figures()
+    for names, figures in results:
         if not figures.in_totals:
             continue
-        for team, name in zip(Team, analysis.log.header.names, strict=True):
+        for team, name in zip(Team, names, strict=True):
             sides[name.strip().casefold()].append((name, team, figures))
     rows = [["Player", "Games", "Won", "Drawn", "Lost", "Goals", "Against", "Possession", *_COUNTS.values()]]
     for games in sorted(sides.values(), key=len, reverse=True):

@@ -33,10 +33,6 @@ def each_analysis(paths: Sequence[Path], progress: Progress) -> Iterator[Analysi
         progress(done / len(paths))
 
 
-def analyse(paths: Sequence[Path], progress: Progress) -> list[Analysis]:
-    return list(each_analysis(paths, progress))
-
-
 def write_json(analyses: Iterable[Analysis], file: IO[str], indent: int | None = None) -> None:
     file.write("[")
     for index, analysis in enumerate(analyses):

@@ -9,7 +9,7 @@ from fuzbai_app.analysis.advice.sides import name_key
 from fuzbai_app.analysis.advice.wording import rod_rows
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import Analysis, MatchFigures
-from fuzbai_app.analysis.summary import ABANDONED, UNAVAILABLE, table_line, totals_title
+from fuzbai_app.analysis.summary import ABANDONED, UNAVAILABLE, Result, result_of, table_line, totals_title
 from fuzbai_app.controllers.review.story import brief_caption, result_line
 from fuzbai_app.controllers.review.totals import totals_with_chances
 from fuzbai_app.drawing.plots import maps, traces
@@ -35,7 +35,7 @@ class _Totals:
         self.assumed: set[str] = set()
         self.header, *self.rows = totals_with_chances(map(self._noted, analyses))
 
-    def _noted(self, analysis: Analysis) -> tuple[Analysis, Chances | None]:
+    def _noted(self, analysis: Analysis) -> tuple[Result, Chances | None]:
         judgement = judged(analysis)
         chances = judgement.chances if judgement else None
         self.games.append(analysis.figures())
@@ -44,7 +44,7 @@ class _Totals:
         if self.games[-1].in_totals:
             for team, key in zip(Team, map(name_key, analysis.log.header.names), strict=True):
                 self.rods[key] = added([self.rods.get(key, ()), rod_figures(analysis, team, chances)])
-        return analysis, chances
+        return result_of(analysis), chances
 
     def of(self, name: str) -> dict[str, str] | None:
         rows = (row for row in self.rows if name_key(row[0]) == name_key(name))

@@ -11,7 +11,9 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea
 from fuzbai_app import Params, Team
 from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.review.library import COLUMNS
+from fuzbai_app.controllers.review.opening import MOST_KEPT
 from fuzbai_app.controllers.review.playhead import LEAD_IN, Playhead
+from fuzbai_app.drawing.plots.base import MatchPlot
 from fuzbai_app.drawing.plots.maps import ShotMap
 from fuzbai_app.export.match_report import match_report
 from fuzbai_app.recording.library import rename_players
@@ -140,6 +142,24 @@ def test_the_library_survives_a_bad_file_searches_and_compares(qtbot, open_windo
     assert "<td>pro</td><td>2</td>" in review.compare.totals.text()
 
 
+def test_many_games_are_compared_in_the_background_until_cancelled(qtbot, open_window, tmp_path, monkeypatch):
+    logs = [copy_of(FIXTURES / "log-v1.h5", tmp_path, f"{n}.h5") for n in range(MOST_KEPT + 1)]
+    review = open_window(review=()).review()
+    monkeypatch.setattr(review.twin, "chances", lambda *_: None)
+    review.open(logs)
+    assert review.jobs.busy
+    review.open([])  # asking for something else calls it off, as Cancel does
+    assert not review.jobs.busy
+    review.open([*logs, tmp_path / "gone.h5"])
+    assert review.pages.currentWidget() is review.library
+    qtbot.waitUntil(lambda: len(review.compare.findChildren(MatchPlot)) == MOST_KEPT, timeout=60_000)
+    assert list(review.compare.results) == logs
+    assert [analysis.log.path for analysis in review.compare.analyses] == logs[:MOST_KEPT]
+    assert f"<td>pro</td><td>{len(logs)}</td>" in review.compare.totals.text()
+    assert review.compare.advice.players[0].games == len(logs)
+    assert "gone.h5" in review.notice.words.text()
+
+
 def test_a_dropped_file_opens_or_says_why_not(open_window):
     window = open_window()
     for path in (FIXTURES / "log-v1.h5", FIXTURES / "settings-v1.json"):
@@ -231,7 +251,7 @@ def test_a_restarted_game_is_abandoned_and_in_no_total(qtbot, open_window, home)
 
 
 def test_totals_stay_in_sight_beside_many_games_and_long_names(qtbot, open_window, tmp_path):
-    logs = [copy_of(FIXTURES / "log-v1.h5", tmp_path, f"{n}.h5") for n in range(10)]
+    logs = [copy_of(FIXTURES / "log-v1.h5", tmp_path, f"{n}.h5") for n in range(6)]
     for n in (0, 1):
         rename_players(logs[n], "W" * 169 + str(n), "club")
     window = open_window(review=tuple(logs))

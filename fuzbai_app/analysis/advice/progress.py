@@ -1,6 +1,7 @@
 """One player over many logs."""
 
 import math
+import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -33,7 +34,7 @@ def _noting(faults: list[str]) -> Iterator[None]:
 
 
 def _stored(paths: Iterable[Path], faults: list[str]) -> Iterator[StoredGame]:
-    for path in {path.resolve(): path for path in paths}.values():
+    for path in {os.path.realpath(path): path for path in paths}.values():
         game = None
         with _noting(faults):
             game = StoredGame(path)

@@ -30,6 +30,12 @@ def _facing(shot: Shot) -> Iterator[tuple[str, int]]:
                 yield "let_through", index
 
 
+def shots_met(analysis: Analysis, span: Range) -> tuple[Counter[int], Counter[int]]:
+    """How many shots each rod faced, and how many it let through."""
+    met = [meeting for shot in within(analysis.shots, span) for meeting in _facing(shot)]
+    return Counter(index for _, index in met), Counter(index for name, index in met if name == "let_through")
+
+
 def _is_pass_attempt(touch: Touch) -> bool:
     """A stroke forward that is no shot, by a rod with a team-mate ahead."""
     if touch.rod is None or touch.team is None or ROD_ROLES[touch.rod] is Role.ATTACK:

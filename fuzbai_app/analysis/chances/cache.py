@@ -1,6 +1,7 @@
 """Judgements kept in the user's cache folder, so that a second look needs no engine."""
 
 import hashlib
+import os
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -36,6 +37,12 @@ def key(analysis: Analysis) -> str:
     return digest.hexdigest()[:32]
 
 
+@cache
+def _folder(moved_to: str | None) -> Path:
+    """Asking the system where caches go takes longer than reading a file there, so it is asked once."""
+    return cache_folder() / "chances" / f"v{FORMAT_VERSION}"
+
+
 class Cache(Generic[_Kept]):
     """One JSON file for each log. One that is damaged, or can't be written, only costs the time to judge again."""
 
@@ -44,7 +51,7 @@ class Cache(Generic[_Kept]):
         self._json = pydantic.TypeAdapter(kind)
 
     def _path(self, key: str) -> Path:
-        return cache_folder().joinpath("chances", f"v{FORMAT_VERSION}", f"{key}.{self._name}.json")
+        return _folder(os.environ.get("FUZBAI_CACHE")) / f"{key}.{self._name}.json"
 
     def read(self, key: str) -> _Kept | None:
         try:

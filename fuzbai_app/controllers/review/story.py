@@ -11,6 +11,7 @@ from fuzbai_app.analysis.summary import (
     DRILL,
     INFERRED,
     UNAVAILABLE,
+    Result,
     game_line,
     table_line,
     team_header,
@@ -80,7 +81,7 @@ def compared_html(analysis: Analysis, chances: Chances | None) -> str:
     return template("review_comparison.html").render(header=header, rows=figure_rows(analysis, WHOLE, chances))
 
 
-def totals_html(games: Sequence[tuple[Analysis, Chances | None]], waiting: bool) -> str:
+def totals_html(games: Sequence[tuple[Result, Chances | None]], waiting: bool) -> str:
     """Empty if no game counts."""
     header, *rows = totals_with_chances(games, "…" if waiting else UNAVAILABLE)
     if not rows:

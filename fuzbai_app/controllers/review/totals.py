@@ -4,26 +4,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from fuzbai_app.analysis.chances.results import Chances
-from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.analysis.summary import UNAVAILABLE, player_totals
+from fuzbai_app.analysis.summary import UNAVAILABLE, Result, totals_of
 from fuzbai_app.table.teams import Team
 
 
-def totals_with_chances(
-    games: Iterable[tuple[Analysis, Chances | None]], unknown: str = UNAVAILABLE
-) -> list[list[str]]:
+def totals_with_chances(games: Iterable[tuple[Result, Chances | None]], unknown: str = UNAVAILABLE) -> list[list[str]]:
     """A header and a row for each name. No game is kept, so there may be any number."""
     expected: dict[str, list[tuple[float, float]]] = defaultdict(list)
 
-    def analyses() -> Iterator[Analysis]:
-        for analysis, chances in games:
-            if chances and analysis.figures().in_totals:
+    def results() -> Iterator[Result]:
+        for result, chances in games:
+            if chances and result.figures.in_totals:
                 goals = chances.expected_goals()
-                for team, name in zip(Team, analysis.log.header.names, strict=True):
+                for team, name in zip(Team, result.names, strict=True):
                     expected[name.strip().casefold()].append((goals[team], goals[team.opponent]))
-            yield analysis
+            yield result
 
-    header, *rows = player_totals(analyses())
+    header, *rows = totals_of(results())
     place = header.index("Against") + 1
     header[place:place] = "Expected", "Exp. against"
     for row in rows:

@@ -8,7 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
-from fuzbai_app.analysis.advice.rods import rod_figures
+from fuzbai_app.analysis.advice.rods import shots_met
 from fuzbai_app.analysis.heat import heat_weights
 from fuzbai_app.analysis.match import within
 from fuzbai_app.analysis.shots import Outcome, Shot
@@ -203,17 +203,16 @@ class RodLeaks(MatchPlot):
         if not self.analysis.attributed:
             self.write(below=NO_RODS)
             return
-        most = 1
+        all_faced, all_through = shots_met(self.analysis, self.span)
         for team in Team:
-            rods, colour = rod_figures(self.analysis, team, span=self.span), colours.TEAM[team]
-            places = list(TEAM_INDICES[team][: len(rods)])
-            faced, through = [rod.shots_faced for rod in rods], [rod.let_through for rod in rods]
+            places, colour = list(TEAM_INDICES[team]), colours.TEAM[team]
+            faced, through = [all_faced[place] for place in places], [all_through[place] for place in places]
             for heights, brush in ((faced, None), (through, colour)):
                 bars = pg.BarGraphItem(x=places, height=heights, width=0.7, brush=pg.mkBrush(brush), pen=colour)
                 self.item.addItem(bars)
-            for place, rod in zip(places, rods, strict=True):
-                self.note(f"{rod.let_through}/{rod.shots_faced}", place, rod.shots_faced, (0.5, 1))
-            most = max([most, *faced])
+            for place in places:
+                self.note(f"{all_through[place]}/{all_faced[place]}", place, all_faced[place], (0.5, 1))
+        most = max(all_faced.values(), default=1)
         self.item.getAxis("bottom").setTicks([ROD_TICKS])
         self.item.setRange(xRange=(-0.5, 7.5), yRange=(0, most * 1.3), padding=0)
         self.write(below="Shots let through (filled), of those that each rod faced")

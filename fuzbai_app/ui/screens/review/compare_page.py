@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QWidget
 
-from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import WHOLE, Analysis
-from fuzbai_app.analysis.summary import table_in_words, totals_title
+from fuzbai_app.analysis.summary import Result, table_in_words, totals_title
+from fuzbai_app.controllers.review.opening import Opened
 from fuzbai_app.controllers.review.story import compared_html, result_line, totals_html
 from fuzbai_app.controllers.review.twin import Twin
 from fuzbai_app.drawing.plots.maps import MAPS
@@ -17,7 +18,6 @@ from fuzbai_app.drawing.plots.traces import ChanceRace
 from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row, split
 
-_MOST_CARDS = 12
 _ACROSS = 2  # cards; as many games as that show all their figures
 _TALLEST_TOTALS = 110  # pixels; more players than fit scroll by themselves
 _PLOTS = (ChanceRace, *MAPS)
@@ -43,9 +43,13 @@ class ComparePage(QWidget):
         """`before` and `after` stand to either side of the heading."""
         super().__init__()
         self._twin, self._replay = twin, replay
-        self.analyses: Sequence[Analysis] = ()
+        self.results: dict[Path, Result] = {}
+        self.analyses: Sequence[Analysis] = ()  # of the games that get a card
         self.chances: Sequence[Chances | None] | None = None  # until the twin has answered
-        self.kind = chooser(((kind.title, n) for n, kind in enumerate(_PLOTS)), self._build)
+        self._cards, self._drawn = QGridLayout(), 0
+        self._drawer = QTimer(self, singleShot=True, interval=0)
+        self._drawer.timeout.connect(self._draw_next_card)
+        self.kind = chooser(((kind.title, n) for n, kind in enumerate(_PLOTS)), self._draw_cards)
         self.kind.setAccessibleName("Plot")
         self.heading, self.status = label(style="heading", wrap=True), label(style="muted", wrap=True)
         self._totals_area, self._area = _scroll_area(), _scroll_area()
@@ -55,14 +59,23 @@ class ComparePage(QWidget):
         below = split(Qt.Orientation.Horizontal, (self._area, 810), (self.advice, 470))
         self.setLayout(column(top, self._totals_area, self.status, below, margin=8))
 
-    def load(self, analyses: Sequence[Analysis]) -> None:
-        self.analyses, self.chances = analyses, None
-        self._twin.chances([analysis.log.path for analysis in analyses if analysis.log.path], self._take_chances)
-        self.advice.show_advice(advice_for(sorted(analyses, key=lambda analysis: analysis.log.header.started_at)))
+    def load(self, opened: Opened) -> None:
+        self.results, self.analyses, self.chances = opened.results, opened.analyses, None
+        self._twin.chances(list(self.results), self._take_chances)
+        self.advice.show_advice(opened.advice)
+        title = totals_title([result.figures for result in self.results.values()])
+        if len(self.results) > len(self.analyses):
+            title += f". The first {len(self.analyses)} logs are shown below"
+        self.heading.setText(title)
+        self._cards = QGridLayout()
+        for place in range(_ACROSS):
+            self._cards.setColumnStretch(place, 1)
+        self._area.setWidget(framed(column(self._cards, None)))
         self._build()
 
     def clear(self) -> None:
-        self.analyses = ()
+        self.results, self.analyses = {}, ()
+        self._drawer.stop()
         self._twin.forget("chances")
 
     def follow_twin(self) -> None:
@@ -74,21 +87,32 @@ class ComparePage(QWidget):
         self._build()
 
     def _build(self) -> None:
-        games = list(zip(self.analyses, self.chances or [None] * len(self.analyses), strict=True))
+        games = list(zip(self.results.values(), self.chances or [None] * len(self.results), strict=True))
         self.totals = _rich_text(totals_html(games, waiting=self.chances is None))
         self._totals_area.setWidget(self.totals)
         self._totals_area.setFixedHeight(min(self.totals.sizeHint().height() + 4, _TALLEST_TOTALS))
         self._totals_area.setVisible(bool(self.totals.text()))
-        cards = QGridLayout()
-        for number, game in enumerate(games[:_MOST_CARDS]):
-            cards.addWidget(self._card(*game), *divmod(number, _ACROSS))
-            cards.setColumnStretch(number % _ACROSS, 1)
-        title = totals_title([analysis.figures() for analysis in self.analyses])
-        if len(games) > _MOST_CARDS:
-            title += f". The first {_MOST_CARDS} logs are shown below"
-        self.heading.setText(title)
-        self._area.setWidget(framed(column(cards, None)))
+        self._draw_cards()
         self.follow_twin()
+
+    def _draw_cards(self) -> None:
+        """The first row at once, and then one card in each turn of the event loop, since a plot is slow to make."""
+        self._drawn = 0
+        for _ in range(_ACROSS):
+            self._draw_next_card()
+
+    def _draw_next_card(self) -> None:
+        if self._drawn >= len(self.analyses):
+            return
+        place = divmod(self._drawn, _ACROSS)
+        if (item := self._cards.itemAtPosition(*place)) and (old := item.widget()):
+            self._cards.removeWidget(old)
+            old.deleteLater()
+        card = self._card(self.analyses[self._drawn], self.chances[self._drawn] if self.chances else None)
+        self._cards.addWidget(card, *place)
+        card.show()
+        self._drawn += 1
+        self._drawer.start()
 
     def _card(self, analysis: Analysis, chances: Chances | None) -> QWidget:
         plot = _PLOTS[self.kind.currentData()]()

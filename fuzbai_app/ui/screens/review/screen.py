@@ -12,12 +12,13 @@ from fuzbai_app.analysis.advice.results import Moment, Practice, Progress
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.controllers.play.own_round import OwnRound
 from fuzbai_app.controllers.review.advice import drill_from, player_page
+from fuzbai_app.controllers.review.opening import Opened, is_quick, read_logs
 from fuzbai_app.controllers.review.playhead import LEAD_IN
 from fuzbai_app.controllers.review.replay import frame_to_play_from
 from fuzbai_app.controllers.review.twin import Twin
 from fuzbai_app.export import logs as exports
 from fuzbai_app.importing.kinds import VIDEO_FILES
-from fuzbai_app.recording.library import describe, log_paths
+from fuzbai_app.recording.library import log_paths
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import logs_folder
@@ -38,7 +39,6 @@ if TYPE_CHECKING:  # they load the video libraries, so they wait until a video c
     from fuzbai_app.ui.screens.review.video_pane import VideoPane
 
 _LEAD_OUT = 1.0  # s that play after a moment
-_QUICK_SECONDS = 900  # of logs, which open at once; more is read in the background
 
 
 class ReviewScreen(Screen):
@@ -47,6 +47,8 @@ class ReviewScreen(Screen):
         self._context = context
         self.notice = Notice()
         self.jobs = JobStrip(self.notice)
+        self._opening = False  # whether that is the job in progress
+        self.jobs.busy_changed.connect(self._forget_opening)
         self._timer = QTimer(self, interval=30)
         self._timer.timeout.connect(self._poll_twin)
         self.twin = Twin(self._timer.start)
@@ -96,34 +98,37 @@ class ReviewScreen(Screen):
         self.library.model.watch(False)
         self.match.playhead.play(0)
         self._timer.stop()
+        self.compare.clear()
         self.twin.close()
         super().shut_down()
 
     def open(self, paths: Sequence[Path], time: float = 0.0) -> None:
         """One log is replayed and several are compared. Those that can't be read are named and left out."""
-        entries = [describe(path) for path in paths]
-        sound = [entry.path for entry in entries if not entry.fault]
+        if self._opening:
+            self.jobs.cancel()
         self.notice.hide()
         if not paths:
             self.pages.setCurrentWidget(self.library)
-        elif sum(entry.seconds for entry in entries) > _QUICK_SECONDS:
-            self.jobs.run("Opening", partial(exports.analyse, sound), partial(self._show, time=time))
-        elif sound:
-            try:
-                self._show(exports.analyse(sound, lambda _: None), time)
-            except FuzbaiError as error:
-                self.notice.say(str(error))
-        if faults := [entry.fault for entry in entries if entry.fault]:
-            self.notice.say("\n".join(faults))
-
-    def _show(self, analyses: Sequence[Analysis], time: float) -> None:
-        self.compare.clear()
-        if len(analyses) > 1:
-            self.compare.load(analyses)
-            self.pages.setCurrentWidget(self.compare)
+        elif is_quick(paths):
+            self._show(read_logs(paths, lambda _: None), time)
         else:
-            self._replay(analyses[0], self.library)
+            title, was_free = "Opening" if len(paths) == 1 else f"Comparing {len(paths):,} games", not self.jobs.busy
+            self.jobs.run(title, partial(read_logs, paths), partial(self._show, time=time), grace=0.0)
+            self._opening = was_free
+
+    def _forget_opening(self) -> None:
+        self._opening = False
+
+    def _show(self, opened: Opened, time: float) -> None:
+        if len(opened.analyses) > 1:
+            self.compare.load(opened)
+            self.pages.setCurrentWidget(self.compare)
+        elif opened.analyses:
+            self.compare.clear()
+            self._replay(opened.analyses[0], self.library)
             self.match.playhead.seek(time)
+        if opened.faults:
+            self.notice.say("\n".join(opened.faults))
 
     def _replay_compared(self, analysis: Analysis) -> None:
         self._replay(analysis, self.compare)
@@ -217,8 +222,10 @@ class ReviewScreen(Screen):
             return [entry.path for entry in self.library.selected()]
         if page is self.player and self.player.progress:
             return [game.log for game in self.player.progress.games if game.log]
-        analyses = self.compare.analyses if page is self.compare else [self.match.analysis]
-        return [analysis.log.path for analysis in analyses if analysis and analysis.log.path]
+        if page is self.compare:
+            return list(self.compare.results)
+        analysis = self.match.analysis
+        return [analysis.log.path] if analysis and analysis.log.path else []
 
     def save_report(self) -> None:
         if self.pages.currentWidget() is self.player and self.player.progress:
