@@ -148,9 +148,7 @@ class BallCase(Case):
         if self.measured:
             return bool(np.hypot(*fit_lines(ball.time[-5:], ball.velocity[-5:].T)[2]) > _ROLLING)
         acceleration, doubt = self._acceleration(ball)
-        return bool(
-            np.hypot(*acceleration) + 2 * doubt > 2 * _ROLLING and (self.speed > _KICKED or self.guess[SLIP].any())
-        )
+        return bool(self.speed > _KICKED and np.hypot(*acceleration) + 2 * doubt > 2 * _ROLLING)
 
     def start(self, states: Floats) -> Floats:
         """In the twin, whose walls are where the table has them."""
