@@ -1,4 +1,6 @@
 # A folder that runs without Python: pyinstaller packaging/fuzbai.spec, where FuzbAI is installed.
+import subprocess
+import sys
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_dynamic_libs, collect_submodules, copy_metadata
@@ -25,4 +27,9 @@ analysis = Analysis(
     excludes=["dask", "distributed", "gymnasium", "pettingzoo", "tkinter", "pytest", "mypy", "hypothesis"],
 )
 program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="fuzbai")
-COLLECT(program, analysis.binaries, analysis.datas, name="fuzbai")
+folder = COLLECT(program, analysis.binaries, analysis.datas, name="fuzbai")
+if sys.platform == "linux":
+    # These carry 160 MB of symbols. Stripping every library can break those that wheels have patched.
+    for name in ("pybullet*.so", "libllvmlite.so", "libpython3*"):
+        for library in Path(folder.name).rglob(name):
+            subprocess.run(["strip", library], check=True)
