@@ -89,9 +89,10 @@ class BallCase(Case):
                 self._allow(LEAN, 0.1, 0.4)
             return
         self.keys, track, rod = _FIGURE_KEYS, survey.track, self.segment.rod
-        rows = slice(*np.searchsorted(track.time, self.segment.moment + np.array([-0.045, 0.035])))
-        time = track.time[rows] - self.ball.time[0]
-        self.guess[[SLIDING, POSITION]] = np.polyfit(time, track.position[rows, rod], 1)
+        known = self.ball.row[np.isfinite(track.position[self.ball.row, rod] + track.angle[self.ball.row, rod])]
+        away = np.abs(track.time[known] - self.segment.moment + 0.005)
+        rows = known[away <= max(0.04, np.sort(away)[1])]
+        self.guess[[SLIDING, POSITION]] = np.polyfit(track.time[rows] - self.ball.time[0], track.position[rows, rod], 1)
         self.guess[ANGLE] = wrap_angle(float(np.median(track.angle[rows, rod])))
         self._allow(POSITION, 0.005, 0.01)
         self._allow(ANGLE, 0.02, 0.02)

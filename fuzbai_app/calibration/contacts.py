@@ -23,10 +23,12 @@ def find_contacts(survey: BallSurvey) -> Iterator[Segment]:
         rod, (vx, vy) = table.nearest_rod(ball.place[a, 0]), survey.velocity[max(0, a - (1 if survey.measured else 5))]
         at = a + int(np.argmax(ball.place[a:b, 0] * np.sign(vx)))
         angle = track.angle[slice(*np.searchsorted(track.time, ball.time[at] + np.array([-0.045, 0.035]))), rod.index]
-        beside = rod.beside(track.position[ball.row[at], rod.index], ball.place[at, 1])
+        rows = ball.row[at : at + 2]
+        beside = rod.beside(track.position[rows[0], rod.index], ball.place[at, 1])
         if not (
             max(0.25, abs(vy)) < abs(vx) < _FASTEST
             and len(angle) > 1
+            and np.isfinite(track.position[rows, rod.index] + track.angle[rows, rod.index]).all()
             and np.ptp(angle) < 0.08
             and -_LEANING_AWAY < -wrap_angle(float(angle[0])) * np.sign(vx) < _OVERHANGING
             and abs(beside) < table.figure.foot_width / 2 + 0.2 * table.ball_radius

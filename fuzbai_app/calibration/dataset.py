@@ -130,7 +130,8 @@ class Dataset:
         }
 
     def _check_table(self, name: str, table: Table) -> None:
-        if other := next((source for source in self.sources if not _may_be_one(source.table, table)), None):
+        other = max(self.sources, key=lambda source: source.table.has_rods, default=None)
+        if other and not _may_be_one(other.table, table):
             raise FuzbaiError(
                 f"{other.name} and {name} are of different tables: {table_in_words(other.table)}, and "
                 f"{table_in_words(table)}. Calibrate each table by itself."

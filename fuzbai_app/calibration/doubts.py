@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzbai_app.calibration.bounces import Wall
+from fuzbai_app.calibration.cases import Case
 from fuzbai_app.calibration.dataset import Dataset
 from fuzbai_app.calibration.source import Scale, Source
 from fuzbai_app.calibration.walls import wall_gaps
@@ -73,27 +74,28 @@ def _ramps(sources: Sequence[Source]) -> Iterator[Doubt]:
         )
 
 
-def _away_from_walls(dataset: Dataset, numbers: Sequence[int]) -> Iterator[Doubt]:
-    gaps = wall_gaps(case for case in dataset.cases if case.source in numbers)
+def _away_from_walls(sources: Sequence[Source], cases: Sequence[Case]) -> Iterator[Doubt]:
+    gaps = wall_gaps(cases)
     off = [
         f"{abs(gap) * 1000:.0f} mm {'short of' if gap > 0 else 'beyond'} {wall.label}"
         for wall, (gap, count) in gaps.items()
         if abs(gap) > _OFF_THE_WALL and count >= _FEWEST
     ]
     if off:
-        names = _names([dataset.sources[number] for number in numbers])
-        yield Doubt(f"In {names} the ball bounces away from the walls: {', and '.join(off)}. {_REMEDY}")
+        yield Doubt(f"In {_names(sources)} the ball bounces away from the walls: {', and '.join(off)}. {_REMEDY}")
 
 
 def field_doubts(dataset: Dataset) -> list[Doubt]:
     """Logs that were placed alike are judged together, so that a wrong one doesn't hide among right ones."""
-    alike: dict[tuple[bool, Scale], list[int]] = defaultdict(list)
-    for number, source in enumerate(dataset.sources):
-        alike[source.imported, source.scale].append(number)
+    placings = [(source.imported, source.scale) for source in dataset.sources]
+    alike: dict[tuple[bool, Scale], tuple[list[Source], list[Case]]] = defaultdict(lambda: ([], []))
+    for placing, source in zip(placings, dataset.sources, strict=True):
+        alike[placing][0].append(source)
+    for case in dataset.cases:
+        alike[placings[case.source]][1].append(case)
     doubts: list[Doubt] = []
-    for numbers in alike.values():
-        sources = [dataset.sources[number] for number in numbers]
-        doubts += [*_ramps(sources), *_stretched(sources), *_never_near(sources), *_away_from_walls(dataset, numbers)]
+    for sources, cases in alike.values():
+        doubts += [*_ramps(sources), *_stretched(sources), *_never_near(sources), *_away_from_walls(sources, cases)]
     return doubts
 
 

@@ -64,6 +64,8 @@ def fit_drives(search: Search, cases: Sequence[Case], free: Collection[str]) -> 
             estimates[acceleration] = _acceleration(acceleration, estimates[acceleration], paces, blur)
     if polled and DELAY in estimates:
         estimates[DELAY] = _without_polling(estimates[DELAY])
+    if not any(isinstance(move, RodCase) and move.by_cameras for move in moves):
+        estimates.pop(DELAY, None)  # whatever lag the frames have, it isn't the cameras'
     for key, estimate in estimates.items():
         if not estimate.identified and estimate.low <= start.get(key) <= estimate.high:
             estimates[key] = replace(estimate, value=start.get(key))

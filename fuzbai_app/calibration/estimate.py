@@ -148,6 +148,7 @@ def gather_evidence(
 ) -> list[Evidence]:
     varied = _Varied(params, free)
     shared = BatchTwin(varied.sets, table)
+    cases[0].misfits(shared, np.zeros(1, int), states[0][None])  # any compiling is done here, where Ctrl+C reaches it
 
     def work(first: int) -> list[Evidence]:
         twin = shared.for_thread()

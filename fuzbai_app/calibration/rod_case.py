@@ -48,7 +48,7 @@ class RodCase(Case):
         speed = (self._seen[1] - self._seen[0]) / max(TICK, self.time[1] - self.time[0])
         self.guess = np.array([self._seen[0], speed, 0.0])
         sigma = 0.012 if self._turns else 0.003
-        self.on_arrival = track.on_arrival
+        self.on_arrival, self.by_cameras = track.on_arrival, track.log.cameras is not None
         timing = _TIMING if track.on_arrival else 0.0
         self._sigma = np.hypot(sigma, timing * _speeds(self.time, self._seen))
         self.steps = np.array([0.3 * sigma, 10 * sigma, timing / 4])

@@ -12,7 +12,7 @@ from fuzbai_app.calibration.fittable import FITTABLE
 from fuzbai_app.calibration.pooling import Pool
 from fuzbai_app.calibration.segments import Kind
 from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.params import Params, specs
+from fuzbai_app.table.params import Params
 from fuzbai_app.table.table import Table
 
 FEWEST = 3  # segments of a kind
@@ -50,6 +50,16 @@ class Attempt(NamedTuple):
     scatter: float  # of the segments' own values about those, in steps
 
 
+def _toward(params: Params, best: Mapping[str, float]) -> tuple[Params, dict[str, float]]:
+    """Also gives how far each key moved. Far from where its slopes were taken, a step is only a direction."""
+    values = {}
+    for key, wanted in best.items():
+        now = params.get(key)
+        reach = max(0.3 * abs(now), (30 if key in _LINEAR else 2) * FITTABLE[key].step)
+        values[key] = min(now + reach, max(now - reach, wanted))
+    return params.changed(values), {key: abs(value - params.get(key)) for key, value in values.items()}
+
+
 class Search:
     """Each stage adds its kinds of segment to one pool, so what is unsure in one carries over to the next."""
 
@@ -75,13 +85,9 @@ class Search:
             states = [self.evidence[c].state_at(c, self.params, smooth) if known else c.guess for c in cases]
             settling = (1 if known else _SETTLING) - (1 if smooth else 0)
             self.evidence |= self._gather(cases, states, self.params, settling)
-            best = self.pool().best()
-            changes = {key: self._within_reach(key, best[key] - self.params.get(key)) for key in self.keys}
-            self.params = self.params.changed(
-                {k: specs()[k].within(self.params.get(k) + changes[k]) for k in self.keys}
-            )
-            self.unrest |= {key: abs(changes[key]) for key in keys}
-            if number and all(abs(changes[key]) < FITTABLE[key].step / 5 for key in keys):
+            self.params, changes = _toward(self.params, self.pool().best())
+            self.unrest |= {key: changes[key] for key in keys}
+            if number and all(changes[key] < FITTABLE[key].step / 5 for key in keys):
                 break
 
     def _gather(
@@ -91,11 +97,6 @@ class Search:
         found = gather_evidence(cases, states, params, self.table, keys, rounds, self._threads)
         self._stepped()
         return dict(zip(cases, found, strict=True))
-
-    def _within_reach(self, key: str, change: float) -> float:
-        """Far from where its slopes were taken, a step is only a direction."""
-        reach = max(0.3 * abs(self.params.get(key)), (30 if key in _LINEAR else 2) * FITTABLE[key].step)
-        return min(reach, max(-reach, change))
 
     def pool(self) -> Pool:
         return Pool(self.evidence, self.keys, self.params)
@@ -113,8 +114,7 @@ class Search:
             if not self.keys:
                 return Attempt(params, evidence, 0.0)
             pool = Pool(self.evidence | evidence, self.keys, params)
-            changes = {key: self._within_reach(key, value - params.get(key)) for key, value in pool.best().items()}
-            params = params.changed({k: specs()[k].within(params.get(k) + change) for k, change in changes.items()})
-            if all(abs(changes[key]) < FITTABLE[key].step for key in cases[0].keys if key in changes):
+            params, changes = _toward(params, pool.best())
+            if all(changes[key] < FITTABLE[key].step for key in cases[0].keys if key in changes):
                 break
         return Attempt(params, evidence, pool.scatter[cases[0].segment.kind])
