@@ -21,6 +21,7 @@ from fuzbai_app.analysis.advice.usual import usual
 from fuzbai_app.analysis.findings import findings
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.cli.app import run
+from fuzbai_app.controllers.review.advice import player_page
 from fuzbai_app.match.match import Match
 from fuzbai_app.match.setup import Seat, Setup
 from fuzbai_app.recording.library import rename_players
@@ -104,8 +105,8 @@ def test_a_person_comes_first_and_a_drill_says_nothing(analysis):
 
 
 def test_only_a_built_in_agent_has_a_known_level_and_help_lowers_it():
-    assert opponent_rating(Header(red="Ana", blue="Pro"), Team.RED) == 1800
-    assert opponent_rating(Header(red="Ana", blue="pro", people="red", assist="much"), Team.RED) == 1700
+    assert opponent_rating(Header(red="Ana", blue="Pro"), Team.RED) == 2000
+    assert opponent_rating(Header(red="Ana", blue="pro", people="red", assist="much"), Team.RED) == 1900
     assert opponent_rating(Header(red="Ana", blue="pro", people="red blue"), Team.RED) is None
     assert opponent_rating(Header(red="Ana", blue="mine"), Team.RED) is None
 
@@ -120,6 +121,11 @@ def test_a_rating_is_recovered_whoever_the_opponent_is(analysis):
     assert points[19].low < 1400 < points[19].high
     assert points[-1].low < 1400 < points[-1].high
     assert points[-1].high - points[-1].low < points[0].high - points[0].low
+
+
+def test_a_persons_first_draw_with_level_1_is_rated_near_it(analysis):
+    side = replace(played(analysis)[0][0], person=True, opponent_rating=600.0, score=(1, 1))
+    assert rating_series([side]).points[0].value == pytest.approx(600, abs=100)
 
 
 def test_a_mended_rod_is_what_got_better(analysis):
@@ -148,6 +154,7 @@ def test_a_page_comes_from_the_cache_until_its_log_changes(path, tmp_path, monke
         assert progress_of("ana", [copy]) == page
     rename_players(copy, "club", "Bor")
     assert names_in([copy]) == ["club", "Bor"]
+    assert player_page("Bor (blue)", [copy], lambda _: None)[1].player == "Bor"  # as the advice names a side
 
 
 @pytest.mark.usefixtures("without_engine")
