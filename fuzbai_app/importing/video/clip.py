@@ -1,5 +1,6 @@
 """A video file as upright pictures, each with its number and its own time."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from functools import cached_property
@@ -41,7 +42,8 @@ class Picture:
         turns = self._clip.quarter_turns
         if turns % 2:
             width, height = height, width
-        frame = self._clip.converter.reformat(self._frame, width, height, "bgr24", interpolation="AREA")
+        with self._clip.converting:  # the rods are read on another thread
+            frame = self._clip.converter.reformat(self._frame, width, height, "bgr24", interpolation="AREA")
         pixels = frame.to_ndarray()
         return np.ascontiguousarray(cv2.rotate(pixels, _TURNS[turns]) if turns else pixels, np.uint8)
 
@@ -50,7 +52,7 @@ class Clip:
     """Reads one run of pictures at a time, on one thread. Open another for a second reader."""
 
     def __init__(self, path: Path, fps: float | None = None) -> None:
-        self.path, self.converter = path, VideoReformatter()
+        self.path, self.converter, self.converting = path, VideoReformatter(), threading.Lock()
         self.cut_short = False
         self._decoded: Iterator[Picture] = iter(())
         self._next = -1  # the frame that `_decoded` gives next

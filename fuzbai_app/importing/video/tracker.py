@@ -1,7 +1,8 @@
 """The pass over a clip's frames, and the ball's track through those that were read."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
@@ -58,7 +59,20 @@ class Tracker:
     def scan(
         self, start: int = 0, stop: int | None = None, progress: Progress = no_progress, watch: Watch | None = None
     ) -> None:
-        """Find the camera and the ball's candidates in these frames. `watch` is shown each that has the table."""
+        """Find the camera and the ball's candidates in these frames.
+
+        `watch` is shown each that has the table, on a second thread while the next is searched.
+        """
+        with ThreadPoolExecutor(1) as beside:
+            watched = None
+            for picture, camera in self._scanned(start, stop, progress):
+                if watched:
+                    watched.result()
+                watched = beside.submit(watch, picture, camera) if watch else None
+            if watched:
+                watched.result()
+
+    def _scanned(self, start: int, stop: int | None, progress: Progress) -> Iterator[tuple[Picture, Camera]]:
         stop = len(self._clip) if stop is None else min(stop, len(self._clip))
         camera = self.survey.cameras[min(self.samples, key=lambda index: abs(index - start))]
         previous, found = None, True
@@ -72,8 +86,7 @@ class Tracker:
             previous = image
             if found:
                 self._note_candidates(index, image, camera)
-                if watch:
-                    watch(picture, camera)
+                yield picture, camera
 
     def track(self, clicks: Sequence[Click] | None = None) -> Track:
         """Through every click, which are the marks' unless others are given."""
