@@ -49,7 +49,7 @@ def test_the_playhead_reverses_loops_and_stops_at_the_end():
     assert times == pytest.approx([2, 1.6, 1.2, 2])
 
 
-def test_keys_jump_step_and_select_and_everything_follows(window):
+def test_keys_jump_step_select_and_bookmark_and_everything_follows(window):
     page = window.review().match
     goal = page.analysis.goals[0]
     press(window, Key.Key_PageDown)
@@ -64,6 +64,12 @@ def test_keys_jump_step_and_select_and_everything_follows(window):
     press(window, Key.Key_B)
     assert page.traces.plots[0].span == page.maps.plots[0].span == page.playhead.selection
     assert sum(page.strip.score) == page.story.toPlainText().count("m/s") == 1
+
+    page.playhead.seek(3)
+    press(window, Key.Key_M, *"a bar", Key.Key_Return)
+    assert load_log(page.analysis.log.path).bookmarks == ((3, "a bar"),)
+    page.load(page.analysis)  # as on coming back from a comparison
+    assert page.bookmarks.marks == [(3, "a bar")]
 
 
 def test_every_plot_draws_and_a_click_on_a_shot_goes_there(qtbot, window):
@@ -83,15 +89,6 @@ def test_every_plot_draws_and_a_click_on_a_shot_goes_there(qtbot, window):
     at = plot.canvas.mapFromScene(plot.item.vb.mapViewToScene(QPointF(shot.x * 1000, shot.y * 1000)))
     QTest.mouseClick(plot.canvas.viewport(), Qt.MouseButton.LeftButton, pos=at)
     assert page.playhead.time == pytest.approx(shot.time - LEAD_IN)
-
-
-def test_a_bookmark_is_saved_with_the_log(window):
-    page = window.review().match
-    page.playhead.seek(3)
-    press(window, Key.Key_M, *"a bar", Key.Key_Return)
-    assert load_log(page.analysis.log.path).bookmarks == ((3, "a bar"),)
-    page.load(page.analysis)  # as on coming back from a comparison
-    assert page.bookmarks.marks == [(3, "a bar")]
 
 
 def test_play_from_here_as_often_as_wanted(qtbot, window):
@@ -140,24 +137,6 @@ def test_the_library_survives_a_bad_file_searches_and_compares(qtbot, open_windo
     review.library.open.click()
     assert review.pages.currentWidget() is review.compare
     assert "<td>pro</td><td>2</td>" in review.compare.totals.text()
-
-
-def test_many_games_are_compared_in_the_background_until_cancelled(qtbot, open_window, tmp_path, monkeypatch):
-    logs = [copy_of(FIXTURES / "log-v1.h5", tmp_path, f"{n}.h5") for n in range(MOST_KEPT + 1)]
-    review = open_window(review=()).review()
-    monkeypatch.setattr(review.twin, "chances", lambda *_: None)
-    review.open(logs)
-    assert review.jobs.busy
-    review.open([])  # asking for something else calls it off, as Cancel does
-    assert not review.jobs.busy
-    review.open([*logs, tmp_path / "gone.h5"])
-    assert review.pages.currentWidget() is review.library
-    qtbot.waitUntil(lambda: len(review.compare.findChildren(MatchPlot)) == MOST_KEPT, timeout=60_000)
-    assert list(review.compare.results) == logs
-    assert [analysis.log.path for analysis in review.compare.analyses] == logs[:MOST_KEPT]
-    assert f"<td>pro</td><td>{len(logs)}</td>" in review.compare.totals.text()
-    assert review.compare.advice.players[0].games == len(logs)
-    assert "gone.h5" in review.notice.words.text()
 
 
 def test_a_dropped_file_opens_or_says_why_not(open_window):
@@ -250,14 +229,19 @@ def test_a_restarted_game_is_abandoned_and_in_no_total(qtbot, open_window, home)
     assert review.match.story.toPlainText().startswith("Abandoned")
 
 
-def test_totals_stay_in_sight_beside_many_games_and_long_names(qtbot, open_window, tmp_path):
-    logs = [copy_of(FIXTURES / "log-v1.h5", tmp_path, f"{n}.h5") for n in range(6)]
+def test_many_games_open_in_the_background_with_totals_in_sight(qtbot, open_window, tmp_path, monkeypatch):
+    monkeypatch.setattr("fuzbai_app.controllers.review.twin.Twin.chances", lambda *_: None)
+    logs = [copy_of(FIXTURES / "log-v1.h5", tmp_path, f"{n}.h5") for n in range(MOST_KEPT + 1)]
     for n in (0, 1):
         rename_players(logs[n], "W" * 169 + str(n), "club")
-    window = open_window(review=tuple(logs))
+    window = open_window(review=(*logs, tmp_path / "gone.h5"))
     window.resize(1280, 720)
     review = window.review()
-    qtbot.wait(50)
+    qtbot.waitUntil(lambda: len(review.compare.findChildren(MatchPlot)) == MOST_KEPT, timeout=60_000)
+    assert list(review.compare.results) == logs
+    assert [analysis.log.path for analysis in review.compare.analyses] == logs[:MOST_KEPT]
+    assert f"<td>pro</td><td>{len(logs) - 2}</td>" in review.compare.totals.text()
+    assert "gone.h5" in review.notice.words.text()
     for area in review.compare.findChildren(QScrollArea):
         area.horizontalScrollBar().setValue(area.horizontalScrollBar().maximum())
     totals = review.compare.totals
@@ -265,7 +249,10 @@ def test_totals_stay_in_sight_beside_many_games_and_long_names(qtbot, open_windo
     assert "W0<" in totals.text()
     assert "W1<" in totals.text()
 
+    window.open_logs(logs)
+    assert review.jobs.busy
     window.open_logs(logs[:1])
+    assert not review.jobs.busy  # or the comparison would come and take the game's place
     page = review.match
     page.tabs.setCurrentWidget(page.figures)
     review.notice.say("W" * 170)

@@ -14,6 +14,7 @@ from fuzbai_app.analysis.advice.results import Change, Finding, Point, Series
 from fuzbai_app.analysis.advice.sides import Side, name_key
 from fuzbai_app.analysis.advice.usual import GAME, MIDDLE, usual
 from fuzbai_app.analysis.advice.wording import shown
+from fuzbai_app.profiles.levels import FIRST_RATING
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.teams import Role
 
@@ -43,8 +44,10 @@ def _is_rated(side: Side) -> bool:
     return side.score is not None and side.opponent_rating is not None
 
 
-def _first_belief() -> Floats:
-    return np.asarray(np.exp(-(((_RATINGS - MIDDLE) / _FIRST_DOUBT) ** 2) / 2))
+def _first_belief(sides: Sequence[Side]) -> Floats:
+    """A person starts where a new profile does, so that a first game doesn't give two ratings far apart."""
+    start = FIRST_RATING.points if any(side.person for side in sides) else MIDDLE
+    return np.asarray(np.exp(-(((_RATINGS - start) / _FIRST_DOUBT) ** 2) / 2))
 
 
 def _updated(belief: Floats, odds: Floats) -> Floats:
@@ -55,7 +58,7 @@ def _updated(belief: Floats, odds: Floats) -> Floats:
 def rating_series(sides: Sequence[Side]) -> Series:
     """From the share of the goals against opponents of known level. Each point knows only the games up to it."""
     drift = np.exp(-((np.arange(-100, 101, 10) / _DRIFT) ** 2) / 2)
-    belief, points = _first_belief(), []
+    belief, points = _first_belief(sides), []
     for stretch in _stretches(len(sides), _MOST_RATINGS):
         rated = [side for side in sides[stretch] if _is_rated(side)]
         for side in rated:
@@ -68,7 +71,7 @@ def rating_series(sides: Sequence[Side]) -> Series:
 
 def _rating_over(sides: Sequence[Side]) -> tuple[float, float]:
     """Its mean and variance."""
-    belief = _updated(_first_belief(), np.sum([_goal_odds(side) for side in sides], axis=0))
+    belief = _updated(_first_belief(sides), np.sum([_goal_odds(side) for side in sides], axis=0))
     mean = float(belief @ _RATINGS)
     return mean, float(belief @ (_RATINGS - mean) ** 2)
 

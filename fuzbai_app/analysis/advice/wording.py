@@ -27,6 +27,7 @@ _ROWS = (
     ("chances_made", "Chances made", "goals"),
     ("chances_given", "Chances given away", "goals"),
 )
+_VAGUE_RATING = 1500  # points; an interval wider than that spans all the levels
 
 
 def shown(value: float | None, unit: str) -> str:
@@ -59,9 +60,11 @@ def headline(progress: Progress) -> str:
         parts[0] += f", {won} won, {len(leads) - won - lost} drawn and {lost} lost"
     if progress.rating.points:
         now = progress.rating.points[-1]
-        parts.append(
-            "Rating about {:.0f} ({:.0f} to {:.0f})".format(*(round(v, -1) for v in (now.value, now.low, now.high)))
-        )
+        value, low, high = (round(points, -1) for points in (now.value, now.low, now.high))
+        if high - low > _VAGUE_RATING:
+            parts.append("The goals don't tell a rating yet")
+        else:
+            parts.append(f"Rating from goals: about {value:.0f} ({low:.0f} to {high:.0f})")
     elif progress.games:
         parts.append("No rating, which needs a game against a built-in agent")
     if progress.left_out:

@@ -97,7 +97,8 @@ class Game(Activity):
             before, after = (round(r.points) for r in self._profiles.add_game(seats[team].label, outcome, FIRST_RATING))
             who = "Rating" if len(strengths) == 1 else names(session)[team]
             change = f"{after - before:+d}".replace("-", "−")
-            self._rating_lines.append(f"{who} {before} → {after} ({change})")
+            moved = f"{before} → {after} ({change})" if after != before else f"stays at {after}"
+            self._rating_lines.append(f"{who} {moved}")
 
     def _strength(self, session: Session, team: Team) -> float | None:
         seat, other = session.setup.seats[team], session.setup.seats[team.opponent]

@@ -9,6 +9,7 @@ from fuzbai_app.analysis.advice import wording
 from fuzbai_app.analysis.advice.progress import names_in, progress_of
 from fuzbai_app.analysis.advice.results import Advice, Finding, Moment, Practice, Progress
 from fuzbai_app.analysis.advice.rods import rod_figures
+from fuzbai_app.analysis.advice.sides import name_key
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import Analysis, Range
 from fuzbai_app.match.own_drills import Conceded, OwnDrill, Wasted, balls_had, balls_let_through
@@ -82,4 +83,6 @@ def player_page(name: str | None, paths: Sequence[Path], progress: jobs.Progress
     if not names:
         raise FuzbaiError("No game was played to its end yet, so nobody has a page.")
     first = min(names, key=lambda one: one in BUILT_IN)
+    if name and name_key(name) not in map(name_key, names):  # advice names each side of a player who met itself
+        name = name.removesuffix(" (red)").removesuffix(" (blue)")
     return names, progress_of(name or first, paths, progress)

@@ -5,11 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from fuzbai_app.agents.ladder import RUNGS
+from fuzbai_app.analysis.advice.sides import is_person
 from fuzbai_app.controllers.scene import TRAIL_SECONDS, Scene, between, camera_ghosts, trail
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.events import tally
 from fuzbai_app.table.frames import LONGEST_FRAME, Frame
+from fuzbai_app.table.teams import Team
 
 
 def frame_at(log: MatchLog, time: float) -> Frame:
@@ -31,6 +34,15 @@ def scene_at(log: MatchLog, time: float, ghosts: bool = False) -> Scene:
     path = np.vstack([log.frames.ball_position[log.frames.span(time - TRAIL_SECONDS, time)], frame.ball_position])
     seen = camera_ghosts(log.table, log.cameras[log.cameras.index_at(time)]) if ghosts and log.cameras else []
     return Scene(frame, log.table, (), [trail(path[np.isfinite(path).all(axis=1)])], seen)
+
+
+def strip_names(log: MatchLog) -> tuple[str, str]:
+    """A level has both its names: the one that Play shows, and the log's, which the texts use."""
+    red, blue = (
+        f"{RUNGS[name].name} ({name})" if name in RUNGS and not is_person(log.header, team) else name
+        for team, name in zip(Team, log.header.names, strict=True)
+    )
+    return red, blue
 
 
 def score_at(log: MatchLog, time: float) -> tuple[int, int] | None:

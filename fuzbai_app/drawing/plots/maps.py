@@ -25,7 +25,8 @@ _SYMBOLS = {Outcome.GOAL: "star", Outcome.SAVED: "o", Outcome.BLOCKED: "s", Outc
 # On a field of FuzbAI's size:
 _CELL = 0.025  # m, of the heat map
 _MARK_REACH, _PATH_REACH = 45, 30  # mm from a click
-_NAMED, _NAME_ROOM = 10, 85  # shots whose chance is written, and mm between them
+_NAMED = 10  # shots whose chance is written
+_NAME_WIDTH = 110  # mm; it is half as high
 _Point = tuple[float, float]  # mm
 
 
@@ -170,9 +171,11 @@ class ShotMap(_MarkMap):
         shots.sort(key=lambda pair: (pair[0].outcome is Outcome.GOAL, pair[1]), reverse=True)
         for shot, chance in shots[:_NAMED]:
             at = shot.touch.x * 1000, shot.touch.y * 1000
-            if nearest(taken, *at, _NAME_ROOM * self.scale) is None:
-                taken.append(at)
-                self.note(f"{chance:.0%}", *at, anchor=(0.5 + 0.7 * shot.team.forward, 0.5))
+            behind, width = 0.7 * shot.team.forward, _NAME_WIDTH * self.scale
+            middle = at[0] - behind * width, 2 * at[1]  # stretched, so that the text is as high as it is wide
+            if nearest(taken, *middle, width) is None:
+                taken.append(middle)
+                self.note(f"{chance:.0%}", *at, anchor=(0.5 + behind, 0.5))
 
 
 class PassMap(_MarkMap):

@@ -12,6 +12,7 @@ from fuzbai_app.drawing.plots.base import Chart
 LEGEND = "Over the games, oldest first. The band is a 95% interval, and the dashed line is usual at that level."
 _BAND = (255, 197, 61, 45)
 _MOST_TICKS = 5
+_FEWEST_GAMES = 4  # that the axis has room for, or a first game's band would fill the plot
 
 
 class _UnitAxis(pg.AxisItem):  # type: ignore[misc]
@@ -34,6 +35,7 @@ class SeriesPlot(Chart):
         self.above.setFixedHeight(2 * self.above.fontMetrics().lineSpacing())  # so that plots in a row stay level
         self.item.setAxisItems({"left": _UnitAxis(series.unit)})
         self.item.getAxis("bottom").setTicks([[(n, str(n)) for n in range(1, games + 1, 1 + games // _MOST_TICKS)]])
+        games = max(games, _FEWEST_GAMES)
         self.item.setXRange(0.5, games + 0.5, padding=0.02)
         if series.points:
             self._draw(series)

@@ -29,7 +29,7 @@ class Card(QFrame):
     def __init__(self, help_: QWidget) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.title, self.detail, self.help = _centred("title"), _centred("muted"), help_
+        self.title, self.detail, self.help = _centred("title"), _centred(), help_
         self.debrief = DebriefBox()
         self._offers: Sequence[Offer] = ()
         self.buttons = [button("", lambda n=n: self._offers[n][1](), primary=n == 0) for n in range(_MOST_OFFERS)]  # type: ignore[misc]

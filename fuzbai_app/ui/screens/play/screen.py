@@ -85,6 +85,8 @@ class PlayScreen(Screen):
         self._drawn: object = None
         self._connect()
         self.new_game(start=launch.start)
+        if launch.start:  # no card comes first, which would show the rating
+            self._show_progress()
         self._timer.start()
 
     def _connect(self) -> None:

@@ -17,7 +17,7 @@ from fuzbai_app.controllers.review.highlights import goal_highlight
 from fuzbai_app.controllers.review.lanes import with_advice
 from fuzbai_app.controllers.review.moments import Moment, MomentKind, moments
 from fuzbai_app.controllers.review.playhead import Playhead
-from fuzbai_app.controllers.review.replay import scene_at, score_at
+from fuzbai_app.controllers.review.replay import scene_at, score_at, strip_names
 from fuzbai_app.controllers.review.second_opinion import SecondOpinion
 from fuzbai_app.controllers.review.story import figures_html, story_html
 from fuzbai_app.controllers.review.twin import Twin
@@ -214,7 +214,7 @@ class MatchPage(QWidget):
             self.caption.setVisible(with_lanes)
             self.view.show_scene(scene)
             clock = f"{clock_text(now)}.{int((now + 1e-6) % 1 * 100):02d}"
-            self.strip.show_moment(log.header.names, score_at(log, now), clock, f"of {clock_text(log.end)}")
+            self.strip.show_moment(strip_names(log), score_at(log, now), clock, f"of {clock_text(log.end)}")
 
     def _show_range(self) -> None:
         if self.analysis:
