@@ -17,7 +17,7 @@ from fuzbai_app.table.params import fit_together
 
 
 def drill(
-    agent: Annotated[str, typer.Argument(metavar="AGENT", help="rookie, club, pro, blitz, idle or a .py file.")],
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help=f"{options.AGENTS}.")],
     only: Annotated[str | None, typer.Option("--drill", help=f"One of {', '.join(DRILLS)}. By default, all.")] = None,
     level: Annotated[
         int, typer.Option(help=f"A person's level, 1 to {LEVELS[-1]}. By default, the standard situations.")

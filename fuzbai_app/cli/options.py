@@ -15,6 +15,7 @@ from fuzbai_app.table import table_file
 from fuzbai_app.table.params import Params
 from fuzbai_app.table.table import Table
 
+AGENTS = "level1 to level10, champion, rookie, club, blitz, pro, idle, or a .py or .npz file"
 ParamsFile = Annotated[Path | None, typer.Option("--params", metavar="F", help="A parameter file (TOML).")]
 TableName = Annotated[
     str | None,

@@ -15,7 +15,7 @@ from fuzbai_app.rest.ports import LOOPBACK, Ports
 
 Side = Annotated[
     str | None,
-    typer.Option(metavar="AGENT", help="human, level1 to level10, rookie, club, pro, idle, remote or a .py file."),
+    typer.Option(metavar="AGENT", help=f"human, remote, {options.AGENTS}."),
 ]
 
 

@@ -23,7 +23,7 @@ from fuzbai_app.runtime.folders import RESOURCES
 from fuzbai_app.table.events import Call
 from fuzbai_app.table.teams import Team
 
-Side = Annotated[str, typer.Option(metavar="AGENT", help="remote, rookie, club, pro, idle or a .py file.")]
+Side = Annotated[str, typer.Option(metavar="AGENT", help=f"remote, {options.AGENTS}.")]
 AllowHost = Annotated[
     list[str] | None,
     typer.Option(metavar="NAME", help="A host name under which a proxy reaches the table. Repeatable."),

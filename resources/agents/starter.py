@@ -10,6 +10,7 @@ import json
 import sys
 import time
 import urllib.request
+from contextlib import suppress
 
 # driveID: the rod's x, its travel, and where each figure stands at position 0.
 RODS = {
@@ -80,4 +81,5 @@ def play_over_rest(address):
 
 
 if __name__ == "__main__":
-    play_over_rest(sys.argv[1].rstrip("/") if len(sys.argv) > 1 else "http://127.0.0.1:23336")
+    with suppress(KeyboardInterrupt):
+        play_over_rest(sys.argv[1].rstrip("/") if len(sys.argv) > 1 else "http://127.0.0.1:23336")
