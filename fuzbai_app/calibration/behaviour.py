@@ -36,8 +36,9 @@ def _rows(pairs: Sequence[tuple[float, float]]) -> Floats:
 
 def _slowing(case: BallCase) -> tuple[float, float]:
     time = case.time - case.time.mean()
-    if case.measured:
-        acceleration, velocity = np.polyfit(time, case.ball.velocity, 1)
+    if case.measured:  # half the roll is then enough, and its first may hold the end of a slide
+        later = time > 0
+        acceleration, velocity = np.polyfit(time[later] - time[later].mean(), case.ball.velocity[later], 1)
     else:
         half, velocity, _ = np.polyfit(time, case.ball.place, 2)
         acceleration = 2 * half

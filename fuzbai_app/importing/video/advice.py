@@ -35,7 +35,7 @@ def tell_of(clip: Clip, marks: Marks, camera: Camera, track: Track, events: Sequ
     seen = _share_seen(track, events)
     tips = _tips(clip, camera, track, seen)
     account.closing.append(f"The ball was seen {seen:.0%} of the time in play.")
-    account.closing += [f"For a better recording: {tip}" for tip in tips] or ["This is a good way to film."]
+    account.closing.append(f"For a better recording: {' '.join(tips)}" if tips else "This is a good way to film.")
 
 
 def _share_seen(track: Track, events: Sequence[Event]) -> float:
@@ -52,17 +52,17 @@ def _tips(clip: Clip, camera: Camera, track: Track, seen: float) -> list[str]:
     middle = np.array([table.length / 2, table.middle])
     scale = camera.pixels_per_metre(middle)
     if (rate := clip.rate * (1 - track.repeated.mean())) < _SLOW:
-        tips.append(f"film at 60 frames a second or more. At {rate:.0f}, a hard shot is in few frames.")
+        tips.append(f"Film at 60 frames a second or more. At {rate:.0f}, a hard shot is in few frames.")
     if (across := scale * table.ball_diameter) < _SMALL_BALL:
-        tips.append(f"fill the picture with the table. The ball is only {across:.0f} pixels wide.")
+        tips.append(f"Fill the picture with the table. The ball is only {across:.0f} pixels wide.")
     if ((camera.corners < 0) | (camera.corners > camera.size)).any():
-        tips.append("keep the whole floor and both goals in the picture.")
+        tips.append("Keep the whole floor and both goals in the picture.")
     if (slant := math.degrees(math.atan2(math.dist(camera.position[:2], middle), camera.position[2]))) > _STEEP:
-        tips.append(f"film from higher up. At {slant:.0f}° from above, figures and walls hide the ball more often.")
+        tips.append(f"Film from higher up. At {slant:.0f}° from above, figures and walls hide the ball more often.")
     if np.nanmax(np.abs(track.corners - camera.corners)) > _MOVED * scale:
-        tips.append("fix the phone in place. It moved.")
+        tips.append("Fix the phone in place. It moved.")
     if camera.bend < -0.1:
-        tips.append("use the main lens. This one bends the walls.")
+        tips.append("Use the main lens. This one bends the walls.")
     if seen < _WELL_SEEN:
-        tips.append("use bright, even light, and a ball whose colour nothing else on the table has.")
+        tips.append("Use bright, even light, and a ball whose colour nothing else on the table has.")
     return tips
