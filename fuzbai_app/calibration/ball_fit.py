@@ -13,8 +13,8 @@ from fuzbai_app.calibration.sweep import SWEPT, Sweep, sweep
 from fuzbai_app.table.params import specs
 
 _MOST_SWEPT = 48  # bounces
-_RESTITUTION = "wall.restitution"
-_UNSEEN_SLIDE = 0.02  # by which it may be off where places alone must tell whether a ball came sliding
+# By how much more a value may be off where places alone must tell whether a ball slides.
+_UNSEEN_SLIDE = {"wall.restitution": 0.02, "floor.friction": 0.018, "floor.drag": 0.008}
 _WRONG_TABLE = "Not fitted, since the recording doesn't suit its table's ramps. See the warning."
 
 
@@ -32,8 +32,9 @@ class BallFit:
             search.converge(self._bounces, 2, anew=True)
         search.add(CONTACTS, CONTACTS.choose(cases), by_slopes)
         self.estimates = judging.from_search(search, self._sweeps)
-        if _RESTITUTION in self.estimates and not all(isinstance(c, BallCase) and c.measured for c in self._bounces):
-            self.estimates[_RESTITUTION] = judging.widened(_RESTITUTION, self.estimates[_RESTITUTION], _UNSEEN_SLIDE)
+        if not all(isinstance(case, BallCase) and case.measured for case in search.evidence):
+            for key in _UNSEEN_SLIDE.keys() & self.estimates.keys():
+                self.estimates[key] = judging.widened(key, self.estimates[key], _UNSEEN_SLIDE[key])
         self.patterns = list(agreement.patterns(search.pool())) if search.keys else []
         self._leave_undetermined()
         for key in () if walls else ("wall.restitution", "wall.friction", "floor.restitution"):

@@ -17,7 +17,7 @@ from fuzbai_app.calibration.moves import find_moves
 from fuzbai_app.calibration.noise import NOISE_KEYS, Residuals, recorded_residuals
 from fuzbai_app.calibration.rod_case import RodCase
 from fuzbai_app.calibration.segments import FEWEST, BallSurvey, Kind, Segment
-from fuzbai_app.calibration.source import Scale, Source, nearest_approaches, pushes_from_sides
+from fuzbai_app.calibration.source import Scale, Source, nearest_approaches, pushes_from_sides, stays_by_sides
 from fuzbai_app.calibration.track import Track, read_track
 from fuzbai_app.calibration.walls import place_walls, wall_gaps
 from fuzbai_app.recording.log import MatchLog
@@ -176,6 +176,7 @@ class Dataset:
             Scale.of(log),
             nearest_approaches(survey) if survey else {},
             pushes_from_sides(survey) if survey else np.empty(0),
+            stays_by_sides(survey) if survey else np.empty(0),
             left_out,
         )
         self.sources.append(source)

@@ -20,6 +20,7 @@ _NEVER_NEAR = {False: 0.3, True: 0.1}  # of the way to the opposite wall, in sho
 _OFF_THE_WALL = 0.025  # m
 _FEWEST = 3  # bounces
 _FEWEST_PUSHES = 8
+_LONG_STAY, _OFTEN = 0.45, 0.3  # s, and a share of the time along the side walls
 _NO_RAMP, _RAMP = 0.6, 1.2  # m/s²; FuzbAI's ramps give about 2
 
 
@@ -60,7 +61,10 @@ def _stretched(sources: Sequence[Source]) -> Iterator[Doubt]:
 
 def _ramps(sources: Sequence[Source]) -> Iterator[Doubt]:
     pushes, ramps = np.concatenate([source.pushes for source in sources]), sources[0].table.ramps
-    if len(pushes) >= _FEWEST_PUSHES and ramps and np.median(pushes) < _NO_RAMP:
+    stays = np.concatenate([source.stays for source in sources])
+    # A spinning ball's slide can hide a ramp's push, but not for long.
+    lingers = stays[stays > _LONG_STAY].sum() > _OFTEN * stays.sum()
+    if len(pushes) >= _FEWEST_PUSHES and ramps and lingers and np.median(pushes) < _NO_RAMP:
         yield Doubt(
             f"The table of {_names(sources)} has ramps, but the ball rolls along the side walls as on a flat floor. "
             f"It was probably recorded on another table: import it with that field's size (--field or --table).",

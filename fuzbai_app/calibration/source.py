@@ -9,12 +9,13 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from fuzbai_app.calibration.bounces import LeftOut, Wall
 from fuzbai_app.calibration.noise import Residuals
-from fuzbai_app.calibration.segments import MOVING, BallSurvey
+from fuzbai_app.calibration.segments import MOVING, BallSurvey, runs
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.table import ramps
 from fuzbai_app.table.frames import Floats
 from fuzbai_app.table.table import Table
 
+_ON_RAMP, _ALONG = 0.005, 0.05  # m
 _SHARE_UNIT = 0.05  # m; a larger unit is no pixel, but a length or a share of the field
 
 
@@ -67,6 +68,7 @@ class Source:
     scale: Scale
     nearest: dict[Wall, float]  # m that the ball's edge stayed from each wall
     pushes: Floats
+    stays: Floats
     left_out: Counter[LeftOut]
 
     @property
@@ -95,3 +97,11 @@ def pushes_from_sides(survey: BallSurvey) -> Floats:
     rows = rows[np.ptp(ball.time[rows], axis=1) < 2 * count * survey.track.step]
     time = ball.time[rows] - ball.time[rows].mean(axis=1, keepdims=True)
     return np.asarray(2 * np.einsum("nk,nk->n", np.linalg.pinv(time[..., None] ** [2, 1, 0])[:, 0], side[rows]))
+
+
+def stays_by_sides(survey: BallSurvey) -> Floats:
+    """Seconds of each unbroken run along a side wall, where a ramp would be. One would turn the ball away at once."""
+    table, (x, y), time = survey.table, survey.ball.place.T, survey.ball.time
+    there = (np.minimum(y, table.width - y) < ramps.EDGE_Y - _ON_RAMP) & survey.apart & (survey.speed > MOVING)
+    found = runs(there, np.diff(time, prepend=-np.inf) > 3 * survey.track.step)
+    return np.array([time[b - 1] - time[a] for a, b in found if abs(x[b - 1] - x[a]) > _ALONG])
