@@ -74,8 +74,10 @@ def short_log(review, path):
     opinion, began = review.match.opinion, time.perf_counter()
     plots = len(review.match.traces.plots) + len(review.match.maps.plots)
     show_both(f"Drawing all {plots} plots in turn", lambda: draw_all_plots(review))
-    run_events(120, lambda: opinion.judgement)
+    run_events(120, lambda: opinion.chances)
     show("Its chances follow the opening after", time.perf_counter() - began, "s", "under 3")
+    run_events(120, lambda: opinion.judgement)
+    show("Its lanes and turning points after", time.perf_counter() - began, "s")
     seeks = [timed(lambda t=t: (review.match.playhead.seek(t), QApplication.processEvents())) for t in range(3, 120, 3)]
     show("A seek, drawn: median", statistics.median(seeks) * 1000, "ms", "under 30")
     review.open([])

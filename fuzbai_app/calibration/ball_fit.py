@@ -12,7 +12,7 @@ from fuzbai_app.calibration.search import BOUNCES, CONTACTS, ROLLS, Search
 from fuzbai_app.calibration.sweep import SWEPT, Sweep, sweep
 from fuzbai_app.table.params import specs
 
-_MOST_SWEPT = 48  # bounces
+_MOST_SWEPT = {"wall.friction": 40, "floor.restitution": 20}  # bounces
 # By how much more a value may be off where places alone must tell whether a ball slides.
 _UNSEEN_SLIDE = {"wall.restitution": 0.02, "floor.friction": 0.018, "floor.drag": 0.008}
 _WRONG_TABLE = "Not fitted, since the recording doesn't suit its table's ramps. See the warning."
@@ -41,7 +41,7 @@ class BallFit:
             self.estimates[key] = replace(judging.unknown(key, self._start), flag=_WRONG_TABLE)
 
     def _sweep(self, key: str) -> None:
-        swept = sweep(self._search, replace(BOUNCES, most=_MOST_SWEPT).choose(self._bounces), key)
+        swept = sweep(self._search, replace(BOUNCES, most=_MOST_SWEPT[key]).choose(self._bounces), key)
         self._sweeps.append(swept)
         self._follow(swept, swept.best())
 

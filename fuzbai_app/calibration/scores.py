@@ -12,7 +12,7 @@ from fuzbai_app.calibration.twin import BulletTwin
 from fuzbai_app.table.params import Params
 
 # Forecasts, where an answer is waited for. More would cost time and hardly move a median.
-MOST = {Kind.ROLL: 300, Kind.BOUNCE: 100, Kind.CONTACT: 60}
+MOST = {Kind.ROLL: 200, Kind.BOUNCE: 60, Kind.CONTACT: 40}
 METHOD = (
     "Median distance from the recorded ball, up to 0.3 s ahead, played in Bullet from what came before alone. "
     "The naive guess keeps its speed, and comes off a wall or a foot as off a mirror."

@@ -38,10 +38,10 @@ class Stage:
 
 _BOUNCY = np.arange(0.15, 0.96, 0.1).tolist()
 _DELAYS = [*np.arange(0, 0.2, 0.01).tolist(), *np.arange(0.2, 0.5, 0.02).tolist()]
-ROLLS = Stage((Kind.ROLL,), 300, 5)
+ROLLS = Stage((Kind.ROLL,), 200, 5)
 BOUNCES = Stage((Kind.BOUNCE,), 120, 5, "wall.restitution", _BOUNCY)
 CONTACTS = Stage((Kind.CONTACT,), 80, 5, "figure.restitution", _BOUNCY)
-MOVES = Stage((Kind.SLIDE, Kind.TURN), 240, 7, "cameras.delay", _DELAYS)
+MOVES = Stage((Kind.SLIDE, Kind.TURN), 176, 7, "cameras.delay", _DELAYS)
 
 
 class Attempt(NamedTuple):

@@ -21,12 +21,13 @@ class SecondOpinion:
         self._playhead, self._twin, self._judged, self._answered = playhead, twin, judged, answered
         self._analysis: Analysis | None = None
         self.judgement: Judgement | None = None
+        self._chances: Chances | None = None  # until the judgement comes
         self._row: int | None = None  # whose lanes were last asked for
         self._options: Options | None = None
 
     @property
     def chances(self) -> Chances | None:
-        return self.judgement.chances if self.judgement else None
+        return self.judgement.chances if self.judgement else self._chances
 
     @property
     def has_lanes(self) -> bool:
@@ -36,9 +37,11 @@ class SecondOpinion:
     def load(self, analysis: Analysis) -> None:
         self._analysis, self.judgement = analysis, judge.cached_judgement(analysis)
         self._drop_lanes()
+        self._chances = None
+        self._twin.forget("own chances")
         self._twin.forget("judgement")
         if self.judgement is None and judge.can_judge(analysis) and analysis.log.path:
-            self._twin.judge(analysis.log.path, self._take_judgement)
+            self._twin.judge(analysis.log.path, self._take_chances, self._take_judgement)
 
     def at_cursor(self) -> tuple[Options | None, Cover | None]:
         """A goal's and a wasted chance's are known. For another frame, a paused cursor asks the twin."""
@@ -62,6 +65,10 @@ class SecondOpinion:
     def _drop_lanes(self) -> None:
         self._row = self._options = None
         self._twin.forget("options")
+
+    def _take_chances(self, chances: list[Chances | None]) -> None:
+        self._chances = chances[0]
+        self._judged()
 
     def _take_judgement(self, judgement: Judgement | None) -> None:
         self.judgement = judgement

@@ -15,6 +15,7 @@ from fuzbai_app.runtime.jobs import Done, JobRunner, Progress, Work
 WORKING = "Playing each shot again in the twin…"
 COMPILING = "Still working: the first time, the engine compiles for about half a minute."
 _SLOW = 6.0  # s
+_RESTED = 0.15  # s for which the cursor must stay, so that looking for lanes doesn't slow a drag
 
 
 class _Question(NamedTuple):
@@ -32,7 +33,7 @@ class Twin:
         self._runner = JobRunner()
         self._waiting: dict[str, _Question] = {}
         self._asked: tuple[str, _Question] | None = None
-        self._since = 0.0
+        self._since = self._options_due = 0.0
         self._warm = False
 
     @property
@@ -46,11 +47,16 @@ class Twin:
         compiling = not self._warm and self._runner.busy and time.monotonic() - self._since > _SLOW
         return COMPILING if compiling else WORKING
 
-    def judge(self, path: Path, answer: Callable[[Judgement | None], None]) -> None:
+    def judge(
+        self, path: Path, first: Callable[[list[Chances | None]], None], answer: Callable[[Judgement | None], None]
+    ) -> None:
+        """The chances come `first`, since the lanes and turning points take as long again."""
+        self._ask("own chances", partial(_chances, [path]), first)
         self._ask("judgement", partial(_judgement, path), answer)
 
     def options(self, path: Path, moment: float, answer: Callable[[Options | None], None]) -> None:
         self._ask("options", partial(_options, path, moment), answer)
+        self._options_due = time.monotonic() + _RESTED
 
     def chances(self, paths: Sequence[Path], answer: Callable[[list[Chances | None]], None]) -> None:
         self._ask("chances", partial(_chances, paths), answer)
@@ -75,6 +81,8 @@ class Twin:
                 self.problem = f"The twin couldn't judge this. {ending.text}"
         if self._waiting and not self._runner.busy:
             topic = next(iter(self._waiting))
+            if topic == "options" and time.monotonic() < self._options_due:
+                return
             self._asked, self._since = (topic, self._waiting.pop(topic)), time.monotonic()
             self._runner.start(self._asked[1].work)
 
