@@ -33,7 +33,7 @@ ATTACK, DEFENCE, KEEPER = 5, 1, 7  # red's two, and blue's goalkeeper
 @pytest.fixture(autouse=True)
 def kept(tmp_path, monkeypatch):
     """Results go to a folder of their own, while compiled code stays where it is."""
-    monkeypatch.setattr("fuzbai_app.analysis.chances.cache.cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr("fuzbai_app.analysis.chances.cache._folder", lambda _: tmp_path / "cache")
     return tmp_path / "cache"
 
 
