@@ -129,7 +129,7 @@ class Profiles:
     def _opened(self) -> Iterator[sqlite3.Connection]:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with closing(sqlite3.connect(self.path, _LONGEST_WAIT, isolation_level=None)) as database:
+            with closing(sqlite3.connect(self.path, timeout=_LONGEST_WAIT, isolation_level=None)) as database:
                 yield database
         except (sqlite3.Error, OSError, UnicodeError) as error:
             raise FuzbaiError(f"Cannot use the profiles in {self.path}: {error}.") from None

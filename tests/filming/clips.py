@@ -21,6 +21,7 @@ from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.table.angles import wrap_angle
 from fuzbai_app.table.table import FUZBAI
 from tests.filming.phone import Look, Phone
+from tests.filming.rotation import mark_rotation
 from tests.filming.studio import Studio
 
 _TICKS = 90_000  # a second, on the file's clock
@@ -86,6 +87,7 @@ def film(log, path, start, seconds, look=None):
             pixels.append(phone.pixels(np.vstack([frame.ball_position, floor])))
             in_the_open.append(_in_the_open(table, frame.ball_position, phone.matrices()[1]))
         file.mux(stream.encode())
+    mark_rotation(path, look.rotation)
     names = "ball_position", "ball_velocity", "rod_position", "rod_angle"
     rows = Frames(times, *(np.array([getattr(frame, name) for frame in frames]) for name in names))
     events = tuple(replace(e, time=e.time - start) for e in log.events or () if 0 <= e.time - start <= times[-1])
@@ -111,8 +113,6 @@ def _stream(file, look):
     stream.pix_fmt = "yuv420p10le" if look.ten_bit else "yuv420p"
     stream.codec_context.time_base = Fraction(1, _TICKS)
     stream.codec_context.gop_size = look.fps
-    if look.rotation:
-        stream.set_display_rotation(look.rotation)
     return stream
 
 

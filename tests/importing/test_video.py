@@ -19,6 +19,7 @@ from fuzbai_app.importing.video.marks import Click, GoalCorrection, Marks, read_
 from fuzbai_app.importing.video.match import camera_at, import_to, import_video, preview, track_on, with_goals
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.table.table import FUZBAI, Table
+from tests.filming.rotation import mark_rotation
 from tests.support import fuzbai
 
 FOOTAGE = Path(os.environ.get("FUZBAI_FOOTAGE", Path(__file__).parents[3] / "shared" / "footage"))
@@ -54,13 +55,12 @@ def write(path, images, stamps=None, codec="h264", pixels="yuv420p", rotation=0)
         stream = video.add_stream(codec, 30, options=options)
         stream.height, stream.width = images[0].shape[:2]
         stream.pix_fmt, stream.codec_context.time_base = pixels, Fraction(1, 600)
-        if rotation:
-            stream.set_display_rotation(rotation)
         for index, image in enumerate(images):
             frame = av.VideoFrame.from_ndarray(np.ascontiguousarray(image), "bgr24")
             frame.pts, frame.time_base = 20 * index if stamps is None else stamps[index], Fraction(1, 600)
             video.mux(stream.encode(frame))
         video.mux(stream.encode())
+    mark_rotation(path, rotation)
     return path
 
 

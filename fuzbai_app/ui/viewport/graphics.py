@@ -1,11 +1,12 @@
 """What this machine's OpenGL is."""
 
+import re
 from dataclasses import dataclass
 from functools import cache
 
 from PySide6.QtGui import QOffscreenSurface, QOpenGLContext
 
-_GL_RENDERER = 0x1F01
+_GL_RENDERER, _GL_VERSION = 0x1F01, 0x1F02
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,8 @@ def graphics() -> Graphics | None:
     surface.create()
     if not (context.create() and context.makeCurrent(surface)):
         return None
-    version = context.format().majorVersion(), context.format().minorVersion()
-    renderer = str(context.functions().glGetString(_GL_RENDERER))
+    # Through EGL, Qt may give the version that it asked for, and not the one that it got.
+    renderer, version = (str(context.functions().glGetString(name)) for name in (_GL_RENDERER, _GL_VERSION))
     context.doneCurrent()
-    return Graphics((2, 0) if context.isOpenGLES() else version, renderer)
+    numbers = re.match(r"(\d+)\.(\d+)", version)  # OpenGL ES, which won't do, begins with its name
+    return Graphics((int(numbers[1]), int(numbers[2])) if numbers else (2, 0), renderer)
