@@ -75,6 +75,16 @@ class RandomKeys(Script):
                 self.press(chance.choice((*[Press.KICK] * 5, Press.PASS, Press.ROD_BACK, Press.ROD_FORWARD)))
 
 
+class Rhythm(Script):
+    """Stops, winds up and kicks once a second, blind."""
+
+    def decide(self, frame, hand):
+        beat = self.ticks % 100
+        self.hold(Grip(stop=beat < 55, wind=60 <= beat < 95))
+        if beat == 60:
+            self.press(Press.KICK)
+
+
 class Follower(Script):
     """Points at the ball, and kicks whenever it seems to be at the rod."""
 
@@ -184,4 +194,4 @@ class Aimer(Follower):
         )
 
 
-SCRIPTS = {"masher": Masher, "random": RandomKeys, "follower": Follower, "aimer": Aimer}
+SCRIPTS = {"masher": Masher, "random": RandomKeys, "rhythm": Rhythm, "follower": Follower, "aimer": Aimer}
