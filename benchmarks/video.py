@@ -30,9 +30,10 @@ from tests.filming.phone import Look
 from tests.filming.studio import CLUB
 
 PLANTED = {"floor.rolling_deceleration": 0.12, "wall.restitution": 0.75}  # the defaults are 0.03 and 0.56
+SEED = 7  # the import was worked out on another game
 CLIPS = {  # where it starts in the game, its seconds, and its look
-    "above": (18, 34, Look()),
-    "slanted": (18, 34, Look(slant=45, colours=CLUB)),
+    "above": (0, 120, Look(seed=SEED)),
+    "slanted": (0, 120, Look(slant=45, colours=CLUB, seed=SEED)),
     "thirty": (43, 7.5, Look(fps=30)),
 }
 qt = cache(start_qt)
@@ -40,7 +41,7 @@ qt = cache(start_qt)
 
 @cache
 def planted_game(folder):
-    return game(folder, 55, 1, Params().changed(PLANTED), ("club", "rookie"))
+    return game(folder, 121, SEED, Params().changed(PLANTED), ("club", "rookie"))
 
 
 def clip_named(name, folder):
