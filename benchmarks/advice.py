@@ -3,7 +3,7 @@
 python benchmarks/advice.py                 planted faults and sound agents in the batch engine, ten games a trial
 python benchmarks/advice.py bullet [FOLDER] the same in Bullet; the games are kept in FOLDER, and reused from there
 python benchmarks/advice.py page            a page over 1,000 logs, the second time
-python benchmarks/advice.py baselines       measures what is usual, and rewrites resources/advice/baselines.json
+python benchmarks/advice.py baselines [FOLDER]   measures what is usual, and rewrites resources/advice/baselines.json
 """
 
 import json
@@ -23,6 +23,7 @@ from fuzbai_app.analysis.advice.games import advise, played
 from fuzbai_app.analysis.advice.measures import levelled
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.recording.library import sample_log
+from fuzbai_app.runtime.processes import parallel_map
 from fuzbai_app.table.teams import Role
 
 GAMES = 10
@@ -60,6 +61,10 @@ OTHER_FAULTS = (
     Fault(Role.MIDFIELD, "dozing"),
     Fault(Role.ATTACK, "unsteady"),
 )
+# Nothing was chosen with these in view.
+UNSEEN_KINDS = "jerky", "timid", "overshooting", "kicking backward", "flailing", "frozen"
+UNSEEN_FAULTS = tuple(Fault(role, kind) for kind in UNSEEN_KINDS for role in Role)
+GROUPS = {"first": FAULTS, "other": OTHER_FAULTS, "unseen": UNSEEN_FAULTS}
 IN_BULLET = ("pro", "club", "level5")
 BULLET_SEED = 950_000
 TRIED = (("pro", "pro"), ("club", "club"), ("level3", "level3"), ("level6", "level5"))
@@ -91,7 +96,7 @@ def write_baselines(pairs):
     slope = (weights * leads) @ np.log(goals[:, 0] / goals[:, 1]) / (weights @ leads**2)
     head = {
         "version": usual.FORMAT_VERSION,
-        "source": f"Simulated agents, and no people: {GAMES} games of each of {len(pairs)} pairs in the batch engine",
+        "source": f"Simulated agents, and no people: {GAMES} games of each of {len(pairs)} pairs in Bullet",
         "made_by": "python benchmarks/advice.py baselines",
         "slope": round(slope, 6),
         "goals": fit(terms, np.log(goals.ravel() / games), 1 / goals.ravel())[:-1],
@@ -101,28 +106,32 @@ def write_baselines(pairs):
     usual.PATH.write_text(json.dumps(head, indent=0)[:-2] + ',\n"cells": {\n' + ",\n".join(cells) + "\n}}\n")
 
 
-def baselines():
-    pairs = []
-    for number, names in enumerate(pair.split() for pair in PAIRS.split(",")):
-        sides = [played(Analysis(log))[0][0] for log in batch_logs(*names, [None] * GAMES, 1000 * number)]
-        goals, seconds = np.sum([side.score for side in sides], axis=0), sum(side.seconds for side in sides)
-        pairs.append((names, goals, seconds, sum(side.tallies for side in sides)))
-    write_baselines(pairs)
+def measure_pair(job):
+    names, seed, folder = job
+    sides = [played(Analysis(log))[0][0] for log in bullet_logs(*names, [None] * GAMES, seed, folder, goals=0)]
+    goals, seconds = np.sum([side.score for side in sides], axis=0), sum(side.seconds for side in sides)
+    return names, goals, seconds, sum(side.tallies for side in sides)
+
+
+def baselines(folder):
+    jobs = [(pair.split(), 1000 * number, folder) for number, pair in enumerate(PAIRS.split(","))]
+    write_baselines(list(parallel_map(measure_pair, jobs, 2)))
 
 
 def batch_trials():
     for number, (red, blue) in enumerate(TRIED):
-        planted = [*FAULTS, *OTHER_FAULTS, None, None]
+        planted = [*FAULTS, *OTHER_FAULTS, *UNSEEN_FAULTS, None, None]
         logs = batch_logs(red, blue, [fault for fault in planted for _ in range(GAMES)], FIRST_SEED + 1000 * number)
         for index, fault in enumerate(planted):
             yield red, blue, fault, logs[index * GAMES : (index + 1) * GAMES]
 
 
 def bullet_trials(folder):
-    """Each fault once, and each agent in turn. Every sixth trial has two sound sides."""
+    """Each fault once, and each agent in turn. Fifteen trials have two sound sides."""
     planted = [fault for three in zip(OTHER_FAULTS[::2], OTHER_FAULTS[1::2], FAULTS, strict=True) for fault in three]
     for place in range(2, 30, 6):
         planted.insert(place, None)
+    planted += [*UNSEEN_FAULTS, *[None] * 10]
     for number, fault in enumerate(planted):
         name = IN_BULLET[(number + number // 6) % len(IN_BULLET)]
         yield name, name, fault, bullet_logs(name, name, [fault] * GAMES, BULLET_SEED + GAMES * number, folder)
@@ -135,7 +144,7 @@ def judge(trials):
         reds, blues = zip(*(played(Analysis(log)) for log in logs), strict=True)
         found = advise(red, reds).findings
         if fault:
-            kinds = "first" if fault in FAULTS else "other"
+            kinds = next(name for name, faults in GROUPS.items() if fault in faults)
             planted[kinds] += 1
             right[kinds] += bool(found) and found[0].role is fault.role
         elif red == blue:
@@ -169,8 +178,8 @@ def page(count=1000):
 if __name__ == "__main__":
     with scratch_home() as scratch:
         match sys.argv[1:]:
-            case ["baselines"]:
-                baselines()
+            case ["baselines", *kept]:
+                baselines(Path(kept[0] if kept else scratch))
             case ["page"]:
                 page()
             case ["bullet", *kept]:

@@ -24,6 +24,7 @@ from fuzbai_app.table.teams import Role, Team
 
 POSITION, ANGLE, SLIDE, TURN = range(4)
 LATE = 20  # ticks
+GLANCE = 50  # ticks between the orders that a jerky rod takes
 DOZE = 300  # ticks awake, and then as many asleep
 WAVER = 50  # ticks for which an unsteady rod keeps each of its errors
 ERRORS = np.random.default_rng(0).normal(0, 0.025, 240)  # m
@@ -36,9 +37,11 @@ class Fault(NamedTuple):
     def __str__(self):
         return f"{self.role.label} {self.kind}"
 
-    def spoil(self, orders, old, tick):
-        """One rod's orders, given those of `LATE` ticks ago. The last axis is position, angle and the two speeds."""
-        spoilt, travel = (old if self.kind == "late" else orders).copy(), FUZBAI.own_rods[self.role - 1].travel
+    def spoil(self, past, tick, rod=()):
+        """One rod's orders, from those of the last ticks. The last axis is position, angle and the two speeds."""
+        behind = {"late": LATE, "jerky": tick % GLANCE + 1}.get(self.kind, 1)
+        orders = past[-min(behind, len(past))][rod]
+        spoilt, travel = orders.copy(), FUZBAI.own_rods[self.role - 1].travel
         if self.kind == "slow":
             spoilt[..., SLIDE] *= 0.15
         elif self.kind == "stuck":
@@ -61,6 +64,16 @@ class Fault(NamedTuple):
             spoilt[..., SLIDE], spoilt[..., ANGLE] = 0.01, 0.0
         elif self.kind == "unsteady":
             spoilt[..., POSITION] = (orders[..., POSITION] + ERRORS[tick // WAVER % len(ERRORS)] / travel).clip(0, 1)
+        elif self.kind == "timid":
+            spoilt[..., POSITION] = 0.5 + 0.35 * (orders[..., POSITION] - 0.5)
+        elif self.kind == "overshooting":
+            spoilt[..., POSITION] = (0.5 + 2.5 * (orders[..., POSITION] - 0.5)).clip(0, 1)
+        elif self.kind == "kicking backward":
+            spoilt[..., ANGLE] = -orders[..., ANGLE]
+        elif self.kind == "flailing":
+            spoilt[..., ANGLE], spoilt[..., TURN] = 1.3 * np.sin(tick / 8), 1.0
+        elif self.kind == "frozen":
+            spoilt[..., POSITION], spoilt[..., ANGLE] = 0.3, 0.0
         return spoilt
 
 
@@ -72,13 +85,13 @@ class Faulty(Player):
 
     def begin(self, seed, table=FUZBAI):
         self.player.begin(seed, table)
-        self.past, self.ticks = deque([np.array([0.5, 0.0, 1.0, 1.0])], LATE), itertools.count()
+        self.past, self.ticks = deque([np.array([0.5, 0.0, 1.0, 1.0])], GLANCE), itertools.count()
 
     def act(self, seen):
         commands = {command.drive: command for command in self.player.act(seen)}
         ordered = commands.get(self.fault.role)
         self.past.append(np.array(ordered[1:]) if ordered else self.past[-1])
-        spoilt = self.fault.spoil(self.past[-1], self.past[0], next(self.ticks))
+        spoilt = self.fault.spoil(self.past, next(self.ticks))
         commands[self.fault.role] = Command(self.fault.role, *spoilt.tolist())
         return list(commands.values())
 
@@ -93,7 +106,7 @@ class _Spoiler:
         self.tables = {
             fault: np.flatnonzero([one == fault for one in faults]) for fault in dict.fromkeys(faults) if fault
         }
-        self.past = deque([np.stack(self.columns, axis=-1)], LATE)
+        self.past = deque([np.stack(self.columns, axis=-1)], GLANCE)
 
     def _write(self, orders):
         for index, column in enumerate(self.columns):
@@ -107,7 +120,7 @@ class _Spoiler:
         orders = self.past[-1].copy()
         for fault, tables in self.tables.items():
             rod = tables, OWN_INDICES[fault.role - 1]
-            orders[rod] = fault.spoil(orders[rod], self.past[0][rod], tick)
+            orders[rod] = fault.spoil(self.past, tick, rod)
             for moving in self.moving:
                 moving[rod] = True
         self._write(orders)
@@ -153,12 +166,13 @@ def batch_logs(red, blue, faults, seed, seconds=120.0):
     ]
 
 
-def bullet_logs(red, blue, faults, seed, folder):
-    """The same in Bullet, to five goals. A game that `folder` already holds is not played again."""
+def bullet_logs(red, blue, faults, seed, folder, goals=5):
+    """The same in Bullet. A game that `folder` already holds is not played again."""
+    rules = Rules(RuleSet.QUALIFICATION, goals=goals)
     for number, fault in enumerate(faults, seed):
         kept = folder / f"{red} {blue} {fault or 'sound'}" / str(number)
         if not (kept.exists() and log_paths(kept)):
-            setup = Setup((Seat(red), Seat(blue)), Rules(RuleSet.QUALIFICATION), seed=number, record=kept, unpaced=True)
+            setup = Setup((Seat(red), Seat(blue)), rules, seed=number, record=kept, unpaced=True)
             players = [Faulty(make_agent(red), fault) if fault else make_agent(red), make_agent(blue)]
             with Match(setup, players) as match:
                 match.play()
