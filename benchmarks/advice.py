@@ -1,9 +1,9 @@
 """Whether the advice names a planted weakness, and how quickly a player's page opens.
 
-python benchmarks/advice.py                 planted faults and sound agents in the batch engine, ten games a trial
-python benchmarks/advice.py bullet [FOLDER] the same in Bullet; the games are kept in FOLDER, and reused from there
-python benchmarks/advice.py page            a page over 1,000 logs, the second time
-python benchmarks/advice.py baselines [FOLDER]   measures what is usual, and rewrites resources/advice/baselines.json
+python benchmarks/advice.py                    planted faults and sound agents in the batch engine, ten games a trial
+python benchmarks/advice.py bullet [FOLDER]    the same in Bullet; the games are kept in FOLDER, and reused from there
+python benchmarks/advice.py page               a page over 1,000 logs, the second time
+python benchmarks/advice.py baselines [FOLDER] measures what is usual, and rewrites resources/advice/baselines.json
 """
 
 import json

@@ -8,7 +8,9 @@ import pytest
 from fuzbai_app import Team
 from fuzbai_app.analysis.advice.duels import Duels
 from fuzbai_app.analysis.advice.following import stretches
+from fuzbai_app.analysis.advice.results import RodFigures
 from fuzbai_app.analysis.advice.rods import added, rod_figures
+from fuzbai_app.analysis.advice.wording import rod_rows
 from fuzbai_app.analysis.chances.results import Chances, ShotChance
 from fuzbai_app.analysis.heat import heat_weights
 from fuzbai_app.analysis.match import Analysis
@@ -16,6 +18,7 @@ from fuzbai_app.analysis.moves import find_moves
 from fuzbai_app.analysis.touches import Touch
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.table.table import FUZBAI, Table
+from fuzbai_app.table.teams import Role
 from tests.analysis.test_situations import staged
 from tests.contacts import log_of
 from tests.support import SAMPLE, frame
@@ -77,6 +80,11 @@ def test_the_rods_figures_add_up_to_the_teams():
     assert twice.lost == 2 * red[2].lost
     assert twice.reaction == pytest.approx(red[2].reaction)
     assert rod_figures(Analysis(replace(analysis.log, table=Table.bare(1.2, 0.7))), Team.RED) == ()
+
+
+def test_a_reaction_time_is_shown_once_five_were_timed():
+    rods = [RodFigures(role, reactions=count, reaction=0.25) for role, count in zip(Role, (4, 5), strict=False)]
+    assert ["Reaction time", "–", "250 ms"] in rod_rows(rods)
 
 
 def test_a_goalkeepers_lag_and_lean_are_recovered():

@@ -28,6 +28,7 @@ _ROWS = (
     ("chances_given", "Chances given away", "goals"),
 )
 _VAGUE_RATING = 1500  # points; an interval wider than that spans all the levels
+_FEWEST_REACTIONS = 5  # one slide that happened to start with the kick would rule the mean of fewer
 
 
 def shown(value: float | None, unit: str) -> str:
@@ -42,9 +43,14 @@ def shown(value: float | None, unit: str) -> str:
     return format(value, {"%": ".0%", "goals": ".1f"}.get(unit, ".0f"))
 
 
+def _cell(rod: RodFigures, name: str, unit: str) -> str:
+    too_few = name == "reaction" and rod.reactions < _FEWEST_REACTIONS
+    return shown(None if too_few else getattr(rod, name), unit)
+
+
 def rod_rows(rods: Sequence[RodFigures]) -> list[list[str]]:
     """A header, and a row for each figure."""
-    rows = ([title, *(shown(getattr(rod, name), unit) for rod in rods)] for name, title, unit in _ROWS)
+    rows = ([title, *(_cell(rod, name, unit) for rod in rods)] for name, title, unit in _ROWS)
     return [["", *(rod.role.label.title() for rod in rods)], *rows]
 
 
