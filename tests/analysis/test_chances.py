@@ -13,7 +13,8 @@ from fuzbai_app import Command, Params, Simulator, Team
 from fuzbai_app.analysis.chances import judge
 from fuzbai_app.analysis.chances.captions import cover_in_words, options_in_words
 from fuzbai_app.analysis.chances.cover import slide_seconds
-from fuzbai_app.analysis.chances.turning_points import is_wasted
+from fuzbai_app.analysis.chances.results import Turn
+from fuzbai_app.analysis.chances.turning_points import find_turning_points, is_wasted
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.summary import as_json
 from fuzbai_app.recording.log import Header, ParameterChange
@@ -196,6 +197,19 @@ def test_a_game_has_three_to_five_turning_points_that_can_be_tried_again():
         assert np.isfinite(analysis.log.frames[analysis.log.frames.index_at(point.retry_time)].ball_position).all()
         assert analysis.log.header.names[point.team] in point.caption
     assert judge.cached_judgement(Analysis(load_log(SAMPLE))) == judgement
+
+
+def test_an_agents_misses_make_way_in_a_persons_game():
+    log = load_log(SAMPLE)
+    judgement = judge.judgement_of(Analysis(log))
+    team = next(point.team for point in judgement.turning_points if point.kind in (Turn.MISS, Turn.WASTED))
+
+    def misses(people):
+        analysis = Analysis(replace(log, header=replace(log.header, people=people)))
+        points = find_turning_points(analysis, judgement.chances, judgement.verdicts)
+        return sum(point.team is team and point.kind in (Turn.MISS, Turn.WASTED) for point in points)
+
+    assert misses(team.opponent.label) < misses("") == misses("red blue")
 
 
 def test_the_cache_follows_the_content_and_survives_damage(kept):

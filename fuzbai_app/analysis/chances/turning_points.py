@@ -8,6 +8,7 @@ from statistics import NormalDist
 import numpy as np
 
 from fuzbai_app.analysis.chances.captions import cover_in_words, lane_in_words
+from fuzbai_app.analysis.chances.kicks import is_person
 from fuzbai_app.analysis.chances.lanes import LEAST_CHANCE
 from fuzbai_app.analysis.chances.results import Chances, ShotChance, Turn, TurningPoint, Verdict
 from fuzbai_app.analysis.match import Analysis
@@ -21,6 +22,7 @@ BETTER_BY = 0.5  # by which the best lane beats a wasted chance
 _MOST_GOALS = 3  # while there is anything else to learn from
 _LEAD_IN, _LEAD_OUT = 1.5, 1.0  # s
 _MINOR = 0.25  # of the greatest weight; a lighter moment only makes up the fewest
+_AGENTS_MISS = 0.2  # of its weight, against a person, who has little to learn from it
 
 
 def is_wasted(verdict: Verdict) -> bool:
@@ -86,6 +88,8 @@ def _miss(game: _Game, shot: ShotChance, verdict: Verdict | None) -> tuple[float
     else:
         kind, lost = Turn.MISS, shot.chance
         caption += f" misses a chance of {shot.chance:.0%} from the {role}."
+    if is_person(game.log, shot.team.opponent) and not is_person(game.log, shot.team):
+        lost *= _AGENTS_MISS
     end = min(game.log.end, shot.time + _LEAD_OUT)
     point = TurningPoint(shot.time, game.retry_time(shot.time), end, shot.team, kind, caption, verdict)
     return lost * game.stake(shot.team, shot.time), point
