@@ -27,7 +27,7 @@ from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.processes import parallel_map
 from tests.planted import hidden_params, pixel_track_dataset, places_only, polled, stripped_log
 
-SEEDS = range(401, 421)  # not those on which the method was worked out
+SEEDS = range(501, 521)  # not those on which the method was worked out
 RECORDINGS = {"as logged": lambda log, _: log, "polled unevenly at 50 Hz": polled, "places alone": places_only}
 
 

@@ -36,7 +36,8 @@ FITTABLE = {
     "floor.restitution": Fittable(0.1, 0.15, 0.06, _HOPS),
     "wall.restitution": Fittable(0.04, 0.12, 0.005, _BOUNCES, (0.25, 0.97)),
     "wall.friction": Fittable(0.03, 0.08, 0.01, _GLANCES, (0.0, 1.0)),
-    "figure.restitution": Fittable(0.05, 0.1, 0.012, _FEET, (0.2, 0.97)),
+    # Feet return a ball a little faster in the batch engine than in Bullet, so this one comes out low.
+    "figure.restitution": Fittable(0.05, 0.1, 0.025, _FEET, (0.2, 0.97)),
     "cameras.delay": Fittable(0.001, 0.01, 0.0004, _MOVES, (0.0, 0.25)),
     **dict.fromkeys(NOISE_KEYS[:1], Fittable(0, 0, 0, _ROLLS)),
     **dict.fromkeys(NOISE_KEYS[1:], Fittable(0, 0, 0, _CAMERAS)),

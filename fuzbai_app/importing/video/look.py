@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
 from fuzbai_app.importing.video.clip import Image
+from fuzbai_app.importing.video.outline import Eye, Outline
 from fuzbai_app.recording.log import Column
 from fuzbai_app.table.frames import Floats
 
@@ -24,8 +25,6 @@ _NOISE = 5.0  # in those colours
 _WHOLE = 15.0**2
 _WEAKEST = 0.07  # of a disc that must look like the ball
 _LIGHT_CELL = 12  # px
-_MOST_STRETCH = 2.0
-_SHAPE_CELL = 24  # px within which a ball's outline is taken to be the same
 _BIN, _BINS = 4.0, (34, 66, 66)  # of colours, as they are counted
 _OWN_SHARE = 0.3  # of a shaded ball's disc, which one colour may fill
 _LIKE = 1.5  # bins within which colours are much the same
@@ -37,7 +36,7 @@ class Look:
     radius: float  # px of the top view
     tolerance: float = 0.3  # of the ball's contrast, by which its colour may be off
     stretch: float = 1.0  # its length over its width where `radius` was measured, which a slant increases
-    eye: tuple[float, float, float] = (0.0, 0.0, math.inf)  # the camera's place and height, in px of the top view
+    eye: Eye = (0.0, 0.0, math.inf)
 
 
 class Candidates(NamedTuple):
@@ -69,11 +68,6 @@ def _disc_mean(values: Shades, radius: float) -> Shades:
 def plain(image: Image, radius: float) -> Image:
     """Without lines, rods, figures or a ball of this radius."""
     return np.asarray(cv2.medianBlur(image, 2 * round(2.5 * radius) + 1))
-
-
-def stretch_at(point: Floats, eye: tuple[float, float, float]) -> float:
-    """A ball's outline on the floor is drawn out away from the camera, the more so the lower that looks at it."""
-    return min(_MOST_STRETCH, math.hypot(math.dist(point, eye[:2]) / eye[2], 1))
 
 
 def _at(picture: Shades, pixels: Column) -> Shades:
@@ -118,9 +112,7 @@ class BallFinder:
         zones = np.array([away < 0.6, away < 1, (away > 1.25) & (away < 1.7), (away > 1.7) & (away < 2.2)], np.float32)
         self._zones = (zones / zones.sum(axis=1, keepdims=True)).T
         self._near = away < 1.6
-        self._within = away < 1.1
-        self._offsets = np.column_stack([self._dx, self._dy])[self._within]
-        self._outlines: dict[tuple[int, int], Shades] = {}
+        self._outline = Outline(look.radius / math.sqrt(look.stretch), look.eye, look.radius)
 
     def discount_common_colours(self, samples: Image) -> None:
         """There is one ball. A colour that moves over more of the floor than a ball covers is mostly a figure's."""
@@ -134,7 +126,19 @@ class BallFinder:
         usual = max(_OWN_SHARE, balls[_bin(self._look.colour)])
         self._own = (usual / np.maximum(balls, usual)).astype(np.float32)
 
+    def measure_outline(self, samples: Image) -> None:
+        """By the best candidate in the clearer half of the samples. One click gives only a rough size."""
+        spots = [(found, patches) for found, patches in map(self._spots, samples) if len(patches)]
+        spots = sorted(spots, key=lambda spot: spot[0].scores[0])[len(spots) // 2 :]
+        points = np.array([found.points[0] for found, _ in spots])
+        self._outline = self._outline.measured(np.array([patches[0] for _, patches in spots]), points)
+
     def find(self, image: Image) -> Candidates:
+        found, patches = self._spots(image)
+        return found._replace(points=self._outline.middles(patches, found.points))
+
+    def _spots(self, image: Image) -> tuple[Candidates, Shades]:
+        """At whole pixels, the best first, and the patch around each that its outline is fitted to."""
         seen = colours(image)
         change = self._change(seen)
         size = _dot(change, change)
@@ -156,9 +160,10 @@ class BallFinder:
         # A grey rod would pass for a mix of the floor and a ball of the opposite colour.
         bare *= 1 - self._patterned.take(at) * np.exp(-size.take(at) / (2 * (3 * _NOISE) ** 2))
         # What is neither, such as a rod, may hide more of the ball.
-        offsets = self._middle(ball - np.minimum(bare, 1 - ball), x, y)
+        side = 2 * self._reach + 1
+        patches = (ball - np.minimum(bare, 1 - ball)).reshape(-1, side, side)
         traits = self._traits(like, size.take(at), around, cover[y, x])
-        return Candidates(np.column_stack([x, y]) + offsets, standing_out[y, x] / 0.8, traits)
+        return Candidates(np.column_stack([x, y]), standing_out[y, x] / 0.8, traits), patches
 
     def _unmixed(self, seen: Shades, floor: Shades) -> tuple[Shades, Shades]:
         """How much of each pixel is ball and how much floor, whether lit or in shade."""
@@ -172,27 +177,6 @@ class BallFinder:
         rest = seen - of_ball[..., None] * ball - of_floor[..., None] * floor
         scale = np.exp(-_inner(rest, rest) / (2 * (1.5 * _NOISE) ** 2)) / np.maximum(of_ball + of_floor, 0.35)
         return of_ball * scale, of_floor * scale
-
-    def _middle(self, ball: Shades, x: Column, y: Column) -> Floats:
-        """Of where the outline fits best. That peak is flat for a blurred or half hidden ball."""
-        fit = np.zeros((len(ball), len(self._offsets)), np.float32)
-        for n, cell in enumerate(zip((x // _SHAPE_CELL).tolist(), (y // _SHAPE_CELL).tolist(), strict=True)):
-            square = ball[n].reshape(2 * self._reach + 1, -1)
-            fit[n] = cv2.filter2D(square, -1, self._outline(cell), borderType=cv2.BORDER_CONSTANT).ravel()[self._within]
-        top = np.maximum(fit - fit.max(axis=1, keepdims=True) + 0.5 * self._look.radius**2, 0) + 1e-9
-        return np.asarray(top @ self._offsets / top.sum(axis=1, keepdims=True))
-
-    def _outline(self, cell: tuple[int, int]) -> Shades:
-        """The ball's in this part of the top view."""
-        if cell not in self._outlines:
-            point, eye = (np.array(cell) + 0.5) * _SHAPE_CELL, self._look.eye
-            stretch, away = stretch_at(point, eye), complex(*(point - eye[:2]))
-            width = self._look.radius / math.sqrt(self._look.stretch)
-            steps = np.arange(-int(width * stretch + 1), int(width * stretch + 1) + 1)
-            turned = (steps + 1j * steps[:, None]) * np.exp(-1j * np.angle(away))
-            inside = width - np.hypot(turned.real / stretch, turned.imag)
-            self._outlines[cell] = np.clip(inside / 1.5 + 0.5, 0, 1).astype(np.float32)
-        return self._outlines[cell]
 
     def _change(self, seen: Shades) -> Shades:
         """From the empty floor, without what a change of exposure or a wide shadow does."""

@@ -10,19 +10,9 @@ from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Clip, Image
 from fuzbai_app.importing.video.drift import Drift
 from fuzbai_app.importing.video.lines import Lines
-from fuzbai_app.importing.video.look import (
-    COLOUR,
-    CROWDED,
-    FILLED,
-    BallFinder,
-    Look,
-    Shades,
-    colours,
-    disc,
-    plain,
-    stretch_at,
-)
+from fuzbai_app.importing.video.look import COLOUR, CROWDED, FILLED, BallFinder, Look, Shades, colours, disc, plain
 from fuzbai_app.importing.video.marks import Click, Marks
+from fuzbai_app.importing.video.outline import stretch_at
 from fuzbai_app.importing.video.top_view import TopView
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.table.frames import Floats
@@ -77,6 +67,7 @@ def survey(clip: Clip, marks: Marks, progress: Callable[[float], None]) -> Surve
     look = replace(look, eye=(x, y, height), stretch=stretch_at(point, (x, y, height)))
     finder = BallFinder(look, floor, allowed)
     finder.discount_common_colours(samples)
+    finder.measure_outline(samples)
     return Survey(camera, view, Drift(view, camera, floor), cameras, floor, look, finder)
 
 
