@@ -17,14 +17,14 @@ import numpy as np
 from advice_games import Fault, batch_logs, bullet_logs
 from measure import scratch_home, show, timed
 
-from fuzbai_app.agents.ladder import RATINGS
 from fuzbai_app.analysis.advice import stored, usual
 from fuzbai_app.analysis.advice.games import advise, played
 from fuzbai_app.analysis.advice.measures import levelled
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.core.table.teams import Role
+from fuzbai_app.play.seats.ladder import RATINGS
 from fuzbai_app.recording.library import sample_log
 from fuzbai_app.runtime.processes import parallel_map
-from fuzbai_app.table.teams import Role
 
 GAMES = 10
 PAIRS = (

@@ -6,21 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzbai_app.agents.player import Player
-from fuzbai_app.agents.roster import make_agent
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table import rows as at
+from fuzbai_app.core.table.commands import Command
+from fuzbai_app.core.table.events import Call, Event
+from fuzbai_app.core.table.frames import TICK
+from fuzbai_app.core.table.rod import OWN_INDICES
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.core.table.teams import Role, Team
+from fuzbai_app.core.tactics.player import Player
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.seats.roster import make_agent
 from fuzbai_app.recording.library import log_paths
 from fuzbai_app.recording.log import Frames, Header, MatchLog
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.table import rows as at
-from fuzbai_app.table.commands import Command
-from fuzbai_app.table.events import Call, Event
-from fuzbai_app.table.frames import TICK
-from fuzbai_app.table.rod import OWN_INDICES
-from fuzbai_app.table.table import FUZBAI
-from fuzbai_app.table.teams import Role, Team
 
 POSITION, ANGLE, SLIDE, TURN = range(4)
 LATE = 20  # ticks
@@ -128,11 +128,11 @@ class _Spoiler:
 
 def batch_logs(red, blue, faults, seed, seconds=120.0):
     """One game for each of red's faults, where None is a sound player. No goals end a game."""
-    from fuzbai_app.learning.batch_games import BatchGames
-    from fuzbai_app.learning.batch_log import CALLS
-    from fuzbai_app.learning.batch_referee import BatchReferee
-    from fuzbai_app.learning.batch_roster import seat_everywhere
-    from fuzbai_app.sim.batch import kernels
+    from fuzbai_app.engines.batch import kernels
+    from fuzbai_app.learning.batch.games import BatchGames
+    from fuzbai_app.learning.batch.log import CALLS
+    from fuzbai_app.learning.batch.referee import BatchReferee
+    from fuzbai_app.learning.batch.roster import seat_everywhere
 
     count, ticks, wait = len(faults), round(seconds / TICK), 30
     games = BatchGames(count, BatchReferee(Rules(RuleSet.QUALIFICATION), wait), seed=seed, threads=1)

@@ -11,9 +11,9 @@ import numpy as np
 from measure import family_megabytes, show, timed
 
 from fuzbai_app import BatchSimulator, Team, load_table
-from fuzbai_app.match.batch import play_game
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.play.matches.batch import play_game
+from fuzbai_app.play.matches.setup import Seat, Setup
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from tests import both_engines as both

@@ -3,9 +3,9 @@
 import psutil
 from measure import show, timed
 
-from fuzbai_app.match.batch import play_games, series
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.play.matches.batch import play_games, series
+from fuzbai_app.play.matches.setup import Seat, Setup
 
 
 def batch(games, seconds):

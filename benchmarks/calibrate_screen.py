@@ -9,7 +9,7 @@ import numpy as np
 from measure import open_main_window, run_events, scratch_home, show, timed
 
 from fuzbai_app.controllers.launch import Launch
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.trace import import_to
 from fuzbai_app.recording.csv_export import export_csv
 from fuzbai_app.recording.library import sample_log
@@ -23,7 +23,7 @@ def main(home):
     log = load_log(sample_log(home))
     columns = (np.resize(column, (360_000, column.shape[1])) for column in list(vars(log.frames).values())[1:])
     export_csv(replace(log, frames=Frames(np.arange(360_000) / 100, *columns)), home / "a.csv", 0, 3600, lambda _: None)
-    seconds = timed(lambda: import_to(home / "a.csv", Options(), home / "a.h5", lambda _: None))
+    seconds = timed(lambda: import_to(home / "a.csv", CsvOptions(), home / "a.h5", lambda _: None))
     show("Importing an hour of the lab's CSV", seconds, "s", "under 10")
 
     window = open_main_window(Launch())

@@ -18,11 +18,11 @@ from measure import scratch_home, show, timed
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from fuzbai_app import Params
-from fuzbai_app.calibration.dataset import Dataset
-from fuzbai_app.calibration.doubts import field_doubts
+from fuzbai_app.calibration.cases.dataset import Dataset
+from fuzbai_app.calibration.checking.field_warnings import field_doubts
+from fuzbai_app.calibration.checking.scores import evaluate
 from fuzbai_app.calibration.fit import fit
-from fuzbai_app.calibration.scores import evaluate
-from fuzbai_app.calibration.segments import Kind
+from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.processes import parallel_map
 from tests.planted import hidden_params, pixel_track_dataset, places_only, polled, stripped_log

@@ -11,12 +11,12 @@ import numpy as np
 from measure import show
 
 from fuzbai_app import Params, Team
-from fuzbai_app.agents.roster import checked
-from fuzbai_app.match.batch import play_games, series
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.seating import seat_player
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.match.win_rate import rate_text, summary_of_first
+from fuzbai_app.play.matches.batch import play_games, series
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.seating import seat_player
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.win_rate import rate_text, summary_of_first
+from fuzbai_app.play.seats.roster import checked
 
 LATE = {"cameras.delay": 0.06, "floor.friction": 0.3, "floor.rolling_deceleration": 0.1, "figure.friction": 0.35}
 JOBS = int(os.environ.get("JOBS", "2"))

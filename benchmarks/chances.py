@@ -17,12 +17,12 @@ from measure import scratch_home, show
 from fuzbai_app.analysis.chances import judge, tries
 from fuzbai_app.analysis.chances.lanes import find_options
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.match.batch import play_game
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.seating import seat_player
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.play.matches.batch import play_game
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.seating import seat_player
+from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.rules import Rules, RuleSet
 
 GAMES, PLAYED_OUT = 45, 8
 FOLLOWED = 200  # ticks

@@ -13,20 +13,20 @@ from functools import partial
 from scripts import SCRIPTS, Aimer, Script
 
 from fuzbai_app import Team
-from fuzbai_app.agents.roster import HUMAN
-from fuzbai_app.match.drills import DRILLS, LEVELS, SPARRING_PARTNER, drill_named
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.seating import seat_player
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.match.training import Training
-from fuzbai_app.table.events import Call
+from fuzbai_app.core.table.events import Call
+from fuzbai_app.play.drills.catalogue import DRILLS, LEVELS, SPARRING_PARTNER, drill_named
+from fuzbai_app.play.drills.task import DrillTask
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.seating import seat_player
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.seats.roster import HUMAN
 
 PLAYERS = {"hands-off": Script, **SCRIPTS, "aimer": partial(Aimer, passes=True)}
 
 
 def play(drill, player, attempts, seed):
     """The call that ended each attempt."""
-    training = Training(drill, Team.RED, attempts, coached=True)
+    training = DrillTask(drill, Team.RED, attempts, coached=True)
     setup = Setup((Seat(HUMAN), Seat(SPARRING_PARTNER)), seed=seed, task=training)
     players = [seat_player(seat) for seat in setup.seats]
     with Match(setup, players) as match:

@@ -15,11 +15,11 @@ from scipy.stats import binomtest
 
 from fuzbai_app import Params, load_table
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.match.batch import play_game, play_games, series
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.match.win_rate import rate_text, summary_of_first
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.play.matches.batch import play_game, play_games, series
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.win_rate import rate_text, summary_of_first
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.runtime.processes import parallel_map
 
 LATE = {"cameras.delay": 0.07, "floor.friction": 0.3, "floor.rolling_deceleration": 0.1, "figure.friction": 0.35}

@@ -14,12 +14,12 @@ from itertools import pairwise
 import numpy as np
 
 from fuzbai_app import Team
-from fuzbai_app.agents.ladder import LADDER
-from fuzbai_app.agents.roster import make_agent
-from fuzbai_app.match.batch import play_games, series
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.match.win_rate import rate_text, summary_of_first
-from fuzbai_app.referee.rules import Rules
+from fuzbai_app.core.rules.rule_sets import Rules
+from fuzbai_app.play.matches.batch import play_games, series
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.win_rate import rate_text, summary_of_first
+from fuzbai_app.play.seats.ladder import LADDER
+from fuzbai_app.play.seats.roster import make_agent
 
 STEPS = {str(number): (upper.key, lower.key) for number, (lower, upper) in enumerate(pairwise(LADDER), 2)}
 
@@ -33,9 +33,9 @@ def in_bullet(upper, lower, count, seed, jobs):
 
 def in_batch(red, blue, count, seed):
     """The same for red, in whole games between two players."""
-    from fuzbai_app.learning.batch_games import BatchGames
-    from fuzbai_app.learning.batch_referee import BatchReferee
-    from fuzbai_app.learning.batch_roster import seat_everywhere
+    from fuzbai_app.learning.batch.games import BatchGames
+    from fuzbai_app.learning.batch.referee import BatchReferee
+    from fuzbai_app.learning.batch.roster import seat_everywhere
 
     rules = Rules()
     games = BatchGames(count, BatchReferee(rules, serve_wait=30), seed=seed, threads=1)

@@ -11,7 +11,7 @@ import psutil
 from measure import family_megabytes, open_main_window, run_events, scratch_home
 
 from fuzbai_app.controllers.launch import Launch
-from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
 
 
 def lap(window, number):

@@ -17,11 +17,11 @@ import psutil
 from measure import open_main_window, run_events, scratch_home, show, timed
 
 from fuzbai_app.controllers.launch import Launch
-from fuzbai_app.match.batch import play_game
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.core.rules.rule_sets import Rules
+from fuzbai_app.play.matches.batch import play_game
+from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.writer import save_log
-from fuzbai_app.referee.rules import Rules
 from fuzbai_app.runtime.processes import SPAWN
 
 sys.path.append(str(Path(__file__).parent.parent))

@@ -4,12 +4,12 @@ import math
 import random
 from collections import deque
 
-from fuzbai_app.agents.hand import Grip
-from fuzbai_app.agents.path import Path
-from fuzbai_app.agents.person import Input, Press
-from fuzbai_app.table.frames import TICK
-from fuzbai_app.table.rod import RIVAL_INDICES
-from fuzbai_app.table.teams import Role
+from fuzbai_app.core.skills.trajectory import BallTrajectory
+from fuzbai_app.core.table.frames import TICK
+from fuzbai_app.core.table.rod import RIVAL_INDICES
+from fuzbai_app.core.table.teams import Role
+from fuzbai_app.play.seats.person.hand import Grip
+from fuzbai_app.play.seats.person.seat import Input, Press
 
 LATE = 20  # ticks
 ERROR = 0.010  # m, the standard deviation of where the ball seems to be and of where an aim points
@@ -42,7 +42,7 @@ class Script:
         (x, y, _), (vx, vy, _) = frame.ball_position.tolist(), frame.ball_velocity.tolist()
         if math.isnan(x):
             return None
-        return Path(self.table, x + self._error[0], y + self._error[1], vx, vy).after(LATE * TICK)
+        return BallTrajectory(self.table, x + self._error[0], y + self._error[1], vx, vy).after(LATE * TICK)
 
     def hold(self, grip):
         if grip != self._grip:

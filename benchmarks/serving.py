@@ -17,10 +17,10 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from fuzbai_app import Simulator, Team
 from fuzbai_app.controllers.launch import Launch
+from fuzbai_app.network.rest.ports import Ports
+from fuzbai_app.network.wire.state import camera_state
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.rest.ports import Ports
 from fuzbai_app.runtime.processes import SPAWN
-from fuzbai_app.wire.state import camera_state
 from tests.served import Caller, command, served
 
 FREE = ("--rules", "free", "--start")

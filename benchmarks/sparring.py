@@ -11,14 +11,14 @@ from dataclasses import replace
 import numpy as np
 
 from fuzbai_app import Params
-from fuzbai_app.agents.levels import LEVELS, Agent
-from fuzbai_app.agents.pro.agent import Pro
-from fuzbai_app.agents.pro.style import Style
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.events import Call
+from fuzbai_app.core.tactics.on_sight import LEVELS, Agent
+from fuzbai_app.core.tactics.pro.agent import Pro
+from fuzbai_app.core.tactics.pro.style import Style
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.runtime.processes import workers
-from fuzbai_app.table.events import Call
 
 FIRST_SEED = 1_000_000  # the ladder is measured on others
 PARTNERS = {

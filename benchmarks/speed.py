@@ -9,14 +9,14 @@ import pybullet as bullet
 from measure import show, timed
 
 from fuzbai_app import Params, Simulator, Team
-from fuzbai_app.match.batch import play_game
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.seating import seat_player
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.sim.urdf import save_urdf
-from fuzbai_app.table.motion import GRAVITY
-from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.core.physics.motion import GRAVITY
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.engines.urdf import save_urdf
+from fuzbai_app.play.matches.batch import play_game
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.seating import seat_player
+from fuzbai_app.play.matches.setup import Seat, Setup
 
 SECONDS = 40
 ROUNDS = 5

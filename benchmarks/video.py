@@ -20,7 +20,7 @@ from measure import scratch_home, show
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from fuzbai_app import Params
-from fuzbai_app.calibration.dataset import read_dataset
+from fuzbai_app.calibration.cases.dataset import read_dataset
 from fuzbai_app.calibration.fit import fit
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.ui.shell.app import start_qt

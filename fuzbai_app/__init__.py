@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Any
 from fuzbai_app.runtime.version import __version__ as __version__
 
 if TYPE_CHECKING:
+    from fuzbai_app.core.config.params import Params
+    from fuzbai_app.core.config.table_file import load_table
+    from fuzbai_app.core.table.commands import Command
+    from fuzbai_app.core.table.frames import Frame, Observation
+    from fuzbai_app.core.table.table import Table
+    from fuzbai_app.core.table.teams import Team
+    from fuzbai_app.engines.batch.simulator import BatchSimulator
+    from fuzbai_app.engines.bullet.simulator import Simulator
     from fuzbai_app.runtime.errors import FuzbaiError
-    from fuzbai_app.sim.batch.simulator import BatchSimulator
-    from fuzbai_app.sim.simulator import Simulator
-    from fuzbai_app.table.commands import Command
-    from fuzbai_app.table.frames import Frame, Observation
-    from fuzbai_app.table.params import Params
-    from fuzbai_app.table.table import Table
-    from fuzbai_app.table.table_file import load_table
-    from fuzbai_app.table.teams import Team
 
 __all__ = [
     "BatchSimulator",
@@ -31,16 +31,16 @@ __all__ = [
 
 # Loaded on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "BatchSimulator": "sim.batch.simulator",
-    "Command": "table.commands",
-    "Frame": "table.frames",
+    "BatchSimulator": "engines.batch.simulator",
+    "Command": "core.table.commands",
+    "Frame": "core.table.frames",
     "FuzbaiError": "runtime.errors",
-    "Observation": "table.frames",
-    "Params": "table.params",
-    "Simulator": "sim.simulator",
-    "Table": "table.table",
-    "Team": "table.teams",
-    "load_table": "table.table_file",
+    "Observation": "core.table.frames",
+    "Params": "core.config.params",
+    "Simulator": "engines.bullet.simulator",
+    "Table": "core.table.table",
+    "Team": "core.table.teams",
+    "load_table": "core.config.table_file",
 }
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fuzbai_app import BatchSimulator, Command, Params, Simulator, Team
-from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.core.table.table import FUZBAI
 
 LIFTED = np.pi / 2
 MIDFIELD = 3

@@ -5,13 +5,13 @@ import numpy as np
 from fuzbai_app import Team
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.touches import SAME_TOUCH
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.seating import seat_player
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.core.rules.rule_sets import Rules
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.core.tracking.merge import merge
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.seating import seat_player
+from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.recording.log import Frames, Header, MatchLog
-from fuzbai_app.referee.rules import Rules
-from fuzbai_app.table.table import FUZBAI
-from fuzbai_app.tracking.merge import merge
 
 
 def log_of(frames, **rest):

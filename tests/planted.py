@@ -6,16 +6,16 @@ import h5py
 import numpy as np
 
 from fuzbai_app import Params
-from fuzbai_app.calibration.dataset import Dataset
-from fuzbai_app.calibration.track import read_track
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.calibration.cases.dataset import Dataset
+from fuzbai_app.calibration.segments.track import read_track
+from fuzbai_app.core.config.params import specs
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.trace import import_trace
-from fuzbai_app.match.batch import play_game
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.play.matches.batch import play_game
+from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.recording.log import CameraReports, Frames
-from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.table.params import specs
-from fuzbai_app.table.table import FUZBAI
 
 RANGES = {
     "floor.rolling_deceleration": (0.02, 0.2),
@@ -75,5 +75,5 @@ def pixel_track_dataset(paths, extent=(742, 395), field=(1170, 631)):
     """The tracks of github.com/juanmartosjimenez/robo-foosball-table, camera/data."""
     dataset = Dataset()
     for path in paths:
-        dataset.add_log(import_trace(path, Options(("x", "y", "-"), 60, extent, field)).log)
+        dataset.add_log(import_trace(path, CsvOptions(("x", "y", "-"), 60, extent, field)).log)
     return dataset

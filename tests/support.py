@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from fuzbai_app import Frame, Params
-from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.core.table.table import FUZBAI
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ROOT = Path(__file__).parent.parent

@@ -17,8 +17,8 @@ import pytest
 from fuzbai_app import Params, Simulator
 from fuzbai_app.competition.store import Store
 from fuzbai_app.controllers.settings import Settings
+from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.table.table import FUZBAI
 from tests.support import FIXTURES, fuzbai
 
 STORED = FIXTURES / "first-release"

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.shots import Goal
-from fuzbai_app.table.events import Call
-from fuzbai_app.table.rod import ROD_LABELS
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.events import Call
+from fuzbai_app.core.table.rod import ROD_LABELS
+from fuzbai_app.core.table.teams import Team
 
 
 @dataclass(frozen=True)
-class Finding:
+class GameFinding:
     team: Team
     text: str
     moments: list[float]
@@ -44,10 +44,10 @@ def goal_story(analysis: Analysis, goal: Goal) -> str:
     return story if goal.deflected_by is None else f"{story}, in off the {ROD_LABELS[goal.deflected_by]}"
 
 
-def findings(analysis: Analysis) -> list[Finding]:
+def findings(analysis: Analysis) -> list[GameFinding]:
     """A person's come first. A drill has none: each miss in it carries its own hint."""
     return [
-        Finding(found.moments[0].team, f"{found.text} {found.advice}", [moment.time for moment in found.moments])
+        GameFinding(found.moments[0].team, f"{found.text} {found.advice}", [moment.time for moment in found.moments])
         for advice in advice_for([analysis])
         for found in advice.findings
     ]

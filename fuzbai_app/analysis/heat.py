@@ -3,7 +3,7 @@
 import numpy as np
 
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.table.frames import Floats
+from fuzbai_app.core.table.frames import Floats
 
 _RESTING, _ROLLING = 0.02, 0.15  # m/s
 

@@ -7,27 +7,27 @@ from typing import Protocol, TypeVar
 import numpy as np
 
 from fuzbai_app.analysis import possession
-from fuzbai_app.analysis.moves import Move, find_moves
+from fuzbai_app.analysis.moves import BallMove, find_moves
 from fuzbai_app.analysis.shots import Goal, Outcome, Shot, find_goals, find_shots
 from fuzbai_app.analysis.touches import Touch, find_touches
+from fuzbai_app.core.rules.rule_sets import RuleSet
+from fuzbai_app.core.table.events import Call, Event, fouls, tally
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.referee.rules import RuleSet
-from fuzbai_app.table.events import Call, Event, fouls, tally
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
 
 Pair = tuple[int, int]
 Range = tuple[float, float]
 WHOLE: Range = (-np.inf, np.inf)
 
 
-class _Timed(Protocol):
+class _HasTime(Protocol):
     @property
     def time(self) -> float: ...
 
 
-_Item = TypeVar("_Item", bound=_Timed)
+_Item = TypeVar("_Item", bound=_HasTime)
 
 
 def within(items: Sequence[_Item], span: Range) -> list[_Item]:
@@ -80,7 +80,7 @@ class Analysis:
         self.touches: list[Touch] = find_touches(log, rally)
         self.goals: list[Goal] = find_goals(log, self.touches)
         self.shots: list[Shot] = find_shots(log, self.touches, self.goals)
-        self.moves: list[Move] = find_moves(self.touches, self.shots) if self.attributed else []
+        self.moves: list[BallMove] = find_moves(self.touches, self.shots) if self.attributed else []
 
     def calls(self, call: Call, span: Range = WHOLE) -> list[Event]:
         return [event for event in within(self.log.events or (), span) if event.call is call]

@@ -10,7 +10,7 @@ from fuzbai_app.analysis.touches import Touch
 
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class BallMove:
     start: Touch
     end: Touch
 
@@ -34,8 +34,8 @@ def _is_sent(start: Touch, end: Touch) -> bool:
     return start.struck and start.after[0] * way > 0 and end.before[0] * way > 0
 
 
-def find_moves(touches: Sequence[Touch], shots: Sequence[Shot]) -> list[Move]:
+def find_moves(touches: Sequence[Touch], shots: Sequence[Shot]) -> list[BallMove]:
     shot = {shot.touch for shot in shots}
     played = [touch for touch in touches if not _is_rebound(touch)]
-    moves = (Move(a, b) for a, b in pairwise(played) if a.rally == b.rally and a.rod != b.rod and a not in shot)
+    moves = (BallMove(a, b) for a, b in pairwise(played) if a.rally == b.rally and a.rod != b.rod and a not in shot)
     return [move for move in moves if not move.is_pass or _is_sent(move.start, move.end)]

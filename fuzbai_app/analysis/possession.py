@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from fuzbai_app.core.table.events import STOPPAGES, Call
+from fuzbai_app.core.table.frames import LONGEST_FRAME, Floats
+from fuzbai_app.core.table.rod import ROD_TEAMS
+from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.recording.log import Column, MatchLog
-from fuzbai_app.table.events import STOPPAGES, Call
-from fuzbai_app.table.frames import LONGEST_FRAME, Floats
-from fuzbai_app.table.rod import ROD_TEAMS
-from fuzbai_app.table.rows import ROD_COUNT
 
 NOBODY = -1
 TEAM_OF_ROD = np.array(ROD_TEAMS)

@@ -7,10 +7,10 @@ from enum import StrEnum
 import numpy as np
 
 from fuzbai_app.analysis.touches import Touch
+from fuzbai_app.core.rules.goal import SETTLE
+from fuzbai_app.core.table.events import Call, Event
+from fuzbai_app.core.table.teams import Role, Team
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.referee.goal import SETTLE
-from fuzbai_app.table.events import Call, Event
-from fuzbai_app.table.teams import Role, Team
 
 LEAST_SPEED = 1.5  # m/s toward the goal
 AIMED = 1.0  # goal widths from the goal's middle, within which a kick's line must cross the goal line

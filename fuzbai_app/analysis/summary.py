@@ -13,10 +13,10 @@ from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import Analysis, MatchFigures
+from fuzbai_app.core.table.rod import ROD_LABELS
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.table.rod import ROD_LABELS
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
 
 UNAVAILABLE = "unavailable"
 ABANDONED = "Abandoned before its end, so it counts in no total."
@@ -34,15 +34,15 @@ _COUNTS = {
 }
 
 
-class Result(NamedTuple):
+class GameSummary(NamedTuple):
     """All that totals need of a game."""
 
     names: tuple[str, str]
     figures: MatchFigures
 
 
-def result_of(analysis: Analysis) -> Result:
-    return Result(analysis.log.header.names, analysis.figures())
+def result_of(analysis: Analysis) -> GameSummary:
+    return GameSummary(analysis.log.header.names, analysis.figures())
 
 
 def table_in_words(table: Table) -> str:
@@ -126,7 +126,7 @@ def player_totals(analyses: Iterable[Analysis]) -> list[list[str]]:
     return totals_of(map(result_of, analyses))
 
 
-def totals_of(results: Iterable[Result]) -> list[list[str]]:
+def totals_of(results: Iterable[GameSummary]) -> list[list[str]]:
     """A header and a row for each name, whichever colour it had.
 
     Drills and abandoned games are left out, and free play is neither won, drawn nor lost.

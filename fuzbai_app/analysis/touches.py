@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.rod import ROD_TEAMS
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.core.tracking.touches import LEAST_JOLT, MAX_FRAME_GAP, jolt, toucher
 from fuzbai_app.recording.log import Column, Frames, MatchLog
-from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.rod import ROD_TEAMS
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
-from fuzbai_app.tracking.touches import LEAST_JOLT, MAX_FRAME_GAP, jolt, toucher
 
 SAME_TOUCH = 0.06  # s; one rod's contacts closer than this are one touch
 _BLIND_JOLT = 0.25  # m/s; without rod data only a clear knock counts

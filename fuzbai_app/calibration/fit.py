@@ -2,28 +2,28 @@
 
 from collections.abc import Callable, Collection
 
-from fuzbai_app.calibration import judging
-from fuzbai_app.calibration.ball_fit import BallFit
-from fuzbai_app.calibration.dataset import Dataset
-from fuzbai_app.calibration.doubts import field_doubts, rate_notes
-from fuzbai_app.calibration.drive_fit import fit_drives
-from fuzbai_app.calibration.fittable import FITTABLE
-from fuzbai_app.calibration.noise import NOISE_KEYS
-from fuzbai_app.calibration.result import Fit
-from fuzbai_app.calibration.scores import millimetres
-from fuzbai_app.calibration.search import BOUNCES, CONTACTS, MOVES, ROLLS, Search
-from fuzbai_app.calibration.validation import FOLDS, deal_folds, validate
+from fuzbai_app.calibration.cases.dataset import Dataset
+from fuzbai_app.calibration.checking.field_warnings import field_doubts, rate_notes
+from fuzbai_app.calibration.checking.scores import millimetres
+from fuzbai_app.calibration.checking.validation import FOLDS, deal_folds, validate
+from fuzbai_app.calibration.fitting import judging
+from fuzbai_app.calibration.fitting.ball_fit import BallFit
+from fuzbai_app.calibration.fitting.drive_fit import fit_drives
+from fuzbai_app.calibration.fitting.fittable import FITTABLE
+from fuzbai_app.calibration.fitting.result import Fit
+from fuzbai_app.calibration.fitting.search import BOUNCES, CONTACTS, MOVES, ROLLS, Search
+from fuzbai_app.calibration.segments.noise import NOISE_KEYS
+from fuzbai_app.core.config.params import Params, fit_together
+from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.processes import check_jobs, usable_cores
-from fuzbai_app.table.params import Params, fit_together
-from fuzbai_app.table.table import FUZBAI
 
 _USUAL_STEPS = 40
 _MOST_THREADS = 4  # much of the work is Python's, which they can't share
 _ENGINES_APART = 0.005  # m
 
 
-class _Progress:
+class _FitProgress:
     """The number of steps isn't known beforehand, so the bar slows as it fills."""
 
     def __init__(self, show: Callable[[float], None]) -> None:
@@ -45,7 +45,7 @@ def fit(
     check_jobs(threads)
     if not any(stage.choose(dataset.cases) for stage in (ROLLS, BOUNCES, CONTACTS, MOVES)):
         raise FuzbaiError(f"There is too little usable data: {dataset.census}. {dataset.advice}")
-    stepped, table = _Progress(progress), dataset.table
+    stepped, table = _FitProgress(progress), dataset.table
     doubts = field_doubts(dataset)
     spoiled = any(doubt.spoils_walls for doubt in doubts)
     ball = BallFit(Search(start, table, threads, stepped), dataset.cases, free, walls=not spoiled)

@@ -5,16 +5,16 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from fuzbai_app.cli.output import progress, warn
-from fuzbai_app.match.batch import Result, play_games
-from fuzbai_app.match.cluster import play_on_cluster
-from fuzbai_app.match.setup import Setup
+from fuzbai_app.play.matches.batch import GameResult, play_games
+from fuzbai_app.play.matches.cluster import play_on_cluster
+from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.runtime.stopping import Stopped
 
 
 def play_and_report(
     setups: Sequence[Setup],
     noun: str,
-    report: Callable[[dict[int, Result], float], None],
+    report: Callable[[dict[int, GameResult], float], None],
     jobs: int,
     scheduler: str | None = None,
 ) -> None:
@@ -22,9 +22,9 @@ def play_and_report(
 
     Neither a stop nor an agent's failure costs the games that are finished.
     """
-    began, results, warned = time.perf_counter(), dict[int, Result](), set[str]()
+    began, results, warned = time.perf_counter(), dict[int, GameResult](), set[str]()
 
-    def keep(index: int, result: Result) -> None:
+    def keep(index: int, result: GameResult) -> None:
         results[index] = result
         for text in result.warnings:
             if text not in warned:

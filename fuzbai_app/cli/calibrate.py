@@ -10,12 +10,12 @@ import typer
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table, progress
 from fuzbai_app.cli.terminal import printable
+from fuzbai_app.core.config.params import Params
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.params import Params
 
 if TYPE_CHECKING:
-    from fuzbai_app.calibration.dataset import Dataset
-    from fuzbai_app.calibration.result import Fit
+    from fuzbai_app.calibration.cases.dataset import Dataset
+    from fuzbai_app.calibration.fitting.result import Fit
 
 
 def calibrate(
@@ -32,9 +32,9 @@ def calibrate(
     force: options.Force = False,
 ) -> None:
     """Fit the twin's parameters to logs, starting from --params."""
-    from fuzbai_app.calibration.dataset import read_dataset
-    from fuzbai_app.calibration.fittable import chosen_keys
-    from fuzbai_app.calibration.provenance import provenance
+    from fuzbai_app.calibration.cases.dataset import read_dataset
+    from fuzbai_app.calibration.fitting.fittable import chosen_keys
+    from fuzbai_app.calibration.fitting.provenance import provenance
 
     if evaluate and (output or report or free):
         raise FuzbaiError("--evaluate fits nothing, so it takes no -o, --report or --free.")
@@ -56,7 +56,7 @@ def calibrate(
     if output:
         result.params.save(output, provenance(result))
     if report:
-        from fuzbai_app.export.calibration_report import write_report
+        from fuzbai_app.present.reports.calibration_report import write_report
 
         write_report(result, report, lambda _: None)
     if as_json:
@@ -72,8 +72,8 @@ def _say(*lines: str) -> None:
 
 
 def _print_fit(fit: "Fit") -> None:
-    from fuzbai_app.calibration.result import HEADER
-    from fuzbai_app.calibration.scores import METHOD
+    from fuzbai_app.calibration.checking.scores import METHOD
+    from fuzbai_app.calibration.fitting.result import HEADER
 
     rows, flags = fit.brief()
     print_table(HEADER, rows)
@@ -87,8 +87,8 @@ def _print_fit(fit: "Fit") -> None:
 
 
 def _evaluate(dataset: "Dataset", params: Params, as_json: bool) -> None:
-    from fuzbai_app.calibration.doubts import field_doubts, rate_notes
-    from fuzbai_app.calibration.scores import METHOD, evaluate
+    from fuzbai_app.calibration.checking.field_warnings import field_doubts, rate_notes
+    from fuzbai_app.calibration.checking.scores import METHOD, evaluate
 
     with progress("Forecasting") as show:
         scores = evaluate(dataset.cases, params, progress=show)

@@ -16,11 +16,11 @@ from fuzbai_app.cli.output import print_table, progress, warn
 from fuzbai_app.cli.serve import AllowHost
 from fuzbai_app.cli.watch import Watch, WatchHost, print_address, spectators_page
 from fuzbai_app.competition import listings, organiser, store
-from fuzbai_app.competition.model import Competition, Entrant, Format, Game, State
+from fuzbai_app.competition.model import Competition, CompetitionGame, Entrant, Format, GameState
 from fuzbai_app.competition.standings import standings as ranked
 from fuzbai_app.competition.store import Store
-from fuzbai_app.rest.guard import host_names
-from fuzbai_app.rest.ports import LOOPBACK
+from fuzbai_app.network.rest.guard import host_names
+from fuzbai_app.network.rest.ports import LOOPBACK
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.pacing import Pacer
 
@@ -88,8 +88,8 @@ def run(
 ) -> None:
     """Play or resume the qualification. The other commands work while it runs."""
     from fuzbai_app.competition.scheduler import UPDATE_EVERY, Scheduler
-    from fuzbai_app.watching.messages import ShownCompetition
-    from fuzbai_app.watching.sources import competition_views
+    from fuzbai_app.spectators.messages import ShownCompetition
+    from fuzbai_app.spectators.sources import competition_views
 
     with (
         stop_on_signal() as stop,
@@ -114,18 +114,18 @@ def run(
                     said.add(absent)
                     name, address = competition.teams[absent].name, scheduler.traffic[absent].address
                     print(f"Waiting for {name} at {address}.", flush=True)
-                done = [game.settled or game.state is State.FAILED for game in competition.qualification]
+                done = [game.settled or game.state is GameState.FAILED for game in competition.qualification]
                 if all(done) and not (page and scheduler.shown):
                     break
                 show(sum(done) / len(done))
         competition = kept.read()
     print_table(*listings.standings_table(competition))
     _print_what_is_left(competition, shlex.quote(str(folder)))
-    if any(game.state is State.FAILED for game in competition.qualification):
+    if any(game.state is GameState.FAILED for game in competition.qualification):
         raise typer.Exit(1)
 
 
-def _print_result(competition: Competition, game: Game) -> None:
+def _print_result(competition: Competition, game: CompetitionGame) -> None:
     red, blue = competition.names(game)
     result = f"{red} {listings.score_text(game) or 'against'} {blue}  {listings.state_text(game)}"
     print(result.strip(), *listings.cause_lines(game)[1:], sep="\n", flush=True)
@@ -139,9 +139,9 @@ def _print_what_is_left(competition: Competition, folder: str) -> None:
                 f"To play them again: fuzbai competition undo-forfeits {folder} {shlex.quote(row.team.name)}"
             )
     for number, game in listings.numbered_games(competition).items():
-        if game.state is State.FAILED:
+        if game.state is GameState.FAILED:
             warn(f"Game {number} failed. To play it again: fuzbai competition replay {folder} {number}")
-    if left := sum(game.state in (State.PENDING, State.FORCED) for game in competition.qualification):
+    if left := sum(game.state in (GameState.PENDING, GameState.FORCED) for game in competition.qualification):
         warn(f"Stopped with {left} of {len(competition.qualification)} games to play. Run it again to go on.")
 
 
@@ -175,7 +175,7 @@ def games(folder: Folder) -> None:
         print_table(*listings.games_table(kept.read()))
 
 
-def _on_game(folder: Path, number: int, act: Callable[[Store, Game], None]) -> None:
+def _on_game(folder: Path, number: int, act: Callable[[Store, CompetitionGame], None]) -> None:
     with Store(folder) as kept:
         if (game := listings.numbered_games(kept.read()).get(number)) is None:
             raise FuzbaiError(f"There is no game {number}. `fuzbai competition games` lists them.")
@@ -244,7 +244,7 @@ def export(
         with Store(folder) as kept:
             listings.save_standings(kept.read(), output)
     else:
-        from fuzbai_app.export.competition_report import write_report
+        from fuzbai_app.present.reports.competition_report import write_report
 
         with progress("Drawing") as show:
             write_report(folder, output, show)

@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from fuzbai_app.agents.roster import checked
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table
-from fuzbai_app.match.drills import DRILLS, LEVELS, SPARRING_PARTNER, STANDARD, drill_named
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.match.training import Training
-from fuzbai_app.table.params import fit_together
+from fuzbai_app.core.config.params import fit_together
+from fuzbai_app.play.drills.catalogue import DRILLS, LEVELS, SPARRING_PARTNER, STANDARD, drill_named
+from fuzbai_app.play.drills.task import DrillTask
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.seats.roster import checked
 
 
 def drill(
@@ -34,7 +34,7 @@ def drill(
 
     seats, names = (Seat(checked(agent)), Seat(SPARRING_PARTNER)), [only.lower()] if only else list(DRILLS)
     game = Setup(seats, params=options.load_params(params), seed=seed, table=options.load_table(table))
-    setups = [replace(game, task=Training(drill_named(name, level), attempts=attempts)) for name in names]
+    setups = [replace(game, task=DrillTask(drill_named(name, level), attempts=attempts)) for name in names]
     play_and_report(
         setups,
         "drills",
@@ -44,7 +44,7 @@ def drill(
 
 
 def _print_scores(scores: dict[str, int], attempts: int, as_json: bool) -> None:
-    from fuzbai_app.match.win_rate import interval, rate_text
+    from fuzbai_app.play.matches.win_rate import interval, rate_text
 
     if as_json:
         print(
@@ -69,7 +69,7 @@ def urdf(
     force: options.Force = False,
 ) -> None:
     """Write the table and its eight jointed rods as a URDF."""
-    from fuzbai_app.sim.urdf import ramp_file, save_urdf
+    from fuzbai_app.engines.urdf import ramp_file, save_urdf
 
     fitted, shape = fit_together(options.load_params(params), options.load_table(table))
     options.check_output(output, force, [], (".urdf",))

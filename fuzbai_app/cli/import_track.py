@@ -10,7 +10,7 @@ from fuzbai_app.cli.output import progress
 from fuzbai_app.runtime.errors import FuzbaiError
 
 if TYPE_CHECKING:
-    from fuzbai_app.table.table import Table
+    from fuzbai_app.core.table.table import Table
 
 _CORNERS = "The floor's, in pixels in the first --ball's frame: clockwise from red's goal line, a long side first."
 _BALL = "The ball's pixel in a frame, counted from 0. Repeat it where the track went wrong."
@@ -58,12 +58,12 @@ def import_track(
         return
     if corners or ball or goal:
         raise FuzbaiError(f"--corners, --ball and --goal are for a video, and {trace} is none.")
-    from fuzbai_app.importing.csv.options import MIN_CONFIDENCE, Options, read_origin, read_size
+    from fuzbai_app.importing.csv.options import MIN_CONFIDENCE, CsvOptions, read_origin, read_size
     from fuzbai_app.importing.csv.trace import import_to
 
     names = tuple(columns.split(",")) if columns else None
     units, time_unit, angles, dates = (word and word.lower() for word in (units, time_unit, angles, dates))
-    given = Options(
+    given = CsvOptions(
         names,
         fps,
         read_size(extent, "extent"),
@@ -85,9 +85,9 @@ def import_track(
 
 
 def _table(name: str | None, field: str | None) -> "Table":
-    from fuzbai_app.importing.csv.options import Options, read_size
+    from fuzbai_app.importing.csv.options import CsvOptions, read_size
 
-    return Options(
+    return CsvOptions(
         field=read_size(field, "field"), table=None if name is None else options.load_table(name)
     ).chosen_table
 
@@ -101,7 +101,7 @@ def _import_video(
     table: "Table",
     fps: float | None,
 ) -> None:
-    from fuzbai_app.importing.video.marks import Marks, read_click, read_corners, read_goal
+    from fuzbai_app.importing.video.annotations import Annotations, read_click, read_corners, read_goal
     from fuzbai_app.importing.video.match import import_to
 
     if not (corners and balls):
@@ -109,7 +109,7 @@ def _import_video(
             "A video needs the floor's corners and the ball: --corners x1,y1,x2,y2,x3,y3,x4,y4 --ball x,y@FRAME. "
             "To mark them on the picture, drop the video on the window."
         )
-    marks = Marks(read_corners(corners), tuple(map(read_click, balls)), table, fps, tuple(map(read_goal, goals)))
+    marks = Annotations(read_corners(corners), tuple(map(read_click, balls)), table, fps, tuple(map(read_goal, goals)))
     with progress("Tracking") as show:
         account = import_to(video, marks, output, show)
     print(f"Wrote {output}", *account.lines, sep="\n")

@@ -18,7 +18,7 @@ from fuzbai_app.cli.terminal import one_line
 from fuzbai_app.runtime.stopping import Stopped, interruptible, raise_if_stopped, uninterrupted
 
 if TYPE_CHECKING:
-    from fuzbai_app.analysis.advice.games import Pool
+    from fuzbai_app.analysis.advice.games import RecentGames
     from fuzbai_app.analysis.match import Analysis
 
 
@@ -29,7 +29,7 @@ def report(
     force: options.Force = False,
 ) -> None:
     """Statistics and pictures of games."""
-    from fuzbai_app.export.logs import REPORT_SUFFIXES, report_logs
+    from fuzbai_app.present.export import REPORT_SUFFIXES, report_logs
 
     logs = _with_folders_listed(logs)
     if output:
@@ -55,7 +55,7 @@ def _with_folders_listed(given: list[Path]) -> list[Path]:
 def _until_stopped(logs: list[Path], visible: bool = True) -> Iterator["Analysis"]:
     """A stop only ends the list, so that the logs before it are still reported."""
     from fuzbai_app.analysis.chances.judge import cached_chances, chances_of
-    from fuzbai_app.export.logs import each_analysis
+    from fuzbai_app.present.export import each_analysis
 
     with suppress(Stopped), progress("Reading", visible) as show:
         for analysis in each_analysis(logs, show):
@@ -66,7 +66,7 @@ def _until_stopped(logs: list[Path], visible: bool = True) -> Iterator["Analysis
 
 
 def _print_json(logs: list[Path]) -> None:
-    from fuzbai_app.export.logs import write_json
+    from fuzbai_app.present.export import write_json
 
     # Through a file, so that a bad log leaves no half of a list on standard output.
     with tempfile.SpooledTemporaryFile(2**22, "w+", encoding="utf-8") as spool:
@@ -77,11 +77,11 @@ def _print_json(logs: list[Path]) -> None:
 
 
 def _print_text(logs: list[Path]) -> None:
-    from fuzbai_app.analysis.advice.games import Pool
+    from fuzbai_app.analysis.advice.games import RecentGames
     from fuzbai_app.analysis.advice.wording import advice_lines
     from fuzbai_app.analysis.summary import player_totals
 
-    pool = Pool()
+    pool = RecentGames()
     with uninterrupted():
         header, *rows = player_totals(_printed(_until_stopped(logs, visible=not sys.stdout.isatty()), pool))
         for advice in pool.advice():
@@ -90,12 +90,12 @@ def _print_text(logs: list[Path]) -> None:
             print_table(header, rows)
 
 
-def _printed(analyses: Iterable["Analysis"], pool: "Pool") -> Iterator["Analysis"]:
+def _printed(analyses: Iterable["Analysis"], pool: "RecentGames") -> Iterator["Analysis"]:
     from fuzbai_app.analysis import summary
     from fuzbai_app.analysis.advice.rods import rod_figures
     from fuzbai_app.analysis.advice.wording import rod_rows
     from fuzbai_app.analysis.chances.judge import chances_of
-    from fuzbai_app.table.teams import Team
+    from fuzbai_app.core.table.teams import Team
 
     for analysis in analyses:
         figures, names = analysis.figures(), [one_line(name) for name in analysis.log.header.names]
@@ -126,7 +126,7 @@ def export(
     force: options.Force = False,
 ) -> None:
     """Write a log as the lab's CSV, or as video."""
-    from fuzbai_app.export.logs import EXPORT_SUFFIXES, export_log
+    from fuzbai_app.present.export import EXPORT_SUFFIXES, export_log
 
     options.check_output(output, force, [log], EXPORT_SUFFIXES)
     with progress("Exporting") as show:
@@ -141,7 +141,7 @@ def reel(
     force: options.Force = False,
 ) -> None:
     """A video of the goals and turning points, with captions."""
-    from fuzbai_app.export.logs import reel_of_logs
+    from fuzbai_app.present.export import reel_of_logs
 
     logs = _with_folders_listed(logs)
     options.check_output(output, force, logs, (".mp4",))

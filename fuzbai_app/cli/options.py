@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
-from fuzbai_app.referee.rules import RuleSet
+from fuzbai_app.core.config import table_file
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.rules.rule_sets import RuleSet
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.runtime.claims import claimed
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
-from fuzbai_app.table import table_file
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.table import Table
 
 AGENTS = "level1 to level10, champion, rookie, club, blitz, pro, idle, or a .py or .npz file"
 ParamsFile = Annotated[Path | None, typer.Option("--params", metavar="F", help="A parameter file (TOML).")]

@@ -4,14 +4,14 @@ from typing import Annotated
 
 import typer
 
-from fuzbai_app.agents.roster import HUMAN, REMOTE, checked
 from fuzbai_app.cli import options
 from fuzbai_app.cli.serve import AllowHost
 from fuzbai_app.cli.watch import Watch, WatchHost
-from fuzbai_app.match.setup import check_playable
-from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.rest.guard import host_names
-from fuzbai_app.rest.ports import LOOPBACK, Ports
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.network.rest.guard import host_names
+from fuzbai_app.network.rest.ports import LOOPBACK, Ports
+from fuzbai_app.play.matches.setup import check_playable
+from fuzbai_app.play.seats.roster import HUMAN, REMOTE, checked
 
 Side = Annotated[
     str | None,

@@ -64,7 +64,7 @@ def _write(page: "Progress", file: Path) -> None:
         with replacing(file) as scratch:
             scratch.write_text(json.dumps(as_json(page), indent=2) + "\n", encoding="utf-8")
     else:
-        from fuzbai_app.export.progress_report import write_progress
+        from fuzbai_app.present.reports.progress_report import write_progress
 
         write_progress(page, file)
 

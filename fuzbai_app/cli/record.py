@@ -11,7 +11,7 @@ from fuzbai_app.cli import options
 from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import progress, warn
 from fuzbai_app.cli.watch import Watch, WatchHost, print_address, spectators_page
-from fuzbai_app.rest.ports import LOOPBACK
+from fuzbai_app.network.rest.ports import LOOPBACK
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.pacing import Pacer
 
@@ -28,9 +28,9 @@ def record(
     watch_host: WatchHost = LOOPBACK,
 ) -> None:
     """Record a live table. It only reads, and reconnects by itself."""
-    from fuzbai_app.live.monitor import TableMonitor
-    from fuzbai_app.live.rolling_recorder import RollingRecorder
-    from fuzbai_app.watching.sources import monitored_view
+    from fuzbai_app.play.live.monitor import TableMonitor
+    from fuzbai_app.play.live.rolling_recorder import RollingRecorder
+    from fuzbai_app.spectators.sources import monitored_view
 
     if seconds is not None and not seconds > 0:
         raise FuzbaiError(f"--seconds must be above 0, not {seconds:g}.")

@@ -7,21 +7,21 @@ from typing import Annotated
 
 import typer
 
-from fuzbai_app.agents.roster import REMOTE, checked
 from fuzbai_app.cli import options
 from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import warn
 from fuzbai_app.cli.watch import Watch, WatchHost, print_address, spectators_page
-from fuzbai_app.hosting.messages import Called, NewGame, Recording, Report
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.rest.guard import host_names
-from fuzbai_app.rest.ports import LOOPBACK, Ports
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.events import Call
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.network.rest.guard import host_names
+from fuzbai_app.network.rest.ports import LOOPBACK, Ports
+from fuzbai_app.play.hosting.messages import Called, NewGame, Recording, Report
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.seats.roster import REMOTE, checked
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.folders import RESOURCES
-from fuzbai_app.table.events import Call
-from fuzbai_app.table.teams import Team
 
 Side = Annotated[str, typer.Option(metavar="AGENT", help=f"remote, {options.AGENTS}.")]
 AllowHost = Annotated[
@@ -51,9 +51,9 @@ def serve(
     watch_host: WatchHost = LOOPBACK,
 ) -> None:
     """Run a real-time table without a window, for agents that speak the REST API. Ctrl+C ends it."""
-    from fuzbai_app.hosting.hosted_game import HostedGame
-    from fuzbai_app.hosting.open_table import OpenTable
-    from fuzbai_app.watching.sources import simulated_view
+    from fuzbai_app.play.hosting.hosted_game import HostedGame
+    from fuzbai_app.play.hosting.open_table import OpenTable
+    from fuzbai_app.spectators.sources import simulated_view
 
     seats = Seat(checked(red, REMOTE)), Seat(checked(blue, REMOTE))
     setup = Setup(

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fuzbai_app.agents.roster import checked
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table, warn
 from fuzbai_app.cli.terminal import one_line
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.seats.roster import checked
 from fuzbai_app.runtime.errors import FuzbaiError
 
 if TYPE_CHECKING:
-    from fuzbai_app.match.batch import Result
+    from fuzbai_app.play.matches.batch import GameResult
 
 Agent = Annotated[
     str, typer.Option(metavar="AGENT", help="A name such as club, pro or champion, or a .py or .npz file.")
@@ -43,14 +43,14 @@ def simulate(
 ) -> None:
     """Play games between agents without a window, at full speed."""
     from fuzbai_app.cli.batches import play_and_report
-    from fuzbai_app.match.batch import series
+    from fuzbai_app.play.matches.batch import series
 
     seats = Seat(checked(red)), Seat(checked(blue))
     limits = Rules(rules, seconds, goals)
     first = Setup(seats, limits, options.load_params(params), seed, record, table=options.load_table(table))
     setups = series(first, games, swap)
 
-    def report(done: dict[int, "Result"], wall: float) -> None:
+    def report(done: dict[int, "GameResult"], wall: float) -> None:
         _print_results(done, wall, swap, as_json)
 
     if not debug:
@@ -61,9 +61,9 @@ def simulate(
         _debug(setups, report)
 
 
-def _debug(setups: list[Setup], report: Callable[[dict[int, "Result"], float], None]) -> None:
+def _debug(setups: list[Setup], report: Callable[[dict[int, "GameResult"], float], None]) -> None:
     """With no progress bar, which would draw over the debugger's prompt."""
-    from fuzbai_app.match.batch import play_game
+    from fuzbai_app.play.matches.batch import play_game
 
     began, done = time.perf_counter(), {}
     try:
@@ -76,8 +76,8 @@ def _debug(setups: list[Setup], report: Callable[[dict[int, "Result"], float], N
             report(done, time.perf_counter() - began)
 
 
-def _print_results(done: dict[int, "Result"], wall: float, swap: bool, as_json: bool) -> None:
-    from fuzbai_app.match.win_rate import rate_text, summary_of_first
+def _print_results(done: dict[int, "GameResult"], wall: float, swap: bool, as_json: bool) -> None:
+    from fuzbai_app.play.matches.win_rate import rate_text, summary_of_first
 
     results = list(done.values())
     summary = summary_of_first(results, swap, list(done))

@@ -21,7 +21,7 @@ def steps(
     force: options.Force = False,
 ) -> None:
     """Move a live table's four motor rods in steps and record it, to calibrate the drives. Ctrl+C stops the rods."""
-    from fuzbai_app.live.rod_steps import run_rod_steps
+    from fuzbai_app.play.live.rod_steps import run_rod_steps
 
     if not 5 <= cap <= 100:
         raise FuzbaiError(f"--cap is a percentage from 5 to 100, not {cap:g}.")

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
-from fuzbai_app.table.names import CONTROL
+from fuzbai_app.runtime.names import CONTROL
 
 
 def printable(text: str) -> str:

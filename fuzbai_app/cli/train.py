@@ -14,7 +14,7 @@ from fuzbai_app.cli.output import progress
 from fuzbai_app.runtime.errors import FuzbaiError
 
 if TYPE_CHECKING:
-    from fuzbai_app.learning.training.trainer import Look, Training
+    from fuzbai_app.learning.training.trainer import Checkpoint, TrainingRun
 
 MAX_MINUTES = 7 * 24 * 60
 _MOST_THREADS = 8  # by default; beyond that, each has too few tables to gain
@@ -33,10 +33,10 @@ def train(
     force: options.Force = False,
 ) -> None:
     """Learn a whole team in the batch engine. Without --from it starts from nothing."""
-    from fuzbai_app.agents.roster import learned_by_name
+    from fuzbai_app.core.config.params import fit_together
+    from fuzbai_app.core.config.table_file import table_from_toml
+    from fuzbai_app.play.seats.roster import learned_by_name
     from fuzbai_app.runtime.processes import check_jobs, usable_cores
-    from fuzbai_app.table.params import fit_together
-    from fuzbai_app.table.table_file import table_from_toml
 
     if not 0 <= minutes <= MAX_MINUTES:
         raise FuzbaiError(f"--minutes must be from 0 to {MAX_MINUTES}, not {minutes:g}.")
@@ -49,12 +49,12 @@ def train(
         raise FuzbaiError(f"Nobody can train on {on.name}: its rods are unknown.")
     options.check_output(output, force, [], (".npz",))
 
-    from fuzbai_app.learning.training.trainer import Plan, Training
+    from fuzbai_app.learning.training.trainer import Plan, TrainingRun
 
     given = {"--from": start, "--params": params, "--table": table}
     named = [word for flag, value in given.items() if value for word in (flag, Path(value).name)]
     command = shlex.join(["fuzbai", "train", "-o", output.name, "--minutes", f"{minutes:g}", *named])
-    training = Training(
+    training = TrainingRun(
         Plan(output, minutes, *fit_together(around, on), seed, jobs, earlier, f"{command} --seed {seed} --jobs {jobs}")
     )
     try:
@@ -71,7 +71,7 @@ def _say(as_json: bool, text: str) -> None:
     print(text, file=sys.stderr if as_json else sys.stdout, flush=True)
 
 
-def _row(look: "Look") -> str:
+def _row(look: "Checkpoint") -> str:
     """The bar is the share against pro, and its mark is an even game."""
     shares = "".join("      –" if math.isnan(share) else f"{share:7.0%}" for share in look.goal_shares.values())
     pro = look.goal_shares["pro"]
@@ -79,7 +79,7 @@ def _row(look: "Look") -> str:
     return f"{look.minutes:7.1f}{shares}  {bar[: _BAR // 2]}|{bar[_BAR // 2 :]}  {'kept' if look.kept else ''}".rstrip()
 
 
-def _report(training: "Training", output: Path, as_json: bool) -> None:
+def _report(training: "TrainingRun", output: Path, as_json: bool) -> None:
     from fuzbai_app.learning.training.playing import FIXED_RIVALS
 
     kept = training.kept

@@ -9,7 +9,7 @@ import typer
 from fuzbai_app.cli.output import warn
 
 if TYPE_CHECKING:
-    from fuzbai_app.watching.broadcast import Broadcast
+    from fuzbai_app.spectators.broadcast import Broadcast
 
 Watch = Annotated[
     int | None,
@@ -23,7 +23,7 @@ def spectators_page(host: str, port: int | None) -> Iterator["Broadcast | None"]
     if port is None:
         yield None
         return
-    from fuzbai_app.watching.broadcast import Broadcast
+    from fuzbai_app.spectators.broadcast import Broadcast
 
     with closing(Broadcast(host, port, warn)) as page:
         yield page

@@ -3,19 +3,26 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from fuzbai_app.competition.model import Competition, Game, Round, Standing
+from fuzbai_app.competition.model import Competition, CompetitionGame, KnockoutRound, Standing
 from fuzbai_app.competition.standings import Tally, standings
 
 MOST = 16
 BYE = -1  # in a team's place; None is a team that isn't known yet
-_ROUNDS = {16: Round.LAST_16, 8: Round.QUARTER_FINAL, 4: Round.SEMI_FINAL, 2: Round.FINAL}
+_ROUNDS = {
+    16: KnockoutRound.LAST_16,
+    8: KnockoutRound.QUARTER_FINAL,
+    4: KnockoutRound.SEMI_FINAL,
+    2: KnockoutRound.FINAL,
+}
 
 
 @dataclass(frozen=True)
 class Tie:
-    round: Round
+    round: KnockoutRound
     teams: tuple[int | None, int | None]
-    games: tuple[Game, ...] = ()  # the first team's agent against the second's people, and the other way round
+    games: tuple[
+        CompetitionGame, ...
+    ] = ()  # the first team's agent against the second's people, and the other way round
     advantage: tuple[float, float] = (0.0, 0.0)
     total: tuple[float, float] = (0.0, 0.0)
     winner: int | None = None
@@ -41,7 +48,7 @@ class Bracket:
         while len(field) > 1:
             ties = [self._tie(_ROUNDS[len(field)], *field[n : n + 2]) for n in range(0, len(field), 2)]
             if len(ties) == 2:
-                self.third_place = self._tie(Round.THIRD_PLACE, ties[0].loser, ties[1].loser)
+                self.third_place = self._tie(KnockoutRound.THIRD_PLACE, ties[0].loser, ties[1].loser)
             self.rounds.append(ties)
             field = [tie.winner for tie in ties]
 
@@ -52,16 +59,16 @@ class Bracket:
         return [*ties[:-1], self.third_place, ties[-1]] if self.third_place else ties
 
     @property
-    def games(self) -> list[Game]:
+    def games(self) -> list[CompetitionGame]:
         return [game for tie in self.ties for game in tie.games] if self._competition.qualified else []
 
-    def _tie(self, name: Round, one: int | None, other: int | None) -> Tie:
+    def _tie(self, name: KnockoutRound, one: int | None, other: int | None) -> Tie:
         if one is None or other is None:
             return Tie(name, (one, other))
         if BYE in (one, other):
             return Tie(name, (one, other), winner=max(one, other))
         competition = self._competition
-        games: tuple[Game, ...] = competition.game(name, one, other), competition.game(name, other, one)
+        games: tuple[CompetitionGame, ...] = competition.game(name, one, other), competition.game(name, other, one)
         scored, conceded = competition.pair_goals(one, other)
         lead = scored - conceded
         advantage = max(0, lead) / 2, max(0, -lead) / 2

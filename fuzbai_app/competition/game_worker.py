@@ -1,7 +1,7 @@
 """The process of one of the competition's tables."""
 
 from fuzbai_app.competition.model import Ended
-from fuzbai_app.hosting import messages as m
+from fuzbai_app.play.hosting import messages as m
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.pipes import ChildEnd
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from typing import Any
 
 from fuzbai_app.competition.model import Entrant
-from fuzbai_app.rest.guard import Guard
-from fuzbai_app.rest.mailbox import SeatView, TeamMailbox, Traffic
-from fuzbai_app.rest.ports import address_of, listen
+from fuzbai_app.core.table.commands import Command
+from fuzbai_app.network.rest.guard import HostGuard
+from fuzbai_app.network.rest.mailbox import SeatView, TeamMailbox, Traffic
+from fuzbai_app.network.rest.ports import address_of, listen
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.pipes import ChildEnd
-from fuzbai_app.table.commands import Command
 
 Relay = ChildEnd[SeatView, list[Command]]
 
@@ -33,7 +33,7 @@ class _RoutedMailbox(TeamMailbox):
 
 
 class Gateway:
-    def __init__(self, host: str, guard: Guard) -> None:
+    def __init__(self, host: str, guard: HostGuard) -> None:
         self._host, self.guard = host, guard
         self._mailboxes: dict[int, _RoutedMailbox] = {}
         self._servers: list[Any] = []
@@ -43,7 +43,7 @@ class Gateway:
         apps, faults = {}, []
         for team in teams:
             if team.port and team.id not in self._mailboxes:
-                from fuzbai_app.rest.server import team_port  # built-in teams alone needn't wait for FastAPI
+                from fuzbai_app.network.rest.server import team_port  # built-in teams alone needn't wait for FastAPI
 
                 try:
                     listener = listen(self._host, team.port)
@@ -53,7 +53,7 @@ class Gateway:
                 self._mailboxes[team.id] = _RoutedMailbox(address_of(listener))
                 apps[listener] = team_port(self._mailboxes[team.id])
         if apps:
-            from fuzbai_app.rest.server import Server
+            from fuzbai_app.network.rest.server import Server
 
             self._servers.append(Server(apps, self.guard))
         if faults:

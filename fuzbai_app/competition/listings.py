@@ -5,29 +5,29 @@ import unicodedata
 from pathlib import Path
 
 from fuzbai_app.competition.bracket import BYE, Bracket
-from fuzbai_app.competition.model import Competition, Game, Reason, Round, Standing, State
+from fuzbai_app.competition.model import Competition, CompetitionGame, GameState, KnockoutRound, Reason, Standing
 from fuzbai_app.competition.standings import standings
 from fuzbai_app.runtime.files import replacing
-from fuzbai_app.table.names import plain
+from fuzbai_app.runtime.names import plain
 
 KNOCK_OUT_COLUMNS = "Agent", "People", "Place"
 LEGEND = "Agent, People and Place are the knock-out's."
 ROUNDS = {
-    Round.QUALIFICATION: "Qualification",
-    Round.LAST_16: "Last 16",
-    Round.QUARTER_FINAL: "Quarter-final",
-    Round.SEMI_FINAL: "Semi-final",
-    Round.THIRD_PLACE: "Third place",
-    Round.FINAL: "Final",
+    KnockoutRound.QUALIFICATION: "Qualification",
+    KnockoutRound.LAST_16: "Last 16",
+    KnockoutRound.QUARTER_FINAL: "Quarter-final",
+    KnockoutRound.SEMI_FINAL: "Semi-final",
+    KnockoutRound.THIRD_PLACE: "Third place",
+    KnockoutRound.FINAL: "Final",
 }
 WITHDRAWALS = {Standing.STRUCK: "withdrawn in the qualification", Standing.RETIRED: "withdrawn in the knock-out"}
 _STATES = {
-    State.PENDING: "to play",
-    State.FORCED: "to play, without waiting",
-    State.FINISHED: "finished",
-    State.FORFEIT: "forfeit",
-    State.VOID: "void",
-    State.FAILED: "failed",
+    GameState.PENDING: "to play",
+    GameState.FORCED: "to play, without waiting",
+    GameState.FINISHED: "finished",
+    GameState.FORFEIT: "forfeit",
+    GameState.VOID: "void",
+    GameState.FAILED: "failed",
 }
 _REASONS = {Reason.BY_HAND: "entered by hand", Reason.TABLE_STOPPED: "The table's process stopped unexpectedly."}
 Table = tuple[tuple[str, ...], list[tuple[object, ...]]]
@@ -58,28 +58,28 @@ def standings_table(competition: Competition) -> Table:
     return header, rows
 
 
-def score_text(game: Game) -> str:
+def score_text(game: CompetitionGame) -> str:
     return "{} : {}".format(*game.counted) if game.counted else ""
 
 
-def cause_lines(game: Game) -> list[str]:
+def cause_lines(game: CompetitionGame) -> list[str]:
     return [plain(line) for line in (game.error or _REASONS.get(game.reason, "")).splitlines()]
 
 
-def state_text(game: Game) -> str:
+def state_text(game: CompetitionGame) -> str:
     if cause := cause_lines(game):
         return f"{_STATES[game.state]}: {cause[0]}"
-    return "" if game.state is State.FINISHED else _STATES[game.state]
+    return "" if game.state is GameState.FINISHED else _STATES[game.state]
 
 
-def numbered_games(competition: Competition) -> dict[int, Game]:
+def numbered_games(competition: Competition) -> dict[int, CompetitionGame]:
     """The qualification's games, and then those of the knock-out that are known."""
     counted = {game.key for game in competition.qualification}
     games = enumerate([*competition.schedule, *Bracket(competition).games], 1)
     return {number: game for number, game in games if game.tie or game.key in counted}
 
 
-def sides(competition: Competition, game: Game) -> tuple[str, str]:
+def sides(competition: Competition, game: CompetitionGame) -> tuple[str, str]:
     red, blue = competition.names(game)
     return (f"{red} (agent)", f"{blue} (people)") if game.tie else (red, blue)
 

@@ -9,10 +9,10 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
-from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.teams import Team
 
 MAX_TEAMS, MAX_TABLES, MAX_NAME, MAX_SCORE = 64, 4, 60, 999
 SCORINGS = (2024, 2026)
@@ -61,7 +61,7 @@ class Entrant:
     standing: Standing = Standing.IN
 
 
-class State(StrEnum):
+class GameState(StrEnum):
     """A running game is still `PENDING` on disk, so a kill simply leaves it to be played."""
 
     PENDING = "pending"
@@ -72,7 +72,7 @@ class State(StrEnum):
     FAILED = "failed"  # through no team's fault
 
 
-class Round(StrEnum):
+class KnockoutRound(StrEnum):
     QUALIFICATION = ""
     LAST_16 = "last_16"
     QUARTER_FINAL = "quarter_final"
@@ -90,7 +90,7 @@ class Reason(StrEnum):
     ERROR = "error"
 
 
-GameKey = tuple[Round, int, int]
+GameKey = tuple[KnockoutRound, int, int]
 
 
 @dataclass(frozen=True)
@@ -105,13 +105,13 @@ class Ended:
 
 
 @dataclass(frozen=True)
-class Game:
+class CompetitionGame:
     """In the knock-out, red is a team's agent and blue the other team's people."""
 
     red: int
     blue: int
-    tie: Round = Round.QUALIFICATION
-    state: State = State.PENDING
+    tie: KnockoutRound = KnockoutRound.QUALIFICATION
+    state: GameState = GameState.PENDING
     score: Score | None = None
     log: str = ""  # a file in the folder's logs
     reason: Reason = Reason.NONE
@@ -124,15 +124,15 @@ class Game:
 
     @property
     def settled(self) -> bool:
-        return self.state in (State.FINISHED, State.FORFEIT, State.VOID)
+        return self.state in (GameState.FINISHED, GameState.FORFEIT, GameState.VOID)
 
     @property
     def counted(self) -> Score | None:
-        return self.score if self.state in (State.FINISHED, State.FORFEIT) else None
+        return self.score if self.state in (GameState.FINISHED, GameState.FORFEIT) else None
 
     @property
     def forfeited_by(self) -> int | None:
-        if self.state is not State.FORFEIT or self.score is None:
+        if self.state is not GameState.FORFEIT or self.score is None:
             return None
         return self.blue if self.score[Team.RED] else self.red
 
@@ -151,21 +151,21 @@ def double_round_robin(teams: Sequence[int]) -> list[tuple[int, int]]:
 class Competition:
     format: Format = field(default_factory=Format)
     teams: dict[int, Entrant] = field(default_factory=dict)
-    games: dict[GameKey, Game] = field(default_factory=dict)  # those that anything has happened to
+    games: dict[GameKey, CompetitionGame] = field(default_factory=dict)  # those that anything has happened to
 
-    def game(self, tie: Round, red: int, blue: int) -> Game:
-        return self.games.get((tie, red, blue)) or Game(red, blue, tie)
+    def game(self, tie: KnockoutRound, red: int, blue: int) -> CompetitionGame:
+        return self.games.get((tie, red, blue)) or CompetitionGame(red, blue, tie)
 
-    def names(self, game: Game) -> tuple[str, str]:
+    def names(self, game: CompetitionGame) -> tuple[str, str]:
         return self.teams[game.red].name, self.teams[game.blue].name
 
     @cached_property
-    def schedule(self) -> list[Game]:
+    def schedule(self) -> list[CompetitionGame]:
         """Every qualification game, so that its number stays when a team withdraws."""
-        return [self.game(Round.QUALIFICATION, *pair) for pair in double_round_robin(list(self.teams))]
+        return [self.game(KnockoutRound.QUALIFICATION, *pair) for pair in double_round_robin(list(self.teams))]
 
     @cached_property
-    def qualification(self) -> list[Game]:
+    def qualification(self) -> list[CompetitionGame]:
         struck = {team.id for team in self.teams.values() if team.standing is Standing.STRUCK}
         return [game for game in self.schedule if game.red not in struck and game.blue not in struck]
 
@@ -173,13 +173,13 @@ class Competition:
     def qualified(self) -> bool:
         return bool(self.qualification) and all(game.settled for game in self.qualification)
 
-    def pair(self, one: int, other: int) -> tuple[Game, Game]:
+    def pair(self, one: int, other: int) -> tuple[CompetitionGame, CompetitionGame]:
         """Their two qualification games."""
-        return self.game(Round.QUALIFICATION, one, other), self.game(Round.QUALIFICATION, other, one)
+        return self.game(KnockoutRound.QUALIFICATION, one, other), self.game(KnockoutRound.QUALIFICATION, other, one)
 
     def pair_goals(self, one: int, other: int) -> Score:
         (a, b), (c, d) = (game.counted or (0, 0) for game in self.pair(one, other))
         return a + d, b + c
 
-    def forfeits(self, team: int) -> list[Game]:
+    def forfeits(self, team: int) -> list[CompetitionGame]:
         return [game for game in self.qualification if game.forfeited_by == team]

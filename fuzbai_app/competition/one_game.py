@@ -4,9 +4,9 @@ from contextlib import closing
 from typing import Any
 
 from fuzbai_app.competition.model import Ended, Reason
-from fuzbai_app.hosting import messages as m
-from fuzbai_app.hosting.hosted_game import HostedGame, PlayerFailed
-from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.core.rules.rule_sets import PlayMode
+from fuzbai_app.play.hosting import messages as m
+from fuzbai_app.play.hosting.hosted_game import HostedGame, PlayerFailed
 from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.pipes import ChildEnd
 

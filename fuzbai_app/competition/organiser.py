@@ -7,26 +7,26 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from fuzbai_app.agents.roster import REMOTE, checked
 from fuzbai_app.competition.model import (
     FORFEIT_GOALS,
     MAX_NAME,
     MAX_SCORE,
     MAX_TEAMS,
     Competition,
+    CompetitionGame,
     Ended,
     Entrant,
-    Game,
+    GameState,
     Reason,
     Score,
     Standing,
-    State,
 )
 from fuzbai_app.competition.store import Store
-from fuzbai_app.rest.ports import LOOPBACK, listen
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.network.rest.ports import LOOPBACK, listen
+from fuzbai_app.play.seats.roster import REMOTE, checked
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.names import is_plain
-from fuzbai_app.table.teams import Team
+from fuzbai_app.runtime.names import is_plain
 
 _FIRST_PORT = 23400
 _LONGEST_ERROR = 10_000  # characters; a traceback's cause is at its end, so this is above what an agent reports
@@ -97,29 +97,29 @@ def withdraw(store: Store, name: str, undo: bool = False) -> None:
             store.put_team(replace(team, standing=Standing.IN if undo else out))
 
 
-def _overruled(game: Game, **changes: Any) -> Game:
+def _overruled(game: CompetitionGame, **changes: Any) -> CompetitionGame:
     return replace(replace(game, attempt=game.attempt + 1, reason=Reason.NONE, error=""), **changes)
 
 
-def _overrule(store: Store, game: Game, **changes: Any) -> None:
+def _overrule(store: Store, game: CompetitionGame, **changes: Any) -> None:
     with store.changing() as competition:
         store.put_game(_overruled(competition.game(*game.key), **changes))
 
 
-def set_score(store: Store, game: Game, score: Score, log: Path | None = None) -> None:
+def set_score(store: Store, game: CompetitionGame, score: Score, log: Path | None = None) -> None:
     if not all(0 <= goals <= MAX_SCORE for goals in score):
         raise FuzbaiError(f"A score is two numbers from 0 to {MAX_SCORE}.")
     source = {"log": log.name} if log else {"reason": Reason.BY_HAND}
-    _overrule(store, game, state=State.FINISHED, score=score, **source)
+    _overrule(store, game, state=GameState.FINISHED, score=score, **source)
 
 
-def void(store: Store, game: Game) -> None:
-    _overrule(store, game, state=State.VOID)
+def void(store: Store, game: CompetitionGame) -> None:
+    _overrule(store, game, state=GameState.VOID)
 
 
-def replay(store: Store, game: Game) -> None:
+def replay(store: Store, game: CompetitionGame) -> None:
     """Its earlier log stays in the folder."""
-    _overrule(store, game, state=State.PENDING, score=None, log="")
+    _overrule(store, game, state=GameState.PENDING, score=None, log="")
 
 
 def undo_forfeits(store: Store, name: str) -> int:
@@ -129,13 +129,13 @@ def undo_forfeits(store: Store, name: str) -> int:
         if not (games := competition.forfeits(team.id)):
             raise FuzbaiError(f"{team.name} has forfeited no game.")
         for game in games:
-            store.put_game(_overruled(game, state=State.PENDING, score=None, log=""))
+            store.put_game(_overruled(game, state=GameState.PENDING, score=None, log=""))
     return len(games)
 
 
-def start_now(store: Store, game: Game) -> None:
+def start_now(store: Store, game: CompetitionGame) -> None:
     """At the next free table, even if a remote team is missing or the rest are on hold."""
-    _overrule(store, game, state=State.FORCED, score=None, log="")
+    _overrule(store, game, state=GameState.FORCED, score=None, log="")
 
 
 def _forfeit_score(competition: Competition, score: Score, failed_team: Team) -> Score:
@@ -144,16 +144,16 @@ def _forfeit_score(competition: Competition, score: Score, failed_team: Team) ->
     return (0, goals) if failed_team is Team.RED else (goals, 0)
 
 
-def enter_result(store: Store, game: Game, end: Ended) -> None:
+def enter_result(store: Store, game: CompetitionGame, end: Ended) -> None:
     """From a table. It is dropped if the organiser has touched the game since it began."""
     with store.changing() as competition:
         if competition.game(*game.key).attempt != game.attempt:
             return
         if end.failed_team is not None:
-            game = replace(game, state=State.FORFEIT, score=_forfeit_score(competition, end.score, end.failed_team))
+            game = replace(game, state=GameState.FORFEIT, score=_forfeit_score(competition, end.score, end.failed_team))
         elif end.reason:
-            game = replace(game, state=State.FAILED, score=None)
+            game = replace(game, state=GameState.FAILED, score=None)
         else:
-            game = replace(game, state=State.FINISHED, score=end.score)
+            game = replace(game, state=GameState.FINISHED, score=end.score)
         log = end.log.name if end.log else ""
         store.put_game(replace(game, log=log, reason=end.reason, error=end.error[:_LONGEST_ERROR]))

@@ -8,18 +8,18 @@ from typing import Any
 
 from fuzbai_app.competition import game_worker, organiser
 from fuzbai_app.competition.gateway import Gateway
-from fuzbai_app.competition.model import Competition, Ended, Game, GameKey, Reason, State
+from fuzbai_app.competition.model import Competition, CompetitionGame, Ended, GameKey, GameState, Reason
 from fuzbai_app.competition.store import Store
-from fuzbai_app.hosting import messages as m
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.referee.rules import RuleSet
-from fuzbai_app.rest.guard import Guard
-from fuzbai_app.rest.mailbox import Traffic
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.rules.rule_sets import RuleSet
+from fuzbai_app.core.table.events import Event
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.network.rest.guard import HostGuard
+from fuzbai_app.network.rest.mailbox import Traffic
+from fuzbai_app.play.hosting import messages as m
+from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.runtime.pipes import ParentEnd
 from fuzbai_app.runtime.processes import SPAWN
-from fuzbai_app.table.events import Event
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.teams import Team
 
 UPDATE_EVERY = 0.033  # s
 _GRACE = 0.7  # s for a table to close its log. One that waits for a hung agent is killed after it.
@@ -29,13 +29,13 @@ _LAST_LOOK = 0.3  # s for which a game that has ended is shown otherwise, so tha
 
 @dataclass
 class Running:
-    game: Game
+    game: CompetitionGame
     snapshot: m.Snapshot | None = None
     calls: tuple[Event, ...] = ()  # the latest
     unpaced: bool = False
 
 
-def game_setup(store: Store, game: Game, seats: tuple[Seat, Seat], unpaced: bool = False) -> Setup:
+def game_setup(store: Store, game: CompetitionGame, seats: tuple[Seat, Seat], unpaced: bool = False) -> Setup:
     format_ = store.read().format
     key = game.tie.value, game.red, game.blue
     seed = format_.seed + zlib.crc32(repr((key, game.attempt)).encode())
@@ -48,7 +48,7 @@ class Scheduler:
         self, store: Store, host: str, warn: Callable[[str], None], stopping: Callable[[], bool] = lambda: False
     ) -> None:
         self._stopping = stopping
-        self._store, self._warn, self.gateway = store, warn, Gateway(host, Guard(warn=warn))
+        self._store, self._warn, self.gateway = store, warn, Gateway(host, HostGuard(warn=warn))
         self.going = False  # whether games start by themselves
         self.real_time = False  # also for the games that could run at full speed
         self.running: dict[int, Running] = {}  # by table
@@ -71,7 +71,7 @@ class Scheduler:
             deadline, worker = self._leaving.pop(0)
             worker.close(grace=max(0.0, deadline - time.monotonic()))
 
-    def pause(self, paused: bool, game: Game | None = None) -> None:
+    def pause(self, paused: bool, game: CompetitionGame | None = None) -> None:
         """One game, or all of them and the schedule too."""
         if game is None:
             self.going = not paused
@@ -79,21 +79,23 @@ class Scheduler:
             if game is None or game.key == running.game.key:
                 self._workers[table].send(m.Pause("Paused by the organiser") if paused else m.Do.RESUME)
 
-    def update(self) -> list[Game]:
+    def update(self) -> list[CompetitionGame]:
         """Returns the games that have just ended."""
         while self._leaving and self._leaving[0][0] < time.monotonic():
             self._leaving.pop(0)[1].close(grace=0.0)
         self._ended = {table: last for table, last in self._ended.items() if last[0] > time.monotonic()}
         ended = [game for table in list(self.running) if (game := self._hear(table))]
         competition, self.traffic = self._store.read(), self.gateway.traffic()
-        wanted = {game.key: game for game in competition.qualification if game.state in (State.PENDING, State.FORCED)}
+        wanted = {
+            game.key: game for game in competition.qualification if game.state in (GameState.PENDING, GameState.FORCED)
+        }
         for table, running in list(self.running.items()):
             if (game := wanted.pop(running.game.key, None)) is None or game.attempt != running.game.attempt:
                 self._clear(table)
-        self._fill(competition, sorted(wanted.values(), key=lambda game: game.state is not State.FORCED))
+        self._fill(competition, sorted(wanted.values(), key=lambda game: game.state is not GameState.FORCED))
         return [competition.game(*game.key) for game in ended]
 
-    def _hear(self, table: int) -> Game | None:
+    def _hear(self, table: int) -> CompetitionGame | None:
         worker, running = self._workers[table], self.running[table]
         end = None
         for report in worker.receive():
@@ -123,7 +125,7 @@ class Scheduler:
         worker.hang_up()
         self._leaving.append((time.monotonic() + _GRACE, worker))
 
-    def _fill(self, competition: Competition, games: list[Game]) -> None:
+    def _fill(self, competition: Competition, games: list[CompetitionGame]) -> None:
         absent = {
             t.id for t in competition.teams.values() if t.port and not self.traffic.get(t.id, Traffic("")).connected
         }
@@ -132,7 +134,7 @@ class Scheduler:
         free = [table for table in range(competition.format.tables) if table not in taken]
         self.missing = {}
         for game in games:
-            teams, forced = {game.red, game.blue}, game.state is State.FORCED
+            teams, forced = {game.red, game.blue}, game.state is GameState.FORCED
             if teams & absent and not forced:
                 self.missing[game.key] = sorted(teams & absent)
             elif free and not teams & busy and (self.going or forced):
@@ -142,7 +144,7 @@ class Scheduler:
             if table in self._workers:
                 self._clear(table)
 
-    def _start(self, table: int, competition: Competition, game: Game) -> None:
+    def _start(self, table: int, competition: Competition, game: CompetitionGame) -> None:
         red, blue = entrants = competition.teams[game.red], competition.teams[game.blue]
         pipes: dict[Team, Any] = {}
         for team, entrant in zip(Team, entrants, strict=True):

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fuzbai_app.competition.model import Game, GameKey
+from fuzbai_app.competition.model import CompetitionGame, GameKey
 from fuzbai_app.competition.scheduler import UPDATE_EVERY, Running, Scheduler
 from fuzbai_app.competition.store import Store
-from fuzbai_app.rest.mailbox import Traffic
+from fuzbai_app.network.rest.mailbox import Traffic
 from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.pacing import Pacer
 from fuzbai_app.runtime.pipes import ChildEnd
@@ -33,7 +33,7 @@ class Allow:
 @dataclass(frozen=True)
 class Hold:
     paused: bool
-    game: Game | None = None
+    game: CompetitionGame | None = None
 
 
 @dataclass(frozen=True)

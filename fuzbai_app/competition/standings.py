@@ -22,7 +22,7 @@ class Tally:
 
 
 @dataclass
-class Row:
+class StandingsRow:
     team: Entrant
     games: int = 0
     goals_for: int = 0
@@ -35,9 +35,9 @@ class Row:
         return 3 * self.results.won + self.results.drawn
 
 
-def standings(competition: Competition) -> list[Row]:
+def standings(competition: Competition) -> list[StandingsRow]:
     """Best first: by points, goal difference, goals scored, and then the order of registration."""
-    rows = {team.id: Row(team) for team in competition.teams.values() if team.standing is not Standing.STRUCK}
+    rows = {team.id: StandingsRow(team) for team in competition.teams.values() if team.standing is not Standing.STRUCK}
     for game in competition.qualification:
         if score := game.counted:
             for row, (own, other) in ((rows[game.red], score), (rows[game.blue], score[::-1])):

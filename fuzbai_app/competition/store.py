@@ -9,11 +9,21 @@ from pathlib import Path
 from typing import Self
 
 from fuzbai_app.competition import version1
-from fuzbai_app.competition.model import MAX_TEAMS, Competition, Entrant, Format, Game, Reason, Round, Standing, State
+from fuzbai_app.competition.model import (
+    MAX_TEAMS,
+    Competition,
+    CompetitionGame,
+    Entrant,
+    Format,
+    GameState,
+    KnockoutRound,
+    Reason,
+    Standing,
+)
 from fuzbai_app.competition.version1 import Row
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import replacing
-from fuzbai_app.table.names import plain
+from fuzbai_app.runtime.names import plain
 
 FILE = "competition.sqlite"
 VERSION = 2
@@ -42,7 +52,7 @@ def _team(row: Row) -> Entrant:
     return Entrant(number, plain(str(name)), str(agent), port, Standing(standing))
 
 
-def _game_row(game: Game) -> Row:
+def _game_row(game: CompetitionGame) -> Row:
     goals = game.score or (None, None)
     return (
         game.red,
@@ -57,10 +67,12 @@ def _game_row(game: Game) -> Row:
     )
 
 
-def _game(row: Row) -> Game:
+def _game(row: Row) -> CompetitionGame:
     red, blue, tie, state, red_goals, blue_goals, log, reason, error, attempt = row
     score = None if red_goals is None else (int(red_goals), int(blue_goals))
-    return Game(red, blue, Round(tie), State(state), score, Path(log).name, Reason(reason), str(error), attempt)
+    return CompetitionGame(
+        red, blue, KnockoutRound(tie), GameState(state), score, Path(log).name, Reason(reason), str(error), attempt
+    )
 
 
 def create(folder: Path, format_: Format, teams: list[Entrant]) -> None:
@@ -165,7 +177,7 @@ class Store:
     def put_team(self, team: Entrant) -> None:
         self._database.execute(_PUT_TEAM, _team_row(team))
 
-    def put_game(self, game: Game) -> None:
+    def put_game(self, game: CompetitionGame) -> None:
         self._database.execute(_PUT_GAME, _game_row(game))
 
     @contextmanager

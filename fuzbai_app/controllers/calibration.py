@@ -5,23 +5,23 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from fuzbai_app.calibration.cases import Case
-from fuzbai_app.calibration.dataset import Dataset
-from fuzbai_app.calibration.doubts import field_doubts
-from fuzbai_app.calibration.scores import Scores, evaluate
-from fuzbai_app.calibration.twin import BulletTwin
-from fuzbai_app.calibration.walls import place_walls
+from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
+from fuzbai_app.calibration.cases.case import Case
+from fuzbai_app.calibration.cases.dataset import Dataset
+from fuzbai_app.calibration.cases.walls import place_walls
+from fuzbai_app.calibration.checking.field_warnings import field_doubts
+from fuzbai_app.calibration.checking.scores import Scores, evaluate
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.jobs import Done, JobRunner, Progress
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.table import Table
 
 _AT_ONCE = 40  # segments, so that a slider's next move is never kept waiting long
 
 
 def _settled(cases: Sequence[Case], params: Params, table: Table, _: Progress) -> list[tuple[Floats, float]]:
-    from fuzbai_app.calibration.estimate import settled_states  # only its own process needs Numba
+    from fuzbai_app.calibration.fitting.estimate import settled_states  # only its own process needs Numba
 
     with BulletTwin() as twin:
         states = settled_states(cases, params, table)

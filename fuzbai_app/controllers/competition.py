@@ -5,10 +5,10 @@ from typing import Any
 
 from fuzbai_app.competition import scheduler_process as m
 from fuzbai_app.competition.listings import state_text
-from fuzbai_app.competition.model import Competition, Game
+from fuzbai_app.competition.model import Competition, CompetitionGame
 from fuzbai_app.competition.scheduler import Running
 from fuzbai_app.competition.store import Store
-from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.pipes import ParentEnd
 from fuzbai_app.runtime.processes import SPAWN
@@ -75,14 +75,14 @@ class CompetitionSession:
             self.status = _IDLE
         return problems
 
-    def running(self, game: Game) -> tuple[int, Running] | None:
+    def running(self, game: CompetitionGame) -> tuple[int, Running] | None:
         return next((item for item in self.status.running.items() if item[1].game.key == game.key), None)
 
-    def is_paused(self, game: Game) -> bool:
+    def is_paused(self, game: CompetitionGame) -> bool:
         found = self.running(game)
         return bool(found and found[1].snapshot and found[1].snapshot.board.mode is PlayMode.PAUSED)
 
-    def state_of(self, game: Game) -> str:
+    def state_of(self, game: CompetitionGame) -> str:
         if found := self.running(game):
             return f"{'paused' if self.is_paused(game) else 'playing'} at table {found[0] + 1}"
         if teams := self.status.missing.get(game.key):

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from fuzbai_app.referee.rules import Rules
-from fuzbai_app.rest.ports import Ports
-from fuzbai_app.table.params import Params
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.rules.rule_sets import Rules
+from fuzbai_app.network.rest.ports import Ports
 
 
 @dataclass(frozen=True)

@@ -10,20 +10,20 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzbai_app.agents.steps import STEPS
-from fuzbai_app.controllers.calls import is_news
 from fuzbai_app.controllers.play.fixture import Fixture
-from fuzbai_app.controllers.scene import Scene, camera_ghosts, trail
-from fuzbai_app.hosting.messages import LATEST_CALLS, Called
-from fuzbai_app.live import messages as m
-from fuzbai_app.live.process import run_live
-from fuzbai_app.match.setup import Seat
-from fuzbai_app.referee.referee import Scoreboard
-from fuzbai_app.rest.address import table_url
+from fuzbai_app.core.rules.referee import Scoreboard
+from fuzbai_app.core.table.events import Event
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.network.rest.address import table_url
+from fuzbai_app.play.hosting.messages import LATEST_CALLS, Called
+from fuzbai_app.play.live import messages as m
+from fuzbai_app.play.live.process import run_live
+from fuzbai_app.play.matches.setup import Seat
+from fuzbai_app.play.seats.steps import STEPS
+from fuzbai_app.present.calls import is_news
+from fuzbai_app.present.scene import Scene, camera_ghosts, trail
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.pipes import ParentEnd
-from fuzbai_app.table.events import Event
-from fuzbai_app.table.frames import Floats
 
 _WELCOME = "Enter the address of a table's team port, or of fuzbai serve.\nThe connection only reads until you arm it."
 _DIED = "The connection's process stopped unexpectedly."

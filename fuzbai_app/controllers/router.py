@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from fuzbai_app.agents.hand import Grip
-from fuzbai_app.agents.person import Input, Press
 from fuzbai_app.controllers.bindings import SIDES, Bindings
 from fuzbai_app.controllers.viewpoint import Viewpoint
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.play.seats.person.hand import Grip
+from fuzbai_app.play.seats.person.seat import Input, Press
 
 Limb = tuple[Team, int]  # one hand of one team's person
 Stick = tuple[float, float]  # right, down

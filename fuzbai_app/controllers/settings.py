@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal
 
 import pydantic
 
-from fuzbai_app.agents.assist import DEFAULT_ASSIST, Assist
-from fuzbai_app.agents.person import Scheme
-from fuzbai_app.referee.rules import MAX_GOALS, MAX_SECONDS, Rules
+from fuzbai_app.core.rules.rule_sets import MAX_GOALS, MAX_SECONDS, Rules
+from fuzbai_app.play.seats.person.assist import DEFAULT_ASSIST, Assist
+from fuzbai_app.play.seats.person.seat import Scheme
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause, replacing
 from fuzbai_app.runtime.folders import data_folder

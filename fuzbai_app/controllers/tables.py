@@ -4,10 +4,10 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from fuzbai_app.core.config.table_file import DEFAULT, load_table, named_tables
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import tables_folder
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.table_file import DEFAULT, load_table, named_tables
 
 
 def table_titles() -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from fuzbai_app.table.params import Params
+from fuzbai_app.core.config.params import Params
 
 DEFAULTS = "Defaults"
 _BY_HAND = "Changed by hand after the fit, so the values below may differ from those above."
@@ -14,7 +14,7 @@ _DEPTH = 500
 _SAME_CHANGE = 0.7  # s within which one slider's moves are undone together
 
 
-class _State(NamedTuple):
+class _TuningState(NamedTuple):
     params: Params
     origin: str  # in words, such as a set's name
     saved: bool = True  # whether the origin can be loaded again
@@ -24,10 +24,10 @@ class _State(NamedTuple):
 
 class Tuning:
     def __init__(self, params: Params) -> None:
-        self._state = _State(params, DEFAULTS if params == Params() else "From the command line")
+        self._state = _TuningState(params, DEFAULTS if params == Params() else "From the command line")
         self.on_change: list[Callable[[], None]] = []
-        self.undos: deque[_State] = deque(maxlen=_DEPTH)
-        self.redos: deque[_State] = deque()
+        self.undos: deque[_TuningState] = deque(maxlen=_DEPTH)
+        self.redos: deque[_TuningState] = deque()
         self._last = "", 0.0
 
     @property
@@ -55,16 +55,16 @@ class Tuning:
         self._last = "", 0.0
 
     def replace(self, params: Params, name: str, saved: bool = True, provenance: Sequence[str] = ()) -> None:
-        self._go_to(_State(params, name, saved, provenance=provenance), merge=False)
+        self._go_to(_TuningState(params, name, saved, provenance=provenance), merge=False)
 
     def save(self, path: Path, name: str) -> None:
         provenance = self._state.provenance
         if provenance and self._state.changed and _BY_HAND not in provenance:
             provenance = [*provenance, "", _BY_HAND]
         self.params.save(path, provenance)
-        self._go_to(_State(self.params, name, provenance=provenance), merge=True)
+        self._go_to(_TuningState(self.params, name, provenance=provenance), merge=True)
 
-    def _go_to(self, state: _State, merge: bool) -> None:
+    def _go_to(self, state: _TuningState, merge: bool) -> None:
         if not merge:
             self.undos.append(self._state)
         self.redos.clear()
@@ -76,12 +76,12 @@ class Tuning:
     def redo(self) -> None:
         self._shift(self.redos, self.undos)
 
-    def _shift(self, source: deque[_State], other: deque[_State]) -> None:
+    def _shift(self, source: deque[_TuningState], other: deque[_TuningState]) -> None:
         if source:
             other.append(self._state)
             self._become(source.pop())
 
-    def _become(self, state: _State) -> None:
+    def _become(self, state: _TuningState) -> None:
         self._state = state
         self.end_change()
         for listener in self.on_change:

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.table import FUZBAI, Table
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.core.table.teams import Team
 
 View = Literal["top", "player", "orbit"]
 VIEWS: dict[View, str] = {"top": "Top", "player": "Player's", "orbit": "Orbit"}

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fuzbai_app.core.rules.goal import LOST, SETTLE
+from fuzbai_app.core.table.events import Call, Event
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.log import Column
-from fuzbai_app.referee.goal import LOST, SETTLE
-from fuzbai_app.table.events import Call, Event
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
 
 _FETCH = 0.8  # s; a ball that is back sooner was only hidden
 _AT_THE_LINE = 0.06  # s of flight, for which a camera may lose a shot before the line
@@ -35,10 +35,10 @@ class _Absence:
 
 def infer_calls(time: Floats, place: Floats, jumps: Column, table: Table) -> tuple[Event, ...]:
     """`jumps` marks the frames to which the ball can't have rolled, as where a tracker left frames out."""
-    return _Judge(time, place, jumps, table).calls()
+    return _TrackJudge(time, place, jumps, table).calls()
 
 
-class _Judge:
+class _TrackJudge:
     def __init__(self, time: Floats, place: Floats, jumps: Column, table: Table) -> None:
         self._time, self._place, self._jumps, self._table = time, place, jumps, table
         x, y = place.T

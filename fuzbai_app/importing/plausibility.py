@@ -10,9 +10,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.table import Table
 
 TOP_SPEED = 15.0  # m/s, well above a robot's kick
 _SUDDEN = 6.0  # m/s, at which no ball leaves in one frame and is back in another
@@ -29,23 +29,23 @@ class Cause(Enum):
 
 
 @dataclass(frozen=True)
-class Doubt:
+class TrackWarning:
     cause: Cause
     text: str
     fatal: bool = False  # the track cannot be true, as against being unlikely
 
 
 @dataclass(frozen=True)
-class Verdict:
+class TrackCheck:
     """Each mask has a value for every frame."""
 
     off_field: Column  # no ball can be there
     strays: Column  # the tracker was briefly on something else
     jumps: Column  # the ball cannot have come from where it was last seen, so no velocity spans this step
-    doubts: list[Doubt]
+    doubts: list[TrackWarning]
 
 
-def check_track(time: Floats, place: Floats, table: Table) -> Verdict:
+def check_track(time: Floats, place: Floats, table: Table) -> TrackCheck:
     off_field = _beyond(place, table).max(axis=1) > table.goal_depth + _WALL
     strays, jumps = np.zeros(len(time), bool), np.zeros(len(time), bool)
     doubts = _against_walls(place, table, off_field)
@@ -53,12 +53,14 @@ def check_track(time: Floats, place: Floats, table: Table) -> Verdict:
     if len(seen) > 1 and not any(doubt.fatal for doubt in doubts):
         strays[seen] = _strays(time[seen], place[seen])
         if strays.sum() > max(5, 0.25 * len(seen)):
-            doubts.append(Doubt(Cause.TRACKING, "The track keeps leaping between places, as no ball can.", fatal=True))
+            doubts.append(
+                TrackWarning(Cause.TRACKING, "The track keeps leaping between places, as no ball can.", fatal=True)
+            )
         seen = seen[~strays[seen]]
         jumps[seen[1:]] = _faster_than(TOP_SPEED, time[seen], place[seen])
         doubts += _against_motion(time[seen], place[seen], jumps[seen[1:]], table)
         doubts += _against_size(place[seen], table)
-    return Verdict(off_field, strays, jumps, doubts)
+    return TrackCheck(off_field, strays, jumps, doubts)
 
 
 def in_walls(place: Floats, table: Table) -> Column:
@@ -83,7 +85,7 @@ def _millimetres(length: float, width: float) -> str:
     return f"{length * 1000:.0f} × {width * 1000:.0f} mm"
 
 
-def _against_walls(place: Floats, table: Table, off_field: Column) -> list[Doubt]:
+def _against_walls(place: Floats, table: Table, off_field: Column) -> list[TrackWarning]:
     seen, walled = int(np.isfinite(place).all(axis=1).sum()), in_walls(place, table)
     fatal = bool(off_field.sum() > 0.05 * seen or walled.sum() > 0.2 * seen)
     if not fatal and not (walled & ~off_field).any():
@@ -95,8 +97,8 @@ def _against_walls(place: Floats, table: Table, off_field: Column) -> list[Doubt
         f"{low[1]:.0f} to {high[1]:.0f}."
     )
     if not fits(place, table) and in_walls(place[:, ::-1], table).sum() < walled.sum() / 3:
-        return [Doubt(Cause.TURNED, f"{text} It fits better if y is what runs from goal to goal.", fatal)]
-    return [Doubt(Cause.PLACEMENT, text, fatal)]
+        return [TrackWarning(Cause.TURNED, f"{text} It fits better if y is what runs from goal to goal.", fatal)]
+    return [TrackWarning(Cause.PLACEMENT, text, fatal)]
 
 
 def _steps(place: Floats) -> Floats:
@@ -117,7 +119,7 @@ def _strays(time: Floats, place: Floats) -> Column:
     return strays
 
 
-def _against_motion(time: Floats, place: Floats, jumps: Column, table: Table) -> list[Doubt]:
+def _against_motion(time: Floats, place: Floats, jumps: Column, table: Table) -> list[TrackWarning]:
     if len(time) < 2:
         return []
     speed, seconds = _steps(place) / np.diff(time), time[-1] - time[0]
@@ -126,7 +128,7 @@ def _against_motion(time: Floats, place: Floats, jumps: Column, table: Table) ->
     usual, fastest = np.median(steady), np.percentile(steady, 99)
     if usual > TOP_SPEED or jumps.sum() > max(3, 0.2 * len(jumps)):
         text = f"The ball would keep moving at over {TOP_SPEED:g} m/s, up to {speed.max():.0f}, as no ball can."
-        return [Doubt(Cause.CLOCK, text, fatal=True)]
+        return [TrackWarning(Cause.CLOCK, text, fatal=True)]
     doubts = []
     if jumps.any():
         times = "once" if jumps.sum() == 1 else f"{jumps.sum():,} times"
@@ -134,28 +136,34 @@ def _against_motion(time: Floats, place: Floats, jumps: Column, table: Table) ->
             f"The track jumps as no ball can, {times}, at up to {speed[jumps].max():.0f} m/s, first at "
             f"{time[1:][jumps][0]:.2f} s."
         )
-        doubts.append(Doubt(Cause.TRACKING, text))
+        doubts.append(TrackWarning(Cause.TRACKING, text))
     if usual > 3 and usual * seconds > 5:
-        doubts.append(Doubt(Cause.CLOCK, f"The ball's median speed is {usual:.1f} m/s, far above that of any play."))
+        doubts.append(
+            TrackWarning(Cause.CLOCK, f"The ball's median speed is {usual:.1f} m/s, far above that of any play.")
+        )
     crawl = table.length / (4 if seconds > 60 else 24)  # m/s
     if fastest < crawl and np.ptp(place, axis=0).max() > table.length / 4:
-        doubts.append(Doubt(Cause.CLOCK, f"The ball crosses the field, yet hardly ever exceeds {fastest:.2g} m/s."))
+        doubts.append(
+            TrackWarning(Cause.CLOCK, f"The ball crosses the field, yet hardly ever exceeds {fastest:.2g} m/s.")
+        )
     pause = int(np.diff(time).argmax())
     if (gap := time[pause + 1] - time[pause]) > max(30, seconds / 2):
-        doubts.append(Doubt(Cause.CLOCK, f"There is no ball for {gap:,.0f} s, from {time[pause]:.2f} s on."))
+        doubts.append(TrackWarning(Cause.CLOCK, f"There is no ball for {gap:,.0f} s, from {time[pause]:.2f} s on."))
     return doubts
 
 
-def _against_size(place: Floats, table: Table) -> list[Doubt]:
+def _against_size(place: Floats, table: Table) -> list[TrackWarning]:
     size, whole = np.array([table.length, table.width]), _millimetres(table.length, table.width)
     near = table.length / 30
     if (place.max(axis=0) < near / 2).all():
-        return [Doubt(Cause.PLACEMENT, "The whole track lies in the field's corner, where no ball fits.", fatal=True)]
+        return [
+            TrackWarning(Cause.PLACEMENT, "The whole track lies in the field's corner, where no ball fits.", fatal=True)
+        ]
     span = np.ptp(np.percentile(place, [0.2, 99.8], axis=0), axis=0)
     travelled = _steps(place[::5]).sum()
     # A ball that goes to and fro meets the walls. One short roll says nothing, unless it starts from the origin.
     roams = travelled > 8 * span.max() and span.max() > near and (span < 0.8 * size).any()
     from_corner = (place.min(axis=0) < near).all() and (place.max(axis=0) < 0.8 * size).all()
     if roams or from_corner:
-        return [Doubt(Cause.PLACEMENT, f"The track covers only {_millimetres(*span)} of the field's {whole}.")]
+        return [TrackWarning(Cause.PLACEMENT, f"The track covers only {_millimetres(*span)} of the field's {whole}.")]
     return []

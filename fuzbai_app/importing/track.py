@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import tomli_w
 
+from fuzbai_app.core.table.events import Event, tally
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.rows import ROD_COUNT
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.calls import infer_calls
 from fuzbai_app.importing.plausibility import Cause, check_track
 from fuzbai_app.importing.velocities import checked_velocity, derived_velocity
 from fuzbai_app.recording.log import Column, Frames, Header, MatchLog, now
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.events import Event, tally
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.rows import ROD_COUNT
-from fuzbai_app.table.table import Table
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.account import Account
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.frames import Floats
 
 _LONGEST_STEP = 0.1  # s across which a velocity is worked out, unless frames are always further apart
 _AGREES = 0.7, 1.4  # the places' speed over the file's

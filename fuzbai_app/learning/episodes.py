@@ -11,20 +11,20 @@ import numpy as np
 from gymnasium.spaces import Box
 from numpy.typing import ArrayLike
 
-from fuzbai_app.agents.player import Player
-from fuzbai_app.agents.remote import Remote
+from fuzbai_app.core.rules.rule_sets import PlayMode
+from fuzbai_app.core.table.events import STOPPAGES, Call, Event
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.rows import ROD_COUNT
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.learning.options import Folder, Randomiser, Ranges
-from fuzbai_app.learning.picture import Picture, Pixels
+from fuzbai_app.learning.picture import Pixels, TableImage
 from fuzbai_app.learning.policy import ACTIONS, HIGHEST, READY, Vector, commands_of, observation_of
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.setup import Setup
-from fuzbai_app.match.training import Training
-from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.play.drills.task import DrillTask
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.play.seats.remote import Remote
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.events import STOPPAGES, Call, Event
-from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.rows import ROD_COUNT
-from fuzbai_app.table.teams import Team
 
 # Why an episode ended.
 GOALS, TIME, SUCCESS, FAILURE = "goals", "time", "success", "failure"
@@ -49,9 +49,9 @@ class EpisodeRunner:
 
     def __init__(self, setup: Setup, opponent: Player | None, randomise: Ranges | None) -> None:
         self._setup, self._randomiser = setup, Randomiser(setup.params, randomise)
-        self._is_drill = isinstance(setup.task, Training)
+        self._is_drill = isinstance(setup.task, DrillTask)
         self._players = [Remote(), opponent or Remote()]
-        self._picture = Picture(setup.played_table)
+        self._picture = TableImage(setup.played_table)
         self._touched: set[int] = set()  # in the last step
         self._call: Event | None = None  # that stopped play in the last step
         self._seed: int | None = None
@@ -87,7 +87,7 @@ class EpisodeRunner:
         if self.match:
             self.match.close()
         self.match = None
-        if setup.record and isinstance(setup.task, Training):  # a log for each attempt
+        if setup.record and isinstance(setup.task, DrillTask):  # a log for each attempt
             setup = replace(setup, task=replace(setup.task, attempts=1))
         self.match = Match(setup, self._players, warnings.warn)
         self.match.sim.watch_contacts()

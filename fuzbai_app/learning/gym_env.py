@@ -7,18 +7,18 @@ from typing import Any
 
 import gymnasium
 
-from fuzbai_app.agents.roster import checked, make_agent
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.learning import episodes
 from fuzbai_app.learning.options import METADATA, Folder, Ranges, checked_render_mode, setup_of
 from fuzbai_app.learning.policy import Vector
-from fuzbai_app.match.drills import SPARRING_PARTNER, drill_named
-from fuzbai_app.match.setup import Seat
-from fuzbai_app.match.training import Training
+from fuzbai_app.play.drills.catalogue import SPARRING_PARTNER, drill_named
+from fuzbai_app.play.drills.task import DrillTask
+from fuzbai_app.play.matches.setup import Seat
+from fuzbai_app.play.seats.roster import checked, make_agent
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.processes import MAX_JOBS, without_main_script
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
 
 
 class FuzbaiEnv(gymnasium.Env[Vector, Vector]):
@@ -46,7 +46,7 @@ class FuzbaiEnv(gymnasium.Env[Vector, Vector]):
         seats = Seat("learner"), Seat(checked(str(opponent)))
         setup = setup_of(seats, params, table, rules, seconds, goals, record)
         if task != "game":
-            setup = replace(setup, task=Training(drill_named(task), attempts=0))
+            setup = replace(setup, task=DrillTask(drill_named(task), attempts=0))
         self.arena = episodes.EpisodeRunner(setup, make_agent(seats[1].player), randomise)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Vector, dict[str, Any]]:
@@ -68,7 +68,7 @@ class FuzbaiEnv(gymnasium.Env[Vector, Vector]):
 def make_vector(count: int, engine: str = "bullet", **options: Any) -> Any:
     """That many environments: on Bullet each in a process of its own, and on the batch engine all in this one."""
     if engine == "batch":
-        from fuzbai_app.learning.batch_env import BatchEnv  # Numba loads only for those who ask for it
+        from fuzbai_app.learning.batch.env import BatchEnv  # Numba loads only for those who ask for it
 
         return BatchEnv(count, **options)
     if engine != "bullet":

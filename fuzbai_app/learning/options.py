@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.referee.rules import Rules, RuleSet
+from fuzbai_app.core.config.params import Params, specs
+from fuzbai_app.core.config.table_file import load_table
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.params import Params, specs
-from fuzbai_app.table.table import FUZBAI, Table
-from fuzbai_app.table.table_file import load_table
 
 Ranges = Mapping[str, tuple[float, float]]
 Folder = str | Path

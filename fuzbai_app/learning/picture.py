@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.table import Table
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.table import Table
 
 Pixels = NDArray[np.uint8]
 _Colour = tuple[int, int, int]
@@ -19,7 +19,7 @@ _STEEL, _BALL, _TEAMS = (170, 178, 186), (255, 197, 61), ((229, 72, 77), (62, 14
 _BODY = 0.009  # m to either side of the rod
 
 
-class Picture:
+class TableImage:
     """Red's goal is on the left, and y runs down."""
 
     def __init__(self, table: Table) -> None:

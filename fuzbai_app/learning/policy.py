@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from fuzbai_app.core.table import rows as at
+from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.table.commands import Command
+from fuzbai_app.core.table.frames import CLEAR_VIEW, Floats
+from fuzbai_app.network.wire.commands import write_commands
+from fuzbai_app.network.wire.replies import camera_rows
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table import rows as at
-from fuzbai_app.table.angles import wrap_angle
-from fuzbai_app.table.commands import Command
-from fuzbai_app.table.frames import CLEAR_VIEW, Floats
-from fuzbai_app.wire.commands import write_commands
-from fuzbai_app.wire.replies import camera_rows
 
 Vector = NDArray[np.float32]
 ACTIONS = 16

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from pettingzoo import ParallelEnv
 
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.learning import episodes
 from fuzbai_app.learning.options import METADATA, Folder, Ranges, checked_render_mode, setup_of
 from fuzbai_app.learning.picture import Pixels
 from fuzbai_app.learning.policy import Vector
-from fuzbai_app.match.setup import Seat
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
+from fuzbai_app.play.matches.setup import Seat
 
 _TEAMS = {team.label: team for team in Team}
 

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import CLEAR_VIEW
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.files import replacing
-from fuzbai_app.table.frames import CLEAR_VIEW
 
 COLUMNS = ["Timestamp", "Ball_x", "Ball_y", "Ball_vx", "Ball_vy", "Ball_size"] + [
     f"Rod{rod}_{part}" for rod in range(8) for part in ("p", "fi")

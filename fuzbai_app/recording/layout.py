@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import h5py
 import numpy as np
 
+from fuzbai_app.core.table.events import Event
 from fuzbai_app.recording.log import Column, Header
-from fuzbai_app.table.events import Event
 
 FORMAT = "fuzbai-match"
 VERSION = 1

@@ -11,6 +11,8 @@ from typing import Any
 
 import h5py
 
+from fuzbai_app.core.table.events import tally
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.recording.inspection import Unreadable, attribute, datasets, opened
 from fuzbai_app.recording.layout import MAX_NOTE, MAX_ROWS, columns_of, event_row, storable, write_group
 from fuzbai_app.recording.log import Bookmark, Header, MatchLog, is_abandoned
@@ -18,8 +20,6 @@ from fuzbai_app.recording.reader import read_events, read_header, table_of
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause, replacing
 from fuzbai_app.runtime.folders import RESOURCES
-from fuzbai_app.table.events import tally
-from fuzbai_app.table.table import Table
 
 SUFFIXES = (".h5", ".hdf5")
 _SAMPLE = RESOURCES / "samples" / "sample-game.h5"

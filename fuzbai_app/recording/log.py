@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzbai_app import __version__
-from fuzbai_app.table.events import Call, Event, tally
-from fuzbai_app.table.frames import Floats, Frame, Observation
-from fuzbai_app.table.table import FUZBAI, Table
+from fuzbai_app.core.table.events import Call, Event, tally
+from fuzbai_app.core.table.frames import Floats, Frame, Observation
+from fuzbai_app.core.table.table import FUZBAI, Table
 
 Column = NDArray[Any]
 _SOURCES = {"simulator": "Simulated", "live": "Recorded over the REST API", "import": "Imported"}

@@ -8,6 +8,14 @@ from typing import Any
 import h5py
 import numpy as np
 
+from fuzbai_app.core.config.params import Params, fit_together
+from fuzbai_app.core.config.table_file import table_from_toml
+from fuzbai_app.core.config.toml_file import MAX_BYTES
+from fuzbai_app.core.table import rows as at
+from fuzbai_app.core.table.events import GOALS, Call, Event
+from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.core.tracking.merge import merge
 from fuzbai_app.recording.inspection import attribute, opened, read_group
 from fuzbai_app.recording.layout import VIDEO_ATTRIBUTES
 from fuzbai_app.recording.log import (
@@ -21,14 +29,6 @@ from fuzbai_app.recording.log import (
     Video,
 )
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table import rows as at
-from fuzbai_app.table.events import GOALS, Call, Event
-from fuzbai_app.table.params import Params, fit_together
-from fuzbai_app.table.table import FUZBAI, Table
-from fuzbai_app.table.table_file import table_from_toml
-from fuzbai_app.table.teams import Team
-from fuzbai_app.table.toml_file import MAX_BYTES
-from fuzbai_app.tracking.merge import merge
 
 _LONGEST_NAME = 200
 _CALLS = {call.value: call for call in Call}

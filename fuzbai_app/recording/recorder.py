@@ -9,18 +9,18 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from fuzbai_app.core.table.commands import Command
+from fuzbai_app.core.table.events import Event
+from fuzbai_app.core.table.frames import Frame, Observation
+from fuzbai_app.core.table.mirror import mirror_rod
+from fuzbai_app.core.table.rod import TEAM_INDICES
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.layout import GROUPS, MAX_FRAMES, columns_of, event_row
 from fuzbai_app.recording.log import Header, ParameterChange
 from fuzbai_app.recording.writer import GrowingLog
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
 from fuzbai_app.runtime.stopping import stop_requested, uninterrupted
-from fuzbai_app.table.commands import Command
-from fuzbai_app.table.events import Event
-from fuzbai_app.table.frames import Frame, Observation
-from fuzbai_app.table.mirror import mirror_rod
-from fuzbai_app.table.rod import TEAM_INDICES
-from fuzbai_app.table.teams import Team
 
 _COMMIT_EVERY = 0.5  # seconds of the game or of the clock, whichever comes first
 _QUICK_TO_COMPRESS = 60_000  # frames; a longer log stays as it is when the program must stop

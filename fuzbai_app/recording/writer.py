@@ -11,11 +11,11 @@ from typing import BinaryIO
 
 import h5py
 
+from fuzbai_app.core.config.table_file import table_to_toml
 from fuzbai_app.recording.layout import GROUPS, Columns, columns_of, event_row, write_group, write_header
 from fuzbai_app.recording.log import Header, MatchLog
 from fuzbai_app.recording.ordered_file import OrderedFile
 from fuzbai_app.runtime.files import replacing
-from fuzbai_app.table.table_file import table_to_toml
 
 GROWING = ("frames", "cameras", "commands", "events", "parameter_changes")
 _CHUNK_ROWS = {"frames": 2048, "cameras": 2048, "commands": 8192}

@@ -8,13 +8,11 @@ import h5py
 import numpy as np
 import pytest
 
-from fuzbai_app.agents.player import Player
-from fuzbai_app.agents.roster import make_agent
 from fuzbai_app.analysis.advice import stored
 from fuzbai_app.analysis.advice.following import stretches
 from fuzbai_app.analysis.advice.games import advice_for, advise, played
 from fuzbai_app.analysis.advice.progress import names_in, progress_of
-from fuzbai_app.analysis.advice.results import Practice
+from fuzbai_app.analysis.advice.results import PracticeKind
 from fuzbai_app.analysis.advice.sides import opponent_rating
 from fuzbai_app.analysis.advice.trends import Trends, rating_series
 from fuzbai_app.analysis.advice.usual import usual
@@ -22,13 +20,15 @@ from fuzbai_app.analysis.findings import findings
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.cli.app import run
 from fuzbai_app.controllers.review.advice import player_page
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.teams import Role, Team
+from fuzbai_app.core.tactics.player import Player
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.seats.roster import make_agent
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.table.teams import Role, Team
 
 
 class StuckMidfield(Player):
@@ -72,7 +72,7 @@ def test_a_stuck_rod_is_named_with_its_moments(analysis, path, opponent):
     other, ana = advice_for([with_header(analysis, red=opponent)])
     first = ana.findings[0]
     assert first.role is Role.MIDFIELD
-    assert first.practice is Practice.CONCEDED
+    assert first.practice is PracticeKind.CONCEDED
     assert 0 < len(first.moments) <= first.count <= first.out_of
     assert {(moment.log, moment.team) for moment in first.moments} == {(path, Team.BLUE)}
     assert ("unknown" in ana.basis) == (opponent != "club")

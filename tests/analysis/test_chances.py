@@ -17,12 +17,12 @@ from fuzbai_app.analysis.chances.results import Turn
 from fuzbai_app.analysis.chances.turning_points import find_turning_points, is_wasted
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.summary import as_json
+from fuzbai_app.core.rules.referee import Referee
+from fuzbai_app.core.rules.rule_sets import Rules
+from fuzbai_app.core.table.rod import ROD_TEAMS
+from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.recording.log import Header, ParameterChange
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.referee import Referee
-from fuzbai_app.referee.rules import Rules
-from fuzbai_app.table.rod import ROD_TEAMS
-from fuzbai_app.table.table import FUZBAI, Table
 from tests.contacts import log_of
 from tests.support import SAMPLE, fuzbai, params
 

@@ -16,9 +16,9 @@ from fuzbai_app.analysis.heat import heat_weights
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.moves import find_moves
 from fuzbai_app.analysis.touches import Touch
+from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.core.table.teams import Role
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.table.table import FUZBAI, Table
-from fuzbai_app.table.teams import Role
 from tests.analysis.test_situations import staged
 from tests.contacts import log_of
 from tests.support import SAMPLE, frame

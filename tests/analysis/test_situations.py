@@ -9,10 +9,10 @@ from fuzbai_app import Command, Simulator, Team
 from fuzbai_app.analysis.findings import goal_story
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.summary import UNAVAILABLE, as_json, player_totals, team_rows
+from fuzbai_app.core.rules.referee import Referee
+from fuzbai_app.core.rules.rule_sets import Rules
+from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.referee import Referee
-from fuzbai_app.referee.rules import Rules
-from fuzbai_app.table.table import FUZBAI, Table
 from tests.contacts import agreement, log_of
 from tests.support import ROOT, SAMPLE, lift_rods
 

@@ -6,12 +6,12 @@ import pytest
 
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.summary import as_json
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.seating import seat_player
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.events import GOALS
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.seating import seat_player
+from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.table.events import GOALS
 from tests.support import FIXTURES, SAMPLE, fuzbai
 
 DRAW = FIXTURES / "log-v1.h5"  # pro's, 1 : 1

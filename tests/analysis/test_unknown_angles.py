@@ -8,9 +8,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from fuzbai_app.analysis.match import WHOLE, Analysis
-from fuzbai_app.calibration.dataset import Dataset
-from fuzbai_app.controllers.review.story import story_html
-from fuzbai_app.drawing.flat_table import paint_table
+from fuzbai_app.calibration.cases.dataset import Dataset
+from fuzbai_app.present.drawing.flat_table import paint_table
+from fuzbai_app.present.review.story import story_html
 from tests.filming.clips import game
 from tests.filming.phone import Look, Phone
 from tests.filming.studio import OURS, Studio

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from fuzbai_app.calibration.dataset import Dataset
+from fuzbai_app.calibration.cases.dataset import Dataset
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.recording.log import Frames, Header, MatchLog
-from fuzbai_app.table.table import Table
 from tests.support import ROOT
 
 TRACES = sorted((ROOT.parent / "shared" / "traces").glob("*.csv"))

@@ -5,17 +5,17 @@ import numpy as np
 import pytest
 
 from fuzbai_app import FuzbaiError, Params, Simulator, Team, load_table
-from fuzbai_app.agents.steps import RodSteps
+from fuzbai_app.calibration.checking.scores import evaluate
 from fuzbai_app.calibration.fit import fit
-from fuzbai_app.calibration.scores import evaluate
-from fuzbai_app.calibration.segments import Kind
-from fuzbai_app.calibration.track import steadied
+from fuzbai_app.calibration.segments.rolls import Kind
+from fuzbai_app.calibration.segments.track import steadied
+from fuzbai_app.core.config.params import fit_together
+from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.play.seats.steps import RodSteps
 from fuzbai_app.recording.log import Frames, Header
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.recording.writer import save_log
-from fuzbai_app.table.params import fit_together
-from fuzbai_app.table.table import FUZBAI, Table
 from tests.calibration.recordings import TRACES, dataset_of, needs_traces, rolled_by_hand
 from tests.planted import hidden_params, pixel_track_dataset, polled, stripped_log
 from tests.support import fuzbai

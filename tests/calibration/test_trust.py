@@ -8,16 +8,16 @@ import numpy as np
 import pytest
 
 from fuzbai_app import FuzbaiError, Params, Simulator
-from fuzbai_app.calibration.behaviour import recorded_behaviour, twin_behaviour
-from fuzbai_app.calibration.bounces import LeftOut, Wall
-from fuzbai_app.calibration.doubts import field_doubts
+from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
+from fuzbai_app.calibration.cases.walls import wall_gaps
+from fuzbai_app.calibration.checking.behaviour import recorded_behaviour, twin_behaviour
+from fuzbai_app.calibration.checking.field_warnings import field_doubts
+from fuzbai_app.calibration.checking.scores import evaluate
 from fuzbai_app.calibration.fit import fit
-from fuzbai_app.calibration.scores import evaluate
-from fuzbai_app.calibration.segments import Kind
-from fuzbai_app.calibration.twin import BulletTwin
-from fuzbai_app.calibration.walls import wall_gaps
+from fuzbai_app.calibration.segments.bounces import LeftOut, WallSide
+from fuzbai_app.calibration.segments.rolls import Kind
+from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.recording.writer import save_log
-from fuzbai_app.table.table import FUZBAI, Table
 from tests.calibration.recordings import TRACES, dataset_of, log_of, needs_traces, rolled_by_hand
 from tests.planted import pixel_track_dataset
 from tests.support import fuzbai
@@ -52,7 +52,7 @@ def bounce_error(dataset, **values):
 
 def test_a_bounces_error_sees_restitution_and_a_biased_edge_is_allowed_for():
     dataset = dataset_of(bounce_log([path - (0, 0.012) for path in bounced()]))
-    gap, count = wall_gaps(dataset.cases)[Wall.TOP]
+    gap, count = wall_gaps(dataset.cases)[WallSide.TOP]
     assert (gap, count) == (pytest.approx(-0.012, abs=0.002), 16)
     assert bounce_error(dataset) < 0.005
     assert bounce_error(dataset, wall_restitution=0.55) > 0.02

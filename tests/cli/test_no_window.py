@@ -31,7 +31,7 @@ def imported_by(*arguments, cwd):
 def test_pictures_are_drawn_without_ui(tmp_path, arguments):
     modules = imported_by(*arguments, cwd=tmp_path)
     assert (tmp_path / arguments[-1]).stat().st_size > 1000
-    assert "fuzbai_app.drawing" in modules
+    assert "fuzbai_app.present.drawing" in modules
     assert not modules & {"fuzbai_app.ui", "OpenGL", "sdl2"}
 
 

@@ -3,12 +3,12 @@ from multiprocessing import Pipe
 
 from fuzbai_app.competition.gateway import Gateway
 from fuzbai_app.competition.model import Entrant
-from fuzbai_app.hosting.open_table import seat_view
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.seating import seat_player
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.rest.guard import Guard
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.network.rest.guard import HostGuard
+from fuzbai_app.play.hosting.open_table import seat_view
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.seating import seat_player
+from fuzbai_app.play.matches.setup import Seat, Setup
 from tests.served import Caller, command, free_ports
 from tests.support import until
 
@@ -18,7 +18,7 @@ def test_no_drives_command_is_lost_while_the_table_is_not_reading():
     setup = Setup((Seat("remote"), Seat("idle")))
     with Match(setup, [seat_player(seat, True) for seat in setup.seats]) as match:
         view = seat_view(match, Team.RED)
-    with closing(Gateway("127.0.0.1", Guard())) as gateway, table:
+    with closing(Gateway("127.0.0.1", HostGuard())) as gateway, table:
         gateway.open([Entrant(1, "Team", "remote", port)])
         gateway.route(1, ours)
         table.send(view)

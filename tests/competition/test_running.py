@@ -13,11 +13,11 @@ import pytest
 from fuzbai_app.competition import organiser
 from fuzbai_app.competition.bracket import Bracket
 from fuzbai_app.competition.listings import numbered_games
-from fuzbai_app.competition.model import Reason, State
+from fuzbai_app.competition.model import GameState, Reason
 from fuzbai_app.competition.scheduler import Scheduler
 from fuzbai_app.competition.store import Store
 from fuzbai_app.recording.reader import load_log
-from tests.agents.test_files import agent_file
+from tests.play.seats.test_files import agent_file
 from tests.served import Caller, free_ports, playing
 from tests.support import fuzbai, until
 
@@ -87,12 +87,12 @@ def test_a_crashed_agent_or_table_costs_only_its_game(tmp_path, scheduler_of):
     agent = agent_file(tmp_path, "if not os.path.exists('ran'): open('ran', 'w'); 1 / 0")
     kept = new(tmp_path, f"File={agent}", "B=idle", seconds=5)
     scheduler, run = scheduler_of(kept)
-    run(lambda: kept.read().qualification[0].state is State.FORFEIT and scheduler.running)
+    run(lambda: kept.read().qualification[0].state is GameState.FORFEIT and scheduler.running)
     psutil.Process(scheduler._workers[0].pid).kill()
     run(lambda: not scheduler.running)
     first, second = kept.read().qualification
     assert "ZeroDivisionError" in first.error
-    assert (second.state, second.reason) == (State.FAILED, Reason.TABLE_STOPPED)
+    assert (second.state, second.reason) == (GameState.FAILED, Reason.TABLE_STOPPED)
     assert fuzbai("competition", "run", tmp_path).returncode == 1
     for game in (first, second):
         organiser.replay(kept, game)

@@ -9,7 +9,15 @@ import pytest
 from fuzbai_app import FuzbaiError
 from fuzbai_app.competition import listings, organiser, store
 from fuzbai_app.competition.bracket import BYE, Bracket
-from fuzbai_app.competition.model import Ended, Entrant, Format, Game, Round, State, double_round_robin
+from fuzbai_app.competition.model import (
+    CompetitionGame,
+    Ended,
+    Entrant,
+    Format,
+    GameState,
+    KnockoutRound,
+    double_round_robin,
+)
 from fuzbai_app.competition.standings import standings
 from fuzbai_app.competition.store import Store
 from tests.support import FIXTURES, copy_of
@@ -23,11 +31,11 @@ PAIRS = {
 }  # fmt: skip
 # Its table 2: teams, advantage, people 1 : agent 2, agent 1 : people 2, total.
 KNOCK_OUT = [
-    (Round.QUARTER_FINAL, (C, E), (1.5, 0), (0, 0), (0, 1), (1.5, 1)),
-    (Round.SEMI_FINAL, (A, C), (4, 0), (5, 0), (1, 3), (10, 3)),
-    (Round.SEMI_FINAL, (B, D), (0, 0.5), (2, 3), (1, 1), (3, 4.5)),
-    (Round.THIRD_PLACE, (C, B), (0, 1.5), (4, 3), (1, 3), (5, 7.5)),
-    (Round.FINAL, (A, D), (5, 0), (5, 1), (2, 2), (12, 3)),
+    (KnockoutRound.QUARTER_FINAL, (C, E), (1.5, 0), (0, 0), (0, 1), (1.5, 1)),
+    (KnockoutRound.SEMI_FINAL, (A, C), (4, 0), (5, 0), (1, 3), (10, 3)),
+    (KnockoutRound.SEMI_FINAL, (B, D), (0, 0.5), (2, 3), (1, 1), (3, 4.5)),
+    (KnockoutRound.THIRD_PLACE, (C, B), (0, 1.5), (4, 3), (1, 3), (5, 7.5)),
+    (KnockoutRound.FINAL, (A, D), (5, 0), (5, 1), (2, 2), (12, 3)),
 ]
 
 
@@ -38,14 +46,14 @@ def opened(folder, count=5, scoring=2024):
 
 def qualify(kept, pairs=PAIRS):
     for (one, other), (first, second) in pairs.items():
-        organiser.set_score(kept, Game(one, other), first)
-        organiser.set_score(kept, Game(other, one), second[::-1])
+        organiser.set_score(kept, CompetitionGame(one, other), first)
+        organiser.set_score(kept, CompetitionGame(other, one), second[::-1])
 
 
 def play_knock_out(kept):
     for name, (one, other), _, people_first, agent_first, _ in KNOCK_OUT:
-        organiser.set_score(kept, Game(other, one, name), people_first[::-1])
-        organiser.set_score(kept, Game(one, other, name), agent_first)
+        organiser.set_score(kept, CompetitionGame(other, one, name), people_first[::-1])
+        organiser.set_score(kept, CompetitionGame(one, other, name), agent_first)
 
 
 def is_the_papers(competition):
@@ -83,13 +91,13 @@ def test_the_standings_say_what_they_count(tmp_path, scoring, title, won):
 def test_2026_scores_each_pair_once_it_is_complete(tmp_path):
     with opened(tmp_path, 3, 2026) as kept:
         qualify(kept, {(A, B): ((5, 0), (3, 4)), (B, C): ((1, 0), (0, 1))})
-        organiser.set_score(kept, Game(C, A), (5, 0))
+        organiser.set_score(kept, CompetitionGame(C, A), (5, 0))
         assert {r.team.name: (r.games, r.points) for r in standings(kept.read())} == {
             "A": (3, 3),
             "B": (4, 1),
             "C": (3, 1),
         }
-        organiser.void(kept, Game(A, C))
+        organiser.void(kept, CompetitionGame(A, C))
         assert [(r.team.name, r.points) for r in standings(kept.read())] == [("C", 4), ("A", 3), ("B", 1)]
 
 
@@ -114,7 +122,9 @@ def test_level_ties_go_to_the_better_seed_through_any_bracket(tmp_path, count, f
     with opened(tmp_path, count) as kept:
         with kept.changing() as competition:
             for game in competition.qualification:
-                kept.put_game(Game(game.red, game.blue, Round.QUALIFICATION, State.FINISHED, (0, 0)))
+                kept.put_game(
+                    CompetitionGame(game.red, game.blue, KnockoutRound.QUALIFICATION, GameState.FINISHED, (0, 0))
+                )
         assert [tie.teams for tie in Bracket(kept.read()).rounds[0]] == first_round
         while games := [game for game in Bracket(kept.read()).games if not game.settled]:
             organiser.set_score(kept, games[0], (1, 1))
@@ -124,8 +134,8 @@ def test_level_ties_go_to_the_better_seed_through_any_bracket(tmp_path, count, f
 def test_a_level_tie_goes_to_the_winner_of_the_qualification_pair(tmp_path):
     with opened(tmp_path) as kept:
         qualify(kept, PAIRS | {(C, E): ((1, 0), (1, 0))})
-        organiser.set_score(kept, Game(E, C, Round.QUARTER_FINAL), (1, 0))
-        organiser.set_score(kept, Game(C, E, Round.QUARTER_FINAL), (0, 0))
+        organiser.set_score(kept, CompetitionGame(E, C, KnockoutRound.QUARTER_FINAL), (1, 0))
+        organiser.set_score(kept, CompetitionGame(C, E, KnockoutRound.QUARTER_FINAL), (0, 0))
         tie = Bracket(kept.read()).rounds[0][1]
         assert (tie.teams, tie.total, tie.winner) == ((E, C), (1, 1), C)
 
@@ -137,13 +147,15 @@ def test_corrections_and_withdrawals_carry_through_and_lose_nothing(tmp_path):
         assert [row.games for row in standings(kept.read())] == [6] * 4
         organiser.withdraw(kept, "A", undo=True)
         play_knock_out(kept)
-        organiser.set_score(kept, Game(B, D, Round.SEMI_FINAL), (5, 1))
+        organiser.set_score(kept, CompetitionGame(B, D, KnockoutRound.SEMI_FINAL), (5, 1))
         assert (Bracket(kept.read()).ties[-1].teams, Bracket(kept.read()).final_order()) == ((A, B), [])
         organiser.withdraw(kept, "A")
         assert Bracket(kept.read()).ties[-1].winner == B
-        organiser.set_score(kept, Game(B, D, Round.SEMI_FINAL), (1, 1))
+        organiser.set_score(kept, CompetitionGame(B, D, KnockoutRound.SEMI_FINAL), (1, 1))
         assert is_the_papers(kept.read())
-        organiser.enter_result(kept, Game(A, B), Ended((0, 5)))  # from a table that began before the score was entered
+        organiser.enter_result(
+            kept, CompetitionGame(A, B), Ended((0, 5))
+        )  # from a table that began before the score was entered
         assert is_the_papers(kept.read())
 
 

@@ -7,9 +7,9 @@ import pytest
 
 from fuzbai_app import FuzbaiError
 from fuzbai_app.competition import listings, organiser, store
-from fuzbai_app.competition.model import Ended, Game, Reason, Standing, State
+from fuzbai_app.competition.model import CompetitionGame, Ended, GameState, Reason, Standing
 from fuzbai_app.competition.store import Store
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.teams import Team
 from tests.support import FIXTURES, copy_of
 
 MIXED = FIXTURES / "competition-v1-mixed.sqlite"
@@ -30,13 +30,13 @@ def test_every_word_of_version_1_keeps_its_meaning(tmp_path):
     ]
     games = {(game.red, game.blue): game for game in competition.games.values() if not game.tie}
     assert {pair: (game.state, game.counted, listings.state_text(game)) for pair, game in games.items()} == {
-        (1, 2): (State.FINISHED, (5, 2), ""),
-        (2, 1): (State.FINISHED, (1, 1), "finished: entered by hand"),
-        (1, 3): (State.VOID, None, "void"),
-        (3, 1): (State.FORCED, None, "to play, without waiting"),
-        (2, 3): (State.PENDING, None, "to play"),
-        (3, 2): (State.FAILED, None, "failed: The table's process stopped unexpectedly."),
-        (1, 5): (State.FAILED, None, "failed: The agent a.py stopped."),
+        (1, 2): (GameState.FINISHED, (5, 2), ""),
+        (2, 1): (GameState.FINISHED, (1, 1), "finished: entered by hand"),
+        (1, 3): (GameState.VOID, None, "void"),
+        (3, 1): (GameState.FORCED, None, "to play, without waiting"),
+        (2, 3): (GameState.PENDING, None, "to play"),
+        (3, 2): (GameState.FAILED, None, "failed: The table's process stopped unexpectedly."),
+        (1, 5): (GameState.FAILED, None, "failed: The agent a.py stopped."),
     }
     assert games[1, 2].log == "game.h5"
     assert games[1, 5].error.endswith("\nKeyError: 'x'")
@@ -62,7 +62,7 @@ def test_version_1_is_rewritten_whole_by_its_first_change_and_by_nothing_else(tm
 @pytest.mark.parametrize(("score", "counted"), [((4, 0), (0, 5)), ((1, 9), (0, 9))])
 def test_a_forfeit_is_kept_and_never_better_than_the_score_was(tmp_path, score, counted):
     with Store(copy_of(MIXED, tmp_path, store.FILE)) as kept:
-        organiser.enter_result(kept, Game(5, 1), Ended(score, None, Reason.ERROR, "\x1b[2J", Team.RED))
+        organiser.enter_result(kept, CompetitionGame(5, 1), Ended(score, None, Reason.ERROR, "\x1b[2J", Team.RED))
     with Store(tmp_path) as kept:
         (game,) = kept.read().forfeits(5)
     assert game.counted == counted

@@ -1,13 +1,13 @@
 import pytest
 
 from fuzbai_app import Team
-from fuzbai_app.agents.hand import Grip
-from fuzbai_app.agents.person import Press
 from fuzbai_app.controllers import router as routing
 from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.controllers.router import PadState, Router
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.controllers.viewpoint import Viewpoint
+from fuzbai_app.play.seats.person.hand import Grip
+from fuzbai_app.play.seats.person.seat import Press
 
 
 def routed():

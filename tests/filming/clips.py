@@ -11,15 +11,15 @@ import cv2
 import numpy as np
 
 from fuzbai_app import Params
-from fuzbai_app.controllers.scene import between
-from fuzbai_app.match.batch import play_game
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.play.matches.batch import play_game
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.present.scene import between
 from fuzbai_app.recording.log import Frames, Header, MatchLog
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.writer import save_log
-from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.table.angles import wrap_angle
-from fuzbai_app.table.table import FUZBAI
 from tests.filming.phone import Look, Phone
 from tests.filming.rotation import mark_rotation
 from tests.filming.studio import Studio

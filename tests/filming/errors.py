@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fuzbai_app.table.angles import wrap_angle
-from fuzbai_app.table.events import Call
+from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.table.events import Call
 
 
 def _rows(log, truth):

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtGui import QImage, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 from PySide6.QtOpenGL import QOpenGLFramebufferObject
 
-from fuzbai_app.controllers.scene import Scene
-from fuzbai_app.drawing import colours, textures
+from fuzbai_app.present.drawing import colours, textures
+from fuzbai_app.present.scene import Scene
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,5 @@
 from fuzbai_app.importing.csv.batch import import_alike
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.recording.reader import load_log
 
 
@@ -10,7 +10,7 @@ def test_tracks_like_the_first_are_imported_and_the_others_named(tmp_path):
         (tmp_path / f"{name}.csv").write_text(text)
     (tmp_path / "a.h5").write_text("taken")
     paths = [tmp_path / f"{name}.csv" for name in texts]
-    logs, account = import_alike(paths, Options(("time", "x", "y")), tmp_path, lambda _: None)
+    logs, account = import_alike(paths, CsvOptions(("time", "x", "y")), tmp_path, lambda _: None)
     assert [(log.name, len(load_log(log).frames)) for log in logs] == [("a-2.h5", 30), ("b.h5", 30)]
     for said in ("Imported 2 of 4", "b.csv: Left out: 1 row", "c.csv has other columns", "d.csv has no rows"):
         assert said in account

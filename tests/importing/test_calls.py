@@ -3,15 +3,15 @@ import pytest
 
 from fuzbai_app import Team, load_table
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.events import Call, tally
+from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.calls import infer_calls
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.trace import import_trace
-from fuzbai_app.match.batch import play_game
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.play.matches.batch import play_game
+from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.table.events import Call, tally
-from fuzbai_app.table.table import FUZBAI
 
 TABLES = ("fuzbai", "three-keeper", "compact")
 
@@ -32,7 +32,7 @@ def tracked(log, path, fps, sees_goals, seed=0):
         place[(time > start) & (time < start + random.uniform(0.02, 0.12))] = np.nan
     place += random.normal(0, 0.001, place.shape)
     np.savetxt(path, np.column_stack([time, place]), "%.4f", ",", header="t (s),x (m),y (m)", comments="")
-    return import_trace(path, Options(table=log.table))
+    return import_trace(path, CsvOptions(table=log.table))
 
 
 def goals(log):

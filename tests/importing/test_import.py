@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fuzbai_app import FuzbaiError
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.trace import import_trace
 from fuzbai_app.recording.reader import load_log
 from tests.support import SAMPLE, fuzbai
@@ -55,7 +55,7 @@ SAVED_AGAIN = {
 
 def read(tmp_path, text, **options):
     (tmp_path / "track.csv").write_bytes(text.encode(errors="replace") if isinstance(text, str) else text)
-    return import_trace(tmp_path / "track.csv", Options(**options))
+    return import_trace(tmp_path / "track.csv", CsvOptions(**options))
 
 
 def test_the_labs_file_needs_no_options(tmp_path):

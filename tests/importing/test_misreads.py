@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from fuzbai_app import FuzbaiError
+from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.csv.batch import import_alike
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.trace import import_trace
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.table.table import FUZBAI
 from tests.importing.test_import import LAB, PLAIN, read
 from tests.support import fuzbai
 
@@ -20,7 +20,7 @@ GAPPED = [*range(15), *range(35, 50)]
 
 
 def track(name, **options):
-    return import_trace(TRACKS / name, Options(**options))
+    return import_trace(TRACKS / name, CsvOptions(**options))
 
 
 def table(header, rows):
@@ -219,5 +219,5 @@ def test_a_field_of_fuzbais_size_has_its_ramps(tmp_path):
 
 
 def test_a_batch_passes_each_files_warnings_on(tmp_path):
-    batch = import_alike([TRACKS / "small_table_metres.csv"] * 2, Options(), tmp_path, lambda _: None)
+    batch = import_alike([TRACKS / "small_table_metres.csv"] * 2, CsvOptions(), tmp_path, lambda _: None)
     assert batch.account.count("small_table_metres.csv: Warning: The track covers only") == 2

@@ -5,9 +5,9 @@ import pytest
 
 from fuzbai_app import FuzbaiError, Params, Simulator, Table, load_table
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.calibration.dataset import read_dataset
+from fuzbai_app.calibration.cases.dataset import read_dataset
 from fuzbai_app.calibration.fit import fit
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.stamps import Stamps
 from fuzbai_app.importing.csv.trace import import_to
 from fuzbai_app.recording.reader import load_log
@@ -28,12 +28,12 @@ def test_the_command_puts_a_track_on_a_table(tmp_path):
 
 def test_a_table_and_a_field_are_refused_together():
     with pytest.raises(FuzbaiError, match="--table or --field, not both"):
-        Options(field=(1200, 680), table=load_table("compact"))
+        CsvOptions(field=(1200, 680), table=load_table("compact"))
 
 
 def test_a_field_smaller_than_a_toys_is_refused():
     with pytest.raises(FuzbaiError, match="300 to 3000 mm long"):
-        Options(field=(290, 160))
+        CsvOptions(field=(290, 160))
 
 
 def test_a_toys_field_imports_without_doubts_and_calibrates(tmp_path):
@@ -51,7 +51,7 @@ def test_a_toys_field_imports_without_doubts_and_calibrates(tmp_path):
                 places.append(sim.state().ball_position[:2] * 1000 + random.normal(0, 0.2, 2))
             places += [(np.nan, np.nan)] * 50
     np.savetxt(tmp_path / "t.csv", places, "%.2f", ",")
-    options = Options(("x", "y"), fps=100, field=(300, 180), units="mm")
+    options = CsvOptions(("x", "y"), fps=100, field=(300, 180), units="mm")
     assert import_to(tmp_path / "t.csv", options, tmp_path / "t.h5", lambda _: None).cautions == []
     assert Analysis(load_log(tmp_path / "t.h5")).figures().score is None  # where its goals are is a guess
 

@@ -12,13 +12,13 @@ import numpy as np
 import pytest
 
 from fuzbai_app import FuzbaiError, Team
+from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.importing.video import clip as clips
+from fuzbai_app.importing.video.annotations import Annotations, Click, GoalCorrection, read_click, read_corners
 from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Clip
-from fuzbai_app.importing.video.marks import Click, GoalCorrection, Marks, read_click, read_corners
 from fuzbai_app.importing.video.match import camera_at, import_to, import_video, preview, track_on, with_goals
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.table.table import FUZBAI, Table
 from tests.filming.rotation import mark_rotation
 from tests.support import fuzbai
 
@@ -65,7 +65,7 @@ def write(path, images, stamps=None, codec="h264", pixels="yuv420p", rotation=0)
 
 
 def marks(place=SHOT[0], **more):
-    return Marks(CORNERS, (Click(*pixel(place), 0),), FIELD, **more)
+    return Annotations(CORNERS, (Click(*pixel(place), 0),), FIELD, **more)
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +82,7 @@ def test_the_command_tracks_a_shot_and_calls_its_goal(shot, tmp_path):
     assert log.score == (1, 0)
     assert int(re.search(r"The ball was seen (\d+)%", done.stdout)[1]) > 65  # half the clip comes after the goal
     assert log.video.find(log.path).samefile(shot)
-    assert Marks.from_json(log.video.marks, FIELD) == marks()
+    assert Annotations.from_json(log.video.marks, FIELD) == marks()
     assert camera_at(log, 5).to_pixel((0, 0)) == pytest.approx(CORNERS[0], abs=0.5)
 
 
@@ -166,7 +166,7 @@ def test_no_table_and_no_ball_are_refused_by_cause(shot, tmp_path):
     with pytest.raises(FuzbaiError, match="No ball is seen"):
         import_video(write(tmp_path / "b.mp4", [draw(None)] * 5), marks((0.46, 0.3)))
     with pytest.raises(FuzbaiError, match="frames run from 0 to 59"):
-        import_video(shot, Marks(CORNERS, (Click(100, 100, 60),)))
+        import_video(shot, Annotations(CORNERS, (Click(100, 100, 60),)))
 
 
 def test_a_list_of_other_files_is_no_video(shot):
@@ -185,7 +185,7 @@ def test_limits_are_enforced(shot, monkeypatch, limit):
 
 def test_bad_marks_are_named():
     with pytest.raises(FuzbaiError, match="anticlockwise"):
-        Marks(CORNERS[::-1], (Click(1, 1, 0),))
+        Annotations(CORNERS[::-1], (Click(1, 1, 0),))
     with pytest.raises(FuzbaiError, match="eight numbers"):
         read_corners("1,2,3")
     with pytest.raises(FuzbaiError, match="a pixel and a frame"):
@@ -214,7 +214,7 @@ def footage(name):
 
 def test_the_toy_tables_ball_is_where_its_labels_say():
     labels = np.loadtxt(footage("toy-labels.csv"), delimiter=",", skiprows=1)
-    given = Marks(((82, -8), (535, 32), (508, 350), (62, 312)), (Click(382, 320, 0),), Table.bare(0.46, 0.31))
+    given = Annotations(((82, -8), (535, 32), (508, 350), (62, 312)), (Click(382, 320, 0),), Table.bare(0.46, 0.31))
     seen = import_video(footage("toy.mp4"), given).log.video.ball_pixel[labels[:, 0].astype(int)]
     radii = np.hypot(*(seen - labels[:, 1:3]).T) / (labels[:, 3] / 2)
     assert (radii <= 1).mean() >= 0.9
@@ -222,7 +222,7 @@ def test_the_toy_tables_ball_is_where_its_labels_say():
 
 
 def test_the_goal_through_a_wide_lens_is_called():
-    given = Marks(((520, 190), (1325, 232), (1308, 682), (498, 660)), (Click(557, 431, 0),))
+    given = Annotations(((520, 190), (1325, 232), (1308, 682), (498, 660)), (Click(557, 431, 0),))
     log = import_video(footage("wide-angle.mp4"), given).log
     assert log.score == (0, 1)
     assert log.video.bend < -0.2

@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.video.annotations import Annotations, Click
 from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Clip
-from fuzbai_app.importing.video.marks import Click, Marks
 from fuzbai_app.importing.video.match import import_video
 from fuzbai_app.importing.video.rods import RodReader
-from fuzbai_app.table.table import FUZBAI
 from tests.filming.clips import film, game
 from tests.filming.errors import angle_errors, ball_errors, goals_called, slide_errors
 from tests.filming.phone import Look
@@ -92,7 +92,9 @@ def test_a_phones_file_gives_the_ball_the_rods_and_the_goal(qtbot, played, tmp_p
     phone = {"codec": "libx265", "ten_bit": True, "rotation": 270, "uneven": True}
     look = Look(size=(480, 854), fps=30, turn=88, shutter=0.001, **phone)
     filmed = film(played, tmp_path / "a.mov", goal - 2, 2.9, look)
-    marks = Marks(tuple(map(tuple, filmed.corners.tolist())), (Click(*filmed.click.tolist(), filmed.click_frame),))
+    marks = Annotations(
+        tuple(map(tuple, filmed.corners.tolist())), (Click(*filmed.click.tolist(), filmed.click_frame),)
+    )
     log = import_video(filmed.path, marks).log
     assert np.nanmedian(ball_errors(log, filmed.truth)) < 0.005
     assert np.median(np.nan_to_num(slide_errors(log, filmed.truth), nan=1)) < 0.005
@@ -103,7 +105,9 @@ def test_an_orange_ball_is_not_lost_to_yellow_figures(qtbot, played, tmp_path):
     goal = next(end.time for serve, end in pairwise(played.events) if end.call == "goal" and end.time > serve.time + 2)
     look = Look(size=(480, 854), fps=30, turn=88, shutter=0.001, colours=CLUB)
     filmed = film(played, tmp_path / "a.mp4", goal - 2, 2.0, look)
-    marks = Marks(tuple(map(tuple, filmed.corners.tolist())), (Click(*filmed.click.tolist(), filmed.click_frame),))
+    marks = Annotations(
+        tuple(map(tuple, filmed.corners.tolist())), (Click(*filmed.click.tolist(), filmed.click_frame),)
+    )
     errors = ball_errors(import_video(filmed.path, marks).log, filmed.truth)
     assert np.isfinite(errors).sum() > 15
     assert np.nanmedian(errors) < FUZBAI.ball_radius

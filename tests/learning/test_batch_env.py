@@ -6,7 +6,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 
 from fuzbai_app import FuzbaiError, Params, load_table
-from fuzbai_app.agents.learned.tactic import BALL_PERIOD
+from fuzbai_app.core.tactics.learned.tactic import BALL_PERIOD
 from fuzbai_app.learning.gym_env import FuzbaiEnv, make_vector
 from fuzbai_app.learning.picture import MARGIN, SCALE
 from fuzbai_app.recording.reader import load_log

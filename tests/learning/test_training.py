@@ -7,17 +7,17 @@ import numpy as np
 import pytest
 
 from fuzbai_app import Params
-from fuzbai_app.agents.learned.features import KICK, SITUATION
-from fuzbai_app.agents.learned.handling import OFFSETS
-from fuzbai_app.agents.learned.networks import BALL_HEADS, BallScores
-from fuzbai_app.agents.learned.weights_file import load_learned
-from fuzbai_app.learning.learned_seats import odds_of
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.core.tactics.learned.features import KICK, SITUATION
+from fuzbai_app.core.tactics.learned.handling import OFFSETS
+from fuzbai_app.learning.batch.learned_seats import odds_of
 from fuzbai_app.learning.training import kernels
 from fuzbai_app.learning.training.gradients import back_from_ball_scores, first_weights
 from fuzbai_app.learning.training.learner import Learner
 from fuzbai_app.learning.training.playing import LEAGUE
 from fuzbai_app.learning.training.variety import drawn_params
-from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.play.seats.learned.networks import BALL_HEADS, BallScores
+from fuzbai_app.play.seats.learned.weights_file import load_learned
 from tests.support import fuzbai, until
 
 pytestmark = [pytest.mark.xdist_group("compiled"), pytest.mark.timeout(600)]

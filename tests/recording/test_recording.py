@@ -11,15 +11,15 @@ import numpy as np
 import pytest
 
 from fuzbai_app import Command, Team
-from fuzbai_app.match.match import Match
-from fuzbai_app.match.seating import seat_player
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.core.rules.rule_sets import Rules
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.seating import seat_player
+from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.recording import ordered_file
 from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.recorder import Recorder
-from fuzbai_app.referee.rules import Rules
 from tests.support import frame, params, until
 
 
@@ -86,7 +86,7 @@ def test_a_killed_recording_opens_with_at_most_the_last_second_missing(tmp_path)
     chance = random.Random(1)
     # Thirty fresh interpreters would take most of a minute.
     starter = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-    starter.set_forkserver_preload(["fuzbai_app.match.batch", "pytest"])
+    starter.set_forkserver_preload(["fuzbai_app.play.matches.batch", "pytest"])
     for attempt in range(30):
         folder, played = tmp_path / str(attempt), multiprocessing.RawValue("d", 0.0)
         process = starter.Process(target=record_for_ever, args=(folder, played))

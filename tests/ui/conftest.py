@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 
 from fuzbai_app.controllers.launch import Launch
-from fuzbai_app.drawing import theme
+from fuzbai_app.present.drawing import theme
 from fuzbai_app.runtime.pacing import MAX_BACKLOG
 from fuzbai_app.ui.devices.sdl import sdl2
 from fuzbai_app.ui.shell.app import prepare_qt

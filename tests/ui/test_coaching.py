@@ -8,18 +8,18 @@ import pytest
 from PySide6.QtCore import QPointF, QUrl
 
 from fuzbai_app import FuzbaiError, Team
-from fuzbai_app.analysis.advice.results import Advice, Finding, Practice
+from fuzbai_app.analysis.advice.results import Advice, PracticeKind, RodFinding
 from fuzbai_app.controllers.play.own_round import OwnRound
-from fuzbai_app.controllers.review.advice import goals_conceded
+from fuzbai_app.controllers.review.chance_worker import WORKING
 from fuzbai_app.controllers.review.playhead import Playhead
-from fuzbai_app.controllers.review.twin import WORKING
-from fuzbai_app.controllers.scene import MARK
-from fuzbai_app.drawing.plots.progress import SeriesPlot
-from fuzbai_app.export.logs import reel_of_logs, report_logs, save_player_page
+from fuzbai_app.core.rules.rule_sets import PlayMode
+from fuzbai_app.core.table.teams import Role
+from fuzbai_app.present.export import reel_of_logs, report_logs, save_player_page
+from fuzbai_app.present.plots.progress import SeriesPlot
+from fuzbai_app.present.review.story import goals_conceded
+from fuzbai_app.present.scene import MARK
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.table.teams import Role
 from tests.support import FIXTURES, ROOT, SAMPLE, copy_of
 
 GAME = ROOT / "logs" / "pro-club.h5"
@@ -93,7 +93,7 @@ def test_the_plots_line_up_and_a_finding_leads_to_its_moments_and_its_drill(qtbo
     assert sorted(advice.player for advice in page.advice.players) == ["club", "pro"]
 
     moments = tuple(goals_conceded(page.analysis, Team.BLUE))
-    finding = Finding("<i>", Role.GOALKEEPER, "", "Let <b> in.", "Block.", 4, 5, 3.0, moments, Practice.CONCEDED)
+    finding = RodFinding("<i>", Role.GOALKEEPER, "", "Let <b> in.", "Block.", 4, 5, 3.0, moments, PracticeKind.CONCEDED)
     page.advice.show_advice([Advice("<i>", True, 1, (finding,), (), "")])
     assert "Let <b> in." in page.advice.toPlainText()
     follow(page.advice, "moment:0.0.-1")

@@ -1,10 +1,10 @@
 from PySide6.QtCore import Qt
 
 from fuzbai_app.competition import organiser
-from fuzbai_app.competition.model import Ended, Reason, Round, State
+from fuzbai_app.competition.model import Ended, GameState, KnockoutRound, Reason
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.network.rest.ports import Ports
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.rest.ports import Ports
-from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.screens.competition.dialogs import TeamDialog
 from tests.served import Caller, free_ports, playing
 from tests.stand_in import StandIn
@@ -31,17 +31,17 @@ def test_a_whole_competition_in_the_window(qtbot, open_window):
         qtbot.waitUntil(lambda: read().qualified, timeout=60_000)
 
         screen.tabs.setCurrentWidget(screen.knock_out)
-        screen.play_here(read().game(Round.FINAL, 1, 2))
+        screen.play_here(read().game(KnockoutRound.FINAL, 1, 2))
         qtbot.keyClick(window.windowHandle(), Qt.Key.Key_Return)
-        qtbot.waitUntil(lambda: read().game(Round.FINAL, 1, 2).settled, timeout=30_000)
+        qtbot.waitUntil(lambda: read().game(KnockoutRound.FINAL, 1, 2).settled, timeout=30_000)
     window.play.card.buttons[0].click()
-    log = load_log(screen.session.store.logs / read().game(Round.FINAL, 1, 2).log)
+    log = load_log(screen.session.store.logs / read().game(KnockoutRound.FINAL, 1, 2).log)
     assert (log.header.names, 0 in log.commands.rod) == (("<i>Net</i> (agent)", "Club (people)"), True)
     assert window.current is screen
 
     with StandIn() as table:
         table.score = 2, 2
-        screen.follow_live(read().game(Round.FINAL, 2, 1))
+        screen.follow_live(read().game(KnockoutRound.FINAL, 2, 1))
         live = window.live()
         live.address.setText(table.url)
         live.connect_button.click()
@@ -52,7 +52,7 @@ def test_a_whole_competition_in_the_window(qtbot, open_window):
         table.score = 2, 3
         qtbot.waitUntil(lambda: live.session.status.goals == (0, 1))
         live.fixture_bar.main.click()
-    assert read().game(Round.FINAL, 2, 1).counted == (0, 1)
+    assert read().game(KnockoutRound.FINAL, 2, 1).counted == (0, 1)
     qtbot.waitUntil(lambda: screen.knock_out.grid.topLevelItemCount() == 2)
     screen.knock_out.grid.setCurrentItem(screen.knock_out.grid.topLevelItem(0))
     qtbot.waitUntil(screen.knock_out.review.isEnabled)
@@ -76,13 +76,13 @@ def test_the_organiser_undoes_forfeits(qtbot, open_window):
     assert "KeyError" in screen.games.detail.text()
     assert screen.games.replay.text() == "Undo forfeit"
     screen.games.replay.click()
-    assert kept.read().game(*first.key).state is State.PENDING
+    assert kept.read().game(*first.key).state is GameState.PENDING
     assert len(kept.read().forfeits(1)) == 3
 
     screen.tabs.setCurrentWidget(screen.teams)
     screen.teams.grid.setCurrentItem(screen.teams.grid.topLevelItem(0))
     screen.teams.undo.click()
-    assert {game.state for game in kept.read().qualification} == {State.PENDING}
+    assert {game.state for game in kept.read().qualification} == {GameState.PENDING}
 
 
 def status_through_proxy(port):

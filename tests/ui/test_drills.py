@@ -5,15 +5,15 @@ from PySide6.QtCore import Qt
 
 from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.controllers.play.drill import DrillRound, DrillScores
-from fuzbai_app.controllers.play.game import Game
+from fuzbai_app.controllers.play.game import GameActivity
 from fuzbai_app.controllers.play.lesson import Lesson
 from fuzbai_app.controllers.play.lesson_words import Device, how_to
 from fuzbai_app.controllers.settings import Settings
-from fuzbai_app.match.drills import STANDARD, drill_named
-from fuzbai_app.match.lesson import STEPS
-from fuzbai_app.profiles.store import Profiles
-from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.core.rules.rule_sets import PlayMode
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.play.drills.catalogue import STANDARD, drill_named
+from fuzbai_app.play.drills.lesson import STEPS
+from fuzbai_app.play.profiles.store import Profiles
 from tests.ui.test_play import tap, wait, wait_mode
 
 
@@ -81,7 +81,7 @@ def test_a_first_start_offers_the_lesson_which_leads_to_a_game(qtbot, open_windo
 
     window.take_lesson(len(STEPS) - 1)
     press(window, "Skip")
-    assert isinstance(play.activity, Game)
+    assert isinstance(play.activity, GameActivity)
     assert [seat.player for seat in play.session.setup.seats] == ["level1", "human"]
     wait_mode(qtbot, window, PlayMode.PLAYING)
 

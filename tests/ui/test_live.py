@@ -4,11 +4,11 @@ import sys
 
 from PySide6.QtCore import Qt
 
+from fuzbai_app.core.rules.rule_sets import PlayMode
+from fuzbai_app.network.rest.ports import Ports
 from fuzbai_app.recording.library import describe
-from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.rest.ports import Ports
-from tests.agents.test_files import agent_file
-from tests.live.test_arming import is_hold
+from tests.play.live.test_arming import is_hold
+from tests.play.seats.test_files import agent_file
 from tests.served import Caller, command
 from tests.stand_in import StandIn
 from tests.support import until

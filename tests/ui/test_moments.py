@@ -5,15 +5,15 @@ from dataclasses import replace
 import pytest
 
 from fuzbai_app import Params, Team
-from fuzbai_app.agents.assist import Assist
-from fuzbai_app.agents.ladder import LADDER, RATINGS
 from fuzbai_app.controllers.play.drill import DrillRound
-from fuzbai_app.controllers.play.game import Game
-from fuzbai_app.controllers.scene import Scene
-from fuzbai_app.match.situation import Situation
-from fuzbai_app.referee.rules import PlayMode, Rules
-from fuzbai_app.rest.ports import Ports
-from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.controllers.play.game import GameActivity
+from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.network.rest.ports import Ports
+from fuzbai_app.play.matches.situation import Situation
+from fuzbai_app.play.seats.ladder import LADDER, RATINGS
+from fuzbai_app.play.seats.person.assist import Assist
+from fuzbai_app.present.scene import Scene
 from fuzbai_app.ui.widgets.basic import choose
 from tests.support import frame
 from tests.ui.test_play import Key, pixel_at, tap, wait, wait_mode
@@ -22,7 +22,7 @@ OPEN_GOAL = frame(ball=(0.35, FUZBAI.rods[2].figure_y(0.5, 1)), angles={0: 1.5, 
 GOING_IN = frame(ball=(1.17, FUZBAI.middle + 0.06), velocity=(2.0, 0.0))
 
 
-class OneRally(Game):
+class OneRally(GameActivity):
     def __init__(self, window, opening):
         super().__init__(window.context.profiles)
         self._opening = opening

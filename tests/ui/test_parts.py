@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 
 from fuzbai_app.controllers.settings import Settings
-from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.ui.devices.keys import physical_key
 from fuzbai_app.ui.devices.sound import Speaker, impact
 from fuzbai_app.ui.widgets.player_chooser import PlayerChooser

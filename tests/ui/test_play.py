@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 
 from fuzbai_app import Params, Team
 from fuzbai_app.controllers.play.practice import Practice
-from fuzbai_app.controllers.scene import Scene
-from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.core.rules.rule_sets import PlayMode
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.present.scene import Scene
 from fuzbai_app.ui.devices.dialog import ControlsDialog
 from tests.support import frame
 

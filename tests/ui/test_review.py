@@ -13,12 +13,12 @@ from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.review.library import COLUMNS
 from fuzbai_app.controllers.review.opening import MOST_KEPT
 from fuzbai_app.controllers.review.playhead import LEAD_IN, Playhead
-from fuzbai_app.drawing.plots.base import MatchPlot
-from fuzbai_app.drawing.plots.maps import ShotMap
-from fuzbai_app.export.match_report import match_report
+from fuzbai_app.core.rules.rule_sets import PlayMode, Rules, RuleSet
+from fuzbai_app.present.plots.base import MatchPlot
+from fuzbai_app.present.plots.maps import ShotMap
+from fuzbai_app.present.reports.match_report import match_report
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
 from fuzbai_app.ui.widgets.dialogs import Form
 from tests.support import FIXTURES, SAMPLE, copy_of
 
@@ -230,7 +230,7 @@ def test_a_restarted_game_is_abandoned_and_in_no_total(qtbot, open_window, home)
 
 
 def test_many_games_open_in_the_background_with_totals_in_sight(qtbot, open_window, tmp_path, monkeypatch):
-    monkeypatch.setattr("fuzbai_app.controllers.review.twin.Twin.chances", lambda *_: None)
+    monkeypatch.setattr("fuzbai_app.controllers.review.chance_worker.Twin.chances", lambda *_: None)
     logs = [copy_of(FIXTURES / "log-v1.h5", tmp_path, f"{n}.h5") for n in range(MOST_KEPT + 1)]
     for n in (0, 1):
         rename_players(logs[n], "W" * 169 + str(n), "club")

@@ -10,16 +10,16 @@ from PySide6.QtWidgets import QLabel
 from fuzbai_app import FuzbaiError, Table, Team, load_table
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import WHOLE, Analysis
-from fuzbai_app.controllers.review.replay import frame_to_play_from
-from fuzbai_app.controllers.review.story import story_html
-from fuzbai_app.drawing.plots.maps import MatchPicture
-from fuzbai_app.export.match_report import match_report
-from fuzbai_app.match.batch import play_game
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.events import Call, Event
+from fuzbai_app.play.matches.batch import play_game
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.present.plots.maps import MatchPicture
+from fuzbai_app.present.reports.match_report import match_report
+from fuzbai_app.present.review.replay import frame_to_play_from
+from fuzbai_app.present.review.story import story_html
 from fuzbai_app.recording.log import Frames, Header, MatchLog
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.table.events import Call, Event
 from tests.support import SAMPLE, copy_of
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
-from fuzbai_app.referee.rules import PlayMode, Rules
+from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
 from tests.ui.test_play import Key, tap, wait, wait_mode
 
 

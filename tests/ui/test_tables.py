@@ -7,12 +7,12 @@ import pytest
 from fuzbai_app import FuzbaiError, load_table
 from fuzbai_app.controllers.play.drill import score_key
 from fuzbai_app.controllers.settings import Settings
-from fuzbai_app.match.batch import play_game
-from fuzbai_app.match.setup import Seat, Setup
+from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.core.table.teams import Role
+from fuzbai_app.play.matches.batch import play_game
+from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.referee.rules import PlayMode, Rules
-from fuzbai_app.table.table import FUZBAI
-from fuzbai_app.table.teams import Role
 from fuzbai_app.ui.widgets.table_chooser import TableChooser
 from fuzbai_app.ui.widgets.table_editor import TableEditor
 from tests.support import FIXTURES, frame

@@ -11,12 +11,12 @@ from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
 from fuzbai_app.controllers.video.marking import quoted
-from fuzbai_app.importing.video.marks import Click, Marks
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.importing.video.annotations import Annotations, Click
 from fuzbai_app.importing.video.match import import_to
 from fuzbai_app.importing.video.proposals import propose, propose_corners
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.table.table import FUZBAI
 from tests.support import fuzbai
 
 CORNERS = ((60, 45), (423, 45), (423, 255), (60, 255))  # 0.3 pixels a millimetre
@@ -61,7 +61,7 @@ def video(tmp_path):
 
 @pytest.fixture
 def log(video):
-    import_to(video, Marks(CORNERS, (Click(*ball_in(3), 3),)), video.with_name("game.h5"))
+    import_to(video, Annotations(CORNERS, (Click(*ball_in(3), 3),)), video.with_name("game.h5"))
     return video.with_name("game.h5")
 
 
@@ -182,7 +182,7 @@ def test_the_video_keeps_step_and_corrections_lose_nothing(qtbot, open_window, l
     click_the_ball()
     qtbot.waitUntil(lambda: not review.jobs.busy, timeout=LONG)
     after = review.match.analysis.log
-    assert [click.frame for click in Marks.from_json(after.video.marks, FUZBAI).clicks] == [3, 20]
+    assert [click.frame for click in Annotations.from_json(after.video.marks, FUZBAI).clicks] == [3, 20]
     assert after.score == (0, 1)
     assert after.header.names == ("Ana", "Bor")
     assert [mark.note for mark in after.bookmarks] == ["Look"]

@@ -9,10 +9,10 @@ import numpy as np
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.possession import NOBODY, rallies
 from fuzbai_app.analysis.touches import Touch
+from fuzbai_app.core.table.events import Call
+from fuzbai_app.core.table.rod import Rod
+from fuzbai_app.core.table.teams import Role
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.events import Call
-from fuzbai_app.table.rod import Rod
-from fuzbai_app.table.teams import Role
 
 _ROLLING = 0.15  # m/s along the table
 _COMING = 0.4
@@ -28,7 +28,7 @@ _GLANCE = 0.04  # s over which a rod's speed is taken
 
 
 @dataclass(frozen=True, slots=True)
-class Arrival:
+class IncomingBall:
     """A ball that came at a rod from the front. NaN is unknown."""
 
     time: float
@@ -73,7 +73,7 @@ class Duels:
         serves = [frames.index_at(event.time) for event in analysis.calls(Call.SERVE)]
         self._ends = np.sort([*(first + 1 for first, _ in self._spells), *serves, len(frames)])
 
-    def arrivals(self, rod: Rod) -> Iterator[Arrival]:
+    def arrivals(self, rod: Rod) -> Iterator[IncomingBall]:
         ahead, coming = (self._x - rod.x) * rod.team.forward, -self._vx * rod.team.forward
         for first, end in _runs((coming > _ROLLING) & self._in_play):
             if not ahead[max(0, first - 1)] > _PAST:
@@ -87,7 +87,7 @@ class Duels:
             if coming[row] > _COMING and self._is_its_ball(rod, row, y):
                 time = float(self._time[row])
                 slide = self._top_slide(rod, time - 0.3, time + 0.1)
-                yield Arrival(time, through, self._gap(rod, row, y), slide, self._reaction(rod, first, y))
+                yield IncomingBall(time, through, self._gap(rod, row, y), slide, self._reaction(rod, first, y))
 
     def spells(self, rod: Rod) -> Iterator[Spell]:
         forward = rod.team.forward

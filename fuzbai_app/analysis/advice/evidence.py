@@ -8,7 +8,7 @@ import numpy as np
 from fuzbai_app.analysis.advice.measures import COUNT, WORSE, levelled, plain
 from fuzbai_app.analysis.advice.sides import Side
 from fuzbai_app.analysis.advice.usual import HIGHEST, LOWEST, usual
-from fuzbai_app.table.frames import Floats
+from fuzbai_app.core.table.frames import Floats
 
 FEWEST = 10  # occasions, below which a figure says nothing
 ENOUGH = 3.0  # standard deviations, as some sixty figures are tried at once
@@ -19,14 +19,14 @@ _TAILS = 3.0  # degrees of freedom, so that a few odd figures sway no estimate
 
 
 @dataclass(frozen=True)
-class Standing:
+class PlayerLevel:
     level: float
     opponents: Floats  # each game's, known or estimated
 
 
 @dataclass(frozen=True)
-class Evidence:
-    standing: Standing
+class MeasureEvidence:
+    standing: PlayerLevel
     worse: Floats  # for each cell; negative is better than usual, and 0 is too few occasions
     usual: Floats  # in the measure's own unit
 
@@ -35,21 +35,21 @@ def _misfit(residuals: Floats, variances: Floats) -> Floats:
     return np.asarray(np.log(variances) / 2 + (_TAILS + 1) / 2 * np.log1p(residuals**2 / variances / _TAILS))
 
 
-def _usual_levels(tallies: Floats, standing: Standing) -> Floats:
+def _usual_levels(tallies: Floats, standing: PlayerLevel) -> Floats:
     """For the player and the opponents, with each game weighted by its occasions."""
     level, opponents = standing.level, standing.opponents
     levels = np.stack([usual().levels(level, opponents), usual().levels(opponents, level)], axis=1)
     return np.asarray(np.average(levels, axis=0, weights=tallies[..., COUNT] + 1e-9))
 
 
-def standing_of(sides: Sequence[Side]) -> Standing:
+def standing_of(sides: Sequence[Side]) -> PlayerLevel:
     """The player's level follows from the goals. Unknown opponents get the level that fits the figures best."""
     scored, conceded = np.sum([side.score or (0, 0) for side in sides], axis=0) + 2
     lead = float(np.log(scored / conceded)) / usual().slope
 
-    def against(unknown: float) -> Standing:
+    def against(unknown: float) -> PlayerLevel:
         opponents = np.array([unknown if side.opponent_rating is None else side.opponent_rating for side in sides])
-        return Standing(float(opponents.mean()) + lead, opponents)
+        return PlayerLevel(float(opponents.mean()) + lead, opponents)
 
     if all(side.opponent_rating is not None for side in sides):
         return against(0.0)
@@ -60,7 +60,7 @@ def standing_of(sides: Sequence[Side]) -> Standing:
     return min(tried, key=lambda one: _misfit(levels - _usual_levels(tallies, one), variances).sum())
 
 
-def weigh(sides: Sequence[Side]) -> Evidence:
+def weigh(sides: Sequence[Side]) -> MeasureEvidence:
     """What is odd in both the player's figures and the opponents' is put down to the table, or to a shared style."""
     standing, tallies = standing_of(sides), np.array([side.tallies for side in sides])
     pooled = tallies.sum(axis=0)
@@ -83,4 +83,4 @@ def weigh(sides: Sequence[Side]) -> Evidence:
     worse = WORSE * (level - expected) / np.sqrt(error + own + (1 - trust) * shared)
     # Merely to lack the opponent's fault is no strength.
     telling = (worse > 0) | (-WORSE * odd > _FAR * np.sqrt(error + spread))
-    return Evidence(standing, np.where(telling & (pooled[0, :, COUNT] >= FEWEST), worse, 0.0), plain(expected))
+    return MeasureEvidence(standing, np.where(telling & (pooled[0, :, COUNT] >= FEWEST), worse, 0.0), plain(expected))

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.rod import Rod
+from fuzbai_app.core.table.teams import Role
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.angles import wrap_angle
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.rod import Rod
-from fuzbai_app.table.teams import Role
 
 STRETCH = 15.0  # s
 _STEP = 0.04  # s

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from fuzbai_app.analysis.advice.evidence import ENOUGH, Evidence, weigh
+from fuzbai_app.analysis.advice.evidence import ENOUGH, MeasureEvidence, weigh
 from fuzbai_app.analysis.advice.measures import CELLS, COUNT, Samples, take_samples, tally
-from fuzbai_app.analysis.advice.results import Advice, Finding, Moment
+from fuzbai_app.analysis.advice.results import Advice, LogMoment, RodFinding
 from fuzbai_app.analysis.advice.sides import Side, is_person, name_key, opponent_rating
 from fuzbai_app.analysis.advice.wording import shown
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.wording import counted
-from fuzbai_app.table.table import FUZBAI
-from fuzbai_app.table.teams import Team
 
 RECENT = 20  # games; older ones no longer say how someone plays
 _MOST, _MOST_FOR_A_ROD = 5, 2
@@ -47,9 +47,11 @@ def played(analysis: Analysis) -> list[Played]:
     return list(zip(sides, samples, strict=True))
 
 
-def _finding(player: str, games: Sequence[Played], evidence: Evidence, cell: int) -> Finding:
+def _finding(player: str, games: Sequence[Played], evidence: MeasureEvidence, cell: int) -> RodFinding:
     (role, measure), worse, usual = CELLS[cell], float(evidence.worse[cell]), float(evidence.usual[cell])
-    occasions = [(Moment(side.log, time, side.team), value) for side, samples in games for time, value in samples[cell]]
+    occasions = [
+        (LogMoment(side.log, time, side.team), value) for side, samples in games for time, value in samples[cell]
+    ]
     values = np.array([value for _, value in occasions])
     beyond = (values - usual) * measure.worse * np.sign(worse)
     # The plainest cases, and of equals the latest.
@@ -60,7 +62,7 @@ def _finding(player: str, games: Sequence[Played], evidence: Evidence, cell: int
     told = template.format(count=count, out_of=len(values), value=value, rest=shown(count / len(values), "%"))
     if measure.is_share and worse < 0:
         usual = 1 - usual
-    return Finding(
+    return RodFinding(
         player,
         role,
         measure.key,
@@ -84,7 +86,7 @@ def strongest(evidence: Iterable[float]) -> list[int]:
     return chosen[:_MOST]
 
 
-def _basis(sides: Sequence[Side], evidence: Evidence, found: bool) -> str:
+def _basis(sides: Sequence[Side], evidence: MeasureEvidence, found: bool) -> str:
     if not any(side.tallies[..., COUNT].any() for side in sides):
         return "These logs don't show what each rod did, so there is no advice."
     parts = [
@@ -110,7 +112,7 @@ def advise(player: str, games: Sequence[Played]) -> Advice:
     return Advice(player, sides[-1].person, len(games), findings, strengths, _basis(sides, evidence, bool(findings)))
 
 
-class Pool:
+class RecentGames:
     """Each name's last games. Drills and abandoned games count in nothing."""
 
     def __init__(self) -> None:
@@ -132,7 +134,7 @@ class Pool:
 
 
 def advice_for(analyses: Iterable[Analysis]) -> list[Advice]:
-    pool = Pool()
+    pool = RecentGames()
     for analysis in analyses:
         pool.add(analysis)
     return pool.advice()

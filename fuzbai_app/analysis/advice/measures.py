@@ -8,15 +8,15 @@ import numpy as np
 
 from fuzbai_app.analysis.advice.duels import Duels
 from fuzbai_app.analysis.advice.following import STRETCH, stretches
-from fuzbai_app.analysis.advice.results import Practice
+from fuzbai_app.analysis.advice.results import PracticeKind
 from fuzbai_app.analysis.match import Analysis, within
 from fuzbai_app.analysis.shots import Outcome
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.rod import TEAM_INDICES, Rod
-from fuzbai_app.table.teams import Role, Team
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.rod import TEAM_INDICES, Rod
+from fuzbai_app.core.table.teams import Role, Team
 
 Samples = list[tuple[float, float]]  # the time and the value of each occasion
-_CONCEDED, _WASTED = Practice.CONCEDED, Practice.WASTED
+_CONCEDED, _WASTED = PracticeKind.CONCEDED, PracticeKind.WASTED
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Measure:
     told: str  # follows the rod's name
     praised: str  # likewise, where it is a strength
     advice: str
-    practice: Practice
+    practice: PracticeKind
     worse: int = 1  # the sign of a change for the worse
     floor: float = 0.0  # added to a mean before its logarithm is taken
 

@@ -16,9 +16,9 @@ from fuzbai_app.analysis.advice.rods import added
 from fuzbai_app.analysis.advice.sides import name_key
 from fuzbai_app.analysis.advice.stored import StoredGame
 from fuzbai_app.analysis.advice.trends import Trends, rating_series
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.stopping import interruptible
-from fuzbai_app.table.teams import Team
 
 _MOST_NAMES = 30  # in a message
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from fuzbai_app.table.teams import Role, Team
+from fuzbai_app.core.table.teams import Role, Team
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,13 @@ class RodFigures:
 
 
 @dataclass(frozen=True)
-class Moment:
+class LogMoment:
     log: Path | None
     time: float
     team: Team  # the player's colour in that log
 
 
-class Practice(StrEnum):
+class PracticeKind(StrEnum):
     """Which drill a finding's moments make."""
 
     CONCEDED = "conceded"  # balls that came at the rod
@@ -43,7 +43,7 @@ class Practice(StrEnum):
 
 
 @dataclass(frozen=True)
-class Finding:
+class RodFinding:
     player: str
     role: Role
     measure: str
@@ -52,8 +52,8 @@ class Finding:
     count: int
     out_of: int
     evidence: float  # standard deviations from the usual
-    moments: tuple[Moment, ...]  # in the order in which they were played
-    practice: Practice | None = None
+    moments: tuple[LogMoment, ...]  # in the order in which they were played
+    practice: PracticeKind | None = None
     person: bool = False
 
 
@@ -62,8 +62,8 @@ class Advice:
     player: str
     person: bool
     games: int
-    findings: tuple[Finding, ...]  # weaknesses, strongest first
-    strengths: tuple[Finding, ...]
+    findings: tuple[RodFinding, ...]  # weaknesses, strongest first
+    strengths: tuple[RodFinding, ...]
     basis: str  # what the player was compared with, or why there is nothing to say
 
 

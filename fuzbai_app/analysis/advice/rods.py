@@ -12,8 +12,8 @@ from fuzbai_app.analysis.chances.results import Chances, ShotChance
 from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
 from fuzbai_app.analysis.shots import Outcome, Shot
 from fuzbai_app.analysis.touches import Touch
-from fuzbai_app.table.rod import ROD_ROLES, TEAM_INDICES
-from fuzbai_app.table.teams import Role, Team
+from fuzbai_app.core.table.rod import ROD_ROLES, TEAM_INDICES
+from fuzbai_app.core.table.teams import Role, Team
 
 _LEADS_TO = 6.0  # s within which a shot is put down to the pass or the loss before it
 

@@ -4,12 +4,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from fuzbai_app.agents.assist import Assist
-from fuzbai_app.agents.ladder import RATINGS
-from fuzbai_app.profiles.levels import Conditions
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.play.profiles.levels import Conditions
+from fuzbai_app.play.seats.ladder import RATINGS
+from fuzbai_app.play.seats.person.assist import Assist
 from fuzbai_app.recording.log import Header
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.teams import Team
 
 
 @dataclass(frozen=True)

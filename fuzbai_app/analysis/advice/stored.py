@@ -16,12 +16,12 @@ from fuzbai_app.analysis.advice.sides import Side, is_person, opponent_rating
 from fuzbai_app.analysis.chances.cache import Cache
 from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
-from fuzbai_app.table.teams import Team
 
 FORMAT_VERSION = 1
 

@@ -10,13 +10,13 @@ import numpy as np
 from fuzbai_app.analysis.advice.evidence import ENOUGH, FEWEST, standing_of
 from fuzbai_app.analysis.advice.games import RECENT, strongest
 from fuzbai_app.analysis.advice.measures import CELLS, COUNT, WORSE, levelled, plain
-from fuzbai_app.analysis.advice.results import Change, Finding, Point, Series
+from fuzbai_app.analysis.advice.results import Change, Point, RodFinding, Series
 from fuzbai_app.analysis.advice.sides import Side, name_key
 from fuzbai_app.analysis.advice.usual import GAME, MIDDLE, usual
 from fuzbai_app.analysis.advice.wording import shown
-from fuzbai_app.profiles.levels import FIRST_RATING
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.teams import Role
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.teams import Role
+from fuzbai_app.play.profiles.levels import FIRST_RATING
 
 _95 = 1.96
 _MOST_POINTS, _MOST_RATINGS = 12, 60
@@ -107,7 +107,7 @@ class Trends:
         title = f"Expected goals {side}, in 2 minutes"
         return Series(f"expected_{side}", title, "goals", tuple(points), more_is_better=not against)
 
-    def rod_series(self, findings: Sequence[Finding]) -> Iterator[Series]:
+    def rod_series(self, findings: Sequence[RodFinding]) -> Iterator[Series]:
         """What was found weak comes first, so that the player sees whether practice helps."""
         usual_values, points = plain(self._usual).tolist(), []
         for stretch in self._stretches:

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fuzbai_app.analysis.advice.measures import CELLS
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import RESOURCES
-from fuzbai_app.table.frames import Floats
 
 FORMAT_VERSION = 1
 PATH = RESOURCES / "advice" / "baselines.json"

@@ -6,9 +6,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from fuzbai_app.analysis.advice.results import Advice, Change, Finding, Point, Progress, RodFigures, Series
+from fuzbai_app.analysis.advice.results import Advice, Change, Point, Progress, RodFigures, RodFinding, Series
+from fuzbai_app.core.table.teams import Role
 from fuzbai_app.runtime.wording import counted
-from fuzbai_app.table.teams import Role
 
 # The factor from SI, and the decimals.
 _UNITS = {"mm": (1000, 0), "ms": (1000, 0), "m/s": (1, 2), "s": (1, 1)}
@@ -107,7 +107,7 @@ def rods_json(rods: Sequence[RodFigures]) -> dict[str, Any] | None:
     return {rod.role.label: {name: getattr(rod, name) for name, _, _ in _ROWS} for rod in rods} or None
 
 
-def _finding_json(finding: Finding) -> dict[str, Any]:
+def _finding_json(finding: RodFinding) -> dict[str, Any]:
     return {
         "rod": finding.role.label,
         "text": f"{finding.text} {finding.advice}".strip(),

@@ -1,9 +1,9 @@
 """The twin's judgement in words."""
 
-from fuzbai_app.analysis.chances.results import Cover, Lane, Options
+from fuzbai_app.analysis.chances.results import Cover, Lane, ShotOptions
+from fuzbai_app.core.table.rod import ROD_LABELS, ROD_TEAMS
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.table.rod import ROD_LABELS, ROD_TEAMS
-from fuzbai_app.table.teams import Team
 
 _STRAIGHT = 0.05  # sideways for each metre forward
 _IN_PLACE = 0.01  # m
@@ -32,7 +32,7 @@ def lane_in_words(lane: Lane, team: Team) -> str:
     return "a straight shot" if abs(next_y - y) < _STRAIGHT * abs(next_x - x) else f"a shot angled to the {side}"
 
 
-def options_in_words(options: Options) -> str:
+def options_in_words(options: ShotOptions) -> str:
     rod, best = ROD_LABELS[options.rod], options.best
     if best is None:
         return f"The {rod} had no open lane."

@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 
 from fuzbai_app.analysis.chances import tries
-from fuzbai_app.analysis.chances.kicks import Kick
+from fuzbai_app.analysis.chances.kicks import ShotSetup
 from fuzbai_app.analysis.chances.results import Cover
 from fuzbai_app.analysis.chances.rods import MOTOR_REACTION, PERSON_REACTION
 from fuzbai_app.analysis.shots import Shot
+from fuzbai_app.core.config.params import Limits
+from fuzbai_app.core.table.rod import TEAM_INDICES
+from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.table.params import Limits
-from fuzbai_app.table.rod import TEAM_INDICES
-from fuzbai_app.table.rows import ROD_COUNT
 
 _LONGEST_FLIGHT = 4.0  # s
 _SHUT = 0.2  # a chance that is left by a rod that does its job
@@ -28,7 +28,7 @@ def slide_seconds(distance: float, limits: Limits) -> float:
     return (distance + speeding_up) / limits.slide_speed
 
 
-def find_covers(log: MatchLog, goals: Sequence[tuple[Shot, Kick]]) -> list[Cover | None]:
+def find_covers(log: MatchLog, goals: Sequence[tuple[Shot, ShotSetup]]) -> list[Cover | None]:
     """Of the rods that would have shut the shot out, the one with the most time to spare."""
     places = [(row, cover) for row, (shot, kick) in enumerate(goals) for cover in _places(log, shot, kick)]
     kicks = [_covered(*goals[row], cover) for row, cover in places]
@@ -38,7 +38,7 @@ def find_covers(log: MatchLog, goals: Sequence[tuple[Shot, Kick]]) -> list[Cover
     return [min(covers, key=lambda c: (max(_SHUT, c.chance), c.needed - c.available), default=None) for covers in found]
 
 
-def _places(log: MatchLog, shot: Shot, kick: Kick) -> Iterator[Cover]:
+def _places(log: MatchLog, shot: Shot, kick: ShotSetup) -> Iterator[Cover]:
     """Each defending rod that the ball passed, with a figure on the line that the ball really took."""
     table, forward, rows = log.table, shot.team.forward, log.frames.span(shot.time, shot.time + _LONGEST_FLIGHT)
     seen = np.isfinite(log.frames.ball_position[rows, :2]).all(axis=1)
@@ -64,7 +64,7 @@ def _places(log: MatchLog, shot: Shot, kick: Kick) -> Iterator[Cover]:
         yield Cover(index, stood, position, spot, distance, needed, when - shot.time, person, math.nan)
 
 
-def _covered(shot: Shot, kick: Kick, cover: Cover) -> Kick:
+def _covered(shot: Shot, kick: ShotSetup, cover: Cover) -> ShotSetup:
     index, position = (ROD_COUNT - 1 - cover.rod, 1 - cover.position) if shot.team else (cover.rod, cover.position)
     this = np.arange(ROD_COUNT) == index
     frame = replace(

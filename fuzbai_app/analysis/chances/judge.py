@@ -6,9 +6,9 @@ from fuzbai_app.analysis.chances import tries
 from fuzbai_app.analysis.chances.cache import Cache, key
 from fuzbai_app.analysis.chances.captions import assumptions
 from fuzbai_app.analysis.chances.cover import find_covers
-from fuzbai_app.analysis.chances.kicks import Kick, kick_at
+from fuzbai_app.analysis.chances.kicks import ShotSetup, kick_at
 from fuzbai_app.analysis.chances.lanes import Opening, find_options
-from fuzbai_app.analysis.chances.results import Chances, Judgement, Options, ShotChance, Verdict
+from fuzbai_app.analysis.chances.results import Chances, Judgement, ShotChance, ShotOptions, ShotReview
 from fuzbai_app.analysis.chances.turning_points import GOOD_CHANCE, find_turning_points, is_wasted
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.possession import NOBODY
@@ -49,7 +49,7 @@ def judgement_of(analysis: Analysis) -> Judgement | None:
     return judgement
 
 
-def options_at(analysis: Analysis, time: float) -> Options | None:
+def options_at(analysis: Analysis, time: float) -> ShotOptions | None:
     """None if no rod has the ball in reach, or if the log doesn't say where the rods stood."""
     if analysis.holders is None or not len(analysis.holders):
         return None
@@ -76,7 +76,7 @@ def judge_afresh(analysis: Analysis) -> Judgement:
     return _judge(analysis, play_shots(analysis))
 
 
-def kick_of(log: MatchLog, shot: Shot) -> Kick:
+def kick_of(log: MatchLog, shot: Shot) -> ShotSetup:
     return kick_at(log, shot.team, opening_of(log, shot).row, log.frames.index_at(shot.touch.end))
 
 
@@ -96,7 +96,7 @@ def _judge(analysis: Analysis, chances: Chances) -> Judgement:
     return Judgement(chances, verdicts, find_turning_points(analysis, chances, verdicts))
 
 
-def _verdicts(analysis: Analysis, chances: Chances) -> tuple[Verdict, ...]:
+def _verdicts(analysis: Analysis, chances: Chances) -> tuple[ShotReview, ...]:
     log = analysis.log
     openings = {shot: opening_of(log, shot) for shot in analysis.shots}
     shown = {shot: opening for shot, opening in openings.items() if _shows_rods(log, opening.row)}
@@ -104,7 +104,7 @@ def _verdicts(analysis: Analysis, chances: Chances) -> tuple[Verdict, ...]:
     goals = [shot for shot in shown if shot.outcome is Outcome.GOAL]
     covers = dict(zip(goals, find_covers(log, [(shot, kick_of(log, shot)) for shot in goals]), strict=True))
     verdicts = (
-        Verdict(chance, options.get(shot), covers.get(shot))
+        ShotReview(chance, options.get(shot), covers.get(shot))
         for shot, chance in zip(analysis.shots, chances.shots, strict=True)
     )
     return tuple(v for v in verdicts if v.shot.scored or v.shot.chance >= GOOD_CHANCE or is_wasted(v))

@@ -7,17 +7,17 @@ from functools import lru_cache
 
 import numpy as np
 
+from fuzbai_app.core.config.params import Params, specs
+from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.table.frames import Floats, Frame
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.core.tracking.touches import MAX_FRAME_GAP
 from fuzbai_app.recording.log import MatchLog, ParameterChange
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.angles import wrap_angle
-from fuzbai_app.table.frames import Floats, Frame
-from fuzbai_app.table.params import Params, specs
-from fuzbai_app.table.teams import Team
-from fuzbai_app.tracking.touches import MAX_FRAME_GAP
 
 
 @dataclass(frozen=True)
-class Kick:
+class ShotSetup:
     """In the shooter's own view, so that it is red and shoots toward +x. A rod's values are NaN where unknown."""
 
     params: Params
@@ -29,7 +29,7 @@ class Kick:
     scatter: float = 1.0  # times the usual
     standing: int = -1  # a rod that stays where it is
 
-    def aimed(self, angle: float, speed: float) -> "Kick":
+    def aimed(self, angle: float, speed: float) -> "ShotSetup":
         velocity = np.array([speed * math.cos(angle), speed * math.sin(angle), 0.0])
         return replace(self, frame=replace(self.frame, ball_velocity=velocity))
 
@@ -52,14 +52,14 @@ def _params(text: str, changes: tuple[ParameterChange, ...], team: Team) -> Para
     return params.changed(tilts)
 
 
-def kick_at(log: MatchLog, team: Team, first: int, last: int) -> Kick:
+def kick_at(log: MatchLog, team: Team, first: int, last: int) -> ShotSetup:
     """The kick that took the frames after `first` up to `last`. No later frame is read."""
     before, previous, frame = (log.table.view(team, log.frames[row]) for row in (first, max(0, last - 1), last))
     seconds = frame.time - previous.time
     # A video's rods jitter too much to tell their speed from two frames.
     rate = 1 / seconds if 0 < seconds <= MAX_FRAME_GAP and log.video is None else 0.0
     changes = tuple(change for change in log.changes if change.time <= frame.time)
-    return Kick(
+    return ShotSetup(
         params=_params(log.header.params, changes, team),
         against_person=is_person(log, team.opponent),
         frame=frame,

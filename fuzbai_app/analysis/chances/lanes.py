@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fuzbai_app.analysis.chances import tries
-from fuzbai_app.analysis.chances.kicks import Kick, kick_at
-from fuzbai_app.analysis.chances.results import Lane, Options, Point
+from fuzbai_app.analysis.chances.kicks import ShotSetup, kick_at
+from fuzbai_app.analysis.chances.results import Lane, Point, ShotOptions
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.rod import ROD_TEAMS
-from fuzbai_app.table.rows import ROD_COUNT
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.rod import ROD_TEAMS
+from fuzbai_app.core.table.rows import ROD_COUNT
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
 
 FAN = np.radians(np.linspace(-45, 45, 121))
 LEAST_CHANCE = 0.1  # of a lane that counts as open
@@ -38,7 +38,7 @@ def power(analysis: Analysis, team: Team) -> float:
     return max(_LEAST_POWER, float(np.quantile(speeds, 0.9))) if speeds else _USUAL_POWER
 
 
-def straight_kick(analysis: Analysis, opening: Opening, speed: float) -> Kick:
+def straight_kick(analysis: Analysis, opening: Opening, speed: float) -> ShotSetup:
     """The frame as it is, but with the ball struck, and the foot that struck it out of the way."""
     team = ROD_TEAMS[opening.rod]
     kick = kick_at(analysis.log, team, opening.row, opening.row)
@@ -47,13 +47,13 @@ def straight_kick(analysis: Analysis, opening: Opening, speed: float) -> Kick:
     return kick.aimed(0.0, speed)
 
 
-def along(straight: Kick, angle: float) -> Kick:
+def along(straight: ShotSetup, angle: float) -> ShotSetup:
     """A glancing kick is slower, and harder to aim."""
     speed = float(straight.frame.ball_velocity[0]) * math.cos(angle)
     return replace(straight.aimed(angle, speed), scatter=1 + abs(math.tan(angle)))
 
 
-def find_options(analysis: Analysis, openings: Sequence[Opening]) -> list[Options]:
+def find_options(analysis: Analysis, openings: Sequence[Opening]) -> list[ShotOptions]:
     table, powers = analysis.log.table, [power(analysis, team) for team in Team]
     straight = [straight_kick(analysis, opening, powers[ROD_TEAMS[opening.rod]]) for opening in openings]
     fans = tries.play(table, straight, FAN)
@@ -68,7 +68,7 @@ def find_options(analysis: Analysis, openings: Sequence[Opening]) -> list[Option
                 path = tuple(table.mirror.point(*point) for point in path)
             lanes[row].append(Lane(path, math.hypot(*kick.frame.ball_velocity), chance))
     return [
-        Options(kick.frame.time, ROD_TEAMS[o.rod], o.rod, tuple(sorted(its, key=lambda lane: -lane.chance)))
+        ShotOptions(kick.frame.time, ROD_TEAMS[o.rod], o.rod, tuple(sorted(its, key=lambda lane: -lane.chance)))
         for o, kick, its in zip(openings, straight, lanes, strict=True)
     ]
 
@@ -84,7 +84,7 @@ def _peaks(scored: Floats, clean: Floats) -> list[int]:
     return peaks
 
 
-def _path(table: Table, kick: Kick, crossing: float) -> tuple[Point, ...]:
+def _path(table: Table, kick: ShotSetup, crossing: float) -> tuple[Point, ...]:
     (x, y, _), (vx, vy, _) = kick.frame.ball_position.tolist(), kick.frame.ball_velocity.tolist()
     wall = table.width - table.ball_radius if vy > 0 else table.ball_radius
     bounce = x + max(0.0, (wall - y) * vx / vy) if vy else math.inf

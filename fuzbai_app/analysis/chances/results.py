@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from fuzbai_app.analysis.match import WHOLE, Range, within
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.teams import Team
 
 Point = tuple[float, float]
 
@@ -47,7 +47,7 @@ class Lane:
 
 
 @dataclass(frozen=True)
-class Options:
+class ShotOptions:
     """The shots that a rod had at one moment."""
 
     time: float
@@ -80,11 +80,11 @@ class Cover:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ShotReview:
     """A goal or a wasted chance, looked at closely."""
 
     shot: ShotChance
-    options: Options | None
+    options: ShotOptions | None
     cover: Cover | None  # only for a goal
 
 
@@ -103,11 +103,11 @@ class TurningPoint:
     team: Team  # who got the goal, or had the chance
     kind: Turn
     caption: str
-    verdict: Verdict | None = None
+    verdict: ShotReview | None = None
 
 
 @dataclass(frozen=True)
 class Judgement:
     chances: Chances
-    verdicts: tuple[Verdict, ...]
+    verdicts: tuple[ShotReview, ...]
     turning_points: tuple[TurningPoint, ...]  # in order of time

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzbai_app.table.angles import wrap_angle
-from fuzbai_app.table.frames import Floats, Frame
-from fuzbai_app.table.rod import OWN_INDICES, RIVAL_INDICES, Rod
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Role
+from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.table.frames import Floats, Frame
+from fuzbai_app.core.table.rod import OWN_INDICES, RIVAL_INDICES, Rod
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Role
 
 MOTOR_REACTION, PERSON_REACTION = 0.06, 0.2  # s from a kick until the quickest defender answers it
 LATER = 0.2  # s by which a defender may be slower than that
@@ -65,7 +65,7 @@ def fill_unseen(
 
 
 @dataclass
-class Answer:
+class RodResponse:
     """Every rod's targets on every table, in the shooter's view."""
 
     table: Table
@@ -74,8 +74,8 @@ class Answer:
     reactions: Floats  # s; infinite for a rod that stands
     errors: Floats  # for each defending rod, in deviations
 
-    def only(self, rows: NDArray[np.intp]) -> "Answer":
-        return Answer(self.table, self.positions[rows], self.angles[rows], self.reactions[rows], self.errors[rows])
+    def only(self, rows: NDArray[np.intp]) -> "RodResponse":
+        return RodResponse(self.table, self.positions[rows], self.angles[rows], self.reactions[rows], self.errors[rows])
 
     def update(self, time: float, ball: Floats, velocity: Floats, present: Floats) -> NDArray[np.intp]:
         """Rods that have noticed the shot and still have it before them block it, or make way for it.

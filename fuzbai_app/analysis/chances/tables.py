@@ -6,14 +6,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzbai_app.sim.batch.simulator import BatchSimulator
-from fuzbai_app.sim.batch.threads import Threads
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.engines.batch.simulator import BatchSimulator
+from fuzbai_app.engines.batch.threads import Threads
 
 
-class Tables(BatchSimulator):
+class TrialTables(BatchSimulator):
     """One table to begin with, since copying a table is far quicker than building it."""
 
     def __init__(self, table: Table, params: Params, against_person: bool) -> None:

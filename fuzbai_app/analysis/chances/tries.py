@@ -11,19 +11,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzbai_app.analysis.chances import rods
-from fuzbai_app.analysis.chances.kicks import Kick
-from fuzbai_app.sim.ball import MAX_BALL_SPEED
-from fuzbai_app.table.angles import wrap_angle
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.mirror import mirror_rod
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.rod import RIVAL_INDICES, TEAM_INDICES
-from fuzbai_app.table.rows import ROD_COUNT
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
+from fuzbai_app.analysis.chances.kicks import ShotSetup
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.physics.ball import MAX_BALL_SPEED
+from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.mirror import mirror_rod
+from fuzbai_app.core.table.rod import RIVAL_INDICES, TEAM_INDICES
+from fuzbai_app.core.table.rows import ROD_COUNT
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
 
 if TYPE_CHECKING:
-    from fuzbai_app.analysis.chances.tables import Tables
+    from fuzbai_app.analysis.chances.tables import TrialTables
 
 TRIES = 48
 AIM_SCATTER = 0.025  # rad, as a deviation
@@ -70,12 +70,12 @@ def _draws(count: int) -> _Draws:
     return _Draws(normal, columns[:, 0], even[:, 0], even[:, 1:], columns[:, 1:5], columns[:, 5:], gaps)
 
 
-def chances(table: Table, kicks: Sequence[Kick]) -> list[float]:
+def chances(table: Table, kicks: Sequence[ShotSetup]) -> list[float]:
     """The share of each kick's tries that went in, with a goal and a miss added: so few tries prove no certainty."""
     return [round((int(row.sum()) + 1) / (TRIES + 2), 4) for row in play(table, kicks).scored]
 
 
-def play(table: Table, kicks: Sequence[Kick], fan: Floats | None = None) -> Tries:
+def play(table: Table, kicks: Sequence[ShotSetup], fan: Floats | None = None) -> Tries:
     """Each kick with a player's scatter or, given a `fan`, turned by exactly each of its angles."""
     count = TRIES if fan is None else len(fan)
     tries = Tries(np.empty((len(kicks), count)), np.empty((len(kicks), count), bool))
@@ -85,9 +85,9 @@ def play(table: Table, kicks: Sequence[Kick], fan: Floats | None = None) -> Trie
         alike[kicks[row].params, kicks[row].against_person].append(row)
     at_once = max(1, _TABLES // count)
     for (params, against_person), rows in alike.items():
-        from fuzbai_app.analysis.chances.tables import Tables
+        from fuzbai_app.analysis.chances.tables import TrialTables
 
-        empty = Tables(table, params, against_person)
+        empty = TrialTables(table, params, against_person)
         for start in range(0, len(rows), at_once):
             some = rows[start : start + at_once]
             crossing, deflected = _play_batch(empty, [kicks[row] for row in some], count, fan)
@@ -95,19 +95,19 @@ def play(table: Table, kicks: Sequence[Kick], fan: Floats | None = None) -> Trie
     return tries
 
 
-def _flight(table: Table, kick: Kick) -> float:
+def _flight(table: Table, kick: ShotSetup) -> float:
     return float(np.nan_to_num((table.length - kick.frame.ball_position[0]) / max(0.1, kick.frame.ball_velocity[0])))
 
 
 def _play_batch(
-    empty: "Tables", kicks: Sequence[Kick], count: int, fan: Floats | None
+    empty: "TrialTables", kicks: Sequence[ShotSetup], count: int, fan: Floats | None
 ) -> tuple[Floats, NDArray[np.bool_]]:
     sim = empty.copies(np.zeros(len(kicks) * count, np.intp))
     _launch(sim, kicks, _draws(count), fan)
     return _follow(sim, _place_rods(sim, kicks, _draws(count)), _GRACE if fan is None else 0)
 
 
-def _launch(sim: "Tables", kicks: Sequence[Kick], draws: _Draws, fan: Floats | None) -> None:
+def _launch(sim: "TrialTables", kicks: Sequence[ShotSetup], draws: _Draws, fan: Floats | None) -> None:
     table, radius, count = sim.table, sim.table.ball_radius, len(draws.aim)
     furthest = table.length - radius, table.width - radius, table.wall_height
     places = np.nan_to_num([kick.frame.ball_position for kick in kicks]).clip(radius, furthest)
@@ -126,7 +126,7 @@ def _launch(sim: "Tables", kicks: Sequence[Kick], draws: _Draws, fan: Floats | N
     sim.place_ball(x, y, flat.real, flat.imag, z=z, vz=velocities[:, 2].repeat(count), spin=spins.repeat(count, axis=0))
 
 
-def _place_rods(sim: "Tables", kicks: Sequence[Kick], draws: _Draws) -> rods.Answer:
+def _place_rods(sim: "TrialTables", kicks: Sequence[ShotSetup], draws: _Draws) -> rods.RodResponse:
     count = len(draws.aim)
     positions, angles, slide_speeds, turn_speeds = (
         np.array(values).repeat(count, axis=0)
@@ -154,10 +154,10 @@ def _place_rods(sim: "Tables", kicks: Sequence[Kick], draws: _Draws) -> rods.Ans
     reactions[standing[:, None] == np.arange(positions.shape[1])] = np.inf
     going_on = rods.GOING_ON * np.tile(draws.going_on, (len(kicks), 1))
     targets = positions + slide_speeds * going_on, angles + turn_speeds * rods.SWINGING_ON
-    return rods.Answer(sim.table, *targets, reactions, np.tile(draws.misjudged, (len(kicks), 1)))
+    return rods.RodResponse(sim.table, *targets, reactions, np.tile(draws.misjudged, (len(kicks), 1)))
 
 
-def _order(sim: "Tables", answer: rods.Answer, targets: Floats, rows: NDArray[np.intp]) -> None:
+def _order(sim: "TrialTables", answer: rods.RodResponse, targets: Floats, rows: NDArray[np.intp]) -> None:
     """`targets` holds each team's last orders, of which only these rows are new."""
     if not len(rows):
         return
@@ -167,7 +167,7 @@ def _order(sim: "Tables", answer: rods.Answer, targets: Floats, rows: NDArray[np
         sim.command(team, targets[team])
 
 
-def _follow(sim: "Tables", answer: rods.Answer, grace: int) -> tuple[Floats, NDArray[np.bool_]]:
+def _follow(sim: "TrialTables", answer: rods.RodResponse, grace: int) -> tuple[Floats, NDArray[np.bool_]]:
     table, state, numbers = sim.table, sim.state(), np.arange(sim.count)
     crossing, deflected = np.full(sim.count, np.nan), np.zeros(sim.count, bool)
     slow, playing = np.zeros(sim.count, int), np.ones(sim.count, bool)

@@ -10,11 +10,11 @@ import numpy as np
 from fuzbai_app.analysis.chances.captions import cover_in_words, lane_in_words
 from fuzbai_app.analysis.chances.kicks import is_person
 from fuzbai_app.analysis.chances.lanes import LEAST_CHANCE
-from fuzbai_app.analysis.chances.results import Chances, ShotChance, Turn, TurningPoint, Verdict
+from fuzbai_app.analysis.chances.results import Chances, ShotChance, ShotReview, Turn, TurningPoint
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.table.events import Call
-from fuzbai_app.table.rod import ROD_ROLES
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.events import Call
+from fuzbai_app.core.table.rod import ROD_ROLES
+from fuzbai_app.core.table.teams import Team
 
 FEWEST, MOST = 3, 5
 GOOD_CHANCE = 0.4
@@ -25,12 +25,12 @@ _MINOR = 0.25  # of the greatest weight; a lighter moment only makes up the fewe
 _AGENTS_MISS = 0.2  # of its weight, against a person, who has little to learn from it
 
 
-def is_wasted(verdict: Verdict) -> bool:
+def is_wasted(verdict: ShotReview) -> bool:
     best = verdict.options.best if verdict.options else None
     return not verdict.shot.scored and best is not None and best.chance >= verdict.shot.chance + BETTER_BY
 
 
-class _Game:
+class _ScoreHistory:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.log = analysis, analysis.log
         self._goals = [[goal.time for goal in analysis.goals if goal.team is team] for team in Team]
@@ -56,7 +56,7 @@ class _Game:
         return float(seen[0]) if len(seen) else time
 
 
-def _goals(game: _Game, verdicts: Sequence[Verdict]) -> Iterator[tuple[float, TurningPoint]]:
+def _goals(game: _ScoreHistory, verdicts: Sequence[ShotReview]) -> Iterator[tuple[float, TurningPoint]]:
     scored = {verdict.shot.time: verdict for verdict in verdicts if verdict.shot.scored}
     for goal in game.analysis.goals:
         (own, other), name = game.score(goal.team, goal.time), game.log.header.names[goal.team]
@@ -77,7 +77,7 @@ def _goals(game: _Game, verdicts: Sequence[Verdict]) -> Iterator[tuple[float, Tu
         yield game.stake(goal.team, goal.time), point
 
 
-def _miss(game: _Game, shot: ShotChance, verdict: Verdict | None) -> tuple[float, TurningPoint]:
+def _miss(game: _ScoreHistory, shot: ShotChance, verdict: ShotReview | None) -> tuple[float, TurningPoint]:
     own, other = game.score(shot.team, shot.time)
     caption = f"At {own}–{other}, {game.log.header.names[shot.team]}"
     role, best = ROD_ROLES[shot.rod].label, verdict.options.best if verdict and verdict.options else None
@@ -95,11 +95,13 @@ def _miss(game: _Game, shot: ShotChance, verdict: Verdict | None) -> tuple[float
     return lost * game.stake(shot.team, shot.time), point
 
 
-def find_turning_points(analysis: Analysis, chances: Chances, verdicts: Sequence[Verdict]) -> tuple[TurningPoint, ...]:
+def find_turning_points(
+    analysis: Analysis, chances: Chances, verdicts: Sequence[ShotReview]
+) -> tuple[TurningPoint, ...]:
     """Fewer than three only if the game has no more goals and chances than that. A drill has none."""
     if analysis.log.header.drill:
         return ()
-    game, judged = _Game(analysis), {verdict.shot: verdict for verdict in verdicts}
+    game, judged = _ScoreHistory(analysis), {verdict.shot: verdict for verdict in verdicts}
     missed = [shot for shot in chances.shots if not shot.scored and (shot.chance >= LEAST_CHANCE or shot in judged)]
     misses = [_miss(game, shot, judged.get(shot)) for shot in missed]
     weighed = sorted([*_goals(game, verdicts), *misses], key=lambda pair: -pair[0])

@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from enum import Flag, auto
 from typing import Any, NamedTuple
 
-from fuzbai_app.controllers.calls import headline
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, last_call, names
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.controllers.scene import Ribbon
-from fuzbai_app.match.setup import Setup
-from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.table.events import GOALS, Call, Event
+from fuzbai_app.core.rules.rule_sets import PlayMode
+from fuzbai_app.core.table.events import GOALS, Call, Event
+from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.present.calls import headline
+from fuzbai_app.present.scene import Ribbon
 
 
 class Setting(Flag):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
-from fuzbai_app.controllers.calls import headline
 from fuzbai_app.controllers.play.opponents import seat_name
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.referee.rules import PlayMode, Rules
+from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
+from fuzbai_app.core.table.events import Call, Event
+from fuzbai_app.present.calls import headline
 from fuzbai_app.runtime.wording import counted, shortened
-from fuzbai_app.table.events import Call, Event
 
 if TYPE_CHECKING:
     from fuzbai_app.controllers.play.activity import Activity

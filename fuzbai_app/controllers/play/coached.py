@@ -7,22 +7,22 @@ from functools import lru_cache
 
 import numpy as np
 
-from fuzbai_app.agents.roster import HUMAN
 from fuzbai_app.controllers.play.activity import Activity, Announcement, Guidance, Setting
 from fuzbai_app.controllers.play.cards import last_call
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.controllers.scene import Ribbon, ring
 from fuzbai_app.controllers.settings import Settings
-from fuzbai_app.match.attempt import Ball
-from fuzbai_app.match.drills import SPARRING_PARTNER, Drill
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.match.task import game_seeds
-from fuzbai_app.match.training import Training
-from fuzbai_app.referee.rules import PlayMode, Rules, RuleSet
-from fuzbai_app.table.events import STOPPAGES, Call, Event
-from fuzbai_app.table.frames import TICK
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.rules.rule_sets import PlayMode, Rules, RuleSet
+from fuzbai_app.core.table.events import STOPPAGES, Call, Event
+from fuzbai_app.core.table.frames import TICK
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.play.drills.attempt import BallSample
+from fuzbai_app.play.drills.catalogue import SPARRING_PARTNER, Drill
+from fuzbai_app.play.drills.task import DrillTask
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.task import game_seeds
+from fuzbai_app.play.seats.roster import HUMAN
+from fuzbai_app.present.scene import Ribbon, ring
 
 _CUE_COLOUR = "#ffc53d"
 _VERDICT = 0.9  # s for which an attempt's outcome shows
@@ -40,7 +40,7 @@ def trainee_name(settings: Settings) -> str:
 
 
 @lru_cache(4)
-def served_ball(drill: Drill, table: Table, seed: int, number: int) -> Ball:
+def served_ball(drill: Drill, table: Table, seed: int, number: int) -> BallSample:
     """The ball that a game with this seed serves after `number` others, in the trainee's view."""
     random = np.random.default_rng(game_seeds(seed)[1])
     return [drill.serve(table, random) for _ in range(number + 1)][-1]
@@ -56,7 +56,7 @@ class Coached(Activity):
 
     @property
     @abstractmethod
-    def training(self) -> Training: ...
+    def training(self) -> DrillTask: ...
 
     @abstractmethod
     def task_line(self, session: Session) -> str: ...

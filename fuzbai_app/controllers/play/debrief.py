@@ -7,8 +7,8 @@ from fuzbai_app.analysis.findings import goal_story
 from fuzbai_app.analysis.match import Analysis, MatchFigures
 from fuzbai_app.analysis.shots import Goal
 from fuzbai_app.controllers.play.cards import Debrief, Practise, Statistic
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.runtime.wording import counted
-from fuzbai_app.table.teams import Team
 
 # Of those that tell much the same, only one is shown.
 _KINDS = (

@@ -3,19 +3,19 @@
 import zlib
 from dataclasses import dataclass, replace
 
-from fuzbai_app.agents.assist import Assist
 from fuzbai_app.controllers.play.activity import Setting
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
 from fuzbai_app.controllers.play.coached import Coached, serves, trainee_name, trainee_team
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.settings import Settings
-from fuzbai_app.match.drills import LEVELS, Drill, drill_named
-from fuzbai_app.match.training import Training
-from fuzbai_app.profiles.store import Profiles
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.config.table_file import table_to_toml
+from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.play.drills.catalogue import LEVELS, Drill, drill_named
+from fuzbai_app.play.drills.task import DrillTask
+from fuzbai_app.play.profiles.store import Profiles
+from fuzbai_app.play.seats.person.assist import Assist
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.table import FUZBAI, Table
-from fuzbai_app.table.table_file import table_to_toml
 
 ATTEMPTS = 10
 PASS_MARK = 6  # of those, from which the next level is offered
@@ -59,12 +59,12 @@ class DrillRound(Coached):
 
     def __init__(self, drill: Drill, scores: DrillScores, attempts: int = ATTEMPTS) -> None:
         self.settings, self._scores = scores.settings, scores
-        self._training = Training(drill, trainee_team(self.settings), attempts, coached=True)
+        self._training = DrillTask(drill, trainee_team(self.settings), attempts, coached=True)
         self._slowed = False
         self._verdict = ""
 
     @property
-    def training(self) -> Training:
+    def training(self) -> DrillTask:
         return self._training
 
     def task_line(self, session: Session) -> str:

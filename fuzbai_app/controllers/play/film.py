@@ -7,11 +7,11 @@ from itertools import islice
 
 import numpy as np
 
+from fuzbai_app.core.table import rows as at
+from fuzbai_app.core.table.events import Event
+from fuzbai_app.core.table.frames import TICK, Floats, Frame
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.recording.log import Frames, Header, MatchLog
-from fuzbai_app.table import rows as at
-from fuzbai_app.table.events import Event
-from fuzbai_app.table.frames import TICK, Floats, Frame
-from fuzbai_app.table.table import Table
 
 _PARTS = at.FRAME_BALL_POSITION, at.FRAME_BALL_VELOCITY, at.FRAME_ROD_POSITION, at.FRAME_ROD_ANGLE
 

@@ -8,10 +8,10 @@ from typing import Any
 from fuzbai_app.controllers.play.activity import Activity, Setting
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, briefing, length_of, result
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.match.setup import Setup
-from fuzbai_app.referee.referee import Scoreboard
+from fuzbai_app.core.rules.referee import Scoreboard
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Frame
 
 _LEAVE = "Back to the competition", Choice.LEAVE_FIXTURE
 

@@ -2,9 +2,6 @@
 
 from contextlib import suppress
 
-from fuzbai_app.agents.assist import Assist
-from fuzbai_app.agents.ladder import LADDER, RATINGS, RUNGS, Rung
-from fuzbai_app.agents.person import Scheme
 from fuzbai_app.controllers.play.activity import Activity
 from fuzbai_app.controllers.play.cards import (
     Choice,
@@ -20,19 +17,22 @@ from fuzbai_app.controllers.play.cards import (
 from fuzbai_app.controllers.play.film import Film
 from fuzbai_app.controllers.play.opponents import record_text
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.match.setup import Seat, Setup
-from fuzbai_app.profiles.levels import FIRST_RATING, Conditions, even_level, weight_of
-from fuzbai_app.profiles.store import Profiles, Result, profile_key
+from fuzbai_app.core.table.events import Call
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.profiles.levels import FIRST_RATING, Conditions, even_level, weight_of
+from fuzbai_app.play.profiles.store import Profiles, RatedGame, profile_key
+from fuzbai_app.play.seats.ladder import LADDER, RATINGS, RUNGS, Rung
+from fuzbai_app.play.seats.person.assist import Assist
+from fuzbai_app.play.seats.person.seat import Scheme
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.events import Call
-from fuzbai_app.table.teams import Team
 
 
 def conditions_of(seat: Seat, speed: float) -> Conditions:
     return Conditions(speed, Assist.NONE if seat.scheme is Scheme.TWO_HANDED else seat.assist)
 
 
-class Game(Activity):
+class GameActivity(Activity):
     celebrates = True
 
     def __init__(self, profiles: Profiles) -> None:
@@ -84,7 +84,7 @@ class Game(Activity):
                 self._rating_lines = [f"Not rated, since {why}"]
                 return
             conditions = conditions_of(seats[team], session.slowest)
-            outcome = Result(
+            outcome = RatedGame(
                 seats[team.opponent].player,
                 strength - (conditions.advantage if len(strengths) == 1 else 0.0),  # two people share the advantage
                 score[team],

@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.controllers.scene import MARK, TEAM_COLOURS, TRAIL_SECONDS, Ribbon, Scene, between, ring, trail
-from fuzbai_app.referee.goal import SETTLE
-from fuzbai_app.table.events import Call, Event
-from fuzbai_app.table.frames import TICK
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.rules.goal import SETTLE
+from fuzbai_app.core.table.events import Call, Event
+from fuzbai_app.core.table.frames import TICK
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.present.scene import MARK, TEAM_COLOURS, TRAIL_SECONDS, Ribbon, Scene, between, ring, trail
 
 CHEER = 1.0  # s
 _REPLAY_SPEED = 0.35

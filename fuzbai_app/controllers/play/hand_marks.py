@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from fuzbai_app.agents.hand_state import HandState
-from fuzbai_app.controllers.scene import MARK, Ribbon, ring
-from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.table import Table
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.play.seats.person.hand_state import HandState
+from fuzbai_app.present.scene import MARK, Ribbon, ring
 
 _FLOOR = 0.003  # m, at which marks lie
 _BRACKET = 0.022  # m to each side of a foot

@@ -3,23 +3,23 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from fuzbai_app.agents.assist import DEFAULT_ASSIST
-from fuzbai_app.agents.person import Scheme
 from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.controllers.play.activity import Activity, Guidance, Setting
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
 from fuzbai_app.controllers.play.coached import Coached, trainee_team
 from fuzbai_app.controllers.play.lesson_words import TITLES, Device, how_to
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.controllers.scene import Ribbon
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.controllers.viewpoint import Viewpoint
-from fuzbai_app.match.lesson import STEPS, Step
-from fuzbai_app.match.setup import Setup
-from fuzbai_app.match.training import Training
-from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.table import FUZBAI
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.rules.rule_sets import PlayMode
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.play.drills.lesson import STEPS, Step
+from fuzbai_app.play.drills.task import DrillTask
+from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.play.seats.person.assist import DEFAULT_ASSIST
+from fuzbai_app.play.seats.person.seat import Scheme
+from fuzbai_app.present.scene import Ribbon
 
 _TRIES = 4  # after which a card offers to skip the step
 _TARGET_COLOUR = "#d78cff"
@@ -45,8 +45,8 @@ class Lesson(Coached):
         return STEPS[self.number]
 
     @property
-    def training(self) -> Training:
-        return Training(self.step, trainee_team(self.settings), _TRIES, enough=1, coached=True)
+    def training(self) -> DrillTask:
+        return DrillTask(self.step, trainee_team(self.settings), _TRIES, enough=1, coached=True)
 
     @property
     def devices(self) -> list[Device]:

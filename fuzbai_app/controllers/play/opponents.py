@@ -1,9 +1,9 @@
 """The built-in agents as a person meets them: name, style and record."""
 
-from fuzbai_app.agents.ladder import LADDER, RUNGS
-from fuzbai_app.agents.roster import HUMAN
-from fuzbai_app.match.setup import Seat
-from fuzbai_app.profiles.store import WinRecord
+from fuzbai_app.play.matches.setup import Seat
+from fuzbai_app.play.profiles.store import WinRecord
+from fuzbai_app.play.seats.ladder import LADDER, RUNGS
+from fuzbai_app.play.seats.roster import HUMAN
 
 
 def level_name(key: str) -> str:

@@ -8,14 +8,14 @@ import numpy as np
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
 from fuzbai_app.controllers.play.coached import Coached, served_ball, serves, trainee_team
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.controllers.scene import MARK, Ribbon
 from fuzbai_app.controllers.settings import Settings
-from fuzbai_app.match.own_drills import Conceded, OwnDrill
-from fuzbai_app.match.setup import Setup
-from fuzbai_app.match.training import Training
-from fuzbai_app.referee.rules import PlayMode
+from fuzbai_app.core.rules.rule_sets import PlayMode
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.play.drills.own_drills import Conceded, OwnDrill
+from fuzbai_app.play.drills.task import DrillTask
+from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.present.scene import MARK, Ribbon
 from fuzbai_app.runtime.wording import counted
-from fuzbai_app.table.table import Table
 
 _ATTEMPTS = 10
 _GUIDED = 5  # the first attempts, before which a shot's path is drawn
@@ -29,10 +29,10 @@ class OwnRound(Coached):
 
     def __init__(self, drill: OwnDrill, table: Table, settings: Settings) -> None:
         self.settings, self._drill, self._table = settings, drill, table
-        self._training = Training(drill, trainee_team(settings), _ATTEMPTS, coached=True)
+        self._training = DrillTask(drill, trainee_team(settings), _ATTEMPTS, coached=True)
 
     @property
-    def training(self) -> Training:
+    def training(self) -> DrillTask:
         return self._training
 
     def setup(self, chosen: Setup) -> Setup:

@@ -3,21 +3,21 @@
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from fuzbai_app.agents.roster import BUILT_IN
-from fuzbai_app.controllers.calls import headline
 from fuzbai_app.controllers.play.activity import Activity, Setting
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, briefing, last_call, names
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.match.setup import Setup
-from fuzbai_app.match.situation import Situation
+from fuzbai_app.core.config.params import Params, specs
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.events import STOPPAGES, Call
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.play.matches.situation import Situation
+from fuzbai_app.play.seats.roster import BUILT_IN
+from fuzbai_app.present.calls import headline
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.referee.rules import Rules, RuleSet
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.events import STOPPAGES, Call
-from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.params import Params, specs
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
 
 _LEAVE = "Back to games", Choice.END
 

@@ -8,22 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from fuzbai_app.agents.roster import HUMAN, REMOTE
 from fuzbai_app.controllers.play.film import Film
 from fuzbai_app.controllers.play.hand_marks import hand_marks
-from fuzbai_app.controllers.scene import TRAIL_SECONDS, Scene, between, trail
-from fuzbai_app.hosting.messages import Called, NewGame, Order, Recording, Renewed, Report, Snapshot, Speed
-from fuzbai_app.hosting.table_process import run_table
-from fuzbai_app.match.setup import Setup
-from fuzbai_app.referee.referee import Scoreboard
-from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.rest.ports import Ports
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.rules.referee import Scoreboard
+from fuzbai_app.core.rules.rule_sets import PlayMode
+from fuzbai_app.core.table.events import tally
+from fuzbai_app.core.table.frames import TICK, Frame
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.network.rest.ports import Ports
+from fuzbai_app.play.hosting.messages import Called, NewGame, Order, Recording, Renewed, Report, Snapshot, Speed
+from fuzbai_app.play.hosting.table_process import run_table
+from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.play.seats.roster import HUMAN, REMOTE
+from fuzbai_app.present.scene import TRAIL_SECONDS, Scene, between, trail
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.pipes import ParentEnd
-from fuzbai_app.table.events import tally
-from fuzbai_app.table.frames import TICK, Frame
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.teams import Team
 
 _DIED = "The table's process stopped unexpectedly. Start a new game to go on."
 _FILM_OF_GAME, _FILM_OF_FREE_PLAY = 900.0, 10.0  # s

@@ -4,28 +4,28 @@ from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 
-from fuzbai_app.agents.roster import BUILT_IN
 from fuzbai_app.analysis.advice import wording
 from fuzbai_app.analysis.advice.progress import names_in, progress_of
-from fuzbai_app.analysis.advice.results import Advice, Finding, Moment, Practice, Progress
+from fuzbai_app.analysis.advice.results import Advice, LogMoment, PracticeKind, Progress, RodFinding
 from fuzbai_app.analysis.advice.rods import rod_figures
 from fuzbai_app.analysis.advice.sides import name_key
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import Analysis, Range
-from fuzbai_app.match.own_drills import Conceded, OwnDrill, Wasted, balls_had, balls_let_through
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Role, Team
+from fuzbai_app.play.drills.own_drills import Conceded, OwnDrill, Wasted, balls_had, balls_let_through
+from fuzbai_app.play.seats.roster import BUILT_IN
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime import jobs
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.pages import template
 from fuzbai_app.runtime.wording import clock_text, counted, shortened
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Role, Team
 
 _LINKED = 6  # of a finding's moments: the latest
 _DRILL_LOGS = 6  # the latest, from which a drill takes its situations
 
 
-def listed(advice: Advice) -> tuple[Finding, ...]:
+def listed(advice: Advice) -> tuple[RodFinding, ...]:
     """In the order in which links number them."""
     return *advice.findings, *advice.strengths
 
@@ -56,9 +56,9 @@ def all_rods_html(progress: Progress) -> str:
     return template("review_rods.html").render(tables=tables)
 
 
-def drill_from(moments: Sequence[Moment], role: Role, practice: Practice) -> tuple[OwnDrill, Table]:
+def drill_from(moments: Sequence[LogMoment], role: Role, practice: PracticeKind) -> tuple[OwnDrill, Table]:
     """On the table of the latest moment, and from the games on that table."""
-    kind, balls_of = (Conceded, balls_let_through) if practice is Practice.CONCEDED else (Wasted, balls_had)
+    kind, balls_of = (Conceded, balls_let_through) if practice is PracticeKind.CONCEDED else (Wasted, balls_had)
     games = [(key, [m.time for m in group]) for key, group in groupby(moments, lambda m: (m.log, m.team))]
     table, balls = None, []
     for (path, team), times in reversed(games[-_DRILL_LOGS:]):
@@ -70,11 +70,6 @@ def drill_from(moments: Sequence[Moment], role: Role, practice: Practice) -> tup
     if table is None or not balls:
         raise FuzbaiError(f"The ball wasn't seen to reach the {role.label} at those moments, so there is no drill.")
     return kind(role=role, balls=tuple(balls)), table
-
-
-def goals_conceded(analysis: Analysis, team: Team) -> list[Moment]:
-    conceded = [goal for goal in analysis.goals if goal.team is not team and goal.kick and not goal.own]
-    return [Moment(analysis.log.path, goal.time, team) for goal in conceded]
 
 
 def player_page(name: str | None, paths: Sequence[Path], progress: jobs.Progress) -> tuple[list[str], Progress]:

@@ -4,23 +4,23 @@ from dataclasses import replace
 from pathlib import Path
 
 from fuzbai_app.controllers.video.reader import ClipFacts
+from fuzbai_app.core.table.events import GOALS, Event
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.video.annotations import Annotations, Click, GoalCorrection
 from fuzbai_app.importing.video.clip import Clip
-from fuzbai_app.importing.video.marks import Click, GoalCorrection, Marks
 from fuzbai_app.importing.video.match import import_video, track_on, with_goals
 from fuzbai_app.recording.library import refer_to_video, save_tracking
 from fuzbai_app.recording.log import MatchLog, Video
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress
-from fuzbai_app.table.events import GOALS, Event
-from fuzbai_app.table.teams import Team
 
 _NEAR = 2.5  # s from a goal within which the cursor is at it; a link lands 2 s before
 
 
-def marks_of(log: MatchLog) -> Marks:
-    return Marks.from_json(log.video.marks if log.video else "", log.table)
+def marks_of(log: MatchLog) -> Annotations:
+    return Annotations.from_json(log.video.marks if log.video else "", log.table)
 
 
 def goal_near(log: MatchLog, time: float) -> Event | None:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from fuzbai_app.match.drills import title_of
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.play.drills.catalogue import title_of
 from fuzbai_app.recording.library import Entry
 from fuzbai_app.recording.log import Header
 from fuzbai_app.runtime.wording import clock_text, counted
-from fuzbai_app.table.teams import Team
 
 COLUMNS = ("Date", "Red", "Score", "Blue", "Length", "Table", "Source", "Size", "State")
 

@@ -6,10 +6,10 @@ from enum import Enum, auto
 
 from fuzbai_app.analysis.findings import goal_story
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.controllers.calls import headline, is_news
 from fuzbai_app.controllers.review.playhead import LEAD_IN, Playhead
-from fuzbai_app.table.events import GOALS, Call
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.events import GOALS, Call
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.present.calls import headline, is_news
 
 
 class MomentKind(Enum):
@@ -34,44 +34,46 @@ FILTERS: tuple[tuple[str, Collection[MomentKind]], ...] = (
 
 
 @dataclass(frozen=True)
-class Moment:
+class TimelineMoment:
     time: float
     kind: MomentKind
     team: Team | None
     text: str
 
 
-def moments(analysis: Analysis) -> list[Moment]:
+def moments(analysis: Analysis) -> list[TimelineMoment]:
     names, rods = analysis.log.header.names, analysis.log.table.rods
     found = [
-        Moment(g.time, MomentKind.GOAL, g.team, f"{headline(g.event, names)}. {goal_story(analysis, g)}")
+        TimelineMoment(g.time, MomentKind.GOAL, g.team, f"{headline(g.event, names)}. {goal_story(analysis, g)}")
         for g in analysis.goals
     ]
     for shot in analysis.shots:
         by = "" if shot.stopped_by is None else f" by the {rods[shot.stopped_by].label}"
         text = f"Shot by the {rods[shot.rod].label}, {shot.touch.speed:.1f} m/s: {shot.outcome}{by}"
-        found.append(Moment(shot.time, MomentKind.SHOT, shot.team, text))
+        found.append(TimelineMoment(shot.time, MomentKind.SHOT, shot.team, text))
     for move in analysis.moves:
         start, end = (rods[touch.rod or 0] for touch in (move.start, move.end))
         kind = MomentKind.PASS if move.is_pass else MomentKind.TURNOVER
         found.append(
-            Moment(move.time, kind, start.team, f"{kind.name.title()} from the {start.label} to the {end.label}")
+            TimelineMoment(
+                move.time, kind, start.team, f"{kind.name.title()} from the {start.label} to the {end.label}"
+            )
         )
     for event in analysis.log.events or ():
         if is_news(event) and event.call not in GOALS:
             kind = MomentKind.FOUL if event.call is Call.FOUL else MomentKind.CALL
-            found.append(Moment(event.time, kind, event.team, f"{headline(event, names)}. {event.reason}"))
+            found.append(TimelineMoment(event.time, kind, event.team, f"{headline(event, names)}. {event.reason}"))
     for change in analysis.log.changes:
-        found.append(Moment(change.time, MomentKind.CALL, None, f"{change.key} was set to {change.value:g}"))
+        found.append(TimelineMoment(change.time, MomentKind.CALL, None, f"{change.key} was set to {change.value:g}"))
     return sorted(found, key=lambda moment: moment.time)
 
 
-def filtered(found: Sequence[Moment], kinds: Collection[MomentKind], team: Team | None) -> list[Moment]:
+def filtered(found: Sequence[TimelineMoment], kinds: Collection[MomentKind], team: Team | None) -> list[TimelineMoment]:
     """None stands for both teams."""
     return [moment for moment in found if moment.kind in kinds and team in (None, moment.team)]
 
 
-def jump(playhead: Playhead, found: Sequence[Moment], direction: int) -> int | None:
+def jump(playhead: Playhead, found: Sequence[TimelineMoment], direction: int) -> int | None:
     """Moves to just before the next moment, or the previous, and gives its index if there is one."""
     order = range(len(found)) if direction > 0 else reversed(range(len(found)))
     for index in order:

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
 
-from fuzbai_app.analysis.advice.games import Pool
+from fuzbai_app.analysis.advice.games import RecentGames
 from fuzbai_app.analysis.advice.results import Advice
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.analysis.summary import Result, result_of
+from fuzbai_app.analysis.summary import GameSummary, result_of
 from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -24,7 +24,7 @@ _EACH_LOG = 10  # seconds of log that cost as much as opening a file does
 class Opened:
     """In the order that was asked for, without the logs that can't be read."""
 
-    results: dict[Path, Result]
+    results: dict[Path, GameSummary]
     analyses: list[Analysis]  # of the first games
     advice: list[Advice]  # only where several were asked for
     faults: list[str]
@@ -37,9 +37,9 @@ def is_quick(paths: Sequence[Path]) -> bool:
 
 
 def read_logs(paths: Sequence[Path], progress: Progress) -> Opened:
-    several, pool = len(paths) > 1, Pool()
+    several, pool = len(paths) > 1, RecentGames()
     faults: dict[Path, str] = {}
-    results: dict[Path, Result] = {}
+    results: dict[Path, GameSummary] = {}
     kept: dict[Path, Analysis] = {}
     place = {path: number for number, path in enumerate(paths)}
     for done, path in enumerate(_oldest_first(paths) if several else paths):

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 
 from fuzbai_app.analysis.chances import judge
-from fuzbai_app.analysis.chances.results import Chances, Cover, Judgement, Options
+from fuzbai_app.analysis.chances.results import Chances, Cover, Judgement, ShotOptions
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.possession import NOBODY
-from fuzbai_app.controllers.review.lanes import advice_in_words, verdict_at
+from fuzbai_app.controllers.review.chance_worker import ChanceWorker
 from fuzbai_app.controllers.review.playhead import Playhead
-from fuzbai_app.controllers.review.twin import Twin
+from fuzbai_app.present.review.lanes import advice_in_words, verdict_at
 
 _HOW = "Pause while a rod has the ball to see its open lanes. The best one is wide and yellow."
 
 
 class SecondOpinion:
     def __init__(
-        self, playhead: Playhead, twin: Twin, judged: Callable[[], None], answered: Callable[[], None]
+        self, playhead: Playhead, twin: ChanceWorker, judged: Callable[[], None], answered: Callable[[], None]
     ) -> None:
         """`judged` is called when the game's judgement comes, and `answered` when a frame's lanes do."""
         self._playhead, self._twin, self._judged, self._answered = playhead, twin, judged, answered
@@ -23,7 +23,7 @@ class SecondOpinion:
         self.judgement: Judgement | None = None
         self._chances: Chances | None = None  # until the judgement comes
         self._row: int | None = None  # whose lanes were last asked for
-        self._options: Options | None = None
+        self._options: ShotOptions | None = None
 
     @property
     def chances(self) -> Chances | None:
@@ -43,7 +43,7 @@ class SecondOpinion:
         if self.judgement is None and judge.can_judge(analysis) and analysis.log.path:
             self._twin.judge(analysis.log.path, self._take_chances, self._take_judgement)
 
-    def at_cursor(self) -> tuple[Options | None, Cover | None]:
+    def at_cursor(self) -> tuple[ShotOptions | None, Cover | None]:
         """A goal's and a wasted chance's are known. For another frame, a paused cursor asks the twin."""
         analysis, head = self._analysis, self._playhead
         if verdict := verdict_at(self.judgement, head.time):
@@ -58,7 +58,7 @@ class SecondOpinion:
                 self._twin.options(analysis.log.path, head.time, self._take_options)
         return self._options, None
 
-    def words(self, options: Options | None, cover: Cover | None) -> str:
+    def words(self, options: ShotOptions | None, cover: Cover | None) -> str:
         waiting = self._row is not None and self._twin.busy
         return advice_in_words(options, cover) or ("Looking for lanes…" if waiting else _HOW)
 
@@ -74,6 +74,6 @@ class SecondOpinion:
         self.judgement = judgement
         self._judged()
 
-    def _take_options(self, options: Options | None) -> None:
+    def _take_options(self, options: ShotOptions | None) -> None:
         self._options = options
         self._answered()

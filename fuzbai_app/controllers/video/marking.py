@@ -10,20 +10,20 @@ import numpy as np
 
 from fuzbai_app.controllers.video.reader import ClipFacts
 from fuzbai_app.controllers.video.strokes import Stroke, ball_strokes, table_strokes
+from fuzbai_app.core.config.table_file import DEFAULT
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.importing.csv.options import read_size
+from fuzbai_app.importing.video.annotations import Annotations, Click, Pixel, check_corners
 from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.marks import Click, Marks, Pixel, check_corners
 from fuzbai_app.importing.video.proposals import Proposal
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.table import FUZBAI, Table
-from fuzbai_app.table.table_file import DEFAULT
 
 _INSET = ((0.15, 0.15), (0.85, 0.15), (0.85, 0.85), (0.15, 0.85))  # shares of the picture
 
 
 class Preview(NamedTuple):
-    marks: Marks  # that it was made from
+    marks: Annotations  # that it was made from
     frames: range
     pixel: Floats  # these two have a row for every frame of the video
     corners: Floats
@@ -82,14 +82,14 @@ class Marking:
         size = read_size(self.field, "field")
         return Table.bare(size[0] / 1000, size[1] / 1000) if size else self.named_table
 
-    def marks(self) -> Marks:
+    def marks(self) -> Annotations:
         """Refuses with what is still to be done."""
         table = self.table
         if not _encloses_a_floor(self.corners):
             raise FuzbaiError("The floor's sides cross or fold in. Drag each corner back to its own.")
         if self.ball is None:
             raise FuzbaiError("Find a frame in which the ball is clear of the figures, and click it.")
-        return Marks(tuple(self.corners), (self.ball,), table, self.fps)
+        return Annotations(tuple(self.corners), (self.ball,), table, self.fps)
 
     @property
     def preview(self) -> Preview | None:

@@ -4,9 +4,9 @@ import threading
 from pathlib import Path
 from typing import NamedTuple
 
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.clip import Clip, Image
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Floats
 
 _KEPT_BYTES = 96 * 2**20
 _RUN_BACK = 30  # frames decoded in one go when going backward, since each run starts again from a keyframe
@@ -17,7 +17,7 @@ class ClipFacts(NamedTuple):
     times: Floats
 
 
-class Still(NamedTuple):
+class DecodedFrame(NamedTuple):
     frame: int
     pixels: Image
 
@@ -27,7 +27,7 @@ class VideoReader:
 
     def __init__(self, path: Path, longest_side: int) -> None:
         self.facts: ClipFacts | None = None  # once the file is open
-        self.still: Still | None = None
+        self.still: DecodedFrame | None = None
         self.fault = ""
         self._path, self._longest_side = path, longest_side
         self._wanted, self._served = 0, -1
@@ -63,7 +63,7 @@ class VideoReader:
         if frame not in self._kept:
             self._decode(clip, frame)
         if frame in self._kept:  # a damaged frame leaves the last one showing
-            self.still = Still(frame, self._kept[frame])
+            self.still = DecodedFrame(frame, self._kept[frame])
         self._served = frame
 
     def _decode(self, clip: Clip, frame: int) -> None:

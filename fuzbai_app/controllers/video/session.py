@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzbai_app.controllers.video.marking import Marking, Preview
 from fuzbai_app.importing.video import match
-from fuzbai_app.importing.video.marks import Marks
+from fuzbai_app.importing.video.annotations import Annotations
 from fuzbai_app.importing.video.proposals import Proposal, propose
 from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.jobs import JobRunner, Progress
@@ -15,7 +15,7 @@ from fuzbai_app.runtime.jobs import JobRunner, Progress
 _PREVIEW_SECONDS = 3
 
 
-def _preview(path: Path, marks: Marks, progress: Progress) -> Preview:
+def _preview(path: Path, marks: Annotations, progress: Progress) -> Preview:
     track = match.preview(path, marks, _PREVIEW_SECONDS, progress)
     scanned = np.flatnonzero(np.isfinite(track.corners[:, 0, 0]))
     return Preview(marks, range(scanned[0], scanned[-1] + 1), track.pixel, track.corners)
@@ -27,7 +27,7 @@ class MarkingSession:
         self.proposing = not marking.corners  # a video that was marked before keeps its marks
         self.proposal: Proposal | None = None
         self._runner = JobRunner()
-        self._tried: Marks | None = None
+        self._tried: Annotations | None = None
         self._refusal = ""
         if self.proposing:
             self._runner.start(partial(propose, marking.path, marking.table))

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzbai_app.controllers.scene import MARK, TEAM_COLOURS
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.video.camera import Camera, floor_corners
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
+from fuzbai_app.present.scene import MARK, TEAM_COLOURS
 
 _LINES = "#ffffff"
 _CIRCLE = np.column_stack([np.cos(np.linspace(0, math.tau, 41)), np.sin(np.linspace(0, math.tau, 41))])

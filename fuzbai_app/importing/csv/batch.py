@@ -5,7 +5,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.sheet import Sheet
 from fuzbai_app.importing.csv.trace import import_to
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -27,7 +27,7 @@ def free_name(folder: Path, stem: str) -> Path:
 
 
 def import_alike(
-    paths: Sequence[Path], options: Options, folder: Path, progress: Callable[[float], None]
+    paths: Sequence[Path], options: CsvOptions, folder: Path, progress: Callable[[float], None]
 ) -> ImportedFiles:
     """`options` were chosen for the first. A file that is laid out otherwise, or is bad, is named and left out."""
     logs, faults, accounts, first = [], [], [], _columns(paths[0])

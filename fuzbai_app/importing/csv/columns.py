@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.rows import ROD_COUNT
 
 SKIP = "-"
 ROD_ROLES = [f"rod{rod}_{part}" for rod in range(ROD_COUNT) for part in ("p", "fi")]

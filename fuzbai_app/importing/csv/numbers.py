@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Floats
 
 UNREADABLE = math.inf  # as against NaN, for a cell that says there is no value
 _MARKERS = {"", "-", "--", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "lost", "missing"}

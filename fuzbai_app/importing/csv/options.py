@@ -4,10 +4,10 @@ import math
 import re
 from dataclasses import dataclass
 
+from fuzbai_app.core.table.checks import LIMITS
+from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.importing.csv.columns import DURATIONS, LENGTHS
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.checks import LIMITS
-from fuzbai_app.table.table import FUZBAI, Table
 
 ANGLES = {"rad": 1.0, "deg": math.pi / 180, "turns": math.tau, "64": math.tau / 64}
 DATES = ("dmy", "mdy")
@@ -16,7 +16,7 @@ Size = tuple[float, float]
 
 
 @dataclass(frozen=True)
-class Options:
+class CsvOptions:
     columns: tuple[str, ...] | None = None
     fps: float | None = None
     extent: Size | None = None  # the field, in the file's units

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.csv.reading import Columns
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Floats
 
 _SAME = 1e-6  # s
 _LONGEST = 7 * 86_400.0

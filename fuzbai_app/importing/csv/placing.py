@@ -2,15 +2,15 @@
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.csv.columns import LENGTHS
-from fuzbai_app.importing.csv.options import Options, Size
+from fuzbai_app.importing.csv.options import CsvOptions, Size
 from fuzbai_app.importing.csv.reading import Columns
 from fuzbai_app.importing.plausibility import fits
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.table import Table
 
 _MARKERS = (-1, -99, -999, -9999, 9999)
 _FILLS = 0.75  # of the field, which a track must reach to be taken as centimetres
@@ -18,7 +18,7 @@ _AT_WALL = 0.1  # of the width; a track must come this near each wall to tell mi
 _STRETCH = 1.1  # of one axis over the other, above which a camera's slant is an unlikely cause
 
 
-def place_ball(columns: Columns, options: Options, timed: Column, account: Account) -> tuple[Floats, Floats]:
+def place_ball(columns: Columns, options: CsvOptions, timed: Column, account: Account) -> tuple[Floats, Floats]:
     """In m, NaN where it was lost; and the metres in one of the file's units, along x and y."""
     values, table = columns.values, options.chosen_table
     place = np.column_stack([values["x"], values["y"]])
@@ -68,7 +68,7 @@ def _size(table: Table) -> Floats:
     return np.array([table.length, table.width])
 
 
-def _unsure(columns: Columns, options: Options, lost: Column, account: Account) -> Column:
+def _unsure(columns: Columns, options: CsvOptions, lost: Column, account: Account) -> Column:
     """Trackers report their best guess in every frame, even with no ball in sight."""
     confidence = columns.values.get("confidence", np.ones(len(lost)))
     in_percent = np.mean(np.isfinite(confidence) & (confidence > 2)) > 0.1
@@ -79,7 +79,7 @@ def _unsure(columns: Columns, options: Options, lost: Column, account: Account) 
     return unsure
 
 
-def _scale_of_extent(extent: Size, options: Options, account: Account) -> Floats:
+def _scale_of_extent(extent: Size, options: CsvOptions, account: Account) -> Floats:
     along, across = extent[::-1] if options.swap_xy else extent
     scale = _size(options.chosen_table) / (along, across)
     stretch = scale.max() / scale.min()
@@ -92,7 +92,7 @@ def _scale_of_extent(extent: Size, options: Options, account: Account) -> Floats
     return np.asarray(scale)
 
 
-def _stated_units(columns: Columns, options: Options) -> list[str]:
+def _stated_units(columns: Columns, options: CsvOptions) -> list[str]:
     """Along the field and across it. Empty unless both are lengths."""
     x, y = columns.units["x"], columns.units["y"]
     usual = "mm" if columns.is_lab else ""

@@ -6,15 +6,15 @@ from typing import ClassVar
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.csv.columns import SKIP, checked_roles, given_roles, header_roles, named
 from fuzbai_app.importing.csv.numbers import decimal_mark, read_flags, read_numbers
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.sheet import Sheet
 from fuzbai_app.importing.csv.stamps import Stamps, are_stamps
 from fuzbai_app.recording.layout import MAX_FRAMES
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Floats
 
 _TOTALS = {"total", "totals", "sum", "mean", "average", "median", "min", "max"}
 
@@ -69,7 +69,7 @@ def _layout(sheet: Sheet, used: dict[str, int], mark: str) -> list[str]:
     return layout
 
 
-def read_columns(sheet: Sheet, options: Options, progress: Callable[[float], None], most: int | None) -> Columns:
+def read_columns(sheet: Sheet, options: CsvOptions, progress: Callable[[float], None], most: int | None) -> Columns:
     header = sheet.header
     titles = list(options.columns or header)
     roles = checked_roles(given_roles(options.columns) if options.columns else suggested_roles(sheet))

@@ -4,18 +4,18 @@ import math
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.importing.account import Account
-from fuzbai_app.importing.csv.options import ANGLES, Options
+from fuzbai_app.importing.csv.options import ANGLES, CsvOptions
 from fuzbai_app.importing.csv.reading import Columns
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.rows import ROD_COUNT
 
 _MOST_RADIANS = 1.15 * math.tau  # a drive is sent at most a turn either way, and may overshoot
 
 
-def read_rods(columns: Columns, options: Options, rows: Column, account: Account) -> tuple[Floats, Floats]:
+def read_rods(columns: Columns, options: CsvOptions, rows: Column, account: Account) -> tuple[Floats, Floats]:
     """In shares of the travel, and in radians."""
     position, angle = (columns.measured([f"rod{n}_{part}" for n in range(ROD_COUNT)], rows) for part in ("p", "fi"))
     beyond = np.abs(position - 0.5) > 0.75

@@ -8,8 +8,8 @@ from datetime import date, datetime
 import numpy as np
 from dateutil import parser
 
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Floats
 
 DAY = 86_400
 _STAMP = re.compile(

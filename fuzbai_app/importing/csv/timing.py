@@ -4,13 +4,13 @@ from datetime import UTC, datetime, timedelta, timezone
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.csv.columns import DURATIONS
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.reading import Columns
 from fuzbai_app.importing.csv.stamps import DAY
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Floats
 
 _STEPS = 0.0015, 0.25  # s between the frames of any likely camera
 _HOUR = 3600
@@ -18,7 +18,7 @@ _WRAP_GAP = 60  # s, the longest pause across which a clock is seen to come roun
 _SPREADSHEET_1970 = 25_569  # days
 
 
-def row_times(columns: Columns, options: Options, account: Account) -> tuple[Floats, str]:
+def row_times(columns: Columns, options: CsvOptions, account: Account) -> tuple[Floats, str]:
     """Seconds from any origin, NaN where a row has none; and the first one's date, if the file gives it."""
     values, assumed = columns.values, account.assumed
     if options.fps:

@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
+from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.csv.columns import ROD_ROLES
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.ordering import rows_to_keep
 from fuzbai_app.importing.csv.placing import place_ball
 from fuzbai_app.importing.csv.reading import Columns, read_columns
@@ -20,7 +21,6 @@ from fuzbai_app.importing.track import Imported, RawTrack, make_log
 from fuzbai_app.recording.log import Column
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.table import FUZBAI
 
 _REMEDIES = {
     Cause.PLACEMENT: "Check the unit (--units, --extent), the corner (--origin) and the table (--table, --field).",
@@ -31,7 +31,7 @@ _REMEDIES = {
 
 
 def import_trace(
-    path: Path, options: Options, progress: Callable[[float], None] = lambda _: None, most: int | None = None
+    path: Path, options: CsvOptions, progress: Callable[[float], None] = lambda _: None, most: int | None = None
 ) -> Imported:
     """`most` reads about that many rows, for a preview."""
     sheet = Sheet(path)
@@ -47,13 +47,13 @@ def import_trace(
     return imported
 
 
-def import_to(path: Path, options: Options, output: Path, progress: Callable[[float], None]) -> Account:
+def import_to(path: Path, options: CsvOptions, output: Path, progress: Callable[[float], None]) -> Account:
     imported = import_trace(path, options, lambda done: progress(0.8 * done))
     save_log(imported.log, output)
     return imported.account
 
 
-def _raw_track(path: Path, columns: Columns, options: Options, account: Account) -> RawTrack:
+def _raw_track(path: Path, columns: Columns, options: CsvOptions, account: Account) -> RawTrack:
     time, started = row_times(columns, options, account)
     time = np.where(columns.values["total"], np.nan, time)
     place, scale = place_ball(columns, options, np.isfinite(time), account)

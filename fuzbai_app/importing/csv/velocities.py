@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.csv.columns import LENGTHS
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.reading import Columns
 from fuzbai_app.importing.plausibility import TOP_SPEED
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.frames import Floats
 
 
 def read_velocity(
-    columns: Columns, options: Options, rows: Column, shown: Floats, scale: Floats, account: Account
+    columns: Columns, options: CsvOptions, rows: Column, shown: Floats, scale: Floats, account: Account
 ) -> Floats | None:
     """Without a unit, they are in the one that comes nearest to what the places show. `scale` is that of the places."""
     if not {"vx", "vy"} <= columns.values.keys():

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.video.annotations import Annotations
 from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Clip
-from fuzbai_app.importing.video.marks import Marks
-from fuzbai_app.importing.video.tracker import Track
-from fuzbai_app.table.events import Call, Event
+from fuzbai_app.importing.video.tracker import VideoTrack
 
 _WELL_SEEN = 0.85
 _SMALL_BALL = 16  # px across
@@ -19,7 +19,9 @@ _STEEP = 35  # degrees from straight above
 _MOVED = 0.01  # m
 
 
-def tell_of(clip: Clip, marks: Marks, camera: Camera, track: Track, events: Sequence[Event], account: Account) -> None:
+def tell_of(
+    clip: Clip, marks: Annotations, camera: Camera, track: VideoTrack, events: Sequence[Event], account: Account
+) -> None:
     table, unread = marks.table, np.isnan(track.corners[:, 0, 0])
     if clip.cut_short:
         account.warnings.append(f"The video is cut short. The log has its first {track.time[-1]:.1f} s.")
@@ -38,7 +40,7 @@ def tell_of(clip: Clip, marks: Marks, camera: Camera, track: Track, events: Sequ
     account.closing.append(f"For a better recording: {' '.join(tips)}" if tips else "This is a good way to film.")
 
 
-def _share_seen(track: Track, events: Sequence[Event]) -> float:
+def _share_seen(track: VideoTrack, events: Sequence[Event]) -> float:
     """Not counting the time from a goal to the next serve. Any other absence may be the tracker's fault."""
     seen, waiting = np.isfinite(track.pixel[:, 0]), np.zeros(len(track.time), bool)
     for event in events:
@@ -47,7 +49,7 @@ def _share_seen(track: Track, events: Sequence[Event]) -> float:
     return float(np.average(seen, weights=np.gradient(track.time) * (seen | ~waiting)))
 
 
-def _tips(clip: Clip, camera: Camera, track: Track, seen: float) -> list[str]:
+def _tips(clip: Clip, camera: Camera, track: VideoTrack, seen: float) -> list[str]:
     table, tips = camera.table, []
     middle = np.array([table.length / 2, table.middle])
     scale = camera.pixels_per_metre(middle)

@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.table import Table
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import Table
 
 _USUAL_FOCAL = 0.8  # of the picture's long side: a phone's main camera
 _FOCAL_SPREAD = 0.4  # of its logarithm

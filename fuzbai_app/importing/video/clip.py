@@ -13,9 +13,9 @@ import numpy as np
 from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
-from fuzbai_app.table.frames import Floats
 
 Image = NDArray[np.uint8]  # (height, width, 3): blue, green, red
 MAX_MINUTES = 60
@@ -27,7 +27,7 @@ _OPTIONS = {"format_whitelist": "mov,matroska,avi", "protocol_whitelist": "none"
 _TURNS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
-class Picture:
+class VideoFrame:
     """One frame. It is converted only when its pixels are asked for."""
 
     def __init__(self, clip: "Clip", index: int, frame: av.VideoFrame) -> None:
@@ -54,7 +54,7 @@ class Clip:
     def __init__(self, path: Path, fps: float | None = None) -> None:
         self.path, self.converter, self.converting = path, VideoReformatter(), threading.Lock()
         self.cut_short = False
-        self._decoded: Iterator[Picture] = iter(())
+        self._decoded: Iterator[VideoFrame] = iter(())
         self._next = -1  # the frame that `_decoded` gives next
         with ExitStack() as self._open:
             try:
@@ -89,14 +89,14 @@ class Clip:
         """Frames a second, on average."""
         return (len(self) - 1) / float(self.times[-1])
 
-    def picture(self, index: int) -> Picture:
+    def picture(self, index: int) -> VideoFrame:
         if not 0 <= index < len(self):
             raise FuzbaiError(f"{self.path} has no frame {index}: its frames run from 0 to {len(self) - 1}.")
         for picture in self.pictures(index, index + 1):
             return picture
         raise FuzbaiError(f"Frame {index} of {self.path} is damaged.")
 
-    def pictures(self, start: int = 0, stop: int | None = None) -> Iterator[Picture]:
+    def pictures(self, start: int = 0, stop: int | None = None) -> Iterator[VideoFrame]:
         """In order, without those that are damaged."""
         stop = len(self) if stop is None else min(stop, len(self))
         if start >= stop:
@@ -162,7 +162,7 @@ class Clip:
         self.quarter_turns = round(frame.rotation / 90) % 4
         self.size = (frame.height, frame.width) if self.quarter_turns % 2 else (frame.width, frame.height)
 
-    def _decode_from(self, key: int) -> Iterator[Picture]:
+    def _decode_from(self, key: int) -> Iterator[VideoFrame]:
         last = -1
         with suppress(av.FFmpegError):
             self._container.seek(int(self._key_stamps[key]), stream=self._stream)
@@ -178,4 +178,4 @@ class Clip:
                     index = last + 1 if stamp is None else int(np.searchsorted(self._stamps, stamp))
                     if last < index < len(self):
                         last = index
-                        yield Picture(self, index, frame)
+                        yield VideoFrame(self, index, frame)

@@ -6,11 +6,11 @@ Every frame is compared with one reference, never with the frame before, so that
 import cv2
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.importing.video.appearance import plain
 from fuzbai_app.importing.video.camera import Camera, floor_corners, transformed
-from fuzbai_app.importing.video.clip import Image, Picture
-from fuzbai_app.importing.video.look import plain
+from fuzbai_app.importing.video.clip import Image, VideoFrame
 from fuzbai_app.importing.video.top_view import TopView
-from fuzbai_app.table.frames import Floats
 
 _POINTS = 120
 _FEWEST = 10  # points that agree
@@ -44,7 +44,7 @@ class Drift:
         self._orb = cv2.ORB.create(600, nlevels=3, edgeThreshold=16, fastThreshold=10)
         self._landmarks = self._orb.detectAndCompute(self._reference, self._mask)
 
-    def follow(self, picture: Picture, camera: Camera, search: bool = True) -> tuple[Camera, Image, bool]:
+    def follow(self, picture: VideoFrame, camera: Camera, search: bool = True) -> tuple[Camera, Image, bool]:
         """From a camera that is nearly right: this picture's camera, its top view, and whether the floor was found."""
         image = self._view.of(picture, camera)
         if len(self._points) < 2 * _FEWEST:  # a plain floor: the camera is taken to stand still

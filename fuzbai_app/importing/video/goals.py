@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fuzbai_app.core.table.events import Call, Event
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.calls import infer_calls
 from fuzbai_app.importing.plausibility import check_track
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.table.events import Call, Event
-from fuzbai_app.table.teams import Team
 
 NEAR = 2.0  # s between a correction and the call that it replaces
 

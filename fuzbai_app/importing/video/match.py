@@ -8,21 +8,21 @@ from pathlib import Path
 
 import numpy as np
 
+from fuzbai_app.core.table.events import tally
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.plausibility import Cause
 from fuzbai_app.importing.track import Imported, RawTrack, make_log
 from fuzbai_app.importing.video.advice import tell_of
+from fuzbai_app.importing.video.annotations import Annotations, GoalCorrection
 from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Clip
 from fuzbai_app.importing.video.goals import corrected
-from fuzbai_app.importing.video.marks import GoalCorrection, Marks
 from fuzbai_app.importing.video.rods import RodReader
-from fuzbai_app.importing.video.tracker import Progress, Track, Tracker, no_progress
+from fuzbai_app.importing.video.tracker import Progress, Tracker, VideoTrack, no_progress
 from fuzbai_app.recording.log import MatchLog, Video
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.events import tally
-from fuzbai_app.table.frames import Floats
 
 _SURVEY = 0.08  # of the work, roughly
 _FEWEST_SIGHTINGS = 5
@@ -34,7 +34,7 @@ _REMEDIES = {
 }
 
 
-def preview(path: Path, marks: Marks, seconds: float = 3.0, progress: Progress = no_progress) -> Track:
+def preview(path: Path, marks: Annotations, seconds: float = 3.0, progress: Progress = no_progress) -> VideoTrack:
     """From the marks' frame on."""
     with Clip(path, marks.fps) as clip:
         tracker = Tracker(clip, marks, lambda done: progress(done / 2))
@@ -43,7 +43,7 @@ def preview(path: Path, marks: Marks, seconds: float = 3.0, progress: Progress =
         return tracker.track()
 
 
-def import_video(path: Path, marks: Marks, progress: Progress = no_progress) -> Imported:
+def import_video(path: Path, marks: Annotations, progress: Progress = no_progress) -> Imported:
     with Clip(path, marks.fps) as clip:
         _check_goals(marks.goals, len(clip))
         tracker = Tracker(clip, marks, lambda done: progress(_SURVEY * done))
@@ -53,7 +53,7 @@ def import_video(path: Path, marks: Marks, progress: Progress = no_progress) -> 
         return _as_log(clip, marks, tracker.camera, tracker.track(), rods.readings() if rods else None, rods)
 
 
-def track_on(log: MatchLog, path: Path, marks: Marks, frame: int, progress: Progress = no_progress) -> Imported:
+def track_on(log: MatchLog, path: Path, marks: Annotations, frame: int, progress: Progress = no_progress) -> Imported:
     """The log with its ball tracked anew from the click in this frame, until that track meets the old one."""
     video = _video_of(log)
     rows = np.searchsorted(log.frames.time, video.time + 1e-6) - 1
@@ -64,7 +64,7 @@ def track_on(log: MatchLog, path: Path, marks: Marks, frame: int, progress: Prog
         tracker = Tracker(clip, marks, lambda done: progress(done / 2))
         new, stop = tracker.track_until_it_meets(place, frame, lambda done: progress((1 + done) / 2))
         place[frame:stop], pixel[frame:stop] = new.place[frame:stop], new.pixel[frame:stop]
-        track = Track(clip.times, pixel, place, video.corners, repeated, new.lost)
+        track = VideoTrack(clip.times, pixel, place, video.corners, repeated, new.lost)
         imported = _as_log(
             clip, marks, tracker.camera, track, (log.frames.rod_position[rows], log.frames.rod_angle[rows])
         )
@@ -74,9 +74,9 @@ def track_on(log: MatchLog, path: Path, marks: Marks, frame: int, progress: Prog
 
 def _as_log(
     clip: Clip,
-    marks: Marks,
+    marks: Annotations,
     camera: Camera,
-    track: Track,
+    track: VideoTrack,
     rods: tuple[Floats, Floats] | None,
     reader: RodReader | None = None,
 ) -> Imported:
@@ -106,7 +106,7 @@ def _as_log(
     return Imported(log, account)
 
 
-def import_to(path: Path, marks: Marks, output: Path, progress: Progress = no_progress) -> Account:
+def import_to(path: Path, marks: Annotations, output: Path, progress: Progress = no_progress) -> Account:
     imported = import_video(path, marks, progress)
     log = imported.log
     assert log.video is not None
@@ -128,7 +128,7 @@ def with_goals(log: MatchLog, goals: Sequence[GoalCorrection]) -> MatchLog:
     """With these corrections in place of its earlier ones."""
     video = _video_of(log)
     _check_goals(goals, len(video.time))
-    marks = replace(Marks.from_json(video.marks, log.table), goals=tuple(goals))
+    marks = replace(Annotations.from_json(video.marks, log.table), goals=tuple(goals))
     events = corrected(log, [(float(video.time[frame]), scorer) for scorer, frame in goals])
     return replace(log, events=events, video=replace(video, marks=marks.to_json()))
 
@@ -145,6 +145,6 @@ def _check_goals(goals: Sequence[GoalCorrection], frames: int) -> None:
             raise FuzbaiError(f"A goal is corrected in frame {frame}, but the frames run from 0 to {frames - 1}.")
 
 
-def _video(path: Path, marks: Marks, camera: Camera, track: Track) -> Video:
+def _video(path: Path, marks: Annotations, camera: Camera, track: VideoTrack) -> Video:
     lens = float(camera.focal), float(camera.bend)
     return Video(track.time, track.pixel, track.corners, str(path.resolve()), "", *camera.size, *lens, marks.to_json())

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzbai_app.table.frames import Floats
+from fuzbai_app.core.table.frames import Floats
 
 Eye = tuple[float, float, float]  # the camera's place and height, in px of the top view
 _MOST_STRETCH = 2.0

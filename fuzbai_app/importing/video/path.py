@@ -6,9 +6,9 @@ from itertools import pairwise, product
 import numpy as np
 from scipy.special import expit
 
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.plausibility import TOP_SPEED
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.frames import Floats
 
 _USUAL_RATE = 30  # frames a second. Faster ones repeat much of their evidence
 _REMEMBERED = 12  # frames across which a hidden ball is expected to keep its course

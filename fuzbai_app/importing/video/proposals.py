@@ -8,12 +8,12 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.importing.video.annotations import Pixel
 from fuzbai_app.importing.video.clip import Clip
-from fuzbai_app.importing.video.marks import Pixel
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.jobs import Progress
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.table import Table
 
 _SIDE = 480  # pixels along the longer side, at which the floor is looked for
 _SEEDS = 7  # colours are tried from a grid of this many points a side
@@ -36,7 +36,7 @@ class Proposal(NamedTuple):
     ball: Pixel | None = None
 
 
-class _Floor(NamedTuple):
+class _FloorCandidate(NamedTuple):
     corners: Floats
     score: float
 
@@ -163,7 +163,7 @@ def _flattening(corners: Floats, length: int, width: int) -> Column:
     return cv2.getPerspectiveTransform(corners.astype(np.float32), flat)
 
 
-def _floor_in(mask: Column) -> _Floor | None:
+def _floor_in(mask: Column) -> _FloorCandidate | None:
     pieces = cv2.morphologyEx(mask, cv2.MORPH_OPEN, _disc(2))
     joined = cv2.morphologyEx(pieces, cv2.MORPH_CLOSE, _disc(_SIDE // 60))
     outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
@@ -177,11 +177,11 @@ def _floor_in(mask: Column) -> _Floor | None:
         flat = cv2.warpPerspective(mask, _flattening(corners, _FLAT, _FLAT), (_FLAT, _FLAT))
         strips, filled = _strips(flat), float(flat.mean())
         if strips >= max(_LEAST_STRIPS, _strips(flat.T)) and cv2.isContourConvex(corners.astype(np.float32)):
-            floors.append(_Floor(corners, math.sqrt(cv2.contourArea(outline)) * filled**2 * min(strips, 8)))
+            floors.append(_FloorCandidate(corners, math.sqrt(cv2.contourArea(outline)) * filled**2 * min(strips, 8)))
     # A patch that runs out of the picture on many sides is more likely the cabinet or the room.
     rim = np.concatenate([joined[0], joined[-1], joined[:, 0], joined[:, -1]]).sum() / cv2.arcLength(hull, True)
     best = max(floors, key=lambda floor: floor.score, default=None)
-    return _Floor(best.corners, best.score * (1 - rim) ** 2) if best and rim < 0.6 else None
+    return _FloorCandidate(best.corners, best.score * (1 - rim) ** 2) if best and rim < 0.6 else None
 
 
 def _strips(flat: Column) -> int:

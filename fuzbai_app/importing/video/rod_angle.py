@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.table.figure import Figure
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Image
 from fuzbai_app.importing.video.rod_slide import peak_offset
 from fuzbai_app.importing.video.rod_strips import AXIS, CELL, COLUMNS, row_at
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.angles import wrap_angle
-from fuzbai_app.table.figure import Figure
-from fuzbai_app.table.frames import Floats
 
 _STEP = math.radians(7.5)
 _ANGLES = np.arange(-24, 24) * _STEP

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fuzbai_app.importing.video.rod_strips import AXIS, BEYOND, CELL, Comparison, row_at
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.rod import Rod
+from fuzbai_app.importing.video.rod_strips import AXIS, BEYOND, CELL, StripComparison, row_at
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.rod import Rod
 
 _SPACINGS = np.linspace(0.75, 1.25, 51)  # of that in the table's file
 _MORE_TRAVEL = 0.04  # m beyond each of the file's end stops
@@ -27,7 +27,7 @@ _WEAKEST = 0.25  # of the usual answer
 _LEAD = 0.25  # of one figure's usual answer, over the rival
 
 
-def _answers(seen: Comparison, axis: int, shirt: Floats | None) -> Floats:
+def _answers(seen: StripComparison, axis: int, shirt: Floats | None) -> Floats:
     """For each row of a strip, how much it looks like the middle of a figure, and not a bumper or a bearing."""
     bar = seen.apart[:, axis - 2 : axis + 3] @ _FIFTHS
     left, right = (seen.apart[:, axis + side - 1 : axis + side + 2] @ _THIRDS for side in (-5, 5))
@@ -43,7 +43,9 @@ def _answers(seen: Comparison, axis: int, shirt: Floats | None) -> Floats:
 class SlideGauge:
     """Learns the figures' spacing, and how strongly they show, from a rod's strip at several moments."""
 
-    def __init__(self, rod: Rod, seen: Sequence[Comparison], in_picture: Column, shirt: Floats | None = None) -> None:
+    def __init__(
+        self, rod: Rod, seen: Sequence[StripComparison], in_picture: Column, shirt: Floats | None = None
+    ) -> None:
         # A colour much like the bar's tells figures from nothing.
         if shirt is not None and np.linalg.norm(shirt - np.median(seen[0].bare_colour, axis=0)) < _OWN_COLOUR:
             shirt = None
@@ -67,7 +69,7 @@ class SlideGauge:
         """The y of each."""
         return self._start + position * self._rod.travel + self._offsets(self.spacing)
 
-    def read(self, seen: Comparison) -> float:
+    def read(self, seen: StripComparison) -> float:
         """NaN unless one place is clearly the best."""
         sums = self._sums(_answers(seen, self._axis, self._shirt), self.spacing)
         best = int(sums.argmax())

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.camera import Camera, floor_corners
-from fuzbai_app.importing.video.clip import Image, Picture
+from fuzbai_app.importing.video.clip import Image, VideoFrame
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.frames import Floats
 
 CELL = 0.0025  # m, the side of a strip's pixel
 AXIS = 38  # the column of the rod's axis; a raised foot is within as many to either side
@@ -22,7 +22,7 @@ _CANDIDATES = 3
 _SIDE = 5  # columns from the axis to the floor beside a bare rod
 _BARE_ROWS, _BARE_STEP = 19, 4  # that many rows, that far apart, show more of the bare rod than of its figures
 
-View = tuple[Picture, Camera]
+View = tuple[VideoFrame, Camera]
 
 
 def row_at(y: Floats) -> Floats:
@@ -49,7 +49,7 @@ class Cutter:
     def _corners_of(camera: Camera) -> Column:
         return camera.to_pixel(floor_corners(camera.table), camera.table.rod_height).astype(np.float32)
 
-    def cut(self, picture: Picture, camera: Camera) -> Image:
+    def cut(self, picture: VideoFrame, camera: Camera) -> Image:
         """(lines, rows, columns, 3)."""
         corners = self._corners_of(camera)
         if self._scale < 0.6:
@@ -105,7 +105,7 @@ def without_figures(strips: Image) -> Image:
     return np.asarray(cv2.resize(bare.astype(np.uint8), (strips.shape[2], strips.shape[1])), np.uint8)
 
 
-class Comparison(NamedTuple):
+class StripComparison(NamedTuple):
     """A strip against the same without figures."""
 
     apart: Column  # for each pixel, the mean difference over the colours
@@ -113,10 +113,10 @@ class Comparison(NamedTuple):
     bare_colour: Column
 
 
-def compare(strip: Image, bare: Image) -> Comparison:
+def compare(strip: Image, bare: Image) -> StripComparison:
     gain = sum(cv2.mean(bare[::8])) / max(1.0, sum(cv2.mean(strip[::8])))  # phones change their exposure
     exposed = cv2.convertScaleAbs(strip, alpha=gain)
     blue, green, red = cv2.split(cv2.absdiff(exposed, bare))
     apart = (blue.astype(np.float32) + green + red) / 3
     colours = (cv2.reduce(one[:, AXIS - 4 : AXIS + 5], 1, cv2.REDUCE_AVG, dtype=cv2.CV_32F) for one in (exposed, bare))
-    return Comparison(apart, *(colour[:, 0] for colour in colours))
+    return StripComparison(apart, *(colour[:, 0] for colour in colours))

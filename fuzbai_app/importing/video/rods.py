@@ -6,25 +6,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.rod import Rod
+from fuzbai_app.core.table.rows import ROD_COUNT
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Clip, Image, Picture
+from fuzbai_app.importing.video.clip import Clip, Image, VideoFrame
 from fuzbai_app.importing.video.rod_angle import AngleGauge
 from fuzbai_app.importing.video.rod_slide import SlideGauge
 from fuzbai_app.importing.video.rod_strips import (
     AXIS,
-    Comparison,
     Cutter,
+    StripComparison,
     View,
     candidate_lines,
     compare,
     without_figures,
 )
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.rod import Rod
-from fuzbai_app.table.rows import ROD_COUNT
-from fuzbai_app.table.teams import Team
 
 _VIEWS = 9
 _FADED = 0.85  # figures that the team's colour weakens to this share don't show that colour
@@ -33,14 +33,14 @@ _FASTEST = 5.0  # m/s, at which a person may slide a rod
 _OTHER_SPACING = 0.06  # off the file's, as a share, from which the table is another one
 
 
-class _Bar(NamedTuple):
+class _RodCandidate(NamedTuple):
     """A line that may be a rod, and what the sampled frames show along it."""
 
     line: Floats
     likeness: float
     in_picture: Column
     bare: Image
-    seen: list[Comparison]
+    seen: list[StripComparison]
 
 
 class _FoundRod(NamedTuple):
@@ -50,15 +50,17 @@ class _FoundRod(NamedTuple):
     angle: AngleGauge
 
 
-def _bars(candidates: Sequence[tuple[float, Floats]], views: Sequence[View]) -> Iterator[_Bar]:
+def _bars(candidates: Sequence[tuple[float, Floats]], views: Sequence[View]) -> Iterator[_RodCandidate]:
     cutter = Cutter(views[0][1], np.array([line for _, line in candidates]))
     cut = np.stack([cutter.cut(*view) for view in views], axis=1)
     for (likeness, line), strips, shown in zip(candidates, cut, cutter.in_picture, strict=True):
         bare = without_figures(strips)
-        yield _Bar(line, likeness, shown[:, AXIS], bare, [compare(strip, bare) for strip in strips])
+        yield _RodCandidate(line, likeness, shown[:, AXIS], bare, [compare(strip, bare) for strip in strips])
 
 
-def _with_figures(rod: Rod, bars: Sequence[_Bar], shirt: Floats | None = None) -> tuple[_Bar, SlideGauge]:
+def _with_figures(
+    rod: Rod, bars: Sequence[_RodCandidate], shirt: Floats | None = None
+) -> tuple[_RodCandidate, SlideGauge]:
     tried = [(bar, SlideGauge(rod, bar.seen, bar.in_picture, shirt)) for bar in bars]
     return max(tried, key=lambda pair: pair[0].likeness ** 2 * pair[1].strength)
 
@@ -94,7 +96,7 @@ class RodReader:
         self._cutter = Cutter(camera, np.array([found.line for found in self._found]))
         self._position, self._angle = np.full((2, len(times), ROD_COUNT), np.nan)
 
-    def watch(self, picture: Picture, camera: Camera) -> None:
+    def watch(self, picture: VideoFrame, camera: Camera) -> None:
         for n, (found, strip) in enumerate(zip(self._found, self._cutter.cut(picture, camera), strict=True)):
             seen = compare(strip, found.bare)
             if math.isfinite(position := found.slide.read(seen)):

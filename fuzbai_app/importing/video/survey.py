@@ -6,16 +6,26 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.importing.video.annotations import Annotations, Click
+from fuzbai_app.importing.video.appearance import (
+    COLOUR,
+    CROWDED,
+    FILLED,
+    BallAppearance,
+    BallFinder,
+    Shades,
+    colours,
+    disc,
+    plain,
+)
 from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.clip import Clip, Image
 from fuzbai_app.importing.video.drift import Drift
 from fuzbai_app.importing.video.lines import Lines
-from fuzbai_app.importing.video.look import COLOUR, CROWDED, FILLED, BallFinder, Look, Shades, colours, disc, plain
-from fuzbai_app.importing.video.marks import Click, Marks
 from fuzbai_app.importing.video.outline import stretch_at
 from fuzbai_app.importing.video.top_view import TopView
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Floats
 
 _SAMPLES = 36
 _LONGEST_RUN = 900  # frames that are decoded for samples, in a clip with few keyframes
@@ -35,11 +45,11 @@ class Survey:
     drift: Drift
     cameras: dict[int, Camera]  # in the frames that were sampled
     floor: Image
-    look: Look
+    look: BallAppearance
     finder: BallFinder
 
 
-def survey(clip: Clip, marks: Marks, progress: Callable[[float], None]) -> Survey:
+def survey(clip: Clip, marks: Annotations, progress: Callable[[float], None]) -> Survey:
     camera = _camera(clip, marks)
     view = TopView(camera)
     clicked = view.of(clip.picture(marks.frame), camera)
@@ -80,7 +90,7 @@ def check_click(clip: Clip, click: Click) -> None:
         )
 
 
-def _camera(clip: Clip, marks: Marks) -> Camera:
+def _camera(clip: Clip, marks: Annotations) -> Camera:
     for click in marks.clicks:
         check_click(clip, click)
     table, click = marks.table, marks.clicks[0]
@@ -126,7 +136,7 @@ def _distances(image: Image | Shades, point: Floats) -> Floats:
     return np.asarray(np.hypot(*np.meshgrid(np.arange(width) - point[0], np.arange(height) - point[1])))
 
 
-def _first_look(image: Image, click: Floats, radius: float, marked: Click) -> tuple[Floats, Look]:
+def _first_look(image: Image, click: Floats, radius: float, marked: Click) -> tuple[Floats, BallAppearance]:
     """The disc near the click that differs most from its surroundings."""
     seen = colours(image)
     inner = cv2.filter2D(seen, -1, disc(0.8 * radius))
@@ -142,10 +152,10 @@ def _first_look(image: Image, click: Floats, radius: float, marked: Click) -> tu
             "the floor. Mark it in a frame in which it lies free."
         )
     point = np.array([x, y], float)
-    return point, Look(seen[_distances(image, point) < 0.65 * radius].mean(axis=0), radius)
+    return point, BallAppearance(seen[_distances(image, point) < 0.65 * radius].mean(axis=0), radius)
 
 
-def _without_resting_ball(usual: Image, samples: Image, look: Look, click: Floats) -> Image:
+def _without_resting_ball(usual: Image, samples: Image, look: BallAppearance, click: Floats) -> Image:
     """The usual picture has the ball in it wherever that lay for half the clip."""
     floor, radius = usual.copy(), look.radius
     bare = plain(usual, radius)
@@ -167,7 +177,7 @@ def _without_resting_ball(usual: Image, samples: Image, look: Look, click: Float
     return floor
 
 
-def _sized(look: Look, image: Image, floor: Image, point: Floats) -> Look:
+def _sized(look: BallAppearance, image: Image, floor: Image, point: Floats) -> BallAppearance:
     """With the size that the ball has against the empty floor: the table's size or its ball's may be a guess."""
     seen, empty = colours(image), colours(floor)
     towards = look.colour - empty
@@ -175,10 +185,10 @@ def _sized(look: Look, image: Image, floor: Image, point: Floats) -> Look:
     near = _distances(image, point) < 0.7 * look.radius
     # A disc gains by every pixel that is more ball than floor, and loses by every other.
     gains = [cv2.filter2D(share - 0.4, -1, disc(size * look.radius))[near].max() * size**2 for size in _SIZES]
-    return Look(look.colour, float(_SIZES[np.argmax(gains)] * look.radius))
+    return BallAppearance(look.colour, float(_SIZES[np.argmax(gains)] * look.radius))
 
 
-def _in_every_light(look: Look, samples: Image, floor: Image, allowed: Image) -> Look:
+def _in_every_light(look: BallAppearance, samples: Image, floor: Image, allowed: Image) -> BallAppearance:
     """The click shows the ball in one spot's light. Its colour moves to that of its likenesses that lie free."""
     finder = BallFinder(replace(look, colour=_untinted(look.colour), tolerance=_ANY_LIGHT), floor, allowed)
     points, scores, traits = (np.concatenate(part) for part in zip(*map(finder.find, samples), strict=True))

@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Image, Picture
-from fuzbai_app.table.frames import Floats
+from fuzbai_app.importing.video.clip import Image, VideoFrame
 
 _BALL_RADIUS = 6.0  # px
 _LENGTH = 300, 640  # px, at least and at most
@@ -35,7 +35,7 @@ class TopView:
     def from_floor(self, places: ArrayLike) -> Floats:
         return np.asarray(np.asarray(places, float) * self.scale + self.margin)
 
-    def of(self, picture: Picture, camera: Camera) -> Image:
+    def of(self, picture: VideoFrame, camera: Camera) -> Image:
         """What lies outside the picture repeats its edge."""
         if camera is not self._camera:
             self._aim(camera)

@@ -9,17 +9,17 @@ from functools import partial
 import cv2
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.importing.video.annotations import Annotations, Click
+from fuzbai_app.importing.video.appearance import CANDIDATES, TRAITS
 from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Clip, Image, Picture
-from fuzbai_app.importing.video.look import CANDIDATES, TRAITS
-from fuzbai_app.importing.video.marks import Click, Marks
+from fuzbai_app.importing.video.clip import Clip, Image, VideoFrame
 from fuzbai_app.importing.video.path import Sightings, choose_path
 from fuzbai_app.importing.video.survey import check_click, survey
 from fuzbai_app.recording.log import Column
-from fuzbai_app.table.frames import Floats
 
 Progress = Callable[[float], None]  # is told the share that is done, and cancels by raising
-Watch = Callable[[Picture, Camera], None]
+Watch = Callable[[VideoFrame, Camera], None]
 _AROUND = 2.0  # s to either side of a correction that are read at first, to learn the ball's look
 _MET = 0.3  # s for which two tracks agree
 _SEARCH_EVERY = 5  # frames, while the floor is lost
@@ -32,7 +32,7 @@ def no_progress(_: float) -> None:
 
 
 @dataclass(frozen=True)
-class Track:
+class VideoTrack:
     """A row for each frame of the video. NaN where the ball was not seen, or the frame not read."""
 
     time: Floats
@@ -44,7 +44,7 @@ class Track:
 
 
 class Tracker:
-    def __init__(self, clip: Clip, marks: Marks, progress: Progress = no_progress) -> None:
+    def __init__(self, clip: Clip, marks: Annotations, progress: Progress = no_progress) -> None:
         self._clip, self._marks = clip, marks
         self.survey = survey(clip, marks, progress)
         self.camera, self.samples = self.survey.camera, sorted(self.survey.cameras)
@@ -72,7 +72,7 @@ class Tracker:
             if watched:
                 watched.result()
 
-    def _scanned(self, start: int, stop: int | None, progress: Progress) -> Iterator[tuple[Picture, Camera]]:
+    def _scanned(self, start: int, stop: int | None, progress: Progress) -> Iterator[tuple[VideoFrame, Camera]]:
         stop = len(self._clip) if stop is None else min(stop, len(self._clip))
         camera = self.survey.cameras[min(self.samples, key=lambda index: abs(index - start))]
         previous, found = None, True
@@ -88,7 +88,7 @@ class Tracker:
                 self._note_candidates(index, image, camera)
                 yield picture, camera
 
-    def track(self, clicks: Sequence[Click] | None = None) -> Track:
+    def track(self, clicks: Sequence[Click] | None = None) -> VideoTrack:
         """Through every click, which are the marks' unless others are given."""
         clicks = self._marks.clicks if clicks is None else clicks
         self._places[:, -1] = np.nan
@@ -105,9 +105,9 @@ class Tracker:
             pixel[index], place[index] = _on_the_floor(self._camera_in(index), place[index])
         for index in np.flatnonzero(repeated):
             place[index], pixel[index] = place[index - 1], pixel[index - 1]
-        return Track(self._clip.times, pixel, place, self._corners.copy(), repeated, self._lost.copy())
+        return VideoTrack(self._clip.times, pixel, place, self._corners.copy(), repeated, self._lost.copy())
 
-    def track_until_it_meets(self, old: Floats, frame: int, progress: Progress = no_progress) -> tuple[Track, int]:
+    def track_until_it_meets(self, old: Floats, frame: int, progress: Progress = no_progress) -> tuple[VideoTrack, int]:
         """On from the click in this frame. Also gives the frame from which the `old` places are right again."""
         count, rate = len(self._clip), self._clip.rate
         ahead, run = math.ceil(_AROUND * rate), math.ceil(_MET * rate)

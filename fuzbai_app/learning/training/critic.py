@@ -2,16 +2,16 @@
 
 import math
 
-from fuzbai_app.agents.learned.features import Singles, put, squashed
-from fuzbai_app.learning.batch_referee import BatchReferee
-from fuzbai_app.sim.batch.state import Cabinet, Twin
-from fuzbai_app.table.rows import ROD_COUNT
+from fuzbai_app.core.table.rows import ROD_COUNT
+from fuzbai_app.core.tactics.learned.features import Float32Array, put, squashed
+from fuzbai_app.engines.batch.state import Cabinet, TableState
+from fuzbai_app.learning.batch.referee import BatchReferee
 
 TRUTH = 48
 RIVAL_KINDS = 4  # the last of those numbers say which kind of rival it is
 
 
-def describe_truth(cabinet: Cabinet, twin: Twin, referee: BatchReferee, numbers: Singles) -> None:
+def describe_truth(cabinet: Cabinet, twin: TableState, referee: BatchReferee, numbers: Float32Array) -> None:
     """For red, with the ball on one half only, as the agent has it."""
     table, ball = cabinet.table, twin.ball
     for at in range(TRUTH - RIVAL_KINDS):

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from fuzbai_app.agents.learned import handling
-from fuzbai_app.agents.learned.features import SITUATION, Singles
-from fuzbai_app.agents.learned.networks import KICK_UNITS, LAYERS, BallScores, Weights, shapes
+from fuzbai_app.core.tactics.learned import handling
+from fuzbai_app.core.tactics.learned.features import SITUATION, Float32Array
 from fuzbai_app.learning.training.critic import TRUTH
+from fuzbai_app.play.seats.learned.networks import KICK_UNITS, LAYERS, BallScores, Weights, shapes
 
-Arrays = dict[str, Singles]
+Arrays = dict[str, Float32Array]
 CRITIC_LAYERS = {"critic": (SITUATION + TRUTH, 96, 48, 1)}
 _MOST_NORM = 1.0
 
@@ -25,11 +25,11 @@ def first_weights(random: np.random.Generator) -> Arrays:
     return weights
 
 
-def _column_sums(rows: Singles) -> Singles:
+def _column_sums(rows: Float32Array) -> Float32Array:
     return np.ones(len(rows), np.float32) @ rows  # several times as quick as `sum`
 
 
-def back(weights: Weights, name: str, layers: list[Singles], change: Singles) -> Arrays:
+def back(weights: Weights, name: str, layers: list[Float32Array], change: Float32Array) -> Arrays:
     """The gradients of a network's arrays, from that of its output."""
     gradients = {}
     for layer in reversed(range(len(layers) - 1)):
@@ -41,7 +41,7 @@ def back(weights: Weights, name: str, layers: list[Singles], change: Singles) ->
     return gradients
 
 
-def back_from_ball_scores(weights: Weights, ball: BallScores, change: Singles) -> Arrays:
+def back_from_ball_scores(weights: Weights, ball: BallScores, change: Float32Array) -> Arrays:
     uses = change[:, : handling.FIRST_MOVE].reshape(-1, handling.USES)
     units = uses @ weights["kick.1.weights"].T
     units *= ball.units > 0

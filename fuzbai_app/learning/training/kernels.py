@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from fuzbai_app.agents.learned.features import Singles
-from fuzbai_app.learning.learned_kernels import LEARNED, Whole
+from fuzbai_app.core.tactics.learned.features import Float32Array
+from fuzbai_app.engines.batch.compiling import as_object, compiler
+from fuzbai_app.engines.batch.records import Records
+from fuzbai_app.learning.batch.learned_kernels import LEARNED, IntArray
 from fuzbai_app.learning.training import critic
-from fuzbai_app.sim.batch.compiling import as_object, compiler
-from fuzbai_app.sim.batch.records import Records
 
 compiled = compiler(*LEARNED, critic)
 
 
 @compiled
-def describe_truth(twins: Records, referees: Records, cabinets: Records, numbers: Singles) -> None:
+def describe_truth(twins: Records, referees: Records, cabinets: Records, numbers: Float32Array) -> None:
     cabinet = as_object(cabinets[0])
     for index in range(len(twins)):
         critic.describe_truth(cabinet, as_object(twins[index]), as_object(referees[index]), numbers[index])
@@ -20,12 +20,12 @@ def describe_truth(twins: Records, referees: Records, cabinets: Records, numbers
 
 @compiled
 def score_gradients(
-    scores: Singles,
-    odds: Singles,
-    heads: Whole,
-    choices: Whole,
-    chances: Singles,
-    advantages: Singles,
+    scores: Float32Array,
+    odds: Float32Array,
+    heads: IntArray,
+    choices: IntArray,
+    chances: Float32Array,
+    advantages: Float32Array,
     clip: float,
     curiosity: float,
 ) -> None:

@@ -8,14 +8,14 @@ from typing import Any, TypeVar
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from fuzbai_app.agents.learned.networks import BALL_HEADS, GUARD_HEADS, BallScores, through
-from fuzbai_app.learning.learned_kernels import Whole
-from fuzbai_app.learning.learned_seats import Choices, odds_of
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.learning.batch.learned_kernels import IntArray
+from fuzbai_app.learning.batch.learned_seats import Choices, odds_of
 from fuzbai_app.learning.training import kernels
 from fuzbai_app.learning.training.gradients import Adam, Arrays, back, back_from_ball_scores
 from fuzbai_app.learning.training.playing import Experience, League
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.table import Table
+from fuzbai_app.play.seats.learned.networks import BALL_HEADS, GUARD_HEADS, BallScores, through
 
 _Result = TypeVar("_Result")
 
@@ -79,7 +79,7 @@ class Learner:
     def _improve(
         self,
         name: str,
-        gradients: Callable[[Experience, Whole], Arrays],
+        gradients: Callable[[Experience, IntArray], Arrays],
         experiences: list[Experience],
         sizes: list[int],
         vigour: float,
@@ -89,7 +89,7 @@ class Learner:
         for rows in zip(*parts, strict=True):
             self._adams[name].step(self.weights, self._each(gradients, experiences, rows), _RATE[name] * vigour)
 
-    def _policy_gradients(self, name: str, vigour: float, experience: Experience, rows: Whole) -> Arrays:
+    def _policy_gradients(self, name: str, vigour: float, experience: Experience, rows: IntArray) -> Arrays:
         when, situations, kicks, allowed, choices, chances = Choices._make(
             part[rows] for part in experience.choices[name]
         )
@@ -109,6 +109,6 @@ class Learner:
             else back(self.weights, name, layers, scores)
         )
 
-    def _critic_gradients(self, experience: Experience, rows: Whole) -> Arrays:
+    def _critic_gradients(self, experience: Experience, rows: IntArray) -> Arrays:
         layers = through(self.weights, "critic", experience.views[rows])
         return back(self.weights, "critic", layers, (layers[-1] - experience.returns[rows, None]) / len(rows))

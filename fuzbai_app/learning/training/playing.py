@@ -6,22 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzbai_app.agents.learned.features import SITUATION, Singles
-from fuzbai_app.agents.learned.networks import Weights, through
-from fuzbai_app.agents.learned.tactic import BALL_PERIOD
-from fuzbai_app.agents.levels import LEVELS, OnSightTactic
-from fuzbai_app.agents.pro.agent import ProTactic
-from fuzbai_app.agents.pro.style import Style
-from fuzbai_app.agents.skilled import Tactic
-from fuzbai_app.learning import batch_referee as calls
-from fuzbai_app.learning.batch_games import BatchGames, BatchSeats
-from fuzbai_app.learning.learned_seats import Choices, LearnedSeats
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.rules.rule_sets import Rules
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.core.tactics.learned.features import SITUATION, Float32Array
+from fuzbai_app.core.tactics.learned.tactic import BALL_PERIOD
+from fuzbai_app.core.tactics.on_sight import LEVELS, OnSightTactic
+from fuzbai_app.core.tactics.pro.agent import ProTactic
+from fuzbai_app.core.tactics.pro.style import Style
+from fuzbai_app.core.tactics.skilled import Tactic
+from fuzbai_app.learning.batch import referee as calls
+from fuzbai_app.learning.batch.games import BatchGames, BatchSeats
+from fuzbai_app.learning.batch.learned_seats import Choices, LearnedSeats
 from fuzbai_app.learning.training import kernels, variety
 from fuzbai_app.learning.training.critic import RIVAL_KINDS, TRUTH
-from fuzbai_app.referee.rules import Rules
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
+from fuzbai_app.play.seats.learned.networks import Weights, through
 
 # Each rival's share of the tables, in 32nds, and its kind as the critic is told. The first three never change.
 LEAGUE = {"club": (2, 0), "blitz": (2, 1), "pro": (7, 2), "other blitz": (2, 1), "other pro": (7, 2), "past": (12, 3)}
@@ -36,9 +36,9 @@ _WORTH[[calls.GOAL, calls.FOUL, calls.AT_REST, calls.DEAD_BALL, calls.OUT]] = 1.
 
 class Experience(NamedTuple):
     choices: dict[str, Choices]  # by network; `tables` counts on through the steps
-    advantages: Singles  # for each step and table
-    views: Singles  # the critic's
-    returns: Singles
+    advantages: Float32Array  # for each step and table
+    views: Float32Array  # the critic's
+    returns: Float32Array
     goals: np.ndarray  # for and against, for each rival of the league
 
 
@@ -82,7 +82,7 @@ class League:
             self._games.tick()
             self._act()
 
-    def _view(self, step: int) -> Singles:
+    def _view(self, step: int) -> Float32Array:
         """Note what the critic sees, and give what it makes of it."""
         games, view, questions = self._games, self._views[step], self._learner.questions
         np.multiply(questions["situation"], questions["sees_ball"][:, None], out=view[:, :SITUATION])

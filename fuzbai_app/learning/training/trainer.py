@@ -9,14 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzbai_app.agents.learned.weights_file import Learned, save_learned
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.config.table_file import table_to_toml
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.learning.training.gradients import first_weights
 from fuzbai_app.learning.training.learner import Learner
 from fuzbai_app.learning.training.playing import FIXED_RIVALS
+from fuzbai_app.play.seats.learned.weights_file import Learned, save_learned
 from fuzbai_app.runtime.stopping import uninterrupted
-from fuzbai_app.table.params import Params
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.table_file import table_to_toml
 
 _LOOKS = 20  # in a run, as far as these limits on the seconds between two allow
 _SHORTEST_LOOK, _LONGEST_LOOK = 5.0, 60.0
@@ -36,7 +36,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Look:
+class Checkpoint:
     """How the learner did in its own training games since the last look."""
 
     minutes: float  # of training, earlier runs included
@@ -45,7 +45,7 @@ class Look:
     kept: bool  # whether these are now the weights in the file
 
 
-class Training:
+class TrainingRun:
     """The file is whole from the start, and is replaced at each look, so a kill costs no more than one."""
 
     def __init__(self, plan: Plan) -> None:
@@ -69,7 +69,7 @@ class Training:
     def _copy(self) -> dict[str, np.ndarray]:
         return {name: array.copy() for name, array in self._weights.items()}
 
-    def run(self, tell: Callable[[Look], None], progress: Callable[[float], None]) -> None:
+    def run(self, tell: Callable[[Checkpoint], None], progress: Callable[[float], None]) -> None:
         """The clock starts after the first round, in which the engine is compiled unless it is cached."""
         plan, seconds = self._plan, self._plan.minutes * 60
         if not seconds:
@@ -91,7 +91,7 @@ class Training:
                 if goals.any():
                     tell(self._look(spent, goals))
 
-    def _look(self, seconds: float, goals: np.ndarray) -> Look:
+    def _look(self, seconds: float, goals: np.ndarray) -> Checkpoint:
         """Newer weights are kept unless they are clearly worse than the best, which a lucky look may have flattered."""
         fixed = goals[: len(FIXED_RIVALS)]
         shares = [int(own) / int(own + other) if own + other else math.nan for own, other in fixed]
@@ -106,4 +106,4 @@ class Training:
                 self._best_share = max(self._best_share, share - doubt)
                 self.kept = replace(self.kept, weights=self._copy())
             save_learned(self.kept, self._plan.output)
-        return Look(minutes, dict(zip(FIXED_RIVALS, shares, strict=True)), count, keep)
+        return Checkpoint(minutes, dict(zip(FIXED_RIVALS, shares, strict=True)), count, keep)

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from fuzbai_app.agents.levels import LEVELS, Level
-from fuzbai_app.agents.pro.style import Style
-from fuzbai_app.table.params import Params, specs
+from fuzbai_app.core.config.params import Params, specs
+from fuzbai_app.core.tactics.on_sight import LEVELS, Level
+from fuzbai_app.core.tactics.pro.style import Style
 
 # Each is multiplied by a number from this range.
 _FACTORS = {

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
-from fuzbai_app.agents.person import Input
 from fuzbai_app.controllers.router import Router
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.play.seats.person.seat import Input
 from fuzbai_app.ui.devices.keyboard import Keyboard
 from fuzbai_app.ui.shell.screen import AppContext
 from fuzbai_app.ui.viewport.widget import TableView

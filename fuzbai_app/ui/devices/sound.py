@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
+from fuzbai_app.core.table.frames import Floats, Frame
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.tracking.touches import jolt, toucher
 from fuzbai_app.runtime.quiet import muted_stderr
-from fuzbai_app.table.frames import Floats, Frame
-from fuzbai_app.table.table import Table
-from fuzbai_app.tracking.touches import jolt, toucher
 from fuzbai_app.ui.devices.sdl import sdl2
 
 _RATE = 22050

@@ -25,7 +25,7 @@ def start_qt() -> "QApplication":
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise FuzbaiError(f"Qt cannot load: {error}. packaging/bootstrap.py installs its libraries.") from None
-    from fuzbai_app.drawing import theme
+    from fuzbai_app.present.drawing import theme
 
     prepare_qt()
     theme.apply(app := QApplication(["fuzbai"]))

@@ -12,11 +12,11 @@ from fuzbai_app.controllers.play.activity import Activity
 from fuzbai_app.controllers.play.fixture import Fixture
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.controllers.tuning import Tuning
-from fuzbai_app.match.drills import Drill
-from fuzbai_app.profiles.store import Profiles
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.play.drills.catalogue import Drill
+from fuzbai_app.play.profiles.store import Profiles
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.table import Table
 from fuzbai_app.ui.devices.gamepads import Gamepads
 from fuzbai_app.ui.viewport.widget import TableView
 

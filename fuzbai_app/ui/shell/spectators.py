@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from fuzbai_app.rest.ports import LOOPBACK
-from fuzbai_app.watching.broadcast import Broadcast
-from fuzbai_app.watching.window_sources import WindowSources
+from fuzbai_app.controllers.spectator_sources import WindowSources
+from fuzbai_app.network.rest.ports import LOOPBACK
+from fuzbai_app.spectators.broadcast import Broadcast
 
 DEFAULT_PORT = 23300
 

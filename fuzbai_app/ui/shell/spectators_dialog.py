@@ -5,12 +5,12 @@ from PySide6.QtCore import QRect, Qt, QUrl
 from PySide6.QtGui import QColor, QDesktopServices, QGuiApplication, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QDialog, QSpinBox, QWidget
 
-from fuzbai_app.drawing import colours
-from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
+from fuzbai_app.network.rest.ports import EVERYWHERE, LOOPBACK
+from fuzbai_app.present.drawing import colours
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.spectators.messages import MAX_VIEWERS
 from fuzbai_app.ui.shell.spectators import Spectators
 from fuzbai_app.ui.widgets.basic import button, chooser, column, label, row
-from fuzbai_app.watching.messages import MAX_VIEWERS
 
 _ABOUT = "A page for a projector, a stream or a phone. It shows what is being played, and can only watch."
 _LOCAL = "Only this computer can open the page. Tick this for phones."

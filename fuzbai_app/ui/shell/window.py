@@ -18,13 +18,13 @@ from fuzbai_app.controllers.play.fixture import Fixture, FixtureGame
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.controllers.tuning import Tuning
 from fuzbai_app.controllers.viewpoint import View
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.kinds import VIDEO_SUFFIXES
-from fuzbai_app.match.drills import Drill
+from fuzbai_app.play.drills.catalogue import Drill
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.devices.dialog import ControlsDialog
 from fuzbai_app.ui.devices.gamepads import Gamepads
 from fuzbai_app.ui.devices.sound import Speaker
@@ -35,12 +35,12 @@ from fuzbai_app.ui.widgets.basic import button, framed, row
 from fuzbai_app.ui.widgets.file_dialogs import files_to_open
 
 if TYPE_CHECKING:
+    from fuzbai_app.controllers.spectator_sources import WindowSources
     from fuzbai_app.ui.screens.calibrate.screen import CalibrateScreen
     from fuzbai_app.ui.screens.competition.screen import CompetitionScreen
     from fuzbai_app.ui.screens.live.screen import LiveScreen
     from fuzbai_app.ui.screens.review.screen import ReviewScreen
     from fuzbai_app.ui.shell.spectators import Spectators
-    from fuzbai_app.watching.window_sources import WindowSources
 
 # Each screen's title, by the folder that holds it.
 _SCREENS = {
@@ -191,7 +191,7 @@ class MainWindow(QMainWindow):
         self.spectators_button.setText(f"● {page.viewers} watching" if page else "Spectators")
 
     def _sources(self) -> "WindowSources":
-        from fuzbai_app.watching.window_sources import WindowSources
+        from fuzbai_app.controllers.spectator_sources import WindowSources
 
         live, competition = (getattr(self._screens.get(name), "session", None) for name in ("live", "competition"))
         plays_fixture = isinstance(self.play.activity, FixtureGame)

@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from fuzbai_app.drawing.colours import rgb
-from fuzbai_app.table.frames import Floats
-from fuzbai_app.table.ramps import Point
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.ramps import Point
+from fuzbai_app.present.drawing.colours import rgb
 
 Mesh = Floats  # (3 × triangles, 10)
 # Height, half depth (x) and half width (y) of one cross-section.

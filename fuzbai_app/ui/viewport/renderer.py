@@ -7,12 +7,12 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QImage
 
-from fuzbai_app.controllers.scene import Ribbon, Scene
 from fuzbai_app.controllers.viewpoint import Viewpoint
-from fuzbai_app.drawing import colours, textures
-from fuzbai_app.table.rod import ROD_TEAMS
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.rod import ROD_TEAMS
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.present.drawing import colours, textures
+from fuzbai_app.present.scene import Ribbon, Scene
 from fuzbai_app.ui.viewport import models
 from fuzbai_app.ui.viewport.gl import GL
 from fuzbai_app.ui.viewport.gpu import Program, Solids, Strips

@@ -5,8 +5,8 @@ from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QSizePolicy
 
-from fuzbai_app.controllers.scene import Scene
 from fuzbai_app.controllers.viewpoint import View, Viewpoint
+from fuzbai_app.present.scene import Scene
 from fuzbai_app.ui.viewport.graphics import graphics
 from fuzbai_app.ui.viewport.renderer import Renderer
 

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget
 
-from fuzbai_app.controllers.calls import headline
-from fuzbai_app.hosting.messages import Called
+from fuzbai_app.play.hosting.messages import Called
+from fuzbai_app.present.calls import headline
 from fuzbai_app.runtime.wording import clock_text
 
 _MOST = 200

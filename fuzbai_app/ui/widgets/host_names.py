@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
-from fuzbai_app.rest.guard import host_names
+from fuzbai_app.network.rest.guard import host_names
 from fuzbai_app.runtime.errors import FuzbaiError
 
 

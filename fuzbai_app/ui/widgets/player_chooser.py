@@ -7,11 +7,11 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from fuzbai_app.agents.ladder import LADDER, RUNGS
-from fuzbai_app.agents.roster import BUILT_IN, CHAMPION, is_path
 from fuzbai_app.controllers.play.opponents import level_name
-from fuzbai_app.drawing import colours
-from fuzbai_app.drawing.text import LEFT, RIGHT, write
+from fuzbai_app.play.seats.ladder import LADDER, RUNGS
+from fuzbai_app.play.seats.roster import BUILT_IN, CHAMPION, is_path
+from fuzbai_app.present.drawing import colours
+from fuzbai_app.present.drawing.text import LEFT, RIGHT, write
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open
 
 _PLAYER, _NOTE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1

@@ -7,10 +7,10 @@ from PySide6.QtCore import QMetaMethod, QPoint, Signal
 from PySide6.QtWidgets import QComboBox, QToolTip
 
 from fuzbai_app.controllers.tables import is_own, table_titles
-from fuzbai_app.match.setup import check_playable
+from fuzbai_app.core.config.table_file import DEFAULT, load_table
+from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.play.matches.setup import check_playable
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.table import FUZBAI, Table
-from fuzbai_app.table.table_file import DEFAULT, load_table
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open
 from fuzbai_app.ui.widgets.table_editor import TableEditor
 

@@ -9,12 +9,12 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLineEdit, QSpinBox, QWidget
 
 from fuzbai_app.controllers.tables import own_table_file
+from fuzbai_app.core.config.table_file import named_tables, save_table
+from fuzbai_app.core.table.checks import LIMITS, MAX_FIGURES, MAX_NAME, PLAYABLE_BALL, ROD_LIMITS
+from fuzbai_app.core.table.rod import RodLayout
+from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.core.table.teams import Role
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.checks import LIMITS, MAX_FIGURES, MAX_NAME, PLAYABLE_BALL, ROD_LIMITS
-from fuzbai_app.table.rod import RodLayout
-from fuzbai_app.table.table import FUZBAI, Table
-from fuzbai_app.table.table_file import named_tables, save_table
-from fuzbai_app.table.teams import Role
 from fuzbai_app.ui.widgets.basic import column, label, row
 from fuzbai_app.ui.widgets.dialogs import Dialog
 from fuzbai_app.ui.widgets.notices import confirm

@@ -5,12 +5,12 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from fuzbai_app.drawing import colours
-from fuzbai_app.drawing.flat_table import paint_table
-from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.rows import ROD_COUNT
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Role
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.rows import ROD_COUNT
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Role
+from fuzbai_app.present.drawing import colours
+from fuzbai_app.present.drawing.flat_table import paint_table
 
 Measure = tuple[Role | None, str]  # a rod's key in the table file, or the table's own
 _RIM = 0.035  # as `paint_table` draws it

@@ -7,12 +7,12 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtWidgets import QWidget
 
-from fuzbai_app.calibration.cases import Case
-from fuzbai_app.calibration.dataset import case_by_hand
-from fuzbai_app.calibration.segments import Kind
-from fuzbai_app.calibration.track import Track, read_track
-from fuzbai_app.drawing import colours
-from fuzbai_app.drawing.plots.base import Chart
+from fuzbai_app.calibration.cases.case import Case
+from fuzbai_app.calibration.cases.dataset import case_by_hand
+from fuzbai_app.calibration.segments.rolls import Kind
+from fuzbai_app.calibration.segments.track import MeasuredTrack, read_track
+from fuzbai_app.present.drawing import colours
+from fuzbai_app.present.plots.base import Chart
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.widgets.basic import chooser, label, row
@@ -24,7 +24,7 @@ _AROUND = 3.0  # s shown to either side
 
 class AddDialog(Dialog):
     def __init__(self, parent: QWidget, paths: Sequence[Path], source: int, start: float) -> None:
-        self._paths, self._track = paths, dict[int, Track]()
+        self._paths, self._track = paths, dict[int, MeasuredTrack]()
         self.case: Case | None = None
         self.log = chooser(((path.name, n) for n, path in enumerate(paths)), self._draw)
         self.log.setCurrentIndex(source)
@@ -51,7 +51,7 @@ class AddDialog(Dialog):
         self.start.setValue(start)
         self.end.setValue(end)
 
-    def _read(self) -> Track:
+    def _read(self) -> MeasuredTrack:
         if (source := self.log.currentData()) not in self._track:
             self._track = {source: read_track(load_log(self._paths[source]))}
         return self._track[source]

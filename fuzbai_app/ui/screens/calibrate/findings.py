@@ -6,12 +6,12 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QTextBrowser, QWidget
 
-from fuzbai_app.calibration.dataset import Dataset
-from fuzbai_app.calibration.doubts import rate_notes
-from fuzbai_app.calibration.forecast import KINDS
-from fuzbai_app.calibration.result import Fit
-from fuzbai_app.calibration.scores import METHOD, Score, Scores
-from fuzbai_app.drawing import colours
+from fuzbai_app.calibration.cases.dataset import Dataset
+from fuzbai_app.calibration.checking.field_warnings import rate_notes
+from fuzbai_app.calibration.checking.forecast import KINDS
+from fuzbai_app.calibration.checking.scores import METHOD, Score, Scores
+from fuzbai_app.calibration.fitting.result import Fit
+from fuzbai_app.present.drawing import colours
 from fuzbai_app.runtime.pages import template
 from fuzbai_app.ui.screens.calibrate.import_dialog import without_flags
 from fuzbai_app.ui.widgets.basic import label

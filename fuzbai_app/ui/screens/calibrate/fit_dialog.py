@@ -5,7 +5,7 @@ from collections.abc import Collection
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
-from fuzbai_app.calibration.fittable import FITTABLE
+from fuzbai_app.calibration.fitting.fittable import FITTABLE
 from fuzbai_app.ui.widgets.basic import label
 from fuzbai_app.ui.widgets.dialogs import Dialog
 

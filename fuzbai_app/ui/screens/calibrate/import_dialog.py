@@ -15,13 +15,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from fuzbai_app.drawing import colours
-from fuzbai_app.drawing.plots.base import Chart
 from fuzbai_app.importing.csv.columns import DURATIONS, LENGTHS, ROLES, SKIP
-from fuzbai_app.importing.csv.options import MIN_CONFIDENCE, Options, read_origin, read_size
+from fuzbai_app.importing.csv.options import MIN_CONFIDENCE, CsvOptions, read_origin, read_size
 from fuzbai_app.importing.csv.reading import suggested_roles
 from fuzbai_app.importing.csv.sheet import Sheet
 from fuzbai_app.importing.csv.trace import import_trace
+from fuzbai_app.present.drawing import colours
+from fuzbai_app.present.plots.base import Chart
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.widgets.basic import choose, chooser, column, framed, label, row
 from fuzbai_app.ui.widgets.dialogs import Dialog
@@ -40,7 +40,7 @@ def without_flags(text: str) -> str:
 
 class ImportDialog(Dialog):
     def __init__(self, parent: QWidget, sheet: Sheet, more: int = 0) -> None:
-        self._path, self.options = sheet.path, Options()
+        self._path, self.options = sheet.path, CsvOptions()
         auto = ("Work it out", None)
         self.units, self.time_unit = (
             chooser([auto, *((unit, unit) for unit in units)]) for units in (LENGTHS, DURATIONS)
@@ -127,7 +127,7 @@ class ImportDialog(Dialog):
         self.chart.item.clear()
         swap, flip_x, flip_y = (box.isChecked() for box in self.turns)
         try:
-            self.options = Options(
+            self.options = CsvOptions(
                 tuple(box.currentData() for box in self.roles),
                 self.fps.value() or None,
                 read_size(self.extent.text(), "field in pixels"),

@@ -4,18 +4,18 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from fuzbai_app.calibration.behaviour import Behaviour, recorded_behaviour, twin_behaviour
-from fuzbai_app.calibration.cases import Case
-from fuzbai_app.calibration.noise import NOISE_KEYS, simulated_residuals
-from fuzbai_app.calibration.result import Fit
-from fuzbai_app.calibration.runs import ANGLE, POSITION
-from fuzbai_app.calibration.twin import BulletTwin
+from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
+from fuzbai_app.calibration.cases.case import Case
+from fuzbai_app.calibration.cases.runs import ANGLE, POSITION
+from fuzbai_app.calibration.checking.behaviour import Behaviour, recorded_behaviour, twin_behaviour
+from fuzbai_app.calibration.fitting.result import Fit
+from fuzbai_app.calibration.segments.noise import NOISE_KEYS, simulated_residuals
 from fuzbai_app.controllers.calibration import CalibrationSession
-from fuzbai_app.controllers.scene import Ghost, Ribbon, Scene
-from fuzbai_app.drawing.plots import calibration as plots
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.rod import ROD_LABELS
+from fuzbai_app.present.plots import calibration as plots
+from fuzbai_app.present.scene import Ghost, Ribbon, Scene
 from fuzbai_app.runtime.wording import clock_text
-from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.rod import ROD_LABELS
 from fuzbai_app.ui.screens.calibrate.findings import DataPage, FitPage
 from fuzbai_app.ui.viewport.chooser import view_chooser
 from fuzbai_app.ui.viewport.widget import TableView

@@ -8,22 +8,22 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
-from fuzbai_app.calibration.cases import Case
-from fuzbai_app.calibration.dataset import Dataset, read_dataset
-from fuzbai_app.calibration.fittable import FITTABLE
-from fuzbai_app.calibration.provenance import provenance
-from fuzbai_app.calibration.result import Fit
-from fuzbai_app.calibration.segments import Kind
+from fuzbai_app.calibration.cases.case import Case
+from fuzbai_app.calibration.cases.dataset import Dataset, read_dataset
+from fuzbai_app.calibration.fitting.fittable import FITTABLE
+from fuzbai_app.calibration.fitting.provenance import provenance
+from fuzbai_app.calibration.fitting.result import Fit
+from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.controllers.calibration import CalibrationSession
-from fuzbai_app.export.calibration_report import write_report
+from fuzbai_app.core.config.params import Params
 from fuzbai_app.importing.csv.batch import ImportedFiles, import_alike
-from fuzbai_app.importing.csv.options import Options
+from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.sheet import Sheet
+from fuzbai_app.present.reports.calibration_report import write_report
 from fuzbai_app.recording.library import sample_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import logs_folder
 from fuzbai_app.runtime.jobs import Progress
-from fuzbai_app.table.params import Params
 from fuzbai_app.ui.screens.calibrate.add_dialog import AddDialog
 from fuzbai_app.ui.screens.calibrate.findings import ErrorTable
 from fuzbai_app.ui.screens.calibrate.fit_dialog import FitDialog
@@ -222,7 +222,7 @@ class CalibrateScreen(Screen):
         dialog.accepted.connect(lambda: self._import([path, *more], dialog.options))
         dialog.open()
 
-    def _import(self, paths: Sequence[Path], options: Options) -> None:
+    def _import(self, paths: Sequence[Path], options: CsvOptions) -> None:
         self.jobs.run("Importing", partial(import_alike, paths, options, self._library), self._take_import)
 
     def _take_import(self, imported: ImportedFiles) -> None:

@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTreeWidgetItem
 
-from fuzbai_app.calibration.cases import Case
+from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.controllers.calibration import CalibrationSession
 from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.widgets.grid import Grid
@@ -14,7 +14,7 @@ from fuzbai_app.ui.widgets.grid import Grid
 _ERROR = 2
 
 
-class _Row(QTreeWidgetItem):
+class _SegmentRow(QTreeWidgetItem):
     def __init__(self, case: Case, log_name: str, many_logs: bool) -> None:
         log = f"{case.source + 1}, " if many_logs else ""
         super().__init__([case.segment.kind.value, log + clock_text(case.segment.start), "…"])
@@ -29,7 +29,9 @@ class _Row(QTreeWidgetItem):
     def __lt__(self, other: QTreeWidgetItem) -> bool:
         grid = self.treeWidget()
         return (
-            isinstance(other, _Row) and grid is not None and self.key(grid.sortColumn()) < other.key(grid.sortColumn())
+            isinstance(other, _SegmentRow)
+            and grid is not None
+            and self.key(grid.sortColumn()) < other.key(grid.sortColumn())
         )
 
 
@@ -42,7 +44,7 @@ class SegmentList(Grid):
         self.setHeaderLabels(["Kind", "At", "Off, mm"])
         for index, width in enumerate((98, 62, 60)):
             self.setColumnWidth(index, width)
-        self.rows: dict[Case, _Row] = {}
+        self.rows: dict[Case, _SegmentRow] = {}
         # Sorted on request only, so that rows don't jump while errors come in.
         self.header().setSectionsClickable(True)
         self.header().sectionClicked.connect(self._sort)
@@ -52,14 +54,16 @@ class SegmentList(Grid):
     def _sort(self, column: int) -> None:
         self.sortItems(column, Qt.SortOrder.DescendingOrder if column == _ERROR else Qt.SortOrder.AscendingOrder)
 
-    def _changed(self, item: _Row, column: int) -> None:
+    def _changed(self, item: _SegmentRow, column: int) -> None:
         if column == 0:
             self.ticked.emit(item.case, item.checkState(0) == Qt.CheckState.Checked)
 
     def load(self, session: CalibrationSession) -> None:
         self.clear()
         sources = session.dataset.sources
-        self.rows = {case: _Row(case, sources[case.source].name, len(sources) > 1) for case in session.dataset.cases}
+        self.rows = {
+            case: _SegmentRow(case, sources[case.source].name, len(sources) > 1) for case in session.dataset.cases
+        }
         for case in session.excluded:
             self.rows[case].setCheckState(0, Qt.CheckState.Unchecked)
         self.addTopLevelItems(list(self.rows.values()))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
 from PySide6.QtWidgets import QWidget
 
 from fuzbai_app.competition.model import Competition
-from fuzbai_app.drawing.competition_boards import BracketBoard, Shown, StandingsBoard, TablesBoard
+from fuzbai_app.present.drawing.competition_boards import BracketBoard, Shown, StandingsBoard, TablesBoard
 from fuzbai_app.ui.widgets.basic import column, label, row
 
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
-from fuzbai_app.agents.roster import REMOTE
 from fuzbai_app.competition import model
+from fuzbai_app.play.seats.roster import REMOTE
 from fuzbai_app.ui.widgets.basic import chooser, label
 from fuzbai_app.ui.widgets.dialogs import Form
 from fuzbai_app.ui.widgets.player_chooser import PlayerChooser

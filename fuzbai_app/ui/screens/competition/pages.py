@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from fuzbai_app.agents.roster import shown
 from fuzbai_app.competition import listings, organiser
-from fuzbai_app.competition.model import Entrant, Game, Standing, State
+from fuzbai_app.competition.model import CompetitionGame, Entrant, GameState, Standing
 from fuzbai_app.competition.scheduler_process import Hold
 from fuzbai_app.competition.store import Store
 from fuzbai_app.controllers.competition import CompetitionSession
-from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
+from fuzbai_app.network.rest.ports import EVERYWHERE, LOOPBACK
+from fuzbai_app.play.seats.roster import shown
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.screens.competition.dialogs import ScoreDialog, TeamDialog
 from fuzbai_app.ui.shell.screen import Shell
@@ -114,10 +114,10 @@ class GamesPage(ListPage):
         complain: Callable[[str], None],
         shell: Shell,
         bracket: QWidget | None = None,
-        *ways: tuple[str, Callable[[Game], None]],
+        *ways: tuple[str, Callable[[CompetitionGame], None]],
     ) -> None:
         super().__init__("Knock-out games" if bracket else "Games", complain)
-        self._shell, self._knock_out, self._games = shell, bracket is not None, list[Game]()
+        self._shell, self._knock_out, self._games = shell, bracket is not None, list[CompetitionGame]()
         ways = ways or (("Start now", self._start),)
         self.ways = [button(text, partial(self._on_current, act)) for text, act in ways]
         self.score, self.replay, self.void, self.review = (
@@ -138,10 +138,10 @@ class GamesPage(ListPage):
         self.setLayout(layout)
 
     @property
-    def current(self) -> Game | None:
+    def current(self) -> CompetitionGame | None:
         return self._games[self.grid.row] if 0 <= self.grid.row < len(self._games) else None
 
-    def _on_current(self, act: Callable[[Game], None]) -> None:
+    def _on_current(self, act: Callable[[CompetitionGame], None]) -> None:
         if game := self.current:
             act(game)
 
@@ -173,37 +173,37 @@ class GamesPage(ListPage):
                 ("Resume" if self.session.is_paused(game) else "Pause") if game and running else "Start now"
             )
         self.score.setEnabled(game is not None)
-        self.replay.setEnabled(bool(game and (game.state is not State.PENDING or self.session.running(game))))
-        self.replay.setText("Undo forfeit" if game and game.state is State.FORFEIT else "Replay")
-        self.void.setEnabled(bool(game and game.state is not State.VOID))
+        self.replay.setEnabled(bool(game and (game.state is not GameState.PENDING or self.session.running(game))))
+        self.replay.setText("Undo forfeit" if game and game.state is GameState.FORFEIT else "Replay")
+        self.void.setEnabled(bool(game and game.state is not GameState.VOID))
         self.review.setEnabled(bool(game and game.log))
         too_early = self._knock_out and not self._games
         waiting = "The games appear here when the qualification is over." if too_early else ""
-        crashed = game and game.state in (State.FAILED, State.FORFEIT)
+        crashed = game and game.state in (GameState.FAILED, GameState.FORFEIT)
         self.detail.setText("\n".join(listings.cause_lines(game)[-5:]) if game and crashed else waiting)
         self.detail.setVisible(bool(self.detail.text()))
 
-    def _start(self, game: Game) -> None:
+    def _start(self, game: CompetitionGame) -> None:
         if self.session.running(game):
             self.session.send(Hold(not self.session.is_paused(game), game))
         else:
             self.attempt(lambda store: organiser.start_now(store, game))
 
-    def _score(self, game: Game) -> None:
+    def _score(self, game: CompetitionGame) -> None:
         sides = listings.sides(self.session.store.read(), game)
         ScoreDialog(self, sides, game.score or (0, 0), partial(organiser.set_score, self.session.store, game)).open()
 
-    def _replay(self, game: Game) -> None:
-        if game.state is not State.FINISHED or confirm(
+    def _replay(self, game: CompetitionGame) -> None:
+        if game.state is not GameState.FINISHED or confirm(
             self, f"Drop the result {listings.score_text(game)}, and play the game again?", "Replay"
         ):
             self.attempt(lambda store: organiser.replay(store, game))
 
-    def _void(self, game: Game) -> None:
+    def _void(self, game: CompetitionGame) -> None:
         if confirm(
             self, "Leave {} against {} out of the count?".format(*self.session.store.read().names(game)), "Void"
         ):
             self.attempt(lambda store: organiser.void(store, game))
 
-    def _review(self, game: Game) -> None:
+    def _review(self, game: CompetitionGame) -> None:
         self._shell.open_logs([self.session.store.logs / game.log])

@@ -10,21 +10,21 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget
 
-from fuzbai_app.agents.roster import HUMAN
 from fuzbai_app.competition import listings, organiser, store
-from fuzbai_app.competition.model import Competition, Entrant, Format, Game, Score
+from fuzbai_app.competition.model import Competition, CompetitionGame, Entrant, Format, Score
 from fuzbai_app.competition.scheduler import game_setup
 from fuzbai_app.competition.scheduler_process import Hold
 from fuzbai_app.controllers.competition import CompetitionSession
 from fuzbai_app.controllers.play.fixture import Fixture
-from fuzbai_app.drawing.competition_boards import BracketBoard, Shown, TablesBoard
-from fuzbai_app.export.competition_report import write_report
-from fuzbai_app.match.setup import Seat
-from fuzbai_app.referee.referee import Scoreboard
-from fuzbai_app.rest.ports import LOOPBACK
+from fuzbai_app.core.rules.referee import Scoreboard
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.network.rest.ports import LOOPBACK
+from fuzbai_app.play.matches.setup import Seat
+from fuzbai_app.play.seats.roster import HUMAN
+from fuzbai_app.present.drawing.competition_boards import BracketBoard, Shown, TablesBoard
+from fuzbai_app.present.reports.competition_report import write_report
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import data_folder
-from fuzbai_app.table.frames import Frame
 from fuzbai_app.ui.screens.competition.audience import Audience
 from fuzbai_app.ui.screens.competition.dialogs import NewDialog
 from fuzbai_app.ui.screens.competition.pages import GamesPage, ListPage, StandingsPage, TeamsPage
@@ -210,7 +210,7 @@ class CompetitionScreen(Screen):
         if self.session and self.isVisible():
             self._pages[self.tabs.currentIndex()].refresh()
 
-    def _fixture(self, session: CompetitionSession, game: Game) -> Fixture:
+    def _fixture(self, session: CompetitionSession, game: CompetitionGame) -> Fixture:
         competition = session.store.read()
         agent, names, folder = competition.teams[game.red], listings.sides(competition, game), session.store.folder
         seats = Seat(agent.agent, names[0]), Seat(HUMAN, names[1], self._context.settings.scheme)
@@ -225,11 +225,11 @@ class CompetitionScreen(Screen):
         relay = partial(session.seat_for, agent.id) if agent.port else None
         return Fixture(listings.ROUNDS[game.tie], game_setup(session.store, game, seats), show, finish, relay)
 
-    def play_here(self, game: Game) -> None:
+    def play_here(self, game: CompetitionGame) -> None:
         if self.session:
             self._context.shell.play_fixture(self._fixture(self.session, game))
 
-    def follow_live(self, game: Game) -> None:
+    def follow_live(self, game: CompetitionGame) -> None:
         if self.session:
             self._context.shell.follow_fixture(self._fixture(self.session, game))
 

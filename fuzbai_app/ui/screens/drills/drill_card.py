@@ -10,16 +10,16 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QSizePolicy, QWidget
 
 from fuzbai_app.controllers.play.drill import ATTEMPTS, PASS_MARK, DrillScores
-from fuzbai_app.drawing.flat_table import paint_table
-from fuzbai_app.match.drills import LEVELS, STANDARD, Drill, drill_named
-from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.rod import TEAM_INDICES
-from fuzbai_app.table.table import FUZBAI, Table
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.rod import TEAM_INDICES
+from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.play.drills.catalogue import LEVELS, STANDARD, Drill, drill_named
+from fuzbai_app.present.drawing.flat_table import paint_table
 from fuzbai_app.ui.widgets.basic import button, column, label
 
 
-class _Picture(QWidget):
+class _DrillSketch(QWidget):
     """The rods that take part, and a ball as it is served to blue."""
 
     def __init__(self, drill: Drill) -> None:
@@ -62,7 +62,7 @@ class DrillCard(QFrame):
         aim = label(self._drills[0].aim, wrap=True)
         aim.setFixedHeight(2 * aim.fontMetrics().lineSpacing() + 4)
         aim.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setLayout(column(label(name.capitalize(), "title"), aim, _Picture(self._drills[-1]), grid, margin=14))
+        self.setLayout(column(label(name.capitalize(), "title"), aim, _DrillSketch(self._drills[-1]), grid, margin=14))
 
     def show_scores(self, scores: DrillScores, table: Table) -> None:
         suggested = scores.next_level(self._name, table)

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 from fuzbai_app.controllers.play.coached import trainee_name
 from fuzbai_app.controllers.play.drill import ATTEMPTS, PASS_MARK, DrillScores
 from fuzbai_app.controllers.play.lesson_words import TITLES
-from fuzbai_app.match.drills import DRILLS, title_of
-from fuzbai_app.match.lesson import STEPS
-from fuzbai_app.profiles.store import Round
+from fuzbai_app.play.drills.catalogue import DRILLS, title_of
+from fuzbai_app.play.drills.lesson import STEPS
+from fuzbai_app.play.profiles.store import DrillResult
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.wording import shortened
 from fuzbai_app.ui.screens.drills.drill_card import DrillCard
@@ -26,7 +26,7 @@ class DrillsScreen(Screen):
     def __init__(self, context: AppContext) -> None:
         super().__init__()
         self._context, shell = context, context.shell
-        self._latest: list[Round] = []
+        self._latest: list[DrillResult] = []
         self.notice, self._whose = Notice(), label(style="muted")
         self.lesson = button("", lambda: shell.take_lesson(self._next_step()), primary=True)
         self.steps = [button("", partial(shell.take_lesson, n), step.aim) for n, step in enumerate(STEPS)]

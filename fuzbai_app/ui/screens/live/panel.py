@@ -6,10 +6,10 @@ from itertools import zip_longest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QFrame, QPushButton, QSlider
 
-from fuzbai_app.agents.roster import HUMAN
-from fuzbai_app.agents.steps import STEPS
-from fuzbai_app.controllers.scene import CAMERA_COLOURS
-from fuzbai_app.live.messages import FIRST_CAP, LiveStatus
+from fuzbai_app.play.live.messages import FIRST_CAP, LiveStatus
+from fuzbai_app.play.seats.roster import HUMAN
+from fuzbai_app.play.seats.steps import STEPS
+from fuzbai_app.present.scene import CAMERA_COLOURS
 from fuzbai_app.ui.widgets.basic import column, label, row
 from fuzbai_app.ui.widgets.call_list import CallList
 from fuzbai_app.ui.widgets.player_chooser import PlayerChooser

@@ -6,16 +6,16 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
-from fuzbai_app.agents.person import Scheme
-from fuzbai_app.agents.roster import HUMAN
 from fuzbai_app.controllers.live import LiveSession
 from fuzbai_app.controllers.play.fixture import Fixture
-from fuzbai_app.drawing.score_strip import ScoreStrip
-from fuzbai_app.live import messages as m
-from fuzbai_app.match.setup import Seat
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.play.live import messages as m
+from fuzbai_app.play.matches.setup import Seat
+from fuzbai_app.play.seats.person.seat import Scheme
+from fuzbai_app.play.seats.roster import HUMAN
+from fuzbai_app.present.drawing.score_strip import ScoreStrip
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import logs_folder
-from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.devices.controls import Controls
 from fuzbai_app.ui.screens.live.fixture_bar import FixtureBar
 from fuzbai_app.ui.screens.live.panel import LivePanel

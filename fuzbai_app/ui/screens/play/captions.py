@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
 
 from fuzbai_app.controllers.play.activity import Guidance
-from fuzbai_app.drawing import colours
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.present.drawing import colours
 from fuzbai_app.ui.viewport.widget import TableView
 from fuzbai_app.ui.widgets.basic import framed, label, row
 

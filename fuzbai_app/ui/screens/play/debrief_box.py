@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from fuzbai_app.controllers.play.cards import Debrief
-from fuzbai_app.drawing import colours
+from fuzbai_app.present.drawing import colours
 from fuzbai_app.ui.widgets.basic import button, column, label
 
 _STATISTICS = 3

@@ -3,19 +3,19 @@
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QCompleter, QFormLayout, QLineEdit, QSlider, QWidget
 
-from fuzbai_app.agents.assist import Assist
-from fuzbai_app.agents.person import Scheme
-from fuzbai_app.agents.roster import HUMAN, REMOTE, is_file
 from fuzbai_app.controllers.play.activity import Activity, Setting
-from fuzbai_app.controllers.play.game import Game, conditions_of
+from fuzbai_app.controllers.play.game import GameActivity, conditions_of
 from fuzbai_app.controllers.play.opponents import record_text
 from fuzbai_app.controllers.settings import MAX_NAME, Settings
-from fuzbai_app.drawing import colours
-from fuzbai_app.match.setup import Seat
-from fuzbai_app.profiles.levels import FIRST_RATING, even_level
-from fuzbai_app.profiles.store import Profiles
-from fuzbai_app.referee.rules import Rules, RuleSet
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.play.matches.setup import Seat
+from fuzbai_app.play.profiles.levels import FIRST_RATING, even_level
+from fuzbai_app.play.profiles.store import Profiles
+from fuzbai_app.play.seats.person.assist import Assist
+from fuzbai_app.play.seats.person.seat import Scheme
+from fuzbai_app.play.seats.roster import HUMAN, REMOTE, is_file
+from fuzbai_app.present.drawing import colours
 from fuzbai_app.ui.screens.play.length import LengthChooser
 from fuzbai_app.ui.widgets.basic import choose, chooser, label, row
 from fuzbai_app.ui.widgets.player_chooser import PlayerChooser
@@ -121,7 +121,7 @@ class Lineup(QWidget):
         )
 
     def activity(self) -> Activity:
-        return Game(self._profiles)
+        return GameActivity(self._profiles)
 
     def show_progress(self) -> None:
         """The rating of a person who plays an agent, and their records in the list of opponents."""

@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QWidget
 from fuzbai_app.controllers.play.activity import Guidance
 from fuzbai_app.controllers.play.goal_show import GoalShow
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.controllers.scene import MARK, Scene, ring
-from fuzbai_app.hosting.messages import Wait
-from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.table.events import Event
+from fuzbai_app.core.rules.rule_sets import PlayMode
+from fuzbai_app.core.table.events import Event
+from fuzbai_app.play.hosting.messages import Wait
+from fuzbai_app.present.scene import MARK, Scene, ring
 from fuzbai_app.ui.screens.play.captions import Captions
 
 _COUNT_FROM = 3

@@ -3,11 +3,11 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QPushButton
 
-from fuzbai_app.agents.person import Scheme
-from fuzbai_app.agents.roster import HUMAN, REMOTE
 from fuzbai_app.controllers.play.activity import Setting
-from fuzbai_app.match.setup import Setup
-from fuzbai_app.referee.rules import PlayMode, Rules
+from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
+from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.play.seats.person.seat import Scheme
+from fuzbai_app.play.seats.roster import HUMAN, REMOTE
 from fuzbai_app.ui.devices.legend import Legend
 from fuzbai_app.ui.screens.play.lineup import Lineup
 from fuzbai_app.ui.screens.play.remote_box import RemoteBox

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
-from fuzbai_app.hosting.messages import Hosting
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.play.hosting.messages import Hosting
 from fuzbai_app.ui.widgets.basic import column, framed, label
 from fuzbai_app.ui.widgets.host_names import HostNamesField
 

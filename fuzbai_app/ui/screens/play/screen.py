@@ -7,34 +7,34 @@ from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
 
-from fuzbai_app.agents.person import Input, Press, Scheme
-from fuzbai_app.agents.roster import HUMAN
-from fuzbai_app.controllers.calls import is_news
 from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.controllers.play.activity import Activity, Guidance, Setting
 from fuzbai_app.controllers.play.cards import Choice, goal_tags, paused_by_person
 from fuzbai_app.controllers.play.coached import trainee_team
 from fuzbai_app.controllers.play.drill import DrillRound, DrillScores
-from fuzbai_app.controllers.play.game import Game
+from fuzbai_app.controllers.play.game import GameActivity
 from fuzbai_app.controllers.play.lesson import Lesson
 from fuzbai_app.controllers.play.opponents import seat_name
 from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.tables import name_of
-from fuzbai_app.drawing.score_strip import ScoreStrip
-from fuzbai_app.hosting.messages import Called, Do, HandInput, Hosting, Pause, Renewed, Snapshot, Speed
-from fuzbai_app.match.drills import Drill
-from fuzbai_app.match.setup import Setup
+from fuzbai_app.core.rules.rule_sets import PlayMode
+from fuzbai_app.core.table.events import Call
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.network.rest.manager import Curtain
+from fuzbai_app.network.rest.ports import EVERYWHERE, LOOPBACK
+from fuzbai_app.play.drills.catalogue import Drill
+from fuzbai_app.play.hosting.messages import Called, Do, HandInput, Hosting, Pause, Renewed, Snapshot, Speed
+from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.play.seats.person.seat import Input, Press, Scheme
+from fuzbai_app.play.seats.roster import HUMAN
+from fuzbai_app.present.calls import is_news
+from fuzbai_app.present.drawing.score_strip import ScoreStrip
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.referee.rules import PlayMode
-from fuzbai_app.rest.manager import Curtain
-from fuzbai_app.rest.ports import EVERYWHERE, LOOPBACK
 from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.folders import logs_folder
-from fuzbai_app.table.events import Call
-from fuzbai_app.table.frames import Frame
-from fuzbai_app.table.table import Table
-from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.devices.controls import Controls
 from fuzbai_app.ui.devices.legend import Legend
 from fuzbai_app.ui.devices.sound import impact
@@ -419,7 +419,7 @@ class PlayScreen(Screen):
         return actions[choice]
 
     def _play_offered_level(self) -> None:
-        if isinstance(self.activity, Game) and (level := self.activity.offered_level(self.session)):
+        if isinstance(self.activity, GameActivity) and (level := self.activity.offered_level(self.session)):
             self.panel.lineup.set_player(self.session.people[0].opponent, level.key)
         self.restart()
 

@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from fuzbai_app.analysis.advice.results import Advice, Finding, Moment, Practice, Progress
+from fuzbai_app.analysis.advice.results import Advice, LogMoment, PracticeKind, Progress, RodFinding
 from fuzbai_app.controllers.review.advice import advice_html, listed
-from fuzbai_app.table.teams import Role
+from fuzbai_app.core.table.teams import Role
 from fuzbai_app.ui.screens.review.linked_text import LinkedText
 
 
 class AdviceLinks(NamedTuple):
     """Where advice leads."""
 
-    show_moment: Callable[[Moment], None]
-    practise: Callable[[Sequence[Moment], Role, Practice], None]
+    show_moment: Callable[[LogMoment], None]
+    practise: Callable[[Sequence[LogMoment], Role, PracticeKind], None]
     show_player: Callable[[str], None]
 
 
@@ -27,7 +27,7 @@ class AdviceText(LinkedText):
         self.players = players
         self.setHtml(advice_html(players, progress))
 
-    def _finding(self, place: str) -> Finding:
+    def _finding(self, place: str) -> RodFinding:
         player, number = map(int, place.split("."))
         return listed(self.players[player])[number]
 

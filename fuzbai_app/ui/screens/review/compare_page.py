@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QWidget
 
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import WHOLE, Analysis
-from fuzbai_app.analysis.summary import Result, table_in_words, totals_title
+from fuzbai_app.analysis.summary import GameSummary, table_in_words, totals_title
+from fuzbai_app.controllers.review.chance_worker import ChanceWorker
 from fuzbai_app.controllers.review.opening import Opened
-from fuzbai_app.controllers.review.story import compared_html, result_line, totals_html
-from fuzbai_app.controllers.review.twin import Twin
-from fuzbai_app.drawing.plots.maps import MAPS
-from fuzbai_app.drawing.plots.traces import ChanceRace
+from fuzbai_app.present.plots.maps import MAPS
+from fuzbai_app.present.plots.traces import ChanceRace
+from fuzbai_app.present.review.story import compared_html, result_line, totals_html
 from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row, split
 
@@ -38,12 +38,17 @@ def _scroll_area() -> QScrollArea:
 
 class ComparePage(QWidget):
     def __init__(
-        self, before: QWidget, after: list[QWidget], twin: Twin, links: AdviceLinks, replay: Callable[[Analysis], None]
+        self,
+        before: QWidget,
+        after: list[QWidget],
+        twin: ChanceWorker,
+        links: AdviceLinks,
+        replay: Callable[[Analysis], None],
     ) -> None:
         """`before` and `after` stand to either side of the heading."""
         super().__init__()
         self._twin, self._replay = twin, replay
-        self.results: dict[Path, Result] = {}
+        self.results: dict[Path, GameSummary] = {}
         self.analyses: Sequence[Analysis] = ()  # of the games that get a card
         self.chances: Sequence[Chances | None] | None = None  # until the twin has answered
         self._cards, self._drawn = QGridLayout(), 0

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QListView, QWidget
 
-from fuzbai_app.controllers.review.moments import FILTERS, Moment, filtered, jump
+from fuzbai_app.controllers.review.moments import FILTERS, TimelineMoment, filtered, jump
 from fuzbai_app.controllers.review.playhead import Playhead
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.runtime.wording import clock_text
-from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.widgets.basic import chooser, column, row
 
 
@@ -16,8 +16,8 @@ class EventList(QWidget):
     def __init__(self, playhead: Playhead) -> None:
         super().__init__()
         self._playhead = playhead
-        self._all: Sequence[Moment] = ()
-        self.shown: list[Moment] = []
+        self._all: Sequence[TimelineMoment] = ()
+        self.shown: list[TimelineMoment] = []
         self.kind = chooser(((text, index) for index, (text, _) in enumerate(FILTERS)), self.filter)
         self.team = chooser((("Both teams", -1), *((team.label.title(), int(team)) for team in Team)), self.filter)
         self.kind.setAccessibleName("Kind of event")
@@ -35,7 +35,7 @@ class EventList(QWidget):
             chosen.connect(lambda index: playhead.lead_up_to(self.shown[index.row()].time))
         self.setLayout(column(row(self.kind, self.team), self.list, margin=4))
 
-    def load(self, moments: Sequence[Moment]) -> None:
+    def load(self, moments: Sequence[TimelineMoment]) -> None:
         self._all = moments
         self.filter()
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
-from fuzbai_app.drawing import colours
+from fuzbai_app.present.drawing import colours
 
 _STYLE = f"""
 h4 {{ margin: 8px 0 2px }} p {{ margin: 2px 0 }} td {{ padding-right: 6px }}

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QSlider, QSp
 
 from fuzbai_app.controllers.video.marking import Marking
 from fuzbai_app.controllers.video.session import MarkingSession
-from fuzbai_app.drawing import colours
+from fuzbai_app.importing.video.annotations import FASTEST
 from fuzbai_app.importing.video.clip import MAX_SIDE
-from fuzbai_app.importing.video.marks import FASTEST
+from fuzbai_app.present.drawing import colours
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.screens.calibrate.import_dialog import without_flags
 from fuzbai_app.ui.widgets.basic import button, column, framed, label, row

@@ -9,23 +9,23 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
 
 from fuzbai_app.analysis.advice.games import advice_for
-from fuzbai_app.analysis.advice.results import Practice
+from fuzbai_app.analysis.advice.results import PracticeKind
 from fuzbai_app.analysis.chances.results import TurningPoint
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.controllers.review.advice import goals_conceded, rods_html
-from fuzbai_app.controllers.review.highlights import goal_highlight
-from fuzbai_app.controllers.review.lanes import with_advice
-from fuzbai_app.controllers.review.moments import Moment, MomentKind, moments
+from fuzbai_app.controllers.review.advice import rods_html
+from fuzbai_app.controllers.review.chance_worker import ChanceWorker
+from fuzbai_app.controllers.review.moments import MomentKind, TimelineMoment, moments
 from fuzbai_app.controllers.review.playhead import Playhead
-from fuzbai_app.controllers.review.replay import scene_at, score_at, strip_names
 from fuzbai_app.controllers.review.second_opinion import SecondOpinion
-from fuzbai_app.controllers.review.story import figures_html, story_html
-from fuzbai_app.controllers.review.twin import Twin
-from fuzbai_app.drawing.plots.maps import MAPS
-from fuzbai_app.drawing.plots.traces import TRACES, BallSpeed
-from fuzbai_app.drawing.score_strip import ScoreStrip
+from fuzbai_app.core.table.teams import Role, Team
+from fuzbai_app.present.drawing.score_strip import ScoreStrip
+from fuzbai_app.present.plots.maps import MAPS
+from fuzbai_app.present.plots.traces import TRACES, BallSpeed
+from fuzbai_app.present.review.highlights import goal_highlight
+from fuzbai_app.present.review.lanes import with_advice
+from fuzbai_app.present.review.replay import scene_at, score_at, strip_names
+from fuzbai_app.present.review.story import figures_html, goals_conceded, story_html
 from fuzbai_app.runtime.wording import clock_text
-from fuzbai_app.table.teams import Role, Team
 from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.screens.review.bookmarks import Bookmarks
 from fuzbai_app.ui.screens.review.event_list import EventList
@@ -41,7 +41,12 @@ class MatchPage(QWidget):
     retry_asked = Signal(float)  # from this moment
 
     def __init__(
-        self, before: QWidget, after: list[QWidget], twin: Twin, links: AdviceLinks, complain: Callable[[str], None]
+        self,
+        before: QWidget,
+        after: list[QWidget],
+        twin: ChanceWorker,
+        links: AdviceLinks,
+        complain: Callable[[str], None],
     ) -> None:
         """`before` and `after` stand to either side of the score."""
         super().__init__()
@@ -76,7 +81,7 @@ class MatchPage(QWidget):
         ):
             self.tabs.addTab(page, title)
         self.traces, self.maps = PlotTabs(head, TRACES), PlotTabs(head, MAPS)
-        self._moments: list[Moment] = []
+        self._moments: list[TimelineMoment] = []
         self._advised = False
 
         top = row(before, self.strip, *after)
@@ -173,7 +178,7 @@ class MatchPage(QWidget):
 
     def _keep_goal(self, team: str) -> None:
         assert self.analysis is not None
-        self._links.practise(goals_conceded(self.analysis, Team(int(team))), Role.GOALKEEPER, Practice.CONCEDED)
+        self._links.practise(goals_conceded(self.analysis, Team(int(team))), Role.GOALKEEPER, PracticeKind.CONCEDED)
 
     def put_beside_table(self, video: QWidget) -> None:
         self._stage.insertWidget(0, video)
@@ -188,7 +193,7 @@ class MatchPage(QWidget):
         self.bookmarks.note.setFocus()
 
     def _mark_timeline(self) -> None:
-        marks = [Moment(mark.time, MomentKind.BOOKMARK, None, mark.note) for mark in self.bookmarks.marks]
+        marks = [TimelineMoment(mark.time, MomentKind.BOOKMARK, None, mark.note) for mark in self.bookmarks.marks]
         self.playback.timeline.mark(self._moments + marks)
 
     def _run_clock(self) -> None:

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 from fuzbai_app.analysis.advice.results import Progress, Series
 from fuzbai_app.analysis.advice.wording import headline
 from fuzbai_app.controllers.review.advice import all_rods_html
-from fuzbai_app.drawing.plots.progress import LEGEND, SeriesPlot
+from fuzbai_app.core.table.teams import Role
+from fuzbai_app.present.plots.progress import LEGEND, SeriesPlot
 from fuzbai_app.runtime.wording import shortened
-from fuzbai_app.table.teams import Role
 from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.screens.review.linked_text import LinkedText
 from fuzbai_app.ui.widgets.basic import chooser, column, framed, label, row, split

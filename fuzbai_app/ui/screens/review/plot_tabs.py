@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTabWidget
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.controllers.review.playhead import Playhead
-from fuzbai_app.drawing.plots.base import MatchPlot
+from fuzbai_app.present.plots.base import MatchPlot
 
 _CURSOR_EVERY = 0.07  # s, while playing
 

@@ -8,21 +8,21 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
-from fuzbai_app.analysis.advice.results import Moment, Practice, Progress
+from fuzbai_app.analysis.advice.results import LogMoment, PracticeKind, Progress
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.controllers.play.own_round import OwnRound
 from fuzbai_app.controllers.review.advice import drill_from, player_page
+from fuzbai_app.controllers.review.chance_worker import ChanceWorker
 from fuzbai_app.controllers.review.opening import Opened, is_quick, read_logs
 from fuzbai_app.controllers.review.playhead import LEAD_IN
-from fuzbai_app.controllers.review.replay import frame_to_play_from
-from fuzbai_app.controllers.review.twin import Twin
-from fuzbai_app.export import logs as exports
+from fuzbai_app.core.table.teams import Role
 from fuzbai_app.importing.kinds import VIDEO_FILES
+from fuzbai_app.present import export as exports
+from fuzbai_app.present.review.replay import frame_to_play_from
 from fuzbai_app.recording.library import log_paths
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import logs_folder
-from fuzbai_app.table.teams import Role
 from fuzbai_app.ui.screens.review.advice_text import AdviceLinks
 from fuzbai_app.ui.screens.review.compare_page import ComparePage
 from fuzbai_app.ui.screens.review.library_page import LibraryPage
@@ -51,7 +51,7 @@ class ReviewScreen(Screen):
         self.jobs.busy_changed.connect(self._forget_opening)
         self._timer = QTimer(self, interval=30)
         self._timer.timeout.connect(self._poll_twin)
-        self.twin = Twin(self._timer.start)
+        self.twin = ChanceWorker(self._timer.start)
         self.video: VideoPane | None = None
         self.importer: VideoImport | None = None
         folder = context.logs or logs_folder()
@@ -185,7 +185,7 @@ class ReviewScreen(Screen):
         if self.player.progress and self.player.progress.unreadable:
             self.notice.say("\n".join(self.player.progress.unreadable))
 
-    def show_moment(self, moment: Moment) -> None:
+    def show_moment(self, moment: LogMoment) -> None:
         page = self.pages.currentWidget()
         if page and page is not self.match and moment.log:
             try:
@@ -195,7 +195,7 @@ class ReviewScreen(Screen):
                 return
         self.match.playhead.play_moment(moment.time - LEAD_IN, moment.time + _LEAD_OUT, moment.time)
 
-    def practise(self, moments: Sequence[Moment], role: Role, practice: Practice) -> None:
+    def practise(self, moments: Sequence[LogMoment], role: Role, practice: PracticeKind) -> None:
         try:
             drill, table = drill_from(moments, role, practice)
         except FuzbaiError as error:

@@ -6,12 +6,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
-from fuzbai_app.controllers.review.moments import Moment, MomentKind
+from fuzbai_app.controllers.review.moments import MomentKind, TimelineMoment
 from fuzbai_app.controllers.review.playhead import SPEEDS, Playhead
-from fuzbai_app.drawing import colours
-from fuzbai_app.drawing.plots.traces import LEFT_EDGE, RIGHT_EDGE
-from fuzbai_app.drawing.text import RIGHT, write
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.present.drawing import colours
+from fuzbai_app.present.drawing.text import RIGHT, write
+from fuzbai_app.present.plots.traces import LEFT_EDGE, RIGHT_EDGE
 from fuzbai_app.ui.widgets.basic import button, choose, chooser, column, row
 
 _MARKS = {MomentKind.SHOT: "╹", MomentKind.FOUL: "▲", MomentKind.GOAL: "★", MomentKind.BOOKMARK: "⚑"}
@@ -25,7 +25,7 @@ class Timeline(QWidget):
     def __init__(self, playhead: Playhead) -> None:
         super().__init__()
         self._playhead = playhead
-        self._moments: Sequence[Moment] = ()
+        self._moments: Sequence[TimelineMoment] = ()
         self._marks: QPixmap | None = None
         self._anchor: float | None = None
         self.setFixedHeight(38)
@@ -34,7 +34,7 @@ class Timeline(QWidget):
         playhead.on_time.append(self.update)
         playhead.on_range.append(self.update)
 
-    def mark(self, moments: Sequence[Moment]) -> None:
+    def mark(self, moments: Sequence[TimelineMoment]) -> None:
         self._moments, self._marks = moments, None
         self.update()
 

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 from fuzbai_app.controllers.review import corrections
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.controllers.video.strokes import Stroke, ball_strokes
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.kinds import VIDEO_FILES
-from fuzbai_app.importing.video.marks import Click
+from fuzbai_app.importing.video.annotations import Click
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.wording import clock_text
-from fuzbai_app.table.teams import Team
 from fuzbai_app.ui.screens.review.video_import import tell
 from fuzbai_app.ui.widgets.basic import action, button, column, framed, label, row
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from fuzbai_app.controllers.parameter_sets import named_sets
 from fuzbai_app.controllers.tuning import DEFAULTS, Tuning
+from fuzbai_app.core.config.params import Params, specs
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.params import Params, specs
 from fuzbai_app.ui.widgets.basic import button, column, label, row
 from fuzbai_app.ui.widgets.grid import Grid
 

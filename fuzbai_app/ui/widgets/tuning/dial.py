@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QLocale, QObject, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QWidget
 
 from fuzbai_app.controllers.tuning import Tuning
-from fuzbai_app.table.params import Spec
+from fuzbai_app.core.config.params import Spec
 from fuzbai_app.ui.widgets.basic import button, column, label, row
 
 _NOTCHES = 500

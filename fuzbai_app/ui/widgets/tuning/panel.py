@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPushButton, QScrollArea
 
 from fuzbai_app.controllers.parameter_sets import MAX_NAME, named_sets, set_path
 from fuzbai_app.controllers.tuning import DEFAULTS, Tuning
+from fuzbai_app.core.config.params import Params, specs
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.table.params import Params, specs
 from fuzbai_app.ui.widgets.basic import Part, action, button, column, framed, label, row
 from fuzbai_app.ui.widgets.dialogs import Form
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open, file_to_save

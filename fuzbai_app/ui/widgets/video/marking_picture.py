@@ -4,8 +4,8 @@ from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF
 
 from fuzbai_app.controllers.video.marking import Marking
-from fuzbai_app.drawing import colours
-from fuzbai_app.table.teams import Team
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.present.drawing import colours
 from fuzbai_app.ui.widgets.video.picture import VideoPicture
 
 _BALL = 4  # the handle after the four corners

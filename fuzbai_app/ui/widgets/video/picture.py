@@ -8,9 +8,9 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from fuzbai_app.controllers.video.reader import ClipFacts, Still, VideoReader
+from fuzbai_app.controllers.video.reader import ClipFacts, DecodedFrame, VideoReader
 from fuzbai_app.controllers.video.strokes import Stroke
-from fuzbai_app.drawing import colours
+from fuzbai_app.present.drawing import colours
 
 _MAGNIFIER, _ZOOM = 150, 4  # pixels a side, and times
 
@@ -25,7 +25,7 @@ class VideoPicture(QWidget):
         """`strokes` is asked about the frame that shows, so that they agree even while the decoder lags."""
         super().__init__()
         self.facts: ClipFacts | None = None
-        self.still: Still | None = None
+        self.still: DecodedFrame | None = None
         self.extent = QRectF()  # what is fitted into the widget
         self.magnified: QPointF | None = None
         self._strokes = strokes
@@ -102,7 +102,9 @@ class VideoPicture(QWidget):
             self._timer.start()
             self.opened.emit()
 
-    def _paint_frame(self, painter: QPainter, still: Still, strokes: list[Stroke], transform: QTransform) -> None:
+    def _paint_frame(
+        self, painter: QPainter, still: DecodedFrame, strokes: list[Stroke], transform: QTransform
+    ) -> None:
         height, width, _ = still.pixels.shape
         image = QImage(still.pixels.data, width, height, 3 * width, QImage.Format.Format_BGR888)
         painter.drawImage(transform.mapRect(self.bounds), image)
@@ -115,7 +117,7 @@ class VideoPicture(QWidget):
                     painter.setPen(QPen(colour, stroke.width + extra))
                     painter.drawPolyline(line)
 
-    def _paint_magnifier(self, painter: QPainter, still: Still, strokes: list[Stroke], point: QPointF) -> None:
+    def _paint_magnifier(self, painter: QPainter, still: DecodedFrame, strokes: list[Stroke], point: QPointF) -> None:
         at, box = self.to_screen.map(point), QRectF(0, 0, _MAGNIFIER, _MAGNIFIER)
         inward = QPointF(1 if at.x() < self.width() / 2 else -1, 1 if at.y() < self.height() / 2 else -1)
         box.moveCenter(at + inward * 0.7 * _MAGNIFIER)

@@ -1,1 +1,0 @@
-"""A person's skills with the ball: stopping, holding, moving, aiming and kicking it."""

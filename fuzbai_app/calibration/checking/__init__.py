@@ -1,0 +1,1 @@
+"""Testing parameters against data that they were not fitted to."""

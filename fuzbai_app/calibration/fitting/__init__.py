@@ -1,0 +1,1 @@
+"""Step 3: the parameters that fit the segments best, and their intervals."""

@@ -1,0 +1,1 @@
+"""Step 1: finding the rolls, bounces, contacts and rod moves in a log."""

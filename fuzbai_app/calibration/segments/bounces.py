@@ -1,0 +1,232 @@
+"""Finding the bounces off a wall alone, and counting why the other turns near a wall are left out."""
+
+from collections import Counter
+from enum import Enum, StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzbai_app.calibration.segments import track_features
+from fuzbai_app.calibration.segments.rolls import FASTEST, BallSurvey, Kind, Segment
+from fuzbai_app.calibration.segments.track import Samples
+from fuzbai_app.calibration.segments.track_features import fit_lines
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import Table
+
+AFTER = 0.3  # s of a bounce's segment
+_BEFORE = 0.22
+_LEAST_BEFORE, _LEAST_AFTER = 0.045, 0.09  # s
+_NEAR = 0.015  # m from where a wall is expected, within which a turn is looked at
+_SHORT_OF_WALL = 0.010  # m
+_FEWEST_TURNS = 3  # that show where a wall is
+_SURE = 5.0  # standard deviations of a place
+_KNOCK = 0.3  # m/s
+_GENTLEST = 0.12  # m/s toward the wall
+_UP_THE_RAMP = 0.45  # m/s; a slower ball rolls back before it reaches the wall
+_WALL_LABELS = {
+    "TOP": "the top wall",
+    "BOTTOM": "the bottom wall",
+    "RED_END": "red's end wall",
+    "BLUE_END": "blue's end wall",
+}
+
+
+class WallSide(Enum):
+    """Its axis, and the direction from it into the field."""
+
+    TOP = 1, 1
+    BOTTOM = 1, -1
+    RED_END = 0, 1
+    BLUE_END = 0, -1
+
+    @property
+    def label(self) -> str:
+        return _WALL_LABELS[self.name]
+
+    @property
+    def inward(self) -> Floats:
+        axis, sign = self.value
+        return np.array([0.0, sign] if axis else [sign, 0.0])
+
+    def span(self, table: Table) -> float:
+        """To the opposite wall."""
+        return table.width if self.value[0] else table.length
+
+    def distance(self, table: Table, place: Floats) -> Floats:
+        return np.asarray(place @ self.inward + (self.span(table) if self.value[1] < 0 else 0.0))
+
+
+class LeftOut(StrEnum):
+    GAINED = "gained energy"
+    FOOT = "may have met a foot"
+    SHORT = "turned short of the wall"
+    HIDDEN = "had too few clean frames"
+    HARD = "came too fast to stay on the floor"
+
+
+class Passage(NamedTuple):
+    """Velocities in m/s: away from the wall, and along it the way that the ball comes in."""
+
+    coming: Floats
+    going: Floats
+
+    @property
+    def speeds(self) -> tuple[float, float]:
+        """Toward the wall, and away."""
+        return float(-self.coming[0]), float(self.going[0])
+
+    @property
+    def angles(self) -> tuple[float, float]:
+        """From the wall's normal, in degrees."""
+        toward, away = self.speeds
+        return float(np.degrees(np.arctan2(self.coming[1], toward))), float(np.degrees(np.arctan2(self.going[1], away)))
+
+
+class Bounce(NamedTuple):
+    segment: Segment
+    wall: WallSide
+    gap: float  # m from the wall, as the table has it, at which the ball's edge turned
+    passage: Passage
+
+
+def passage(wall: WallSide, time: Floats, place: Floats, last_free: float, moment: float) -> Passage:
+    """From the last 0.1 s on the flat floor, and from 0.03 to 0.2 s after the wall."""
+    before = np.flatnonzero(time <= last_free + 1e-9)
+    before = before[(time[before] > last_free - 0.105) | (before >= before[-1] - 2)]
+    after = np.flatnonzero(time > moment)
+    after = after[(time[after] > moment + 0.03) | (after >= after[-1] - 2)]
+    after = after[(time[after] < moment + 0.205) | (after <= after[0] + 2)]
+    coming, going = (fit_lines(time[part], place[part].T)[2] for part in (before, after))
+    along = np.abs(wall.inward[::-1])
+    axes = np.array([wall.inward, along if coming @ along >= 0 else -along])
+    return Passage(axes @ coming, axes @ going)
+
+
+def _turn(time: Floats, distance: Floats, at: int) -> tuple[float, float]:
+    """The moment and the distance of the V that fits the five frames about the nearest one."""
+    near = slice(max(0, at - 2), at + 3)
+    moments = np.linspace(time[at - 1], time[at + 1], 21)[1:-1]
+    since = time[near] - moments[:, None]
+    terms = np.stack([np.ones_like(since), np.minimum(since, 0), np.maximum(since, 0)], axis=2)
+    fitted = np.linalg.pinv(terms) @ distance[near]
+    best = int(((np.einsum("mnk,mk->mn", terms, fitted) - distance[near]) ** 2).sum(axis=1).argmin())
+    return float(moments[best]), float(fitted[best, 0])
+
+
+def bounce_at(segment: Segment, ball: Samples, table: Table) -> Bounce:
+    """One that the user marked, off the wall that is nearest at its moment."""
+    at = int(np.searchsorted(ball.time, segment.moment))
+    wall = min(WallSide, key=lambda wall: float(wall.distance(table, ball.place[at])))
+    gap = _turn(ball.time, wall.distance(table, ball.place) - table.ball_radius, at)[1]
+    return Bounce(segment, wall, gap, passage(wall, ball.time, ball.place, ball.time[at - 1], segment.moment))
+
+
+class BounceSearch:
+    def __init__(self, survey: BallSurvey) -> None:
+        self._survey, self._ball, self._table = survey, survey.ball, survey.table
+        self.bounces: list[Bounce] = []
+        self.left_out: Counter[LeftOut] = Counter()
+        for wall in WallSide:
+            self._search(wall)
+
+    def _search(self, wall: WallSide) -> None:
+        distance = wall.distance(self._table, self._ball.place) - self._table.ball_radius
+        # With a wrong scale the ball turns along a line inside the field, which is then taken for the wall.
+        edge = max(0.0, float(np.percentile(distance, 0.2)))
+        turns = self._turns(wall, distance, edge)
+        if edge > _NEAR and len(turns) < _FEWEST_TURNS:
+            return
+        judged = [self._judge(wall, distance, at) for at in turns]
+        self.left_out.update(verdict for verdict in judged if isinstance(verdict, LeftOut))
+        found = [verdict for verdict in judged if isinstance(verdict, Bounce)]
+        usual = np.median([bounce.gap for bounce in found]) if len(found) >= _FEWEST_TURNS else edge
+        for bounce in found:
+            if bounce.gap > usual + _SHORT_OF_WALL:
+                self.left_out[LeftOut.SHORT] += 1
+            else:
+                self.bounces.append(bounce)
+
+    def _turns(self, wall: WallSide, distance: Floats, edge: float) -> list[int]:
+        """The frames nearest the wall in each approach that is brisk enough."""
+        survey, table, time = self._survey, self._table, self._ball.time
+        lowest = np.r_[False, (distance[1:-1] <= distance[:-2]) & (distance[1:-1] < distance[2:]), False]
+        near = distance < edge + (0.003 if table.ramps else _NEAR) + survey.speed * survey.track.step * 0.8
+        beside_goal = table.goal_width / 2 + (0.01 if table.has_rods else 0.04)
+        solid = (np.abs(self._ball.place[:, 1] - table.middle) > beside_goal) | bool(wall.value[0])
+        turns: list[int] = []
+        for at in np.flatnonzero(lowest & near & solid).tolist():
+            first, stop = np.searchsorted(time, (time[at] - 0.15, time[at] + 0.15))
+            if first > at - 2 or distance[at] > distance[first:stop].min() or (turns and turns[-1] >= first):
+                continue
+            closing = ((distance[first : at - 1] - distance[at]) / (time[at] - time[first : at - 1])).max()
+            came, went = distance[first:at].max() - distance[at], distance[at:stop].max() - distance[at]
+            if closing > (_UP_THE_RAMP if table.ramps else _GENTLEST) and came > 0.015 and went > 0.003:
+                turns.append(at)
+        return turns
+
+    def _judge(self, wall: WallSide, distance: Floats, at: int) -> Bounce | LeftOut:
+        survey, time = self._survey, self._ball.time
+        if not survey.apart[at]:
+            return LeftOut.FOOT
+        excused = 1 if survey.measured else track_features.SIDE - 1
+        first, last = survey.reach(at, -1, _BEFORE, excused), survey.reach(at, 1, AFTER, excused)
+        moment, gap = _turn(time, distance, at)
+        free = np.flatnonzero(survey.flat[first:at] & (time[first:at] < moment - 0.002)) + first
+        if len(free):  # only the last stretch on the flat floor
+            free = free[np.flatnonzero(np.diff(free, prepend=-9) > 1)[-1] :]
+        enough = len(free) >= 2 and (survey.measured or (len(free) >= 3 and np.ptp(time[free]) > _LEAST_BEFORE))
+        if not enough:
+            return self._why_cut(first, first - 1)
+        if last - at < 3 or time[last] - moment < _LEAST_AFTER:
+            return self._why_cut(last, last + 1)
+        part = self._ball[free[0] : last + 1]
+        through = passage(wall, part.time, part.place, time[free[-1]], moment)
+        if not self._table.ramps:
+            # A picture that is cut at the wall misplaces the ball there, but not the moment at which it turns.
+            lead = free[-6:]
+            middle, level, slope = fit_lines(time[lead], distance[None, lead])
+            seen, gap = gap, float(level[0] + slope[0] * (moment - middle))
+            if gap < seen - 0.7 * self._table.ball_radius + slope[0] * survey.track.step / 2:
+                return LeftOut.HIDDEN
+        if not survey.measured and self._jumps(wall, free[0], free[-1], at, last):
+            return LeftOut.HIDDEN
+        segment = survey.segment(Kind.BOUNCE, free[0], last, moment)
+        return self._fault(through) or Bounce(segment, wall, gap, through)
+
+    def _jumps(self, wall: WallSide, first: int, last_free: int, at: int, last: int) -> bool:
+        """Whether frames were dropped without a mark close to the wall, where the search for breaks can't tell."""
+        ball, survey = self._ball, self._survey
+        rows = slice(max(first, last_free - 5), min(last, at + 6) + 1)
+        steps = np.diff(ball.time[rows])
+        velocity = np.diff(ball.place[rows], axis=0) / steps[:, None]
+        toward, along = -velocity @ wall.inward, velocity @ np.abs(wall.inward[::-1])
+        coming = slice(last_free - rows.start)
+        usual, usual_along = np.median(toward[coming]), np.median(along[coming])
+        doubt = _SURE * np.hypot(survey.noise.place, survey.noise.timing * np.hypot(usual, usual_along)) / steps
+        too_quick = np.abs(toward) > 1.3 * usual + doubt
+        return bool((too_quick | (np.abs(along) > 1.3 * abs(usual_along) + 0.2 * usual + doubt)).any())
+
+    def _why_cut(self, inside: int, outside: int) -> LeftOut:
+        """Between those two frames. Where the rods weren't recorded, a foot shows as a change of course."""
+        survey = self._survey
+        if not track_features.SIDE <= outside < len(self._ball) - track_features.SIDE:
+            return LeftOut.HIDDEN
+        turned = survey.velocity[inside + track_features.SIDE - 1] - survey.velocity[inside - track_features.SIDE + 1]
+        unknown_rods = not np.isfinite(survey.track.angle[self._ball.row[outside]]).any()
+        touched = not survey.apart[outside] or (unknown_rods and np.hypot(*turned) > _KNOCK)
+        return LeftOut.FOOT if touched else LeftOut.HIDDEN
+
+    def _fault(self, through: Passage) -> LeftOut | None:
+        toward, away = through.speeds
+        speed_in, speed_out = np.hypot(*through.coming), np.hypot(*through.going)
+        doubt = 0.02 + 12 * self._survey.noise.place  # m/s
+        if speed_in > FASTEST:
+            return LeftOut.HARD
+        if speed_out > speed_in + doubt or away > toward + doubt:
+            return LeftOut.GAINED
+        # Along the wall, friction can take little more than the slip's share, and add next to nothing.
+        lost = through.coming[1] - through.going[1]
+        spin = 0.15 * toward + doubt
+        if toward < _GENTLEST or away < 0 or not -spin < lost < 0.5 * through.coming[1] + spin:
+            return LeftOut.FOOT
+        return None

@@ -1,0 +1,132 @@
+"""What a log measured, as calibration reads it: the cameras where there are any, and else the frames."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from fuzbai_app.core.physics.optics import BLUR
+from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.table.frames import TICK, Floats
+from fuzbai_app.recording.log import CameraReports, Column, MatchLog
+
+
+@dataclass(frozen=True)
+class Samples:
+    """The frames in which the ball was seen."""
+
+    time: Floats
+    place: Floats  # (n, 2)
+    velocity: Floats  # NaN unless the cameras measured it: a derived one would only repeat the places
+    spread: Floats  # each sample's noise over that of one camera's clear view
+    eye: Floats  # x of the camera that it was in effect seen from; NaN if unknown
+    parallax: Floats  # by how much the cameras disagree in x, as they do about a ball in the air
+    row: Column  # in the track's rods
+
+    def __len__(self) -> int:
+        return len(self.time)
+
+    def __getitem__(self, rows: Any) -> "Samples":
+        return Samples(*(getattr(self, column.name)[rows].copy() for column in fields(self)))
+
+    def between(self, start: float, end: float) -> "Samples":
+        return self[slice(*np.searchsorted(self.time, (start - 1e-9, end + 1e-9)))]
+
+
+@dataclass(frozen=True)
+class MeasuredTrack:
+    log: MatchLog
+    ball: Samples
+    time: Floats  # of the rods
+    position: Column  # (n, 8)
+    angle: Column
+    on_arrival: bool = False  # whether the times are those of a recorder that polled, not the frames' own
+
+    @property
+    def step(self) -> float:
+        """The median time between frames."""
+        return float(np.median(np.diff(self.time))) if len(self.time) > 1 else 0.0
+
+    @property
+    def name(self) -> str:
+        return self.log.path.name if self.log.path else self.log.header.origin or "log"
+
+
+def read_track(log: MatchLog) -> MeasuredTrack:
+    if log.cameras is not None and len(log.cameras.time):
+        return _from_cameras(log, log.cameras)
+    frames = log.frames
+    time, place = steadied(frames.time), frames.ball_position[:, :2].astype(float)
+    unknown = np.full(len(time), np.nan)
+    ball = Samples(time, place, place * np.nan, np.ones(len(time)), unknown, unknown, np.arange(len(time)))
+    return MeasuredTrack(log, _seen(ball), time, frames.rod_position, frames.rod_angle)
+
+
+def visibility(cameras: CameraReports) -> Floats:
+    """From 0 to 1. Tables differ in the size that they report for a clear view."""
+    seen = (cameras.ball_size > 0) & np.isfinite(cameras.ball_position).all(axis=2)
+    clear = np.percentile(cameras.ball_size[seen], 80) if seen.any() else 1.0
+    return np.where(seen, np.minimum(1.0, cameras.ball_size / clear), 0.0).astype(float)
+
+
+def _without_repeats(cameras: CameraReports) -> CameraReports:
+    """A recorder that polls can get a frame twice."""
+    columns = cameras.ball_position, cameras.rod_position, cameras.rod_angle
+    values = np.nan_to_num(np.hstack([column.reshape(len(column), -1) for column in columns]))
+    fresh = np.r_[True, (values[1:] != values[:-1]).any(axis=1) | (np.diff(cameras.time) > 1.5 * TICK)]
+    return CameraReports(*(getattr(cameras, column.name)[fresh] for column in fields(cameras)))
+
+
+def _from_cameras(log: MatchLog, cameras: CameraReports) -> MeasuredTrack:
+    ticks = (cameras.time - cameras.time[0]) / TICK
+    on_arrival = bool(np.mean(np.abs(ticks - ticks.round()) > 0.001) > 0.1)
+    if on_arrival:
+        log = replace(log, cameras=(cameras := _without_repeats(cameras)))
+    time, visible = steadied(cameras.time), visibility(cameras)
+    weight = np.where(visible > 0, (1 + BLUR * (1 - visible)) ** -2, 0.0)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        share = weight / weight.sum(axis=1, keepdims=True)
+        spread = weight.sum(axis=1) ** -0.5
+    place, velocity = (
+        (np.where(visible[..., None] > 0, values, 0.0) * share[..., None]).sum(axis=1)
+        for values in (cameras.ball_position, cameras.ball_velocity)
+    )
+    parallax = np.where(visible.all(axis=1), -np.diff(cameras.ball_position[..., 0], axis=1)[:, 0], np.nan)
+    ball = _seen(Samples(time, place, velocity, spread, share @ log.table.camera_x, parallax, np.arange(len(time))))
+    if not _velocity_is_sound(ball):
+        ball = replace(ball, velocity=ball.velocity * np.nan)
+    return MeasuredTrack(
+        log, ball, time, _mean_of_two(cameras.rod_position), _mean_of_two(cameras.rod_angle), on_arrival
+    )
+
+
+def _seen(ball: Samples) -> Samples:
+    ball = ball[np.isfinite(ball.place).all(axis=1)]
+    return ball[np.diff(ball.time, prepend=-np.inf) > 1e-4]
+
+
+def _velocity_is_sound(ball: Samples) -> bool:
+    """Whether it is in the units of the places, and no smoothed or late copy of them."""
+    if len(ball) < 20 or not np.isfinite(ball.velocity).all():
+        return False
+    steps = np.diff(ball.time)[:, None] * (ball.velocity[1:] + ball.velocity[:-1]) / 2
+    reckoned = np.cumsum(np.vstack([[0, 0], steps]), axis=0)
+    way, reckoned = ball.place[10:] - ball.place[:-10], reckoned[10:] - reckoned[:-10]
+    far = np.hypot(*way.T) > 0.03
+    return bool(far.any() and np.median(np.hypot(*(way - reckoned)[far].T) / np.hypot(*way[far].T)) < 0.15)
+
+
+def _mean_of_two(values: Column) -> Column:
+    first, second = values[:, 0], values[:, 1]
+    half = wrap_angle(second - first) / 2  # two wrapped angles may be a turn apart
+    return np.where(np.isfinite(half), first + half, np.fmax(first, second))
+
+
+def steadied(time: Floats) -> Floats:
+    """Frames timed on arrival jitter about the cameras' steady beat. Where that beat shows, they are put back on it."""
+    if len(time) < 200 or not 0.7 * TICK < np.median(np.diff(time)) < 1.3 * TICK:
+        return time
+    beat = np.convolve(np.pad(np.exp(2j * np.pi * time / TICK), 100, "reflect"), np.ones(201) / 201, "valid")
+    phase = np.angle(beat) / (2 * np.pi) * TICK
+    snapped = np.where(np.abs(beat) > 0.3, np.round((time - phase) / TICK) * TICK + phase, time)
+    return np.maximum.accumulate(snapped)

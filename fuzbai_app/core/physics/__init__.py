@@ -1,0 +1,1 @@
+"""What both engines share: the drives, a rolling ball, the solids and the cameras."""

@@ -1,0 +1,1 @@
+"""How each built-in agent chooses among the skills."""

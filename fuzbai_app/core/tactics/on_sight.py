@@ -1,0 +1,84 @@
+"""The agents that shoot on sight: one way of playing, at three levels. Also compiled."""
+
+import math
+import random
+from dataclasses import dataclass
+
+from fuzbai_app.core.skills.estimator import StateEstimator
+from fuzbai_app.core.skills.guard import guard_angle, guard_position
+from fuzbai_app.core.skills.reaction import Reaction
+from fuzbai_app.core.skills.striker import Kick, Striker, is_playable
+from fuzbai_app.core.skills.trajectory import BallTrajectory
+from fuzbai_app.core.table.commands import Command
+from fuzbai_app.core.table.frames import Row
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.tactics.skilled import SkilledPlayer, Tactic
+from fuzbai_app.core.tactics.weakness import Weakness
+
+
+@dataclass(frozen=True)
+class Level:
+    reaction: int  # ticks before it notices that the ball changed course
+    hesitation: int  # ticks with the ball before it kicks
+    fastest_ball: float  # m/s; a faster one is only blocked
+    slide_speed: float
+    power: float
+    aims: float  # 0 kicks straight ahead, 1 at the goal
+    scatter: float  # rad
+    tolerance: float  # m
+    cover: float  # m between goalkeeper and defence
+
+
+LEVELS = {
+    "rookie": Level(22, 35, 0.5, 0.35, 0.2, 0.0, 0.12, 0.012, 0.0),
+    "club": Level(7, 10, 0.9, 0.7, 0.5, 0.7, 0.1, 0.008, 0.015),
+    "blitz": Level(0, 0, 2.0, 1.0, 1.0, 1.0, 0.04, 0.005, 0.03),
+}
+_PATIENCE = 120  # ticks after which any kick will do
+
+
+class OnSightTactic(Tactic):
+    def __init__(self, level: Level, table: Table, seed: int) -> None:
+        self._level, self._random = level, random.Random(seed)
+        self.estimator, self._reaction = StateEstimator(table), Reaction(level.reaction)
+        self._strikers = [Striker() for _ in table.own_rods]
+        self._held = [0] * 4
+        self._error = [0.0] * 4
+        self._ticks = 0
+
+    def look(self, table: Table, first: Row, second: Row) -> BallTrajectory | None:
+        self._ticks += 1
+        return self._reaction.follow(table, self.estimator.update(table, first, second))
+
+    def command(self, k: int, ball: BallTrajectory | None) -> Command | None:
+        drive, striker, level = self.estimator.drives[k], self._strikers[k], self._level
+        if ball is not None and (striker.swinging() or is_playable(drive.rod, ball, level.fastest_ball)):
+            if not self._held[k] % _PATIENCE:
+                self._error[k] = self._random.gauss(0.0, level.scatter)
+            self._held[k] += 1
+            return striker.play(drive, ball, self._kick(k, ball), self._held[k] > level.hesitation)
+        self._held[k] = 0
+        if (self._ticks + k) % 2:  # guarding needs no more than 50 Hz
+            return None
+        if ball is None:
+            return Command(k + 1, 0.5, 0.0, level.slide_speed, 1.0)
+        position = guard_position(drive, ball, level.cover)
+        return Command(k + 1, position, guard_angle(drive, ball), level.slide_speed, 1.0)
+
+    def _kick(self, k: int, ball: BallTrajectory) -> Kick:
+        level = self._level
+        heading = level.aims * heading_to_goal(ball) + self._error[k]
+        tolerance = level.tolerance + 0.01 * min(1.0, abs(ball.vx) + abs(ball.vy) + self._held[k] / _PATIENCE / 2)
+        return Kick(heading, level.power, tolerance, level.slide_speed)
+
+
+class Agent(SkilledPlayer):
+    def __init__(self, level: Level, weakness: Weakness | None = None) -> None:
+        super().__init__(lambda table, seed: OnSightTactic(level, table, seed), weakness)
+
+
+def heading_to_goal(ball: BallTrajectory) -> float:
+    """Straight ahead if that is on target, and otherwise just inside the near post."""
+    table = ball.table
+    aim = min(table.middle + table.goal_width / 5, max(table.middle - table.goal_width / 5, ball.y))
+    return math.atan2(aim - ball.y, table.length - ball.x)

@@ -1,0 +1,73 @@
+"""Gives each rod its part. Also compiled."""
+
+import math
+from dataclasses import replace
+
+from fuzbai_app.core.physics.drives import Drive
+from fuzbai_app.core.skills.estimator import StateEstimator
+from fuzbai_app.core.skills.rivals import Rivals
+from fuzbai_app.core.skills.trajectory import BallTrajectory
+from fuzbai_app.core.table.commands import Command
+from fuzbai_app.core.table.frames import TICK, Row
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.tactics.pro.carrier import Carrier
+from fuzbai_app.core.tactics.pro.stance import stance
+from fuzbai_app.core.tactics.pro.style import Style
+from fuzbai_app.core.tactics.skilled import SkilledPlayer, Tactic
+from fuzbai_app.core.tactics.weakness import Weakness
+
+_MIDFIELD, _ATTACK = 2, 3
+
+
+class ProTactic(Tactic):
+    def __init__(self, style: Style, table: Table) -> None:
+        self._style, self.estimator, self._rivals = style, StateEstimator(table), Rivals()
+        self._carriers = [Carrier(style) for _ in table.own_rods]
+        self._ticks = 0
+
+    def coached(self, drill: str) -> None:
+        if drill == "passing":
+            self._carriers = [Carrier(replace(self._style, passing=3.0, good=2.0)) for _ in self._carriers]
+
+    def look(self, table: Table, first: Row, second: Row) -> BallTrajectory | None:
+        ball = self.estimator.update(table, first, second)
+        self._rivals.update(first, second)
+        self._ticks += 1
+        self._carriers[_MIDFIELD].shot_blocked = self.estimator.drives[_ATTACK].turn.place > 4.6
+        return ball
+
+    def command(self, k: int, ball: BallTrajectory | None) -> Command | None:
+        drive, carrier = self.estimator.drives[k], self._carriers[k]
+        if k == _ATTACK and not math.isnan(self._carriers[_MIDFIELD].pass_to):
+            carrier.let_go()
+            return self._await_pass(drive, self._carriers[_MIDFIELD].pass_to)
+        if ball is None:
+            carrier.let_go()
+            return None if (self._ticks + k) % 3 else Command(k + 1, 0.5, self._style.trap, 1.0, 1.0)
+        if carrier.busy() or self._has(drive, ball):
+            return carrier.play(drive, self._rivals, ball, self.estimator.lag * TICK)
+        carrier.let_go()
+        if (self._ticks + k) % (2 if abs(ball.x - drive.rod.x) < 0.2 else 3):  # a stance needs no more
+            return None
+        return stance(self._style, drive, ball, self.estimator.seen_x)
+
+    def _await_pass(self, drive: Drive, y: float) -> Command:
+        rod, place = drive.rod, drive.slide.place
+        self._carriers[_MIDFIELD].pass_awaited = drive.turn.place > 4 and abs(rod.beside(place, y)) < 0.02
+        return Command(rod.role, rod.position_for(y, place), math.tau - self._style.catch, 1.0, 1.0)
+
+    def _has(self, drive: Drive, ball: BallTrajectory) -> bool:
+        """Whether the ball is this rod's to play. One that comes fast is trapped first."""
+        rod = drive.rod
+        ahead = ball.x - rod.x
+        if ahead > rod.reach + 0.03 or not rod.covers(ball.y):
+            return False
+        if ball.vx > 0.2:
+            being_caught = drive.turn.target > 4 and self.estimator.seen_x < rod.x + 0.04 and ball.vx > 0.4
+            return ahead + 0.2 * ball.vx > -rod.reach and ahead < rod.reach and ball.vx < 2.0 and not being_caught
+        return ball.vx > -0.22 and ahead > -rod.reach - 0.002 and ahead + 0.1 * ball.vx < rod.reach
+
+
+class Pro(SkilledPlayer):
+    def __init__(self, style: Style | None = None, weakness: Weakness | None = None) -> None:
+        super().__init__(lambda table, _: ProTactic(style or Style(), table), weakness)

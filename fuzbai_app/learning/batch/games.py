@@ -1,0 +1,79 @@
+"""Whole games in the batch engine: a referee at each table, and compiled agents in the seats."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.table.rows import SEEN_SIZE
+from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.core.tactics.skilled import Tactic
+from fuzbai_app.core.tactics.weakness import Senses, Weakness
+from fuzbai_app.engines.batch.records import Records, packed, packed_each
+from fuzbai_app.engines.batch.rng import keys
+from fuzbai_app.engines.batch.simulator import BatchSimulator
+from fuzbai_app.learning.batch import kernels as batch_kernels
+from fuzbai_app.learning.batch.referee import BatchReferee
+
+
+class BatchGames:
+    """Games that never end by themselves: `referees` has each one's score, playing time and last call."""
+
+    def __init__(
+        self,
+        count: int,
+        referee: BatchReferee,
+        params: Params | Sequence[Params] | None = None,
+        seed: int = 0,
+        table: Table = FUZBAI,
+        threads: int | None = None,
+    ) -> None:
+        cameras, serves = np.random.SeedSequence(seed).generate_state(2).tolist()
+        self.sim = BatchSimulator(count, params, cameras, table, threads)
+        self.sim.remove_ball()
+        self.referees = packed(referee, count)
+        self.referees["chance"]["key"] = keys(serves, count)
+
+    def tick(self) -> None:
+        self.sim.threads.run(batch_kernels.tick, (self.sim.twins, self.referees), self.sim.cabinets)
+
+    def close(self) -> None:
+        self.sim.close()
+
+
+class BatchSeats:
+    """One team's seats at some of the tables, all with one kind of tactic. `make` gives each its own."""
+
+    def __init__(
+        self,
+        games: BatchGames,
+        team: Team,
+        make: Callable[[int], Tactic],
+        tables: slice = slice(None),
+        weakness: Weakness | None = None,
+    ) -> None:
+        self.twins, self.cabinets, self.team = games.sim.twins[tables], games.sim.cabinets, int(team)
+        self._senses = Senses(weakness or Weakness(), 0)
+        self.senses = packed(self._senses, len(self.twins))
+        self.senses["_random"]["key"] = self.twins["key"] // 2 + team
+        self.tactics = self._packed(make, len(self.twins))
+        self.rows = np.empty((2, SEEN_SIZE))
+
+    def _packed(self, make: Callable[[int], Tactic], count: int) -> Records:
+        def slowed(index: int) -> Tactic:
+            tactic = make(index)
+            self._senses.slow_down(tactic.estimator)
+            return tactic
+
+        return packed_each(slowed, count)
+
+    def reseat(self, tables: NDArray[np.intp], make: Callable[[int], Tactic]) -> None:
+        """For a new game at these tables."""
+        self.tactics[tables], self.senses[tables] = self._packed(make, len(tables)), packed(self._senses)
+        self.senses["_random"]["key"][tables] = self.twins["key"][tables] // 2 + self.team
+
+    def act(self) -> None:
+        """Call once before each tick."""
+        batch_kernels.act(self.twins, self.tactics, self.senses, self.cabinets, self.team, self.rows)

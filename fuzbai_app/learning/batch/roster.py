@@ -1,0 +1,17 @@
+"""Any built-in or learned agent in a batch's seats."""
+
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.core.tactics.skilled import SkilledPlayer
+from fuzbai_app.learning.batch.games import BatchGames, BatchSeats
+from fuzbai_app.play.seats.learned.player import LearnedPlayer
+
+
+def seat_everywhere(games: BatchGames, team: Team, player: SkilledPlayer, seed: int) -> BatchSeats:
+    if not isinstance(player, LearnedPlayer):
+        return BatchSeats(
+            games, team, lambda index: player.make(games.sim.table, seed + index), weakness=player.weakness
+        )
+    from fuzbai_app.learning.batch.learned_seats import LearnedSeats  # its loops take a while to compile
+
+    learned = player.learned
+    return LearnedSeats(games, team, learned.weights, learned.params.drives, seed, weakness=player.weakness)

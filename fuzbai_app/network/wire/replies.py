@@ -1,0 +1,84 @@
+"""Reading what a real table answers, whatever its quirks. What is missing or senseless becomes NaN."""
+
+import json
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.network.wire.state import ANGLE_UNITS, Json
+from fuzbai_app.runtime.errors import FuzbaiError
+
+Score = tuple[int, int]
+_LARGEST = 1e5
+
+
+class Reading(NamedTuple):
+    rows: Floats  # as an observation's
+    score: Score | None
+    motors_ready: bool
+
+
+def _object(body: bytes) -> Json:
+    if not body.strip():
+        raise FuzbaiError("The table sent an empty reply.")
+    try:
+        reply = json.loads(body)
+    except (ValueError, RecursionError):
+        raise FuzbaiError("The reply is not JSON. Is this a table's address?") from None
+    if not isinstance(reply, dict):
+        raise FuzbaiError("The reply is not a table's state.")
+    return reply
+
+
+def _number(value: Any) -> float:
+    try:
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+    return number if abs(number) < _LARGEST else math.nan
+
+
+def _padded(value: Any, length: int) -> list[Any]:
+    return ((value if isinstance(value, list) else []) + [None] * length)[:length]
+
+
+def _row(camera: Any, working: Any) -> list[float]:
+    if not isinstance(camera, dict) or working is False or camera.get("dataValid") is False:
+        camera = {}
+    x, y, vx, vy, size = (_number(camera.get(f"ball_{part}")) for part in ("x", "y", "vx", "vy", "size"))
+    # A ball in a goal's mouth has a negative x, but none has a negative y.
+    seen = size > 0 and y >= 0 and x != -1 and math.isfinite(x)
+    ball = [x / 1000, y / 1000, vx, vy, size] if seen else [math.nan] * 4 + [0.0]
+    if "rods" in camera:
+        rods = [rod if isinstance(rod, dict) else {} for rod in _padded(camera["rods"], 8)]
+        positions, angles = ([rod.get(item) for rod in rods] for item in ("Item1", "Item2"))
+    else:
+        positions, angles = (_padded(camera.get(key), 8) for key in ("rod_position_calib", "rod_angle"))
+    return ball + [_number(p) for p in positions] + [_number(a) / ANGLE_UNITS for a in angles]
+
+
+def _score(values: list[Any]) -> Score | None:
+    own, other = map(_number, values)
+    return (int(own), int(other)) if own >= 0 and other >= 0 else None
+
+
+def camera_rows(reply: Json) -> Floats:
+    return np.array(list(map(_row, _padded(reply["camData"], 2), _padded(reply.get("camDataOK"), 2))))
+
+
+def read_state(body: bytes) -> Reading:
+    """The reply to `/State` or to `/Camera/State`. Encoders are left unread, since their units vary."""
+    reply = _object(body)
+    if not isinstance(reply.get("camData"), list):
+        raise FuzbaiError("The reply has no camData. Is this a table's team port?")
+    return Reading(
+        camera_rows(reply), _score(_padded(reply.get("score"), 2)), reply.get("motorsReady", True) in (True, 1)
+    )
+
+
+def read_score(body: bytes) -> Score | None:
+    """The reply to `/Competition`."""
+    reply = _object(body)
+    return _score([reply.get("scoreFuzbAI"), reply.get("scorePlayer")])

@@ -1,0 +1,55 @@
+"""All that decides a game."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from fuzbai_app.core.config.params import Params, fit_together
+from fuzbai_app.core.rules.rule_sets import Rules
+from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.play.matches.task import Task
+from fuzbai_app.play.seats.person.assist import DEFAULT_ASSIST, Assist
+from fuzbai_app.play.seats.person.seat import Scheme
+from fuzbai_app.play.seats.roster import REMOTE, is_file, shown
+from fuzbai_app.runtime.errors import FuzbaiError
+
+
+def check_playable(table: Table) -> None:
+    if not table.has_rods:
+        raise FuzbaiError(f"Nobody can play on {table.name}: its rods are unknown.")
+
+
+@dataclass(frozen=True)
+class Seat:
+    player: str  # a name from the roster, or an agent file's path
+    name: str = ""  # as shown; the player's own if empty
+    scheme: Scheme = Scheme.AUTO
+    assist: Assist = DEFAULT_ASSIST
+
+    @property
+    def label(self) -> str:
+        return self.name or shown(self.player)
+
+
+@dataclass(frozen=True)
+class Setup:
+    seats: tuple[Seat, Seat]  # red, blue
+    rules: Rules = field(default_factory=Rules)
+    params: Params = field(default_factory=Params)
+    seed: int = 0
+    record: Path | None = None  # the folder for its log
+    task: Task = field(default_factory=Task)
+    unpaced: bool = False  # at full speed, and with its log kept safe by the wall clock alone
+    table: Table = FUZBAI
+
+    def __post_init__(self) -> None:
+        check_playable(self.table)
+
+    @cached_property
+    def played_table(self) -> Table:
+        """The table with or without its ramps, as the parameters have it."""
+        return fit_together(self.params, self.table)[1]
+
+    @property
+    def needs_real_time(self) -> bool:
+        return any(seat.player == REMOTE or is_file(seat.player) for seat in self.seats)

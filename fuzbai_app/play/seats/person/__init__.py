@@ -1,0 +1,1 @@
+"""A person's seat: a few inputs become commands for four rods."""

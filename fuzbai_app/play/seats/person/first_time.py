@@ -1,0 +1,51 @@
+"""A kick at a ball that is not held."""
+
+from fuzbai_app.core.physics.drives import Drive
+from fuzbai_app.core.skills.striker import FOLLOW_THROUGH, Kick, Striker
+from fuzbai_app.core.skills.trajectory import BallTrajectory
+from fuzbai_app.core.table.commands import Command
+from fuzbai_app.core.table.frames import TICK
+from fuzbai_app.core.tactics.on_sight import heading_to_goal
+from fuzbai_app.play.seats.person.assist import Help
+
+_SOFT, _HARD = 0.1, 1.0  # shares of the turning speed
+_ANGLED = 0.4  # rad, of a kick made while sliding
+_FASTEST = 3.0  # m/s
+_SETTING_UP = 0.25  # s in which a foot gets behind the ball
+
+
+def _is_well_timed(drive: Drive, ball: BallTrajectory, helped: Help) -> bool:
+    rod = drive.rod
+    ahead = ball.x - rod.x
+    soon = ahead + ball.vx * helped.early
+    in_time = min(ahead, soon) < rod.reach and max(ahead, soon) > -rod.reach and abs(ball.vx) < _FASTEST
+    y = ball.y_after(0.05 if abs(ahead) < rod.reach else ball.time_to(rod.x, helped.early))
+    return in_time and abs(rod.beside(drive.slide.place, y)) < helped.kick_snap
+
+
+class FirstTimeKick:
+    """Well timed and near the ball, it lines itself up. Otherwise it swings at once, wherever the ball may be."""
+
+    def __init__(self, drive: Drive, ball: BallTrajectory | None, helped: Help, soft: bool, hasty: bool) -> None:
+        self.soft, self.over = soft, False
+        self._aims, self._share = helped.aims and not soft, _SOFT if soft else _HARD
+        self._striker, self._struck = Striker(), False
+        lined_up = ball is not None and not hasty and _is_well_timed(drive, ball, helped)
+        self._waiting = round((helped.early + _SETTING_UP) / TICK) if lined_up else 0
+        self._swung = 0
+
+    def command(self, drive: Drive, ball: BallTrajectory | None, position: float, slide: float) -> Command:
+        striker = self._striker
+        self._waiting -= 1
+        if ball is not None and (striker.swinging() or self._waiting >= 0):
+            heading = _ANGLED * slide if slide else heading_to_goal(ball) if self._aims else 0.0
+            command = striker.play(drive, ball, Kick(heading, self._share, 0.004 + 0.008 * abs(ball.vx)))
+            self.over = self._struck and not striker.swinging()
+            self._struck = striker.swinging()
+            return command
+        self._swung += 1
+        if self._swung <= 4 and drive.turn.place < 0.7:
+            return Command(drive.rod.role, position, 0.9)
+        self._swung = max(self._swung, 5)
+        self.over = self._swung >= (24 if self.soft else 13)
+        return Command(drive.rod.role, position, FOLLOW_THROUGH, 1.0, self._share)

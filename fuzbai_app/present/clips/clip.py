@@ -1,0 +1,83 @@
+"""MP4 video of logs, seen from above."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from fuzbai_app.analysis.summary import table_line
+from fuzbai_app.present.drawing import colours
+from fuzbai_app.present.drawing.flat_table import paint_scene
+from fuzbai_app.present.drawing.score_strip import ScoreStrip
+from fuzbai_app.present.drawing.text import write
+from fuzbai_app.present.reports.document import ensure_application
+from fuzbai_app.present.review.replay import scene_at, score_at
+from fuzbai_app.present.scene import Scene
+from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.runtime.files import replacing
+from fuzbai_app.runtime.jobs import Progress
+from fuzbai_app.runtime.wording import clock_text
+
+_RATE = 50
+_WIDTH, _HEIGHT = 1024, 720
+_CAPTION_HEIGHT = 76
+_FOOT_BOX = QRectF(12, _HEIGHT - 24, _WIDTH - 24, 20)
+
+
+class ClipFrame(NamedTuple):
+    """One picture of a video."""
+
+    log: MatchLog
+    time: float
+    scene: Scene
+    state: str  # under the clock
+    foot: str
+    caption: str = ""
+
+
+def write_clip(log: MatchLog, path: Path, start: float, end: float, speed: float, progress: Progress) -> None:
+    def stills() -> Iterator[ClipFrame]:
+        for time in np.arange(start, end, speed / _RATE).tolist():
+            yield ClipFrame(log, time, scene_at(log, time), "" if speed == 1 else f"{speed:g}×", table_line(log.table))
+            progress((time - start) / (end - start))
+
+    write_video(stills(), path, _RATE)
+
+
+def write_video(stills: Iterable[ClipFrame], path: Path, rate: int) -> None:
+    import av
+
+    ensure_application()
+    strip, image = ScoreStrip(), QImage(_WIDTH, _HEIGHT, QImage.Format.Format_RGBX8888)
+    strip.setFixedWidth(_WIDTH)
+    # FFmpeg would take a relative path's text before a colon for a protocol.
+    with replacing(path) as scratch, av.open(str(scratch.absolute()), "w", format="mp4") as video:
+        stream = video.add_stream("h264", rate, options={"preset": "veryfast", "crf": "20"})
+        stream.width, stream.height, stream.pix_fmt = _WIDTH, _HEIGHT, "yuv420p"
+        painted = None
+        for still in stills:
+            if still is not painted:
+                _paint(image, strip, still)
+                painted = still
+            pixels = np.frombuffer(image.constBits(), np.uint8).reshape(_HEIGHT, _WIDTH, 4)
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "rgba")))
+        video.mux(stream.encode())
+
+
+def _paint(image: QImage, strip: ScoreStrip, still: ClipFrame) -> None:
+    strip.show_moment(still.log.header.names, score_at(still.log, still.time), clock_text(still.time), still.state)
+    table_box = QRectF(12, 64, _WIDTH - 24, _HEIGHT - 90 - (_CAPTION_HEIGHT if still.caption else 0))
+    image.fill(QColor(colours.BACKGROUND))
+    with QPainter(image) as painter:
+        strip.render(painter, QPoint())
+        paint_scene(painter, table_box, still.scene)
+        write(painter, _FOOT_BOX, still.foot, 13, colours.MUTED)
+        font = painter.font()
+        font.setPixelSize(19)
+        painter.setFont(font)
+        painter.setPen(QColor(colours.TEXT))
+        caption_box = QRectF(30, table_box.bottom(), _WIDTH - 60, _CAPTION_HEIGHT)
+        painter.drawText(caption_box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, still.caption)

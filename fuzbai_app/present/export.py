@@ -1,0 +1,94 @@
+"""Logs out of the app, for the command line and the menu alike. Qt loads only for pictures."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from pathlib import Path
+from typing import IO
+
+from fuzbai_app.analysis.advice import results
+from fuzbai_app.analysis.match import Analysis, Range
+from fuzbai_app.analysis.summary import as_json
+from fuzbai_app.recording.csv_export import export_csv
+from fuzbai_app.recording.reader import load_log
+from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.files import replacing
+from fuzbai_app.runtime.jobs import Progress
+from fuzbai_app.runtime.stopping import interruptible, uninterrupted
+
+REPORT_KINDS = {".html": "Web page", ".pdf": "PDF", ".png": "Picture", ".json": "JSON"}
+REPORT_SUFFIXES = tuple(REPORT_KINDS)
+EXPORT_SUFFIXES = (".csv", ".mp4")
+SLOWEST, FASTEST = 0.1, 8.0
+REEL_MOMENTS = 20
+_MOST_IN_A_PICTURE = 12  # games; more never fit
+
+
+def each_analysis(paths: Sequence[Path], progress: Progress) -> Iterator[Analysis]:
+    """One log at a time, so that memory doesn't grow with their number."""
+    for done, path in enumerate(paths, 1):
+        with interruptible():
+            analysis = Analysis(load_log(path))
+        yield analysis
+        progress(done / len(paths))
+
+
+def write_json(analyses: Iterable[Analysis], file: IO[str], indent: int | None = None) -> None:
+    file.write("[")
+    for index, analysis in enumerate(analyses):
+        if index:
+            file.write(", ")
+        file.write(json.dumps(as_json(analysis), indent=indent))
+    file.write("]\n")
+
+
+def report_logs(paths: Sequence[Path], path: Path, progress: Progress) -> None:
+    if path.suffix.lower() == ".json":
+        with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
+            write_json(each_analysis(paths, progress), file, indent=2)
+        return
+    if path.suffix.lower() == ".png" and len(paths) > _MOST_IN_A_PICTURE:
+        raise FuzbaiError(f"{len(paths)} games are too many for one picture. Save the report as HTML or PDF.")
+    with uninterrupted():
+        from fuzbai_app.present.reports.match_report import match_report
+        from fuzbai_app.present.reports.team_report import PASSES, team_report
+
+        passes = count()
+
+        def each_game() -> Iterator[Analysis]:
+            before = next(passes)
+            return each_analysis(paths, lambda done: progress(0.9 * (before + done) / PASSES))
+
+        document = team_report(each_game) if len(paths) > 1 else match_report(*each_game())
+        document.save(path, lambda done: progress(0.9 + 0.1 * done))
+
+
+def save_player_page(page: results.Progress, path: Path, progress: Progress) -> None:
+    from fuzbai_app.present.reports.progress_report import write_progress
+
+    write_progress(page, path)
+
+
+def reel_of_logs(paths: Sequence[Path], path: Path, most: int, progress: Progress) -> None:
+    with uninterrupted():
+        from fuzbai_app.present.clips.reel import write_reel
+
+        write_reel(paths, path, most, progress)
+
+
+def export_log(source: Path, path: Path, span: Range, speed: float, progress: Progress) -> None:
+    log = load_log(source)
+    start, end = max(span[0], log.start), min(span[1], log.end)
+    if not start < end:
+        raise FuzbaiError(f"There is nothing to export: the log runs from {log.start:g} to {log.end:g} s.")
+    if not SLOWEST <= speed <= FASTEST:
+        raise FuzbaiError(f"A video's speed must be from {SLOWEST:g} to {FASTEST:g}, not {speed:g}.")
+    if path.suffix.lower() == ".csv":
+        export_csv(log, path, start, end, progress)
+    elif path.suffix.lower() == ".mp4":
+        with uninterrupted():
+            from fuzbai_app.present.clips.clip import write_clip
+
+            write_clip(log, path, start, end, speed, progress)
+    else:
+        raise FuzbaiError(f"Cannot tell the format of {path}: its name must end in .csv or .mp4.")

@@ -1,0 +1,108 @@
+"""What the page's process knows, and the two messages that it makes of it for all viewers at once."""
+
+import json
+import secrets
+import time
+from collections import deque
+
+from fuzbai_app.core.table.events import Call, Event
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.present.calls import headline, is_news
+from fuzbai_app.runtime.names import plain
+from fuzbai_app.runtime.wording import clock_text
+from fuzbai_app.spectators import encoding
+from fuzbai_app.spectators import messages as m
+from fuzbai_app.spectators.boards import Boards
+from fuzbai_app.spectators.encoding import Json
+from fuzbai_app.spectators.replays import goal_clip
+
+_KEPT_FRAMES = 1000  # of each table: 15 s or more
+_KEPT_REPLAYS = 100
+_LISTED_CALLS = 8
+
+
+def _json(content: object) -> bytes:
+    return json.dumps(content, separators=(",", ":")).encode()
+
+
+class _Followed:
+    """One table."""
+
+    def __init__(self, view: m.ShownTable) -> None:
+        self.view = view
+        self.frames: deque[Frame] = deque(maxlen=_KEPT_FRAMES)
+        self.unsent: list[encoding.Row] = []
+        self.calls: dict[Event, Json] = {}
+
+    def take(self, view: m.ShownTable, zero: float) -> None:
+        if self.frames and view.frame.time < self.frames[-1].time:  # another game
+            self.frames.clear()
+        if not self.frames or view.frame.time > self.frames[-1].time:
+            self.frames.append(view.frame)
+        if view.stamp != self.view.stamp:
+            self.unsent.append(encoding.frame_row(view.stamp - zero, view.frame))
+        self.view = view
+
+
+class EventStream:
+    def __init__(self) -> None:
+        self.replays: dict[str, bytes] = {}  # by the id of the goal's call
+        self._tables: dict[str, _Followed] = {}
+        self._boards: Boards | None = None
+        self._zero = self._heard = time.perf_counter()
+
+    def take(self, news: m.News) -> None:
+        self._heard = time.perf_counter()
+        if isinstance(news, m.CompetitionChanged):
+            self._boards = Boards(news.view) if news.view else None
+            return
+        self._tables = {view.title: self._tables.get(view.title) or _Followed(view) for view in news.views}
+        for view in news.views:
+            table = self._tables[view.title]
+            table.take(view, self._zero)
+            # Notes are for whoever runs the table, and may quote an agent's error.
+            calls = [event for event in view.calls if is_news(event) and event.call is not Call.NOTE][-_LISTED_CALLS:]
+            table.calls = {event: table.calls.get(event) or self._new_call(table, event) for event in calls}
+
+    def _new_call(self, table: _Followed, event: Event) -> Json:
+        view, name = table.view, secrets.token_hex(6)  # unlike any from before a restart
+        clip = goal_clip(table.frames, event, view.table) if event.call is Call.GOAL and not view.unpaced else []
+        if len(clip) > 1:
+            self.replays[name] = _json([encoding.frame_row(frame.time, frame) for frame in clip])
+            if len(self.replays) > _KEPT_REPLAYS:
+                del self.replays[next(iter(self.replays))]
+        return {
+            "id": name,
+            "call": event.call,
+            "team": event.team,
+            "time": clock_text(event.time),
+            "title": plain(headline(event, view.names)),
+            "reason": "" if event.call is Call.GOAL else event.reason,
+            "replay": name in self.replays,
+        }
+
+    def facts(self) -> bytes:
+        """What seldom changes. A viewer gets it whenever it differs from the last that it got."""
+        tables = [
+            {
+                "title": title,
+                "names": [plain(name) for name in table.view.names],
+                "geometry": encoding.geometry(table.view.table),
+                "calls": list(table.calls.values()),
+                "unpaced": table.view.unpaced,
+            }
+            for title, table in self._tables.items()
+        ]
+        playing = {table.view.names for table in self._tables.values()}
+        competition = self._boards.beside(playing) if self._boards else None
+        return _json({"tables": tables, "competition": competition})
+
+    def motion(self) -> bytes:
+        """The scoreboards, and the frames since it was last asked for. A viewer may miss any."""
+        now, tables = time.perf_counter(), []
+        for table in self._tables.values():
+            view = table.view
+            frames, table.unsent = table.unsent or [encoding.frame_row(view.stamp - self._zero, view.frame)], []
+            tables.append(encoding.scoreboard(view.board) | {"frames": frames, "stale": view.stale})
+        times = {"now": round((now - self._zero) * 1000), "age": round((now - self._heard) * 1000)}
+        return _json(times | {"tables": tables})
