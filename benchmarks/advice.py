@@ -157,16 +157,16 @@ def judge(trials):
 
 
 def page(count=1000):
-    """Links to one game. It is analysed once, and each link gets its own copy of the figures in the cache."""
+    """Links to one game. It is analysed once, and each link gets its own copy of the statistics in the cache."""
     with scratch_home() as home:
         sample, folder = sample_log(Path(home)), Path(home) / "logs"
-        figures, occasions = stored.StoredGame(sample)._measure()
+        stats, occasions = stored.StoredGame(sample)._measure()
         os.environ["FUZBAI_CACHE"] = str(Path(home) / "cache")
         folder.mkdir()
         for number in range(count):
             os.link(sample, folder / f"{number}.h5")
             key = stored.StoredGame(folder / f"{number}.h5")._key
-            stored._FIGURES.write(key, figures)
+            stored._STATISTICS.write(key, stats)
             stored._OCCASIONS.write(key, occasions)
         command = [sys.executable, "-m", "fuzbai_app", "progress", "pro", folder, "--json"]
         before = os.times()

@@ -19,7 +19,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from fuzbai_app import Params
 from fuzbai_app.calibration.cases.dataset import Dataset
-from fuzbai_app.calibration.checking.field_warnings import field_doubts
+from fuzbai_app.calibration.checking.field_warnings import field_warnings
 from fuzbai_app.calibration.checking.scores import evaluate
 from fuzbai_app.calibration.fit import fit
 from fuzbai_app.calibration.segments.rolls import Kind
@@ -120,7 +120,7 @@ def real(folder):
     ):
         show(
             f"Warned of, imported {name}",
-            sum(bool(field_doubts(pixel_track_dataset([p], **wrong))) for p in paths),
+            sum(bool(field_warnings(pixel_track_dataset([p], **wrong))) for p in paths),
             "of 6",
         )
 

@@ -22,7 +22,7 @@ def main():
     with scratch_home() as folder:
         home = Path(folder)
         games = [(simulated(name, seed, home, 90), seed) for name, seed in product(TABLES, SEEDS)]
-        truths = [Analysis(game).figures() for game, _ in games]
+        truths = [Analysis(game).statistics() for game, _ in games]
         for fps, sees_goals in product((30, 60, 100), (True, False)):
             missed = invented = shots = 0
             worst = 0.0
@@ -30,9 +30,9 @@ def main():
                 log = tracked(game, home / "track.csv", fps, sees_goals, seed).log
                 missed += unmatched(goals(game), goals(log))
                 invented += unmatched(goals(log), goals(game))
-                figures = Analysis(log).figures()
-                shots += sum(figures.shots)
-                worst = max(worst, abs(figures.duration / truth.duration - 1))
+                stats = Analysis(log).statistics()
+                shots += sum(stats.shots)
+                worst = max(worst, abs(stats.duration / truth.duration - 1))
             print(f"{fps} frames a second, {'seeing' if sees_goals else 'not seeing'} into the goals")
             show("Goals missed", missed, f"of {sum(sum(truth.score) for truth in truths)}")
             show("Goals called that were none", invented)

@@ -1,4 +1,4 @@
-"""One log, analysed; and its figures over any range of time. None means that the log can't tell."""
+"""One log, analysed; and its statistics over any range of time. None means that the log can't tell."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -35,7 +35,7 @@ def within(items: Sequence[_Item], span: Range) -> list[_Item]:
 
 
 @dataclass(frozen=True)
-class MatchFigures:
+class MatchStatistics:
     table: Table
     duration: float
     frames: int
@@ -85,7 +85,7 @@ class Analysis:
     def calls(self, call: Call, span: Range = WHOLE) -> list[Event]:
         return [event for event in within(self.log.events or (), span) if event.call is call]
 
-    def figures(self, span: Range = WHOLE) -> MatchFigures:
+    def statistics(self, span: Range = WHOLE) -> MatchStatistics:
         rows, scored = self.log.frames.span(*span), self.log.events is not None
         refereed = scored and not self.log.calls_inferred
         inferred = self.log.header.source == "import"  # a track shows goals, but no fouls or dead balls
@@ -97,7 +97,7 @@ class Analysis:
             return _count(teams) if self.attributed else None
 
         red, blue = (max((s.touch.speed for s in shots if s.team is team), default=None) for team in Team)
-        return MatchFigures(
+        return MatchStatistics(
             table=self.log.table,
             duration=round(float(seconds.sum()), 6),
             frames=len(seconds),

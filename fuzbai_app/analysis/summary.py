@@ -1,4 +1,4 @@
-"""Figures laid out for people and for scripts: one game's, and each player's totals over several."""
+"""Statistics laid out for people and for scripts: one game's, and each player's totals over several."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from fuzbai_app.analysis.advice.rods import rod_figures
+from fuzbai_app.analysis.advice.rods import rod_statistics
 from fuzbai_app.analysis.advice.wording import rods_json
 from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.findings import findings, goal_story
-from fuzbai_app.analysis.match import Analysis, MatchFigures
+from fuzbai_app.analysis.match import Analysis, MatchStatistics
 from fuzbai_app.core.table.rod import ROD_LABELS
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
@@ -38,11 +38,11 @@ class GameSummary(NamedTuple):
     """All that totals need of a game."""
 
     names: tuple[str, str]
-    figures: MatchFigures
+    stats: MatchStatistics
 
 
 def result_of(analysis: Analysis) -> GameSummary:
-    return GameSummary(analysis.log.header.names, analysis.figures())
+    return GameSummary(analysis.log.header.names, analysis.statistics())
 
 
 def table_in_words(table: Table) -> str:
@@ -76,17 +76,17 @@ def team_header(names: Sequence[str]) -> tuple[str, str, str]:
     return "", f"{names[Team.RED]} (red)", f"{names[Team.BLUE]} (blue)"
 
 
-def team_rows(figures: MatchFigures) -> list[tuple[str, str, str]]:
+def team_rows(stats: MatchStatistics) -> list[tuple[str, str, str]]:
     """Title, red's value and blue's."""
 
     def line(title: str, pair: Any, show: Callable[[Any], str] = str) -> tuple[str, str, str]:
         return (title, UNAVAILABLE, UNAVAILABLE) if pair is None else (title, show(pair[0]), show(pair[1]))
 
     return [
-        line("Goals", figures.score),
-        line("Possession", figures.possession, "{:.0%}".format),
-        *(line(title, getattr(figures, name)) for name, title in _COUNTS.items()),
-        line("Fastest shot", figures.shots and figures.fastest_shot, lambda v: "none" if v is None else f"{v:.1f} m/s"),
+        line("Goals", stats.score),
+        line("Possession", stats.possession, "{:.0%}".format),
+        *(line(title, getattr(stats, name)) for name, title in _COUNTS.items()),
+        line("Fastest shot", stats.shots and stats.fastest_shot, lambda v: "none" if v is None else f"{v:.1f} m/s"),
     ]
 
 
@@ -95,17 +95,17 @@ def expected_goals_row(chances: Chances | None) -> tuple[str, str, str]:
     return "Expected goals", red, blue
 
 
-def game_line(figures: MatchFigures) -> str:
-    dead, touches = (UNAVAILABLE if value is None else value for value in (figures.dead_balls, figures.all_touches))
-    line = f"Playing time: {figures.duration:.0f} s. Touches: {touches}. Dead balls: {dead}."
-    if figures.drill:
+def game_line(stats: MatchStatistics) -> str:
+    dead, touches = (UNAVAILABLE if value is None else value for value in (stats.dead_balls, stats.all_touches))
+    line = f"Playing time: {stats.duration:.0f} s. Touches: {touches}. Dead balls: {dead}."
+    if stats.drill:
         return f"{DRILL} {line}"
-    if figures.inferred:
+    if stats.inferred:
         return f"{line} {INFERRED}"
-    return f"{ABANDONED} {line}" if figures.abandoned else line
+    return f"{ABANDONED} {line}" if stats.abandoned else line
 
 
-def totals_title(games: Sequence[MatchFigures]) -> str:
+def totals_title(games: Sequence[MatchStatistics]) -> str:
     counted = [game for game in games if game.in_totals]
     drills = sum(game.drill for game in games)
     if not counted:
@@ -132,12 +132,12 @@ def totals_of(results: Iterable[GameSummary]) -> list[list[str]]:
     Drills and abandoned games are left out, and free play is neither won, drawn nor lost.
     A sum leaves out logs that can't tell.
     """
-    sides: dict[str, list[tuple[str, Team, MatchFigures]]] = defaultdict(list)
-    for names, figures in results:
-        if not figures.in_totals:
+    sides: dict[str, list[tuple[str, Team, MatchStatistics]]] = defaultdict(list)
+    for names, stats in results:
+        if not stats.in_totals:
             continue
         for team, name in zip(Team, names, strict=True):
-            sides[name.strip().casefold()].append((name, team, figures))
+            sides[name.strip().casefold()].append((name, team, stats))
     rows = [["Player", "Games", "Won", "Drawn", "Lost", "Goals", "Against", "Possession", *_COUNTS.values()]]
     for games in sorted(sides.values(), key=len, reverse=True):
         scores = [(f.score[team], f.score[team.opponent]) for _, team, f in games if f.score]
@@ -165,13 +165,13 @@ def totals_of(results: Iterable[GameSummary]) -> list[list[str]]:
 
 def as_json(analysis: Analysis) -> dict[str, Any]:
     """It runs the batch engine for a log whose chances aren't cached."""
-    figures, log, chances = analysis.figures(), analysis.log, chances_of(analysis)
+    stats, log, chances = analysis.statistics(), analysis.log, chances_of(analysis)
 
     def teams(pair: Any) -> dict[str, Any] | None:
         return None if pair is None else {"red": pair[0], "blue": pair[1]}
 
-    by_rod = figures.seconds_by_rod
-    rods = [rods_json(rod_figures(analysis, team, chances)) for team in Team]
+    by_rod = stats.seconds_by_rod
+    rods = [rods_json(rod_statistics(analysis, team, chances)) for team in Team]
     shots = [
         {
             "time": s.time,
@@ -192,23 +192,23 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "red": log.header.red,
         "blue": log.header.blue,
         "started_at": log.header.started_at,
-        "score": figures.score,
-        "score_inferred": figures.inferred,
-        "abandoned": figures.abandoned,
+        "score": stats.score,
+        "score_inferred": stats.inferred,
+        "abandoned": stats.abandoned,
         "drill": log.header.drill or None,
-        "duration": figures.duration,
-        "frames": figures.frames,
-        "possession": teams(figures.possession),
+        "duration": stats.duration,
+        "frames": stats.frames,
+        "possession": teams(stats.possession),
         "possession_seconds_by_rod": None
         if by_rod is None
         else dict(zip(ROD_LABELS, by_rod.round(3).tolist(), strict=True)),
-        **{name: teams(getattr(figures, name)) for name in _COUNTS},
+        **{name: teams(getattr(stats, name)) for name in _COUNTS},
         "expected_goals": teams(chances and [round(goals, 4) for goals in chances.expected_goals()]),
         "expected_goals_assume": (chances and chances.assumed) or None,
         "rods": teams(rods) if analysis.attributed else None,
-        "all_touches": figures.all_touches,
-        "dead_balls": figures.dead_balls,
-        "goal_list": None if figures.score is None else goals,
+        "all_touches": stats.all_touches,
+        "dead_balls": stats.dead_balls,
+        "goal_list": None if stats.score is None else goals,
         "shot_list": shots if analysis.attributed else None,
         "findings": [{"team": f.team.label, "text": f.text, "moments": f.moments} for f in findings(analysis)],
         "bookmarks": [mark._asdict() for mark in log.bookmarks],

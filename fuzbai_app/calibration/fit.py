@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from fuzbai_app.calibration.cases.dataset import Dataset
-from fuzbai_app.calibration.checking.field_warnings import field_doubts, rate_notes
+from fuzbai_app.calibration.checking.field_warnings import field_warnings, rate_notes
 from fuzbai_app.calibration.checking.scores import millimetres
 from fuzbai_app.calibration.checking.validation import FOLDS, deal_folds, validate
 from fuzbai_app.calibration.fitting import judging
@@ -46,8 +46,8 @@ def fit(
     if not any(stage.choose(dataset.cases) for stage in (ROLLS, BOUNCES, CONTACTS, MOVES)):
         raise FuzbaiError(f"There is too little usable data: {dataset.census}. {dataset.advice}")
     stepped, table = _FitProgress(progress), dataset.table
-    doubts = field_doubts(dataset)
-    spoiled = any(doubt.spoils_walls for doubt in doubts)
+    about_field = field_warnings(dataset)
+    spoiled = any(warning.spoils_walls for warning in about_field)
     ball = BallFit(Search(start, table, threads, stepped), dataset.cases, free, walls=not spoiled)
     found = ball.estimates | fit_drives(Search(start, table, threads, stepped), dataset.cases, free)
     found |= {key: judging.noise_estimate(key, dataset, start) for key in NOISE_KEYS}
@@ -57,7 +57,7 @@ def fit(
     folds = deal_folds(dataset.cases)
     without = [params.changed(ball.fitted_on(lambda case: folds[case] != fold)) for fold in range(FOLDS)]  # noqa: B023
     scores, apart = validate(folds, without, start, table, stepped)
-    warnings = [*(doubt.text for doubt in doubts), *judging.warnings(estimates, dataset), *ball.patterns]
+    warnings = [*(warning.text for warning in about_field), *judging.warnings(estimates, dataset), *ball.patterns]
     if apart is not None and apart > _ENGINES_APART:
         warnings.append(
             f"With these values, Bullet ends a median of {millimetres(apart)} from the batch engine through bounces. "

@@ -87,20 +87,20 @@ def _print_fit(fit: "Fit") -> None:
 
 
 def _evaluate(dataset: "Dataset", params: Params, as_json: bool) -> None:
-    from fuzbai_app.calibration.checking.field_warnings import field_doubts, rate_notes
+    from fuzbai_app.calibration.checking.field_warnings import field_warnings, rate_notes
     from fuzbai_app.calibration.checking.scores import METHOD, evaluate
 
     with progress("Forecasting") as show:
         scores = evaluate(dataset.cases, params, progress=show)
-    headline, warnings = scores.headline, [doubt.text for doubt in field_doubts(dataset)]
+    headline, warnings = scores.headline, [warning.text for warning in field_warnings(dataset)]
     if not headline.forecasts:
         raise FuzbaiError(
             f"There is too little usable data: no roll lasts 0.5 s, and no bounce is clean. {dataset.advice}"
         )
     if as_json:
-        figures = {"error": headline.error, "error_constant_velocity": headline.naive, "forecasts": headline.forecasts}
+        errors = {"error": headline.error, "error_constant_velocity": headline.naive, "forecasts": headline.forecasts}
         remarks = {"warnings": warnings, "notes": rate_notes(dataset)}
-        print(json.dumps(dataset.as_json() | figures | scores.as_json() | remarks))
+        print(json.dumps(dataset.as_json() | errors | scores.as_json() | remarks))
     else:
         print_table(*scores.table(fitted=False))
         _say("", METHOD, dataset.description, *rate_notes(dataset), *(f"Warning: {warning}" for warning in warnings))

@@ -92,22 +92,22 @@ def _print_text(logs: list[Path]) -> None:
 
 def _printed(analyses: Iterable["Analysis"], pool: "RecentGames") -> Iterator["Analysis"]:
     from fuzbai_app.analysis import summary
-    from fuzbai_app.analysis.advice.rods import rod_figures
+    from fuzbai_app.analysis.advice.rods import rod_statistics
     from fuzbai_app.analysis.advice.wording import rod_rows
     from fuzbai_app.analysis.chances.judge import chances_of
     from fuzbai_app.core.table.teams import Team
 
     for analysis in analyses:
-        figures, names = analysis.figures(), [one_line(name) for name in analysis.log.header.names]
-        print(one_line(analysis.log.path), one_line(summary.table_line(figures.table)), sep="\n")
-        print(f"{summary.game_line(figures)}\n")
-        chances, (goals, *rows) = chances_of(analysis), summary.team_rows(figures)
+        stats, names = analysis.statistics(), [one_line(name) for name in analysis.log.header.names]
+        print(one_line(analysis.log.path), one_line(summary.table_line(stats.table)), sep="\n")
+        print(f"{summary.game_line(stats)}\n")
+        chances, (goals, *rows) = chances_of(analysis), summary.team_rows(stats)
         print_table(summary.team_header(names), [goals, summary.expected_goals_row(chances), *rows])
         if chances and chances.assumed:
             print(chances.assumed)
         print()
         for team in Team:
-            if rods := rod_figures(analysis, team, chances):
+            if rods := rod_statistics(analysis, team, chances):
                 (_, *roles), *by_rod = rod_rows(rods)
                 print_table([f"{names[team]} ({team.label})", *roles], by_rod)
                 print()

@@ -9,7 +9,7 @@ from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.calibration.cases.dataset import Dataset
 from fuzbai_app.calibration.cases.walls import place_walls
-from fuzbai_app.calibration.checking.field_warnings import field_doubts
+from fuzbai_app.calibration.checking.field_warnings import field_warnings
 from fuzbai_app.calibration.checking.scores import Scores, evaluate
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.core.table.frames import Floats
@@ -59,7 +59,7 @@ class CalibrationSession:
         """Refuses logs of another table."""
         self.dataset.extend(dataset)
         self.paths += paths
-        self.warnings = [doubt.text for doubt in field_doubts(self.dataset)]
+        self.warnings = [warning.text for warning in field_warnings(self.dataset)]
         self.outdate(self.params)
 
     def add_cases(self, cases: Sequence[Case]) -> None:

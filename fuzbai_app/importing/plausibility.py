@@ -1,7 +1,7 @@
 """Whether a placed track can be true, by the field and by what a ball can do.
 
 Times are in s and increase. Places are (n, 2) in m from the field's corner, NaN where the ball is lost. Nothing here
-knows where a track came from: an importer adds its own remedy to each doubt.
+knows where a track came from: an importer adds its own remedy to each warning.
 """
 
 from dataclasses import dataclass
@@ -42,25 +42,25 @@ class TrackCheck:
     off_field: Column  # no ball can be there
     strays: Column  # the tracker was briefly on something else
     jumps: Column  # the ball cannot have come from where it was last seen, so no velocity spans this step
-    doubts: list[TrackWarning]
+    warnings: list[TrackWarning]
 
 
 def check_track(time: Floats, place: Floats, table: Table) -> TrackCheck:
     off_field = _beyond(place, table).max(axis=1) > table.goal_depth + _WALL
     strays, jumps = np.zeros(len(time), bool), np.zeros(len(time), bool)
-    doubts = _against_walls(place, table, off_field)
+    warnings = _against_walls(place, table, off_field)
     seen = np.flatnonzero(np.isfinite(place).all(axis=1) & ~off_field)
-    if len(seen) > 1 and not any(doubt.fatal for doubt in doubts):
+    if len(seen) > 1 and not any(warning.fatal for warning in warnings):
         strays[seen] = _strays(time[seen], place[seen])
         if strays.sum() > max(5, 0.25 * len(seen)):
-            doubts.append(
+            warnings.append(
                 TrackWarning(Cause.TRACKING, "The track keeps leaping between places, as no ball can.", fatal=True)
             )
         seen = seen[~strays[seen]]
         jumps[seen[1:]] = _faster_than(TOP_SPEED, time[seen], place[seen])
-        doubts += _against_motion(time[seen], place[seen], jumps[seen[1:]], table)
-        doubts += _against_size(place[seen], table)
-    return TrackCheck(off_field, strays, jumps, doubts)
+        warnings += _against_motion(time[seen], place[seen], jumps[seen[1:]], table)
+        warnings += _against_size(place[seen], table)
+    return TrackCheck(off_field, strays, jumps, warnings)
 
 
 def in_walls(place: Floats, table: Table) -> Column:
@@ -129,27 +129,27 @@ def _against_motion(time: Floats, place: Floats, jumps: Column, table: Table) ->
     if usual > TOP_SPEED or jumps.sum() > max(3, 0.2 * len(jumps)):
         text = f"The ball would keep moving at over {TOP_SPEED:g} m/s, up to {speed.max():.0f}, as no ball can."
         return [TrackWarning(Cause.CLOCK, text, fatal=True)]
-    doubts = []
+    warnings = []
     if jumps.any():
         times = "once" if jumps.sum() == 1 else f"{jumps.sum():,} times"
         text = (
             f"The track jumps as no ball can, {times}, at up to {speed[jumps].max():.0f} m/s, first at "
             f"{time[1:][jumps][0]:.2f} s."
         )
-        doubts.append(TrackWarning(Cause.TRACKING, text))
+        warnings.append(TrackWarning(Cause.TRACKING, text))
     if usual > 3 and usual * seconds > 5:
-        doubts.append(
+        warnings.append(
             TrackWarning(Cause.CLOCK, f"The ball's median speed is {usual:.1f} m/s, far above that of any play.")
         )
     crawl = table.length / (4 if seconds > 60 else 24)  # m/s
     if fastest < crawl and np.ptp(place, axis=0).max() > table.length / 4:
-        doubts.append(
+        warnings.append(
             TrackWarning(Cause.CLOCK, f"The ball crosses the field, yet hardly ever exceeds {fastest:.2g} m/s.")
         )
     pause = int(np.diff(time).argmax())
     if (gap := time[pause + 1] - time[pause]) > max(30, seconds / 2):
-        doubts.append(TrackWarning(Cause.CLOCK, f"There is no ball for {gap:,.0f} s, from {time[pause]:.2f} s on."))
-    return doubts
+        warnings.append(TrackWarning(Cause.CLOCK, f"There is no ball for {gap:,.0f} s, from {time[pause]:.2f} s on."))
+    return warnings
 
 
 def _against_size(place: Floats, table: Table) -> list[TrackWarning]:

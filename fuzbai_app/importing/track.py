@@ -45,7 +45,7 @@ class Imported:
 
 
 def make_log(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -> Imported:
-    """Refuses a track that can't be true. `remedies` say what this reader's user can do about each doubt."""
+    """Refuses a track that can't be true. `remedies` say what this reader's user can do about each warning."""
     table = track.table
     place, jumps = _plausible(track, account, remedies)
     velocity = derived_velocity(track.time, place, jumps)
@@ -66,9 +66,9 @@ def make_log(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -
 def _plausible(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -> tuple[Floats, Column]:
     """The places without those that can't be the ball's, and where the track jumps."""
     verdict = check_track(track.time, track.place, track.table)
-    for doubt in verdict.doubts:
-        text = f"{doubt.text} {remedies[doubt.cause]}"
-        if doubt.fatal:
+    for warning in verdict.warnings:
+        text = f"{warning.text} {remedies[warning.cause]}"
+        if warning.fatal:
             raise FuzbaiError(text)
         account.warnings.append(text)
     account.leave_out(track.numbers[verdict.off_field], "where it is off the field", "the ball")

@@ -1,4 +1,4 @@
-"""Each rod's figures, on situations that are staged in the twin."""
+"""Each rod's statistics, on situations that are staged in the twin."""
 
 from dataclasses import replace
 
@@ -8,8 +8,8 @@ import pytest
 from fuzbai_app import Team
 from fuzbai_app.analysis.advice.duels import Duels
 from fuzbai_app.analysis.advice.following import stretches
-from fuzbai_app.analysis.advice.results import RodFigures
-from fuzbai_app.analysis.advice.rods import added, rod_figures
+from fuzbai_app.analysis.advice.results import RodStatistics
+from fuzbai_app.analysis.advice.rods import added, rod_statistics
 from fuzbai_app.analysis.advice.wording import rod_rows
 from fuzbai_app.analysis.chances.results import Chances, ShotChance
 from fuzbai_app.analysis.heat import heat_weights
@@ -35,7 +35,7 @@ from tests.support import SAMPLE, frame
 )
 def test_a_shot_is_faced_by_the_rods_that_it_came_to(y, standing, blocked, let_through):
     analysis = staged((0.85, y), 5, standing, seconds=0.7)
-    rods = rod_figures(analysis, Team.BLUE)
+    rods = rod_statistics(analysis, Team.BLUE)
     assert [rod.blocked for rod in rods] == [*blocked, 0, 0]
     assert [rod.let_through for rod in rods] == [*let_through, 0, 0]
     assert all(rod.shots_faced == rod.blocked + rod.let_through for rod in rods)
@@ -45,9 +45,9 @@ def test_a_shot_is_faced_by_the_rods_that_it_came_to(y, standing, blocked, let_t
 @pytest.mark.parametrize(("receiver", "completed", "lost"), [(5, 1, 0), (4, 0, 1)])
 def test_a_pass_is_tried_whoever_gets_it(receiver, completed, lost):
     analysis = staged((0.55, 0.35), 3, (receiver,), power=0.08)
-    midfield = rod_figures(analysis, Team.RED)[2]
+    midfield = rod_statistics(analysis, Team.RED)[2]
     assert (midfield.passes_tried, midfield.passes_completed, midfield.lost) == (1, completed, lost)
-    assert rod_figures(analysis, Team.BLUE)[2].won == lost
+    assert rod_statistics(analysis, Team.BLUE)[2].won == lost
 
 
 def test_a_ball_that_rolls_back_is_neither_pass_nor_turnover():
@@ -59,7 +59,7 @@ def test_a_ball_that_rolls_back_is_neither_pass_nor_turnover():
 
 
 def test_an_own_goal_belongs_to_its_rod():
-    rods = rod_figures(staged((0.21, 0.35), 1, back=True), Team.RED)
+    rods = rod_statistics(staged((0.21, 0.35), 1, back=True), Team.RED)
     assert [rod.own_goals for rod in rods] == [0, 1, 0, 0]
 
 
@@ -68,22 +68,22 @@ def test_a_dead_ball_has_no_heat_and_a_rolling_one_has():
     assert heat_weights(staged((0.3, 0.35, 0.5, 0), seconds=1)).sum() == pytest.approx(1)
 
 
-def test_the_rods_figures_add_up_to_the_teams():
+def test_the_rods_statistics_add_up_to_the_teams():
     analysis = Analysis(load_log(SAMPLE))
     chances = Chances(tuple(ShotChance(shot.time, shot.team, shot.rod, 0.25, False) for shot in analysis.shots))
-    figures, (red, blue) = analysis.figures(), (rod_figures(analysis, team, chances) for team in Team)
-    assert sum(rod.lost for rod in red) == sum(rod.won for rod in blue) == figures.turnovers[0]
-    assert sum(rod.passes_completed for rod in blue) == figures.passes[1]
-    assert sum(rod.chances_made for rod in red) == figures.shots[0] / 4
-    assert 0 < sum(rod.chances_given for rod in red) <= figures.shots[1] / 4
+    stats, (red, blue) = analysis.statistics(), (rod_statistics(analysis, team, chances) for team in Team)
+    assert sum(rod.lost for rod in red) == sum(rod.won for rod in blue) == stats.turnovers[0]
+    assert sum(rod.passes_completed for rod in blue) == stats.passes[1]
+    assert sum(rod.chances_made for rod in red) == stats.shots[0] / 4
+    assert 0 < sum(rod.chances_given for rod in red) <= stats.shots[1] / 4
     twice = added([red, (), red])[2]
     assert twice.lost == 2 * red[2].lost
     assert twice.reaction == pytest.approx(red[2].reaction)
-    assert rod_figures(Analysis(replace(analysis.log, table=Table.bare(1.2, 0.7))), Team.RED) == ()
+    assert rod_statistics(Analysis(replace(analysis.log, table=Table.bare(1.2, 0.7))), Team.RED) == ()
 
 
 def test_a_reaction_time_is_shown_once_five_were_timed():
-    rods = [RodFigures(role, reactions=count, reaction=0.25) for role, count in zip(Role, (4, 5), strict=False)]
+    rods = [RodStatistics(role, reactions=count, reaction=0.25) for role, count in zip(Role, (4, 5), strict=False)]
     assert ["Reaction time", "–", "250 ms"] in rod_rows(rods)
 
 

@@ -49,27 +49,27 @@ def test_each_way_that_a_shot_ends(y, standing, outcome, saves):
     assert (shot.team, shot.rod, shot.outcome) == (Team.RED, 5, outcome)
     assert shot.crossing == pytest.approx(y, abs=0.01)
     assert 5 < shot.touch.speed < 7
-    figures = analysis.figures()
-    assert (figures.shots, figures.saves, figures.score) == ((1, 0), (0, saves), (int(outcome == "goal"), 0))
+    stats = analysis.statistics()
+    assert (stats.shots, stats.saves, stats.score) == ((1, 0), (0, saves), (int(outcome == "goal"), 0))
 
 
 def test_a_kick_far_from_the_goals_line_is_no_shot():
-    assert staged((0.85, 0.1), 5).figures().shots == (0, 0)
+    assert staged((0.85, 0.1), 5).statistics().shots == (0, 0)
 
 
 def test_goals_are_explained():
     shot, own = staged((0.85, 0.35), 5), staged((0.21, 0.35), 1, back=True)
     assert goal_story(shot, shot.goals[0]).startswith("Attack shot at ")
     assert goal_story(own, own.goals[0]) == "Own goal by the red defence"
-    assert own.figures().shots == (0, 0)
-    assert own.figures().own_goals == (1, 0)
+    assert own.statistics().shots == (0, 0)
+    assert own.statistics().own_goals == (1, 0)
 
 
 @pytest.mark.parametrize(("receiver", "passes", "turnovers"), [(5, (1, 0), (0, 0)), (4, (0, 0), (1, 0))])
 def test_a_soft_ball_is_a_pass_or_a_turnover_by_who_gets_it(receiver, passes, turnovers):
     analysis = staged((0.55, 0.35), 3, (receiver,), power=0.08)
-    figures = analysis.figures()
-    assert (figures.passes, figures.turnovers, figures.shots) == (passes, turnovers, (0, 0))
+    stats = analysis.statistics()
+    assert (stats.passes, stats.turnovers, stats.shots) == (passes, turnovers, (0, 0))
     assert [touch.rod for touch in analysis.touches] == [3, receiver]
 
 
@@ -77,15 +77,15 @@ def test_possession_is_time_in_reach_and_a_range_counts_only_itself():
     analysis = staged((0.455, 0.35, 0.3, 0), seconds=2.4)
     x = analysis.log.frames.ball_position[1:, 0]
     expected = [np.sum(abs(x - rod.x) <= 0.062) / 100 for rod in FUZBAI.rods]
-    figures = analysis.figures()
-    assert figures.seconds_by_rod == pytest.approx(expected, abs=0.011)
-    assert figures.possession[0] == pytest.approx((expected[3] + expected[5]) / sum(expected), abs=0.01)
-    assert (figures.duration, figures.all_touches) == (2.4, 0)
-    assert analysis.figures((0.1, 0.4)).possession == (1, 0)
+    stats = analysis.statistics()
+    assert stats.seconds_by_rod == pytest.approx(expected, abs=0.011)
+    assert stats.possession[0] == pytest.approx((expected[3] + expected[5]) / sum(expected), abs=0.01)
+    assert (stats.duration, stats.all_touches) == (2.4, 0)
+    assert analysis.statistics((0.1, 0.4)).possession == (1, 0)
 
 
 def test_fouls_and_dead_balls_come_from_the_referee_and_stop_the_clock():
-    dead, held = staged((0.605, 0.35), seconds=4).figures(), staged((0.68, 0.3), seconds=11).figures()
+    dead, held = staged((0.605, 0.35), seconds=4).statistics(), staged((0.68, 0.3), seconds=11).statistics()
     assert (dead.dead_balls, dead.possession, dead.duration) == (1, None, 3)
     assert (held.fouls, held.dead_balls) == ((0, 1), 0)
 
@@ -96,7 +96,7 @@ def test_a_track_without_rods_tells_what_it_can_and_no_more():
     track = replace(full, frames=replace(full.frames, rod_angle=unknown, rod_position=unknown), events=None)
     report = as_json(Analysis(track))
     assert (report["score"], report["fouls"], report["shots"]) == (None, None, {"red": 1, "blue": 0})
-    other = Analysis(replace(track, table=Table.bare(1.17, 0.631))).figures()
+    other = Analysis(replace(track, table=Table.bare(1.17, 0.631))).statistics()
     assert other.all_touches == 1
     assert {cell for row in team_rows(other) for cell in row[1:]} == {UNAVAILABLE}
 

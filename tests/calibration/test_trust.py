@@ -11,7 +11,7 @@ from fuzbai_app import FuzbaiError, Params, Simulator
 from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.walls import wall_gaps
 from fuzbai_app.calibration.checking.behaviour import recorded_behaviour, twin_behaviour
-from fuzbai_app.calibration.checking.field_warnings import field_doubts
+from fuzbai_app.calibration.checking.field_warnings import field_warnings
 from fuzbai_app.calibration.checking.scores import evaluate
 from fuzbai_app.calibration.fit import fit
 from fuzbai_app.calibration.segments.bounces import LeftOut, WallSide
@@ -122,8 +122,8 @@ def test_a_value_far_from_any_tables_is_warned_of():
 
 
 def test_bounces_away_from_the_wall_are_warned_of():
-    (doubt,) = field_doubts(dataset_of(bounce_log([path + np.array([0, 0.05]) for path in bounced(count=5)])))
-    assert "50 mm short of the top wall" in doubt.text
+    (warning,) = field_warnings(dataset_of(bounce_log([path + np.array([0, 0.05]) for path in bounced(count=5)])))
+    assert "50 mm short of the top wall" in warning.text
 
 
 def test_different_tables_are_not_pooled(tmp_path):
@@ -166,7 +166,7 @@ def test_real_bounces_tell_restitution_and_a_right_import_gets_no_warning():
 
 @needs_traces
 def test_a_doubled_extent_and_a_forgotten_field_are_warned_of():
-    assert "never comes within" in field_doubts(pixel_track_dataset(TRACES[:1], extent=(1484, 790)))[0].text
+    assert "never comes within" in field_warnings(pixel_track_dataset(TRACES[:1], extent=(1484, 790)))[0].text
     result = fit(pixel_track_dataset(TRACES[-1:], field=None), Params())
     assert "has ramps, but" in result.warnings[0] and "stretched by 9%" in result.warnings[1]
     assert not result.estimates["wall.restitution"].identified

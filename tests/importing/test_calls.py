@@ -54,12 +54,12 @@ def test_a_tracked_game_has_the_referees_goals(game, tmp_path, fps, sees_goals):
     assert [time for _, time in called] == pytest.approx([time for _, time in true], abs=0.3)
     assert "inferred" in imported.account.lines[1]
 
-    figures, truth = Analysis(imported.log).figures(), Analysis(game).figures()
-    assert figures.duration == pytest.approx(truth.duration, rel=0.05)
-    assert figures.possession == pytest.approx(truth.possession, abs=0.05)
-    assert sum(figures.shots) > 0
-    assert not figures.abandoned
-    assert figures.fouls is None and figures.dead_balls is None
+    stats, truth = Analysis(imported.log).statistics(), Analysis(game).statistics()
+    assert stats.duration == pytest.approx(truth.duration, rel=0.05)
+    assert stats.possession == pytest.approx(truth.possession, abs=0.05)
+    assert sum(stats.shots) > 0
+    assert not stats.abandoned
+    assert stats.fouls is None and stats.dead_balls is None
 
 
 def calls(*legs):

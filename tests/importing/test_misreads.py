@@ -78,7 +78,7 @@ def test_sleaps_gap_takes_its_time(columns):
     assert top_speed(imported) == pytest.approx(0.57, abs=0.005)
 
 
-def test_a_frame_rate_that_the_times_contradict_is_doubted(tmp_path):
+def test_a_frame_rate_that_the_times_contradict_gets_a_warning(tmp_path):
     assert "doesn't agree with 25 frames" in said(read(tmp_path, PLAIN, fps=25))
     assert not read(tmp_path, PLAIN, fps=50).account.warnings
 

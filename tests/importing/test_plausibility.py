@@ -12,10 +12,10 @@ def game():
 
 
 @pytest.mark.parametrize("every", [1, 3, 13])
-def test_a_true_game_raises_no_doubt_at_any_frame_rate(game, every):
+def test_a_true_game_raises_no_warning_at_any_frame_rate(game, every):
     time, place, field = game
     verdict = check_track(time[::every], place[::every], field)
-    assert verdict.doubts == []
+    assert verdict.warnings == []
     assert not (verdict.off_field | verdict.strays | verdict.jumps).any()
 
 
@@ -32,12 +32,12 @@ def test_a_true_game_raises_no_doubt_at_any_frame_rate(game, every):
         (60, 1, Cause.CLOCK),
     ],
 )
-def test_a_game_that_is_wrong_by_a_factor_is_doubted(game, slower, larger, cause):
+def test_a_game_that_is_wrong_by_a_factor_gets_a_warning(game, slower, larger, cause):
     time, place, field = game
-    assert cause in {doubt.cause for doubt in check_track(time * slower, place * larger, field).doubts}
+    assert cause in {warning.cause for warning in check_track(time * slower, place * larger, field).warnings}
 
 
 def test_a_game_on_its_side_is_refused(game):
     time, place, field = game
-    (doubt,) = check_track(time, place[:, ::-1], field).doubts
-    assert doubt.cause is Cause.TURNED and doubt.fatal
+    (warning,) = check_track(time, place[:, ::-1], field).warnings
+    assert warning.cause is Cause.TURNED and warning.fatal

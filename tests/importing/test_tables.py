@@ -36,7 +36,7 @@ def test_a_field_smaller_than_a_toys_is_refused():
         CsvOptions(field=(290, 160))
 
 
-def test_a_toys_field_imports_without_doubts_and_calibrates(tmp_path):
+def test_a_toys_field_imports_without_warnings_and_calibrates(tmp_path):
     truth, random, places = (
         params(floor__rolling_deceleration=0.08, wall__restitution=0.7),
         np.random.default_rng(0),
@@ -53,7 +53,7 @@ def test_a_toys_field_imports_without_doubts_and_calibrates(tmp_path):
     np.savetxt(tmp_path / "t.csv", places, "%.2f", ",")
     options = CsvOptions(("x", "y"), fps=100, field=(300, 180), units="mm")
     assert import_to(tmp_path / "t.csv", options, tmp_path / "t.h5", lambda _: None).cautions == []
-    assert Analysis(load_log(tmp_path / "t.h5")).figures().score is None  # where its goals are is a guess
+    assert Analysis(load_log(tmp_path / "t.h5")).statistics().score is None  # where its goals are is a guess
 
     found = fit(read_dataset([tmp_path / "t.h5"]), Params(), jobs=1).params
     slowing = [p.floor.rolling_deceleration + p.floor.drag / 4 for p in (found, truth)]

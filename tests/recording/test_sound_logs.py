@@ -86,7 +86,7 @@ def test_times_since_1970_give_the_same_game(path, groups):
         rewrite(path, f"{group}/time", lambda time: time + EPOCH)
     log, original = load_log(path), load_log(SAMPLE)
     assert log.end == pytest.approx(original.end)
-    assert Analysis(log).figures().duration == pytest.approx(Analysis(original).figures().duration, abs=0.1)
+    assert Analysis(log).statistics().duration == pytest.approx(Analysis(original).statistics().duration, abs=0.1)
 
 
 @pytest.mark.parametrize(

@@ -53,7 +53,7 @@ def test_turning_points_follow_play_show_the_better_option_and_can_be_tried(qtbo
     points = page.opinion.judgement.turning_points
     assert page.story.toPlainText().startswith("Turning points")
     assert page.story.toPlainText().count("Try it") == len(points) >= 3
-    assert f"Expected goals\n{page.opinion.chances.expected_goals()[0]:.1f}" in page.figures.toPlainText()
+    assert f"Expected goals\n{page.opinion.chances.expected_goals()[0]:.1f}" in page.statistics.toPlainText()
 
     number, point = next(
         (n, p) for n, p in enumerate(points) if p.verdict and p.verdict.cover and p.verdict.options.best

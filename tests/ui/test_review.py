@@ -254,8 +254,8 @@ def test_many_games_open_in_the_background_with_totals_in_sight(qtbot, open_wind
     window.open_logs(logs[:1])
     assert not review.jobs.busy  # or the comparison would come and take the game's place
     page = review.match
-    page.tabs.setCurrentWidget(page.figures)
+    page.tabs.setCurrentWidget(page.statistics)
     review.notice.say("W" * 170)
     qtbot.wait(50)
-    assert "W" * 30 not in page.figures.toPlainText() + "".join(page.events._lines.stringList())
+    assert "W" * 30 not in page.statistics.toPlainText() + "".join(page.events._lines.stringList())
     assert window.minimumSizeHint().width() <= 1280

@@ -75,8 +75,8 @@ def test_a_goal_on_a_field_without_rods_is_nobodys_own_goal():
 
 def test_inferred_calls_give_a_score_but_no_fouls():
     analysis = toy_goal()
-    assert analysis.figures().score == (1, 0)
-    assert analysis.figures().fouls is None
+    assert analysis.statistics().score == (1, 0)
+    assert analysis.statistics().fouls is None
     assert "goals are inferred" in story_html(analysis, WHOLE)
 
 

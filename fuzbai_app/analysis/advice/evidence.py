@@ -1,4 +1,4 @@
-"""How far a player's pooled figures lie from the usual, in standard deviations."""
+"""How far a player's pooled statistics lie from the usual, in standard deviations."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,12 +10,12 @@ from fuzbai_app.analysis.advice.sides import Side
 from fuzbai_app.analysis.advice.usual import HIGHEST, LOWEST, usual
 from fuzbai_app.core.table.frames import Floats
 
-FEWEST = 10  # occasions, below which a figure says nothing
-ENOUGH = 3.0  # standard deviations, as some sixty figures are tried at once
+FEWEST = 10  # occasions, below which a statistic says nothing
+ENOUGH = 3.0  # standard deviations, as some sixty statistics are tried at once
 _UNFAMILIAR = 1.5  # by which the spread grows for a person, and for another table or a recorded game
 _OWN_SHARES = np.array([0.04, 0.08, 0.15, 0.25, 0.4, 0.6, 0.8, 1.0])
 _FAR = 2.0  # standard deviations
-_TAILS = 3.0  # degrees of freedom, so that a few odd figures sway no estimate
+_TAILS = 3.0  # degrees of freedom, so that a few odd statistics sway no estimate
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def _usual_levels(tallies: Floats, standing: PlayerLevel) -> Floats:
 
 
 def standing_of(sides: Sequence[Side]) -> PlayerLevel:
-    """The player's level follows from the goals. Unknown opponents get the level that fits the figures best."""
+    """The player's level follows from the goals. Unknown opponents get the level that fits the statistics best."""
     scored, conceded = np.sum([side.score or (0, 0) for side in sides], axis=0) + 2
     lead = float(np.log(scored / conceded)) / usual().slope
 
@@ -61,7 +61,7 @@ def standing_of(sides: Sequence[Side]) -> PlayerLevel:
 
 
 def weigh(sides: Sequence[Side]) -> MeasureEvidence:
-    """What is odd in both the player's figures and the opponents' is put down to the table, or to a shared style."""
+    """What is odd in both the player's statistics and the opponents' is put down to the table, or to a shared style."""
     standing, tallies = standing_of(sides), np.array([side.tallies for side in sides])
     pooled = tallies.sum(axis=0)
     (level, their_level), (error, their_error) = levelled(pooled)

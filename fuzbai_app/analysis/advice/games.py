@@ -1,4 +1,4 @@
-"""Advice from a player's games: the figures that stand out, in words and with their moments."""
+"""Advice from a player's games: the statistics that stand out, in words and with their moments."""
 
 from collections import deque
 from collections.abc import Iterable, Sequence
@@ -90,7 +90,7 @@ def _basis(sides: Sequence[Side], evidence: MeasureEvidence, found: bool) -> str
     if not any(side.tallies[..., COUNT].any() for side in sides):
         return "These logs don't show what each rod did, so there is no advice."
     parts = [
-        f"From {counted(len(sides), 'game')}, set against the opponent's figures and those of simulated agents "
+        f"From {counted(len(sides), 'game')}, set against the opponent's statistics and those of simulated agents "
         f"rated about {max(0, round(evidence.standing.level, -2)):.0f}."
     ]
     if any(side.opponent_rating is None for side in sides):

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from fuzbai_app.analysis.advice.games import RECENT, advise
-from fuzbai_app.analysis.advice.results import Advice, GameLine, Progress, RodFigures, Series
+from fuzbai_app.analysis.advice.results import Advice, GameLine, Progress, RodStatistics, Series
 from fuzbai_app.analysis.advice.rods import added
 from fuzbai_app.analysis.advice.sides import name_key
 from fuzbai_app.analysis.advice.stored import StoredGame
@@ -93,17 +93,17 @@ def progress_of(name: str, paths: Sequence[Path], show: Callable[[float], None] 
     player = own[-1][0].header.names[own[-1][1]]
     counting = [(game, team) for game, team in own if game.counts]
     read, lines, chances = [], [], []
-    rods: list[tuple[RodFigures, ...]] = []
+    rods: list[tuple[RodStatistics, ...]] = []
     for done, (game, team) in enumerate(counting, 1):
         with _noting(faults):
-            figures = game.figures()
-            side, goals, pair = game.side(figures, team), figures.expected_goals, (team, team.opponent)
+            stats = game.statistics()
+            side, goals, pair = game.side(stats, team), stats.expected_goals, (team, team.opponent)
             goals = goals and (goals[team], goals[team.opponent])
             started = game.header.started_at
             lines.append(GameLine(game.path, started, team, side.opponent, side.opponent_rating, side.score, goals))
-            chances.append([goals or (np.nan, np.nan), [figures.squared_chances[one] for one in pair]])
+            chances.append([goals or (np.nan, np.nan), [stats.squared_chances[one] for one in pair]])
             read.append((game, side))
-            rods.append(figures.rods[team])
+            rods.append(stats.rods[team])
         show(done / len(counting))
 
     sides, left_out = [side for _, side in read], len(own) - len(counting)

@@ -8,7 +8,7 @@ from fuzbai_app.core.table.teams import Role, Team
 
 
 @dataclass(frozen=True)
-class RodFigures:
+class RodStatistics:
     """None is what the logs can't tell."""
 
     role: Role
@@ -69,7 +69,7 @@ class Advice:
 
 @dataclass(frozen=True)
 class Point:
-    """A stretch of games, numbered from 1, and its figure with a 95% interval."""
+    """A stretch of games, numbered from 1, and its statistic with a 95% interval."""
 
     first: int
     last: int
@@ -116,7 +116,7 @@ class Progress:
     expected_for: Series
     expected_against: Series
     rod_series: tuple[Series, ...]
-    rods: tuple[RodFigures, ...]  # over all the games
+    rods: tuple[RodStatistics, ...]  # over all the games
     advice: Advice  # from the latest games
     improved: tuple[Change, ...]
     worsened: tuple[Change, ...]

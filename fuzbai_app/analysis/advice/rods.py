@@ -1,4 +1,4 @@
-"""Each rod's figures in attack and defence."""
+"""Each rod's statistics in attack and defence."""
 
 import math
 from collections import Counter, defaultdict
@@ -7,7 +7,7 @@ from dataclasses import fields
 from typing import Any
 
 from fuzbai_app.analysis.advice.duels import Duels
-from fuzbai_app.analysis.advice.results import RodFigures
+from fuzbai_app.analysis.advice.results import RodStatistics
 from fuzbai_app.analysis.chances.results import Chances, ShotChance
 from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
 from fuzbai_app.analysis.shots import Outcome, Shot
@@ -86,9 +86,9 @@ def _credit(analysis: Analysis, shots: Iterable[ShotChance]) -> tuple[dict[int |
     return made, given
 
 
-def rod_figures(
+def rod_statistics(
     analysis: Analysis, team: Team, chances: Chances | None = None, span: Range = WHOLE
-) -> tuple[RodFigures, ...]:
+) -> tuple[RodStatistics, ...]:
     """From goalkeeper to attack; none if the log can't tell."""
     if not analysis.attributed:
         return ()
@@ -103,19 +103,19 @@ def rod_figures(
             own.update(reactions=len(reactions), reaction=sum(reactions) / len(reactions))
         if chances:
             own.update(chances_made=made[index], chances_given=given[index])
-        found.append(RodFigures(ROD_ROLES[index], **own))
+        found.append(RodStatistics(ROD_ROLES[index], **own))
     return tuple(found)
 
 
-def added(games: Iterable[Sequence[RodFigures]]) -> tuple[RodFigures, ...]:
-    """Each rod's figures over several games. A sum leaves out the games that can't tell."""
+def added(games: Iterable[Sequence[RodStatistics]]) -> tuple[RodStatistics, ...]:
+    """Each rod's statistics over several games. A sum leaves out the games that can't tell."""
     totals = []
     for rods in zip(*filter(None, games), strict=True):
         sums: dict[str, Any] = {}
-        for name in (field.name for field in fields(RodFigures) if field.name not in ("role", "reaction")):
+        for name in (field.name for field in fields(RodStatistics) if field.name not in ("role", "reaction")):
             known = [value for rod in rods if (value := getattr(rod, name)) is not None]
             sums[name] = sum(known) if known else None
         if sums["reactions"]:
             sums["reaction"] = sum((rod.reaction or 0.0) * rod.reactions for rod in rods) / sums["reactions"]
-        totals.append(RodFigures(rods[0].role, **sums))
+        totals.append(RodStatistics(rods[0].role, **sums))
     return tuple(totals)

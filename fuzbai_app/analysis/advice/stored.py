@@ -1,4 +1,4 @@
-"""Each log's figures, kept in the user's cache folder until the log or the method changes."""
+"""Each log's statistics, kept in the user's cache folder until the log or the method changes."""
 
 import hashlib
 from dataclasses import dataclass, replace
@@ -10,8 +10,8 @@ import numpy as np
 from fuzbai_app import __version__
 from fuzbai_app.analysis.advice.games import is_familiar
 from fuzbai_app.analysis.advice.measures import Samples, take_samples, tally
-from fuzbai_app.analysis.advice.results import RodFigures
-from fuzbai_app.analysis.advice.rods import rod_figures
+from fuzbai_app.analysis.advice.results import RodStatistics
+from fuzbai_app.analysis.advice.rods import rod_statistics
 from fuzbai_app.analysis.advice.sides import Side, is_person, opponent_rating
 from fuzbai_app.analysis.chances.cache import Cache
 from fuzbai_app.analysis.chances.judge import chances_of
@@ -33,7 +33,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Figures:
+class GameStatistics:
     """Each pair is red's and blue's."""
 
     familiar: bool
@@ -41,7 +41,7 @@ class Figures:
     score: tuple[int, int] | None
     expected_goals: tuple[float, float] | None
     squared_chances: tuple[float, float]  # the variance of each
-    rods: list[tuple[RodFigures, ...]]
+    rods: list[tuple[RodStatistics, ...]]
     tallies: list[float]
 
 
@@ -50,7 +50,7 @@ class Occasions:
     samples: list[list[Samples]]
 
 
-_LISTINGS, _FIGURES, _OCCASIONS = Cache(Listing), Cache(Figures), Cache(Occasions)
+_LISTINGS, _STATISTICS, _OCCASIONS = Cache(Listing), Cache(GameStatistics), Cache(Occasions)
 
 
 @cache
@@ -72,24 +72,24 @@ class StoredGame:
         listing = _LISTINGS.read(self._key) or self._list()
         self.header, self.counts = listing.header, listing.counts
 
-    def figures(self) -> Figures:
-        return _FIGURES.read(self._key) or self._measure()[0]
+    def statistics(self) -> GameStatistics:
+        return _STATISTICS.read(self._key) or self._measure()[0]
 
     def samples(self, team: Team) -> list[Samples]:
         return (_OCCASIONS.read(self._key) or self._measure()[1]).samples[team]
 
-    def side(self, figures: Figures, team: Team) -> Side:
-        header, score = self.header, figures.score
+    def side(self, stats: GameStatistics, team: Team) -> Side:
+        header, score = self.header, stats.score
         return Side(
             self.path,
             team,
             is_person(header, team),
             header.names[team.opponent],
             opponent_rating(header, team),
-            figures.familiar,
-            figures.seconds,
+            stats.familiar,
+            stats.seconds,
             score and (score[team], score[team.opponent]),
-            np.reshape(figures.tallies, (len(Team), -1, 3))[[team, team.opponent]],
+            np.reshape(stats.tallies, (len(Team), -1, 3))[[team, team.opponent]],
         )
 
     def _list(self) -> Listing:
@@ -100,20 +100,20 @@ class StoredGame:
         _LISTINGS.write(self._key, listing)
         return listing
 
-    def _measure(self) -> tuple[Figures, Occasions]:
+    def _measure(self) -> tuple[GameStatistics, Occasions]:
         analysis = Analysis(load_log(self.path))
         chances, occasions = chances_of(analysis), Occasions(take_samples(analysis))
         shots = chances.shots if chances else ()
         red, blue = (float(sum(shot.chance**2 for shot in shots if shot.team is team)) for team in Team)
-        figures = Figures(
+        stats = GameStatistics(
             is_familiar(analysis.log),
             float(analysis.seconds.sum()),
             analysis.log.score,
             chances.expected_goals() if chances else None,
             (red, blue),
-            [rod_figures(analysis, team, chances) for team in Team],
+            [rod_statistics(analysis, team, chances) for team in Team],
             np.ravel([tally(samples) for samples in occasions.samples]).round(5).tolist(),
         )
-        _FIGURES.write(self._key, figures)
+        _STATISTICS.write(self._key, stats)
         _OCCASIONS.write(self._key, occasions)
-        return figures, occasions
+        return stats, occasions

@@ -1,4 +1,4 @@
-"""A player's figures over time, each as it would be against that player's average opponent."""
+"""A player's statistics over time, each as it would be against that player's average opponent."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -21,7 +21,7 @@ from fuzbai_app.play.profiles.levels import FIRST_RATING
 _95 = 1.96
 _MOST_POINTS, _MOST_RATINGS = 12, 60
 _RATINGS = np.arange(-400.0, 3201.0, 10.0)
-_FIRST_DOUBT, _DRIFT = 800.0, 25.0  # points; the second is added before each game, since people improve
+_FIRST_UNCERTAINTY, _DRIFT = 800.0, 25.0  # points; the second is added before each game, since people improve
 _GOAL_WEIGHT = 0.6  # of an independent trial, since styles suit one another
 _PLOTTED = ("through", "reaction", "stalled", "power")
 
@@ -47,7 +47,7 @@ def _is_rated(side: Side) -> bool:
 def _first_belief(sides: Sequence[Side]) -> Floats:
     """A person starts where a new profile does, so that a first game doesn't give two ratings far apart."""
     start = FIRST_RATING.points if any(side.person for side in sides) else MIDDLE
-    return np.asarray(np.exp(-(((_RATINGS - start) / _FIRST_DOUBT) ** 2) / 2))
+    return np.asarray(np.exp(-(((_RATINGS - start) / _FIRST_UNCERTAINTY) ** 2) / 2))
 
 
 def _updated(belief: Floats, odds: Floats) -> Floats:
@@ -86,7 +86,7 @@ class Trends:
         self._average = float(standing.opponents.mean())
         self._tallies = np.array([side.tallies[0] for side in sides])
         self._usual = usual().levels(self._level, self._average)
-        # How much each game's opponent moved each figure.
+        # How much each game's opponent moved each statistic.
         self._shifts = usual().levels(self._level, self._opponents) - self._usual
 
     def expected_goals(self, goals: Floats, variances: Floats, against: bool) -> Series:
@@ -147,8 +147,8 @@ class Trends:
 
         better, worse = ([change(cell) for cell in strongest(sign * gain)] for sign in (1, -1))
         if all(any(map(_is_rated, self._sides[one])) for one in (first, last)):
-            (old, doubt), (new, last_doubt) = _rating_over(self._sides[first]), _rating_over(self._sides[last])
-            if (evidence := abs(new - old) / (doubt + last_doubt) ** 0.5) >= ENOUGH:
+            (old, old_variance), (new, new_variance) = _rating_over(self._sides[first]), _rating_over(self._sides[last])
+            if (evidence := abs(new - old) / (old_variance + new_variance) ** 0.5) >= ENOUGH:
                 text = f"Rating: from about {round(old, -1):.0f} to {round(new, -1):.0f}."
                 (better if new > old else worse).insert(0, Change(None, text, evidence))
         return tuple(better), tuple(worse)

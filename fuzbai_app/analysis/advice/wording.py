@@ -1,4 +1,4 @@
-"""Rods' figures, advice and a player's page, laid out for people and for scripts."""
+"""Rods' statistics, advice and a player's page, laid out for people and for scripts."""
 
 import math
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from fuzbai_app.analysis.advice.results import Advice, Change, Point, Progress, RodFigures, RodFinding, Series
+from fuzbai_app.analysis.advice.results import Advice, Change, Point, Progress, RodFinding, RodStatistics, Series
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.runtime.wording import counted
 
@@ -43,13 +43,13 @@ def shown(value: float | None, unit: str) -> str:
     return format(value, {"%": ".0%", "goals": ".1f"}.get(unit, ".0f"))
 
 
-def _cell(rod: RodFigures, name: str, unit: str) -> str:
+def _cell(rod: RodStatistics, name: str, unit: str) -> str:
     too_few = name == "reaction" and rod.reactions < _FEWEST_REACTIONS
     return shown(None if too_few else getattr(rod, name), unit)
 
 
-def rod_rows(rods: Sequence[RodFigures]) -> list[list[str]]:
-    """A header, and a row for each figure."""
+def rod_rows(rods: Sequence[RodStatistics]) -> list[list[str]]:
+    """A header, and a row for each statistic."""
     rows = ([title, *(_cell(rod, name, unit) for rod in rods)] for name, title, unit in _ROWS)
     return [["", *(rod.role.label.title() for rod in rods)], *rows]
 
@@ -85,7 +85,7 @@ def _point_text(point: Point, unit: str) -> str:
 
 
 def series_rows(progress: Progress) -> list[list[str]]:
-    """A header, and each figure in the first stretch of games and in the last, with its interval."""
+    """A header, and each statistic in the first stretch of games and in the last, with its interval."""
     rows = [["Against the average opponent", "At first", "Lately", "Usual"]]
     for series in (progress.expected_for, progress.expected_against, *progress.rod_series):
         if series.points:
@@ -103,7 +103,7 @@ def _path(path: Path | None) -> str | None:
     return str(path) if path else None
 
 
-def rods_json(rods: Sequence[RodFigures]) -> dict[str, Any] | None:
+def rods_json(rods: Sequence[RodStatistics]) -> dict[str, Any] | None:
     return {rod.role.label: {name: getattr(rod, name) for name, _, _ in _ROWS} for rod in rods} or None
 
 

@@ -124,8 +124,8 @@ class BallCase(Case):
             return
         self.guess[PLACE], self.guess[VELOCITY] = ball.place[0], ball.velocity[0]
         early, late = (min(len(ball) - 1, int(np.searchsorted(self.time, after))) for after in (0.05, 0.25))
-        doubt = 3 * noise * np.hypot(ball.spread[0], ball.spread[early])
-        if np.hypot(*(ball.velocity[0] - ball.velocity[early])) > _ROLLING * self.time[early] + doubt:
+        uncertainty = 3 * noise * np.hypot(ball.spread[0], ball.spread[early])
+        if np.hypot(*(ball.velocity[0] - ball.velocity[early])) > _ROLLING * self.time[early] + uncertainty:
             self.guess[SLIP] = 3.5 * (ball.velocity[0] - ball.velocity[late])
 
     def _acceleration(self, ball: Samples) -> tuple[Floats, float]:
@@ -133,14 +133,14 @@ class BallCase(Case):
         time = ball.time - ball.time[0]
         if len(ball) < _FEWEST_FOR_BEND:
             return np.zeros(2), np.inf
-        doubt = 27 * float(np.median(self._sigma[: self.free, 0])) / (time[-1] ** 2 * np.sqrt(len(time)))
-        return 2 * np.polyfit(time, ball.place, 2)[0], doubt
+        uncertainty = 27 * float(np.median(self._sigma[: self.free, 0])) / (time[-1] ** 2 * np.sqrt(len(time)))
+        return 2 * np.polyfit(time, ball.place, 2)[0], uncertainty
 
     def _slip(self, ball: Samples) -> Floats:
         """Only an acceleration that rolling can't account for shows one."""
         early = ball[ball.time < ball.time[0] + 0.3]
-        acceleration, doubt = self._acceleration(early)
-        slides = np.hypot(*acceleration) > _ROLLING + 2 * doubt
+        acceleration, uncertainty = self._acceleration(early)
+        slides = np.hypot(*acceleration) > _ROLLING + 2 * uncertainty
         return np.asarray(-3.5 * acceleration * np.ptp(early.time) if slides else np.zeros(2))
 
     def _may_slide(self) -> bool:
@@ -148,8 +148,8 @@ class BallCase(Case):
         ball = self.ball[: self.free]
         if self.measured:
             return bool(np.hypot(*fit_lines(ball.time[-5:], ball.velocity[-5:].T)[2]) > _ROLLING)
-        acceleration, doubt = self._acceleration(ball)
-        return bool(self.speed > _KICKED and np.hypot(*acceleration) + 2 * doubt > 2 * _ROLLING)
+        acceleration, uncertainty = self._acceleration(ball)
+        return bool(self.speed > _KICKED and np.hypot(*acceleration) + 2 * uncertainty > 2 * _ROLLING)
 
     def start(self, states: Floats) -> Floats:
         """In the twin, whose walls are where the table has them."""

@@ -12,7 +12,7 @@ from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
 
 _OWN = 5  # bounces, from which a log's camera is trusted to differ from the others'
-_RAMP_DOUBT = 0.006  # m; a ball that is raised by a ramp seems that much further out
+_RAMP_UNCERTAINTY = 0.006  # m; a ball that is raised by a ramp seems that much further out
 
 
 def _by_wall(cases: Iterable[Case]) -> dict[WallSide, list[tuple[BallCase, float]]]:
@@ -24,7 +24,7 @@ def _by_wall(cases: Iterable[Case]) -> dict[WallSide, list[tuple[BallCase, float
 
 
 def _believed(gap: float, table: Table) -> float:
-    return 0.0 if table.ramps and abs(gap) < _RAMP_DOUBT else gap
+    return 0.0 if table.ramps and abs(gap) < _RAMP_UNCERTAINTY else gap
 
 
 def _medians_of_the_others(gaps: Floats) -> Floats:

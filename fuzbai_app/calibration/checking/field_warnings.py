@@ -91,7 +91,7 @@ def _away_from_walls(sources: Sequence[Source], cases: Sequence[Case]) -> Iterat
         )
 
 
-def field_doubts(dataset: Dataset) -> list[FieldWarning]:
+def field_warnings(dataset: Dataset) -> list[FieldWarning]:
     """Logs that were placed alike are judged together, so that a wrong one doesn't hide among right ones."""
     placings = [(source.imported, source.scale) for source in dataset.sources]
     alike: dict[tuple[bool, Scale], tuple[list[Source], list[Case]]] = defaultdict(lambda: ([], []))
@@ -99,10 +99,10 @@ def field_doubts(dataset: Dataset) -> list[FieldWarning]:
         alike[placing][0].append(source)
     for case in dataset.cases:
         alike[placings[case.source]][1].append(case)
-    doubts: list[FieldWarning] = []
+    warnings: list[FieldWarning] = []
     for sources, cases in alike.values():
-        doubts += [*_ramps(sources), *_stretched(sources), *_never_near(sources), *_away_from_walls(sources, cases)]
-    return doubts
+        warnings += [*_ramps(sources), *_stretched(sources), *_never_near(sources), *_away_from_walls(sources, cases)]
+    return warnings
 
 
 def rate_notes(dataset: Dataset) -> list[str]:

@@ -13,7 +13,7 @@ def provenance(fit: Fit) -> list[str]:
     lines += ["", "Fitted keys, with their 95% intervals. All others are as they were before the fit."]
     for key, estimate in fit.estimates.items():
         if estimate.identified or fit.changed(key):
-            doubt = "" if estimate.identified else ", not determined"
-            lines.append(f"  {key} = {estimate.rounded(estimate.value)} ({fit.span(key) or 'any value'}){doubt}")
+            status = "" if estimate.identified else ", not determined"
+            lines.append(f"  {key} = {estimate.rounded(estimate.value)} ({fit.span(key) or 'any value'}){status}")
     cautions = [*(f"Warning: {warning}" for warning in fit.warnings), *fit.notes]
     return [*lines, "", *cautions] if cautions else lines

@@ -20,7 +20,7 @@ SWEPT = {
     "floor.restitution": (0.1, 0.27, 0.45, 0.7),
 }
 _RULED_OUT = 2.0  # standard errors by which the segments must fit a value worse than the best
-_DOUBTED = 1.5
+_UNLIKELY = 1.5  # standard errors from which the data speaks against a value
 _SLIGHT = 0.15  # a difference in a segment's cost that the engine's whole steps can make by themselves
 _LEAST_REACH = 0.6  # of the way to a value that is ruled out, since nothing was tried in between
 _RESAMPLES = 200
@@ -65,7 +65,7 @@ class Sweep:
         return np.asarray(worse.sum(axis=1) / np.sqrt((worse**2 + _SLIGHT**2).sum(axis=1)))
 
     def speaks_against(self, value: float) -> bool:
-        return bool(np.interp(value, self.values, self._strength) > _DOUBTED)
+        return bool(np.interp(value, self.values, self._strength) > _UNLIKELY)
 
     def interval(self) -> tuple[float, float]:
         """From the first value that isn't ruled out to the last, and on to where the evidence reaches that strength."""

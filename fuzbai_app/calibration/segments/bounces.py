@@ -202,9 +202,9 @@ class BounceSearch:
         toward, along = -velocity @ wall.inward, velocity @ np.abs(wall.inward[::-1])
         coming = slice(last_free - rows.start)
         usual, usual_along = np.median(toward[coming]), np.median(along[coming])
-        doubt = _SURE * np.hypot(survey.noise.place, survey.noise.timing * np.hypot(usual, usual_along)) / steps
-        too_quick = np.abs(toward) > 1.3 * usual + doubt
-        return bool((too_quick | (np.abs(along) > 1.3 * abs(usual_along) + 0.2 * usual + doubt)).any())
+        tolerance = _SURE * np.hypot(survey.noise.place, survey.noise.timing * np.hypot(usual, usual_along)) / steps
+        too_quick = np.abs(toward) > 1.3 * usual + tolerance
+        return bool((too_quick | (np.abs(along) > 1.3 * abs(usual_along) + 0.2 * usual + tolerance)).any())
 
     def _why_cut(self, inside: int, outside: int) -> LeftOut:
         """Between those two frames. Where the rods weren't recorded, a foot shows as a change of course."""
@@ -219,14 +219,14 @@ class BounceSearch:
     def _fault(self, through: Passage) -> LeftOut | None:
         toward, away = through.speeds
         speed_in, speed_out = np.hypot(*through.coming), np.hypot(*through.going)
-        doubt = 0.02 + 12 * self._survey.noise.place  # m/s
+        tolerance = 0.02 + 12 * self._survey.noise.place  # m/s
         if speed_in > FASTEST:
             return LeftOut.HARD
-        if speed_out > speed_in + doubt or away > toward + doubt:
+        if speed_out > speed_in + tolerance or away > toward + tolerance:
             return LeftOut.GAINED
         # Along the wall, friction can take little more than the slip's share, and add next to nothing.
         lost = through.coming[1] - through.going[1]
-        spin = 0.15 * toward + doubt
+        spin = 0.15 * toward + tolerance
         if toward < _GENTLEST or away < 0 or not -spin < lost < 0.5 * through.coming[1] + spin:
             return LeftOut.FOOT
         return None

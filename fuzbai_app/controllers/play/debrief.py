@@ -1,10 +1,10 @@
-"""What the end card says of a game: three figures, the best goal and one thing to practise."""
+"""What the end card says of a game: three statistics, the best goal and one thing to practise."""
 
 import math
 from typing import NamedTuple
 
 from fuzbai_app.analysis.findings import goal_story
-from fuzbai_app.analysis.match import Analysis, MatchFigures
+from fuzbai_app.analysis.match import Analysis, MatchStatistics
 from fuzbai_app.analysis.shots import Goal
 from fuzbai_app.controllers.play.cards import Debrief, Practise, Statistic
 from fuzbai_app.core.table.teams import Team
@@ -26,9 +26,9 @@ class _Telling(NamedTuple):
 
 def debrief(analysis: Analysis, team: Team) -> Debrief:
     """From this team's side."""
-    figures, goal = analysis.figures(), _best_goal(analysis, team)
+    stats, goal = analysis.statistics(), _best_goal(analysis, team)
     best = (goal_story(analysis, goal), goal.event) if goal else None
-    return Debrief(_statistics(figures, team), best, _to_practise(figures, team))
+    return Debrief(_statistics(stats, team), best, _to_practise(stats, team))
 
 
 def _sides(pair: tuple[int, int] | None, team: Team) -> tuple[int, int]:
@@ -40,14 +40,14 @@ def _gap(own: float, other: float) -> float:
     return abs(own - other) / math.sqrt(own + other) if own + other else -1.0
 
 
-def _statistics(figures: MatchFigures, team: Team) -> list[Statistic]:
+def _statistics(stats: MatchStatistics, team: Team) -> list[Statistic]:
     """The three in which the sides differed most."""
     found = []
     for kind in _KINDS:
-        counts = {title: _sides(getattr(figures, name), team) for name, title in kind.items()}
+        counts = {title: _sides(getattr(stats, name), team) for name, title in kind.items()}
         found.append(max(_Telling(_gap(*n), Statistic(title, str(n[0]), str(n[1]))) for title, n in counts.items()))
-    if figures.possession:
-        own, spells = round(figures.possession[team], 2), figures.duration / _SPELL
+    if stats.possession:
+        own, spells = round(stats.possession[team], 2), stats.duration / _SPELL
         possession = Statistic("Possession", f"{own:.0%}", f"{1 - own:.0%}")
         found.append(_Telling(_gap(own * spells, (1 - own) * spells), possession))
     return [each.statistic for each in sorted(found, reverse=True)[:3]]
@@ -64,9 +64,9 @@ def _best_goal(analysis: Analysis, team: Team) -> Goal | None:
     return max(merits, key=lambda goal: merits[goal], default=None)
 
 
-def _to_practise(figures: MatchFigures, team: Team) -> Practise | None:
-    (scored, conceded), (shots, faced) = _sides(figures.score, team), _sides(figures.shots, team)
-    (passes, _), (lost, _) = _sides(figures.passes, team), _sides(figures.turnovers, team)
+def _to_practise(stats: MatchStatistics, team: Team) -> Practise | None:
+    (scored, conceded), (shots, faced) = _sides(stats.score, team), _sides(stats.shots, team)
+    (passes, _), (lost, _) = _sides(stats.passes, team), _sides(stats.turnovers, team)
     if shots < faced / 2 and lost > max(2, passes):
         return Practise("passing", f"You lost the ball {lost} times, and had {counted(shots, 'shot')} to {faced}")
     if conceded > scored and conceded / max(conceded, faced) > scored / max(1, scored, shots):

@@ -1,4 +1,4 @@
-"""The frames of the game being played, for its replays and its figures. They are kept whether or not it is logged."""
+"""The frames of the game being played, for its replays and its statistics. They are kept even if it is not logged."""
 
 from bisect import bisect_left
 from collections import deque

@@ -1,4 +1,4 @@
-"""Advice, rods' figures and a player's progress in words, and the drills that come of them."""
+"""Advice, rods' statistics and a player's progress in words, and the drills that come of them."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -7,7 +7,7 @@ from pathlib import Path
 from fuzbai_app.analysis.advice import wording
 from fuzbai_app.analysis.advice.progress import names_in, progress_of
 from fuzbai_app.analysis.advice.results import Advice, LogMoment, PracticeKind, Progress, RodFinding
-from fuzbai_app.analysis.advice.rods import rod_figures
+from fuzbai_app.analysis.advice.rods import rod_statistics
 from fuzbai_app.analysis.advice.sides import name_key
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import Analysis, Range
@@ -46,7 +46,7 @@ def rods_html(analysis: Analysis, span: Range, chances: Chances | None) -> str:
     """A person's rods come first."""
     header = analysis.log.header
     teams = sorted(Team, key=lambda team: team.label not in header.people.split())
-    sides = [(team, rod_figures(analysis, team, chances, span)) for team in teams]
+    sides = [(team, rod_statistics(analysis, team, chances, span)) for team in teams]
     tables = [(team, wording.rod_rows(rods)) for team, rods in sides if rods]
     return template("review_rods.html").render(names=[shortened(name) for name in header.names], tables=tables)
 

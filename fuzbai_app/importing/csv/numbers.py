@@ -23,16 +23,16 @@ def _bare(cell: str) -> str:
 
 def decimal_mark(cells: Iterable[str]) -> str:
     """By the cells that can be read only one way."""
-    votes, doubtful = {".": 0, ",": 0}, ""
+    votes, ambiguous = {".": 0, ",": 0}, ""
     for cell in map(_bare, cells):
         if re.fullmatch(r"[-+]?[\d.,]*[.,]\d+([eE][-+]?\d+)?", cell):
             mark = max(votes, key=cell.rfind)
             if _GROUPED[mark].fullmatch(cell):
-                doubtful = cell if mark == "," else doubtful
+                ambiguous = cell if mark == "," else ambiguous
             else:
                 votes[mark] += 1
-    if doubtful and not any(votes.values()):
-        raise FuzbaiError(f"Is {doubtful} a decimal or in the thousands? Save the file without thousands separators.")
+    if ambiguous and not any(votes.values()):
+        raise FuzbaiError(f"Is {ambiguous} a decimal or in the thousands? Save the file without thousands separators.")
     return "," if votes[","] > votes["."] else "."
 
 

@@ -80,7 +80,7 @@ class MatchPicture(FieldPlot):
     title = "Match picture"
 
     def draw_on_field(self) -> None:
-        frames, figures = self.analysis.log.frames, self.analysis.figures(self.span)
+        frames, stats = self.analysis.log.frames, self.analysis.statistics(self.span)
         path = frames.ball_position[self.rows, :2] * 1000
         path = path[:: 1 + len(path) // _MOST_POINTS]
         step = np.diff(path[:, 0], append=np.nan)
@@ -89,8 +89,8 @@ class MatchPicture(FieldPlot):
         for team in Team:
             self.curve(x, y, colours.TEAM[team], connect=step * team.forward > 0)
         red, blue = map(shortened, self.analysis.log.header.names)
-        score = "{} : {}".format(*figures.score) if figures.score else "against"
-        shares = "red {:.0%}, blue {:.0%}".format(*figures.possession) if figures.possession else UNAVAILABLE
+        score = "{} : {}".format(*stats.score) if stats.score else "against"
+        shares = "red {:.0%}, blue {:.0%}".format(*stats.possession) if stats.possession else UNAVAILABLE
         self.write(f"{red}  {score}  {blue}", f"Possession: {shares}")
 
 
@@ -225,7 +225,7 @@ class RodPossession(MatchPlot):
     title = "By rod"
 
     def draw(self) -> None:
-        seconds = self.analysis.figures(self.span).seconds_by_rod
+        seconds = self.analysis.statistics(self.span).seconds_by_rod
         self.item.hideAxis("left")
         self.item.showAxis("bottom", seconds is not None)
         if seconds is None:

@@ -1,4 +1,4 @@
-"""One of a player's figures over their games."""
+"""One of a player's statistics over their games."""
 
 import numpy as np
 import pyqtgraph as pg

@@ -1,7 +1,7 @@
 """The report on one game."""
 
 from fuzbai_app.analysis.advice.games import advice_for
-from fuzbai_app.analysis.advice.rods import rod_figures
+from fuzbai_app.analysis.advice.rods import rod_statistics
 from fuzbai_app.analysis.advice.wording import rod_rows
 from fuzbai_app.analysis.chances.judge import judgement_of
 from fuzbai_app.analysis.chances.results import Chances, Judgement
@@ -13,7 +13,7 @@ from fuzbai_app.present.plots import maps, traces
 from fuzbai_app.present.plots.base import MatchPlot
 from fuzbai_app.present.reports.document import Document
 from fuzbai_app.present.reports.progress_report import add_findings
-from fuzbai_app.present.review.story import figure_rows, result_line
+from fuzbai_app.present.review.story import result_line, statistic_rows
 from fuzbai_app.runtime.stopping import interruptible, raise_if_stopped
 from fuzbai_app.runtime.wording import clock_text, shortened
 
@@ -47,7 +47,7 @@ def match_report(analysis: Analysis) -> Document:
     chances, names = judgement.chances if judgement else None, [shortened(name) for name in log.header.names]
     document.title(result_line(analysis))
     document.text(f"{log.header.source_in_words}, {log.header.date}. {table_line(log.table)}")
-    document.text(game_line(analysis.figures()))
+    document.text(game_line(analysis.statistics()))
     if judgement:
         document.pictures([drawn(traces.ChanceRace, analysis, chances)], 200)
         document.aside(judgement.chances.assumed)
@@ -58,15 +58,15 @@ def match_report(analysis: Analysis) -> Document:
     for advice in advice_for([analysis]):
         document.heading(f"Findings for {shortened(advice.player)}")
         add_findings(document, advice)
-    document.heading("Figures")
-    if log.table.has_rods or analysis.figures().fouls:
-        document.table(team_header(names), figure_rows(analysis, WHOLE, chances))
+    document.heading("Statistics")
+    if log.table.has_rods or analysis.statistics().fouls:
+        document.table(team_header(names), statistic_rows(analysis, WHOLE, chances))
     else:
         document.text("Possession, shots and passes are unavailable without the table's rods.")
     if analysis.attributed:
         document.new_page()  # or a table of rods would be cut in two
     for team in Team:
-        if rods := rod_figures(analysis, team, chances):
+        if rods := rod_statistics(analysis, team, chances):
             document.heading(f"The rods of {names[team]}")
             header, *rows = rod_rows(rods)
             document.table(header, rows)

@@ -53,11 +53,13 @@ def _page(progress: Progress) -> Document:
     _add_games(document, progress)
     document.new_page()
     for role in Role:
-        figures = [series for series in progress.rod_series if series.role is role and series.points]
-        if figures:
+        statistics = [series for series in progress.rod_series if series.role is role and series.points]
+        if statistics:
             document.heading(role.label.title())
-        for first in range(0, len(figures), _ACROSS):
-            document.pictures([SeriesPlot(series, games) for series in figures[first : first + _ACROSS]], 190, _ACROSS)
+        for first in range(0, len(statistics), _ACROSS):
+            document.pictures(
+                [SeriesPlot(series, games) for series in statistics[first : first + _ACROSS]], 190, _ACROSS
+            )
     return document
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from fuzbai_app.analysis.advice.games import advice_for
-from fuzbai_app.analysis.advice.results import Advice, RodFigures
-from fuzbai_app.analysis.advice.rods import added, rod_figures
+from fuzbai_app.analysis.advice.results import Advice, RodStatistics
+from fuzbai_app.analysis.advice.rods import added, rod_statistics
 from fuzbai_app.analysis.advice.sides import name_key
 from fuzbai_app.analysis.advice.wording import rod_rows
 from fuzbai_app.analysis.chances.results import Chances
-from fuzbai_app.analysis.match import Analysis, MatchFigures
+from fuzbai_app.analysis.match import Analysis, MatchStatistics
 from fuzbai_app.analysis.summary import ABANDONED, UNAVAILABLE, GameSummary, result_of, table_line, totals_title
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.plots import maps, traces
@@ -30,20 +30,20 @@ class _Totals:
     """What one pass over the games adds up, by name."""
 
     def __init__(self, analyses: Iterable[Analysis]) -> None:
-        self.games: list[MatchFigures] = []
-        self.rods: dict[str, tuple[RodFigures, ...]] = {}
+        self.games: list[MatchStatistics] = []
+        self.rods: dict[str, tuple[RodStatistics, ...]] = {}
         self.assumed: set[str] = set()
         self.header, *self.rows = totals_with_chances(map(self._noted, analyses))
 
     def _noted(self, analysis: Analysis) -> tuple[GameSummary, Chances | None]:
         judgement = judged(analysis)
         chances = judgement.chances if judgement else None
-        self.games.append(analysis.figures())
+        self.games.append(analysis.statistics())
         if chances:
             self.assumed.add(chances.assumed)
         if self.games[-1].in_totals:
             for team, key in zip(Team, map(name_key, analysis.log.header.names), strict=True):
-                self.rods[key] = added([self.rods.get(key, ()), rod_figures(analysis, team, chances)])
+                self.rods[key] = added([self.rods.get(key, ()), rod_statistics(analysis, team, chances)])
         return result_of(analysis), chances
 
     def of(self, name: str) -> dict[str, str] | None:
@@ -83,7 +83,7 @@ def _add_conclusions(document: Document, players: Sequence[Advice], totals: _Tot
 
 def _add_totals(document: Document, players: Sequence[Advice], totals: _Totals) -> None:
     document.title(totals_title(totals.games))
-    # Turned on its side, since there are more figures than a page is wide.
+    # Turned on its side, since there are more statistics than a page is wide.
     for first in range(0, len(totals.rows), _COLUMNS):
         names, *lines = zip(totals.header, *totals.rows[first : first + _COLUMNS], strict=True)
         document.table([shortened(name, _NAME_IN_A_COLUMN) for name in names], lines)

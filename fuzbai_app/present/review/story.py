@@ -1,4 +1,4 @@
-"""Games in words, as HTML: the turning points, how each goal came about, and the figures."""
+"""Games in words, as HTML: the turning points, how each goal came about, and the statistics."""
 
 from collections.abc import Sequence
 
@@ -54,16 +54,16 @@ def brief_caption(point: TurningPoint) -> str:
     return point.caption.removesuffix(cover_in_words(cover)) if cover else point.caption
 
 
-def figures_html(analysis: Analysis, span: Range, chances: Chances | None = None) -> str:
-    figures = analysis.figures(span)
+def statistics_html(analysis: Analysis, span: Range, chances: Chances | None = None) -> str:
+    stats = analysis.statistics(span)
     header = team_header([shortened(name) for name in analysis.log.header.names])
-    return template("review_figures.html").render(
-        times=_times(span), header=header, rows=figure_rows(analysis, span, chances), game_line=game_line(figures)
+    return template("review_statistics.html").render(
+        times=_times(span), header=header, rows=statistic_rows(analysis, span, chances), game_line=game_line(stats)
     )
 
 
-def figure_rows(analysis: Analysis, span: Range, chances: Chances | None) -> list[tuple[str, str, str]]:
-    goals, *rows = team_rows(analysis.figures(span))
+def statistic_rows(analysis: Analysis, span: Range, chances: Chances | None) -> list[tuple[str, str, str]]:
+    goals, *rows = team_rows(analysis.statistics(span))
     if chances is None:
         return [goals, *rows]
     red, blue = chances.expected_goals(span)
@@ -76,9 +76,9 @@ def result_line(analysis: Analysis) -> str:
 
 
 def compared_html(analysis: Analysis, chances: Chances | None) -> str:
-    """One game's figures, narrow enough to stand beside others'."""
+    """One game's statistics, narrow enough to stand beside others'."""
     header = team_header([shortened(name, _NAME_IN_A_COLUMN) for name in analysis.log.header.names])
-    return template("review_comparison.html").render(header=header, rows=figure_rows(analysis, WHOLE, chances))
+    return template("review_comparison.html").render(header=header, rows=statistic_rows(analysis, WHOLE, chances))
 
 
 def totals_html(games: Sequence[tuple[GameSummary, Chances | None]], waiting: bool) -> str:

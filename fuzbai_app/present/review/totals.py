@@ -16,7 +16,7 @@ def totals_with_chances(
 
     def results() -> Iterator[GameSummary]:
         for result, chances in games:
-            if chances and result.figures.in_totals:
+            if chances and result.stats.in_totals:
                 goals = chances.expected_goals()
                 for team, name in zip(Team, result.names, strict=True):
                     expected[name.strip().casefold()].append((goals[team], goals[team.opponent]))

@@ -48,7 +48,7 @@ def test_a_drills_log_has_its_hints_and_counts_in_no_total(tmp_path):
     assert goal_story(analysis, analysis.goals[0]).startswith("Conceded. You stood still")
     assert not findings(analysis)
     assert player_totals([analysis, other]) == player_totals([other])
-    assert totals_title([analysis.figures(), other.figures()]) == "Totals over 1 game, leaving out 1 drill"
+    assert totals_title([analysis.statistics(), other.statistics()]) == "Totals over 1 game, leaving out 1 drill"
 
     frames = analysis.log.frames
     for number, serve in enumerate(analysis.calls(Call.SERVE)):  # the cue shows where the ball really comes from

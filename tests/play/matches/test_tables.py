@@ -20,7 +20,7 @@ def test_every_agent_scores_on_every_table_and_its_log_carries_the_table(agent, 
     log = load_log(result.log)
     assert result.score[1] == 2
     assert log.table == table
-    assert Analysis(log).figures().shots[1] > 0
+    assert Analysis(log).statistics().shots[1] > 0
 
 
 def test_nobody_plays_on_a_field_without_rods():

@@ -1,4 +1,4 @@
-"""The Calibrate screen's figures in words and tables: the errors, the logs, and a fit."""
+"""The Calibrate screen's statistics in words and tables: the errors, the logs, and a fit."""
 
 from collections.abc import Sequence
 from html import escape

@@ -1,4 +1,4 @@
-"""The middle of the end card: the rating's change, three figures, the best goal and what to practise."""
+"""The middle of the end card: the rating's change, three statistics, the best goal and what to practise."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QWidget

@@ -18,7 +18,7 @@ from fuzbai_app.present.review.story import compared_html, result_line, totals_h
 from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row, split
 
-_ACROSS = 2  # cards; as many games as that show all their figures
+_ACROSS = 2  # cards; as many games as that show all their statistics
 _TALLEST_TOTALS = 110  # pixels; more players than fit scroll by themselves
 _PLOTS = (ChanceRace, *MAPS)
 
@@ -68,7 +68,7 @@ class ComparePage(QWidget):
         self.results, self.analyses, self.chances = opened.results, opened.analyses, None
         self._twin.chances(list(self.results), self._take_chances)
         self.advice.show_advice(opened.advice)
-        title = totals_title([result.figures for result in self.results.values()])
+        title = totals_title([result.stats for result in self.results.values()])
         if len(self.results) > len(self.analyses):
             title += f". The first {len(self.analyses)} logs are shown below"
         self.heading.setText(title)

@@ -24,7 +24,7 @@ from fuzbai_app.present.plots.traces import TRACES, BallSpeed
 from fuzbai_app.present.review.highlights import goal_highlight
 from fuzbai_app.present.review.lanes import with_advice
 from fuzbai_app.present.review.replay import scene_at, score_at, strip_names
-from fuzbai_app.present.review.story import figures_html, goals_conceded, story_html
+from fuzbai_app.present.review.story import goals_conceded, statistics_html, story_html
 from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.screens.review.bookmarks import Bookmarks
@@ -68,14 +68,14 @@ class MatchPage(QWidget):
         self.story = LinkedText(
             {"point": self._play_point, "retry": self._retry_point, "goal": self._play_goal, "keep": self._keep_goal}
         )
-        self.advice, self.rods, self.figures = AdviceText(links), LinkedText({}), LinkedText({})
+        self.advice, self.rods, self.statistics = AdviceText(links), LinkedText({}), LinkedText({})
         self.events, self.bookmarks = EventList(head), Bookmarks(head, complain)
         self.tabs = QTabWidget()
         for page, title in (
             (self.story, "Story"),
             (self.advice, "Advice"),
             (self.rods, "Rods"),
-            (self.figures, "Figures"),
+            (self.statistics, "Statistics"),
             (self.events, "Events"),
             (self.bookmarks, "Bookmarks"),
         ):
@@ -226,7 +226,7 @@ class MatchPage(QWidget):
             span, judgement = self.playhead.span, self.opinion.judgement
             self._status = self._twin.status if judgement is None and self.analysis.attributed else ""
             self.story.setHtml(story_html(self.analysis, span, judgement, self._status))
-            self.figures.setHtml(figures_html(self.analysis, span, self.opinion.chances))
+            self.statistics.setHtml(statistics_html(self.analysis, span, self.opinion.chances))
             self._fill_tab()
 
     def _fill_tab(self) -> None:
