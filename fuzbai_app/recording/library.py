@@ -11,11 +11,12 @@ from typing import Any
 
 import h5py
 
+from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.table.events import tally
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.recording.inspection import Unreadable, attribute, datasets, opened
 from fuzbai_app.recording.layout import MAX_NOTE, MAX_ROWS, columns_of, event_row, storable, write_group
-from fuzbai_app.recording.log import Bookmark, Header, MatchLog, is_abandoned
+from fuzbai_app.recording.log import Bookmark, Header, MatchLog, clock_of, is_abandoned
 from fuzbai_app.recording.reader import read_events, read_header, table_of
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause, replacing
@@ -48,7 +49,7 @@ class Entry:
     modified: float = 0.0
     header: Header | None = None
     score: tuple[int, int] | None = None
-    seconds: float = 0.0
+    seconds: float = 0.0  # of playing time
     finished: bool = True
     fault: str = ""
     try_again: bool = False  # the fault may not be the file's
@@ -72,14 +73,22 @@ def describe(path: Path, known: Entry | None = None) -> Entry:
     try:
         with opened(path) as file:
             events, times = read_events(file), datasets(file, "frames").get("time", ())
-            seconds = float(times[-1] - times[0]) if len(times) else 0.0
+            header = read_header(file)
+            clock = clock_of(header, events)
+            seconds = clock.played(float(times[-1])) - clock.played(float(times[0])) if len(times) else 0.0
             score = None if events is None else tally(events)
             finished = attribute(file, "finished") != 0
-            header, seconds = read_header(file), seconds if 0 < seconds < 1e9 else 0
+            seconds = seconds if 0 < seconds < 1e9 else 0
             abandoned, table = is_abandoned(header, events), table_of(header, str(path))
             return Entry(path, size, modified, header, score, seconds, finished, abandoned=abandoned, table=table)
     except FuzbaiError as error:
         return Entry(path, size, modified, fault=str(error), try_again=isinstance(error, Unreadable))
+
+
+def read_clock(path: Path) -> PlayingClock:
+    """Without reading the log's frames."""
+    with opened(path) as file:
+        return clock_of(read_header(file), read_events(file))
 
 
 def _require_at_rest(path: Path) -> Entry:

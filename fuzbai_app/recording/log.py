@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzbai_app import __version__
+from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.table.events import Call, Event, tally
 from fuzbai_app.core.table.frames import Floats, Frame, Observation
 from fuzbai_app.core.table.table import FUZBAI, Table
@@ -61,6 +63,11 @@ def is_abandoned(header: Header, events: tuple[Event, ...] | None) -> bool:
     """A game that had an end to reach, and whose log stops short of it. Free play and a live table have none."""
     has_end = header.source == "simulator" and header.rules in ("tournament", "qualification")
     return has_end and events is not None and not any(event.call is Call.FINISH for event in events)
+
+
+def clock_of(header: Header, events: tuple[Event, ...] | None) -> PlayingClock:
+    """An imported game had no scoreboard of ours, so it keeps the time of its video or track."""
+    return PlayingClock(events if events and header.source != "import" else ())
 
 
 @dataclass(frozen=True)
@@ -178,6 +185,10 @@ class MatchLog:
     @property
     def end(self) -> float:
         return float(self.frames.time[-1]) if len(self.frames) else 0.0
+
+    @cached_property
+    def clock(self) -> PlayingClock:
+        return clock_of(self.header, self.events)
 
     @property
     def score(self) -> tuple[int, int] | None:

@@ -4,11 +4,10 @@ import math
 from typing import Any
 
 from fuzbai_app.core.rules.referee import Scoreboard
-from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.rod import ROD_ROLES, ROD_TEAMS
 from fuzbai_app.core.table.table import Table
-from fuzbai_app.runtime.wording import clock_text, counted
+from fuzbai_app.runtime.wording import counted
 
 Json = dict[str, Any]
 Row = list[int | None]
@@ -42,11 +41,10 @@ def scoreboard(board: Scoreboard) -> Json:
         notes[ROD_TEAMS[board.holder]].append(
             f"{ROD_ROLES[board.holder].label} has {math.ceil(board.possession_left)} s"
         )
-    counts_down = board.left is not None and board.mode is PlayMode.PLAYING
     return {
         "score": board.score,
-        "clock": clock_text(board.elapsed if board.left is None else math.ceil(board.left)),
+        "clock": board.clock_text,
         "mode": board.mode,
-        "state": "left to play" if counts_down else board.mode,
+        "state": board.under_clock,
         "notes": [" · ".join(parts) for parts in notes],
     }

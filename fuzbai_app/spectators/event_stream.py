@@ -75,7 +75,7 @@ class EventStream:
             "id": name,
             "call": event.call,
             "team": event.team,
-            "time": clock_text(event.time),
+            "time": clock_text(event.played),
             "title": plain(headline(event, view.names)),
             "reason": "" if event.call is Call.GOAL else event.reason,
             "replay": name in self.replays,

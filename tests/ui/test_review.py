@@ -191,10 +191,14 @@ def test_a_goal_has_one_time_in_play_in_review_and_in_the_report(qtbot, open_win
     lines = [calls.item(row).text() for row in reversed(range(calls.count()))]
     in_play = [line.split()[0] for line in lines if "Goal for" in line]
     assert len(in_play) == 2
+    assert window.play.strip.clock == in_play[-1]
 
     window.open_logs([window.play.session.log])
     page = window.review().match
     _, goals = page.story.toPlainText().split("Goals\n")
+    axis = page.traces.plots[0].item.getAxis("bottom")
+    qtbot.waitUntil(lambda: axis.clock is page.analysis.log.clock)
+    assert axis.tickStrings([goal.time for goal in page.analysis.goals], 1, 1) == in_play
     assert re.findall(r"\d+:\d\d", goals) == in_play
     assert [line.split()[0] for line in page.events._lines.stringList() if "Goal for" in line] == in_play
     for number, goal in enumerate(page.analysis.goals, 1):  # a clip has the same strip
@@ -206,10 +210,10 @@ def test_a_goal_has_one_time_in_play_in_review_and_in_the_report(qtbot, open_win
     assert re.findall(r"<tr><td>(\d+:\d\d)</td>", report) == in_play
 
 
-def test_the_clock_of_free_play_is_the_logs(qtbot, open_window):
+def test_the_clock_of_free_play_is_the_playing_time(qtbot, open_window):
     play = open_window("idle", "idle", rules=Rules(RuleSet.FREE), start=True).play
     qtbot.waitUntil(lambda: play.session.frame.time > 2, timeout=30_000)
-    assert play.strip.clock == f"0:{int(play.session.frame.time + 1e-6):02d}"
+    assert play.strip.clock == f"0:{int(play.session.board.played + 1e-6):02d}"
 
 
 def test_a_restarted_game_is_abandoned_and_in_no_total(qtbot, open_window, home):

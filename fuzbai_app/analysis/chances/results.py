@@ -105,6 +105,11 @@ class TurningPoint:
     caption: str
     verdict: ShotReview | None = None
 
+    @property
+    def shown_time(self) -> float:
+        """A goal is always shown with the time of its call."""
+        return self.end if self.kind in (Turn.GOAL, Turn.OWN_GOAL) else self.time
+
 
 @dataclass(frozen=True)
 class Judgement:

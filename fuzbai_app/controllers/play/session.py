@@ -132,8 +132,7 @@ class Session:
                     self.calls, self.log = [], None
                     self._begin_keeping()
             elif isinstance(report, Problem) and report.fatal:
-                board = self.board
-                self.board = Scoreboard(PlayMode.WAITING, board.score, board.fouls, board.played, board.left)
+                self.board = replace(self.board, mode=PlayMode.WAITING, holder=None)
         return reports
 
     def scene(self) -> Scene:

@@ -1,6 +1,8 @@
 """Advice, rods' statistics and a player's progress in words, and the drills that come of them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 from itertools import groupby
 from pathlib import Path
 
@@ -11,15 +13,17 @@ from fuzbai_app.analysis.advice.rods import rod_statistics
 from fuzbai_app.analysis.advice.sides import name_key
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import Analysis, Range
+from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Role, Team
 from fuzbai_app.play.drills.own_drills import Conceded, OwnDrill, Wasted, balls_had, balls_let_through
 from fuzbai_app.play.seats.roster import BUILT_IN
+from fuzbai_app.recording.library import read_clock
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime import jobs
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.pages import template
-from fuzbai_app.runtime.wording import clock_text, counted, shortened
+from fuzbai_app.runtime.wording import counted, shortened
 
 _LINKED = 6  # of a finding's moments: the latest
 _DRILL_LOGS = 6  # the latest, from which a drill takes its situations
@@ -31,12 +35,19 @@ def listed(advice: Advice) -> tuple[RodFinding, ...]:
 
 
 def advice_html(players: Sequence[Advice], progress: Progress | None = None) -> str:
+    @cache
+    def clock(log: Path | None) -> PlayingClock:
+        with suppress(FuzbaiError):  # the link says what is wrong with its log when it is followed
+            if log:
+                return read_clock(log)
+        return PlayingClock()
+
     return template("review_advice.html").render(
         players=players,
         progress=progress,
         listed=listed,
         linked=_LINKED,
-        clock_text=clock_text,
+        clock=clock,
         counted=counted,
         shortened=shortened,
     )

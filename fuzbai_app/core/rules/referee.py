@@ -1,9 +1,10 @@
 """The referee keeps the clock and the play mode, and asks a judge about each frame of play."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from fuzbai_app.core.rules import possession
+from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.rules.judge import GameJudge, Judge
 from fuzbai_app.core.rules.rest import SPEED
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
@@ -11,6 +12,7 @@ from fuzbai_app.core.table.events import GOALS, STOPPAGES, Call, Event, fouls
 from fuzbai_app.core.table.frames import LONGEST_FRAME, Frame
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
+from fuzbai_app.runtime.wording import clock_text
 
 FREE_FOULS = 2
 _PICK_UP = 2.0  # s after a stoppage in which a ball that was never taken out can't be a serve
@@ -25,7 +27,18 @@ class Scoreboard:
     left: float | None = None  # None in free play
     holder: int | None = None  # the rod whose possession is being timed
     possession_left: float = possession.LIMIT
-    elapsed: float = 0.0  # since the start, serves included: the clock of every call and of the log
+    clock: float = 0.0  # s of playing time, as people see it
+
+    @property
+    def clock_text(self) -> str:
+        return clock_text(self.clock)
+
+    @property
+    def under_clock(self) -> str:
+        """The game's length while the clock runs, and otherwise why it stands."""
+        if self.left is not None and self.mode is PlayMode.PLAYING:
+            return f"of {clock_text(self.played + self.left)}"
+        return self.mode.value
 
 
 class Referee:
@@ -38,6 +51,7 @@ class Referee:
         self.events: list[Event] = []
         self.score = self.fouls = (0, 0)
         self.played = 0.0
+        self._clock = PlayingClock()
         self._time = self._stopped_at = 0.0
         self._ball_was_out = True
         self._before_pause = PlayMode.SERVE
@@ -53,13 +67,8 @@ class Referee:
             self.rules.seconds - self.played if self.rules.ends else None,
             timed.index if timed else None,
             max(0.0, possession.LIMIT - count.held) if count else possession.LIMIT,
-            self._elapsed(),
+            0.0 if self.mode is PlayMode.WAITING else self._clock.played(self._time),
         )
-
-    def _elapsed(self) -> float:
-        if self.mode is PlayMode.WAITING:
-            return 0.0
-        return self._stopped_at if self.mode is PlayMode.FINISHED else self._time
 
     @property
     def running(self) -> bool:
@@ -106,7 +115,8 @@ class Referee:
 
     def call(self, event: Event) -> None:
         """Enter a call, from a rule or from outside, and all that follows from it."""
-        self.events.append(event)
+        self._clock.add(event)
+        self.events.append(replace(event, played=self._clock.played(event.time)))
         if event.call in STOPPAGES:
             self.mode = PlayMode.FINISHED if event.call is Call.FINISH else PlayMode.SERVE
             self._stopped_at, self._ball_was_out = event.time, False

@@ -1,7 +1,7 @@
 """What the referee calls. The score is derived from these."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from fuzbai_app.core.table.teams import Team
@@ -36,6 +36,7 @@ class Event:
     reason: str = ""
     team: Team | None = None  # who gets the goal, or who fouled
     rod: int | None = None
+    played: float = field(default=0.0, compare=False)  # s on the scoreboard's clock; a log has `MatchLog.clock`
 
 
 def tally(events: Iterable[Event], calls: frozenset[Call] = GOALS) -> tuple[int, int]:

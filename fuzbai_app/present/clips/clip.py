@@ -19,7 +19,6 @@ from fuzbai_app.present.scene import Scene
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.jobs import Progress
-from fuzbai_app.runtime.wording import clock_text
 
 _RATE = 50
 _WIDTH, _HEIGHT = 1024, 720
@@ -68,7 +67,8 @@ def write_video(stills: Iterable[ClipFrame], path: Path, rate: int) -> None:
 
 
 def _paint(image: QImage, strip: ScoreStrip, still: ClipFrame) -> None:
-    strip.show_moment(still.log.header.names, score_at(still.log, still.time), clock_text(still.time), still.state)
+    log = still.log
+    strip.show_moment(log.header.names, score_at(log, still.time), log.clock.text(still.time), still.state)
     table_box = QRectF(12, 64, _WIDTH - 24, _HEIGHT - 90 - (_CAPTION_HEIGHT if still.caption else 0))
     image.fill(QColor(colours.BACKGROUND))
     with QPainter(image) as painter:

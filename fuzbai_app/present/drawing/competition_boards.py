@@ -19,7 +19,6 @@ from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.drawing.flat_table import paint_table
 from fuzbai_app.present.drawing.text import CENTRE, LEFT, RIGHT, write
-from fuzbai_app.runtime.wording import clock_text
 
 _MOST_ROWS = 20
 
@@ -76,11 +75,7 @@ class TablesBoard(Board):
     def _paint_one(self, painter: QPainter, cell: QRectF, shown: Shown) -> None:
         x, y, width, height = cell.x(), cell.y(), cell.width(), cell.height()
         line, board = max(26.0, height * 0.17), shown.board
-        clock = (
-            "paused"
-            if board.mode is PlayMode.PAUSED
-            else clock_text(board.elapsed if board.left is None else board.left)
-        )
+        clock = "paused" if board.mode is PlayMode.PAUSED else board.clock_text
         write(painter, QRectF(x, y, width, line * 0.6), "{} : {}".format(*board.score), line * 0.55, colours.TEXT)
         write(painter, QRectF(x, y + line * 0.6, width, line * 0.4), clock, line * 0.33, colours.MUTED)
         for name, colour, left, side in zip(

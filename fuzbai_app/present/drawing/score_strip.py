@@ -8,12 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from fuzbai_app.core.rules.possession import LIMIT
 from fuzbai_app.core.rules.referee import Scoreboard
-from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.rod import ROD_ROLES, ROD_TEAMS
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.drawing.text import LEFT, RIGHT, write
-from fuzbai_app.runtime.wording import clock_text, counted
+from fuzbai_app.runtime.wording import counted
 
 _HEIGHT = 58
 _COUNT_FROM = 8.0  # s left; a ball that only passes by starts no countdown
@@ -34,9 +33,7 @@ class ScoreStrip(QWidget):
 
     def show_board(self, board: Scoreboard, names: tuple[str, str], left_team: Team = Team.RED) -> None:
         self.names, self.left_team, self.score, self.fouls = names, left_team, board.score, board.fouls
-        self.clock = clock_text(board.elapsed if board.left is None else math.ceil(board.left))
-        counts_down = board.left is not None and board.mode is PlayMode.PLAYING
-        self.state = "left to play" if counts_down else board.mode.value
+        self.clock, self.state = board.clock_text, board.under_clock
         counting = board.holder is not None and board.possession_left <= _COUNT_FROM
         self.countdown = (board.holder or 0, round(board.possession_left, 1)) if counting else None
         shown = names, left_team, self.score, self.fouls, self.clock, self.state, self.countdown

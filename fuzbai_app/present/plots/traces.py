@@ -5,6 +5,7 @@ import pyqtgraph as pg
 
 from fuzbai_app.analysis.match import within
 from fuzbai_app.analysis.possession import red_share_over_time
+from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.plots.base import NO_RODS, ROD_TICKS, MatchPlot
@@ -15,8 +16,18 @@ LEFT_EDGE, RIGHT_EDGE = 56, 14  # pixels beside the time axis, which the timelin
 
 
 class _ClockAxis(pg.AxisItem):  # type: ignore[misc]
+    """Runs along the log's time, with ticks at round playing times."""
+
+    clock = PlayingClock()
+
+    def tickValues(self, first: float, last: float, size: float) -> list[tuple[float, list[float]]]:
+        first, last = self.clock.played(first), self.clock.played(last)
+        levels = super().tickValues(first, last, size) if first < last else []
+        return [(spacing, [self.clock.time_of(tick) for tick in ticks]) for spacing, ticks in levels]
+
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        return [clock_text(value) + (f"{value % 1:.2f}"[1:] if spacing < 1 else "") for value in values]
+        ticks = (round(self.clock.played(value), 4) for value in values)
+        return [clock_text(tick) + (f"{tick % 1:.2f}"[1:] if spacing < 1 else "") for tick in ticks]
 
 
 class TimePlot(MatchPlot):
@@ -31,6 +42,8 @@ class TimePlot(MatchPlot):
     def draw(self) -> None:
         log = self.analysis.log
         self.rows = log.frames.span(*self.span)
+        axis = self.item.getAxis("bottom")
+        axis.clock, axis.picture = log.clock, None  # the axis caches its ticks in `picture`
         self.item.setXRange(max(self.span[0], log.start), min(self.span[1], log.end), padding=0)
         if len(log.frames) > 1:
             self.draw_over_time()

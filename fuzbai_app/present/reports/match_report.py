@@ -15,7 +15,7 @@ from fuzbai_app.present.reports.document import Document
 from fuzbai_app.present.reports.progress_report import add_findings
 from fuzbai_app.present.review.story import result_line, statistic_rows
 from fuzbai_app.runtime.stopping import interruptible, raise_if_stopped
-from fuzbai_app.runtime.wording import clock_text, shortened
+from fuzbai_app.runtime.wording import shortened
 
 _Layout = tuple[tuple[int, tuple[type[MatchPlot], ...]], ...]  # each row's height and plots
 _BALL_ONLY: _Layout = ((420, (maps.MatchPicture,)), (420, (maps.HeatMap,)), (150, (traces.BallSpeed,)))
@@ -54,7 +54,7 @@ def match_report(analysis: Analysis) -> Document:
     if judgement and judgement.turning_points:
         document.heading("Turning points")
         for point in judgement.turning_points:
-            document.text(point.caption, lead=clock_text(point.time))
+            document.text(point.caption, lead=log.clock.text(point.shown_time))
     for advice in advice_for([analysis]):
         document.heading(f"Findings for {shortened(advice.player)}")
         add_findings(document, advice)
@@ -72,11 +72,11 @@ def match_report(analysis: Analysis) -> Document:
             document.table(header, rows)
     if analysis.goals:
         document.heading("Goals")
-        goals = ((clock_text(goal.time), names[goal.team], goal_story(analysis, goal)) for goal in analysis.goals)
+        goals = ((log.clock.text(goal.time), names[goal.team], goal_story(analysis, goal)) for goal in analysis.goals)
         document.table(("Time", "For", "How"), goals)
     if log.bookmarks:
         document.heading("Bookmarks")
-        document.table(("Time", "Note"), ((clock_text(mark.time), mark.note) for mark in log.bookmarks))
+        document.table(("Time", "Note"), ((log.clock.text(mark.time), mark.note) for mark in log.bookmarks))
     for height, kinds in _WITH_RODS if log.table.has_rods else _BALL_ONLY:
         raise_if_stopped()
         document.pictures([drawn(kind, analysis, chances) for kind in kinds], height)

@@ -17,7 +17,7 @@ from fuzbai_app.present.reports.match_report import drawn, judged
 from fuzbai_app.present.reports.progress_report import add_findings
 from fuzbai_app.present.review.story import brief_caption, result_line
 from fuzbai_app.present.review.totals import totals_with_chances
-from fuzbai_app.runtime.wording import clock_text, counted, shortened
+from fuzbai_app.runtime.wording import counted, shortened
 
 PASSES = 3  # over the logs, so that none has to stay in memory
 _CONCLUDED = 4  # players, which is what a page holds
@@ -115,4 +115,5 @@ def _add_game(document: Document, number: int, analysis: Analysis) -> None:
     chances = judgement.chances if judgement else None
     document.pictures([drawn(kind, analysis, chances, narrow=True) for kind in kinds], 160)
     if judgement and judgement.turning_points:
-        document.table((), ((clock_text(point.time), brief_caption(point)) for point in judgement.turning_points))
+        points = judgement.turning_points
+        document.table((), ((log.clock.text(point.shown_time), brief_caption(point)) for point in points))

@@ -23,7 +23,7 @@ from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.drills.catalogue import title_of
 from fuzbai_app.present.review.totals import totals_with_chances
 from fuzbai_app.runtime.pages import template
-from fuzbai_app.runtime.wording import clock_text, shortened
+from fuzbai_app.runtime.wording import shortened
 
 _NAME_IN_A_COLUMN = 16  # characters
 
@@ -37,14 +37,14 @@ def story_html(analysis: Analysis, span: Range, judgement: Judgement | None = No
         abandoned=ABANDONED if log.abandoned else "",
         drill=f"{title_of(log.header.drill)}. {DRILL}" if log.header.drill else "",
         table_line=f"{table_line(log.table)} {unknown_angles(log)} {assumed}".strip(),
-        times=_times(span),
+        times=_times(analysis, span),
         status=status,
         beaten=[team for team in Team if log.table.has_rods and goals_conceded(analysis, team)],
         points=[(n, point, brief_caption(point)) for n, point in enumerate(points) if within([point], span)],
         goals=[(n, goal, goal_story(analysis, goal)) for n, goal in enumerate(analysis.goals) if within([goal], span)],
         inferred=INFERRED if log.calls_inferred else "",
         refereed=log.events is not None,
-        clock_text=clock_text,
+        clock_text=log.clock.text,
     )
 
 
@@ -58,7 +58,10 @@ def statistics_html(analysis: Analysis, span: Range, chances: Chances | None = N
     stats = analysis.statistics(span)
     header = team_header([shortened(name) for name in analysis.log.header.names])
     return template("review_statistics.html").render(
-        times=_times(span), header=header, rows=statistic_rows(analysis, span, chances), game_line=game_line(stats)
+        times=_times(analysis, span),
+        header=header,
+        rows=statistic_rows(analysis, span, chances),
+        game_line=game_line(stats),
     )
 
 
@@ -93,8 +96,8 @@ def totals_html(games: Sequence[tuple[GameSummary, Chances | None]], waiting: bo
     return template("review_comparison.html").render(header=header, rows=rows)
 
 
-def _times(span: Range) -> list[str]:
-    return [] if span == WHOLE else [clock_text(time) for time in span]
+def _times(analysis: Analysis, span: Range) -> list[str]:
+    return [] if span == WHOLE else [analysis.log.clock.text(time) for time in span]
 
 
 def goals_conceded(analysis: Analysis, team: Team) -> list[LogMoment]:

@@ -22,5 +22,5 @@ class CallList(QListWidget):
 
     def add(self, called: Called, names: tuple[str, str]) -> None:
         event = called.event
-        self.insertItem(0, f"{clock_text(event.time)}  {headline(event, names)}\n{event.reason}".strip())
+        self.insertItem(0, f"{clock_text(event.played)}  {headline(event, names)}\n{event.reason}".strip())
         self.takeItem(_MOST)

@@ -10,7 +10,6 @@ from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.recording.layout import MAX_NOTE
 from fuzbai_app.recording.log import Bookmark, MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.widgets.basic import button, column, row
 
 
@@ -37,6 +36,7 @@ class Bookmarks(QWidget):
 
     def load(self, log: MatchLog) -> None:
         self._saved.load(log)
+        self._clock = log.clock
         self.note.clear()
         self._show()
 
@@ -68,5 +68,5 @@ class Bookmarks(QWidget):
 
     def _show(self) -> None:
         self.list.clear()
-        self.list.addItems([f"{clock_text(mark.time)}  {mark.note}" for mark in self.marks])
+        self.list.addItems([f"{self._clock.text(mark.time)}  {mark.note}" for mark in self.marks])
         self.changed.emit()

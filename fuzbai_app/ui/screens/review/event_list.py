@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QListView, QWidget
 
 from fuzbai_app.controllers.review.moments import FILTERS, TimelineMoment, filtered, jump
 from fuzbai_app.controllers.review.playhead import Playhead
+from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.widgets.basic import chooser, column, row
 
 
@@ -17,6 +17,7 @@ class EventList(QWidget):
         super().__init__()
         self._playhead = playhead
         self._all: Sequence[TimelineMoment] = ()
+        self._clock = PlayingClock()
         self.shown: list[TimelineMoment] = []
         self.kind = chooser(((text, index) for index, (text, _) in enumerate(FILTERS)), self.filter)
         self.team = chooser((("Both teams", -1), *((team.label.title(), int(team)) for team in Team)), self.filter)
@@ -35,15 +36,15 @@ class EventList(QWidget):
             chosen.connect(lambda index: playhead.lead_up_to(self.shown[index.row()].time))
         self.setLayout(column(row(self.kind, self.team), self.list, margin=4))
 
-    def load(self, moments: Sequence[TimelineMoment]) -> None:
-        self._all = moments
+    def load(self, moments: Sequence[TimelineMoment], clock: PlayingClock) -> None:
+        self._all, self._clock = moments, clock
         self.filter()
 
     def filter(self) -> None:
         _, kinds = FILTERS[self.kind.currentData()]
         team = self.team.currentData()
         self.shown = filtered(self._all, kinds, None if team < 0 else Team(team))
-        self._lines.setStringList([f"{clock_text(moment.time)}  {moment.text}" for moment in self.shown])
+        self._lines.setStringList([f"{self._clock.text(moment.time)}  {moment.text}" for moment in self.shown])
 
     def jump(self, direction: int) -> None:
         """To just before the next, or the previous, event that the filters let through."""

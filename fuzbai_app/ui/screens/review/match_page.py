@@ -25,7 +25,6 @@ from fuzbai_app.present.review.highlights import goal_highlight
 from fuzbai_app.present.review.lanes import with_advice
 from fuzbai_app.present.review.replay import scene_at, score_at, strip_names
 from fuzbai_app.present.review.story import goals_conceded, statistics_html, story_html
-from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.screens.review.bookmarks import Bookmarks
 from fuzbai_app.ui.screens.review.event_list import EventList
@@ -137,7 +136,7 @@ class MatchPage(QWidget):
     def load(self, analysis: Analysis) -> None:
         self.analysis = self.traces.analysis = self.maps.analysis = analysis
         self._moments = moments(analysis)
-        self.events.load(self._moments)
+        self.events.load(self._moments, analysis.log.clock)
         self.ghosts.setEnabled(analysis.log.cameras is not None)
         self._advised = False
         self.opinion.load(analysis)
@@ -218,8 +217,8 @@ class MatchPage(QWidget):
                 self.caption.setText(self.opinion.words(options, cover))
             self.caption.setVisible(with_lanes)
             self.view.show_scene(scene)
-            clock = f"{clock_text(now)}.{int((now + 1e-6) % 1 * 100):02d}"
-            self.strip.show_moment(strip_names(log), score_at(log, now), clock, f"of {clock_text(log.end)}")
+            clock = f"{log.clock.text(now)}.{int((log.clock.played(now) + 1e-6) % 1 * 100):02d}"
+            self.strip.show_moment(strip_names(log), score_at(log, now), clock, f"of {log.clock.text(log.end)}")
 
     def _show_range(self) -> None:
         if self.analysis:

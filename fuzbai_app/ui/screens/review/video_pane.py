@@ -18,7 +18,6 @@ from fuzbai_app.importing.kinds import VIDEO_FILES
 from fuzbai_app.importing.video.annotations import Click
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.screens.review.video_import import tell
 from fuzbai_app.ui.widgets.basic import action, button, column, framed, label, row
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open
@@ -111,7 +110,10 @@ class VideoPane(QWidget):
         now, goal = self._playhead.time, corrections.goal_near(self._log, self._playhead.time)
         offers: list[tuple[str, Callable[[], None]]] = []
         if goal:
-            other, name = Team.BLUE if goal.team is Team.RED else Team.RED, f"the goal at {clock_text(goal.time)}"
+            other, name = (
+                Team.BLUE if goal.team is Team.RED else Team.RED,
+                f"the goal at {self._log.clock.text(goal.time)}",
+            )
             offers.append((f"Give {name} to {other.label}", partial(self._set_goal, goal.time, other)))
             offers.append((f"Remove {name}", partial(self._set_goal, goal.time, None)))
         else:
