@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -23,6 +22,7 @@ from fuzbai_app.network.rest.guard import host_names
 from fuzbai_app.network.rest.ports import LOOPBACK
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.pacing import Pacer
+from fuzbai_app.runtime.shell import fuzbai_command
 
 app = typer.Typer(help="Run a competition without a window.", no_args_is_help=True, rich_markup_mode=None)
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The competition's folder.")]
@@ -120,7 +120,7 @@ def run(
                 show(sum(done) / len(done))
         competition = kept.read()
     print_table(*listings.standings_table(competition))
-    _print_what_is_left(competition, shlex.quote(str(folder)))
+    _print_what_is_left(competition, folder)
     if any(game.state is GameState.FAILED for game in competition.qualification):
         raise typer.Exit(1)
 
@@ -131,16 +131,18 @@ def _print_result(competition: Competition, game: CompetitionGame) -> None:
     print(result.strip(), *listings.cause_lines(game)[1:], sep="\n", flush=True)
 
 
-def _print_what_is_left(competition: Competition, folder: str) -> None:
+def _print_what_is_left(competition: Competition, folder: Path) -> None:
     for row in ranked(competition):
         if row.forfeits:
+            undo = fuzbai_command("competition", "undo-forfeits", arguments=(folder, row.team.name))
             warn(
                 f"{row.team.name} forfeited {row.forfeits} of its games, because its agent failed. "
-                f"To play them again: fuzbai competition undo-forfeits {folder} {shlex.quote(row.team.name)}"
+                f"To play them again: {undo}"
             )
     for number, game in listings.numbered_games(competition).items():
         if game.state is GameState.FAILED:
-            warn(f"Game {number} failed. To play it again: fuzbai competition replay {folder} {number}")
+            again = fuzbai_command("competition", "replay", arguments=(folder, number))
+            warn(f"Game {number} failed. To play it again: {again}")
     if left := sum(game.state in (GameState.PENDING, GameState.FORCED) for game in competition.qualification):
         warn(f"Stopped with {left} of {len(competition.qualification)} games to play. Run it again to go on.")
 
@@ -178,7 +180,8 @@ def games(folder: Folder) -> None:
 def _on_game(folder: Path, number: int, act: Callable[[Store, CompetitionGame], None]) -> None:
     with Store(folder) as kept:
         if (game := listings.numbered_games(kept.read()).get(number)) is None:
-            raise FuzbaiError(f"There is no game {number}. `fuzbai competition games` lists them.")
+            listing = fuzbai_command("competition", "games", arguments=[folder])
+            raise FuzbaiError(f"There is no game {number}. To list the games: {listing}")
         act(kept, game)
         game = kept.read().game(*game.key)
         print(

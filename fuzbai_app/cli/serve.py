@@ -22,6 +22,7 @@ from fuzbai_app.play.seats.roster import REMOTE, checked
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.folders import RESOURCES
+from fuzbai_app.runtime.shell import fuzbai_command
 
 Side = Annotated[str, typer.Option(metavar="AGENT", help=f"remote, {options.AGENTS}.")]
 AllowHost = Annotated[
@@ -95,4 +96,4 @@ def starter(
     options.check_output(output, force, [], (".py",))
     with replacing(output) as scratch:
         scratch.write_bytes((RESOURCES / "agents" / "starter.py").read_bytes())
-    print(f"Wrote {output}. Try: fuzbai simulate --red {output} --blue rookie")
+    print(f"Wrote {output}. Try:", fuzbai_command("simulate", "--red", output, "--blue", "rookie"))

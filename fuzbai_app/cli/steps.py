@@ -11,6 +11,7 @@ from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import progress, warn
 from fuzbai_app.cli.terminal import printable
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.shell import fuzbai_command
 
 
 def steps(
@@ -38,4 +39,4 @@ def steps(
         print(f"Wrote {printable(str(ending.log))}")
     if ending.fault:
         raise FuzbaiError(ending.fault)
-    print(f"The rods hold still. Next: fuzbai calibrate {printable(str(output))}")
+    print("The rods hold still. Next:", fuzbai_command("calibrate", arguments=[output]))

@@ -12,6 +12,7 @@ import typer
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import progress
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.shell import fuzbai_command
 
 if TYPE_CHECKING:
     from fuzbai_app.learning.training.trainer import Checkpoint, TrainingRun
@@ -90,7 +91,6 @@ def _report(training: "TrainingRun", output: Path, as_json: bool) -> None:
         ]
         print(json.dumps({"output": str(output), "minutes": kept.minutes, "steps": training.steps, "curve": curve}))
         return
-    name = shlex.quote(str(output))
     print(f"\nWrote {output}, after {kept.minutes:.1f} minutes of training in all.")
-    print(f"Judge it in Bullet:  fuzbai simulate --red {name} --blue pro --games 40 --swap")
-    print(f"Train it further:    fuzbai train --from {name} -o {name} --force")
+    print("Judge it in Bullet: ", fuzbai_command("simulate", "--red", output, "--blue", "pro", "--games", 40, "--swap"))
+    print("Train it further:   ", fuzbai_command("train", "--from", output, "-o", output, "--force"))

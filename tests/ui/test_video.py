@@ -10,7 +10,6 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 
-from fuzbai_app.controllers.video.marking import quoted
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.video.annotations import Annotations, Click
 from fuzbai_app.importing.video.match import import_to
@@ -100,11 +99,6 @@ def test_reds_end_is_proposed_in_a_turned_picture():
 def test_nothing_is_proposed_without_a_table():
     assert propose_corners(np.full((300, 480, 3), 90, np.uint8)) is None
     assert propose_corners(np.random.default_rng(1).integers(0, 255, (300, 480, 3), np.uint8)) is None
-
-
-def test_a_command_for_windows_keeps_commas_and_spaces_whole():
-    words = ["fuzbai", "C:\\My films\\a.mp4", "--ball", "1,2@3"]
-    assert quoted(words, windows=True) == 'fuzbai "C:\\My films\\a.mp4" --ball "1,2@3"'
 
 
 def test_a_dropped_video_is_marked_previewed_and_imported_as_its_command_would(qtbot, open_window, video):

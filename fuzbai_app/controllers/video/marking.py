@@ -1,7 +1,5 @@
 """A video on its way to a log: where the user says the floor and the ball are."""
 
-import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +16,7 @@ from fuzbai_app.importing.video.annotations import Annotations, Click, Pixel, ch
 from fuzbai_app.importing.video.camera import Camera
 from fuzbai_app.importing.video.proposals import Proposal
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.shell import fuzbai_command
 
 _INSET = ((0.15, 0.15), (0.85, 0.15), (0.85, 0.85), (0.15, 0.85))  # shares of the picture
 
@@ -123,14 +122,7 @@ class Marking:
             table = ["--field", "{:g}x{:g}".format(*size)]
         else:
             table = ["--table", self.table_source]
-        return quoted(["fuzbai", "import", str(video), "-o", str(video.with_suffix(".h5")), *marks.arguments(), *table])
-
-
-def quoted(words: Sequence[str], windows: bool = os.name == "nt") -> str:
-    """For this system's shell. PowerShell reads a bare comma as a list, and no path on Windows holds a quote."""
-    if not windows:
-        return shlex.join(words)
-    return " ".join(word if word.lstrip("-").isalnum() else f'"{word}"' for word in words)
+        return fuzbai_command("import", video, "-o", video.with_suffix(".h5"), *marks.arguments(), *table)
 
 
 def _rounded(x: float, y: float) -> Pixel:

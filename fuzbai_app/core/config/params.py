@@ -14,6 +14,7 @@ from fuzbai_app.core.table.checks import LIMITS
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.runtime.files import replacing
+from fuzbai_app.runtime.names import plain
 
 
 def _number(default: Any, unit: str, low: float, high: float, source: str, text: str) -> Any:
@@ -132,7 +133,7 @@ class Params(_Group):
 
     def save(self, path: str | Path, comments: Sequence[str] = ()) -> None:
         """Each comment stays on its line above the values, whatever a user's words in it hold."""
-        lines = ("".join(letter if letter.isprintable() else "?" for letter in comment) for comment in comments)
+        lines = map(plain, comments)
         head = "".join(f"# {line}".rstrip() + "\n" for line in lines)
         with replacing(Path(path)) as scratch:
             scratch.write_text(f"{head}\n{self.to_toml()}".lstrip(), encoding="utf-8")

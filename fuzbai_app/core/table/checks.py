@@ -7,6 +7,7 @@ from fuzbai_app.core.table import ramps
 from fuzbai_app.core.table.rod import RodLayout
 from fuzbai_app.core.table.teams import Role, Team
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.names import is_plain
 
 if TYPE_CHECKING:
     from fuzbai_app.core.table.table import Table
@@ -41,7 +42,7 @@ def _check_range(key: str, value: float, low: float, high: float) -> None:
 
 
 def check_table(table: "Table") -> None:
-    if not (table.name.strip() and table.name.isprintable() and len(table.name) <= MAX_NAME):
+    if not (table.name.strip() and is_plain(table.name) and len(table.name) <= MAX_NAME):
         raise FuzbaiError(f"name must be one line of 1 to {MAX_NAME} characters.")
     if len(table.note) > MAX_NOTE:
         raise FuzbaiError(f"note must be at most {MAX_NOTE} characters.")
