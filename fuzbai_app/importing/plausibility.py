@@ -45,7 +45,7 @@ class TrackCheck:
     warnings: list[TrackWarning]
 
 
-def check_track(time: Floats, place: Floats, table: Table) -> TrackCheck:
+def check_track(time: Floats, place: Floats, table: Table, unit_stated: bool = False) -> TrackCheck:
     off_field = _beyond(place, table).max(axis=1) > table.goal_depth + _WALL
     strays, jumps = np.zeros(len(time), bool), np.zeros(len(time), bool)
     warnings = _against_walls(place, table, off_field)
@@ -59,7 +59,7 @@ def check_track(time: Floats, place: Floats, table: Table) -> TrackCheck:
         seen = seen[~strays[seen]]
         jumps[seen[1:]] = _faster_than(TOP_SPEED, time[seen], place[seen])
         warnings += _against_motion(time[seen], place[seen], jumps[seen[1:]], table)
-        warnings += _against_size(place[seen], table)
+        warnings += _against_size(place[seen], table, unit_stated)
     return TrackCheck(off_field, strays, jumps, warnings)
 
 
@@ -152,7 +152,7 @@ def _against_motion(time: Floats, place: Floats, jumps: Column, table: Table) ->
     return warnings
 
 
-def _against_size(place: Floats, table: Table) -> list[TrackWarning]:
+def _against_size(place: Floats, table: Table, unit_stated: bool) -> list[TrackWarning]:
     size, whole = np.array([table.length, table.width]), _millimetres(table.length, table.width)
     near = table.length / 30
     if (place.max(axis=0) < near / 2).all():
@@ -164,6 +164,7 @@ def _against_size(place: Floats, table: Table) -> list[TrackWarning]:
     # A ball that goes to and fro meets the walls. One short roll says nothing, unless it starts from the origin.
     roams = travelled > 8 * span.max() and span.max() > near and (span < 0.8 * size).any()
     from_corner = (place.min(axis=0) < near).all() and (place.max(axis=0) < 0.8 * size).all()
-    if roams or from_corner:
+    # In a stated unit, a small track is an experiment, such as rolling the ball at one foot again and again.
+    if from_corner or (roams and not unit_stated):
         return [TrackWarning(Cause.PLACEMENT, f"The track covers only {_millimetres(*span)} of the field's {whole}.")]
     return []

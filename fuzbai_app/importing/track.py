@@ -32,6 +32,7 @@ class RawTrack:
     started_at: str = ""  # ISO 8601
     given_rate: float = 0.0  # frames a second, if the user gave them
     scale: tuple[float, float] = (0.0, 0.0)  # m in one of the file's units along x and y, if that is one number
+    unit_stated: bool = False  # whether the file itself names the unit of its positions
     # Done after the checks, whose messages speak of the track as the file has it.
     flip_x: bool = False
     flip_y: bool = False
@@ -65,7 +66,7 @@ def make_log(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -
 
 def _plausible(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -> tuple[Floats, Column]:
     """The places without those that can't be the ball's, and where the track jumps."""
-    verdict = check_track(track.time, track.place, track.table)
+    verdict = check_track(track.time, track.place, track.table, track.unit_stated)
     for warning in verdict.warnings:
         text = f"{warning.text} {remedies[warning.cause]}"
         if warning.fatal:

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from fuzbai_app import FuzbaiError
+from fuzbai_app.calibration.cases.dataset import Dataset
+from fuzbai_app.calibration.checking.field_warnings import field_warnings
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.csv.batch import import_alike
 from fuzbai_app.importing.csv.options import CsvOptions
@@ -221,3 +223,72 @@ def test_a_field_of_fuzbais_size_has_its_ramps(tmp_path):
 def test_a_batch_passes_each_files_warnings_on(tmp_path):
     batch = import_alike([TRACKS / "small_table_metres.csv"] * 2, CsvOptions(), tmp_path, lambda _: None)
     assert batch.account.count("small_table_metres.csv: Warning: The track covers only") == 2
+
+
+def test_a_column_of_time_steps_gives_the_times(tmp_path):
+    assert track("time_steps.csv").log.end == pytest.approx(1.33)
+    assert "doesn't agree with 100 frames" in said(track("time_steps.csv", fps=100))
+    places = [(0.2, 0.3), (0.21, 0.3), (0.23, 0.3), (0.24, 0.3)]
+    for title, steps in [("dt (ms)", (0, 10, 20, 10)), ("deltaTime", (0.01, 0.02, 0.01, "")), ("Δt", (9, 10, 20, 10))]:
+        imported = read(tmp_path, table(f"x,y,{title}", [(*at, dt) for at, dt in zip(places, steps, strict=True)]))
+        assert imported.log.frames.time == pytest.approx([0, 0.01, 0.03, 0.04])
+
+
+def test_a_column_called_dt_may_hold_dates(tmp_path):
+    rows = [(f"2026-05-14 10:00:00.{n * 2:02}", 0.2 + n / 100, 0.3) for n in range(30)]
+    assert read(tmp_path, table("dt,x,y", rows)).log.end == pytest.approx(0.58)
+
+
+def test_kinoveas_text_export():
+    frames = track("spaces_and_commas.txt", extent=(800, 460)).log.frames
+    assert (len(frames), frames.time[-1]) == (45, pytest.approx(1.76))
+    assert frames.ball_position[1, :2] == pytest.approx((112 / 800 * 1.21, 153.5 / 460 * 0.7))
+
+
+def test_a_timecode_may_count_frames(tmp_path):
+    rows = [(f"00:00:{n // 25:02}:{n % 25:02}", 0.2 + n / 100, 0.3) for n in range(60)]
+    assert read(tmp_path, table("time,x,y", rows)).log.frames.time == pytest.approx(np.arange(60) / 25)
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("header", ["frame,x,y", "frame,time,x,y,likelihood"])
+def test_the_ball_may_come_late(tmp_path, header, separator):
+    cells = {"frame": "{0}", "time": "{1:.4f}", "x": "{0}", "y": "200", "likelihood": "0.9"}
+    rows = [
+        [
+            cells[title].format(n, n / 60) if n >= 450 or title in ("frame", "time") else ""
+            for title in header.split(",")
+        ]
+        for n in range(550)
+    ]
+    imported = read(tmp_path, table(header, rows).replace(",", separator), **PIXELS)
+    assert (len(imported.log.frames), lost(imported)) == (550, list(range(450)))
+
+
+@pytest.mark.parametrize(("row", "message"), [("{},100,", "y is"), ("{},,100", "x is"), ("{},,", "x and y are")])
+def test_an_empty_column_is_named(tmp_path, row, message):
+    with pytest.raises(FuzbaiError, match=f": {message} empty"):
+        read(tmp_path, "\n".join(["frame,x,y", *map(row.format, range(60))]), **PIXELS)
+
+
+@pytest.mark.parametrize("cell", ['"[90, 140, 110, 160]"', "[90, 140, 110, 160]", '"90 140 110 160"', '"(90.5, 140)"'])
+def test_a_box_in_one_cell_is_named(tmp_path, cell):
+    with pytest.raises(FuzbaiError, match="line 2 has a box"):
+        read(tmp_path, table("frame,ball_box", [(n, cell) for n in range(60)]), **PIXELS)
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "warned"),
+    [
+        ("time,Ball_x,Ball_y,Ball_size", {}, False),
+        ("time,x (mm),y (mm),-", {}, False),
+        ("t,x,y,-", {"units": "mm"}, True),
+    ],
+)
+def test_rolls_at_one_foot_get_no_warning_if_the_file_states_its_unit(tmp_path, header, options, warned):
+    rows = [(n / 100, 300 + 5.2 * abs(n % 200 - 100), 340 + n // 200, 50) for n in range(4000)]
+    imported = read(tmp_path, table(header, rows), **options)
+    assert bool(imported.account.warnings) is warned
+    dataset = Dataset()
+    dataset.add_log(imported.log)
+    assert field_warnings(dataset) == []

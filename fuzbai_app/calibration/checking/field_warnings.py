@@ -41,6 +41,8 @@ def _never_near(sources: Sequence[Source]) -> Iterator[FieldWarning]:
     moving, table = sum(source.moving for source in sources), sources[0].table
     nearest = {wall: min((s.nearest[wall] for s in sources if s.nearest), default=0.0) for wall in WallSide}
     far = [wall for wall in WallSide if nearest[wall] > _NEVER_NEAR[moving > _LONG_PLAY] * wall.span(table)]
+    if sources[0].scale.is_length and len(far) > 2:  # an experiment in one part of the field
+        return
     # In short play the ball may well miss a wall. To miss an end and a side is what a wrong scale looks like.
     in_a_corner = sources[0].imported and moving > _LEAST_PLAY and len({wall.value[0] for wall in far}) == 2
     if in_a_corner or (far and moving > _LONG_PLAY):

@@ -44,6 +44,11 @@ class Scale:
         return max(self.along / self.across, self.across / self.along) if known else 1.0
 
     @property
+    def is_length(self) -> bool:
+        """Whether the file's positions were in m, cm or mm, and not in pixels."""
+        return self.unit == "unit" and self.along == self.across and self.along in (1.0, 0.01, 0.001)
+
+    @property
     def text(self) -> str:
         return f"{self.along * 1000:.4g} × {self.across * 1000:.4g} mm a {self.unit}" if self.along > 0 else ""
 

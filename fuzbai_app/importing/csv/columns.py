@@ -9,7 +9,7 @@ from fuzbai_app.runtime.errors import FuzbaiError
 
 SKIP = "-"
 ROD_ROLES = [f"rod{rod}_{part}" for rod in range(ROD_COUNT) for part in ("p", "fi")]
-_BALL_ROLES = ["time", "date", "frame", "x", "y", "vx", "vy", "size", "confidence"]
+_BALL_ROLES = ["time", "dt", "date", "frame", "x", "y", "vx", "vy", "size", "confidence"]
 ROLES = [SKIP, *_BALL_ROLES, *ROD_ROLES]
 LENGTHS = {"m": 1.0, "cm": 0.01, "mm": 0.001}
 DURATIONS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
@@ -21,6 +21,7 @@ def _names(**roles: str) -> dict[str, str]:
 
 _USUAL = {role.replace("_", ""): role for role in ROLES[1:]} | _names(
     time="t timestamp datetime seconds secs čas cas",
+    dt="deltat δt deltatime timedelta timestep timediff interval frameinterval frameduration",
     frame="frames framenumber framenum frameno framenr frameid frameidx frameindex framecount framecounter coords",
     vx="velx xvel velocityx xvelocity speedx xspeed",
     vy="vely yvel velocityy yvelocity speedy yspeed",
@@ -85,14 +86,14 @@ def header_roles(header: Sequence[str]) -> list[str]:
     owner = min(xs, key=lambda title: (title.owner != "ball", title.rank)).owner if xs else ""
     for role in ROLES[1:]:
         merits = {
-            n: (title.owner != owner and role not in ("time", "frame"), title.rank)
+            n: (title.owner != owner and role not in ("time", "dt", "frame"), title.rank)
             for n, title in enumerate(titles)
             if title.role == role and (title.owner in (owner, "", "ball", "instance") or role == "x")
         }
         if role == "x" and owner != "ball":
             merits = {n: (False, rank) for n, (_, rank) in merits.items()}
         best = [n for n, merit in merits.items() if merit == min(merits.values())]
-        for n in best[:1] if role in ("size", "confidence") else best:
+        for n in best[:1] if role in ("dt", "size", "confidence") else best:
             roles[n] = role
     if "y" in roles and header[roles.index("y")].lower().startswith("v") and xs and min(x.rank for x in xs) < 3:
         roles[roles.index("y")] = SKIP  # beside u it is a place, but beside x a speed

@@ -1,5 +1,7 @@
 """Where on the field each row's ball was."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
@@ -90,6 +92,12 @@ def _scale_of_extent(extent: Size, options: CsvOptions, account: Account) -> Flo
             raise FuzbaiError(f"{text}: its {remedy} x and y (--swap-xy).")
         account.warnings.append(f"{text}. Check its size there (--extent) and the table (--table, --field).")
     return np.asarray(scale)
+
+
+def states_its_unit(columns: Columns, options: CsvOptions) -> bool:
+    """Whether the positions are in a unit that the file itself names, so that their scale is beyond question."""
+    named = _stated_units(columns, replace(options, units=None))
+    return bool(named) and named == _stated_units(columns, options) and not options.extent
 
 
 def _stated_units(columns: Columns, options: CsvOptions) -> list[str]:

@@ -16,6 +16,7 @@ from fuzbai_app.recording.layout import MAX_FRAMES
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.errors import FuzbaiError
 
+_FEWEST_RISING = 10  # values that keep rising, which steps between frames never do
 _TOTALS = {"total", "totals", "sum", "mean", "average", "median", "min", "max"}
 
 
@@ -47,7 +48,20 @@ def suggested_roles(sheet: Sheet) -> list[str]:
             is_goals = "score" in sheet.header[n].lower() and all(cell.strip().isdecimal() for cell in cells)
             if is_goals or not np.isfinite(read_flags(cells, ".")).any():
                 roles[n] = SKIP
+        elif role == "dt":
+            roles[n] = SKIP if "time" in roles else _role_of_dt(_sample(sheet, n))
     return roles
+
+
+def _role_of_dt(cells: Sequence[str]) -> str:
+    """A column with such a name may also hold dates and times, or count the steps."""
+    if are_stamps(cells):
+        return "time"
+    values = read_numbers(cells, ".")
+    values = values[np.isfinite(values)]
+    if len(values) > _FEWEST_RISING and (np.diff(values) > 0).all():
+        return SKIP if _counts_up(values) else "time"
+    return "dt"
 
 
 def _sample(sheet: Sheet, column: int) -> list[str]:
@@ -72,14 +86,18 @@ def _layout(sheet: Sheet, used: dict[str, int], mark: str) -> list[str]:
 def read_columns(sheet: Sheet, options: CsvOptions, progress: Callable[[float], None], most: int | None) -> Columns:
     header = sheet.header
     titles = list(options.columns or header)
+    if not titles:
+        sheet.check_no_boxes()
     roles = checked_roles(given_roles(options.columns) if options.columns else suggested_roles(sheet))
     used = {role: n for n, role in enumerate(roles) if role != SKIP}
+    if header or max(map(len, sheet.sample)) >= len(titles):
+        sheet.check_filled({role: used[role] for role in ("x", "y")})
     if sheet.width > max(len(titles), len(header)) or max(used["x"], used["y"]) >= sheet.width:
         split = sheet.separator_name == "commas" and sheet.width > len(titles)
         hint = " With commas between cells, a decimal comma splits a number." if split else ""
         raise FuzbaiError(f"The rows have {sheet.width} cells, but {len(titles)} columns are named.{hint}")
     sample = {role: _sample(sheet, n) for role, n in used.items()}
-    stamps = Stamps(options.dates) if are_stamps(sample.get("time", ())) else None
+    stamps = Stamps(options.dates, sample["time"]) if are_stamps(sample.get("time", ())) else None
     mark = decimal_mark(cell for role, cells in sample.items() if role != "date" for cell in cells)
     if options.fps and "frame" not in used:
         spare = (n for n in range(sheet.width) if n not in used.values())

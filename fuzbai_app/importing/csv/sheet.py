@@ -3,12 +3,13 @@
 import csv
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice, takewhile, zip_longest
 from pathlib import Path
 
-from fuzbai_app.importing.csv.columns import is_header, is_unit
+from fuzbai_app.importing.csv.columns import header_roles, is_header, is_unit
 from fuzbai_app.importing.csv.numbers import is_marker
+from fuzbai_app.recording.layout import MAX_FRAMES
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
 
@@ -16,10 +17,15 @@ MAX_BYTES = 400 * 1024**2
 MAX_LINE = 10_000
 MAX_COLUMNS = 200
 _SAMPLE = 400  # lines from which the layout is told
+_FEWEST_FILLED = 20  # rows with the ball that the sample should have
 _BLOCK = 1000  # rows; larger blocks keep the garbage collector busy
 _SEPARATORS = {";": "semicolons", "\t": "tabs", "|": "bars", ",": "commas", " ": "spaces"}
-_NUMERIC = re.compile(r"\s*[-+−]?[.,]?\d[\d.,'\s]*([eE][-+]?\d+)?\s*")
-_SPACED = re.compile(r"\s*[-+]?\d+([.,]\d+)?(\s+[-+]?\d+([.,]\d+)?)+\s*")
+_NUMERIC = re.compile(r"\s*[-+−]?[.,]?\d[\d.,'\s]*+([eE][-+]?\d+)?\s*")
+_TWO_NUMBERS = re.compile(r"\d\D++\d")
+_SPACED = re.compile(r"[-+]?[\d:]++([.,]\d+)?(\s+[-+]?[\d:]++([.,]\d+)?)+")  # numbers or times of day
+_NUMBER = r"[-+]?\d++(\.\d*)?"
+_BRACKETED = re.compile(rf"[\[(]\s*{_NUMBER}([,;\s]++{_NUMBER})+\s*[\])]")
+_FOUR_NUMBERS = re.compile(rf"{_NUMBER}([,;\s]++{_NUMBER}){{3}}")
 
 
 def _is_data(cells: list[str]) -> bool:
@@ -55,11 +61,15 @@ class Sheet:
             raise FuzbaiError(f"Cannot read {path}: {cause(error)}.") from None
         if self.size > MAX_BYTES or not path.is_file():
             raise FuzbaiError(f"{path} must be a file of at most {MAX_BYTES // 1024**2} MiB.")
-        lines = list(islice(self._lines(), _SAMPLE))
-        self._separator = _separator(lines)
-        rows = list(self._split(iter(lines)))
-        self.header, self._first = self._top(rows)
-        self.sample = [row for row in rows[self._first :] if _is_data(row)]
+        self._separator = _separator(islice(self._lines(), MAX_FRAMES))
+        self.header, self._first = self._top()
+        self.sample = self._sample()
+        if not self.sample:
+            self.check_filled(_ball_columns(self.header))
+            self.check_no_boxes()
+            raise FuzbaiError(
+                f"{path} has no rows of numbers. A row needs both x and y, as plain numbers without a unit."
+            )
         self.width = max(max(n for n, cell in enumerate(row, 1) if cell.strip()) for row in self.sample)
         if self.width > MAX_COLUMNS:
             raise FuzbaiError(f"{path} has {self.width} columns, and the limit is {MAX_COLUMNS}.")
@@ -68,20 +78,51 @@ class Sheet:
     def separator_name(self) -> str:
         return _SEPARATORS[self._separator]
 
-    def _top(self, rows: list[list[str]]) -> tuple[list[str], int]:
+    def check_filled(self, columns: Mapping[str, int]) -> None:
+        """Refuses a file in which one of these columns, given by role, has nothing in any row."""
+        empty = [
+            role for role, n in columns.items() if not any("".join(row[n : n + 1]).strip() for row in self._body())
+        ]
+        if empty:
+            subject = f"{empty[0]} is" if len(empty) == 1 else f"{' and '.join(empty)} are"
+            raise FuzbaiError(f"{self.path}: {subject} empty in every row. A track needs the ball's x and y.")
+
+    def check_no_boxes(self) -> None:
+        """A box may be two corners, a corner and a size, or a middle and a size, so its middle can't be told."""
+        for number, row in enumerate(islice(self._rows(), _SAMPLE), 1):
+            boxes = (_FOUR_NUMBERS.fullmatch(cell.strip()) for cell in row)
+            if box := _BRACKETED.search(self._separator.join(row)) or next(filter(None, boxes), None):
+                raise FuzbaiError(
+                    f"{self.path}: line {number} has a box or a point in one cell, {box[0][:60]}. Save the ball's "
+                    "middle as two columns, x and y."
+                )
+
+    def _top(self) -> tuple[list[str], int]:
         """The columns' titles, if they name x and y, and the first row of data."""
-        first = next((n for n, row in enumerate(rows) if _is_data(row)), None)
-        if first is None:
-            raise FuzbaiError(
-                f"{self.path} has no rows of numbers in its first {_SAMPLE} lines. A row needs both x and y, "
-                "as plain numbers without a unit."
-            )
-        # A title may hold numbers too, so a header further down decides. A track may begin with the ball lost.
+        first = next((n for n, row in enumerate(islice(self._rows(), MAX_FRAMES)) if _is_data(row)), MAX_FRAMES)
+        # A title may hold numbers too, so a header further down decides.
+        rows = list(islice(self._rows(), _SAMPLE))
         header = next((n for n, row in enumerate(rows) if is_header(row)), None)
-        if header is not None and header < first + 20 and any(map(_is_data, rows[header + 1 :])):
+        if header is not None and header < first + 20 and (header < first or any(map(_is_data, rows[header + 1 :]))):
             below = list(takewhile(_is_caption, rows[header + 1 : header + 5]))
             return _titles(rows[:header], rows[header], below), header + 1 + len(below)
         return [], first
+
+    def _sample(self) -> list[list[str]]:
+        """The first rows of numbers. A track may begin with the ball lost, so later rows that have it are added."""
+        rows, ball = self._body(), _ball_columns(self.header).values()
+
+        def has_ball(row: list[str]) -> bool:
+            cells = ["".join(row[n : n + 1]) for n in ball] or row
+            return not any(map(is_marker, cells)) and _is_data(row)
+
+        sample = [row for row in islice(rows, _SAMPLE) if _is_data(row)]
+        if sum(map(has_ball, sample)) < _FEWEST_FILLED:
+            sample += islice(filter(has_ball, rows), _SAMPLE)
+        return sample
+
+    def _body(self) -> Iterator[list[str]]:
+        return islice(self._rows(), self._first, self._first + MAX_FRAMES)
 
     def _lines(self) -> Iterator[str]:
         self._read = 0
@@ -97,9 +138,9 @@ class Sheet:
         except OSError as error:
             raise FuzbaiError(f"Cannot read {self.path}: {cause(error)}.") from None
 
-    def _split(self, lines: Iterator[str]) -> Iterator[list[str]]:
+    def _rows(self) -> Iterator[list[str]]:
         separator = self._separator
-        for line in lines:  # one at a time, so that a stray quote costs only its own row
+        for line in self._lines():  # one at a time, so that a stray quote costs only its own row
             if separator != ";":
                 line = line.rstrip(";\n ")  # some programs end each line with one
             if separator == " ":
@@ -111,7 +152,7 @@ class Sheet:
 
     def blocks(self) -> Iterator[tuple[list[int], list[tuple[str, ...]], float]]:
         """The rows that aren't empty, some at a time: their line numbers, their columns, and the share read."""
-        rows = islice(enumerate(self._split(self._lines()), 1), self._first, None)
+        rows = islice(enumerate(self._rows(), 1), self._first, None)
         while block := list(islice(rows, _BLOCK)):
             block = [(n, row) for n, row in block if row and (row[0].strip() or "".join(row).strip())]
             if block:
@@ -119,13 +160,16 @@ class Sheet:
                 yield [n for n, _ in block], list(islice(columns, MAX_COLUMNS)), self._read / self.size
 
 
-def _separator(lines: list[str]) -> str:
-    votes = Counter(
-        next(
-            (mark for mark in ";\t|" if mark in line),
-            " " if _SPACED.fullmatch(line) or "," not in line else ",",
-        )
-        for line in (line.strip().rstrip(";") for line in lines)
-        if re.search(r"\d\D+\d", line) and len(re.findall(r"[^\W\d]", line)) < len(line) / 2
-    )
+def _ball_columns(header: list[str]) -> dict[str, int]:
+    return {role: n for n, role in enumerate(header_roles(header)) if role in ("x", "y")}
+
+
+def _separator(lines: Iterable[str]) -> str:
+    """The one that most rows of numbers use. `csv.Sniffer` takes decimal commas for it, and fails on title rows."""
+    votes = Counter[str]()
+    for line in islice(filter(_TWO_NUMBERS.search, lines), _SAMPLE):
+        line = line.strip(" \n").removesuffix(";")
+        if len(re.findall(r"[^\W\d]", line)) < len(line) / 2:
+            usual = " " if _SPACED.fullmatch(line) or "," not in line else ","
+            votes[next((mark for mark in ";\t|" if mark in line), usual)] += 1
     return votes.most_common(1)[0][0] if votes else ","

@@ -16,6 +16,8 @@ _STAMP = re.compile(
     r"\s*(.{0,40}?)[\sT,_]*(?<![\d:])(?:(\d\d?):)?(\d\d?):(\d\d)(?:[.,:](\d{1,9}))?\s*([AP]M)?\s*(Z|UTC|[-+]\d\d:?\d\d)?\s*",
     re.IGNORECASE,
 )
+_TIMECODE = re.compile(r"\d\d?:\d\d:\d\d:(\d\d)")
+_FASTEST_TIMECODE = 60  # frames a second
 _EPOCH = date(1970, 1, 1).toordinal()
 _NO_DATE = datetime.min
 _MOST_DAYS = 1000
@@ -35,10 +37,19 @@ def are_stamps(cells: Iterable[str]) -> bool:
     return sum(found) > len(found) / 2
 
 
+def _timecode_rate(cells: Sequence[str]) -> int:
+    """Frames a second, if the last part of 0:00:01:12 counts frames. It is 0 if that part is a decimal fraction."""
+    counts = [int(found[1]) for cell in cells if (found := _TIMECODE.fullmatch(cell.strip()))]
+    steps = np.diff(counts)
+    counts_frames = (steps < 0).any() and np.median(steps) == 1 and max(counts) < _FASTEST_TIMECODE
+    return max(counts) + 1 if counts_frames else 0
+
+
 class Stamps:
     """Reads them as seconds since 1970, or since midnight if they have no date."""
 
-    def __init__(self, order: str | None) -> None:
+    def __init__(self, order: str | None, sample: Sequence[str]) -> None:
+        self._frame_rate = _timecode_rate(sample)
         self._order = order  # `dmy` or `mdy`
         self._days: dict[str, float] = {"": 0.0}
         self.dated = False
@@ -69,7 +80,7 @@ class Stamps:
         if zone and self.zone is None:
             self.zone = ahead if abs(ahead) < DAY else 0
         whole = self._days[day] + hours * 3600 + int(minute) * 60 + int(second) - ahead
-        return whole + int(fraction) / 10 ** len(fraction) if fraction else whole
+        return whole + int(fraction) / (self._frame_rate or 10 ** len(fraction)) if fraction else whole
 
     def _day(self, text: str) -> float:
         if len(self._days) > _MOST_DAYS:

@@ -1,5 +1,6 @@
 """When each row was."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta, timezone
 
 import numpy as np
@@ -20,6 +21,8 @@ _SPREADSHEET_1970 = 25_569  # days
 
 def row_times(columns: Columns, options: CsvOptions, account: Account) -> tuple[Floats, str]:
     """Seconds from any origin, NaN where a row has none; and the first one's date, if the file gives it."""
+    if "dt" in columns.values and "time" not in columns.values:
+        columns = _with_summed_steps(columns, account)
     values, assumed = columns.values, account.assumed
     if options.fps:
         return _frame_numbers(columns, options.fps, account) / options.fps, ""
@@ -49,6 +52,23 @@ def row_times(columns: Columns, options: CsvOptions, account: Account) -> tuple[
             )
         assumed.append(f"Times are in {unit}, which makes {1 / (step * DURATIONS[unit]):.3g} frames a second.")
     return (time - known[0]) * DURATIONS[unit], ""
+
+
+def _with_summed_steps(columns: Columns, account: Account) -> Columns:
+    """A step is the time since the row before. If only the last row has none, it is the time until the next."""
+    counted = ~columns.values["total"]
+    steps, lines = columns.values["dt"][counted], columns.values["line"][counted]
+    known = np.isfinite(steps) & (steps >= 0)
+    if not known.any():
+        raise FuzbaiError("Its time steps (dt) can't be read. Give its frame rate (--fps) instead.")
+    until_next = known[0] and steps[0] > 0 and not steps[-1] > 0
+    between = slice(-1) if until_next else slice(1, None)
+    if len(unknown := lines[between][~known[between]]):
+        account.warnings.append(f"Line {unknown[0]} has no time step (dt), so the usual one is taken for such rows.")
+    account.assumed.append(f"dt is the time {'until the next row' if until_next else 'since the row before'}.")
+    time = np.full(len(counted), np.nan)
+    time[counted] = np.r_[0.0, np.cumsum(np.where(known, steps, np.median(steps[known]))[between])]
+    return replace(columns, values=columns.values | {"time": time}, units=columns.units | {"time": columns.units["dt"]})
 
 
 def _frame_numbers(columns: Columns, fps: float, account: Account) -> Floats:

@@ -10,7 +10,7 @@ from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.csv.columns import ROD_ROLES
 from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.ordering import rows_to_keep
-from fuzbai_app.importing.csv.placing import place_ball
+from fuzbai_app.importing.csv.placing import place_ball, states_its_unit
 from fuzbai_app.importing.csv.reading import Columns, read_columns
 from fuzbai_app.importing.csv.rods import read_rods
 from fuzbai_app.importing.csv.sheet import Sheet
@@ -76,6 +76,7 @@ def _raw_track(path: Path, columns: Columns, options: CsvOptions, account: Accou
         started_at=started,
         given_rate=float(options.fps or 0.0),
         scale=(float(scale[0]), float(scale[1])),
+        unit_stated=states_its_unit(columns, options),
         flip_x=options.flip_x,
         flip_y=options.flip_y,
     )
