@@ -129,13 +129,12 @@ class _Spoiler:
 def batch_logs(red, blue, faults, seed, seconds=120.0):
     """One game for each of red's faults, where None is a sound player. No goals end a game."""
     from fuzbai_app.engines.batch import kernels
-    from fuzbai_app.learning.batch.games import BatchGames
-    from fuzbai_app.learning.batch.log import CALLS
-    from fuzbai_app.learning.batch.referee import BatchReferee
+    from fuzbai_app.engines.batch.match import BatchMatch
+    from fuzbai_app.learning.batch.games import BatchGames, last_call
     from fuzbai_app.learning.batch.roster import seat_everywhere
 
     count, ticks, wait = len(faults), round(seconds / TICK), 30
-    games = BatchGames(count, BatchReferee(Rules(RuleSet.QUALIFICATION), wait), seed=seed, threads=1)
+    games = BatchGames(count, BatchMatch(Rules(RuleSet.QUALIFICATION), wait), seed=seed, threads=1)
     reds, blues = (
         seat_everywhere(games, team, make_agent(name), seed + count * team)
         for team, name in zip(Team, (red, blue), strict=True)
@@ -143,7 +142,7 @@ def batch_logs(red, blue, faults, seed, seconds=120.0):
     spoiler = _Spoiler(games.sim.twins, faults)
     rows, truth = np.empty((count, ticks, at.FRAME_SIZE), np.float32), np.empty((count, at.FRAME_SIZE))
     events = [[Event(0.0, Call.START), Event(wait * TICK, Call.SERVE)] for _ in faults]
-    calls, teams, times = games.referees["call"], games.referees["team"], np.arange(1, ticks + 1) * TICK
+    calls, times = games.matches["decision"], np.arange(1, ticks + 1) * TICK
     for tick, time in enumerate(times.tolist()):
         if spoiler.tables:
             spoiler.around(tick, reds, blues)
@@ -154,9 +153,7 @@ def batch_logs(red, blue, faults, seed, seconds=120.0):
         kernels.measure(games.sim.twins, truth)
         rows[:, tick] = truth
         for table in calls.nonzero()[0]:
-            call, reason = CALLS[calls[table]]
-            team = Team(teams[table]) if call in (Call.GOAL, Call.FOUL) else None
-            events[table] += [Event(time, call, reason, team), Event(time + wait * TICK, Call.SERVE)]
+            events[table] += [last_call(games.matches[table], time), Event(time + wait * TICK, Call.SERVE)]
             calls[table] = 0
     games.close()
     parts = at.FRAME_BALL_POSITION, at.FRAME_BALL_VELOCITY, at.FRAME_ROD_POSITION, at.FRAME_ROD_ANGLE

@@ -33,27 +33,27 @@ def in_bullet(upper, lower, count, seed, jobs):
 
 def in_batch(red, blue, count, seed):
     """The same for red, in whole games between two players."""
+    from fuzbai_app.engines.batch.match import BatchMatch
     from fuzbai_app.learning.batch.games import BatchGames
-    from fuzbai_app.learning.batch.referee import BatchReferee
     from fuzbai_app.learning.batch.roster import seat_everywhere
 
     rules = Rules()
-    games = BatchGames(count, BatchReferee(rules, serve_wait=30), seed=seed, threads=1)
+    games = BatchGames(count, BatchMatch(rules, serve_wait=30), seed=seed, threads=1)
     seats = [
         seat_everywhere(games, team, player, seed + count * team)
         for team, player in zip(Team, (red, blue), strict=True)
     ]
-    referees, over = games.referees, np.zeros(count, bool)
+    matches, over = games.matches, np.zeros(count, bool)
     while not over.all():
         for _ in range(20):
             for seated in seats:
                 seated.act()
             games.tick()
-        over = (referees["score"].max(axis=1) >= rules.goals) | (referees["played"] >= rules.seconds)
-        referees["waiting"][over] = 1000  # no further serve
+        over = matches["decided"] | matches["time_up"]
+        matches["waiting"][over] = 1000  # no further serve
         games.sim.remove_ball(over)
-    lead = referees["score"][:, 0] - referees["score"][:, 1]
-    return int(np.sum(lead > 0)), int(np.sum(lead == 0)), *referees["score"].sum(axis=0).tolist()
+    lead = matches["keeper"]["score"][:, 0] - matches["keeper"]["score"][:, 1]
+    return int(np.sum(lead > 0)), int(np.sum(lead == 0)), *matches["keeper"]["score"].sum(axis=0).tolist()
 
 
 def elo(won, drawn):

@@ -5,16 +5,28 @@ import platform
 import tempfile
 from contextlib import closing
 from importlib import metadata
+from pathlib import Path
 
 from fuzbai_app import __version__
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table
 from fuzbai_app.cli.probe import probe_gamepads, probe_graphics
 from fuzbai_app.runtime.files import cause
-from fuzbai_app.runtime.folders import data_folder
+from fuzbai_app.runtime.folders import cache_folder, data_folder
 from fuzbai_app.runtime.jobs import Done, JobRunner, Work
 
-_PACKAGES = ("pybullet", "numpy", "scipy", "h5py", "PySide6-Essentials", "pyqtgraph", "PyOpenGL", "PySDL2", "fastapi")
+_PACKAGES = (
+    "pybullet",
+    "numpy",
+    "numba",
+    "scipy",
+    "h5py",
+    "PySide6-Essentials",
+    "pyqtgraph",
+    "PyOpenGL",
+    "PySDL2",
+    "fastapi",
+)
 _VIDEO = ("av", "opencv-python-headless")
 _EXTRAS = {"gymnasium": "learning", "pettingzoo": "learning", "distributed": "cluster"}
 _PATIENCE = 30.0  # s
@@ -39,20 +51,21 @@ def _probed(work: Work) -> str:
     return str(ending.result) if isinstance(ending, Done) else ending.text
 
 
-def _folder() -> str:
+def _checked(folder: Path) -> str:
     try:
-        data_folder().mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=data_folder()).close()
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        return f"{data_folder()}, which can't be written to: {cause(error)}"
-    return str(data_folder())
+        return f"{folder}, which can't be written to: {cause(error)}"
+    return str(folder)
 
 
 def doctor(as_json: options.Json = False) -> None:
-    """Report versions, OpenGL, gamepads and the data folder."""
+    """Report versions, OpenGL, gamepads and the folders for data and compiled code."""
     found = {"FuzbAI": __version__, "Python": platform.python_version(), "System": platform.platform()}
     found |= {package: _version(package) for package in (*_PACKAGES, *_VIDEO, *_EXTRAS)}
-    found |= {"OpenGL": _probed(probe_graphics), "Gamepads": _probed(probe_gamepads), "Data folder": _folder()}
+    found |= {"OpenGL": _probed(probe_graphics), "Gamepads": _probed(probe_gamepads)}
+    found |= {"Data folder": _checked(data_folder()), "Cache folder": _checked(cache_folder())}
     if as_json:
         print(json.dumps(found))
     else:

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzbai_app.core.rules.goal import LOST, SETTLE
+from fuzbai_app.core.rules.goal import SETTLE
+from fuzbai_app.core.rules.goal_inference import LOST
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table

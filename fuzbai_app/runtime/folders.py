@@ -23,6 +23,10 @@ def tables_folder() -> Path:
     return data_folder() / "tables"
 
 
+def compiled_folder() -> Path:
+    return cache_folder() / "compiled"
+
+
 def cache_folder() -> Path:
     """What can be made again, such as compiled code. `FUZBAI_CACHE` moves it."""
     return Path(os.environ.get("FUZBAI_CACHE") or platformdirs.user_cache_path("fuzbai", appauthor=False))

@@ -10,8 +10,8 @@ from fuzbai_app import Observation, Team
 from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.core.tactics.on_sight import LEVELS, Agent
+from fuzbai_app.engines.batch.match import BatchMatch
 from fuzbai_app.learning.batch.games import BatchGames, BatchSeats
-from fuzbai_app.learning.batch.referee import BatchReferee
 from fuzbai_app.play.seats.roster import make_agent
 
 pytestmark = [pytest.mark.xdist_group("compiled"), pytest.mark.timeout(600)]
@@ -22,7 +22,7 @@ PLAYERS = {"pro": lambda: make_agent("pro"), "club": lambda: Agent(replace(LEVEL
 @pytest.mark.parametrize(("red", "blue"), [("pro", "club"), ("club", "pro")])
 def test_on_the_same_reports_they_give_the_same_commands(red, blue):
     players = [PLAYERS[name]() for name in (red, blue)]
-    with closing(BatchGames(1, BatchReferee(Rules(), 20), seed=3)) as games:
+    with closing(BatchGames(1, BatchMatch(Rules(), 20), seed=3)) as games:
         seats = [BatchSeats(games, team, lambda _, team=team: players[team].make(FUZBAI, 0)) for team in Team]
         touched = np.zeros(8, bool)
         for _ in range(2000):

@@ -2,12 +2,10 @@
 
 import hashlib
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from fuzbai_app import __version__
 from fuzbai_app.analysis.advice.games import is_familiar
 from fuzbai_app.analysis.advice.measures import Samples, take_samples, tally
 from fuzbai_app.analysis.advice.results import RodStatistics
@@ -22,8 +20,7 @@ from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
-
-FORMAT_VERSION = 1
+from fuzbai_app.runtime.sources import source_digest
 
 
 @dataclass(frozen=True)
@@ -53,12 +50,6 @@ class Occasions:
 _LISTINGS, _STATISTICS, _OCCASIONS = Cache(Listing), Cache(GameStatistics), Cache(Occasions)
 
 
-@cache
-def _method() -> str:
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py")))
-    return f"{FORMAT_VERSION} {__version__} {hashlib.sha256(sources).hexdigest()}"
-
-
 class StoredGame:
     """Only the header is read until more is asked for."""
 
@@ -67,7 +58,7 @@ class StoredGame:
             status = path.stat()
         except OSError as error:
             raise FuzbaiError(f"Cannot read {path}: {cause(error)}.") from None
-        facts = _method(), str(path.absolute()), status.st_size, status.st_mtime_ns
+        facts = source_digest(), str(path.absolute()), status.st_size, status.st_mtime_ns
         self.path, self._key = path, hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
         listing = _LISTINGS.read(self._key) or self._list()
         self.header, self.counts = listing.header, listing.counts

@@ -10,28 +10,21 @@ from typing import Generic, TypeVar
 import numpy as np
 import pydantic
 
-from fuzbai_app import __version__
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.folders import cache_folder
+from fuzbai_app.runtime.sources import source_digest
 
 FORMAT_VERSION = 1
 _Kept = TypeVar("_Kept")
-
-
-@cache
-def _method() -> bytes:
-    """Another release, or any change to this package, may judge otherwise."""
-    sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
-    return hashlib.sha256(__version__.encode() + sources).digest()
 
 
 def key(analysis: Analysis) -> str:
     """Of all that a judgement is made from; not of the file's name or its bookmarks."""
     log, frames = analysis.log, analysis.log.frames
     facts = log.header, log.table, log.events, log.changes, log.video is None, analysis.shots
-    digest = hashlib.sha256(_method() + repr(facts).encode())
+    digest = hashlib.sha256(source_digest().encode() + repr(facts).encode())
     for column in (frames.time, frames.ball_position, frames.ball_velocity, frames.rod_position, frames.rod_angle):
         digest.update(np.ascontiguousarray(column).data)
     return digest.hexdigest()[:32]

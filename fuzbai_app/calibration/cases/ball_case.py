@@ -6,12 +6,12 @@ import numpy as np
 
 from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case, CaseComparison
-from fuzbai_app.calibration.cases.runs import ANGLE, POSITION, SLIDING, SLIP_X, SPIN, SPIN_TIME, START_SIZE, VX, X
 from fuzbai_app.calibration.segments.bounces import Bounce
 from fuzbai_app.calibration.segments.rolls import BallSurvey, Kind, Segment
 from fuzbai_app.calibration.segments.track import Samples
 from fuzbai_app.calibration.segments.track_features import fit_lines
 from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.physics.runs import ANGLE, POSITION, SLIDING, SLIP_X, SPIN, SPIN_TIME, START_SIZE, VX, X
 from fuzbai_app.core.table.angles import wrap_angle
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.recording.log import Column

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from fuzbai_app.calibration.cases import kernels
-from fuzbai_app.calibration.cases.runs import NO_ROD
 from fuzbai_app.core.config.params import Drives, Params
+from fuzbai_app.core.physics.runs import NO_ROD
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.engines.batch.records import Records, packed, packed_each

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from fuzbai_app.calibration.cases import runs
 from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.physics import runs
 from fuzbai_app.core.table.frames import TICK, Floats
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.engines.bullet.world import World

@@ -1,18 +1,15 @@
 """The compiled loops over many runs of one segment."""
 
-from fuzbai_app.calibration.cases import runs
+from fuzbai_app.core.physics import runs
 from fuzbai_app.core.table.frames import TICK, Floats
 from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.engines.batch import physics
-from fuzbai_app.engines.batch.compiling import as_object, compiler
-from fuzbai_app.engines.batch.kernels import ENGINE
+from fuzbai_app.engines.batch.compiler import as_object, kernel
 from fuzbai_app.engines.batch.records import Records
 from fuzbai_app.recording.log import Column
 
-compiled = compiler(*ENGINE, runs)
 
-
-@compiled
+@kernel
 def run_balls(
     twins: Records, cabinets: Records, sets: Column, starts: Floats, rod: int, times: Floats, paths: Floats
 ) -> None:
@@ -37,7 +34,7 @@ def run_balls(
                 path[sample, part] = after[part] + (before[part] - after[part]) * back
 
 
-@compiled
+@kernel
 def run_drives(
     twins: Records,
     sets: Column,

@@ -7,11 +7,11 @@ import numpy as np
 
 from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case, CaseComparison
-from fuzbai_app.calibration.cases.runs import follow_orders
 from fuzbai_app.calibration.segments.rolls import Kind, Segment
 from fuzbai_app.calibration.segments.track import MeasuredTrack
 from fuzbai_app.core.config.params import Params, specs
 from fuzbai_app.core.physics.drives import Drive
+from fuzbai_app.core.physics.runs import follow_orders
 from fuzbai_app.core.table.angles import wrap_angle
 from fuzbai_app.core.table.frames import TICK, Floats
 from fuzbai_app.recording.log import Column

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fuzbai_app.calibration.cases import runs
 from fuzbai_app.calibration.cases.ball_case import SLIP, BallCase
 from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.calibration.segments.bounces import Passage, WallSide, passage
 from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.physics import runs
 from fuzbai_app.core.table import ramps
 from fuzbai_app.core.table.frames import TICK, Floats
 from fuzbai_app.core.table.table import Table

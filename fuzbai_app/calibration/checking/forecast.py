@@ -8,10 +8,10 @@ import numpy as np
 from fuzbai_app.calibration.cases.ball_case import PLACE, SLIP, VELOCITY, WALL_GAP, BallCase
 from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case
-from fuzbai_app.calibration.cases.runs import ANGLE, POSITION, SLIDING, X
 from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.calibration.segments.track_features import fit_lines
 from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.physics.runs import ANGLE, POSITION, SLIDING, X
 from fuzbai_app.core.table.frames import Floats
 
 HISTORY, AHEAD = 0.2, 0.3  # s

@@ -1,4 +1,4 @@
-"""The ball's state, and the floor's effect on it in closed form. Also compiled."""
+"""The ball's state, and the floor's effect on it in closed form."""
 
 import math
 

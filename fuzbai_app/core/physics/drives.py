@@ -1,4 +1,4 @@
-"""A rod's two drives: their targets, limits and dead band, in red's view. Also compiled."""
+"""A rod's two drives: their targets, limits and dead band, in red's view."""
 
 import math
 

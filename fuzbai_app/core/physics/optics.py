@@ -1,4 +1,4 @@
-"""What one camera makes of the ball: perspective, and what rods and figures hide. Also compiled."""
+"""What one camera makes of the ball: perspective, and what rods and figures hide."""
 
 import math
 

@@ -3,11 +3,12 @@
 import math
 from abc import ABC, abstractmethod
 
-from fuzbai_app.core.rules.goal import GoalRule
+from fuzbai_app.core.rules import goal_inference
 from fuzbai_app.core.rules.possession import PossessionRule
-from fuzbai_app.core.rules.rest import RestRule
-from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
-from fuzbai_app.core.rules.spin import SpinRule
+from fuzbai_app.core.rules.rally import RallyRules
+from fuzbai_app.core.rules.reasons import event_for
+from fuzbai_app.core.rules.rule_sets import Rules
+from fuzbai_app.core.rules.rulings import NOBODY
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.table import Table
@@ -36,41 +37,30 @@ class Judge(ABC):
 
 
 class GameJudge(Judge):
-    """Asks each rule of the game."""
+    """The rules of the game, for frames that may lose the ball."""
 
     def __init__(self, rules: Rules, table: Table, spins: bool = True) -> None:
-        self._rules, self._table, self._spins = rules, table, spins
-        self.new_rally()
+        self._table, self._rally = table, RallyRules(rules, spins)
+        self.possession = self._rally.possession if rules.calls_fouls else None
+        self._last_seen: Frame | None = None
 
     def new_rally(self) -> None:
-        self._goal, self._spin = GoalRule(self._table), SpinRule(self._table)
-        self.possession = PossessionRule() if self._rules.calls_fouls else None
-        self._rest = RestRule(in_reach_too=self._rules.kind is RuleSet.QUALIFICATION)
+        self._rally.new_rally()
+        self._last_seen = None
 
     @property
     def scorer(self) -> Team | None:
-        """Who will have scored, while the ball is in a goal."""
-        return self._goal.scorer
+        scorer = self._rally.goal.scorer
+        return None if scorer == NOBODY else Team(scorer)
 
     def watch(self, frame: Frame, seconds: float) -> Event | None:
-        time = frame.time
-        x, y, z = frame.ball_position.tolist()
-        vx, vy, _ = frame.ball_velocity.tolist()
-        rod = self._table.rod_in_reach(x, y) if math.isfinite(x + y) else None
-        event = self._goal.watch(time, x, y, z, vx, vy)
-        if self.possession:
-            foul = (self._spin.watch(frame) if self._spins else None) or self.possession.watch(time, seconds, rod)
-            event = self._weigh(event, foul, time)
-        if event is None and self._goal.scorer is None:
-            event = self._rest.watch(time, seconds, math.hypot(vx, vy), rod)
-        return event
-
-    def _weigh(self, goal: Event | None, foul: Event | None, time: float) -> Event | None:
-        """A foul cancels the goal scored with it, so a goal waits for the swing to end."""
-        if foul is None:
-            return None if goal and goal.call is Call.GOAL and self._spin.following_through(time) else goal
-        if self._goal.scorer is None:
-            return foul
-        if self._goal.scorer is not foul.team:
-            return goal  # a team can't undo a goal against it by fouling
-        return Event(time, Call.FOUL, f"{foul.reason}, so the goal is cancelled", foul.team, foul.rod)
+        row = frame.packed().tolist()
+        if not math.isnan(row[0] + row[1]):
+            self._last_seen = frame
+        elif (last := self._last_seen) and self.scorer is None:
+            (x, y, _), (vx, vy, _) = last.ball_position.tolist(), last.ball_velocity.tolist()
+            if goal_inference.went_in(self._table, x, y, vx, vy):
+                self._rally.goal.enter(self._table, last.time, x)
+            elif frame.time - last.time >= goal_inference.LOST:
+                return Event(frame.time, Call.OUT, f"The ball has not been seen for {goal_inference.LOST:g} s")
+        return event_for(self._rally.watch(self._table, frame.time, seconds, row), frame.time)

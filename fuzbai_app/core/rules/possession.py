@@ -1,7 +1,9 @@
 """The time limit on keeping the ball at one rod."""
 
-from fuzbai_app.core.table.events import Call, Event
+from fuzbai_app.core.rules.rulings import NOBODY, PLAY_ON, Decision, Ruling
+from fuzbai_app.core.table.frames import TIME_TOLERANCE
 from fuzbai_app.core.table.rod import Rod
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Role
 
 LIMIT = 10.0  # s
@@ -11,23 +13,23 @@ class PossessionRule:
     """The count runs while the ball is in a rod's reach, waits in a dead zone, and starts anew at another rod."""
 
     def __init__(self) -> None:
-        self.rod: Rod | None = None
-        self.held = 0.0
+        self.reset()
 
-    def watch(self, time: float, seconds: float, rod: Rod | None) -> Event | None:
-        if rod is None:
-            return None
-        if rod is not self.rod and not (self.rod and _both_rear(rod, self.rod)):
-            self.held = 0.0
-        else:
-            self.held += seconds
-        self.rod = rod
-        if self.held <= LIMIT + 1e-6:
-            return None
-        holder = "goalkeeper and defence" if rod.role <= Role.DEFENCE else rod.role.label
-        reason = f"{rod.team.label.title()} {holder} kept the ball over {LIMIT:g} s"
-        return Event(time, Call.FOUL, reason, rod.team, rod.index)
+    def reset(self) -> None:
+        self.holder = NOBODY  # a rod's index
+        self.held = 0.0  # s
+
+    def watch(self, table: Table, seconds: float, in_reach: int) -> Ruling:
+        if in_reach == NOBODY:
+            return PLAY_ON
+        rod = table.rods[in_reach]
+        same_holder = self.holder != NOBODY and _count_as_one(rod, table.rods[self.holder])
+        self.holder, self.held = in_reach, self.held + seconds if same_holder else 0.0
+        if self.held <= LIMIT + TIME_TOLERANCE:
+            return PLAY_ON
+        return Ruling(Decision.HELD_TOO_LONG, rod.team, in_reach, False)
 
 
-def _both_rear(one: Rod, other: Rod) -> bool:
-    return one.team is other.team and max(one.role, other.role) <= Role.DEFENCE
+def _count_as_one(one: Rod, other: Rod) -> bool:
+    both_rear = one.role <= Role.DEFENCE and other.role <= Role.DEFENCE
+    return one.team == other.team and (one.role == other.role or both_rear)

@@ -8,13 +8,14 @@ from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.rules.judge import GameJudge, Judge
 from fuzbai_app.core.rules.rest import SPEED
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
-from fuzbai_app.core.table.events import GOALS, STOPPAGES, Call, Event, fouls
+from fuzbai_app.core.rules.rulings import NOBODY
+from fuzbai_app.core.rules.scorekeeper import Scorekeeper
+from fuzbai_app.core.table.events import GOALS, STOPPAGES, Call, Event
 from fuzbai_app.core.table.frames import LONGEST_FRAME, Frame
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.runtime.wording import clock_text
 
-FREE_FOULS = 2
 _PICK_UP = 2.0  # s after a stoppage in which a ball that was never taken out can't be a serve
 
 
@@ -49,23 +50,35 @@ class Referee:
         self._judge = judge or GameJudge(rules, table)
         self.mode = PlayMode.WAITING
         self.events: list[Event] = []
-        self.score = self.fouls = (0, 0)
-        self.played = 0.0
-        self._clock = PlayingClock()
+        self._keeper, self._clock = Scorekeeper(rules), PlayingClock()
         self._time = self._stopped_at = 0.0
         self._ball_was_out = True
         self._before_pause = PlayMode.SERVE
 
+    @property
+    def score(self) -> tuple[int, int]:
+        red, blue = self._keeper.score
+        return red, blue
+
+    @property
+    def fouls(self) -> tuple[int, int]:
+        red, blue = self._keeper.fouls
+        return red, blue
+
+    @property
+    def played(self) -> float:
+        return self._keeper.played
+
     def scoreboard(self) -> Scoreboard:
         count = self._judge.possession
-        timed = count.rod if count and self.mode is PlayMode.PLAYING else None
+        holder = count.holder if count and self.mode is PlayMode.PLAYING else NOBODY
         return Scoreboard(
             self.mode,
             self.score,
             self.fouls,
             self.played,
             self.rules.seconds - self.played if self.rules.ends else None,
-            timed.index if timed else None,
+            None if holder == NOBODY else holder,
             max(0.0, possession.LIMIT - count.held) if count else possession.LIMIT,
             0.0 if self.mode is PlayMode.WAITING else self._clock.played(self._time),
         )
@@ -121,14 +134,12 @@ class Referee:
             self.mode = PlayMode.FINISHED if event.call is Call.FINISH else PlayMode.SERVE
             self._stopped_at, self._ball_was_out = event.time, False
         if event.call is Call.FOUL and event.team is not None:
-            self.fouls = fouls(self.events)
-            if self.fouls[event.team] > FREE_FOULS:
+            if self._keeper.add_foul(event.team):
                 reason = f"{event.team.label.title()}'s foul number {self.fouls[event.team]}"
                 self.call(Event(event.time, Call.PENALTY_GOAL, reason, event.team.opponent))
         elif event.call in GOALS and event.team is not None:
-            red, blue = self.score
-            self.score = (red, blue + 1) if event.team else (red + 1, blue)
-            if self.rules.ends and 0 < self.rules.goals <= max(self.score):
+            self._keeper.add_goal(event.team)
+            if self._keeper.goals_are_reached():
                 self.finish(f"{self.rules.goals} goal{'s' * (self.rules.goals > 1)} reached")
 
     def finish(self, reason: str) -> None:
@@ -147,16 +158,12 @@ class Referee:
             self.call(Event(frame.time, Call.SERVE))
 
     def _watch_rally(self, frame: Frame, seconds: float) -> None:
-        rules, judge = self.rules, self._judge
-        self.played += seconds
-        time_up = rules.ends and self.played >= rules.seconds - 1e-6
-        if time_up:
-            self.played = rules.seconds
+        judge = self._judge
+        self._keeper.run_clock(seconds)
         if event := judge.watch(frame, seconds):
             self.call(event)
         rally_over = self.mode is PlayMode.SERVE
-        # A ball that crossed the line in time still gets to settle.
-        if time_up and self.running and (rally_over or judge.scorer is None):
+        if self.running and self._keeper.time_is_up(goal_pending=not rally_over and judge.scorer is not None):
             self.finish("Time is up")
         elif rally_over and (reason := judge.ending(self.score)):
             self.finish(reason)

@@ -1,81 +1,95 @@
 """The limit on turning a rod before and after striking the ball."""
 
 import math
-from dataclasses import dataclass
 
+from fuzbai_app.core.rules.rulings import PLAY_ON, Decision, Ruling
 from fuzbai_app.core.table.angles import wrap_angle
-from fuzbai_app.core.table.events import Call, Event
-from fuzbai_app.core.table.frames import Frame
-from fuzbai_app.core.table.rod import ROD_LABELS, ROD_TEAMS
-from fuzbai_app.core.table.rows import ROD_COUNT
+from fuzbai_app.core.table.frames import Row
+from fuzbai_app.core.table.rows import FRAME_FIRST_ANGLE, FRAME_SIZE, ROD_COUNT
 from fuzbai_app.core.table.table import Table
-from fuzbai_app.core.tracking.touches import MAX_FRAME_GAP, toucher
+from fuzbai_app.core.tracking.touches import MAX_FRAME_GAP, touching_rod
 
 LIMIT = math.radians(360 + 20)
 _JITTER = math.radians(5)  # less than this is noise, or the ball pushing back
 _REVERSAL = math.radians(20)
 _STILL = 0.3  # s without turning, which ends a swing
+_SWINGING = 0.1  # s; a rod that turned this recently is in a swing
+_JUST_BEGUN = 1e-9  # rad; a count that starts anew keeps its direction
 
 
-@dataclass(slots=True)
 class _Turning:
     """One rod's net turning in one direction, since it began or since it last struck the ball."""
 
-    mark: float = math.nan  # the angle up to which turning is counted
-    turned: float = 0.0
-    back: float = 0.0
-    moved_at: float = -math.inf
-    struck: bool = False
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        self.counted_to = math.nan  # the angle up to which turning is counted
+        self.turned = self.turned_back = 0.0
+        self.moved_at = -math.inf
+        self.struck = False
 
     def follow(self, time: float, angle: float) -> None:
-        change = wrap_angle(angle - self.mark)
-        if abs(change) < _JITTER or math.isnan(angle):
+        if abs(angle - self.counted_to) < _JITTER or math.isnan(angle):
+            return
+        change = wrap_angle(angle - self.counted_to)
+        if abs(change) < _JITTER:
             return
         if time - self.moved_at > _STILL or math.isnan(change):
-            self.turned, self.back, self.struck = 0.0, 0.0, False
-        self.mark, self.moved_at = angle, time
+            self.turned, self.turned_back, self.struck = 0.0, 0.0, False
+        self.counted_to, self.moved_at = angle, time
         if math.isnan(change):
             return
-        if self.turned == 0.0 or (self.back + change) * self.turned > 0:
-            self.turned, self.back = self.turned + self.back + change, 0.0
-        elif abs(self.back + change) > _REVERSAL:
-            self.turned, self.back, self.struck = self.back + change, 0.0, False
+        net = self.turned_back + change
+        if self.turned == 0.0 or net * self.turned > 0:
+            self.turned, self.turned_back = self.turned + net, 0.0
+        elif abs(net) > _REVERSAL:
+            self.turned, self.turned_back, self.struck = net, 0.0, False
         else:
-            self.back += change
+            self.turned_back = net
 
 
 class SpinRule:
-    def __init__(self, table: Table) -> None:
-        self._table = table
-        self._swings = [_Turning() for _ in range(ROD_COUNT)]
-        self._before: Frame | None = None
-        self._angles = [math.nan] * ROD_COUNT
+    def __init__(self) -> None:
+        self._rods = [_Turning() for _ in range(ROD_COUNT)]
+        self._before = [math.nan] * FRAME_SIZE
+        self._time = -math.inf
+
+    def reset(self) -> None:
+        self._time = -math.inf
+        for column in range(FRAME_SIZE):
+            self._before[column] = math.nan
 
     def following_through(self, time: float) -> bool:
         """Whether a rod that struck the ball is still on its way round."""
-        return any(s.struck and abs(s.turned) > math.pi and time - s.moved_at < 0.1 for s in self._swings)
+        for index in range(ROD_COUNT):
+            rod = self._rods[index]
+            if rod.struck and abs(rod.turned) > math.pi and time - rod.moved_at < _SWINGING:
+                return True
+        return False
 
-    def watch(self, frame: Frame) -> Event | None:
-        time, before, self._before = frame.time, self._before, frame
-        if before is not None and time - before.time > MAX_FRAME_GAP:
-            self._swings = [_Turning() for _ in range(ROD_COUNT)]  # whole turns may be missing
-        angles, self._angles = self._angles, frame.rod_angle.tolist()
-        striker = toucher(self._table, before, frame) if before is not None else None
-        for index, (old, new) in enumerate(zip(angles, self._angles, strict=True)):
+    def watch(self, table: Table, time: float, frame: Row) -> Ruling:
+        seconds, self._time = time - self._time, time
+        if seconds > MAX_FRAME_GAP:  # whole turns may be missing
+            for index in range(ROD_COUNT):
+                self._rods[index].reset()
+        ruling = self._watch_rods(table, time, frame, touching_rod(table, self._before, frame, seconds))
+        for column in range(FRAME_SIZE):
+            self._before[column] = frame[column]
+        return ruling
+
+    def _watch_rods(self, table: Table, time: float, frame: Row, striker: int) -> Ruling:
+        for index in range(ROD_COUNT):
+            old, new = self._before[FRAME_FIRST_ANGLE + index], frame[FRAME_FIRST_ANGLE + index]
             if old == new and index != striker:
                 continue
-            swing = self._swings[index]
-            swing.follow(time, new)
-            if index == striker and time - swing.moved_at < 0.1:
+            rod = self._rods[index]
+            rod.follow(time, new)
+            if index == striker and time - rod.moved_at < _SWINGING:
                 # The strike fell somewhere in this frame, so its turning counts for neither side.
-                if abs(swing.turned) - abs(wrap_angle(new - old)) > LIMIT:
-                    return _foul(time, index, "before")
-                swing.turned, swing.struck = math.copysign(1e-9, swing.turned), True
-            elif swing.struck and abs(swing.turned) > LIMIT:
-                return _foul(time, index, "after")
-        return None
-
-
-def _foul(time: float, index: int, when: str) -> Event:
-    reason = f"{ROD_LABELS[index].capitalize()} spun more than a full turn {when} striking the ball"
-    return Event(time, Call.FOUL, reason, ROD_TEAMS[index], index)
+                if abs(rod.turned) - abs(wrap_angle(new - old)) > LIMIT:
+                    return Ruling(Decision.SPUN_BEFORE, table.rods[index].team, index, False)
+                rod.turned, rod.struck = math.copysign(_JUST_BEGUN, rod.turned), True
+            elif rod.struck and abs(rod.turned) > LIMIT:
+                return Ruling(Decision.SPUN_AFTER, table.rods[index].team, index, False)
+        return PLAY_ON

@@ -1,4 +1,4 @@
-"""An agent's idea of the present, from late and noisy cameras and from what it ordered itself. Also compiled."""
+"""An agent's idea of the present, from late and noisy cameras and from what it ordered itself."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Where rods stand while they don't have the ball. Also compiled."""
+"""Where rods stand while they don't have the ball."""
 
 import math
 

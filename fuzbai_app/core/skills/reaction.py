@@ -1,4 +1,4 @@
-"""Noticing late. Also compiled."""
+"""Noticing late."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Where the other side's figures stand. Also compiled."""
+"""Where the other side's figures stand."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""Steering a slide by its speed. A drive sent to a moving target would lag and hunt. Also compiled."""
+"""Steering a slide by its speed. A drive sent to a moving target would lag and hunt."""
 
 import math
 

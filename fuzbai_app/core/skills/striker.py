@@ -1,4 +1,4 @@
-"""Playing the ball with one rod: getting behind it, lining up, and kicking. Also compiled."""
+"""Playing the ball with one rod: getting behind it, lining up, and kicking."""
 
 import math
 from typing import NamedTuple

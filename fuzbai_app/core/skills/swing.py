@@ -1,4 +1,4 @@
-"""A kick under way. Also compiled."""
+"""A kick under way."""
 
 from fuzbai_app.core.table.commands import Command
 

@@ -1,14 +1,16 @@
-"""Where a rolling ball is going. Also compiled."""
+"""Where a rolling ball is going."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.value import Value
 
 _UP_THE_RAMP = 0.028  # m from the wall at which a ball turns, on a table with ramps
 _REBOUND = 0.45  # what a rolling ball keeps of its sideways speed
 
 
-class BallTrajectory(NamedTuple):
+@dataclass(slots=True)
+class BallTrajectory(Value):
     table: Table
     x: float
     y: float
@@ -25,7 +27,7 @@ class BallTrajectory(NamedTuple):
         return y
 
     def after(self, seconds: float) -> "BallTrajectory":
-        table, x, y, vx, vy = self
+        table, x, y, vx, vy = self.table, self.x, self.y, self.vx, self.vy
         turned = self.y_after(seconds)
         bounces = turned != y + vy * seconds and (y - table.middle) * vy > 0
         return BallTrajectory(table, x + vx * seconds, turned, vx, -vy * _REBOUND if bounces else vy)

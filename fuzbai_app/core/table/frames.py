@@ -14,6 +14,7 @@ Floats = NDArray[np.float64]
 Row = Sequence[float] | Floats  # a packed frame or one camera's report: a list in Python, an array when compiled
 
 TICK = 0.01  # seconds from one frame to the next
+TIME_TOLERANCE = 1e-6  # s, by which a sum of ticks may miss a round number
 LONGEST_FRAME = 0.25  # s; of a longer gap nothing is known
 CLEAR_VIEW = 60.0  # `ball_size` of a ball that nothing hides
 

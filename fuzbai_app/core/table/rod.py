@@ -1,4 +1,4 @@
-"""A rod: where it lies, and where its figures stand. `Rod` is also compiled: see docs/architecture.md."""
+"""A rod: where it lies, and where its figures stand."""
 
 import math
 from dataclasses import dataclass

@@ -1,7 +1,6 @@
 """One table's dimensions in metres, in red's view. docs/table.md gives the sources of FuzbAI's."""
 
 import math
-from bisect import bisect
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from itertools import pairwise
@@ -30,7 +29,7 @@ _SMALL = 0.9  # m; a shorter one is taken to have lower walls too
 
 @dataclass(frozen=True, slots=True)
 class Table:
-    """`Table()` is FuzbAI's. One that can't exist is refused by name. Its methods are also compiled."""
+    """`Table()` is FuzbAI's. One that can't exist is refused by name."""
 
     UNCOMPILED: ClassVar = ("layout",)
 
@@ -141,7 +140,10 @@ class Table:
         return abs(y - self.middle) < self.goal_width / 2
 
     def nearest_rod(self, x: float) -> Rod:
-        return self.rods[bisect(self._between_rods, x)]
+        borders = self._between_rods  # a binary search of these seven, written out so that it compiles
+        index = 0 if x < borders[3] else 4
+        index += 0 if x < borders[index + 1] else 2
+        return self.rods[index if x < borders[index] else index + 1]
 
     def rod_in_reach(self, x: float, y: float) -> Rod | None:
         """The rod that can play a ball lying here; None in a dead zone."""

@@ -1,4 +1,4 @@
-"""The agents that shoot on sight: one way of playing, at three levels. Also compiled."""
+"""The agents that shoot on sight: one way of playing, at three levels."""
 
 import math
 import random

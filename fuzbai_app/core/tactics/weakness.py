@@ -1,4 +1,4 @@
-"""Weakening any agent as people are weak: later, slower, softer and less exact. Also compiled."""
+"""Weakening any agent as people are weak: later, slower, softer and less exact."""
 
 import math
 import random

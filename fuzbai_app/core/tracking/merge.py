@@ -15,7 +15,7 @@ Sighting = tuple[float, float, float, float, float]  # x, y, z, vx, vy
 
 
 def merge_ball(table: Table, first: Row, second: Row) -> Sighting | None:
-    """Where the ball is, by two rows that start x, y, vx, vy, size. None if neither sees it. Also compiled."""
+    """Where the ball is, by two rows that start x, y, vx, vy, size. None if neither sees it."""
     x0, y0, vx0, vy0, size0 = first[0], first[1], first[2], first[3], first[4]
     x1, y1, vx1, vy1, size1 = second[0], second[1], second[2], second[3], second[4]
     sees0, sees1 = size0 > 0 and math.isfinite(x0 + y0), size1 > 0 and math.isfinite(x1 + y1)

@@ -3,14 +3,18 @@
 import math
 
 from fuzbai_app.core.table.angles import wrap_angle
-from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.frames import Frame, Row
+from fuzbai_app.core.table.rows import FRAME_FIRST_ANGLE, FRAME_FIRST_POSITION
 from fuzbai_app.core.table.table import Table
 
 # A smaller change of velocity is within what noise, sliding and ramps do in one frame.
 LEAST_JOLT = 0.06  # m/s
 MAX_FRAME_GAP = 0.06  # s
-_NEAR = 0.004
-_SAMPLES = (0.0, 0.25, 0.5, 0.75, 1.0)
+NO_ROD = -1
+_NEAR = 0.004  # m between the ball and a figure that count as touching
+_TIMING_ERROR = 0.001  # s, by which the moment of a touch may be off
+_SHOULDER_HEIGHT = 0.05  # m; a ball above this meets a figure's body, not its foot
+_STEPS = 4  # into which a rod's movement between two frames is divided
 
 
 def jolt(before: Frame, after: Frame) -> float:
@@ -21,34 +25,37 @@ def jolt(before: Frame, after: Frame) -> float:
 
 
 def toucher(table: Table, before: Frame, after: Frame) -> int | None:
-    """The rod that had a figure at the ball while its velocity jumped."""
-    seconds = after.time - before.time
-    if not (jolt(before, after) > LEAST_JOLT and 0 < seconds <= MAX_FRAME_GAP):
-        return None
-    x0, y0, z0 = before.ball_position.tolist()
-    x1, y1, z1 = after.ball_position.tolist()
-    vx0, vy0, _ = before.ball_velocity.tolist()
-    vx1, vy1, _ = after.ball_velocity.tolist()
-    if not math.isfinite(x0 + y0 + x1 + y1):
-        return None
+    rod = touching_rod(table, before.packed().tolist(), after.packed().tolist(), after.time - before.time)
+    return None if rod == NO_ROD else rod
+
+
+def touching_rod(table: Table, before: Row, after: Row, seconds: float) -> int:
+    """The rod that had a figure at the ball while its velocity jumped between two packed frames."""
+    x0, y0, vx0, vy0 = before[0], before[1], before[3], before[4]
+    x1, y1, vx1, vy1 = after[0], after[1], after[3], after[4]
+    dvx, dvy = vx0 - vx1, vy0 - vy1
+    jolt_squared = dvx * dvx + dvy * dvy
+    if not (jolt_squared > LEAST_JOLT**2 and 0 < seconds <= MAX_FRAME_GAP and math.isfinite(x0 + y0 + x1 + y1)):
+        return NO_ROD
 
     # The paths in and out cross at the moment of the touch.
-    dvx, dvy = vx0 - vx1, vy0 - vy1
-    when = ((x1 - x0 - vx1 * seconds) * dvx + (y1 - y0 - vy1 * seconds) * dvy) / (dvx * dvx + dvy * dvy)
+    when = ((x1 - x0 - vx1 * seconds) * dvx + (y1 - y0 - vy1 * seconds) * dvy) / jolt_squared
     when = min(seconds, max(0.0, when))
-    x, y, z = x0 + vx0 * when, y0 + vy0 * when, (z0 + z1) / 2
+    x, y, z = x0 + vx0 * when, y0 + vy0 * when, (before[2] + after[2]) / 2
     rod = table.nearest_rod(x)
-    p0, p1 = float(before.rod_position[rod.index]), float(after.rod_position[rod.index])
-    angle = float(before.rod_angle[rod.index])
-    turned = wrap_angle(float(after.rod_angle[rod.index]) - angle)
-    if not math.isfinite(p0 + p1 + turned + z):
-        return None
+    position, angle = before[FRAME_FIRST_POSITION + rod.index], before[FRAME_FIRST_ANGLE + rod.index]
+    slid = after[FRAME_FIRST_POSITION + rod.index] - position
+    turned = wrap_angle(after[FRAME_FIRST_ANGLE + rod.index] - angle)
+    if not math.isfinite(slid + turned + z):
+        return NO_ROD
 
-    near = _NEAR + 0.001 * math.hypot(vx0, vy0)
-    half_width = table.figure.shoulder_width / 2 if z > 0.05 else table.figure.foot_width / 2
-    for share in _SAMPLES:
+    half_step = abs(turned) * table.figure.foot_bottom / (2 * _STEPS)  # of the foot's way
+    touching = table.ball_radius + _NEAR + _TIMING_ERROR * math.hypot(vx0, vy0) + half_step
+    half_width = table.figure.shoulder_width / 2 if z > _SHOULDER_HEIGHT else table.figure.foot_width / 2
+    for step in range(_STEPS + 1):
+        share = step / _STEPS
         across = max(0.0, table.swing_gap(x - rod.x, z, angle + turned * share) + table.ball_radius)
-        along = max(0.0, abs(rod.beside(p0 + (p1 - p0) * share, y)) - half_width)
-        if math.hypot(across, along) < table.ball_radius + near + abs(turned) * table.figure.foot_bottom / 8:
+        along = max(0.0, abs(rod.beside(position + slid * share, y)) - half_width)
+        if math.hypot(across, along) < touching:
             return rod.index
-    return None
+    return NO_ROD

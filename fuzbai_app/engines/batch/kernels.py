@@ -1,24 +1,14 @@
 """The compiled loops over a batch's tables. Each takes a slice of them, so that threads can share a batch."""
 
-from fuzbai_app.core.physics import ball, drives, motion, optics
-from fuzbai_app.core.table import angles, figure, frames, mirror, ramps, rod, rows, table
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.mirror import mirror_rod
 from fuzbai_app.core.table.rod import TEAM_INDICES
-from fuzbai_app.engines.batch import cameras, compiling, contacts, physics, records, solver, state
-from fuzbai_app.engines.batch import rng as chance
-from fuzbai_app.engines.batch.compiling import as_object, compiler
+from fuzbai_app.engines.batch import cameras, physics
+from fuzbai_app.engines.batch.compiler import as_object, kernel
 from fuzbai_app.engines.batch.records import Records
 
-# All that the engine's compiled code is made of.
-ENGINE = (
-    *(angles, drives, figure, frames, mirror, motion, ramps, rod, rows, table),
-    *(ball, optics, cameras, chance, compiling, contacts, physics, records, solver, state),
-)
-compiled = compiler(*ENGINE)
 
-
-@compiled
+@kernel
 def step(twins: Records, cabinets: Records, ticks: int) -> None:
     cabinet = as_object(cabinets[0])
     for index in range(len(twins)):
@@ -30,7 +20,7 @@ def step(twins: Records, cabinets: Records, ticks: int) -> None:
         twin.touched = touched
 
 
-@compiled
+@kernel
 def command(twins: Records, targets: Floats, team: int) -> None:
     for index in range(len(twins)):
         twin = as_object(twins[index])
@@ -41,27 +31,27 @@ def command(twins: Records, targets: Floats, team: int) -> None:
             twin.drives[TEAM_INDICES[team][k]].order(position, angle, targets[index, k, 2], targets[index, k, 3])
 
 
-@compiled
+@kernel
 def observe(twins: Records, reports: Floats, cabinets: Records, team: int) -> None:
     cabinet = as_object(cabinets[0])
     for index in range(len(twins)):
         cameras.report(cabinet, as_object(twins[index]), team, reports[index])
 
 
-@compiled
+@kernel
 def measure(twins: Records, packed: Floats) -> None:
     for index in range(len(twins)):
         cameras.measure(as_object(twins[index]), packed[index])
 
 
-@compiled
+@kernel
 def resting_heights(places: Floats, heights: Floats, cabinets: Records) -> None:
     cabinet = as_object(cabinets[0])
     for index in range(len(places)):
         heights[index] = cabinet.table.resting_height(places[index, 0], places[index, 1])
 
 
-@compiled
+@kernel
 def retake(twins: Records, chosen: Records, cabinets: Records, afresh: bool) -> None:
     cabinet = as_object(cabinets[0])
     for index in range(len(twins)):

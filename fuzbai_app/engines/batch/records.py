@@ -4,7 +4,7 @@ An object's numbers, its lists of a fixed length and the objects inside it becom
 """
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import fields, is_dataclass
 from typing import Any
 
@@ -14,8 +14,13 @@ from numpy.typing import NDArray
 from fuzbai_app.engines.batch.rng import Rng
 
 Records = NDArray[np.void]
-MARK = "is_"  # a field named so, and after a class, tells which class a record is of
-CLASSES: dict[str, type] = {}
+_MARK = "is_"  # a field named so, and after a class, tells which class a record is of
+_CLASSES: dict[str, type] = {}
+
+
+def class_of(field_names: Iterable[str]) -> type:
+    """The class whose objects make records with these fields."""
+    return _CLASSES[[name for name in field_names if name.startswith(_MARK)][-1].removeprefix(_MARK)]
 
 
 def _attributes(thing: Any) -> dict[str, Any]:
@@ -43,10 +48,10 @@ def _layout(thing: Any) -> np.dtype[Any]:
         return np.dtype((item.base, (len(thing), *item.shape)))
     thing = Rng(0) if isinstance(thing, random.Random) else thing
     name = type(thing).__name__
-    if CLASSES.setdefault(name, type(thing)) is not type(thing):
+    if _CLASSES.setdefault(name, type(thing)) is not type(thing):
         raise TypeError(f"Two compiled classes are named {name}.")
     parts = [(field, _layout(value)) for field, value in _attributes(thing).items()]
-    return np.dtype([*parts, (MARK + name, "?")], align=True)
+    return np.dtype([*parts, (_MARK + name, "?")], align=True)
 
 
 def _values(thing: Any) -> Any:

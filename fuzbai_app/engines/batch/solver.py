@@ -1,11 +1,12 @@
 """One step of a ball that may touch something: impulses with friction, found by turns as Bullet finds them."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from fuzbai_app.core.physics.ball import Ball
 from fuzbai_app.core.physics.drives import TORQUE
 from fuzbai_app.core.table.rod import Rod
 from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.value import Value
 from fuzbai_app.engines.batch.contacts import LEAST_BOUNCE, length, touch_cabinet
 from fuzbai_app.engines.batch.state import FIGURE, Cabinet, Contact, TableState
 
@@ -17,7 +18,8 @@ _PASSES, _PASSES_WITH_FIGURE = 6, 50
 _ON_PROFILE = 2e-5
 
 
-class Motor(NamedTuple):
+@dataclass(slots=True)
+class Motor(Value):
     wanted: float  # speed
     most: float  # by which it can change the speed in this step
 

@@ -15,7 +15,6 @@ from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.learning import episodes
 from fuzbai_app.learning.batch.episodes import BatchEpisodes
-from fuzbai_app.learning.batch.log import CALLS
 from fuzbai_app.learning.options import METADATA, Folder, Ranges, checked_render_mode, setup_of
 from fuzbai_app.learning.picture import TableImage
 from fuzbai_app.learning.policy import Vector, observation_of, targets_of
@@ -26,9 +25,6 @@ from fuzbai_app.runtime.errors import FuzbaiError
 
 SELF = "self"
 Rows = NDArray[Any]
-# By the batch referee's code, of which the first is no call.
-_CALLS = np.array(["", *(CALLS[code][0].value for code in sorted(CALLS))], object)
-_REASONS = np.array(["", *(CALLS[code][1] for code in sorted(CALLS))], object)
 _ENDINGS = np.array(["", episodes.GOALS, episodes.TIME], object)
 
 
@@ -133,18 +129,20 @@ class BatchEnv(VectorEnv[Vector, Vector, Rows]):
 
     def _info(self) -> dict[str, Any]:
         arena, state = self.arena, self.arena.sim.state()
-        logs = np.full(len(arena.sim), "", object)
+        logs, calls, reasons = np.full((3, len(arena.sim)), "", object)
         logs[0] = arena.log
+        for table, event in arena.calls.items():
+            calls[table], reasons[table] = event.call.value, event.reason
         shared = {
-            "played": arena.referees["played"],
-            "call": _CALLS[arena.calls],
-            "reason": _REASONS[arena.calls],
+            "played": arena.matches["keeper"]["played"],
+            "call": calls,
+            "reason": reasons,
             "ending": _ENDINGS[arena.decided + 2 * arena.time_up],
             "log": logs,
         }
         info = episodes.truth_of(Frame.of(0.0, self._rows(lambda team: arena.sim.table.view(team, state).packed())))
         info["touches"] = self._rows(lambda team: arena.touches[:, :: team.forward])
-        info["score"] = self._rows(lambda team: arena.referees["score"][:, :: team.forward])
+        info["score"] = self._rows(lambda team: arena.matches["keeper"]["score"][:, :: team.forward])
         info |= {name: values.repeat(self._sides) for name, values in shared.items()}
         # Gymnasium's masks of the rows that have each key.
         return info | {f"_{name}": np.ones(self.num_envs, bool) for name in info}

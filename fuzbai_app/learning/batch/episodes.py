@@ -8,16 +8,18 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from fuzbai_app.core.rules.rulings import Decision
+from fuzbai_app.core.table.events import Event
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.core.tactics.learned.tactic import BALL_PERIOD
 from fuzbai_app.core.tactics.skilled import SkilledPlayer
 from fuzbai_app.engines.batch import kernels
+from fuzbai_app.engines.batch.match import BatchMatch
 from fuzbai_app.learning.batch import kernels as batch_kernels
-from fuzbai_app.learning.batch.games import BatchGames, BatchSeats
+from fuzbai_app.learning.batch.games import BatchGames, BatchSeats, last_call
 from fuzbai_app.learning.batch.learned_seats import LearnedSeats
 from fuzbai_app.learning.batch.log import BatchLog
-from fuzbai_app.learning.batch.referee import NOTHING, BatchReferee
 from fuzbai_app.learning.batch.roster import seat_everywhere
 from fuzbai_app.learning.options import Randomiser, Ranges
 from fuzbai_app.learning.policy import READY, targets_of
@@ -38,16 +40,17 @@ class BatchEpisodes:
         self.learners = [Team.RED] if opponent else list(Team)
         player = make_agent(opponent) if opponent else None
         self._player = player if isinstance(player, SkilledPlayer) else None  # idle has no tactic
-        referee = BatchReferee(setup.rules, setup.task.serve_wait)
-        self.games = BatchGames(count, referee, setup.params, 0, setup.table, threads)
-        self.sim, self.referees = self.games.sim, self.games.referees
-        self._new_twin, self._new_referee = self.sim.twins[:1].copy(), self.referees[:1].copy()
+        match = BatchMatch(setup.rules, setup.task.serve_wait)
+        self.games = BatchGames(count, match, setup.params, 0, setup.table, threads)
+        self.sim, self.matches = self.games.sim, self.games.matches
+        self._new_twin, self._new_match = self.sim.twins[:1].copy(), self.matches[:1].copy()
         self._rivals: BatchSeats | None = None
         self._ticks = 0  # since a learned rival sat down
         self._log: BatchLog | None = None
         self.log = ""  # of the first table's game
         # Of the last step.
-        self.touches, self.calls = self.sim.contacts, np.full(count, NOTHING)
+        self.touches = self.sim.contacts
+        self.calls: dict[int, Event] = {}  # by table
         self.decided, self.time_up = np.zeros(count, bool), np.zeros(count, bool)
 
     def close(self) -> None:
@@ -64,8 +67,8 @@ class BatchEpisodes:
             return
         params = [self._randomiser.draw(randoms[table]) for table in tables]
         cameras, serves, tactics = np.array([randoms[table].integers(2**62, size=3) for table in tables]).T
-        self.sim.twins[tables], self.referees[tables] = self._new_twin, self._new_referee
-        self.sim.twins["key"][tables], self.referees["chance"]["key"][tables] = cameras, serves
+        self.sim.twins[tables], self.matches[tables] = self._new_twin, self._new_match
+        self.sim.twins["key"][tables], self.matches["rng"]["key"][tables] = cameras, serves
         if self._randomiser.ranges:
             self.sim.set_params(params, tables)
         if self._rivals and (player := self._player):
@@ -75,26 +78,25 @@ class BatchEpisodes:
             if folder := record or self._setup.record:
                 self._log = BatchLog(replace(self._setup, params=params[0], record=folder), self.sim.cabinets)
             self.log = self._log.path if self._log else ""
-        self.touches[tables], self.calls[tables] = False, NOTHING
+        self.touches[tables] = False
+        for table in tables:
+            self.calls.pop(table, None)
         self.decided[tables] = self.time_up[tables] = False
         self._await_serve(tables)
 
     def step(self, targets: Mapping[Team, Floats]) -> NDArray[np.int64]:
         """20 ms, in which the targets take effect after 10. Returns red's goals less blue's."""
-        referees, rules = self.referees, self._setup.rules
-        before, referees["call"] = referees["score"].copy(), NOTHING
+        matches, score = self.matches, self.matches["keeper"]["score"]
+        before, matches["decision"] = score.copy(), Decision.PLAY_ON
         self._tick()
         self.touches = self.sim.contacts
         for team, each in targets.items():
             self.sim.command(team, each)
         self._tick()
         self.touches |= self.sim.contacts
-        self.calls, score = referees["call"].copy(), referees["score"]
-        stopped = self.calls != NOTHING
-        if rules.ends:
-            # A ball that crossed the line in time still gets to settle.
-            self.time_up = (referees["played"] >= rules.seconds - 1e-6) & (stopped | (referees["in_goal"] == 0))
-            self.decided = ~self.time_up & (score.max(axis=1) >= (rules.goals or np.inf))
+        stopped = matches["decision"] != Decision.PLAY_ON
+        self.calls = {table: call for table in np.flatnonzero(stopped).tolist() if (call := last_call(matches[table]))}
+        self.time_up, self.decided = matches["time_up"].copy(), matches["decided"].copy()
         if self.time_up[0] or self.decided[0]:
             self._close_log("Time is up" if self.time_up[0] else "The limit of goals is reached")
         lead: NDArray[np.int64] = (score - before) @ (1, -1)
@@ -107,13 +109,13 @@ class BatchEpisodes:
             self._rivals.act()
         self.games.tick()
         if self._log:
-            self._log.watch(self.sim.twins, self.referees)
+            self._log.watch(self.sim.twins)
 
     def _await_serve(self, tables: Tables) -> None:
         """These tables go through the wait by themselves, on copies of their records, while the others stand still."""
         if not len(tables):
             return
-        twins, referees, rivals = self.sim.twins[tables], self.referees[tables], copy.copy(self._rivals)
+        twins, matches, rivals = self.sim.twins[tables], self.matches[tables], copy.copy(self._rivals)
         if rivals:
             rivals.twins, rivals.tactics, rivals.senses = twins, rivals.tactics[tables], rivals.senses[tables]
         if isinstance(rivals, LearnedSeats):
@@ -121,18 +123,16 @@ class BatchEpisodes:
         ready = np.repeat(targets_of([READY], 1), len(tables), axis=0)
         for team in self.learners:
             kernels.command(twins, ready, int(team))
-        # As in `Match`, the ball rolls in the wait's last tick, before the clock runs.
         wait = self._setup.task.serve_wait
-        played, referees["waiting"], referees["call"] = referees["played"].copy(), wait - 1, NOTHING
+        matches["waiting"] = wait
         log = self._log if tables[0] == 0 else None
         for _ in range(wait):
             if rivals:
                 rivals.act()
-            batch_kernels.tick(twins, referees, self.sim.cabinets)
+            batch_kernels.tick(twins, matches, self.sim.cabinets)
             if log:
-                log.watch(twins, referees)
-        referees["played"] = played
-        self.sim.twins[tables], self.referees[tables] = twins, referees
+                log.watch(twins)
+        self.sim.twins[tables], self.matches[tables] = twins, matches
         if isinstance(rivals, LearnedSeats):  # its networks answer all tables on the same ticks
             rivals.tactics["ticks"] += (self._ticks - rivals.tactics["ticks"]) % BALL_PERIOD
         if rivals and self._rivals:

@@ -6,25 +6,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.rules.reasons import event_for
+from fuzbai_app.core.rules.rulings import Decision, Ruling
+from fuzbai_app.core.table.events import Event
 from fuzbai_app.core.table.rows import SEEN_SIZE
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.core.tactics.skilled import Tactic
 from fuzbai_app.core.tactics.weakness import Senses, Weakness
+from fuzbai_app.engines.batch.match import BatchMatch
 from fuzbai_app.engines.batch.records import Records, packed, packed_each
 from fuzbai_app.engines.batch.rng import keys
 from fuzbai_app.engines.batch.simulator import BatchSimulator
-from fuzbai_app.learning.batch import kernels as batch_kernels
-from fuzbai_app.learning.batch.referee import BatchReferee
+from fuzbai_app.learning.batch import kernels
+
+
+def last_call(match: np.void, time: float = 0.0) -> Event | None:
+    """What last stopped play in one of `BatchGames.matches`, unless it was cleared."""
+    ruling = Ruling(Decision(match["decision"]), int(match["team"]), int(match["rod"]), bool(match["cancels_goal"]))
+    return event_for(ruling, time)
 
 
 class BatchGames:
-    """Games that never end by themselves: `referees` has each one's score, playing time and last call."""
+    """Games that never end by themselves: `matches` has each one's score, playing time and last ruling."""
 
     def __init__(
         self,
         count: int,
-        referee: BatchReferee,
+        match: BatchMatch,
         params: Params | Sequence[Params] | None = None,
         seed: int = 0,
         table: Table = FUZBAI,
@@ -33,11 +42,11 @@ class BatchGames:
         cameras, serves = np.random.SeedSequence(seed).generate_state(2).tolist()
         self.sim = BatchSimulator(count, params, cameras, table, threads)
         self.sim.remove_ball()
-        self.referees = packed(referee, count)
-        self.referees["chance"]["key"] = keys(serves, count)
+        self.matches = packed(match, count)
+        self.matches["rng"]["key"] = keys(serves, count)
 
     def tick(self) -> None:
-        self.sim.threads.run(batch_kernels.tick, (self.sim.twins, self.referees), self.sim.cabinets)
+        self.sim.threads.run(kernels.tick, (self.sim.twins, self.matches), self.sim.cabinets)
 
     def close(self) -> None:
         self.sim.close()
@@ -76,4 +85,4 @@ class BatchSeats:
 
     def act(self) -> None:
         """Call once before each tick."""
-        batch_kernels.act(self.twins, self.tactics, self.senses, self.cabinets, self.team, self.rows)
+        kernels.act(self.twins, self.tactics, self.senses, self.cabinets, self.team, self.rows)

@@ -5,19 +5,16 @@ from numpy.typing import NDArray
 
 from fuzbai_app.core.skills.trajectory import BallTrajectory
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.core.tactics.learned import features, guarding, handling, tactic
+from fuzbai_app.core.tactics.learned import features
 from fuzbai_app.core.tactics.learned.features import Float32Array, Mask
-from fuzbai_app.engines.batch.compiling import as_object, compiler
+from fuzbai_app.engines.batch.compiler import as_object, kernel
 from fuzbai_app.engines.batch.records import Records
-from fuzbai_app.learning.batch.kernels import GAMES
-from fuzbai_app.learning.batch.seating import look, order
+from fuzbai_app.engines.batch.seating import look, order
 
 IntArray = NDArray[np.int64]
-LEARNED = (*GAMES, features, guarding, handling, tactic)
-compiled = compiler(*LEARNED)
 
 
-@compiled
+@kernel
 def act(twins: Records, tactics: Records, senses: Records, cabinets: Records, team: int, rows: Floats) -> None:
     """On a tick at which nothing is chosen."""
     cabinet = as_object(cabinets[0])
@@ -26,7 +23,7 @@ def act(twins: Records, tactics: Records, senses: Records, cabinets: Records, te
         order(twin, team, seated, its, look(cabinet, twin, team, seated, its, rows))
 
 
-@compiled
+@kernel
 def ask(
     twins: Records, tactics: Records, senses: Records, questions: Records, cabinets: Records, team: int, rows: Floats
 ) -> None:
@@ -46,7 +43,7 @@ def ask(
                 features.describe_kicks(seated, known, question.kicks, question.allowed)
 
 
-@compiled
+@kernel
 def answer(twins: Records, tactics: Records, senses: Records, questions: Records, cabinets: Records, team: int) -> None:
     """The second half, once the networks have chosen."""
     cabinet = as_object(cabinets[0])
@@ -60,7 +57,7 @@ def answer(twins: Records, tactics: Records, senses: Records, questions: Records
         order(as_object(twins[index]), team, seated, as_object(senses[index]), ball if question.sees_ball else None)
 
 
-@compiled
+@kernel
 def draw(odds: Float32Array, heads: IntArray, luck: Float32Array, choices: IntArray, chances: Float32Array) -> None:
     """For each row and head, a choice in proportion to the odds, and the chance that it had."""
     for row in range(len(odds)):
@@ -75,7 +72,7 @@ def draw(odds: Float32Array, heads: IntArray, luck: Float32Array, choices: IntAr
             choices[row, head], chances[row, head] = chosen - heads[head], odds[row, chosen] / total
 
 
-@compiled
+@kernel
 def lower(scores: Float32Array, heads: IntArray, allowed: Mask) -> None:
     """Make each head's best score 0, so that none overflows, and give what isn't allowed no chance."""
     for row in range(len(scores)):

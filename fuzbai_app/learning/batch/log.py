@@ -7,43 +7,16 @@ import numpy as np
 
 from fuzbai_app.core.config.params import fit_together
 from fuzbai_app.core.config.table_file import table_to_toml
-from fuzbai_app.core.rules.judge import Judge
 from fuzbai_app.core.rules.referee import Referee
-from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.rules.rule_sets import MAX_SECONDS, Rules
 from fuzbai_app.core.table import rows as at
-from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.frames import TICK, Frame, Observation
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.engines.batch import kernels
 from fuzbai_app.engines.batch.records import Records
-from fuzbai_app.learning.batch import referee as batch_referee
 from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.recorder import Recorder
-
-# The batch referee's calls, and the reason for each.
-CALLS = {
-    batch_referee.GOAL: (Call.GOAL, ""),
-    batch_referee.FOUL: (Call.FOUL, "One rod kept the ball for too long"),
-    batch_referee.AT_REST: (Call.AT_REST, "The ball came to rest"),
-    batch_referee.DEAD_BALL: (Call.DEAD_BALL, "The ball came to rest out of reach"),
-    batch_referee.OUT: (Call.OUT, "The ball left the table"),
-}
-
-
-class _Relay(Judge):
-    """Passes on the batch referee's call."""
-
-    call, team = batch_referee.NOTHING, batch_referee.NOBODY
-
-    def new_rally(self) -> None:
-        """It keeps no count of its own."""
-
-    def watch(self, frame: Frame, seconds: float) -> Event | None:
-        if self.call not in CALLS:
-            return None
-        call, reason = CALLS[self.call]
-        return Event(frame.time, call, reason, Team(self.team) if call in (Call.GOAL, Call.FOUL) else None)
 
 
 class BatchLog:
@@ -63,17 +36,17 @@ class BatchLog:
         self._recorder = Recorder.into(setup.record, header, warnings.warn)
         self._recorder.game_seconds = math.inf
         self.path = str(self._recorder.path or "")
-        self._cabinets, self._relay, self._written = cabinets, _Relay(), 0
-        self._referee = Referee(Rules(RuleSet.FREE), table, self._relay)
+        self._cabinets, self._written = cabinets, 0
+        # The same rules make the same calls. Only the end of the game is left to `close`.
+        self._referee = Referee(Rules(rules.kind, MAX_SECONDS, goals=0), table)
         self._referee.start()
 
-    def watch(self, twins: Records, referees: Records) -> None:
+    def watch(self, twins: Records) -> None:
         """Call after each tick. The game is the first of these."""
         truth, seen = np.empty((1, at.FRAME_SIZE)), np.empty((1, 2, at.SEEN_SIZE))
         kernels.measure(twins[:1], truth)
         kernels.observe(twins[:1], seen, self._cabinets, int(Team.RED))
         frame = Frame.of(int(twins["ticks"][0]) / round(1 / TICK), truth[0])
-        self._relay.call, self._relay.team = int(referees["call"][0]), int(referees["team"][0])
         self._referee.watch(frame)
         self._write_events()
         self._recorder.frame(frame, Observation(frame.time, seen[0]))

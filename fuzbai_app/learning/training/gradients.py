@@ -6,7 +6,7 @@ import numpy as np
 
 from fuzbai_app.core.tactics.learned import handling
 from fuzbai_app.core.tactics.learned.features import SITUATION, Float32Array
-from fuzbai_app.learning.training.critic import TRUTH
+from fuzbai_app.learning.training.kernels import TRUTH
 from fuzbai_app.play.seats.learned.networks import KICK_UNITS, LAYERS, BallScores, Weights, shapes
 
 Arrays = dict[str, Float32Array]

@@ -1,24 +1,67 @@
 """Training's compiled loops."""
 
+import math
+
 import numpy as np
 
-from fuzbai_app.core.tactics.learned.features import Float32Array
-from fuzbai_app.engines.batch.compiling import as_object, compiler
+from fuzbai_app.core.table.rows import ROD_COUNT
+from fuzbai_app.core.tactics.learned.features import Float32Array, put, squashed
+from fuzbai_app.engines.batch.compiler import as_object, kernel
+from fuzbai_app.engines.batch.match import BatchMatch
 from fuzbai_app.engines.batch.records import Records
-from fuzbai_app.learning.batch.learned_kernels import LEARNED, IntArray
-from fuzbai_app.learning.training import critic
+from fuzbai_app.engines.batch.state import Cabinet, TableState
+from fuzbai_app.learning.batch.learned_kernels import IntArray
 
-compiled = compiler(*LEARNED, critic)
+TRUTH = 48
+RIVAL_KINDS = 4  # the last of those numbers say which kind of rival it is
 
 
-@compiled
-def describe_truth(twins: Records, referees: Records, cabinets: Records, numbers: Float32Array) -> None:
+def _describe_truth(cabinet: Cabinet, twin: TableState, match: BatchMatch, numbers: Float32Array) -> None:
+    """What the critic is shown besides the agent's own view. It is mirrored as that view is."""
+    table, ball = cabinet.table, twin.ball
+    for at in range(TRUTH - RIVAL_KINDS):
+        numbers[at] = 0.0
+    if match.waiting:
+        numbers[0] = 2.0
+        return
+    side, nearest = 1.0 if ball.y <= table.middle else -1.0, table.nearest_rod(ball.x)
+    drive, flying = twin.drives[nearest.index], min(1.0, abs(ball.vx))
+    slope = ball.vy / ball.vx if abs(ball.vx) > 0.05 else 0.0
+    numbers[1 + nearest.index] = 2.0
+    at = put(
+        numbers,
+        9,
+        (4 * ball.x / table.length - 2, abs(ball.y - table.middle) / 0.1 - 1, (ball.z - table.ball_radius) / 0.02),
+    )
+    at = put(numbers, at, (ball.vx / 2, squashed(ball.vx / 0.15), squashed(ball.vy * side / 0.2)))
+    at = put(numbers, at, ((ball.x - nearest.x) / 0.035, nearest.beside(drive.slide.place, ball.y) * side / 0.02))
+    at = put(numbers, at, (math.sin(drive.turn.place), math.cos(drive.turn.place), drive.turn.speed / 30))
+    at = put(numbers, at, (match.rally.rest.still, match.rally.possession.held / 4))
+    # How the ball's line passes each rod ahead of it, and the goal's mouth.
+    way = (table.length if ball.vx > 0 else 0.0) - ball.x
+    narrowest = mouth = table.goal_width / 2 - table.ball_radius - abs(ball.y + slope * way - table.middle)
+    for index in range(ROD_COUNT):
+        drive = twin.drives[index]
+        way = drive.rod.x - ball.x
+        if way * ball.vx > 0 and flying > 0.05:
+            place = drive.slide.place + drive.slide.speed * min(0.1, way / ball.vx)
+            gap = abs(drive.rod.beside(place, ball.y + slope * way)) - drive.rod.side_reach
+            down = math.cos(drive.turn.place) > 0.55
+            narrowest = min(narrowest, gap) if down else narrowest
+            put(numbers, at + 2 * index, (flying * squashed(gap / 0.008), flying if down else 0.0))
+    danger = squashed(ball.vx)
+    at = put(numbers, at + 2 * ROD_COUNT, (flying * squashed(mouth / 0.02), flying * squashed(narrowest / 0.008)))
+    put(numbers, at, (danger * (2 + squashed(narrowest / 0.004)) / 2, twin.settings.lag / 2 - 2))
+
+
+@kernel
+def describe_truth(twins: Records, matches: Records, cabinets: Records, numbers: Float32Array) -> None:
     cabinet = as_object(cabinets[0])
     for index in range(len(twins)):
-        critic.describe_truth(cabinet, as_object(twins[index]), as_object(referees[index]), numbers[index])
+        _describe_truth(cabinet, as_object(twins[index]), as_object(matches[index]), numbers[index])
 
 
-@compiled
+@kernel
 def score_gradients(
     scores: Float32Array,
     odds: Float32Array,

@@ -8,6 +8,8 @@ import numpy as np
 
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.core.rules.rule_sets import Rules
+from fuzbai_app.core.rules.rulings import Decision
+from fuzbai_app.core.table.rod import ROD_TEAMS
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.core.tactics.learned.features import SITUATION, Float32Array
@@ -16,11 +18,11 @@ from fuzbai_app.core.tactics.on_sight import LEVELS, OnSightTactic
 from fuzbai_app.core.tactics.pro.agent import ProTactic
 from fuzbai_app.core.tactics.pro.style import Style
 from fuzbai_app.core.tactics.skilled import Tactic
-from fuzbai_app.learning.batch import referee as calls
+from fuzbai_app.engines.batch.match import BatchMatch
 from fuzbai_app.learning.batch.games import BatchGames, BatchSeats
 from fuzbai_app.learning.batch.learned_seats import Choices, LearnedSeats
 from fuzbai_app.learning.training import kernels, variety
-from fuzbai_app.learning.training.critic import RIVAL_KINDS, TRUTH
+from fuzbai_app.learning.training.kernels import RIVAL_KINDS, TRUTH
 from fuzbai_app.play.seats.learned.networks import Weights, through
 
 # Each rival's share of the tables, in 32nds, and its kind as the critic is told. The first three never change.
@@ -30,8 +32,8 @@ STEPS = 72  # of 30 ms, between two updates
 
 _DISCOUNT, _TRACE = 0.997, 0.9
 # What a call is worth to the team that it names. Where a dead ball is free, both sides learn to kill it.
-_WORTH = np.zeros(6, np.float32)
-_WORTH[[calls.GOAL, calls.FOUL, calls.AT_REST, calls.DEAD_BALL, calls.OUT]] = 1.0, -0.6, -0.15, -0.05, -0.02
+_WORTH = np.full(len(Decision), -0.6, np.float32)
+_WORTH[: Decision.HELD_TOO_LONG] = 0.0, 0.0, 1.0, -0.02, -0.05, -0.15
 
 
 class Experience(NamedTuple):
@@ -46,10 +48,10 @@ class League:
     def __init__(self, count: int, weights: Weights, params: Params, table: Table, seed: int) -> None:
         """`count` is a multiple of 32."""
         random = self._random = np.random.default_rng(seed)
-        referee = calls.BatchReferee(Rules(), serve_wait=21, settle=0.0, anywhere=0.4)
-        referee.serves_at_rest = True  # it must do under both sets of rules
+        match = BatchMatch(Rules(), serve_wait=21, anywhere=0.4)
+        match.rally.rest.in_reach_too = True  # it must do under both sets of rules
         varied = [variety.drawn_params(params, random) for _ in range(count)]
-        games = self._games = BatchGames(count, referee, varied, self._seed(), table, threads=1)
+        games = self._games = BatchGames(count, match, varied, self._seed(), table, threads=1)
         ends = [0, *accumulate(count * share // 32 for share, _ in LEAGUE.values())]
         self._tables = {name: slice(*span) for name, span in zip(LEAGUE, pairwise(ends), strict=True)}
         makers: dict[str, Callable[[int], Tactic]] = {
@@ -86,12 +88,12 @@ class League:
         """Note what the critic sees, and give what it makes of it."""
         games, view, questions = self._games, self._views[step], self._learner.questions
         np.multiply(questions["situation"], questions["sees_ball"][:, None], out=view[:, :SITUATION])
-        kernels.describe_truth(games.sim.twins, games.referees, games.sim.cabinets, view[:, SITUATION:])
+        kernels.describe_truth(games.sim.twins, games.matches, games.sim.cabinets, view[:, SITUATION:])
         return through(self._learner.weights, "critic", view)[-1][:, 0]
 
     def play(self) -> Experience:
-        referees = self._games.referees
-        count, before = len(referees), referees["score"].copy()
+        matches = self._games.matches
+        count, before = len(matches), matches["keeper"]["score"].copy()
         values, rewards = np.empty((STEPS + 1, count), np.float32), np.empty((STEPS, count), np.float32)
         goes_on = np.empty((STEPS, count), np.float32)
         made: dict[str, list[Choices]] = {"ball": [], "guard": []}
@@ -101,16 +103,18 @@ class League:
                 made[name].append(chosen._replace(tables=chosen.tables + step * count))
             self._advance(BALL_PERIOD)
             # A rally is an episode. Only a goal is the other side's loss or gain; the rest is each side's own.
-            call, team = referees["call"], referees["team"]
-            rewards[step] = _WORTH[call] * np.where(team == 0, 1.0, np.where(call == calls.GOAL, -1.0, 0.0))
-            goes_on[step] = _DISCOUNT * (call == calls.NOTHING)
-            call[:] = calls.NOTHING
+            call = matches["decision"]
+            team = np.where(call == Decision.AT_REST, np.take(ROD_TEAMS, matches["rod"]), matches["team"])
+            team = np.where(team < 0, matches["last_touch"], team)
+            rewards[step] = _WORTH[call] * np.where(team == 0, 1.0, np.where(call == Decision.GOAL, -1.0, 0.0))
+            goes_on[step] = _DISCOUNT * (call == Decision.PLAY_ON)
+            call[:] = Decision.PLAY_ON
         values[STEPS] = self._view(STEPS)
 
         advantages = rewards + goes_on * values[1:] - values[:-1]
         for step in reversed(range(STEPS - 1)):
             advantages[step] += _TRACE * goes_on[step] * advantages[step + 1]
-        goals = referees["score"] - before
+        goals = matches["keeper"]["score"] - before
         return Experience(
             {name: Choices(*map(np.concatenate, zip(*parts, strict=True))) for name, parts in made.items() if parts},
             advantages.ravel(),

@@ -1,4 +1,4 @@
-"""What the networks are shown: the game as the agent believes it to be, in numbers near 1. Also compiled.
+"""What the networks are shown: the game as the agent believes it to be, in numbers near 1.
 
 A change to what any of these means makes old weights wrong, and so needs a new version of the weights file.
 """

@@ -1,4 +1,4 @@
-"""A rod without the ball. Where and how it waits is learned; going for a ball on its way is a reflex. Also compiled."""
+"""A rod without the ball. Where and how it waits is learned; going for a ball on its way is a reflex."""
 
 import math
 

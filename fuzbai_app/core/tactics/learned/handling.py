@@ -1,4 +1,4 @@
-"""A rod with the ball: it carries out what was chosen, and says what can be chosen now. Also compiled."""
+"""A rod with the ball: it carries out what was chosen, and says what can be chosen now."""
 
 import math
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The learned agent's state, and what it does between two choices. Also compiled."""
+"""The learned agent's state, and what it does between two choices."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Gives each rod its part. Also compiled."""
+"""Gives each rod its part."""
 
 import math
 from dataclasses import replace

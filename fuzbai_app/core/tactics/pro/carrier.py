@@ -1,4 +1,4 @@
-"""One rod with the ball: it waits for a lane or makes one, and shoots or passes. Also compiled."""
+"""One rod with the ball: it waits for a lane or makes one, and shoots or passes."""
 
 import math
 

@@ -1,6 +1,7 @@
-"""What a kick is worth: the chance that it passes each rival rod, and then goes in. Also compiled."""
+"""What a kick is worth: the chance that it passes each rival rod, and then goes in."""
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from fuzbai_app.core.skills.rivals import Rivals
@@ -9,6 +10,7 @@ from fuzbai_app.core.table.rod import RIVAL_INDICES, Rod
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.core.tactics.pro.style import Style
+from fuzbai_app.core.value import Value
 
 SHOT_SPEED, PASS_SPEED = 6.0, 2.4  # m/s
 PASS_POWER = 0.22
@@ -35,7 +37,8 @@ def lanes_for(style: Style, rivals: Rivals, rod: Rod, ball: BallTrajectory, wait
     return Lanes(style, rivals, rod, ball, wait, 27 + 25 * front, 0.0145 + 0.006 * front, corner_doubt)
 
 
-class Lanes(NamedTuple):
+@dataclass(slots=True)
+class Lanes(Value):
     style: Style
     rivals: Rivals
     rod: Rod
@@ -56,7 +59,7 @@ class Lanes(NamedTuple):
 
     def worth(self, offset: float, passes: bool) -> float:
         style, rivals, size = self.style, self.rivals, abs(offset)
-        table, x, y, _, vy = self.ball
+        table, x, y, vy = self.ball.table, self.ball.x, self.ball.y, self.ball.vy
         if size > self.widest:
             return 0.0
         speed = PASS_SPEED if passes else SHOT_SPEED
@@ -87,7 +90,7 @@ class Lanes(NamedTuple):
 
     def best(self, now: float, reach: float, passing: bool) -> Option:
         """Of those within about `reach` of the foot's offset `now`."""
-        table, x, y, _, vy = self.ball
+        table, x, y, vy = self.ball.table, self.ball.x, self.ball.y, self.ball.vy
         best = -1.0, Option(0.0, 0.0, False)
         for step in range(-4, 5):
             aim = table.middle + _AIM_STEP * table.goal_width * step

@@ -1,4 +1,4 @@
-"""A rod without the ball: it traps what comes at it, catches passes, and lets shots through. Also compiled."""
+"""A rod without the ball: it traps what comes at it, catches passes, and lets shots through."""
 
 import math
 

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case
-from fuzbai_app.calibration.cases.runs import ANGLE, POSITION
 from fuzbai_app.calibration.checking.behaviour import Behaviour, recorded_behaviour, twin_behaviour
 from fuzbai_app.calibration.fitting.result import Fit
 from fuzbai_app.calibration.segments.noise import NOISE_KEYS, simulated_residuals
 from fuzbai_app.controllers.calibration import CalibrationSession
+from fuzbai_app.core.physics.runs import ANGLE, POSITION
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.rod import ROD_LABELS
 from fuzbai_app.present.plots import calibration as plots

@@ -1,4 +1,4 @@
-"""How a run of the twin starts, and how a drive follows recorded orders, in either engine. Also compiled."""
+"""How a run of the twin starts, and how a drive follows recorded orders, in either engine."""
 
 import math
 
