@@ -12,7 +12,7 @@ from fuzbai_app.ui.devices.keyboard import Keyboard
 from fuzbai_app.ui.shell.screen import AppContext
 from fuzbai_app.ui.viewport.widget import TableView
 
-_PAD_MS, _NO_PAD_MS = 8, 250
+_PAD_MS, _NO_PAD_MS = 8, 250  # between two polls, with and without a gamepad
 
 
 class Controls(QObject):
@@ -31,6 +31,7 @@ class Controls(QObject):
         self._gamepads = context.gamepads
         self.router = Router(context.bindings, view.viewpoint, send)
         self.keyboard = Keyboard(screen, context.bindings, self._key)
+        self.keyboard.taken.connect(self._release_all)
         self._view = view
         view.pointed.connect(self._pointed)
         view.clicked.connect(self.router.button)
@@ -55,8 +56,12 @@ class Controls(QObject):
             self._let_go("The window lost focus")
         return False
 
+    def _release_all(self) -> None:
+        self.keyboard.forget_keys()
+        self.router.release_all()
+
     def _let_go(self, reason: str) -> None:
-        self.router.release_all()  # the releases will go elsewhere
+        self._release_all()
         self.lost.emit(reason)
 
     def _pointed(self, y: float) -> None:

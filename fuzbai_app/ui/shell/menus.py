@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 from fuzbai_app import __version__
 from fuzbai_app.controllers.viewpoint import VIEWS
 from fuzbai_app.runtime.wording import shortened
+from fuzbai_app.ui.devices.keys import FULL_SCREEN_KEYS
 from fuzbai_app.ui.widgets.basic import action
 
 if TYPE_CHECKING:
@@ -82,7 +83,7 @@ class Menus:
             menu.addAction(action(w, f"&{text} view", partial(w.set_view, view), f"F{key}"))
         menu.addSeparator()
         menu.addAction(action(w, "&Spectators…", w.show_spectators, "Ctrl+Shift+S"))
-        menu.addAction(action(w, "&Full screen", w.toggle_full_screen, "F11"))
+        menu.addAction(action(w, "&Full screen", w.toggle_full_screen, FULL_SCREEN_KEYS))
 
     def _help(self, menu: QMenu) -> None:
         w = self._window

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QComboBox
 
 from fuzbai_app.controllers.viewpoint import VIEWS
+from fuzbai_app.ui.devices.keys import CONTROL_KEY
 from fuzbai_app.ui.viewport.widget import TableView
 from fuzbai_app.ui.widgets.basic import choose, chooser
 
@@ -10,7 +11,7 @@ from fuzbai_app.ui.widgets.basic import choose, chooser
 def view_chooser(view: TableView) -> QComboBox:
     box = chooser((f"{text} view", name) for name, text in VIEWS.items())
     box.setAccessibleName("View")
-    box.setToolTip("In the orbit view, drag to turn the table and scroll to zoom. Hold Ctrl while you play.")
+    box.setToolTip(f"In the orbit view, drag to turn the table and scroll to zoom. Hold {CONTROL_KEY} while you play.")
     box.activated.connect(lambda _: view.set_view(box.currentData()))
     view.view_changed.connect(lambda: choose(box, view.viewpoint.view))
     return box

@@ -9,7 +9,7 @@ from fuzbai_app.runtime.folders import RESOURCES
 from fuzbai_app.ui.viewport.gl import GL
 from fuzbai_app.ui.viewport.mesh import Mesh
 
-_CORNER_BYTES = 40
+_VERTEX_BYTES = 40
 
 
 class Program:
@@ -30,15 +30,15 @@ class Program:
         self.at = {n: GL.glGetUniformLocation(self.id, n) for n in ("camera", "eye", "pose", "tint", "mapping")}
 
 
-class _Corners:
+class _VertexArray:
     def __init__(self) -> None:
         self._array = GL.glGenVertexArrays(1)
-        self._buffers = GL.glGenBuffers(2)  # the corners, and their order
+        self._buffers = GL.glGenBuffers(2)  # the vertices, and their order
         self.bind()
         GL.glBindBuffer(GL.GL_ELEMENT_ARRAY_BUFFER, self._buffers[1])
         for index, (size, offset) in enumerate(((3, 0), (3, 12), (4, 24))):
             GL.glEnableVertexAttribArray(index)
-            GL.glVertexAttribPointer(index, size, GL.GL_FLOAT, False, _CORNER_BYTES, ctypes.c_void_p(offset))
+            GL.glVertexAttribPointer(index, size, GL.GL_FLOAT, False, _VERTEX_BYTES, ctypes.c_void_p(offset))
 
     def bind(self) -> None:
         GL.glBindVertexArray(self._array)
@@ -48,20 +48,20 @@ class _Corners:
         GL.glDeleteBuffers(2, self._buffers)
 
 
-class Solids(_Corners):
-    """Meshes under names. Triangles share their corners, which a software renderer then lights only once."""
+class Solids(_VertexArray):
+    """Meshes under names. Triangles share their vertices, which a software renderer then lights only once."""
 
     def fill(self, meshes: Mapping[Hashable, Mesh]) -> None:
         self._spans: dict[Hashable, tuple[int, ctypes.c_void_p]] = {}
-        corners, order = b"", b""
+        vertices, order = b"", b""
         for name, mesh in meshes.items():
-            rows = np.ascontiguousarray(mesh, np.float32).view(f"V{_CORNER_BYTES}").ravel()
+            rows = np.ascontiguousarray(mesh, np.float32).view(f"V{_VERTEX_BYTES}").ravel()
             distinct, indices = np.unique(rows, return_inverse=True)
             self._spans[name] = len(mesh), ctypes.c_void_p(len(order))
-            order += (indices + len(corners) // _CORNER_BYTES).astype(np.uint32).tobytes()
-            corners += distinct.tobytes()
+            order += (indices + len(vertices) // _VERTEX_BYTES).astype(np.uint32).tobytes()
+            vertices += distinct.tobytes()
         self.bind()
-        GL.glBufferData(GL.GL_ARRAY_BUFFER, len(corners), corners, GL.GL_STATIC_DRAW)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, len(vertices), vertices, GL.GL_STATIC_DRAW)
         GL.glBufferData(GL.GL_ELEMENT_ARRAY_BUFFER, len(order), order, GL.GL_STATIC_DRAW)
 
     def draw(self, name: Hashable) -> None:
@@ -69,13 +69,13 @@ class Solids(_Corners):
         GL.glDrawElements(GL.GL_TRIANGLES, count, GL.GL_UNSIGNED_INT, offset)
 
 
-class Strips(_Corners):
+class Strips(_VertexArray):
     """Triangle strips that change with every picture."""
 
     def draw(self, strips: Sequence[Mesh]) -> None:
-        corners, first = np.concatenate(strips, dtype=np.float32).tobytes(), 0
+        vertices, first = np.concatenate(strips, dtype=np.float32).tobytes(), 0
         self.bind()
-        GL.glBufferData(GL.GL_ARRAY_BUFFER, len(corners), corners, GL.GL_DYNAMIC_DRAW)
+        GL.glBufferData(GL.GL_ARRAY_BUFFER, len(vertices), vertices, GL.GL_DYNAMIC_DRAW)
         for strip in strips:
             GL.glDrawArrays(GL.GL_TRIANGLE_STRIP, first, len(strip))
             first += len(strip)

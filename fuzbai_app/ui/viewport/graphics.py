@@ -7,6 +7,7 @@ from functools import cache
 from PySide6.QtGui import QOffscreenSurface, QOpenGLContext
 
 _GL_RENDERER, _GL_VERSION = 0x1F01, 0x1F02
+_SOFTWARE_RENDERER = re.compile("llvmpipe|softpipe|software|swiftshader|basic render driver", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Graphics:
 
     @property
     def in_software(self) -> bool:
-        return any(word in self.renderer.lower() for word in ("llvmpipe", "softpipe", "software", "swiftshader"))
+        return bool(_SOFTWARE_RENDERER.search(self.renderer))
 
 
 @cache

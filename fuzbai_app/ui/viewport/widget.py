@@ -11,6 +11,7 @@ from fuzbai_app.ui.viewport.graphics import graphics
 from fuzbai_app.ui.viewport.renderer import Renderer
 
 _DRAG = 0.006  # rad a pixel
+_LEAST_DRAG = 12  # pixels before a drag changes to the orbit view
 
 
 class TableView(QOpenGLWidget):
@@ -85,7 +86,7 @@ class TableView(QOpenGLWidget):
         if self._dragged is None:
             if point := self.viewpoint.to_table(at.x() / self.width(), at.y() / self.height()):
                 self.pointed.emit(point[1])
-        elif self.viewpoint.view == "orbit" or (at - self._dragged).manhattanLength() > 12:
+        elif self.viewpoint.view == "orbit" or (at - self._dragged).manhattanLength() > _LEAST_DRAG:
             moved, self._dragged = at - self._dragged, at
             self.viewpoint.orbit(moved.x() * _DRAG, moved.y() * _DRAG)
             self.set_view("orbit")
@@ -93,7 +94,8 @@ class TableView(QOpenGLWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         turned = event.angleDelta().y()
         if self._plays(event):
-            self.scrolled.emit(turned)
+            if event.phase() != Qt.ScrollPhase.ScrollMomentum:  # a Mac's trackpad scrolls on after the fingers lift
+                self.scrolled.emit(turned)
         elif self.viewpoint.view == "orbit":
             self.viewpoint.zoom(1.001**turned)
             self.update()

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from fuzbai_app.competition.model import Competition
 from fuzbai_app.present.drawing.competition_boards import BracketBoard, Shown, StandingsBoard, TablesBoard
+from fuzbai_app.ui.devices.keys import FULL_SCREEN_KEYS
 from fuzbai_app.ui.widgets.basic import column, label, row
 
 
@@ -24,7 +25,9 @@ class Audience(QWidget):
         self.setLayout(column(self.title, sides, margin=18))
         QShortcut(QKeySequence("Esc"), self, self.close)
         QShortcut(
-            QKeySequence("F11"), self, lambda: self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+            QKeySequence(FULL_SCREEN_KEYS),
+            self,
+            lambda: self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen),
         )
         self._knock_out = False
 

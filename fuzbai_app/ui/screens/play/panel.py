@@ -8,6 +8,7 @@ from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
 from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.play.seats.person.seat import Scheme
 from fuzbai_app.play.seats.roster import HUMAN, REMOTE
+from fuzbai_app.ui.devices.keys import CONTROL_KEY
 from fuzbai_app.ui.devices.legend import Legend
 from fuzbai_app.ui.screens.play.lineup import Lineup
 from fuzbai_app.ui.screens.play.remote_box import RemoteBox
@@ -34,7 +35,7 @@ class Panel(QFrame):
         self.restart = button("Restart", self.restart_pressed.emit, "Begin this game again")
         self.end = button("End", self.end_pressed.emit, "Leave this game, to change players or rules")
         self.parameters = QPushButton()
-        self.parameters.setToolTip("Show or hide the sliders, which work during a game (Ctrl+T)")
+        self.parameters.setToolTip(f"Show or hide the sliders, which work during a game ({CONTROL_KEY}+T)")
         self.show_tuning(context.tuning.name)
         self.remote = RemoteBox()
         self.legend = Legend(context.bindings)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
 
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.hosting.messages import Hosting
+from fuzbai_app.ui.devices.keys import CONTROL_KEY
 from fuzbai_app.ui.widgets.basic import column, framed, label
 from fuzbai_app.ui.widgets.host_names import HostNamesField
 
@@ -21,7 +22,7 @@ class RemoteBox(QWidget):
         self.network = QCheckBox("Open team ports to the network")
         self.host_names = HostNamesField()
         self.curtain = QPushButton()
-        self.curtain.setToolTip("While it is crossed, the motors stand and motorsReady is false (Ctrl+L)")
+        self.curtain.setToolTip(f"While it is crossed, the motors stand and motorsReady is false ({CONTROL_KEY}+L)")
         self.setLayout(column(*self._seats, self.manage, self.network, self.host_names, self.curtain))
         self.show_curtain(False)
 

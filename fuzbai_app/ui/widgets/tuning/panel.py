@@ -12,6 +12,7 @@ from fuzbai_app.controllers.parameter_sets import MAX_NAME, named_sets, set_path
 from fuzbai_app.controllers.tuning import DEFAULTS, Tuning
 from fuzbai_app.core.config.params import Params, specs
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.ui.devices.keys import CONTROL_KEY
 from fuzbai_app.ui.widgets.basic import Part, action, button, column, framed, label, row
 from fuzbai_app.ui.widgets.dialogs import Form
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open, file_to_save
@@ -32,7 +33,8 @@ class TuningPanel(QFrame):
         self._name.setMinimumWidth(1)
         self._help.setFixedHeight(48)
         self._help.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.undo, self.redo = button("Undo", tuning.undo, "Ctrl+Z"), button("Redo", tuning.redo, "Ctrl+Shift+Z")
+        self.undo = button("Undo", tuning.undo, f"{CONTROL_KEY}+Z")
+        self.redo = button("Redo", tuning.redo, f"{CONTROL_KEY}+Shift+Z")
         sets, self._menu = QPushButton("Sets"), QMenu(self)
         sets.setMenu(self._menu)
         self._menu.aboutToShow.connect(self._list_sets)
@@ -82,7 +84,7 @@ class TuningPanel(QFrame):
             menu.addAction(action(menu, name.replace("&", "&&"), partial(self.load, path, name)))
         menu.addSeparator()
         for text, act in (
-            ("&Save as a set…\tCtrl+S", self._ask_name),
+            (f"&Save as a set…\t{CONTROL_KEY}+S", self._ask_name),
             ("&Compare sets…", lambda: CompareDialog(self, self._tuning, self._complain).open()),
             ("&Open a file…", self._open_file),
             ("Save to a &file…", self._save_file),
@@ -108,7 +110,8 @@ class TuningPanel(QFrame):
     def _save_set(self, name: str) -> None:
         if not name:
             raise FuzbaiError("Give the set a name.")
-        if name not in named_sets() or confirm(self, f"Replace the set {name}?", "Replace"):
+        exists = name in named_sets() or set_path(name).exists()  # Windows and macOS ignore letter case
+        if not exists or confirm(self, f"Replace the set {name}?", "Replace"):
             self.save(set_path(name), name)
 
     def _open_file(self) -> None:
