@@ -1,7 +1,6 @@
 """`fuzbai calibrate`."""
 
 import json
-import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,6 +10,7 @@ from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table, progress
 from fuzbai_app.cli.terminal import printable
 from fuzbai_app.core.config.params import Params
+from fuzbai_app.runtime.claims import canonical_name
 from fuzbai_app.runtime.errors import FuzbaiError
 
 if TYPE_CHECKING:
@@ -38,11 +38,11 @@ def calibrate(
 
     if evaluate and (output or report or free):
         raise FuzbaiError("--evaluate fits nothing, so it takes no -o, --report or --free.")
-    if output and report and os.path.realpath(output) == os.path.realpath(report):
+    if output and report and canonical_name(output) == canonical_name(report):
         raise FuzbaiError(f"-o and --report both name {output}. Give each a file of its own.")
     for path, suffixes in ((output, ()), (report, (".html", ".pdf"))):
         if path:
-            options.check_output(path, force, logs, suffixes)
+            options.check_output(path, force, [*logs, params], suffixes)
     start, keys = options.load_params(params), chosen_keys(free)
     with progress("Finding segments") as show:
         dataset = read_dataset(logs, show)

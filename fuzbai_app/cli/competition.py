@@ -10,7 +10,6 @@ from typing import Annotated
 import typer
 
 from fuzbai_app.cli import options
-from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import print_table, progress, warn
 from fuzbai_app.cli.serve import AllowHost
 from fuzbai_app.cli.watch import Watch, WatchHost, print_address, spectators_page
@@ -23,6 +22,7 @@ from fuzbai_app.network.rest.ports import LOOPBACK
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.pacing import Pacer
 from fuzbai_app.runtime.shell import fuzbai_command
+from fuzbai_app.runtime.stopping import stop_on_signal
 
 app = typer.Typer(help="Run a competition without a window.", no_args_is_help=True, rich_markup_mode=None)
 Folder = Annotated[Path, typer.Argument(metavar="DIR", help="The competition's folder.")]
@@ -242,7 +242,8 @@ def export(
     force: options.Force = False,
 ) -> None:
     """Write the standings or the report."""
-    options.check_output(output, force, [], (".csv", ".html", ".pdf"))
+    with Store(folder) as kept:
+        options.check_output(output, force, kept.files(), (".csv", ".html", ".pdf"))
     if output.suffix.lower() == ".csv":
         with Store(folder) as kept:
             listings.save_standings(kept.read(), output)

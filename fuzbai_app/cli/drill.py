@@ -72,8 +72,9 @@ def urdf(
     from fuzbai_app.engines.urdf import ramp_file, save_urdf
 
     fitted, shape = fit_together(options.load_params(params), options.load_table(table))
-    options.check_output(output, force, [], (".urdf",))
+    inputs = params, options.table_path(table)
+    options.check_output(output, force, inputs, (".urdf",))
     if shape.ramps:
-        options.check_output(ramp_file(output), force, [])
+        options.check_output(ramp_file(output), force, inputs)
     save_urdf(output, fitted, shape)
     print(f"Wrote {output} and {ramp_file(output)}" if shape.ramps else f"Wrote {output}")

@@ -49,7 +49,7 @@ def import_track(
     """Turn a CSV track or a video into a log."""
     from fuzbai_app.importing.kinds import is_video
 
-    options.check_output(output, force, [trace])
+    options.check_output(output, force, [trace, options.table_path(table)])
     if is_video(trace) or (trace.suffix.lower() != ".csv" and corners):
         for_csv = columns, extent, origin, min_confidence, units, time_unit, angles, dates, swap_xy, flip_x, flip_y
         if any(for_csv):

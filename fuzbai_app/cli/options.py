@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import os
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
@@ -13,7 +14,7 @@ from fuzbai_app.core.rules.rule_sets import RuleSet
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.runtime.claims import claimed
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.files import cause
+from fuzbai_app.runtime.files import cause, check_file_name
 
 AGENTS = "level1 to level10, champion, rookie, club, blitz, pro, idle, or a .py or .npz file"
 ParamsFile = Annotated[Path | None, typer.Option("--params", metavar="F", help="A parameter file (TOML).")]
@@ -46,8 +47,14 @@ def load_table(source: str | None) -> Table:
     return table_file.load_table(table_file.DEFAULT if source is None else source)
 
 
-def check_output(path: Path, force: bool, inputs: list[Path], suffixes: tuple[str, ...] = ()) -> None:
-    """Before any work is done. The name is then this command's alone."""
+def table_path(source: str | None) -> Path | None:
+    """The file that `--table` reads, if any."""
+    return None if source is None else table_file.named_tables().get(source.strip().lower(), Path(source))
+
+
+def check_output(path: Path, force: bool, inputs: Sequence[Path | None], suffixes: tuple[str, ...] = ()) -> None:
+    """Call it before any work is done, with every file that the command reads. It reserves the name until the end."""
+    check_file_name(path)
     if suffixes and path.suffix.lower() not in suffixes:
         raise FuzbaiError(f"Cannot tell the format of {path}: its name must end in {' or '.join(suffixes)}.")
     claims.enter_context(claimed(path))
@@ -57,10 +64,12 @@ def check_output(path: Path, force: bool, inputs: list[Path], suffixes: tuple[st
         raise FuzbaiError(f"Cannot write {path}: {cause(error)}.") from None
     if path.is_dir():
         raise FuzbaiError(f"{path} is a folder. Name a file.")
-    if taken and any(os.path.exists(given) and path.samefile(given) for given in inputs):
-        raise FuzbaiError(f"{path} is also an input. Name another file.")
-    if taken and not force:
-        raise FuzbaiError(f"{path} exists. Add --force to overwrite it.")
+    if taken:
+        from fuzbai_app.recording.outputs import check_not_an_input
+
+        check_not_an_input(path, filter(None, inputs))
+        if not force:
+            raise FuzbaiError(f"{path} exists. Add --force to overwrite it.")
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise FuzbaiError(f"Cannot write {path}: {folder} is {'read-only' if folder.is_dir() else 'not a folder'}.")

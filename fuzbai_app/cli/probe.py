@@ -2,7 +2,7 @@
 
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress
-from fuzbai_app.runtime.quiet import muted_stderr
+from fuzbai_app.runtime.streams import muted_stderr
 
 
 def probe_graphics(_: Progress) -> str:

@@ -1,19 +1,20 @@
 """`fuzbai record`."""
 
 import math
-import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from fuzbai_app.cli import options
-from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import progress, warn
 from fuzbai_app.cli.watch import Watch, WatchHost, print_address, spectators_page
 from fuzbai_app.network.rest.ports import LOOPBACK
+from fuzbai_app.runtime.deadlines import awake_time
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.pacing import Pacer
+from fuzbai_app.runtime.stopping import stop_on_signal
+from fuzbai_app.runtime.wording import counted
 
 _FIRST_FRAME = 5.0  # s to wait for it
 _UPDATE_EVERY = 0.02  # s
@@ -44,7 +45,7 @@ def record(
         print_address(page)
         recorder = RollingRecorder(output, warn, to_file=True, overwrite=force)
         monitor.record(recorder)
-        began, fault = time.perf_counter(), ""
+        began, fault = awake_time(), ""
         for _ in Pacer(_UPDATE_EVERY).ticks(stop.is_set):
             monitor.update()
             if page:
@@ -52,7 +53,7 @@ def record(
             if recorder.failed or monitor.elapsed >= (seconds or math.inf):
                 break
             if monitor.seen is None:
-                if time.perf_counter() - began > _FIRST_FRAME:
+                if awake_time() - began > _FIRST_FRAME:
                     break
             elif monitor.feed.fault != fault:
                 fault = monitor.feed.fault
@@ -66,5 +67,4 @@ def record(
         print(f"Wrote {path}")
     if recorder.failed:
         raise FuzbaiError(f"Could not record to {output}.")
-    gaps = "1 gap" if monitor.gaps == 1 else f"{monitor.gaps} gaps"
-    print(f"{monitor.frames} frames in {monitor.steady_time:.1f} s, with {gaps}.")
+    print(f"{monitor.frames} frames in {monitor.steady_time:.1f} s, with {counted(monitor.gaps, 'gap')}.")

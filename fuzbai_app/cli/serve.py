@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from fuzbai_app.cli import options
-from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import warn
 from fuzbai_app.cli.watch import Watch, WatchHost, print_address, spectators_page
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
@@ -23,7 +22,9 @@ from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.folders import RESOURCES
 from fuzbai_app.runtime.shell import fuzbai_command
+from fuzbai_app.runtime.stopping import stop_on_signal
 
+_STARTER = RESOURCES / "agents" / "starter.py"
 Side = Annotated[str, typer.Option(metavar="AGENT", help=f"remote, {options.AGENTS}.")]
 AllowHost = Annotated[
     list[str] | None,
@@ -93,7 +94,7 @@ def starter(
     force: options.Force = False,
 ) -> None:
     """Write a short agent to start from."""
-    options.check_output(output, force, [], (".py",))
+    options.check_output(output, force, [_STARTER], (".py",))
     with replacing(output) as scratch:
-        scratch.write_bytes((RESOURCES / "agents" / "starter.py").read_bytes())
+        scratch.write_bytes(_STARTER.read_bytes())
     print(f"Wrote {output}. Try:", fuzbai_command("simulate", "--red", output, "--blue", "rookie"))

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 
 from fuzbai_app.cli import options
-from fuzbai_app.cli.interrupts import stop_on_signal
 from fuzbai_app.cli.output import progress, warn
 from fuzbai_app.cli.terminal import printable
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.shell import fuzbai_command
+from fuzbai_app.runtime.stopping import stop_on_signal
 
 
 def steps(

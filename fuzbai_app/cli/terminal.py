@@ -1,7 +1,6 @@
 """Standard output and error, made safe for whatever a name or a file holds."""
 
 import errno
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,6 +9,7 @@ from typing import Any, TextIO
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
 from fuzbai_app.runtime.names import CONTROL
+from fuzbai_app.runtime.streams import discard_output, open_missing_streams
 
 
 def printable(text: str) -> str:
@@ -44,17 +44,16 @@ def _explained(stream: TextIO) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        with open(os.devnull, "wb") as nowhere:  # or what is buffered fails again as Python exits
-            os.dup2(nowhere.fileno(), stream.fileno())
-        if error.errno == errno.EPIPE:  # as from `| head`, which needs no message
+        discard_output(stream.fileno())  # or what is buffered fails again as Python exits
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # as after `| head`, for which Windows gives the second
             raise SystemExit(1) from None
         raise FuzbaiError(f"Cannot write the output: {cause(error)}.") from None
 
 
 def guard_streams() -> None:
     """From now on no control character is printed, and a failure to print is a `FuzbaiError`."""
-    for name in ("stdout", "stderr"):
-        setattr(sys, name, _Guarded(getattr(sys, name) or open(os.devnull, "w", encoding="utf-8")))  # noqa: SIM115
+    open_missing_streams()
+    sys.stdout, sys.stderr = _Guarded(sys.stdout), _Guarded(sys.stderr)
 
 
 def unguarded(stream: TextIO) -> TextIO:

@@ -1,6 +1,5 @@
 """Runs the qualification: which game goes to which table, and what became of it."""
 
-import time
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from fuzbai_app.network.rest.guard import HostGuard
 from fuzbai_app.network.rest.mailbox import Traffic
 from fuzbai_app.play.hosting import messages as m
 from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.runtime.deadlines import awake_time
 from fuzbai_app.runtime.pipes import ParentEnd
 from fuzbai_app.runtime.processes import SPAWN
 
@@ -69,7 +69,7 @@ class Scheduler:
         self.gateway.close()
         while self._leaving:
             deadline, worker = self._leaving.pop(0)
-            worker.close(grace=max(0.0, deadline - time.monotonic()))
+            worker.close(grace=max(0.0, deadline - awake_time()))
 
     def pause(self, paused: bool, game: CompetitionGame | None = None) -> None:
         """One game, or all of them and the schedule too."""
@@ -81,9 +81,9 @@ class Scheduler:
 
     def update(self) -> list[CompetitionGame]:
         """Returns the games that have just ended."""
-        while self._leaving and self._leaving[0][0] < time.monotonic():
+        while self._leaving and self._leaving[0][0] < awake_time():
             self._leaving.pop(0)[1].close(grace=0.0)
-        self._ended = {table: last for table, last in self._ended.items() if last[0] > time.monotonic()}
+        self._ended = {table: last for table, last in self._ended.items() if last[0] > awake_time()}
         ended = [game for table in list(self.running) if (game := self._hear(table))]
         competition, self.traffic = self._store.read(), self.gateway.traffic()
         wanted = {
@@ -114,7 +114,7 @@ class Scheduler:
         if end.reason and self._stopping():  # the signal that stops us may have reached the table or an agent too
             return None
         organiser.enter_result(self._store, running.game, end)
-        self._ended[table] = time.monotonic() + (_BREAK if self.real_time else _LAST_LOOK), self.running.pop(table)
+        self._ended[table] = awake_time() + (_BREAK if self.real_time else _LAST_LOOK), self.running.pop(table)
         if end.reason or not worker.alive:
             self._clear(table)
         return running.game
@@ -123,7 +123,7 @@ class Scheduler:
         self.running.pop(table, None)
         worker = self._workers.pop(table)
         worker.hang_up()
-        self._leaving.append((time.monotonic() + _GRACE, worker))
+        self._leaving.append((awake_time() + _GRACE, worker))
 
     def _fill(self, competition: Competition, games: list[CompetitionGame]) -> None:
         absent = {

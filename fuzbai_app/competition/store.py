@@ -177,6 +177,10 @@ class Store:
     def put_team(self, team: Entrant) -> None:
         self._database.execute(_PUT_TEAM, _team_row(team))
 
+    def files(self) -> list[Path]:
+        """Its database, its teams' agent files and its logs."""
+        return [self._path, *(Path(team.agent) for team in self.read().teams.values()), *self.logs.glob("*.h5")]
+
     def put_game(self, game: CompetitionGame) -> None:
         self._database.execute(_PUT_GAME, _game_row(game))
 

@@ -58,11 +58,11 @@ def load_log(path: str | Path, *, merge_cameras: bool = True) -> MatchLog:
             tuple(ParameterChange(*row) for row in _rows(file, "parameter_changes")),
             tuple(Bookmark(*row) for row in _rows(file, "bookmarks")),
             path,
-            _read_video(file),
+            read_video(file),
         )
 
 
-def _read_video(file: h5py.File) -> Video | None:
+def read_video(file: h5py.File) -> Video | None:
     columns = read_group(file, "video")
     if columns is None:
         return None

@@ -15,7 +15,8 @@ from fuzbai_app.core.config.table_file import table_to_toml
 from fuzbai_app.recording.layout import GROUPS, Columns, columns_of, event_row, write_group, write_header
 from fuzbai_app.recording.log import Header, MatchLog
 from fuzbai_app.recording.ordered_file import OrderedFile
-from fuzbai_app.runtime.files import replacing
+from fuzbai_app.runtime.claims import locked
+from fuzbai_app.runtime.files import move_into_place, replacing, scratch_beside
 
 GROWING = ("frames", "cameras", "commands", "events", "parameter_changes")
 _CHUNK_ROWS = {"frames": 2048, "cameras": 2048, "commands": 8192}
@@ -49,17 +50,13 @@ class GrowingLog:
     def __init__(self, path: Path, header: Header, overwrite: bool = False) -> None:
         self.path, self.header = path, header
         path.parent.mkdir(parents=True, exist_ok=True)
-        # The log takes its name only once it can be opened. Until then the scratch file reserves that name.
-        scratch = path.with_name(f".{path.name}.part")
-        disk = scratch.open("xb+")
-        try:
-            with disk:
-                if path.exists() and not overwrite:
-                    raise FileExistsError(errno.EEXIST, "exists", str(path))
+        # The log takes its name only once it can be opened. Until then the lock reserves that name.
+        with locked(path.with_name(f".{path.name}.lock")), scratch_beside(path) as scratch:
+            if path.exists() and not overwrite:
+                raise FileExistsError(errno.EEXIST, "exists", str(path))
+            with scratch.open("rb+") as disk:
                 self._lay_out(disk)
-            scratch.replace(path)
-        finally:
-            scratch.unlink(missing_ok=True)
+            move_into_place(scratch, path)
         self._ordered.disk = path.open("rb+")
 
     def _lay_out(self, disk: BinaryIO) -> None:

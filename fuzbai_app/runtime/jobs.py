@@ -1,11 +1,9 @@
-"""Long work in a process of its own, which reports its progress and can be called off."""
+"""Long work in a process of its own, which reports its progress and can be cancelled."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from fuzbai_app.runtime.claims import claimed
 from fuzbai_app.runtime.crashes import unexpected
 from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.pipes import ChildEnd, ParentEnd
@@ -24,28 +22,22 @@ class Done:
 _Report = float | Done | Problem
 
 
-class _CalledOff(BaseException):
+class _Cancelled(BaseException):
     """Unwinds the work, so that it removes what it has half written."""
-
-
-def write_alone(path: Path, work: Work, progress: Progress) -> Any:
-    """Work that writes this file, refused while a command or another window writes it."""
-    with claimed(path):
-        return work(progress)
 
 
 def _work_on(parent: ChildEnd[Work, _Report]) -> None:
     def progress(done: float) -> None:
         parent.receive(0.0)
         if not parent.open:
-            raise _CalledOff
+            raise _Cancelled
         parent.send(float(done), droppable=True)
 
     while parent.open:
         try:
             if work := parent.receive(1.0):
                 parent.send(Done(work(progress)))
-        except _CalledOff:
+        except _Cancelled:
             return
         except FuzbaiError as error:
             parent.send(Problem(str(error)))
@@ -58,7 +50,7 @@ class JobRunner:
 
     def __init__(self, died: str = _DIED) -> None:
         self.busy = False
-        self.progress: float | None = None  # from 0 to 1, once the job has told any
+        self.progress: float | None = None  # from 0 to 1, once the job has reported any
         self._died = died
         self._process: ParentEnd[Work, _Report] | None = None
 
@@ -84,7 +76,7 @@ class JobRunner:
         return ending
 
     def close(self, grace: float = 3.0) -> None:
-        """Calls off a job that is running. It has `grace` seconds to remove what it has half written."""
+        """Cancels a job that is running. It has `grace` seconds to remove what it has half written."""
         process, self._process, self.busy = self._process, None, False
         if process:
             process.close(grace)

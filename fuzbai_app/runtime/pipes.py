@@ -9,21 +9,24 @@ from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 from fuzbai_app.runtime.crashes import unexpected
+from fuzbai_app.runtime.deadlines import wait_for
 from fuzbai_app.runtime.errors import FuzbaiError, Problem
-from fuzbai_app.runtime.processes import SPAWN, follow_parent, starting_children
+from fuzbai_app.runtime.processes import SPAWN, end_process, follow_parent, starting_children
 
 _Order = TypeVar("_Order")
 _Report = TypeVar("_Report")
 _Kind = TypeVar("_Kind")
 _BACKLOG = 20  # reports waiting, above which those that may be missed are dropped
-_GRACE = 5.0  # s for a child to put its things away
+_GRACE = 5.0  # s for a child to close its files
 _SHORT_WAIT, _SLEEP = 0.05, 0.002  # s
 
 
 def _readable(pipe: Any, timeout: float | None) -> bool:
     """A pipe's own wait rounds up to 15.6 ms on Windows, so short ones, which pace a loop, are slept instead."""
-    if timeout is None or timeout > _SHORT_WAIT:
-        return bool(pipe.poll(timeout))
+    if timeout is None:
+        return bool(pipe.poll(None))
+    if timeout > _SHORT_WAIT:
+        return bool(wait_for(pipe.poll, timeout))
     deadline = time.perf_counter() + timeout
     while not pipe.poll(0.0):
         left = deadline - time.perf_counter()
@@ -147,13 +150,11 @@ class ParentEnd(Generic[_Order, _Report]):
         self.alive = False
         if self._sender:
             self._sender.join(0.05)
-            if self._sender.is_alive():  # the child hasn't read its order, so it has nothing to put away
+            if self._sender.is_alive():  # the child hasn't read its order, so it has no files to close
                 self._process.kill()
                 self._sender.join()
         self._pipe.close()
 
     def close(self, grace: float = _GRACE) -> None:
         self.hang_up()
-        self._process.join(grace)
-        self._process.kill()
-        self._process.join()
+        end_process(self._process, grace)

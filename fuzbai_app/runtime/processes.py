@@ -1,46 +1,59 @@
 """Child processes that never outlive their parent."""
 
+import math
 import multiprocessing
 import os
 import signal
 import sys
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import partial
 from itertools import islice
-from multiprocessing import resource_tracker
+from multiprocessing import connection, resource_tracker
+from multiprocessing.process import BaseProcess
 from types import ModuleType
-from typing import Protocol, TypeVar
+from typing import Any, Protocol, TypeVar
 
+from fuzbai_app.runtime.deadlines import awake_time, wait_for
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.stopping import Stopped, raise_if_stopped, raise_on, uninterrupted
+from fuzbai_app.runtime.stopping import HANG_UP, Stopped, raise_if_stopped, raise_on, uninterrupted
+from fuzbai_app.runtime.streams import open_missing_streams
 
 SPAWN = multiprocessing.get_context("spawn")
 MAX_JOBS = 256
 _MOST_ON_WINDOWS = 61  # a process pool refuses more there
-_AHEAD = 1024  # jobs handed to a pool at a time
-_GRACE = 1.3  # s for a stopped worker to put its things away
+_MOST_SUBMITTED = 1024  # jobs handed to a pool at a time
+_GRACE = 1.3  # s for a stopped worker to close its files
 
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
 
 
 def follow_parent(grace: float = 0.0) -> None:
-    """In a child: leave Ctrl+C to the parent, and end at most `grace` seconds after it does."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    """In a child: leave the terminal's signals to the parent, and end at most `grace` seconds after it does."""
+    for number in (signal.SIGINT, HANG_UP):
+        signal.signal(number, signal.SIG_IGN)
+    open_missing_streams()
     parent = multiprocessing.parent_process()
 
-    def wait() -> None:
+    def exit_after_parent() -> None:
         if parent is not None:
             parent.join()
-            threading.Event().wait(grace)
+            wait_for(threading.Event().wait, grace)
             os._exit(1)
 
-    threading.Thread(target=wait, daemon=True).start()
+    threading.Thread(target=exit_after_parent, daemon=True).start()
+
+
+def end_process(process: BaseProcess, grace: float) -> None:
+    """Gives it `grace` seconds to end by itself, and then kills it."""
+    wait_for(partial(connection.wait, [process.sentinel]), grace)
+    process.kill()
+    process.join()
 
 
 class Mapper(Protocol):
@@ -58,14 +71,15 @@ def check_jobs(count: int) -> None:
 
 @contextmanager
 def starting_children() -> Iterator[None]:
-    """Children started in the block don't hear Ctrl+C while they load, before they can `follow_parent`."""
+    """Children started in the block don't hear the terminal's signals before they can `follow_parent`."""
     with uninterrupted():
         if sys.platform == "win32":
             yield
             return
-        resource_tracker.ensure_running()  # or it would start with the first child, and let Ctrl+C through to it
-        before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, {HANG_UP})
         try:
+            resource_tracker.ensure_running()  # now, because starting it unblocks Ctrl+C
+            signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
             yield
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, before)
@@ -79,6 +93,17 @@ def without_main_script() -> Iterator[None]:
         yield
     finally:
         sys.modules["__main__"] = script
+
+
+def _start_worker(stop_pipe: Any) -> None:
+    """The pool stops its workers by closing this pipe, since on Windows a signal would kill them outright."""
+    follow_parent(_GRACE)
+
+    def stop_when_closed() -> None:
+        connection.wait([stop_pipe])
+        signal.raise_signal(signal.SIGTERM)
+
+    threading.Thread(target=stop_when_closed, daemon=True).start()
 
 
 def _work_until_stopped(work: Callable[[_Job], _Result], job: _Job) -> _Result:
@@ -96,12 +121,9 @@ def _work_until_stopped(work: Callable[[_Job], _Result], job: _Job) -> _Result:
 
 def _end_workers(pool: ProcessPoolExecutor) -> None:
     processes = list(pool._processes.values())  # before Python 3.14 a pool has no public way to end them
+    deadline = awake_time() + _GRACE
     for process in processes:
-        process.terminate()
-    deadline = time.monotonic() + _GRACE
-    for process in processes:
-        process.join(max(0.0, deadline - time.monotonic()))
-        process.kill()
+        end_process(process, deadline - awake_time())
 
 
 @contextmanager
@@ -109,16 +131,21 @@ def _pool(count: int) -> Iterator[ProcessPoolExecutor]:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each worker is one core's worth already
     if sys.platform == "win32":
         count = min(count, _MOST_ON_WINDOWS)
-    pool = ProcessPoolExecutor(count, SPAWN, initializer=follow_parent)
+    theirs, stop_pipe = SPAWN.Pipe(duplex=False)
+    with starting_children():  # its queues start Python's resource tracker
+        pool = ProcessPoolExecutor(count, SPAWN, initializer=_start_worker, initargs=(theirs,))
     try:
         yield pool
     except BrokenProcessPool:
         raise FuzbaiError("A worker process died. The machine may be out of memory.") from None
     except BaseException:
+        stop_pipe.close()
         _end_workers(pool)
         raise
     finally:
         pool.shutdown()
+        stop_pipe.close()
+        theirs.close()
 
 
 def _in_order(
@@ -128,19 +155,21 @@ def _in_order(
     keep: Callable[[int, _Result], None] | None = None,
 ) -> Iterator[_Result]:
     waiting = enumerate(jobs)
-    begun: deque[tuple[int, Future[_Result]]] = deque()
+    submitted: deque[tuple[int, Future[_Result]]] = deque()
     try:
         while True:
-            for index, job in islice(waiting, _AHEAD - len(begun)):
+            for index, job in islice(waiting, _MOST_SUBMITTED - len(submitted)):
                 with starting_children():
-                    begun.append((index, pool.submit(_work_until_stopped, work, job)))
-            if not begun:
+                    submitted.append((index, pool.submit(_work_until_stopped, work, job)))
+            if not submitted:
                 return
-            result = begun[0][1].result()
-            begun.popleft()
+            # On Windows, Ctrl+C would not interrupt `result`.
+            wait_for(lambda timeout: wait([submitted[0][1]], timeout).done, math.inf)
+            result = submitted[0][1].result()
+            submitted.popleft()
             yield result
     except (Stopped, GeneratorExit):
-        for index, future in begun:
+        for index, future in submitted:
             if keep and future.done() and not future.exception():
                 keep(index, future.result())
         raise

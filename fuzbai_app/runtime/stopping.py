@@ -10,6 +10,11 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 _REPEAT = 2.0  # s in which a further signal is the same request, and must not cut the tidying short
+# Ctrl+C, a request to terminate, and the closing of the terminal. On Windows the last also stands for Ctrl+Break.
+if sys.platform == "win32":
+    HANG_UP = signal.SIGBREAK
+else:
+    HANG_UP = signal.SIGHUP
 
 
 class Stopped(BaseException):
@@ -26,7 +31,7 @@ class _Request(threading.local):
     signal = 0
     time = -math.inf
     held_back = False
-    owed = False  # it came while held back, and is still to be raised
+    pending = False  # it came while held back, and is still to be raised
 
 
 _request = _Request()
@@ -38,16 +43,16 @@ def stop_requested() -> bool:
 
 def raise_if_stopped() -> None:
     if _request.signal:
-        _request.owed = False
+        _request.pending = False
         raise Stopped(_request.signal)
 
 
 def _on_signal(number: int, _: object) -> None:
     if time.monotonic() - _request.time < _REPEAT:
         return
-    insisting = _request.owed
-    _request.signal, _request.time, _request.owed = number, time.monotonic(), True
-    if insisting or not _request.held_back:
+    repeated = _request.pending
+    _request.signal, _request.time, _request.pending = number, time.monotonic(), True
+    if repeated or not _request.held_back:
         raise_if_stopped()
 
 
@@ -62,6 +67,24 @@ def _on_unraisable(lost: "sys.UnraisableHookArgs") -> None:
     again.start()
 
 
+def stop_signals() -> list[int]:
+    """Those that ask a command to stop. Under `nohup`, the closing of the terminal is not among them."""
+    hang_up = [] if signal.getsignal(HANG_UP) == signal.SIG_IGN else [HANG_UP]
+    return [signal.SIGINT, signal.SIGTERM, *hang_up]
+
+
+@contextmanager
+def stop_on_signal() -> Iterator[threading.Event]:
+    """Within the block, a request to stop only sets the event."""
+    stop = threading.Event()
+    before = {number: signal.signal(number, lambda *_: stop.set()) for number in stop_signals()}
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
 def raise_on(*signals: int) -> None:
     """For the rest of this process's life, these signals raise `Stopped`."""
     sys.unraisablehook = _on_unraisable
@@ -74,12 +97,12 @@ def _holding_back(held_back: bool) -> Iterator[None]:
     before = _request.held_back
     try:
         _request.held_back = held_back
-        if _request.owed and not held_back:
+        if _request.pending and not held_back:
             raise_if_stopped()
         yield
     finally:
         _request.held_back = before
-    if _request.owed and not before:
+    if _request.pending and not before:
         raise_if_stopped()
 
 

@@ -10,6 +10,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
+from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.reader import load_log
 from tests.support import SAMPLE, fuzbai, until
 
@@ -38,9 +39,9 @@ def running(*arguments):
 
 
 def stop(process, number):
-    """As a terminal sends Ctrl+C, to all its processes, or as `kill` sends SIGTERM. Returns standard output."""
+    """As a terminal signals all its processes, or as `kill` sends SIGTERM to one. Returns standard output."""
     children = psutil.Process(process.pid).children(recursive=True)
-    (os.killpg if number == signal.SIGINT else os.kill)(process.pid, number)
+    (os.kill if number == signal.SIGTERM else os.killpg)(process.pid, number)
     out, err = process.communicate(timeout=15)
     assert err.startswith("Stopped."), err
     assert len(err.splitlines()) == 1, err
@@ -56,8 +57,9 @@ def has_ended(process):
         return True
 
 
-@pytest.mark.parametrize(("number", "jobs"), [(signal.SIGINT, 2), (signal.SIGTERM, 2), (signal.SIGTERM, 1)])
-def test_long_games_stop_and_their_logs_are_kept(tmp_path, number, jobs):
+@pytest.mark.parametrize(("name", "jobs"), [("SIGINT", 2), ("SIGTERM", 2), ("SIGTERM", 1), ("SIGHUP", 2)])
+def test_long_games_stop_and_their_logs_are_kept(tmp_path, name, jobs):
+    number = getattr(signal, name)
     games = ("--games", 8, "--seconds", 36000, "--goals", 0, "--jobs", jobs, "--record", tmp_path)
     with running("simulate", "--red", "pro", "--blue", "club", *games) as process:
         until(lambda: sum(log.stat().st_size > 200_000 for log in tmp_path.glob("*.h5")) == jobs, 60)
@@ -65,6 +67,7 @@ def test_long_games_stop_and_their_logs_are_kept(tmp_path, number, jobs):
     logs = [load_log(path) for path in tmp_path.iterdir()]
     assert len(logs) == jobs
     assert all(log.end > 0.4 for log in logs)
+    assert all(describe(log.path).finished for log in logs)
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
@@ -102,10 +105,11 @@ def test_an_output_is_one_commands_alone_and_a_stop_leaves_the_old_file(tmp_path
     assert target.read_text() == "old"
 
 
-def test_a_killed_export_does_not_hold_on_to_its_name(tmp_path):
+def test_a_killed_export_leaves_nothing_behind_after_the_next_run(tmp_path):
     with running("export", SAMPLE, "--speed", 0.1, "-o", tmp_path / "a.mp4"):
         until(lambda: list(tmp_path.glob(".*.part")), 60)
     assert fuzbai("export", SAMPLE, "--end", 0.1, "-o", tmp_path / "a.mp4").returncode == 0
+    assert list(tmp_path.iterdir()) == [tmp_path / "a.mp4"]
 
 
 def test_a_stopped_report_totals_the_logs_that_it_read():

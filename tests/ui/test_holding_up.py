@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from fuzbai_app import Params
 from fuzbai_app.controllers.parameter_sets import named_sets
 from fuzbai_app.ui.shell.crash_dialog import CrashReporter
+from tests.cli.test_inputs_are_kept import log_of_footage
 from tests.support import FIXTURES, SAMPLE, copy_of, fuzbai, until
 
 
@@ -63,6 +64,18 @@ def test_a_short_export_is_finished_when_the_window_closes(open_window, tmp_path
     window.review().save_export(".csv")
     window.close()
     assert len((tmp_path / "game.csv").read_text().splitlines()) > 600
+
+
+def test_an_export_never_replaces_the_footage_of_its_log(qtbot, open_window, tmp_path, monkeypatch):
+    log, footage = log_of_footage(tmp_path)
+    review = open_window(review=(log,)).review()
+    monkeypatch.setattr("fuzbai_app.ui.screens.review.screen.file_to_save", lambda *_: footage)
+    refusals = []
+    monkeypatch.setattr(review.notice, "say", lambda text, *_: refusals.append(text))
+    review.save_export(".mp4")
+    qtbot.waitUntil(lambda: not review.jobs.busy, timeout=60_000)
+    assert "never overwritten" in refusals[-1]
+    assert footage.read_bytes() == b"footage"
 
 
 def test_every_screen_fits_720_lines_and_every_control_is_reached_by_tab(qtbot, open_window):

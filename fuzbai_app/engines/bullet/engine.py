@@ -1,6 +1,6 @@
 """pybullet, imported without the banner that it prints on standard error."""
 
-from fuzbai_app.runtime.quiet import muted_stderr
+from fuzbai_app.runtime.streams import muted_stderr
 
 with muted_stderr():
     import pybullet as bullet

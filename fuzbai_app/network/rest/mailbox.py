@@ -1,7 +1,6 @@
 """One team's end of the API. The table and the server, each in its thread, meet here and never wait."""
 
 import threading
-import time
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.commands import Command, StandingOrders
 from fuzbai_app.core.table.frames import Observation
 from fuzbai_app.core.table.table import Table
+from fuzbai_app.runtime.deadlines import awake_time
 
 _CONNECTED = 2.0  # s since the last request
 _COUNTED = 1000  # requests from which the rate is worked out
@@ -53,7 +53,7 @@ class TeamMailbox:
 
     def count_request(self) -> None:
         with self._lock:
-            self._requests.append(time.perf_counter())
+            self._requests.append(awake_time())
 
     def order(self, commands: Iterable[Command]) -> None:
         with self._lock:
@@ -69,7 +69,7 @@ class TeamMailbox:
             return self._orders.take()
 
     def traffic(self) -> Traffic:
-        now = time.perf_counter()
+        now = awake_time()
         with self._lock:
             recent = [moment for moment in self._requests if now - moment < _CONNECTED]
         span = now - recent[0] if len(recent) == _COUNTED else _CONNECTED

@@ -117,7 +117,8 @@ class HostedGame:
             self._fell_behind(dropped)
         if self.match.referee.mode is PlayMode.PLAYING:
             self.match.note_speed(self.pacer.speed)
-        if now >= self._waits_until:
+        # Remote teams can't play while the process that holds their ports is suspended, so the game waits for it.
+        if now >= self._waits_until and not any(relay.backed_up for relay in self._relays.values()):
             self.match.tick()
         if self.opened:
             self.opened.show(self.match)
@@ -251,5 +252,9 @@ class HostedGame:
         referee = self.match.referee
         if referee.running:
             referee.note(f"The computer slept or was busy for {seconds:.1f} s")
-            if self._people():
-                referee.pause("The computer slept or was too busy")
+            self.pause_for_people("The computer slept or was too busy")
+
+    def pause_for_people(self, reason: str) -> None:
+        """Pauses a game in which a person plays. One between agents goes on."""
+        if self._people():
+            self.match.referee.pause(reason)

@@ -6,6 +6,8 @@ from contextlib import closing
 from fuzbai_app.play.hosting.messages import NewGame, Order, Report, Snapshot
 from fuzbai_app.runtime.pipes import ChildEnd
 
+_MOST_UNREAD_TICKS = 100  # for which the pipe to the window may stay full
+
 
 def run_table(parent: ChildEnd[Order, Report]) -> None:
     # Imported here so that the window, which only names this function, doesn't load Bullet.
@@ -16,5 +18,9 @@ def run_table(parent: ChildEnd[Order, Report]) -> None:
     if first is None:
         return
     with closing(HostedGame(first, lambda report: parent.send(report, droppable=isinstance(report, Snapshot)))) as game:
+        unread_ticks = 0
         for dropped in game.pacer.ticks_obeying(parent, game.obey):
+            unread_ticks = unread_ticks + 1 if parent.backed_up else 0
+            if unread_ticks > _MOST_UNREAD_TICKS:
+                game.pause_for_people("The window stopped responding")
             game.tick(dropped)

@@ -1,6 +1,5 @@
 """The rod steps without a window, under the same rules for arming."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from fuzbai_app.play.live.driver import unfit
 from fuzbai_app.play.live.rolling_recorder import RollingRecorder
 from fuzbai_app.play.matches.setup import Seat
 from fuzbai_app.play.seats.steps import STEPS, RodSteps
+from fuzbai_app.runtime.deadlines import awake_time
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.pacing import Pacer
 
@@ -25,10 +25,10 @@ class Ending(NamedTuple):
 
 def _wait_until_fit(controller: LiveController, stopped: Callable[[], bool]) -> str:
     """Why the table can't be driven, if it stays so."""
-    monitor, deadline, reason = controller.monitor, time.perf_counter() + _READY_WITHIN, ""
+    monitor, deadline, reason = controller.monitor, awake_time() + _READY_WITHIN, ""
     for _ in Pacer(TICK).ticks(stopped):
         controller.tick()
-        if not (reason := unfit(monitor.health(), monitor.frame)) or time.perf_counter() > deadline:
+        if not (reason := unfit(monitor.health(), monitor.frame)) or awake_time() > deadline:
             return reason
     return "It was stopped."
 

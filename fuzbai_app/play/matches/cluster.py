@@ -1,8 +1,10 @@
 """A batch of games on a Dask cluster."""
 
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,6 +12,7 @@ from typing import Any
 from fuzbai_app.play.matches.batch import GameResult, play_game
 from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.recording.recorder import copy_into_folder
+from fuzbai_app.runtime.deadlines import wait_for
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
 from fuzbai_app.runtime.stopping import Stopped, uninterrupted
@@ -39,6 +42,13 @@ def _deliver(folder: Path | None, result: GameResult, log: bytes) -> GameResult:
         return replace(result, log=None, warnings=[*result.warnings, warning])
 
 
+def _has_workers(client: Any, timeout: float) -> bool:
+    if client.nthreads():
+        return True
+    time.sleep(timeout)
+    return False
+
+
 def play_on_cluster(
     setups: Sequence[Setup], address: str, keep: Callable[[int, GameResult], None] | None = None
 ) -> Generator[GameResult, None, None]:
@@ -53,10 +63,8 @@ def play_on_cluster(
     except (OSError, ValueError) as error:
         raise FuzbaiError(f"Cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
-        try:
-            client.wait_for_workers(1, timeout=_WAIT)
-        except TimeoutError:
-            raise FuzbaiError(f"The Dask scheduler at {address} has no workers.") from None
+        if not wait_for(partial(_has_workers, client), _WAIT):
+            raise FuzbaiError(f"The Dask scheduler at {address} has no workers.")
         # A future that is let go frees its log on the worker.
         begun = deque(enumerate(client.map(_play_on_worker, setups, pure=False)))
         try:

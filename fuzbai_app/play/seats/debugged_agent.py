@@ -16,14 +16,14 @@ from fuzbai_app.runtime.stopping import Stopped
 
 
 class DebuggedAgent(FileAgent):
-    """It has no time limits. While it runs, the folder, clocks, chance and neighbouring modules are its own."""
+    """It has no time limits. While it runs, it has its own folder, clocks, random state and neighbouring modules."""
 
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
         super().__init__(path, False, warn)
 
     def _start(self, seed: int) -> None:
         self._file = AgentFile(self._path, seed, real_time=False)
-        self._chance: Any = random.getstate(), np.random.get_state()
+        self._random_states: Any = random.getstate(), np.random.get_state()
         self._modules: dict[str, ModuleType] = {}
         self._run(self._file.load)
 
@@ -53,12 +53,12 @@ class DebuggedAgent(FileAgent):
             for owner, name, value in self._file.replacements:
                 undo.callback(setattr, owner, name, getattr(owner, name))
                 setattr(owner, name, value)
-            random.setstate(self._chance[0])
-            np.random.set_state(self._chance[1])
+            random.setstate(self._random_states[0])
+            np.random.set_state(self._random_states[1])
             before = set(sys.modules)
             sys.modules.update(self._modules)
             yield
-            self._chance = random.getstate(), np.random.get_state()
+            self._random_states = random.getstate(), np.random.get_state()
             # The other side may have modules of the same names, and the next game loads them anew.
             self._modules = {name: sys.modules.pop(name) for name in set(sys.modules) - before if self._is_beside(name)}
 

@@ -12,11 +12,13 @@ from fuzbai_app.core.table.frames import TICK, Observation
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.play.seats.file_process import AgentReply, Job, run_agent
+from fuzbai_app.runtime.deadlines import awake_time, wait_for
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.processes import SPAWN, starting_children, without_main_script
+from fuzbai_app.runtime.processes import SPAWN, end_process, starting_children, without_main_script
 
-LOAD_LIMIT, STEP_LIMIT = 30.0, 10.0  # s of the wall clock
-_PERIOD = 2  # ticks
+LOAD_LIMIT, STEP_LIMIT = 30.0, 10.0  # s in which this process was running
+_SAVE_LIMIT, _SAVE_LIMIT_REAL_TIME = 1.0, 0.1  # s after a game, in which it can save what it has learned
+_PERIOD = 2  # ticks between two frames that it is given
 _LATE_LEAST, _LATE_SHARE = 10, 0.2  # how many answers, and what share of them, must be late for a warning
 
 
@@ -32,6 +34,7 @@ class FileAgent(Player):
         self._pipe: Any = None
         self._process: Any = None
         self._deadline: float | None = None  # while an answer is awaited
+        self._asked_at = 0.0
         self._loaded = self.ready = False
         self._answers = self._late = 0
         self._warned: set[str] = set()
@@ -40,17 +43,18 @@ class FileAgent(Player):
     def thinking_for(self) -> float:
         if self._deadline is None or not self._loaded:
             return 0.0
-        return time.perf_counter() - (self._deadline - STEP_LIMIT)
+        return time.perf_counter() - self._asked_at  # by the wall clock, since real motors may be running
 
     def begin(self, seed: int, table: Table = FUZBAI) -> None:
         self._score, self._served = (0, 0), False
-        self._rest, self._due, self._held = 0, 0.0, list[Command]()
+        self._ticks_to_next_frame, self._sleeps_until = 0, 0.0
+        self._next_commands: list[Command] = []
         if self._real_time and self._pipe:
             return
         self.close()
         self._loaded = self.ready = self.failed = False
         self._start(seed)
-        self._deadline = time.perf_counter() + LOAD_LIMIT
+        self._deadline = awake_time() + LOAD_LIMIT
         self._collect(0.0)
 
     def _start(self, seed: int) -> None:
@@ -71,7 +75,7 @@ class FileAgent(Player):
     def _receive(self, seconds: float) -> AgentReply | str | None:
         """Text is the reason why it ended, and None no answer yet."""
         try:
-            return self._pipe.recv() if self._pipe.poll(seconds) else None
+            return self._pipe.recv() if wait_for(self._pipe.poll, seconds) else None
         except (EOFError, OSError):
             self._process.join(0.1)
             return f" Its process ended with code {self._process.exitcode}."
@@ -84,25 +88,26 @@ class FileAgent(Player):
 
     def act(self, seen: Observation) -> Sequence[Command]:
         self._collect(seen.time)
-        self._rest -= 1
-        if not self._loaded or self._deadline is not None or seen.time < self._due:
+        self._ticks_to_next_frame -= 1
+        if not self._loaded or self._deadline is not None or seen.time < self._sleeps_until:
             return ()
-        commands, self._held = self._held, []
-        if self._rest <= 0:
+        commands, self._next_commands = self._next_commands, []
+        if self._ticks_to_next_frame <= 0:
             self._ask((seen.time, seen.rows.tolist(), self._score, self._served))
-            self._rest, self._served, self._deadline = _PERIOD, False, time.perf_counter() + STEP_LIMIT
+            self._ticks_to_next_frame, self._served = _PERIOD, False
+            self._asked_at, self._deadline = time.perf_counter(), awake_time() + STEP_LIMIT
         return commands
 
     def _collect(self, now: float) -> None:
         if self._deadline is None:
             return
-        left = self._deadline - time.perf_counter()
+        left = self._deadline - awake_time()
         answer = self._receive(0.0 if self._real_time else max(0.0, left))
         if isinstance(answer, AgentReply):
             self.ready = self._loaded
-            self._loaded, self._deadline, self._held = True, None, answer.commands
+            self._loaded, self._deadline, self._next_commands = True, None, answer.commands
             if not self._real_time:  # where its sleep has taken no time yet
-                self._due = now + round(answer.slept, 2) - 1e-9
+                self._sleeps_until = now + round(answer.slept, 2) - 1e-9
                 self._watch_pace(answer.took)
             if answer.refused:
                 self._warn_once("gave commands that were ignored: ", answer.refused)
@@ -148,8 +153,7 @@ class FileAgent(Player):
     def close(self) -> None:
         if self._pipe:
             self._pipe.close()
-            self._process.join(0.0 if self.failed else 0.1 if self._real_time else 1.0)  # to save what it learned
-            self._process.kill()
-            self._process.join()
+            grace = _SAVE_LIMIT_REAL_TIME if self._real_time else _SAVE_LIMIT
+            end_process(self._process, 0.0 if self.failed else grace)
         self._pipe = self._deadline = None
         self._loaded = False

@@ -8,7 +8,7 @@ import numpy as np
 from fuzbai_app.core.table.frames import Floats, Frame
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.tracking.touches import jolt, toucher
-from fuzbai_app.runtime.quiet import muted_stderr
+from fuzbai_app.runtime.streams import muted_stderr
 from fuzbai_app.ui.devices.sdl import sdl2
 
 _RATE = 22050

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.stopping import stop_signals
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -49,7 +50,7 @@ def open_window(launch: Launch) -> None:
         caught.exc_type, caught.exc_value or Exception(), caught.exc_traceback
     )
     try:
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in stop_signals():
             # Through the event loop, since an exit that is asked for before it runs is forgotten.
             signal.signal(number, lambda *_: QTimer.singleShot(0, app.exit))
         window.show()
@@ -75,6 +76,8 @@ def prepare_qt() -> None:
     surface.setStencilBufferSize(8)
     QSurfaceFormat.setDefaultFormat(surface)
     QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_ShareOpenGLContexts)
+    # On Windows, Qt could otherwise fall back on a renderer of its own, which PyOpenGL's calls would not reach.
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_UseDesktopOpenGL)
     QCoreApplication.setApplicationName("FuzbAI")
     QGuiApplication.setDesktopFileName("fuzbai")
 

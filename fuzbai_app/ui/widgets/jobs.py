@@ -1,7 +1,6 @@
 """A strip that shows long work going on, with its Cancel button."""
 
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,9 @@ from typing import Any
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
-from fuzbai_app.runtime.jobs import Done, JobRunner, Work, write_alone
+from fuzbai_app.recording.outputs import write_output
+from fuzbai_app.runtime.deadlines import awake_time
+from fuzbai_app.runtime.jobs import Done, JobRunner, Work
 from fuzbai_app.ui.widgets.basic import button, label, row
 from fuzbai_app.ui.widgets.notices import Notice
 
@@ -63,14 +64,14 @@ class JobStrip(QFrame):
         self.show()
         self.busy_changed.emit(True)
 
-    def save(self, title: str, work: Work, path: Path) -> None:
-        """Work that writes this file."""
+    def save(self, title: str, work: Work, path: Path, inputs: Sequence[Path]) -> None:
+        """Work that writes the file at `path`, which must be none of those that it is made from."""
         self._saving |= not self.busy
-        self.run(title, partial(write_alone, path, work), lambda _: self._notice.saved(path))
+        self.run(title, partial(write_output, path, inputs, work), lambda _: self._notice.saved(path))
 
     def shut_down(self) -> None:
-        deadline = time.monotonic() + LAST_MOMENTS
-        while self._saving and time.monotonic() < deadline:
+        deadline = awake_time() + LAST_MOMENTS
+        while self._saving and awake_time() < deadline:
             self._poll(wait=0.1)
         self.cancel()
 

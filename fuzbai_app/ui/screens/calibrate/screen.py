@@ -269,4 +269,4 @@ class CalibrateScreen(Screen):
         elif path := file_to_save(
             self, "Save report", Path.home() / "calibration", {".html": "Web page", ".pdf": "PDF"}
         ):
-            self.jobs.save("Writing the report", partial(write_report, self.fitted, path), path)
+            self.jobs.save("Writing the report", partial(write_report, self.fitted, path), path, self.session.paths)

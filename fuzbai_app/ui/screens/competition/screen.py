@@ -237,4 +237,5 @@ class CompetitionScreen(Screen):
         if self.session is None:
             self.notice.say("Open a competition first.")
         elif path := file_to_save(self, "Save report", Path.home() / self.session.store.folder.name, _EXPORTS):
-            self.jobs.save("Writing the report", partial(write_report, self.session.store.folder, path), path)
+            kept = self.session.store
+            self.jobs.save("Writing the report", partial(write_report, kept.folder, path), path, kept.files())

@@ -233,17 +233,17 @@ class ReviewScreen(Screen):
         elif not (paths := self._paths()):
             self.notice.say("Open or select a log first.")
         elif target := file_to_save(self, "Save report", Path.home() / paths[0].stem, exports.REPORT_KINDS):
-            self.jobs.save("Writing the report", partial(exports.report_logs, paths, target), target)
+            self.jobs.save("Writing the report", partial(exports.report_logs, paths, target), target, paths)
 
     def _save_page(self, page: Progress) -> None:
         kinds = {suffix: kind for suffix, kind in exports.REPORT_KINDS.items() if suffix != ".json"}
         if target := file_to_save(self, "Save page", Path.home() / "progress", kinds):
-            self.jobs.save("Writing the page", partial(exports.save_player_page, page, target), target)
+            self.jobs.save("Writing the page", partial(exports.save_player_page, page, target), target, self._paths())
 
     def save_reel(self) -> None:
         paths = self._paths()
         if target := file_to_save(self, "Export reel", Path.home() / f"{paths[0].stem}-reel", {".mp4": "Video"}):
-            self.jobs.save("Filming", partial(exports.reel_of_logs, paths, target, exports.REEL_MOMENTS), target)
+            self.jobs.save("Filming", partial(exports.reel_of_logs, paths, target, exports.REEL_MOMENTS), target, paths)
 
     def save_export(self, suffix: str) -> None:
         head, paths = self.match.playhead, self._paths()
@@ -254,4 +254,4 @@ class ReviewScreen(Screen):
         span = head.clip_span if video else head.span
         if target := file_to_save(self, "Export", Path.home() / paths[0].stem, {suffix: "Video" if video else "CSV"}):
             work = partial(exports.export_log, paths[0], target, span, head.speed)
-            self.jobs.save("Exporting", work, target)
+            self.jobs.save("Exporting", work, target, paths)
