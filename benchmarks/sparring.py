@@ -36,9 +36,9 @@ VARIED = {
     "figure.friction": (0.35, 0.6),
 }
 STEPS = {
-    "trap": 0.025, "keeper_trap": 0.2, "wound": 0.2, "aim": 0.02, "defence_cover": 0.01, "keeper_cover": 0.012,
-    "shade": 0.3, "choosy": 0.1, "good": 0.15, "patience": 50, "scatter": 0.4, "reaction": 0.6, "clearance": 0.1,
-    "passing": 0.15, "catches_up_to": 1.2, "nudge_below": 0.2, "nudge_speed": 0.1, "last_chance": 0.03, "catch": 0.03,
+    "trap": 0.025, "aim": 0.02, "defence_cover": 0.01, "keeper_cover": 0.012, "shade": 0.3, "choosy": 0.1, "good": 0.15,
+    "patience": 50, "scatter": 0.4, "reaction": 0.6, "clearance": 0.1, "passing": 0.15, "nudge_below": 0.2,
+    "last_chance": 0.03,
 }  # fmt: skip
 
 

@@ -1,53 +1,86 @@
-"""Where rods stand while they don't have the ball."""
+"""Where a rod stands while it doesn't have the ball.
+
+`seen_x` is where the cameras last had the ball. It matters because a prediction runs on through a foot that stopped it.
+"""
 
 import math
 
 from fuzbai_app.core.physics.drives import Drive
-from fuzbai_app.core.skills.trajectory import BallTrajectory
+from fuzbai_app.core.skills.kicking import LIFTED
+from fuzbai_app.core.skills.trajectory import BallTrajectory, near_middle
 from fuzbai_app.core.table.angles import wrap_angle
 from fuzbai_app.core.table.rod import Rod
 from fuzbai_app.core.table.teams import Role
 
-LIFTED = 1.3  # feet up and back: out of a shot's way, and ready to kick
-_SHOT = 0.35  # m/s toward the goal, above which a rod goes for the path rather than the angle
+ROLLING = 0.3  # m/s along the table, above which a ball is on its way to another rod
+ANTICIPATION = 0.15  # s by which a guard stands ahead of a slow ball
+_SHOT, _NEAR = 1.2, 0.11  # m/s and m: a ball that is faster or nearer is met on its course
+
+
+def shot_line(ball: BallTrajectory, y: float, x: float, rod: Rod, spread: float) -> float:
+    """Where a shot from the ball, if it lay at `y`, would cross `x`. It goes within `spread` of the goal's middle."""
+    aim = near_middle(ball.table, y, spread)
+    return aim + (y - aim) * (x / max(ball.x, rod.x))
+
+
+def between_posts(rod: Rod, ball: BallTrajectory, y: float, margin: float) -> float:
+    """A goalkeeper stays `margin` inside the posts. Any other rod goes to y."""
+    table = ball.table
+    return (
+        near_middle(table, y, table.goal_width / 2 - table.ball_radius - margin) if rod.role == Role.GOALKEEPER else y
+    )
+
+
+def is_incoming(rod: Rod, ball: BallTrajectory) -> bool:
+    return ball.vx < -ROLLING and (ball.vx < -_SHOT or ball.x < rod.x + _NEAR)
+
+
+def is_rebounding(drive: Drive, ball: BallTrajectory) -> bool:
+    """Whether feet that came back from a kick now would strike the ball toward their own goal."""
+    return drive.turn.place < -0.5 and ball.vx < -ROLLING and -drive.rod.reach < ball.x - drive.rod.x < 0.1
+
+
+def must_block(rod: Rod, ball: BallTrajectory, seen_x: float) -> bool:
+    """Whether the ball is in front of the rod, and not just passing it on its way forward."""
+    passing = seen_x < rod.x + rod.reach and ball.vx > ROLLING
+    return rod.role == Role.GOALKEEPER or (max(ball.x, seen_x) > rod.x - rod.reach and not passing)
+
+
+def is_under_heel(rod: Rod, ball: BallTrajectory, seen_x: float) -> bool:
+    """Whether feet that came down would pin the ball, and feet that leant back would knock it toward their goal."""
+    return rod.x - rod.reach < max(ball.x, seen_x) and min(ball.x, seen_x) < rod.x - 0.035
 
 
 def guard_position(drive: Drive, ball: BallTrajectory, cover: float) -> float:
-    """Where to slide. `cover` is how far goalkeeper and defence stand to either side of the likely shot."""
+    """Where upright feet block best. `cover` is how far goalkeeper and defence stand beside the likely shot."""
     rod, table = drive.rod, ball.table
-    face = rod.x + (table.figure.foot_depth / 2 + table.ball_radius)
+    face, incoming = rod.x + (table.figure.foot_depth / 2 + table.ball_radius), ball.vx < -0.35
     if ball.x < rod.x:
         y = ball.y_after(ball.time_to(rod.x, 0.5) if ball.vx > 0.1 else 0.1)
     elif rod.role > Role.DEFENCE:
-        y = ball.y_after(ball.time_to(face, 0.6) if ball.vx < -_SHOT else 0.15)
-    elif ball.vx < -_SHOT and (ball.vx < -1.5 or ball.x < rod.x + 0.1):
+        y = ball.y_after(ball.time_to(face, 0.6) if incoming else ANTICIPATION)
+    elif incoming and (ball.vx < -1.5 or ball.x < rod.x + 0.1):
         y = ball.y_after(ball.time_to(face, 1.0))
     else:
-        y = _on_shooting_line(rod, ball, cover)
-    if rod.role == Role.GOALKEEPER:
-        post = table.goal_width / 2 - table.ball_radius
-        y = min(table.middle + post - 0.008, max(table.middle - post + 0.008, y))
-    return rod.position_for(y, drive.slide.place)
+        soon = ball.y_after(ANTICIPATION)
+        y = shot_line(ball, soon, rod.x, rod, table.goal_width / 4)
+        if ball.x >= table.own_rods[1].x:
+            y += cover_shift(rod, ball, soon, cover / 3, cover)
+    return rod.position_for(between_posts(rod, ball, y, 0.008), drive.slide.place)
 
 
-def _on_shooting_line(rod: Rod, ball: BallTrajectory, cover: float) -> float:
-    table, y = ball.table, ball.y_after(0.15)
-    aim = min(table.middle + table.goal_width / 4, max(table.middle - table.goal_width / 4, y))
-    line = aim + (y - aim) * rod.x / max(ball.x, rod.x)
-    if ball.x < table.own_rods[1].x:
-        return line
-    # The defence shuts the near side of the line and the goalkeeper the far side.
-    outward = math.copysign(cover, y - table.middle)
-    return line + outward / 3 if rod.role == Role.DEFENCE else line - outward
+def cover_shift(rod: Rod, ball: BallTrajectory, y: float, defence: float, goalkeeper: float) -> float:
+    """The defence shuts the near side of a shot from `y` and the goalkeeper the far side, each by so many metres."""
+    return math.copysign(1.0, y - ball.table.middle) * (defence if rod.role == Role.DEFENCE else -goalkeeper)
 
 
 def guard_angle(drive: Drive, ball: BallTrajectory) -> float:
-    """Feet down while the ball is in front, and up while it is behind."""
+    """The feet are down while the ball is in front, and up while it is behind."""
     rod = drive.rod
     ahead = ball.x - rod.x
     if ahead < -rod.reach and rod.role != Role.GOALKEEPER:
         return LIFTED
     # Coming down on a ball that is just leaving would hit it again, or pin it.
-    if ahead < rod.reach and (ball.vx > 0.3 or ahead < -0.02):
+    if ahead < rod.reach and (ball.vx > ROLLING or ahead < -0.02):
         return wrap_angle(drive.turn.target)
     return 0.0

@@ -1,13 +1,17 @@
-"""Steering a slide by its speed. A drive sent to a moving target would lag and hunt."""
+"""Steering a slide by its speed. A drive that is sent to a moving target would lag and hunt."""
 
 import math
 
-from fuzbai_app.core.physics.drives import Axis, Drive
+from fuzbai_app.core.physics.drives import Drive
 from fuzbai_app.core.physics.motion import advance
+from fuzbai_app.core.skills.trajectory import BallTrajectory
 from fuzbai_app.core.table.commands import Command
 
+_LOOK_AHEAD, _DEFENCE_LOOK_AHEAD = 0.12, 0.3  # s by which a figure is chosen early; two defenders stand far apart
+_CLOSING_GAIN = 40  # 1/s: the speed at which a small error is closed, for its size
 
-def _at_speed(drive: Drive, speed: float, angle: float, turn_speed: float = 1.0) -> Command:
+
+def _at_speed(drive: Drive, speed: float, angle: float, turn_speed: float) -> Command:
     """`speed` is in travels a second. The target lies just far enough ahead that the drive doesn't brake."""
     slide = drive.slide
     lead = math.copysign(speed * speed / (2 * slide.acceleration) + abs(speed) * 0.08 + 0.02, speed)
@@ -15,15 +19,26 @@ def _at_speed(drive: Drive, speed: float, angle: float, turn_speed: float = 1.0)
 
 
 def follow(drive: Drive, y: float, vy: float, angle: float) -> Command:
-    """Keep a figure at y, which moves."""
+    """Keep a figure at a y that moves."""
     rod, slide = drive.rod, drive.slide
-    lead = 0.3 if rod.figures == 2 else 0.12  # s; from one defender to the other is a long way
+    lead = _DEFENCE_LOOK_AHEAD if rod.figures == 2 else _LOOK_AHEAD
     goal = rod.position_for(y + vy * lead, slide.place)
     if not 0.0 < goal < 1.0:
         return Command(rod.role, goal, angle, 1.0, 1.0)
     error = goal - vy * lead / rod.travel - slide.place
-    closing = min(math.sqrt(1.5 * slide.acceleration * abs(error)), 40 * abs(error))
-    return _at_speed(drive, vy / rod.travel + math.copysign(closing, error), angle)
+    closing = min(math.sqrt(1.5 * slide.acceleration * abs(error)), _CLOSING_GAIN * abs(error))
+    return _at_speed(drive, vy / rod.travel + math.copysign(closing, error), angle, 1.0)
+
+
+def lead_time(drive: Drive, ball: BallTrajectory) -> float:
+    """Seconds by which to send a slide ahead of the ball, since a drive aims to stop at its target."""
+    return abs(ball.vy) / (2 * (drive.slide.acceleration * drive.rod.travel)) + 0.01
+
+
+def push(drive: Drive, way: float, speed: float, angle: float) -> Command:
+    """Slide steadily at `speed` m/s, toward +y if `way` is 1 and toward -y if it is -1."""
+    rod, slide = drive.rod, drive.slide
+    return Command(rod.role, slide.place + way, angle, speed / (slide.top_speed * rod.travel), 1.0)
 
 
 def _place_after(drive: Drive, speed: float, seconds: float) -> float:
@@ -32,21 +47,13 @@ def _place_after(drive: Drive, speed: float, seconds: float) -> float:
 
 
 def span(drive: Drive, seconds: float) -> tuple[float, float]:
-    """The positions that the rod can be at in that time."""
+    """The lowest and the highest position that the rod can reach in that time."""
     top = drive.slide.top_speed
     return max(0.0, _place_after(drive, -top, seconds)), min(1.0, _place_after(drive, top, seconds))
 
 
-def swing_time(turn: Axis, way: float, power: float) -> float:
-    """Seconds for a rod at rest to turn that far, at that share of its top speed."""
-    way, top = max(0.1, way), turn.top_speed * power
-    if 2 * way * turn.acceleration < top * top:
-        return math.sqrt(2 * way / turn.acceleration)
-    return way / top + top / (2 * turn.acceleration)
-
-
 def swing_through(drive: Drive, position: float, seconds: float, angle: float, power: float) -> Command:
-    """Turn, and slide so as to pass `position` just when the foot lands."""
+    """Turn, and slide so as to pass `position` just when the foot lands. The speed is found by bisection."""
     low, high = -drive.slide.top_speed, drive.slide.top_speed
     for _ in range(9):
         middle = (low + high) / 2

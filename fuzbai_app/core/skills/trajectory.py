@@ -36,3 +36,8 @@ class BallTrajectory(Value):
         """Seconds until the ball gets to x; `most` if that is later, or never."""
         way = x - self.x
         return way / self.vx if way * self.vx > 0.0 and abs(way) < abs(self.vx) * most else most
+
+
+def near_middle(table: Table, y: float, most: float) -> float:
+    """The y, but no further than `most` from the middle of the field."""
+    return min(table.middle + most, max(table.middle - most, y))

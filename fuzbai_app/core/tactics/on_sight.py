@@ -1,16 +1,17 @@
 """The agents that shoot on sight: one way of playing, at three levels."""
 
-import math
 import random
 from dataclasses import dataclass
 
+from fuzbai_app.core.skills.aiming import heading_to_goal
 from fuzbai_app.core.skills.estimator import StateEstimator
 from fuzbai_app.core.skills.guard import guard_angle, guard_position
 from fuzbai_app.core.skills.reaction import Reaction
-from fuzbai_app.core.skills.striker import Kick, Striker, is_playable
+from fuzbai_app.core.skills.striker import Kick, Striker, comes_in_reach
 from fuzbai_app.core.skills.trajectory import BallTrajectory
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import Row
+from fuzbai_app.core.table.rod import Rod
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.tactics.skilled import SkilledPlayer, Tactic
 from fuzbai_app.core.tactics.weakness import Weakness
@@ -21,8 +22,8 @@ class Level:
     reaction: int  # ticks before it notices that the ball changed course
     hesitation: int  # ticks with the ball before it kicks
     fastest_ball: float  # m/s; a faster one is only blocked
-    slide_speed: float
-    power: float
+    slide_speed: float  # share of the top speed
+    power: float  # share of the top turning speed
     aims: float  # 0 kicks straight ahead, 1 at the goal
     scatter: float  # rad
     tolerance: float  # m
@@ -35,6 +36,8 @@ LEVELS = {
     "blitz": Level(0, 0, 2.0, 1.0, 1.0, 1.0, 0.04, 0.005, 0.03),
 }
 _PATIENCE = 120  # ticks after which any kick will do
+_GETTING_READY = 0.15  # s before the ball is in reach
+_LOOSENESS = 0.01  # m of tolerance that a fast ball or a long wait adds
 
 
 class OnSightTactic(Tactic):
@@ -52,7 +55,7 @@ class OnSightTactic(Tactic):
 
     def command(self, k: int, ball: BallTrajectory | None) -> Command | None:
         drive, striker, level = self.estimator.drives[k], self._strikers[k], self._level
-        if ball is not None and (striker.swinging() or is_playable(drive.rod, ball, level.fastest_ball)):
+        if ball is not None and (striker.swinging() or self._can_play(drive.rod, ball)):
             if not self._held[k] % _PATIENCE:
                 self._error[k] = self._random.gauss(0.0, level.scatter)
             self._held[k] += 1
@@ -65,20 +68,18 @@ class OnSightTactic(Tactic):
         position = guard_position(drive, ball, level.cover)
         return Command(k + 1, position, guard_angle(drive, ball), level.slide_speed, 1.0)
 
+    def _can_play(self, rod: Rod, ball: BallTrajectory) -> bool:
+        return (
+            comes_in_reach(rod, ball, _GETTING_READY) and abs(ball.vx) < self._level.fastest_ball and rod.covers(ball.y)
+        )
+
     def _kick(self, k: int, ball: BallTrajectory) -> Kick:
         level = self._level
         heading = level.aims * heading_to_goal(ball) + self._error[k]
-        tolerance = level.tolerance + 0.01 * min(1.0, abs(ball.vx) + abs(ball.vy) + self._held[k] / _PATIENCE / 2)
+        tolerance = level.tolerance + _LOOSENESS * min(1.0, abs(ball.vx) + abs(ball.vy) + self._held[k] / _PATIENCE / 2)
         return Kick(heading, level.power, tolerance, level.slide_speed)
 
 
 class Agent(SkilledPlayer):
     def __init__(self, level: Level, weakness: Weakness | None = None) -> None:
         super().__init__(lambda table, seed: OnSightTactic(level, table, seed), weakness)
-
-
-def heading_to_goal(ball: BallTrajectory) -> float:
-    """Straight ahead if that is on target, and otherwise just inside the near post."""
-    table = ball.table
-    aim = min(table.middle + table.goal_width / 5, max(table.middle - table.goal_width / 5, ball.y))
-    return math.atan2(aim - ball.y, table.length - ball.x)

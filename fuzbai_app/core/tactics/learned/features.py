@@ -1,5 +1,6 @@
 """What the networks are shown: the game as the agent believes it to be, in numbers near 1.
 
+Each divisor is the usual size of what it divides, in the same unit.
 A change to what any of these means makes old weights wrong, and so needs a new version of the weights file.
 """
 
@@ -8,12 +9,16 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from fuzbai_app.core.skills.aiming import FLAT, KEPT_SIDEWAYS, SHOT_SPEED, WIDEST_OFFSET, corner_gain, slope_for
+from fuzbai_app.core.skills.control import HARD_NUDGE, SOFT_NUDGE, can_nudge
+from fuzbai_app.core.skills.kicking import PASS_POWER, Meeting, meeting
 from fuzbai_app.core.skills.trajectory import BallTrajectory
+from fuzbai_app.core.skills.trapping import can_stop
 from fuzbai_app.core.table.frames import TICK
 from fuzbai_app.core.table.rod import RIVAL_INDICES, Rod
 from fuzbai_app.core.tactics.learned import handling
-from fuzbai_app.core.tactics.learned.guarding import shot_line
-from fuzbai_app.core.tactics.learned.handling import OFFSETS, USES, Meeting, meeting
+from fuzbai_app.core.tactics.learned.guarding import likely_shot
+from fuzbai_app.core.tactics.learned.handling import OFFSETS, USES
 from fuzbai_app.core.tactics.learned.tactic import LearnedTactic, inward
 
 Float32Array = NDArray[np.float32]
@@ -22,8 +27,7 @@ SITUATION = 96  # numbers about the whole game
 KICK = 16  # numbers about the kick at each offset
 _HOLDER = 80  # where the numbers about the rod with the ball begin
 
-_FLAT = 0.009  # m beside the ball's centre within which a foot sends it straight
-_SHOT_SPEED = 6.0  # m/s
+_STOP_FORWARD, _STOP_BACKWARD = 0.25, 0.2  # s before a ball rolls out of reach, from which it may be stopped
 _BANK = 0.6  # of its slope, which a shot keeps off a wall
 _WIDE = 0.045  # m; a gap wider than this is simply open
 
@@ -38,12 +42,6 @@ def put(numbers: Float32Array, at: int, values: tuple[float, ...]) -> int:
 def squashed(value: float) -> float:
     """Like the value near 0, and never beyond ±2."""
     return 2 * value / (2 + abs(value))
-
-
-def _slope(offset: float, ahead: float) -> float:
-    """Measured in the twin: a foot's corner turns a ball more when it meets it in front of the rod."""
-    front = min(1.0, max(0.0, (ahead + 0.013) / 0.02))
-    return math.copysign((27 + 25 * front) * max(0.0, abs(offset) - _FLAT), offset)
 
 
 def describe(tactic: LearnedTactic, ball: BallTrajectory, numbers: Float32Array) -> None:
@@ -62,12 +60,12 @@ def describe(tactic: LearnedTactic, ball: BallTrajectory, numbers: Float32Array)
     aim = 0.0
     if nearest.team:
         offset = nearest.beside(rivals.position(nearest, lag), ball.y)
-        aim = _slope(offset, -ahead) if abs(offset) < 0.022 else 0.0
+        aim = slope_for(offset, corner_gain(-ahead)) if abs(offset) < WIDEST_OFFSET else 0.0
     at = put(numbers, at, (4 * aim * side,))
     for k in range(4):
         drive = estimator.drives[k]
         rod, place, angle = drive.rod, drive.slide.place, drive.turn.place
-        line = rod.beside(place, shot_line(rod, ball, 0.0)) * side
+        line = rod.beside(place, likely_shot(rod, ball, 0.0)) * side
         threat = rod.beside(place, ball.y + aim * max(0.0, ball.x - rod.x)) * side
         speed = drive.slide.speed * rod.travel * side
         at = put(numbers, at, (line / 0.03, squashed(threat / 0.025), (place - 0.5) * 3 * side, speed / 0.25))
@@ -112,19 +110,19 @@ def _gap(tactic: LearnedTactic, ball: BallTrajectory, met: Meeting, x: float, sl
     way = rod.x - x
     if way <= 0.0:
         return _WIDE
-    position = tactic.rivals.position(rod, tactic.estimator.lag * TICK + met.seconds + way / _SHOT_SPEED)
+    position = tactic.rivals.position(rod, tactic.estimator.lag * TICK + met.seconds + way / SHOT_SPEED)
     return min(_WIDE, abs(rod.beside(position, _crossing(ball, met.y, slope, way))) - rod.side_reach)
 
 
 def describe_kicks(tactic: LearnedTactic, ball: BallTrajectory, kicks: Float32Array, allowed: Mask) -> None:
     """For the rod that has the ball: a row of `kicks` for each offset, and which choices are open."""
     table, drive, side = ball.table, tactic.estimator.drives[tactic.holder], inward(ball)
-    shot, soft, rod = meeting(drive, ball, 1.0), meeting(drive, ball, handling.PASS_POWER), drive.rod
+    shot, soft, rod = meeting(drive, ball, 1.0), meeting(drive, ball, PASS_POWER), drive.rod
     x, receiver = rod.x + min(rod.reach, max(-0.04, shot.ahead)), tactic.estimator.drives[min(3, tactic.holder + 1)]
     next_rival = table.rods[RIVAL_INDICES[max(0, tactic.holder - 1)]]
     for number in range(len(OFFSETS)):
         offset, row = OFFSETS[number] * side, kicks[number]
-        slope = _slope(offset, shot.ahead) + 0.65 * ball.vy / _SHOT_SPEED
+        slope = slope_for(offset, corner_gain(shot.ahead)) + KEPT_SIDEWAYS * ball.vy / SHOT_SPEED
         first = _gap(tactic, ball, shot, x, slope, next_rival)
         midfield = _gap(tactic, ball, shot, x, slope, table.rods[4])
         defence = _gap(tactic, ball, shot, x, slope, table.rods[6])
@@ -140,22 +138,13 @@ def describe_kicks(tactic: LearnedTactic, ball: BallTrajectory, kicks: Float32Ar
         at = put(row, 0, (squashed(first / 0.008), squashed(midfield / 0.015), squashed(defence / 0.008)))
         at = put(row, at, (squashed(keeper / 0.012), squashed(mouth / 0.025), squashed(narrowest / 0.008)))
         at = put(row, at, (1.0 if narrowest > 0.0 else 0.0, banks, squashed(3 * slope * side)))
-        at = put(row, at, (OFFSETS[number] / 0.012, abs(offset) / 0.007 - 1.7, 1.0 if abs(offset) < _FLAT else 0.0))
-        put(
-            row,
-            at,
-            (
-                squashed(away / 0.004),
-                squashed(unmet / 0.02),
-                squashed(beyond / 0.003),
-                (end - table.middle) * side / 0.15,
-            ),
-        )
+        at = put(row, at, (OFFSETS[number] / 0.012, abs(offset) / 0.007 - 1.7, 1.0 if abs(offset) < FLAT else 0.0))
+        at = put(row, at, (squashed(away / 0.004), squashed(unmet / 0.02), squashed(beyond / 0.003)))
+        put(row, at, ((end - table.middle) * side / 0.15,))
         allowed[number * USES + handling.LINE_UP] = True
-        allowed[number * USES + handling.SHOOT] = shot.possible and away < shot.play + 0.001
-        allowed[number * USES + handling.PASS] = soft.possible and abs(soft.offset - offset) < soft.play + 0.001
+        allowed[number * USES + handling.SHOOT] = shot.possible and away < shot.leeway + 0.001
+        allowed[number * USES + handling.PASS] = soft.possible and abs(soft.offset - offset) < soft.leeway + 0.001
     allowed[handling.DIG_OUT] = abs(ball.vx) < 0.2 and (not shot.possible or shot.ahead < -0.03)
-    allowed[handling.STOP] = handling.can_stop(drive, ball)
-    for hard in range(2):
-        allowed[handling.NUDGE_IN + 2 * hard] = handling.can_push(drive, ball, side, hard)
-        allowed[handling.NUDGE_OUT + 2 * hard] = handling.can_push(drive, ball, -side, hard)
+    allowed[handling.STOP] = can_stop(drive, ball, _STOP_FORWARD, _STOP_BACKWARD)
+    for choice, nudge in ((handling.NUDGE_IN, SOFT_NUDGE), (handling.PUSH_IN, HARD_NUDGE)):
+        allowed[choice], allowed[choice + 1] = can_nudge(drive, ball, side, nudge), can_nudge(drive, ball, -side, nudge)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from fuzbai_app.core.config.params import Drives
+from fuzbai_app.core.skills.control import has_ball
 from fuzbai_app.core.skills.estimator import StateEstimator
 from fuzbai_app.core.skills.rivals import Rivals
 from fuzbai_app.core.skills.trajectory import BallTrajectory
@@ -10,7 +11,7 @@ from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import Row
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.tactics.learned.guarding import POSES, SHIFTS, LearnedGuard
-from fuzbai_app.core.tactics.learned.handling import Handler, has_ball
+from fuzbai_app.core.tactics.learned.handling import Handler
 from fuzbai_app.core.tactics.skilled import Tactic
 
 # Ticks between two choices. A rod without the ball is too slow for more to matter.
@@ -49,7 +50,7 @@ class LearnedTactic(Tactic):
         return ball
 
     def asks_about_ball(self) -> bool:
-        return self.ticks % BALL_PERIOD == 0 and self.holder >= 0 and not self.handlers[self.holder].busy()
+        return self.ticks % BALL_PERIOD == 0 and self.holder >= 0 and not self.handlers[self.holder].control.busy()
 
     def asks_about_guard(self) -> bool:
         return self.ticks % GUARD_PERIOD == 0
@@ -69,7 +70,7 @@ class LearnedTactic(Tactic):
         if ball is None:
             handler.let_go()
             return Command(k + 1, 0.5, POSES[0], 1.0, 1.0)
-        if k == self.holder or handler.busy():
+        if k == self.holder or handler.control.busy():
             return handler.command(drive, ball)
         handler.let_go()
         if (self.ticks + k) % 2:  # guarding needs no more than 50 Hz

@@ -4,9 +4,11 @@ import math
 from dataclasses import replace
 
 from fuzbai_app.core.physics.drives import Drive
+from fuzbai_app.core.skills.control import has_ball
 from fuzbai_app.core.skills.estimator import StateEstimator
 from fuzbai_app.core.skills.rivals import Rivals
 from fuzbai_app.core.skills.trajectory import BallTrajectory
+from fuzbai_app.core.skills.trapping import CATCH, INCOMING, OVER_THE_TOP
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import TICK, Row
 from fuzbai_app.core.table.table import Table
@@ -17,6 +19,8 @@ from fuzbai_app.core.tactics.skilled import SkilledPlayer, Tactic
 from fuzbai_app.core.tactics.weakness import Weakness
 
 _MIDFIELD, _ATTACK = 2, 3
+_IN_THE_WAY = 4.6  # rad beyond which feet that are going to catch would block a shot
+_LINED_UP, _NEAR = 0.02, 0.2  # m beside a pass, and m from the ball
 
 
 class ProTactic(Tactic):
@@ -33,7 +37,7 @@ class ProTactic(Tactic):
         ball = self.estimator.update(table, first, second)
         self._rivals.update(first, second)
         self._ticks += 1
-        self._carriers[_MIDFIELD].shot_blocked = self.estimator.drives[_ATTACK].turn.place > 4.6
+        self._carriers[_MIDFIELD].shot_blocked = self.estimator.drives[_ATTACK].turn.place > _IN_THE_WAY
         return ball
 
     def command(self, k: int, ball: BallTrajectory | None) -> Command | None:
@@ -44,28 +48,19 @@ class ProTactic(Tactic):
         if ball is None:
             carrier.let_go()
             return None if (self._ticks + k) % 3 else Command(k + 1, 0.5, self._style.trap, 1.0, 1.0)
-        if carrier.busy() or self._has(drive, ball):
+        if carrier.control.busy() or (ball.vx > INCOMING and has_ball(drive, ball, self.estimator.seen_x)):
             return carrier.play(drive, self._rivals, ball, self.estimator.lag * TICK)
         carrier.let_go()
-        if (self._ticks + k) % (2 if abs(ball.x - drive.rod.x) < 0.2 else 3):  # a stance needs no more
+        if (self._ticks + k) % (2 if abs(ball.x - drive.rod.x) < _NEAR else 3):  # a stance needs no faster rate
             return None
         return stance(self._style, drive, ball, self.estimator.seen_x)
 
     def _await_pass(self, drive: Drive, y: float) -> Command:
         rod, place = drive.rod, drive.slide.place
-        self._carriers[_MIDFIELD].pass_awaited = drive.turn.place > 4 and abs(rod.beside(place, y)) < 0.02
-        return Command(rod.role, rod.position_for(y, place), math.tau - self._style.catch, 1.0, 1.0)
-
-    def _has(self, drive: Drive, ball: BallTrajectory) -> bool:
-        """Whether the ball is this rod's to play. One that comes fast is trapped first."""
-        rod = drive.rod
-        ahead = ball.x - rod.x
-        if ahead > rod.reach + 0.03 or not rod.covers(ball.y):
-            return False
-        if ball.vx > 0.2:
-            being_caught = drive.turn.target > 4 and self.estimator.seen_x < rod.x + 0.04 and ball.vx > 0.4
-            return ahead + 0.2 * ball.vx > -rod.reach and ahead < rod.reach and ball.vx < 2.0 and not being_caught
-        return ball.vx > -0.22 and ahead > -rod.reach - 0.002 and ahead + 0.1 * ball.vx < rod.reach
+        self._carriers[_MIDFIELD].pass_awaited = (
+            drive.turn.place > OVER_THE_TOP and abs(rod.beside(place, y)) < _LINED_UP
+        )
+        return Command(rod.role, rod.position_for(y, place), CATCH, 1.0, 1.0)
 
 
 class Pro(SkilledPlayer):

@@ -3,7 +3,7 @@
 import math
 
 from fuzbai_app.core.physics.drives import Drive
-from fuzbai_app.core.skills import sliding
+from fuzbai_app.core.skills import kicking
 from fuzbai_app.core.skills.trajectory import BallTrajectory
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.rod import Rod
@@ -56,7 +56,7 @@ class BallCarry:
         self._waited += 1
         self.holder.goal = None
         bearing = ball.table.bearing(ball.x - rod.x)
-        seconds = sliding.swing_time(turn, turn.place - bearing - 0.3, share) + _CONTACT
+        seconds = kicking.swing_time(turn, bearing, share) + _CONTACT
         ahead = ball.x - rod.x + ball.vx * seconds
         late = self._waited > _PATIENCE
         if not (_CLEAN[0] < ahead < _CLEAN[1] or self._waited > 2 * _PATIENCE):

@@ -1,11 +1,12 @@
 """A kick at a ball that is not held."""
 
 from fuzbai_app.core.physics.drives import Drive
-from fuzbai_app.core.skills.striker import FOLLOW_THROUGH, Kick, Striker
+from fuzbai_app.core.skills.aiming import heading_to_goal
+from fuzbai_app.core.skills.kicking import FOLLOW_THROUGH
+from fuzbai_app.core.skills.striker import Kick, Striker
 from fuzbai_app.core.skills.trajectory import BallTrajectory
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import TICK
-from fuzbai_app.core.tactics.on_sight import heading_to_goal
 from fuzbai_app.play.seats.person.assist import Help
 
 _SOFT, _HARD = 0.1, 1.0  # shares of the turning speed
@@ -39,7 +40,7 @@ class FirstTimeKick:
         self._waiting -= 1
         if ball is not None and (striker.swinging() or self._waiting >= 0):
             heading = _ANGLED * slide if slide else heading_to_goal(ball) if self._aims else 0.0
-            command = striker.play(drive, ball, Kick(heading, self._share, 0.004 + 0.008 * abs(ball.vx)))
+            command = striker.play(drive, ball, Kick(heading, self._share, 0.004 + 0.008 * abs(ball.vx), 1.0), True)
             self.over = self._struck and not striker.swinging()
             self._struck = striker.swinging()
             return command

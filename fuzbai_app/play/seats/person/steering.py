@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass
 
 from fuzbai_app.core.physics.drives import Drive
-from fuzbai_app.core.skills.guard import LIFTED, guard_angle
+from fuzbai_app.core.skills.guard import guard_angle
+from fuzbai_app.core.skills.kicking import LIFTED
 from fuzbai_app.core.skills.trajectory import BallTrajectory
 from fuzbai_app.core.table.frames import TICK
 
