@@ -11,6 +11,7 @@ import os
 import subprocess
 import sys
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -166,7 +167,7 @@ def page(count=1000):
         for number in range(count):
             os.link(sample, folder / f"{number}.h5")
             key = stored.StoredGame(folder / f"{number}.h5")._key
-            stored._STATISTICS.write(key, stats)
+            stored._STATISTICS.write(key, replace(stats, fingerprint=str(number)))  # or they would count as one game
             stored._OCCASIONS.write(key, occasions)
         command = [sys.executable, "-m", "fuzbai_app", "progress", "pro", folder, "--json"]
         before = os.times()

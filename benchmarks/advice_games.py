@@ -158,7 +158,11 @@ def batch_logs(red, blue, faults, seed, seconds=120.0):
     games.close()
     parts = at.FRAME_BALL_POSITION, at.FRAME_BALL_VELOCITY, at.FRAME_ROD_POSITION, at.FRAME_ROD_ANGLE
     return [
-        MatchLog(Header(red=red, blue=blue), Frames(times, *(game[:, part] for part in parts)), events=tuple(called))
+        MatchLog(
+            Header(red=red, blue=blue, built_in=f"{red} {blue}"),
+            Frames(times, *(game[:, part] for part in parts)),
+            events=tuple(called),
+        )
         for game, called in zip(rows, events, strict=True)
     ]
 

@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+import h5py
 import numpy as np
 
 from fuzbai_app import Frame, Params
@@ -57,3 +58,12 @@ def copy_of(source, folder, name="game.h5"):
     folder.mkdir(parents=True, exist_ok=True)
     (folder / name).write_bytes(source.read_bytes())
     return folder / name
+
+
+def games_like(source, folder, count):
+    """Copies that count as different games, since the ball is higher by a few micrometres in each."""
+    paths = [copy_of(source, folder, f"{n}.h5") for n in range(count)]
+    for n, path in enumerate(paths):
+        with h5py.File(path, "r+") as file:
+            file["frames/ball_position"][:, 2] += n * 1e-6
+    return paths

@@ -44,7 +44,8 @@ def test_a_log_opens_with_every_value(path):
     with h5py.File(path) as file:
         assert "table" not in file.attrs
         for field in fields(log.header):
-            assert getattr(log.header, field.name) == file.attrs.get(field.name, field.default)
+            if field.name not in ("table", "built_in"):  # which are filled in at load
+                assert getattr(log.header, field.name) == file.attrs.get(field.name, field.default)
         for group in {"frames", "cameras", "commands"} & set(file):
             for name, dataset in file[group].items():
                 if len(dataset):

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuzbai_app.analysis.advice.rods import rod_statistics
+from fuzbai_app.analysis.advice.sides import name_key, player_names
 from fuzbai_app.analysis.advice.wording import rods_json
 from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.chances.results import Chances
@@ -42,7 +43,7 @@ class GameSummary(NamedTuple):
 
 
 def result_of(analysis: Analysis) -> GameSummary:
-    return GameSummary(analysis.log.header.names, analysis.statistics())
+    return GameSummary(player_names(analysis.log.header), analysis.statistics())
 
 
 def table_in_words(table: Table) -> str:
@@ -137,7 +138,7 @@ def totals_of(results: Iterable[GameSummary]) -> list[list[str]]:
         if not stats.in_totals:
             continue
         for team, name in zip(Team, names, strict=True):
-            sides[name.strip().casefold()].append((name, team, stats))
+            sides[name_key(name)].append((name, team, stats))
     rows = [["Player", "Games", "Won", "Drawn", "Lost", "Goals", "Against", "Possession", *_COUNTS.values()]]
     for games in sorted(sides.values(), key=len, reverse=True):
         scores = [(f.score[team], f.score[team.opponent]) for _, team, f in games if f.score]

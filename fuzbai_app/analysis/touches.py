@@ -49,7 +49,7 @@ def find_touches(log: MatchLog, rally: Column) -> list[Touch]:
     jolts = np.hypot(*np.diff(frames.ball_velocity[:, :2], axis=0).T)
     known = jolts[np.isfinite(jolts)]
     # Most frames have no touch, so the median is the recording's noise.
-    least = max(LEAST_JOLT if with_rods else _BLIND_JOLT, 4 * _median(known) if len(known) else 0.0)
+    least = max(LEAST_JOLT if with_rods else _BLIND_JOLT, 4 * float(np.median(known)) if len(known) else 0.0)
     if log.video:  # a blurred ball is placed less well
         jolts[jolts < _BLURRED_JOLT * np.hypot(*frames.ball_velocity[1:, :2].T)] = 0.0
     touches: list[Touch] = []
@@ -67,12 +67,6 @@ def find_touches(log: MatchLog, rally: Column) -> list[Touch]:
         else:
             touches.append(Touch(after.time, after.time, rod, int(rally[index + 1]), x, y, (vx0, vy0), (vx1, vy1)))
     return touches
-
-
-def _median(values: Column) -> float:
-    """NumPy's own first imports `numpy.ma`, which takes as long as finding a game's touches."""
-    middle = [(len(values) - 1) // 2, len(values) // 2]
-    return float(np.partition(values, middle)[middle].mean())
 
 
 def _arrival(frames: Frames, index: int) -> tuple[float, float]:

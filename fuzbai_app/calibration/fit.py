@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from fuzbai_app.calibration.cases.dataset import Dataset
-from fuzbai_app.calibration.checking.field_warnings import field_warnings, rate_notes
+from fuzbai_app.calibration.checking.field_warnings import dataset_notes, field_warnings
 from fuzbai_app.calibration.checking.scores import millimetres
 from fuzbai_app.calibration.checking.validation import FOLDS, deal_folds, validate
 from fuzbai_app.calibration.fitting import judging
@@ -63,7 +63,8 @@ def fit(
             f"With these values, Bullet ends a median of {millimetres(apart)} from the batch engine through bounces. "
             "Games are played in Bullet, so its errors are those to believe."
         )
-    # A file's ramps reach games on a field of its size, and a log without them must not turn FuzbAI's off.
-    usual_size = FUZBAI.has_size(table.length, table.width)
-    params = fit_together(params, FUZBAI)[0] if usual_size else params.sized_for(table)
-    return Fit(start, params, estimates, dataset, scores, apart, warnings, rate_notes(dataset))
+    if FUZBAI.has_size(table.length, table.width):  # a log without ramps must not turn FuzbAI's off
+        params = fit_together(params, FUZBAI)[0].model_copy(update={"made_for": table if table.has_rods else FUZBAI})
+    else:
+        params = params.sized_for(table).tied_to(table)
+    return Fit(start, params, estimates, dataset, scores, apart, warnings, dataset_notes(dataset))

@@ -87,7 +87,7 @@ def _print_fit(fit: "Fit") -> None:
 
 
 def _evaluate(dataset: "Dataset", params: Params, as_json: bool) -> None:
-    from fuzbai_app.calibration.checking.field_warnings import field_warnings, rate_notes
+    from fuzbai_app.calibration.checking.field_warnings import dataset_notes, field_warnings
     from fuzbai_app.calibration.checking.scores import METHOD, evaluate
 
     with progress("Forecasting") as show:
@@ -99,8 +99,8 @@ def _evaluate(dataset: "Dataset", params: Params, as_json: bool) -> None:
         )
     if as_json:
         errors = {"error": headline.error, "error_constant_velocity": headline.naive, "forecasts": headline.forecasts}
-        remarks = {"warnings": warnings, "notes": rate_notes(dataset)}
+        remarks = {"warnings": warnings, "notes": dataset_notes(dataset)}
         print(json.dumps(dataset.as_json() | errors | scores.as_json() | remarks))
     else:
         print_table(*scores.table(fitted=False))
-        _say("", METHOD, dataset.description, *rate_notes(dataset), *(f"Warning: {warning}" for warning in warnings))
+        _say("", METHOD, dataset.description, *dataset_notes(dataset), *(f"Warning: {warning}" for warning in warnings))

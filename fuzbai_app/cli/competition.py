@@ -19,6 +19,7 @@ from fuzbai_app.competition.standings import standings as ranked
 from fuzbai_app.competition.store import Store
 from fuzbai_app.network.rest.guard import host_names
 from fuzbai_app.network.rest.ports import LOOPBACK
+from fuzbai_app.play.matches.setup import check_playable
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.pacing import Pacer
 from fuzbai_app.runtime.shell import fuzbai_command
@@ -55,10 +56,13 @@ def new(
     goals: options.Goals = 5,
     seed: options.Seed = 0,
     params: options.ParamsFile = None,
+    table: options.TableName = None,
 ) -> None:
     """Set one up."""
+    fitted, played_on = options.params_and_table(params, table)
+    check_playable(played_on)
     format_, teams = (
-        Format(scoring, table_count, seconds, goals, seed, options.load_params(params).to_toml()),
+        Format(scoring, table_count, seconds, goals, seed, fitted.tied_to(played_on).to_toml()),
         list[Entrant](),
     )
     for text in team:

@@ -33,7 +33,8 @@ def drill(
     from fuzbai_app.cli.batches import play_and_report
 
     seats, names = (Seat(checked(agent)), Seat(SPARRING_PARTNER)), [only.lower()] if only else list(DRILLS)
-    game = Setup(seats, params=options.load_params(params), seed=seed, table=options.load_table(table))
+    fitted, played_on = options.params_and_table(params, table)
+    game = Setup(seats, params=fitted, seed=seed, table=played_on)
     setups = [replace(game, task=DrillTask(drill_named(name, level), attempts=attempts)) for name in names]
     play_and_report(
         setups,
@@ -71,7 +72,7 @@ def urdf(
     """Write the table and its eight jointed rods as a URDF."""
     from fuzbai_app.engines.urdf import ramp_file, save_urdf
 
-    fitted, shape = fit_together(options.load_params(params), options.load_table(table))
+    fitted, shape = fit_together(*options.params_and_table(params, table))
     inputs = params, options.table_path(table)
     options.check_output(output, force, inputs, (".urdf",))
     if shape.ramps:

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from fuzbai_app.cli import options
-from fuzbai_app.cli.output import print_table, progress
+from fuzbai_app.cli.output import print_table, progress, warn
 from fuzbai_app.cli.terminal import one_line
 from fuzbai_app.runtime.stopping import Stopped, interruptible, raise_if_stopped, uninterrupted
 
@@ -34,6 +34,8 @@ def report(
     logs = _with_folders_listed(logs)
     if output:
         options.check_output(output, force, logs, REPORT_SUFFIXES)
+    logs = _each_game_once(logs)
+    if output:
         with progress("Reporting") as show:
             report_logs(logs, output, show)
     if as_json:
@@ -50,6 +52,15 @@ def _with_folders_listed(given: list[Path]) -> list[Path]:
 
     # A folder without logs stays, to be refused by name.
     return [log for path in given for log in (os.path.isdir(path) and sorted(log_paths(path))) or [path]]
+
+
+def _each_game_once(given: list[Path]) -> list[Path]:
+    from fuzbai_app.recording.copies import without_copies
+
+    logs, note = without_copies(given)
+    if note:
+        warn(note)
+    return logs
 
 
 def _until_stopped(logs: list[Path], visible: bool = True) -> Iterator["Analysis"]:
@@ -145,6 +156,7 @@ def reel(
 
     logs = _with_folders_listed(logs)
     options.check_output(output, force, logs, (".mp4",))
+    logs = _each_game_once(logs)
     with progress("Filming") as show:
         reel_of_logs(logs, output, moments, show)
     print(f"Wrote {output}")

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from fuzbai_app.core.config import table_file
-from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.config.params import Params, table_to_play
 from fuzbai_app.core.rules.rule_sets import RuleSet
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.runtime.claims import claimed
@@ -43,8 +43,14 @@ def load_params(path: Path | None) -> Params:
     return Params.load(path) if path else Params()
 
 
-def load_table(source: str | None) -> Table:
-    return table_file.load_table(table_file.DEFAULT if source is None else source)
+def load_table(source: str | None, params: Params | None = None) -> Table:
+    """The one that --table names, or else the one that the parameters were made for."""
+    return table_to_play(params or Params(), None if source is None else table_file.load_table(source))
+
+
+def params_and_table(path: Path | None, source: str | None) -> tuple[Params, Table]:
+    params = load_params(path)
+    return params, load_table(source, params)
 
 
 def table_path(source: str | None) -> Path | None:

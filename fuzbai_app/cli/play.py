@@ -40,13 +40,17 @@ def play(
 ) -> None:
     """Open the window, set up for a game."""
     from fuzbai_app.controllers.launch import Launch
+    from fuzbai_app.controllers.tables import offered_name
 
     players = tuple(None if name is None else checked(name, HUMAN, REMOTE) for name in (red, blue))
-    check_playable(options.load_table(table))
+    fitted, played_on = options.params_and_table(params, table)
+    check_playable(played_on)
+    if table is None and fitted.own_table:
+        table = offered_name(played_on)
     launch = Launch(
         players,
         Rules(rules, Rules.seconds if seconds is None else seconds, Rules.goals if goals is None else goals),
-        options.load_params(params),
+        fitted,
         seed,
         start,
         record,

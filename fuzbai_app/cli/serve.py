@@ -58,9 +58,8 @@ def serve(
     from fuzbai_app.spectators.sources import simulated_view
 
     seats = Seat(checked(red, REMOTE)), Seat(checked(blue, REMOTE))
-    setup = Setup(
-        seats, Rules(rules, seconds, goals), options.load_params(params), seed, record, table=options.load_table(table)
-    )
+    fitted, played_on = options.params_and_table(params, table)
+    setup = Setup(seats, Rules(rules, seconds, goals), fitted, seed, record, table=played_on)
     ports = Ports(red_port, blue_port, manage_port, host, manage_host, host_names(allow_host or ()))
     with stop_on_signal() as stop, spectators_page(watch_host, watch) as page:
         opened = OpenTable(ports, warn)

@@ -47,7 +47,8 @@ def simulate(
 
     seats = Seat(checked(red)), Seat(checked(blue))
     limits = Rules(rules, seconds, goals)
-    first = Setup(seats, limits, options.load_params(params), seed, record, table=options.load_table(table))
+    fitted, played_on = options.params_and_table(params, table)
+    first = Setup(seats, limits, fitted, seed, record, table=played_on)
     setups = series(first, games, swap)
 
     def report(done: dict[int, "GameResult"], wall: float) -> None:

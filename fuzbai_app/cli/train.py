@@ -44,8 +44,8 @@ def train(
     check_jobs(jobs := min(_MOST_THREADS, usable_cores()) if jobs is None else jobs)
     earlier = learned_by_name(start) if start else None
     around = earlier.params if earlier and not params else options.load_params(params)
-    goes_on_there = earlier and earlier.table and not table
-    on = table_from_toml(earlier.table, str(start)) if earlier and goes_on_there else options.load_table(table)
+    goes_on_there = earlier and earlier.table and not table and not (params and around.own_table)
+    on = table_from_toml(earlier.table, str(start)) if earlier and goes_on_there else options.load_table(table, around)
     if not on.has_rods:
         raise FuzbaiError(f"Nobody can train on {on.name}: its rods are unknown.")
     options.check_output(output, force, [], (".npz",))

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.runtime.errors import FuzbaiError
 
@@ -36,6 +37,11 @@ class Format:
             raise FuzbaiError(f"A competition has 1 to {MAX_TABLES} tables, not {self.tables}.")
         self.rules(RuleSet.QUALIFICATION)
         Params.from_toml(self.params)
+
+    @cached_property
+    def table(self) -> Table:
+        """Which every game is played on."""
+        return Params.from_toml(self.params).made_for or FUZBAI
 
     @property
     def by_pairs(self) -> bool:

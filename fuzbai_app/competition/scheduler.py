@@ -40,7 +40,7 @@ def game_setup(store: Store, game: CompetitionGame, seats: tuple[Seat, Seat], un
     key = game.tie.value, game.red, game.blue
     seed = format_.seed + zlib.crc32(repr((key, game.attempt)).encode())
     rules = format_.rules(RuleSet.TOURNAMENT if game.tie else RuleSet.QUALIFICATION)
-    return Setup(seats, rules, Params.from_toml(format_.params), seed, store.logs, unpaced=unpaced)
+    return Setup(seats, rules, Params.from_toml(format_.params), seed, store.logs, unpaced=unpaced, table=format_.table)
 
 
 class Scheduler:

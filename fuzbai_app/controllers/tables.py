@@ -2,9 +2,10 @@
 
 import re
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
-from fuzbai_app.core.config.table_file import DEFAULT, load_table, named_tables
+from fuzbai_app.core.config.table_file import DEFAULT, load_table, named_tables, save_table
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import tables_folder
@@ -30,6 +31,20 @@ def name_of(table: Table) -> str | None:
     return None
 
 
+def offered_name(table: Table) -> str:
+    """Its name among the tables that are offered. One that isn't offered yet is added to the user's own."""
+    if name := name_of(table):
+        return name
+    stem, taken = _stem(table.name) or "table", {DEFAULT, *named_tables()}
+    name = next(name for name in chain([stem], (f"{stem}-{n}" for n in count(2))) if name not in taken)
+    save_table(table, tables_folder() / f"{name}.toml")
+    return name
+
+
+def _stem(title: str) -> str:
+    return "-".join(re.findall(r"\w+", title.lower()))[:40]
+
+
 def is_own(name: str) -> bool:
     path = named_tables().get(name)
     return path is not None and path.parent == tables_folder()
@@ -37,7 +52,7 @@ def is_own(name: str) -> bool:
 
 def own_table_file(title: str) -> Path:
     """Where a table of this title is saved. The file's stem is its name for `--table`."""
-    name = "-".join(re.findall(r"\w+", title.lower()))[:40]
+    name = _stem(title)
     if not name:
         raise FuzbaiError("Give the table a name with a letter or a digit in it.")
     known = named_tables()

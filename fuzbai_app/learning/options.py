@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from fuzbai_app.core.config.params import Params, specs
+from fuzbai_app.core.config.params import Params, specs, table_to_play
 from fuzbai_app.core.config.table_file import load_table
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
-from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.runtime.errors import FuzbaiError
 
@@ -43,7 +43,8 @@ def setup_of(
     if isinstance(table, str | Path):
         table = load_table(table)
     limits, folder = Rules(RuleSet(rules), seconds, goals), Path(record).expanduser() if record else None
-    return Setup(seats, limits, params or Params(), record=folder, unpaced=True, table=table or FUZBAI)
+    params = params or Params()
+    return Setup(seats, limits, params, record=folder, unpaced=True, table=table_to_play(params, table))
 
 
 class Randomiser:

@@ -113,7 +113,7 @@ def _edited(path: Path) -> Iterator[h5py.File]:
 
 def rename_players(path: Path, red: str, blue: str) -> None:
     with _edited(path) as file:
-        file.attrs.update(red=storable(red), blue=storable(blue))
+        file.attrs.update(built_in=read_header(file).built_in, red=storable(red), blue=storable(blue))
 
 
 def save_bookmarks(path: Path, bookmarks: Sequence[Bookmark]) -> None:

@@ -15,8 +15,10 @@ from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.table.events import Call, Event, tally
 from fuzbai_app.core.table.frames import Floats, Frame, Observation
 from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.core.table.teams import Team
 
 Column = NDArray[Any]
+NOT_BUILT_IN = "-"
 _SOURCES = {"simulator": "Simulated", "live": "Recorded over the REST API", "import": "Imported"}
 
 
@@ -38,13 +40,22 @@ class Header:
     origin: str = ""  # the address or the file that it came from
     people: str = ""  # the sides that people played, such as `red blue`
     app_version: str = __version__
-    table: str = ""  # TOML. A log without it was made on the table that its parameters imply
+    table: str = ""  # TOML
     assist: str = ""  # the help that each of `people` had, such as `some much`
     speed: float = 1.0  # the slowest that it was played at, as a share of real time
     drill: str = ""  # its name and level, such as `shooting/2`, if this is no game
     given_rate: float = 0.0  # frames a second, if an import was told them and didn't read them from its file
     scale_x: float = 0.0  # m in one unit of an imported track's x
     scale_y: float = 0.0
+    built_in: str = ""  # the built-in agent on each side, such as `pro -`, where `-` is anyone else
+
+    def is_person(self, team: Team) -> bool:
+        return team.label in self.people.split()
+
+    def built_in_agent(self, team: Team) -> str | None:
+        """Names can't tell, since a person, a team or an agent file may have any name."""
+        agents = self.built_in.split()
+        return agents[team] if len(agents) == len(Team) and agents[team] != NOT_BUILT_IN else None
 
     @property
     def names(self) -> tuple[str, str]:

@@ -1,6 +1,5 @@
 """Reading a match log."""
 
-from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
@@ -8,12 +7,11 @@ from typing import Any
 import h5py
 import numpy as np
 
-from fuzbai_app.core.config.params import Params, fit_together
 from fuzbai_app.core.config.table_file import table_from_toml
 from fuzbai_app.core.config.toml_file import MAX_BYTES
 from fuzbai_app.core.table import rows as at
 from fuzbai_app.core.table.events import GOALS, Call, Event
-from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.core.tracking.merge import merge
 from fuzbai_app.recording.inspection import attribute, opened, read_group
@@ -28,6 +26,7 @@ from fuzbai_app.recording.log import (
     ParameterChange,
     Video,
 )
+from fuzbai_app.recording.migrations import migrated
 from fuzbai_app.runtime.errors import FuzbaiError
 
 _LONGEST_NAME = 200
@@ -93,16 +92,11 @@ def read_header(file: h5py.File) -> Header:
         values[name] = value if type(value) is type(default) else default
         if isinstance(value, str) and name not in ("params", "table"):
             values[name] = values[name][:_LONGEST_NAME] if isinstance(default, str) else default
-    return Header(**values)
+    return migrated(Header(**values))
 
 
 def table_of(header: Header, origin: str) -> Table:
-    """A log that carries no table was made on FuzbAI's, or on the bare field that its parameters give."""
-    if header.table:
-        return table_from_toml(header.table[:MAX_BYTES], f"The table in {origin}")
-    with suppress(FuzbaiError):
-        return fit_together(Params.from_toml(header.params[:MAX_BYTES]), None)[1]
-    return FUZBAI
+    return table_from_toml(header.table[:MAX_BYTES], f"The table in {origin}")
 
 
 def _rows(file: h5py.File, group: str) -> list[tuple[Any, ...]]:

@@ -8,7 +8,6 @@ from fuzbai_app.competition.scheduler import Running
 from fuzbai_app.core.rules.referee import Scoreboard
 from fuzbai_app.core.table.events import Event
 from fuzbai_app.core.table.frames import Frame
-from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.play.hosting.messages import LATEST_CALLS
 from fuzbai_app.play.live.monitor import TableMonitor
 from fuzbai_app.play.matches.setup import Setup
@@ -49,7 +48,14 @@ def competition_views(competition: Competition, tables: Mapping[int, Running]) -
             title, names = f"Table {number + 1}", competition.names(running.game)
             views.append(
                 ShownTable(
-                    title, names, FUZBAI, shot.stamp, shot.frame, shot.board, running.calls, unpaced=running.unpaced
+                    title,
+                    names,
+                    competition.format.table,
+                    shot.stamp,
+                    shot.frame,
+                    shot.board,
+                    running.calls,
+                    unpaced=running.unpaced,
                 )
             )
     return views

@@ -69,7 +69,7 @@ def with_header(analysis, **changes):
 
 @pytest.mark.parametrize("opponent", ["club", "a stranger"])
 def test_a_stuck_rod_is_named_with_its_moments(analysis, path, opponent):
-    other, ana = advice_for([with_header(analysis, red=opponent)])
+    other, ana = advice_for([with_header(analysis, red=opponent, built_in="club -" if opponent == "club" else "- -")])
     first = ana.findings[0]
     assert first.role is Role.MIDFIELD
     assert first.practice is PracticeKind.CONCEDED
@@ -105,10 +105,9 @@ def test_a_person_comes_first_and_a_drill_says_nothing(analysis):
 
 
 def test_only_a_built_in_agent_has_a_known_level_and_help_lowers_it():
-    assert opponent_rating(Header(red="Ana", blue="Pro"), Team.RED) == 2000
-    assert opponent_rating(Header(red="Ana", blue="pro", people="red", assist="much"), Team.RED) == 1900
-    assert opponent_rating(Header(red="Ana", blue="pro", people="red blue"), Team.RED) is None
-    assert opponent_rating(Header(red="Ana", blue="mine"), Team.RED) is None
+    assert opponent_rating(Header(red="Ana", blue="Our team", built_in="- pro"), Team.RED) == 2000
+    assert opponent_rating(Header(built_in="- pro", people="red", assist="much"), Team.RED) == 1900
+    assert opponent_rating(Header(red="Ana", blue="pro", built_in="- -"), Team.RED) is None
 
 
 def test_a_rating_is_recovered_whoever_the_opponent_is(analysis):

@@ -17,7 +17,7 @@ from fuzbai_app.cli.options import check_output
 from fuzbai_app.present.export import export_log
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
-from tests.support import FIXTURES, SAMPLE, copy_of, fuzbai
+from tests.support import FIXTURES, SAMPLE, copy_of, fuzbai, games_like
 
 NO_SCREEN = {key: value for key, value in os.environ.items() if key not in ("DISPLAY", "WAYLAND_DISPLAY")}
 
@@ -105,7 +105,7 @@ def test_a_full_disk_under_standard_output_is_one_message(arguments):
 
 def test_no_control_character_reaches_the_terminal(tmp_path):
     rename_players(log := copy_of(SAMPLE, tmp_path), "a\x1b[2J\x9b", "Žan\nforged\u202e")
-    text = fuzbai("report", log, log).stdout + fuzbai("report", "absent\x1b[2J.h5").stderr
+    text = fuzbai("report", log, FIXTURES / "log-v1.h5").stdout + fuzbai("report", "absent\x1b[2J.h5").stderr
     assert r"a\x1b[2J\x9b" in text
     assert r"Žan\nforged\u202e" in text
     assert r"absent\x1b[2J.h5" in text
@@ -124,7 +124,7 @@ def test_a_report_holds_few_logs_at_a_time(tmp_path, monkeypatch, options):
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("fuzbai_app.present.export.load_log", noting)
-    assert run(["report", *[str(FIXTURES / "log-v1.h5")] * 6, *options]) == 0
+    assert run(["report", *map(str, games_like(FIXTURES / "log-v1.h5", tmp_path / "games", 6)), *options]) == 0
     assert len(most) == 6
     assert max(most) <= 2
 

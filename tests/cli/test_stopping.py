@@ -12,7 +12,7 @@ import pytest
 
 from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.reader import load_log
-from tests.support import SAMPLE, fuzbai, until
+from tests.support import SAMPLE, fuzbai, games_like, until
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends POSIX signals")
 HANGING_AGENT = """
@@ -87,15 +87,17 @@ def test_a_drill_stops_though_its_agent_hangs(tmp_path):
         stop(process, signal.SIGTERM)
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    [("export", SAMPLE, "--speed", 0.1, "-o", "old.mp4"), ("report", *[SAMPLE] * 3000, "-o", "old.json")],
-    ids=["export", "report"],
-)
-def test_an_output_is_one_commands_alone_and_a_stop_leaves_the_old_file(tmp_path, arguments):
-    target = tmp_path / arguments[-1]
+@pytest.fixture(scope="module")
+def many_games(tmp_path_factory):
+    return games_like(SAMPLE, tmp_path_factory.mktemp("games"), 100)[0].parent
+
+
+@pytest.mark.parametrize("name", ["export", "report"])
+def test_an_output_is_one_commands_alone_and_a_stop_leaves_the_old_file(tmp_path, many_games, name):
+    arguments = (name, SAMPLE, "--speed", 0.1) if name == "export" else (name, many_games)
+    target = tmp_path / ("old.mp4" if name == "export" else "old.json")
     target.write_text("old")
-    command = (*arguments[:-1], target, "--force")
+    command = (*arguments, "-o", target, "--force")
     with running(*command) as process:
         until(lambda: list(tmp_path.glob(".*.part")), 60)
         with running(*command) as second:
@@ -112,7 +114,7 @@ def test_a_killed_export_leaves_nothing_behind_after_the_next_run(tmp_path):
     assert list(tmp_path.iterdir()) == [tmp_path / "a.mp4"]
 
 
-def test_a_stopped_report_totals_the_logs_that_it_read():
-    with running("report", *[SAMPLE] * 3000) as process:
+def test_a_stopped_report_totals_the_logs_that_it_read(many_games):
+    with running("report", many_games) as process:
         process.stdout.readline()
         assert "Against" in stop(process, signal.SIGINT)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fuzbai_app import FuzbaiError, Params
+from fuzbai_app import FuzbaiError, Params, load_table
 from fuzbai_app.core.config.params import fit_together, specs
 from fuzbai_app.core.table.table import FUZBAI
 from tests.support import FIXTURES, ROOT, params
@@ -69,6 +69,27 @@ def test_any_text_gives_valid_parameters_or_our_error(lines):
     with contextlib.suppress(FuzbaiError):
         loaded = Params.from_toml("\n".join(f"{key} = {value}" for key, value in lines))
         assert all(spec.low <= loaded.get(key) <= spec.high for key, spec in specs().items())
+
+
+@st.composite
+def sound_values(draw):
+    chosen = draw(st.lists(st.sampled_from(list(specs().values())), unique=True))
+    return {s.key: draw(st.booleans() if s.is_switch else st.floats(s.low, s.high)) for s in chosen}
+
+
+@given(sound_values(), st.sampled_from(".,"), st.sampled_from([str.lower, str.upper]))
+def test_values_within_their_ranges_get_through_however_they_are_typed(values, mark, case):
+    lines = [f"{case(key)} = {str(value).replace('.', mark)}" for key, value in values.items()]
+    loaded = Params.from_toml("\n".join(lines))
+    assert {key: loaded.get(key) for key in specs()} == {key: spec.default for key, spec in specs().items()} | values
+
+
+@pytest.mark.parametrize("text", ["", "\ufeff\r\n", "# Our table\n", "format_version = 1"])
+@pytest.mark.parametrize("load", [Params.load, load_table])
+def test_an_empty_file_is_refused(tmp_path, load, text):
+    (tmp_path / "empty.toml").write_text(text, encoding="utf-8")
+    with pytest.raises(FuzbaiError, match="is empty"):
+        load(tmp_path / "empty.toml")
 
 
 def test_games_keep_another_tables_materials_but_not_its_size():

@@ -1,4 +1,3 @@
-import contextlib
 import os
 
 import h5py
@@ -88,8 +87,14 @@ def test_a_log_with_parts_missing_is_analysed_or_refused(tmp_path, gone, rows):
         replace(file, "frames/ball_position", data=file["frames/ball_position"][:rows])
         for name in sorted(gone, reverse=True):
             del file[name]
-    with contextlib.suppress(FuzbaiError):
-        assert as_json(Analysis(load_log(path)))["frames"] in (rows, 601)
+    if {"frames", "cameras"} <= gone or ("events/rod" in gone and "events" not in gone):
+        with pytest.raises(FuzbaiError, match="is damaged"):
+            load_log(path)
+    else:
+        # Without a frame that has the ball, the frames are worked out from the cameras.
+        no_ball = np.isnan(load_log(V1).frames.ball_position[:rows]).all()
+        from_cameras = "cameras" not in gone and ("frames" in gone or no_ball)
+        assert as_json(Analysis(load_log(path)))["frames"] == (601 if from_cameras else rows)
 
 
 def test_edits_replace_the_log_whole_and_keep_everything_else(path):

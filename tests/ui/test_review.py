@@ -20,7 +20,7 @@ from fuzbai_app.present.reports.match_report import match_report
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.ui.widgets.dialogs import Form
-from tests.support import FIXTURES, SAMPLE, copy_of
+from tests.support import FIXTURES, SAMPLE, copy_of, games_like
 
 Key = Qt.Key
 
@@ -235,7 +235,7 @@ def test_a_restarted_game_is_abandoned_and_in_no_total(qtbot, open_window, home)
 
 def test_many_games_open_in_the_background_with_totals_in_sight(qtbot, open_window, tmp_path, monkeypatch):
     monkeypatch.setattr("fuzbai_app.controllers.review.chance_worker.Twin.chances", lambda *_: None)
-    logs = [copy_of(FIXTURES / "log-v1.h5", tmp_path, f"{n}.h5") for n in range(MOST_KEPT + 1)]
+    logs = games_like(FIXTURES / "log-v1.h5", tmp_path, MOST_KEPT + 1)
     for n in (0, 1):
         rename_players(logs[n], "W" * 169 + str(n), "club")
     window = open_window(review=(*logs, tmp_path / "gone.h5"))

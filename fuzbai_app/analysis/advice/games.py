@@ -8,7 +8,7 @@ import numpy as np
 from fuzbai_app.analysis.advice.evidence import ENOUGH, MeasureEvidence, weigh
 from fuzbai_app.analysis.advice.measures import CELLS, COUNT, Samples, take_samples, tally
 from fuzbai_app.analysis.advice.results import Advice, LogMoment, RodFinding
-from fuzbai_app.analysis.advice.sides import Side, is_person, name_key, opponent_rating
+from fuzbai_app.analysis.advice.sides import Side, name_key, opponent_rating, player_names
 from fuzbai_app.analysis.advice.wording import shown
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.core.table.table import FUZBAI
@@ -34,7 +34,7 @@ def played(analysis: Analysis) -> list[Played]:
         Side(
             log.path,
             team,
-            is_person(log.header, team),
+            log.header.is_person(team),
             log.header.names[team.opponent],
             opponent_rating(log.header, team),
             is_familiar(log),
@@ -119,8 +119,8 @@ class RecentGames:
         self._players: dict[str, tuple[str, deque[Played]]] = {}
 
     def add(self, analysis: Analysis) -> None:
-        log, names = analysis.log, list(analysis.log.header.names)
-        if name_key(log.header.red) == name_key(log.header.blue):
+        log, names = analysis.log, list(player_names(analysis.log.header))
+        if name_key(names[Team.RED]) == name_key(names[Team.BLUE]):
             names = [f"{names[team]} ({team.label})" for team in Team]
         own = [self._players.setdefault(name_key(name), (name, deque(maxlen=RECENT)))[1] for name in names]
         if not (log.abandoned or log.header.drill):

@@ -17,6 +17,7 @@ from fuzbai_app.analysis.advice.sides import name_key
 from fuzbai_app.analysis.advice.stored import StoredGame
 from fuzbai_app.analysis.advice.trends import Trends, rating_series
 from fuzbai_app.core.table.teams import Team
+from fuzbai_app.play.seats.ladder import RATINGS
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.stopping import interruptible
 
@@ -62,18 +63,24 @@ def _began(game: StoredGame) -> tuple[float, int]:
 
 def _own_games(name: str, games: Sequence[StoredGame]) -> list[tuple[StoredGame, Team]]:
     """Oldest first. A player who met itself is taken as red."""
-    own = []
-    for game in sorted(games, key=_began):
-        keys = [name_key(one) for one in game.header.names]
-        if name_key(name) in keys:
-            own.append((game, Team(keys.index(name_key(name)))))
+    named = [
+        (game, team)
+        for game in sorted(games, key=_began)
+        for team in Team
+        if name_key(game.header.names[team]) == name_key(name)
+    ]
+    # Someone who is named like a built-in agent doesn't get that agent's games.
+    namesakes = [(game, team) for game, team in named if not game.header.built_in_agent(team)]
+    own: dict[StoredGame, Team] = {}
+    for game, team in namesakes if namesakes and name_key(name) in RATINGS else named:
+        own.setdefault(game, team)
     if not own:
         names = _names(games)
         more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
         raise FuzbaiError(
             f"Nobody called {name!r} plays in these logs. They have {', '.join(names[:_MOST_NAMES])}{more}."
         )
-    return own
+    return list(own.items())
 
 
 def _practise_next(advice: Advice) -> str:
@@ -94,9 +101,14 @@ def progress_of(name: str, paths: Sequence[Path], show: Callable[[float], None] 
     counting = [(game, team) for game, team in own if game.counts]
     read, lines, chances = [], [], []
     rods: list[tuple[RodStatistics, ...]] = []
+    fingerprints = Counter[str]()
     for done, (game, team) in enumerate(counting, 1):
+        show(done / len(counting))
         with _noting(faults):
             stats = game.statistics()
+            fingerprints[stats.fingerprint] += 1
+            if fingerprints[stats.fingerprint] > 1:
+                continue
             side, goals, pair = game.side(stats, team), stats.expected_goals, (team, team.opponent)
             goals = goals and (goals[team], goals[team.opponent])
             started = game.header.started_at
@@ -104,7 +116,6 @@ def progress_of(name: str, paths: Sequence[Path], show: Callable[[float], None] 
             chances.append([goals or (np.nan, np.nan), [stats.squared_chances[one] for one in pair]])
             read.append((game, side))
             rods.append(stats.rods[team])
-        show(done / len(counting))
 
     sides, left_out = [side for _, side in read], len(own) - len(counting)
     advice = advise(player, [(side, game.samples(side.team)) for game, side in read[-RECENT:]])
@@ -125,4 +136,5 @@ def progress_of(name: str, paths: Sequence[Path], show: Callable[[float], None] 
         *trends.changes(),
         _practise_next(advice),
         tuple(faults),
+        copies=fingerprints.total() - len(fingerprints),
     )

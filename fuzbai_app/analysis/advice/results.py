@@ -122,3 +122,4 @@ class Progress:
     worsened: tuple[Change, ...]
     practise_next: str
     unreadable: tuple[str, ...] = ()  # why a log was passed over, for each such log
+    copies: int = 0  # logs that were left out because another holds the same game

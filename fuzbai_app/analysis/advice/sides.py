@@ -29,16 +29,19 @@ def name_key(name: str) -> str:
     return name.strip().casefold()
 
 
-def is_person(header: Header, team: Team) -> bool:
-    return team.label in header.people.split()
+def player_names(header: Header) -> tuple[str, str]:
+    """The names under which games are pooled. A built-in agent's namesake is not pooled with that agent."""
+    red, blue = (
+        f"{name} (not the built-in)" if name_key(name) in RATINGS and not header.built_in_agent(team) else name
+        for team, name in zip(Team, header.names, strict=True)
+    )
+    return red, blue
 
 
 def opponent_rating(header: Header, team: Team) -> float | None:
     """Known only for a built-in agent, which is the easier the more help a person has against it."""
-    rating = RATINGS.get(name_key(header.names[team.opponent]))
-    if rating is None or is_person(header, team.opponent):
-        return None
-    if is_person(header, team) and 0 < header.speed <= 1:
+    rating = RATINGS.get(header.built_in_agent(team.opponent) or "")
+    if rating is not None and header.is_person(team) and 0 < header.speed <= 1:
         with suppress(ValueError):  # the log names no help
             return rating - Conditions(header.speed, Assist(header.assist)).advantage
     return rating

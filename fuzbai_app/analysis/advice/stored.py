@@ -10,11 +10,12 @@ from fuzbai_app.analysis.advice.games import is_familiar
 from fuzbai_app.analysis.advice.measures import Samples, take_samples, tally
 from fuzbai_app.analysis.advice.results import RodStatistics
 from fuzbai_app.analysis.advice.rods import rod_statistics
-from fuzbai_app.analysis.advice.sides import Side, is_person, opponent_rating
+from fuzbai_app.analysis.advice.sides import Side, opponent_rating
 from fuzbai_app.analysis.chances.cache import Cache
 from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.core.table.teams import Team
+from fuzbai_app.recording.copies import fingerprint
 from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.reader import load_log
@@ -40,6 +41,7 @@ class GameStatistics:
     squared_chances: tuple[float, float]  # the variance of each
     rods: list[tuple[RodStatistics, ...]]
     tallies: list[float]
+    fingerprint: str  # the same for copies of one game
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class StoredGame:
         return Side(
             self.path,
             team,
-            is_person(header, team),
+            header.is_person(team),
             header.names[team.opponent],
             opponent_rating(header, team),
             stats.familiar,
@@ -104,6 +106,7 @@ class StoredGame:
             (red, blue),
             [rod_statistics(analysis, team, chances) for team in Team],
             np.ravel([tally(samples) for samples in occasions.samples]).round(5).tolist(),
+            fingerprint(self.path),
         )
         _STATISTICS.write(self._key, stats)
         _OCCASIONS.write(self._key, occasions)

@@ -75,6 +75,8 @@ def headline(progress: Progress) -> str:
         parts.append("No rating, which needs a game against a built-in agent")
     if progress.left_out:
         parts.append(f"Drills and abandoned games left out: {progress.left_out}")
+    if progress.copies:
+        parts.append(f"Copies of other logs left out: {progress.copies}")
     return ". ".join(parts) + "."
 
 
@@ -132,6 +134,7 @@ def as_json(progress: Progress) -> dict[str, Any]:
         "player": progress.player,
         "games": len(progress.games),
         "left_out": progress.left_out,
+        "copies": progress.copies,
         "findings": [_finding_json(finding) for finding in progress.advice.findings],
         "strengths": [_finding_json(finding) for finding in progress.advice.strengths],
         "basis": progress.advice.basis,

@@ -36,7 +36,7 @@ class ShotSetup:
 
 def is_person(log: MatchLog, team: Team) -> bool:
     """A video is taken to show people."""
-    return team.label in log.header.people.split() or log.video is not None
+    return log.header.is_person(team) or log.video is not None
 
 
 @lru_cache(8)

@@ -21,6 +21,7 @@ from fuzbai_app.calibration.segments.rolls import FEWEST, BallSurvey, Kind, Segm
 from fuzbai_app.calibration.segments.source import Scale, Source, nearest_approaches, pushes_from_sides, stays_by_sides
 from fuzbai_app.calibration.segments.track import MeasuredTrack, read_track
 from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.recording.copies import without_copies
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -45,6 +46,7 @@ def _may_be_one(table: Table, other: Table) -> bool:
 class Dataset:
     sources: list[Source] = field(default_factory=list)
     cases: list[Case] = field(default_factory=list)
+    copies: str = ""  # a note on the logs that were left out because they repeat another
 
     @property
     def table(self) -> Table:
@@ -183,7 +185,8 @@ class Dataset:
 
 
 def read_dataset(paths: Sequence[Path], progress: Callable[[float], None] = lambda _: None) -> Dataset:
-    dataset = Dataset()
+    paths, copies = without_copies(paths)
+    dataset = Dataset(copies=copies)
     for done, path in enumerate(paths):
         progress(done / len(paths))
         dataset._add(read_track(load_log(path, merge_cameras=False)))

@@ -107,12 +107,14 @@ def field_warnings(dataset: Dataset) -> list[FieldWarning]:
     return warnings
 
 
-def rate_notes(dataset: Dataset) -> list[str]:
+def dataset_notes(dataset: Dataset) -> list[str]:
+    notes = [dataset.copies] if dataset.copies else []
     given = [source for source in dataset.sources if source.scale.rate_given]
     if not given:
-        return []
+        return notes
     return [
+        *notes,
         f"The frame rate of {_names(given)} is assumed, as {given[0].frame_rate:.3g} a second, and the results scale "
         "with it. If it was really 10% higher, drag is 10% higher, and rolling deceleration, tilt and the floor's "
-        "friction are 21% higher. Restitution stays."
+        "friction are 21% higher. Restitution stays.",
     ]

@@ -27,7 +27,7 @@ def find_moves(track: MeasuredTrack, touches: Samples) -> Iterator[Segment]:
         own = orders.rod == rod.index
         kicks = np.zeros(len(time), bool)
         kicks[touches.row[np.abs(touches.place[:, 0] - rod.x) < rod.reach + 0.01]] = True
-        if own.any() and rod.team.label not in track.log.header.people:
+        if own.any() and not track.log.header.is_person(rod.team):
             for kind, values, targets, shares in (
                 (Kind.SLIDE, track.position, orders.position, orders.slide_speed),
                 (Kind.TURN, track.angle, orders.angle, orders.turn_speed),

@@ -55,9 +55,8 @@ def practice_at(frame: Frame, log: MatchLog, usual: Params) -> Practice:
                 if c.time <= frame.time and c.key in specs()
             }
             params = Params.from_toml(log.header.params).changed(changes)
-    people = [team for team in Team if team.label in log.header.people.split()]
-    agents = {team: log.header.names[team] for team in Team if team not in people}
-    built_in = {team: name for team, name in agents.items() if name in BUILT_IN}
+    people = [team for team in Team if log.header.is_person(team)]
+    built_in = {team: agent for team in Team if (agent := log.header.built_in_agent(team)) and agent in BUILT_IN}
     # The side that a person played, or else one that no built-in agent had. Blue, if that leaves both or neither.
     sides = people or [team for team in Team if team not in built_in]
     side = Team.RED if sides == [Team.RED] else Team.BLUE

@@ -9,6 +9,7 @@ from fuzbai_app.analysis.advice.games import RecentGames
 from fuzbai_app.analysis.advice.results import Advice
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.summary import GameSummary, result_of
+from fuzbai_app.recording.copies import without_copies
 from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -37,6 +38,7 @@ def is_quick(paths: Sequence[Path]) -> bool:
 
 
 def read_logs(paths: Sequence[Path], progress: Progress) -> Opened:
+    paths, copies = without_copies(paths)
     several, pool = len(paths) > 1, RecentGames()
     faults: dict[Path, str] = {}
     results: dict[Path, GameSummary] = {}
@@ -58,7 +60,7 @@ def read_logs(paths: Sequence[Path], progress: Progress) -> Opened:
         {path: results[path] for path in place if path in results},
         [kept[path] for path in place if path in kept],
         pool.advice(),
-        [faults[path] for path in place if path in faults],
+        [faults[path] for path in place if path in faults] + ([copies] if copies else []),
     )
 
 
@@ -69,4 +71,4 @@ def _oldest_first(paths: Sequence[Path]) -> list[Path]:
         header = describe(path).header
         return header.started_at if header else ""
 
-    return sorted(dict.fromkeys(paths), key=began)
+    return sorted(paths, key=began)

@@ -10,9 +10,11 @@ import pydantic
 import tomli_w
 
 from fuzbai_app.core.config import toml_file
+from fuzbai_app.core.config.table_file import table_from_tree, table_to_tree
 from fuzbai_app.core.table.checks import LIMITS
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.table.teams import Role
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.names import plain
 
@@ -111,14 +113,22 @@ class Params(_Group):
     figure: FigureParams = FigureParams()
     cameras: CameraParams = CameraParams()
     drives: Drives = Drives()
+    made_for: pydantic.InstanceOf[Table] | None = pydantic.Field(default=None, exclude=True)  # the table of a fit
 
     @classmethod
     def load(cls, path: str | Path) -> "Params":
-        return cls.from_toml(toml_file.read(Path(path), "parameter file"), str(path))
+        return cls._from_tree(toml_file.parse_file(Path(path), "parameter file"), str(path))
 
     @classmethod
     def from_toml(cls, text: str, origin: str = "Parameters") -> "Params":
-        return cls._checked(toml_file.parse(text, origin), origin)
+        return cls._from_tree(toml_file.parse(text, origin), origin)
+
+    @classmethod
+    def _from_tree(cls, tree: dict[str, Any], origin: str) -> "Params":
+        if not isinstance(section := tree.get("made_for"), dict):
+            return cls._checked(tree, origin)
+        table = table_from_tree(section, f"[made_for] in {origin}")
+        return cls._checked(tree | {"made_for": table}, origin)
 
     @classmethod
     def _checked(cls, tree: dict[str, Any], origin: str) -> "Params":
@@ -129,7 +139,8 @@ class Params(_Group):
             raise toml_file.explain(error, origin, ranges) from None
 
     def to_toml(self) -> str:
-        return tomli_w.dumps(self.model_dump())
+        made_for = {"made_for": table_to_tree(self.made_for)} if self.made_for else {}
+        return tomli_w.dumps(self.model_dump() | made_for)
 
     def save(self, path: str | Path, comments: Sequence[str] = ()) -> None:
         """Each comment stays on its line above the values, whatever a user's words in it hold."""
@@ -145,7 +156,7 @@ class Params(_Group):
 
     def changed(self, values: Mapping[str, float]) -> "Params":
         """A copy with these dotted keys set, checked like a file."""
-        tree = self.model_dump()
+        tree: dict[str, Any] = self.model_dump() | {"made_for": self.made_for}
         for key, value in values.items():
             *groups, name = key.split(".")
             reduce(lambda node, group: node.setdefault(group, {}), groups, tree)[name] = value
@@ -156,16 +167,38 @@ class Params(_Group):
         size = {"length": table.length, "width": table.width, "ramps": table.ramps}
         return self.model_copy(update={"table": self.table.model_copy(update=size)})
 
+    def tied_to(self, table: Table) -> "Params":
+        """The same materials, which are played on this table unless another is named."""
+        return fit_together(self, table)[0].model_copy(update={"made_for": table})
+
+    @property
+    def own_table(self) -> Table | None:
+        """The table that these were made for. If only their size says so, its rods are unknown. None means FuzbAI's."""
+        length, width = self.table.length, self.table.width
+        if self.made_for and self.made_for.has_size(length, width):
+            return self.made_for
+        return None if FUZBAI.has_size(length, width) else Table.bare(length, width, self.table.ramps)
+
+
+def table_to_play(params: Params, named: Table | None = None) -> Table:
+    """The table that was named, or else the parameters' own. Their own is refused if nobody can play on it."""
+    table = named or params.own_table or FUZBAI
+    if not (named or table.has_rods):
+        raise FuzbaiError(
+            f"The parameters were made for a field of {table.length * 1000:.0f} × {table.width * 1000:.0f} mm whose "
+            "rods are unknown, so nobody can play on it. Name the table to use them on, as in --table fuzbai."
+        )
+    return table
+
 
 def fit_together(params: Params, table: Table | None) -> tuple[Params, Table]:
     """The parameters and the table as a simulator uses them, agreeing on size and ramps.
 
-    Without a table it is FuzbAI's or, at another size, a field for the ball alone. A given table keeps its size,
+    Without a table it is the parameters' own. A table keeps its size,
     and loses its ramps only to parameters that were made for that size.
     """
     length, width, ramps = params.table.length, params.table.width, params.table.ramps
-    if table is None:
-        table = FUZBAI if FUZBAI.has_size(length, width) else Table.bare(length, width, ramps)
+    table = table or params.own_table or FUZBAI
     if table.ramps and not ramps and table.has_size(length, width):
         table = replace(table, ramps=False)
     return params.sized_for(table), table
@@ -202,7 +235,7 @@ def _declared(group: _Group, prefix: str) -> Iterator[Spec]:
         value = getattr(group, name)
         if isinstance(value, _Group):
             yield from _declared(value, f"{prefix}{name}.")
-        else:
+        elif not field.exclude:
             extra: Any = field.json_schema_extra
             if prefix == "drives.human.":
                 extra = extra | {"source": "ours"}

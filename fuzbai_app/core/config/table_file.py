@@ -61,9 +61,12 @@ _ALLOWED = {
 }
 
 
-def table_from_toml(text: str, origin: str = "The table", name: str = "Table") -> Table:
+def table_from_toml(text: str, origin: str = "The table") -> Table:
+    return table_from_tree(toml_file.parse(text, origin), origin)
+
+
+def table_from_tree(tree: dict[str, Any], origin: str, name: str = "Table") -> Table:
     """A missing key takes FuzbAI's value, but figures are centred unless `first_offset` is given."""
-    tree = toml_file.parse(text, origin)
     if isinstance(version := tree.get("format_version"), int) and version > VERSION:
         raise FuzbaiError(f"{origin} is a table file of version {version}. Update FuzbAI, which reads {VERSION}.")
     try:
@@ -83,6 +86,10 @@ def table_from_toml(text: str, origin: str = "The table", name: str = "Table") -
 
 
 def table_to_toml(table: Table) -> str:
+    return tomli_w.dumps(table_to_tree(table))
+
+
+def table_to_tree(table: Table) -> dict[str, Any]:
     tree: dict[str, Any] = {"format_version": VERSION} | {key: getattr(table, key) for key in _PLAIN_KEYS}
     if not table.note:
         del tree["note"]
@@ -90,7 +97,7 @@ def table_to_toml(table: Table) -> str:
         tree["rods"] = False
     for role, rod in zip(Role, table.layout, strict=False):
         tree[role.label] = {key: value for key, value in asdict(rod).items() if value is not None}
-    return tomli_w.dumps(tree)
+    return tree
 
 
 def save_table(table: Table, path: Path) -> None:
@@ -115,4 +122,4 @@ def load_table(source: str | Path = DEFAULT) -> Table:
         if name not in known:
             raise FuzbaiError(f"Unknown table {source!r}. Choose {', '.join((DEFAULT, *known))} or a .toml file.")
         path = known[name]
-    return table_from_toml(toml_file.read(path, "table file"), str(path), path.stem[:80])
+    return table_from_tree(toml_file.parse_file(path, "table file"), str(path), path.stem[:80])

@@ -20,7 +20,7 @@ _AS_TYPED = re.compile(
 )
 
 
-def read(path: Path, kind: str) -> str:
+def _read(path: Path, kind: str) -> str:
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
@@ -31,6 +31,14 @@ def read(path: Path, kind: str) -> str:
         raise FuzbaiError(f"Cannot read the {kind} {path}: {cause(error)}.") from None
     except UnicodeDecodeError:
         raise FuzbaiError(f"{path} is not UTF-8 text. Save the {kind} as UTF-8.") from None
+
+
+def parse_file(path: Path, kind: str) -> dict[str, Any]:
+    """An empty file, as a failed save leaves, is refused so that it doesn't pass for the defaults."""
+    tree = parse(_read(path, kind), str(path))
+    if not tree.keys() - {"format_version"}:
+        raise FuzbaiError(f"The {kind} {path} is empty: it sets no values.")
+    return tree
 
 
 def parse(text: str, origin: str) -> dict[str, Any]:
@@ -58,7 +66,7 @@ def _folded(tree: dict[str, Any], origin: str) -> dict[str, Any]:
 
 
 def _as_toml(text: str) -> str:
-    """No value is a list, so outside quotes a comma between digits is a decimal one, and True is true."""
+    """People type 0,4 and True. tomllib refuses both and has no hook for values, so they are rewritten beforehand."""
     return _AS_TYPED.sub(lambda found: found[1] or found[0].replace(",", ".").lower(), text)
 
 

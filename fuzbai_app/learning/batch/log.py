@@ -32,6 +32,7 @@ class BatchLog:
             seconds=float(rules.seconds),
             goals=rules.goals,
             origin="batch engine",
+            built_in=setup.built_in,
         )
         self._recorder = Recorder.into(setup.record, header, warnings.warn)
         self._recorder.game_seconds = math.inf

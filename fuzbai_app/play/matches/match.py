@@ -80,6 +80,7 @@ class Match:
                 params=self.sim.params.to_toml(),
                 table=table_to_toml(self.table),
                 seed=setup.seed,
+                built_in=setup.built_in,
                 rules=rules.kind.value,
                 seconds=float(rules.seconds),
                 goals=rules.goals,

@@ -10,7 +10,8 @@ from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.play.matches.task import Task
 from fuzbai_app.play.seats.person.assist import DEFAULT_ASSIST, Assist
 from fuzbai_app.play.seats.person.seat import Scheme
-from fuzbai_app.play.seats.roster import REMOTE, is_file, shown
+from fuzbai_app.play.seats.roster import BUILT_IN, REMOTE, is_file, shown
+from fuzbai_app.recording.log import NOT_BUILT_IN
 from fuzbai_app.runtime.errors import FuzbaiError
 
 
@@ -49,6 +50,11 @@ class Setup:
     def played_table(self) -> Table:
         """The table with or without its ramps, as the parameters have it."""
         return fit_together(self.params, self.table)[1]
+
+    @property
+    def built_in(self) -> str:
+        """The built-in agent on each side, as a log's header has them."""
+        return " ".join(seat.player if seat.player in BUILT_IN else NOT_BUILT_IN for seat in self.seats)
 
     @property
     def needs_real_time(self) -> bool:

@@ -57,7 +57,11 @@ def checked(name: str, *also: str) -> str:
 
 
 def shown(name: str) -> str:
-    return Path(name).stem if is_path(name) else name
+    """A file keeps its ending where it would else read as a built-in agent."""
+    if not is_path(name):
+        return name
+    path = Path(name)
+    return path.name if path.stem.strip().lower() in BUILT_IN else path.stem
 
 
 def learned_by_name(name: str) -> "Learned":

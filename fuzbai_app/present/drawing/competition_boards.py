@@ -15,7 +15,7 @@ from fuzbai_app.competition.standings import standings
 from fuzbai_app.core.rules.referee import Scoreboard
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.frames import Frame
-from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.drawing.flat_table import paint_table
 from fuzbai_app.present.drawing.text import CENTRE, LEFT, RIGHT, write
@@ -27,6 +27,7 @@ class Shown(NamedTuple):
     names: tuple[str, str]
     frame: Frame
     board: Scoreboard
+    table: Table = FUZBAI
 
 
 class Board(QWidget):
@@ -82,7 +83,7 @@ class TablesBoard(Board):
             shown.names, colours.TEAM, (x, x + width * 0.6), (LEFT, RIGHT), strict=True
         ):
             write(painter, QRectF(left, y, width * 0.4, line), name, max(11, line * 0.38), colour, side)
-        paint_table(painter, QRectF(x, y + line, width, height - line), shown.frame, FUZBAI)
+        paint_table(painter, QRectF(x, y + line, width, height - line), shown.frame, shown.table)
 
 
 class StandingsBoard(Board):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.advice.results import Advice, RodStatistics
 from fuzbai_app.analysis.advice.rods import added, rod_statistics
-from fuzbai_app.analysis.advice.sides import name_key
+from fuzbai_app.analysis.advice.sides import name_key, player_names
 from fuzbai_app.analysis.advice.wording import rod_rows
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import Analysis, MatchStatistics
@@ -42,7 +42,7 @@ class _Totals:
         if chances:
             self.assumed.add(chances.assumed)
         if self.games[-1].in_totals:
-            for team, key in zip(Team, map(name_key, analysis.log.header.names), strict=True):
+            for team, key in zip(Team, map(name_key, player_names(analysis.log.header)), strict=True):
                 self.rods[key] = added([self.rods.get(key, ()), rod_statistics(analysis, team, chances)])
         return result_of(analysis), chances
 

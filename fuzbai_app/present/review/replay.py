@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from fuzbai_app.analysis.advice.sides import is_person
 from fuzbai_app.core.table.events import tally
 from fuzbai_app.core.table.frames import LONGEST_FRAME, Frame
 from fuzbai_app.core.table.teams import Team
@@ -39,7 +38,7 @@ def scene_at(log: MatchLog, time: float, ghosts: bool = False) -> Scene:
 def strip_names(log: MatchLog) -> tuple[str, str]:
     """A level has both its names: the one that Play shows, and the log's, which the texts use."""
     red, blue = (
-        f"{RUNGS[name].name} ({name})" if name in RUNGS and not is_person(log.header, team) else name
+        f"{RUNGS[name].name} ({name})" if name in RUNGS and not log.header.is_person(team) else name
         for team, name in zip(Team, log.header.names, strict=True)
     )
     return red, blue

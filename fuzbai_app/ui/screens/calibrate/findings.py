@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QTextBrowser, QWidget
 
 from fuzbai_app.calibration.cases.dataset import Dataset
-from fuzbai_app.calibration.checking.field_warnings import rate_notes
+from fuzbai_app.calibration.checking.field_warnings import dataset_notes
 from fuzbai_app.calibration.checking.forecast import KINDS
 from fuzbai_app.calibration.checking.scores import METHOD, Score, Scores
 from fuzbai_app.calibration.fitting.result import Fit
@@ -62,7 +62,7 @@ class DataPage(_Page):
         super().__init__("Logs")
 
     def show_logs(self, dataset: Dataset, warnings: Sequence[str]) -> None:
-        self._show(warnings, sections=[([dataset.inputs()], [dataset.description, *rate_notes(dataset)])])
+        self._show(warnings, sections=[([dataset.inputs()], [dataset.description, *dataset_notes(dataset)])])
 
 
 class FitPage(_Page):

@@ -20,6 +20,7 @@ from fuzbai_app.importing.csv.batch import ImportedFiles, import_alike
 from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.sheet import Sheet
 from fuzbai_app.present.reports.calibration_report import write_report
+from fuzbai_app.recording.copies import without_copies
 from fuzbai_app.recording.library import sample_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import logs_folder
@@ -175,7 +176,12 @@ class CalibrateScreen(Screen):
             self.notice.say(str(error))
 
     def open(self, paths: Sequence[Path], account: str = "") -> None:
-        if new := [path for path in paths if path not in self.session.paths]:
+        known = self.session.paths
+        distinct, copies = without_copies([*known, *(path for path in paths if path not in known)])
+        if copies:
+            self.notice.say(copies)
+            account = f"{account} {copies}".strip()
+        if new := distinct[len(known) :]:
             self.jobs.run("Finding segments", partial(read_dataset, new), partial(self._add, new, account))
 
     def _add(self, paths: Sequence[Path], account: str, dataset: Dataset) -> None:
@@ -253,8 +259,7 @@ class CalibrateScreen(Screen):
 
     def _take_fit(self, fit: Fit) -> None:
         self.fitted = fit
-        values = {key: estimate.value for key, estimate in fit.estimates.items()}
-        self._tuning.replace(fit.start.changed(values), "Fitted", saved=False, provenance=provenance(fit))
+        self._tuning.replace(fit.params, "Fitted", saved=False, provenance=provenance(fit))
         self.overlay.show_fit(fit)
         self._show_state()
 

@@ -18,6 +18,7 @@ from fuzbai_app.controllers.competition import CompetitionSession
 from fuzbai_app.controllers.play.fixture import Fixture
 from fuzbai_app.core.rules.referee import Scoreboard
 from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.network.rest.ports import LOOPBACK
 from fuzbai_app.play.matches.setup import Seat
 from fuzbai_app.play.seats.roster import HUMAN
@@ -142,7 +143,14 @@ class CompetitionScreen(Screen):
     def create_new(self, name: str, scoring: int, table_count: int, seconds: float, goals: int) -> None:
         if not (name := re.sub(r"[^\w ()-]+", "-", name).strip(" -")):
             raise FuzbaiError("Give the competition a name.")
-        format_ = Format(scoring, table_count, seconds, goals, params=self._context.tuning.params.to_toml())
+        params = self._context.tuning.params
+        played_on = params.own_table or FUZBAI
+        if not played_on.has_rods:
+            raise FuzbaiError(
+                f"The parameters were made for {played_on.name}, whose rods are unknown, so nobody can play on it. "
+                "Choose other parameters."
+            )
+        format_ = Format(scoring, table_count, seconds, goals, params=params.tied_to(played_on).to_toml())
         store.create(self._home / name, format_, [])
         self.open(self._home / name)
         self.tabs.setCurrentWidget(self.teams)
@@ -182,6 +190,7 @@ class CompetitionScreen(Screen):
             Shown(
                 competition.names(r.game),
                 *((r.snapshot.frame, r.snapshot.board) if r.snapshot else (Frame.empty(), Scoreboard())),
+                competition.format.table,
             )
             for r in running
         ]
