@@ -1,4 +1,4 @@
-# The route without a compiler. From the project's folder:
+# For those who use conda. From the project's folder:
 #   conda env create -f packaging/environment.yml
 #   conda activate fuzbai
 #   pip install .
@@ -16,10 +16,10 @@ dependencies:
   - httpx>=0.27
   - ifaddr>=0.2
   - jinja2>=3.1.6
-  - numba>=0.61
+  - numba>=0.62,<0.69
   - numpy>=1.26
   - py-opencv>=4.10
-  - openskill>=6
+  - openskill>=6.2
   - platformdirs>=4
   - pybullet>=3.2.5
   - pydantic>=2.8
@@ -32,7 +32,7 @@ dependencies:
   - segno>=1.6
   - threadpoolctl>=3
   - tomli-w>=1
-  - typer>=0.15
+  - typer>=0.19
   - uvicorn>=0.30
   - pip:
       - PySDL2>=0.9.16
