@@ -99,8 +99,8 @@ class Faulty(Player):
 class _Spoiler:
     """For red's drives in the batch engine, where a tactic's orders stand until it gives new ones."""
 
-    def __init__(self, twins, faults):
-        drives = twins["drives"]
+    def __init__(self, states, faults):
+        drives = states["drives"]
         self.columns = [drives[axis][name] for name in ("target", "share") for axis in ("slide", "turn")]
         self.moving = [drives[axis]["moving"] for axis in ("slide", "turn")]
         self.tables = {
@@ -131,15 +131,15 @@ def batch_logs(red, blue, faults, seed, seconds=120.0):
     from fuzbai_app.engines.batch import kernels
     from fuzbai_app.engines.batch.match import BatchMatch
     from fuzbai_app.learning.batch.games import BatchGames, last_call
-    from fuzbai_app.learning.batch.roster import seat_everywhere
+    from fuzbai_app.learning.batch.roster import seat_player
 
     count, ticks, wait = len(faults), round(seconds / TICK), 30
     games = BatchGames(count, BatchMatch(Rules(RuleSet.QUALIFICATION), wait), seed=seed, threads=1)
     reds, blues = (
-        seat_everywhere(games, team, make_agent(name), seed + count * team)
+        seat_player(games, team, make_agent(name), seed + count * team)
         for team, name in zip(Team, (red, blue), strict=True)
     )
-    spoiler = _Spoiler(games.sim.twins, faults)
+    spoiler = _Spoiler(games.sim.states, faults)
     rows, truth = np.empty((count, ticks, at.FRAME_SIZE), np.float32), np.empty((count, at.FRAME_SIZE))
     events = [[Event(0.0, Call.START), Event(wait * TICK, Call.SERVE)] for _ in faults]
     calls, times = games.matches["decision"], np.arange(1, ticks + 1) * TICK
@@ -150,7 +150,7 @@ def batch_logs(red, blue, faults, seed, seconds=120.0):
             reds.act()
             blues.act()
         games.tick()
-        kernels.measure(games.sim.twins, truth)
+        kernels.measure(games.sim.states, truth)
         rows[:, tick] = truth
         for table in calls.nonzero()[0]:
             events[table] += [last_call(games.matches[table], time), Event(time + wait * TICK, Call.SERVE)]

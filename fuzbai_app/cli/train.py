@@ -13,8 +13,10 @@ from fuzbai_app.cli import options
 from fuzbai_app.cli.output import progress
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.shell import fuzbai_command
+from fuzbai_app.runtime.stopping import Stopped
 
 if TYPE_CHECKING:
+    from fuzbai_app.learning.training.output import TrainingOutput
     from fuzbai_app.learning.training.trainer import Checkpoint, TrainingRun
 
 MAX_MINUTES = 7 * 24 * 60
@@ -26,6 +28,9 @@ def train(
     output: Annotated[Path, typer.Option("--output", "-o", help="The .npz file to write.")],
     minutes: Annotated[float, typer.Option(help="How long to train. 0 writes the agent as it starts.")] = 10.0,
     start: Annotated[str | None, typer.Option("--from", metavar="AGENT", help="champion or a .npz file.")] = None,
+    against: Annotated[
+        list[str] | None, typer.Option(metavar="AGENT", help="Train against this rival alone. May be repeated.")
+    ] = None,
     params: options.ParamsFile = None,
     table: options.TableName = None,
     seed: Annotated[int, typer.Option(min=0, max=options.MAX_SEED, help="Of the first weights and the games.")] = 0,
@@ -48,49 +53,80 @@ def train(
     on = table_from_toml(earlier.table, str(start)) if earlier and goes_on_there else options.load_table(table, around)
     if not on.has_rods:
         raise FuzbaiError(f"Nobody can train on {on.name}: its rods are unknown.")
-    options.check_output(output, force, [], (".npz",))
+    inputs = [Path(name) for name in (*(against or []), params, table) if name]
+    options.check_output(output, force, inputs, (".npz",))
 
+    from fuzbai_app.learning.training.league import frozen_rivals
+    from fuzbai_app.learning.training.output import TrainingOutput
     from fuzbai_app.learning.training.trainer import Plan, TrainingRun
 
-    given = {"--from": start, "--params": params, "--table": table}
-    named = [word for flag, value in given.items() if value for word in (flag, Path(value).name)]
-    command = shlex.join(["fuzbai", "train", "-o", output.name, "--minutes", f"{minutes:g}", *named])
-    training = TrainingRun(
-        Plan(output, minutes, *fit_together(around, on), seed, jobs, earlier, f"{command} --seed {seed} --jobs {jobs}")
-    )
+    given = [
+        ("--from", start),
+        *(("--against", name) for name in against or []),
+        ("--params", params),
+        ("--table", table),
+    ]
+    named = [word for flag, value in given if value for word in (flag, Path(value).name)]
+    words = ["fuzbai", "train", "-o", output.name, "--minutes", f"{minutes:g}", *named, "--seed", seed, "--jobs", jobs]
+    rivals = frozen_rivals(against or [])
+    plan = Plan(minutes, *fit_together(around, on), seed, jobs, earlier, shlex.join(map(str, words)), rivals)
+    continues = start is not None and Path(start).expanduser().resolve() == output.resolve()
+    files = TrainingOutput(output, continues)
+    training = TrainingRun(plan, files)
+    if minutes:
+        _say(as_json, "Starting. The first run compiles the engine, which takes a minute or two.\n")
+        _say(as_json, "Its share of the goals in its training games:")
+        _say(as_json, "Minutes" + "".join(f"  {name:>5}" for name in training.league.yardsticks))
     try:
-        if minutes:
-            _say(as_json, "Starting. The first run compiles the engine, which takes a minute or two.\n")
-            _say(as_json, "Its share of the goals in its training games:\nMinutes   club  blitz    pro")
         with progress("Training") as show:
-            training.run(lambda look: _say(as_json, _row(look)), show)
-    finally:
-        _report(training, output, as_json)
+            training.run(lambda checkpoint: _say(as_json, _row(checkpoint)), show)
+    except (Stopped, KeyboardInterrupt):
+        _report(training, files, as_json)
+        raise
+    _report(training, files, as_json)
 
 
 def _say(as_json: bool, text: str) -> None:
     print(text, file=sys.stderr if as_json else sys.stdout, flush=True)
 
 
-def _row(look: "Checkpoint") -> str:
-    """The bar is the share against pro, and its mark is an even game."""
-    shares = "".join("      –" if math.isnan(share) else f"{share:7.0%}" for share in look.goal_shares.values())
-    pro = look.goal_shares["pro"]
-    bar = ("#" * (0 if math.isnan(pro) else round(pro * _BAR))).ljust(_BAR)
-    return f"{look.minutes:7.1f}{shares}  {bar[: _BAR // 2]}|{bar[_BAR // 2 :]}  {'kept' if look.kept else ''}".rstrip()
+def _row(checkpoint: "Checkpoint") -> str:
+    """The bar is the share against the last rival, and its mark is an even game."""
+    shares = checkpoint.goal_shares
+    cells = ["  " + ("–" if math.isnan(s) else f"{s:.0%}").rjust(max(5, len(name))) for name, s in shares.items()]
+    *_, last = shares.values()
+    bar = ("#" * (0 if math.isnan(last) else round(last * _BAR))).ljust(_BAR)
+    row = f"{checkpoint.minutes:7.1f}{''.join(cells)}  {bar[: _BAR // 2]}|{bar[_BAR // 2 :]}"
+    row += "  kept" if checkpoint.kept else ""
+    if not math.isnan(checkpoint.exploiter_share):
+        row += f"  An exploiter scored {checkpoint.exploiter_share:.0%} against it, and is now one of its rivals."
+    return row.rstrip()
 
 
-def _report(training: "TrainingRun", output: Path, as_json: bool) -> None:
-    from fuzbai_app.learning.training.playing import FIXED_RIVALS
+def _report(training: "TrainingRun", files: "TrainingOutput", as_json: bool) -> None:
+    from fuzbai_app.play.seats.learned.weights_file import CURVE_RIVALS
 
-    kept = training.kept
+    def points(rows: list[dict[str, float]]) -> list[dict[str, float | None]]:
+        return [{key: None if math.isnan(value) else value for key, value in row.items()} for row in rows]
+
+    kept, written = training.kept, files.written
     if as_json:
-        curve = [
-            {"minutes": minutes} | {r: None if math.isnan(s) else s for r, s in zip(FIXED_RIVALS, shares, strict=True)}
-            for minutes, *shares in kept.curve.tolist()
-        ]
-        print(json.dumps({"output": str(output), "minutes": kept.minutes, "steps": training.steps, "curve": curve}))
+        report = {
+            "output": written and str(written),
+            "replaced": files.replaced and str(files.replaced),
+            "minutes": kept.minutes,
+            "steps": training.steps,
+            "curve": points([dict(zip(("minutes", *CURVE_RIVALS), row, strict=True)) for row in kept.curve.tolist()]),
+            "goal_shares": points([checkpoint.goal_shares for checkpoint in training.checkpoints]),
+        }
+        print(json.dumps(report))
         return
-    print(f"\nWrote {output}, after {kept.minutes:.1f} minutes of training in all.")
-    print("Judge it in Bullet: ", fuzbai_command("simulate", "--red", output, "--blue", "pro", "--games", 40, "--swap"))
-    print("Train it further:   ", fuzbai_command("train", "--from", output, "-o", output, "--force"))
+    if written != files.path and files.path.exists():
+        print(f"\nThe run did not finish, so {files.path} is unchanged.")
+    if written:
+        print(f"\nWrote {written}, after {kept.minutes:.1f} minutes of training in all.")
+        if files.replaced:
+            print(f"The agent that was there before is now {files.replaced}.")
+        judge = fuzbai_command("simulate", "--red", written, "--blue", "pro", "--games", 40, "--swap")
+        print("Judge it in Bullet: ", judge)
+        print("Train it further:   ", fuzbai_command("train", "--from", written, "-o", written, "--force"))

@@ -95,8 +95,8 @@ def test_tilted_feet_are_measured_as_they_stood(analysis):
 
 def test_what_both_sides_do_alike_is_nobodys_weakness(analysis):
     side, samples = played(analysis)[Team.BLUE]
-    twins = replace(side, opponent_rating=None, score=(3, 3), tallies=side.tallies[[0, 0]])
-    assert not advise("Ana", [(twins, samples)] * 10).findings
+    states = replace(side, opponent_rating=None, score=(3, 3), tallies=side.tallies[[0, 0]])
+    assert not advise("Ana", [(states, samples)] * 10).findings
 
 
 def test_a_person_comes_first_and_a_drill_says_nothing(analysis):

@@ -24,7 +24,7 @@ class TrialTables(BatchSimulator):
     def copies(self, rows: NDArray[np.intp]) -> Self:
         """A batch of these tables as they are now."""
         batch = copy(self)
-        batch.twins, batch.count, batch._params = self.twins.take(rows), len(rows), self._params[:1] * len(rows)
+        batch.states, batch.count, batch._params = self.states.take(rows), len(rows), self._params[:1] * len(rows)
         # One thread: a batch this small gains little from more, and the window keeps a core.
         batch.threads = Threads(len(rows), 1)
         return batch

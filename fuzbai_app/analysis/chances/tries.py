@@ -141,7 +141,7 @@ def _place_rods(sim: "TrialTables", kicks: Sequence[ShotSetup], draws: _Draws) -
         sim.place_rod(index, positions[:, index], angles[:, index])
     # `place_rod` leaves a rod at rest, and these were moving.
     for name, speeds in (("slide", slide_speeds), ("turn", turn_speeds)):
-        axis = sim.twins["drives"][name]
+        axis = sim.states["drives"][name]
         np.clip(speeds, -axis["top_speed"], axis["top_speed"], out=speeds)
         axis["speed"], axis["moving"] = speeds, speeds != 0
 

@@ -11,22 +11,22 @@ from fuzbai_app.recording.log import Column
 
 @kernel
 def run_balls(
-    twins: Records, cabinets: Records, sets: Column, starts: Floats, rod: int, times: Floats, paths: Floats
+    states: Records, cabinets: Records, sets: Column, starts: Floats, rod: int, times: Floats, paths: Floats
 ) -> None:
     """Each run is on the twin that `sets` names. Its path has x, y, z, vx, vy and vz at each time."""
     cabinet = as_object(cabinets[0])
     for run in range(len(starts)):
-        twin = as_object(twins[sets[run]])
-        ball, path = twin.ball, paths[run]
+        state = as_object(states[sets[run]])
+        ball, path = state.ball, paths[run]
         runs.lay_ball(ball, cabinet.table, starts[run])
         for index in range(ROD_COUNT):
-            runs.set_rod(twin.drives[index], rod, starts[run])
+            runs.set_rod(state.drives[index], rod, starts[run])
         before = after = (ball.x, ball.y, ball.z, ball.vx, ball.vy, ball.vz)
         ticks = 0
         for sample in range(len(times)):
             while ticks < times[sample] / TICK - 1e-6:
                 runs.spin_ball(ball, starts[run], ticks)
-                physics.tick(cabinet, twin)
+                physics.tick(cabinet, state)
                 before, after = after, (ball.x, ball.y, ball.z, ball.vx, ball.vy, ball.vz)
                 ticks += 1
             back = ticks - times[sample] / TICK
@@ -36,7 +36,7 @@ def run_balls(
 
 @kernel
 def run_drives(
-    twins: Records,
+    states: Records,
     sets: Column,
     starts: Floats,
     lags: Floats,
@@ -47,5 +47,5 @@ def run_drives(
     paths: Floats,
 ) -> None:
     for run in range(len(starts)):
-        drive = as_object(twins[sets[run]]).drives[rod]
+        drive = as_object(states[sets[run]]).drives[rod]
         runs.follow_orders(drive, turns, starts[run], orders, times, lags[run], paths[run])

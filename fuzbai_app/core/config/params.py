@@ -63,6 +63,10 @@ class FigureParams(_Group):
 
 class CameraParams(_Group):
     delay: float = _number(0.04, "s", 0, 0.5, "thesis", "All lag in the loop, as one delay on the cameras")
+    jitter: float = _number(0.0, "s", 0, 0.05, "ours", "Half-width of the change in delay from frame to frame")
+    dropped: float = _number(0.0, "", 0, 0.9, "ours", "Share of the frames that are lost, so that the last one stands")
+    offset_x: float = _number(0.0, "m", -0.03, 0.03, "ours", "The second camera's x of the ball, less the first's")
+    offset_y: float = _number(0.0, "m", -0.03, 0.03, "ours", "The second camera's y of the ball, less the first's")
     wrap_angles: bool = _switch(False, "v1, v2", "Report angles within half a turn, as the real table does")
     position_noise: float = _number(0.002, "m", 0, 0.02, "v2", "Half-width of the noise on the ball's position")
     velocity_noise: float = _number(0.01, "m/s", 0, 0.5, "v2", "Half-width of the noise on the ball's velocity")

@@ -1,4 +1,4 @@
-"""The two cameras: noise and delay."""
+"""The two cameras: noise, delay and lost frames."""
 
 import math
 import struct
@@ -15,16 +15,16 @@ from fuzbai_app.core.table.table import Table
 
 Truth = list[float]  # a packed frame
 
-HISTORY = math.ceil(specs()["cameras.delay"].high / TICK) + 2
+HISTORY = math.ceil((specs()["cameras.delay"].high + specs()["cameras.jitter"].high) / TICK) + 2
 _ROWS = struct.Struct(f"{2 * at.SEEN_SIZE}d")  # quicker than numpy at reading Python's floats
 _NOISE_BLOCK = 256
 SERVE_JUMP = 0.3  # m in a tick, which is no motion
 _UNSEEN = (math.nan, math.nan, math.nan, math.nan, 0.0)
 
 
-def delay_in_ticks(params: Params) -> tuple[int, float]:
+def delay_in_ticks(seconds: float) -> tuple[int, float]:
     """The whole ticks, and the share of one more."""
-    whole, share = divmod(round(params.cameras.delay / TICK, 6), 1.0)
+    whole, share = divmod(round(max(0.0, seconds) / TICK, 6), 1.0)
     return int(whole), share
 
 
@@ -46,8 +46,8 @@ class Cameras:
 
     def configure(self, params: Params, table: Table) -> None:
         cameras = params.cameras
-        self._table, self._wrap = table, cameras.wrap_angles
-        self._lag, self._between = delay_in_ticks(params)
+        self._table, self._params, self._offset = table, cameras, (cameras.offset_x, cameras.offset_y)
+        self._lag, self._between = delay_in_ticks(cameras.delay)
         self._widths = noise_widths(params)
         self._scale_noise()
 
@@ -64,6 +64,11 @@ class Cameras:
     def capture(self, truth: Truth) -> None:
         """Take a new tick's picture, and let the one that is due arrive."""
         self._history.append(truth)
+        params = self._params
+        if params.dropped and self._random.random() < params.dropped:
+            return
+        if params.jitter:
+            self._lag, self._between = delay_in_ticks(params.delay + params.jitter * self._random.uniform(-1.0, 1.0))
         if len(self._history) > self._lag + 1:  # until then the first picture stands, noise and all
             self._used += 1
             if self._used == _NOISE_BLOCK:
@@ -92,9 +97,10 @@ class Cameras:
 
     def _develop(self) -> None:
         truth, (near, far), (first, second) = self.delayed(), self._ball_noise[self._used], self._ball
-        first, second = see_ball(self._table, 0, truth, near, first), see_ball(self._table, 1, truth, far, second)
+        first = see_ball(self._table, 0, truth, near, self._offset, first)
+        second = see_ball(self._table, 1, truth, far, self._offset, second)
         self._ball, rods = (first, second), truth[at.FRAME_RODS]
         clean = np.ndarray((2, at.SEEN_SIZE), float, _ROWS.pack(*first, *rods, *second, *rods))
         self.rows: Floats = clean + self._noise[self._used]
-        if self._wrap:
+        if self._params.wrap_angles:
             self.rows[:, at.SEEN_ROD_ANGLE] = wrap_angle(self.rows[:, at.SEEN_ROD_ANGLE])

@@ -10,8 +10,13 @@ _LEAST_VISIBLE = 0.1
 BLUR = 2.0  # ours: a ball that is all but hidden has three times the noise
 
 
-def see_ball(table: Table, camera: int, truth: Row, noise: Row, last: Row) -> tuple[float, float, float, float, float]:
-    """x, y, vx, vy and size, from a packed frame. A camera that sees no ball repeats its `last` report."""
+def see_ball(
+    table: Table, camera: int, truth: Row, noise: Row, offset: Row, last: Row
+) -> tuple[float, float, float, float, float]:
+    """x, y, vx, vy and size, from a packed frame. A camera that sees no ball repeats its `last` report.
+
+    The two cameras disagree by `offset`, of which each has half.
+    """
     x, y, z, vx, vy, vz = truth[0], truth[1], truth[2], truth[3], truth[4], truth[5]
     if math.isnan(x):
         return math.nan, math.nan, math.nan, math.nan, 0.0
@@ -25,8 +30,8 @@ def see_ball(table: Table, camera: int, truth: Row, noise: Row, last: Row) -> tu
     dx, dy = x - camera_x, y - table.middle
     blur = 1.0 + BLUR * (1.0 - visible)
     return (
-        x + dx * (scale - 1.0) + noise[0] * blur,
-        y + dy * (scale - 1.0) + noise[1] * blur,
+        x + dx * (scale - 1.0) + noise[0] * blur + offset[0] * (camera - 0.5),
+        y + dy * (scale - 1.0) + noise[1] * blur + offset[1] * (camera - 0.5),
         (vx + dx * vz / depth) * scale + noise[2] * blur,
         (vy + dy * vz / depth) * scale + noise[3] * blur,
         CLEAR_VIEW * visible,

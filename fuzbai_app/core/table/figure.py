@@ -20,6 +20,7 @@ class Figure:
     foot_bottom: float = 0.0745
     foot_width: float = 0.020
     foot_depth: float = 0.010
+    rounding: float = 0.001  # the radius of its edges, which is how Bullet treats a convex shape
     toe: float = field(init=False)  # the centre of the rounded tip
 
     def __post_init__(self) -> None:

@@ -9,39 +9,39 @@ from fuzbai_app.engines.batch.records import Records
 
 
 @kernel
-def step(twins: Records, cabinets: Records, ticks: int) -> None:
+def step(states: Records, cabinets: Records, ticks: int) -> None:
     cabinet = as_object(cabinets[0])
-    for index in range(len(twins)):
-        twin, touched = as_object(twins[index]), 0
+    for index in range(len(states)):
+        state, touched = as_object(states[index]), 0
         for _ in range(ticks):
-            physics.tick(cabinet, twin)
-            cameras.capture(cabinet, twin)
-            touched |= twin.touched
-        twin.touched = touched
+            physics.tick(cabinet, state)
+            cameras.capture(cabinet, state)
+            touched |= state.touched
+        state.touched = touched
 
 
 @kernel
-def command(twins: Records, targets: Floats, team: int) -> None:
-    for index in range(len(twins)):
-        twin = as_object(twins[index])
+def command(states: Records, targets: Floats, team: int) -> None:
+    for index in range(len(states)):
+        state = as_object(states[index])
         for k in range(4):
             position, angle = targets[index, k, 0], targets[index, k, 1]
             if team:
                 position, angle = mirror_rod(position, angle)
-            twin.drives[TEAM_INDICES[team][k]].order(position, angle, targets[index, k, 2], targets[index, k, 3])
+            state.drives[TEAM_INDICES[team][k]].order(position, angle, targets[index, k, 2], targets[index, k, 3])
 
 
 @kernel
-def observe(twins: Records, reports: Floats, cabinets: Records, team: int) -> None:
+def observe(states: Records, reports: Floats, cabinets: Records, team: int) -> None:
     cabinet = as_object(cabinets[0])
-    for index in range(len(twins)):
-        cameras.report(cabinet, as_object(twins[index]), team, reports[index])
+    for index in range(len(states)):
+        cameras.report(cabinet, as_object(states[index]), team, reports[index])
 
 
 @kernel
-def measure(twins: Records, packed: Floats) -> None:
-    for index in range(len(twins)):
-        cameras.measure(as_object(twins[index]), packed[index])
+def measure(states: Records, packed: Floats) -> None:
+    for index in range(len(states)):
+        cameras.measure(as_object(states[index]), packed[index])
 
 
 @kernel
@@ -52,8 +52,8 @@ def resting_heights(places: Floats, heights: Floats, cabinets: Records) -> None:
 
 
 @kernel
-def retake(twins: Records, chosen: Records, cabinets: Records, afresh: bool) -> None:
+def retake(states: Records, chosen: Records, cabinets: Records, afresh: bool) -> None:
     cabinet = as_object(cabinets[0])
-    for index in range(len(twins)):
+    for index in range(len(states)):
         if chosen[index]:
-            cameras.retake(cabinet, as_object(twins[index]), afresh)
+            cameras.retake(cabinet, as_object(states[index]), afresh)

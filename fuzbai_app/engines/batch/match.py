@@ -21,6 +21,7 @@ class BatchMatch:
         self.rally, self.keeper = RallyRules(rules), Scorekeeper(rules)
         self.serve_wait, self.anywhere = serve_wait, anywhere
         self.rng = Rng(0)
+        self.hop = 0.0  # for training: a touch also throws the ball up, by at most this share of its change of speed
         self.waiting = serve_wait  # ticks until the serve
         self.last_touch = NOBODY  # a team
         # The ruling that last stopped play, until someone clears its decision.
@@ -32,7 +33,11 @@ class BatchMatch:
         in_play = not self.waiting
         if not in_play:
             self._tend_ball(cabinet, state)
+        ball = state.ball
+        vx, vy = ball.vx, ball.vy
         physics.tick(cabinet, state)
+        if self.hop and state.touched:
+            ball.vz += self.hop * self.rng.random() ** 2 * math.hypot(ball.vx - vx, ball.vy - vy)
         cameras.capture(cabinet, state)
         if in_play:
             self._judge(cabinet, state)

@@ -20,29 +20,29 @@ _LONGEST_STEP = 20  # units
 _QUICKENING = 0.1  # m/s that gravity or the floor may add within a tick
 
 
-def tick(cabinet: Cabinet, twin: TableState) -> None:
-    ball, now = twin.ball, 0
-    twin.touched = 0
+def tick(cabinet: Cabinet, state: TableState) -> None:
+    ball, now = state.ball, 0
+    state.touched = 0
     while now < _UNITS and ball.z > ROOM_FLOOR:
-        now += _stretch(cabinet, twin, now)
+        now += _stretch(cabinet, state, now)
     if now < _UNITS:  # out of play, or fallen off the table
         ball.vx = ball.vy = ball.vz = ball.z * 0.0
-    release_rod(twin)
+    release_rod(state)
     for index in range(ROD_COUNT):
-        _catch_up(twin, index, _UNITS)
-        twin.advanced[index] = 0
-    twin.ticks += 1
+        _catch_up(state, index, _UNITS)
+        state.advanced[index] = 0
+    state.ticks += 1
 
 
-def _catch_up(twin: TableState, index: int, now: int) -> None:
-    if now > twin.advanced[index]:
-        twin.drives[index].advance((now - twin.advanced[index]) * _UNIT)
-        twin.advanced[index] = now
+def _catch_up(state: TableState, index: int, now: int) -> None:
+    if now > state.advanced[index]:
+        state.drives[index].advance((now - state.advanced[index]) * _UNIT)
+        state.advanced[index] = now
 
 
-def _stretch(cabinet: Cabinet, twin: TableState, now: int) -> int:
+def _stretch(cabinet: Cabinet, state: TableState, now: int) -> int:
     """Advance the ball as far as one step or one closed form goes, and tell by how many units."""
-    table, ball = cabinet.table, twin.ball
+    table, ball = cabinet.table, state.ball
     left, speed = _UNITS - now, length(ball.vx, ball.vy, ball.vz)
     step = min(left, max(1, min(4, int(_LONGEST_WAY / _UNIT / (speed + 1.0)))))
     on_floor = table.ball_radius - 5e-4 < ball.z < table.ball_radius + 1e-5 and abs(ball.vz) < 0.01
@@ -52,32 +52,32 @@ def _stretch(cabinet: Cabinet, twin: TableState, now: int) -> int:
     free, touching = left * _UNIT, False
     if cabinet.has_rods:
         nearest = table.nearest_rod(ball.x).index
-        near = table.figure.foot_bottom + table.ball_radius + (speed + _QUICKENING) * free
+        near = state.settings.figure.foot_bottom + table.ball_radius + (speed + _QUICKENING) * free
         for index in range(max(0, nearest - 1), min(ROD_COUNT, nearest + 2)):
-            if abs(ball.x - twin.drives[index].rod.x) > near:
+            if abs(ball.x - state.drives[index].rod.x) > near:
                 continue
-            seconds = _time_to_figure(cabinet, twin, index, now, speed, rolls)
+            seconds = _time_to_figure(cabinet, state, index, now, speed, rolls)
             if seconds < 0.0:
-                hold_rod(twin, index)
+                hold_rod(state, index)
                 touching = True
                 break
             free = min(free, seconds)
-    if twin.held.index >= 0:
-        if step_with_rod(cabinet, twin, touching, step * _UNIT):
-            twin.touched |= 1 << twin.held.index
-        twin.advanced[twin.held.index] = now + step
+    if state.held.index >= 0:
+        if step_with_rod(cabinet, state, touching, step * _UNIT):
+            state.touched |= 1 << state.held.index
+        state.advanced[state.held.index] = now + step
         return step
 
     # A contact is noticed at the start of a step, so the step in which one may begin is still free.
     units = min(left, (int(free / (step * _UNIT)) + 1) * step)
     if rolls:
         units = min(units, int(clearance / ((speed + _QUICKENING) * step * _UNIT)) * step)
-        twin.settings.rolling.roll(ball, units * _UNIT)
+        state.settings.rolling.roll(ball, units * _UNIT)
     else:
         spin = 0.3 * table.ball_radius * length(ball.wx, ball.wy, ball.wz)
         way = _RAMP_WAY if ball.z > 0 else _POCKET_WAY
         units = min(units, _LONGEST_STEP, max(1, int(way / ((max(speed, spin) + 0.01) * step * _UNIT))) * step)
-        step_alone(cabinet, twin, units * _UNIT)
+        step_alone(cabinet, state, units * _UNIT)
     return units
 
 
@@ -85,36 +85,37 @@ def _fastest(axis: Axis, seconds: float) -> float:
     return abs(axis.speed) + axis.acceleration * seconds if axis.moving else 0.0
 
 
-def _time_to_figure(cabinet: Cabinet, twin: TableState, index: int, now: int, speed: float, rolls: bool) -> float:
+def _time_to_figure(cabinet: Cabinet, state: TableState, index: int, now: int, speed: float, rolls: bool) -> float:
     """Seconds in which no figure of this rod can touch the ball. Negative if one does: its contacts say where."""
-    table, ball, drive = cabinet.table, twin.ball, twin.drives[index]
+    table, ball, drive = cabinet.table, state.ball, state.drives[index]
     rod, left = drive.rod, (_UNITS - now) * _UNIT
-    ahead, sweep = ball.x - rod.x, table.figure.foot_bottom + table.ball_radius
+    figure, extra_reach = state.settings.figure, state.settings.extra_reach
+    ahead, sweep = ball.x - rod.x, figure.foot_bottom + table.ball_radius
     if rolls:
-        outside, closing = abs(ahead) - rod.reach, abs(ball.vx) + _QUICKENING
+        outside, closing = abs(ahead) - rod.reach - extra_reach, abs(ball.vx) + _QUICKENING
     else:
         outside, closing = length(ahead, table.rod_height - ball.z) - sweep, speed + _QUICKENING
     if outside > 0.001:
         return outside / closing
 
-    _catch_up(twin, index, now)
-    held = twin.held
+    _catch_up(state, index, now)
+    held = state.held
     position, angle = (held.position, held.angle) if held.index == index else (drive.slide.place, drive.turn.place)
     beside, sliding = rod.beside(position, ball.y), _fastest(drive.slide, left) * rod.travel
-    aside = abs(beside) - (rod.side_reach if rolls else table.figure.shoulder_width / 2 + table.ball_radius)
+    aside = abs(beside) - (rod.side_reach + extra_reach if rolls else figure.shoulder_width / 2 + table.ball_radius)
     passing = aside / ((abs(ball.vy) if rolls else speed) + _QUICKENING + sliding)
     if passing >= left:
         return passing
-    gap = touch_figure(table, twin, rod, beside, angle)
+    gap = touch_figure(table, state, rod, beside, angle)
     if gap <= TOUCHING:
         return -1.0
-    turning = _fastest(drive.turn, left) * table.figure.foot_bottom
+    turning = _fastest(drive.turn, left) * figure.foot_bottom
     return max(passing, gap / (speed + _QUICKENING + sliding + turning))
 
 
-def lay_ball(cabinet: Cabinet, twin: TableState, x: float, y: float, vx: float, vy: float) -> None:
+def lay_ball(cabinet: Cabinet, state: TableState, x: float, y: float, vx: float, vy: float) -> None:
     """On the floor, rolling. NaN takes the ball out of play."""
-    table, ball = cabinet.table, twin.ball
+    table, ball = cabinet.table, state.ball
     ball.x, ball.y, ball.z = x, y, math.nan if math.isnan(x) else table.resting_height(x, y)
     ball.vx, ball.vy, ball.vz = vx, vy, vx * 0.0
     ball.wx, ball.wy, ball.wz = -vy / table.ball_radius, vx / table.ball_radius, 0.0

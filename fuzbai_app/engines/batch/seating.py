@@ -12,15 +12,15 @@ from fuzbai_app.engines.batch.state import Cabinet, TableState
 
 
 def look(
-    cabinet: Cabinet, twin: TableState, team: int, tactic: Tactic, senses: Senses, rows: Floats
+    cabinet: Cabinet, state: TableState, team: int, tactic: Tactic, senses: Senses, rows: Floats
 ) -> BallTrajectory | None:
     """`rows` is room for the cameras' report."""
-    report(cabinet, twin, team, rows)
+    report(cabinet, state, team, rows)
     senses.blur(rows[0], rows[1])
     return tactic.look(cabinet.table, rows[0], rows[1])
 
 
-def order(twin: TableState, team: int, tactic: Tactic, senses: Senses, ball: BallTrajectory | None) -> None:
+def order(state: TableState, team: int, tactic: Tactic, senses: Senses, ball: BallTrajectory | None) -> None:
     for k in range(4):
         command = tactic.command(k, ball)
         if command is not None:
@@ -29,4 +29,4 @@ def order(twin: TableState, team: int, tactic: Tactic, senses: Senses, ball: Bal
             _, _, _, slide_speed, turn_speed = senses.slowed(Command(drive, position, angle, slide_speed, turn_speed))
             if team:
                 position, angle = mirror_rod(position, angle)
-            twin.drives[TEAM_INDICES[team][k]].order(position, angle, slide_speed, turn_speed)
+            state.drives[TEAM_INDICES[team][k]].order(position, angle, slide_speed, turn_speed)

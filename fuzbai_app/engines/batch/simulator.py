@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import fields
 from typing import Self
 
 import numpy as np
@@ -11,6 +12,7 @@ from fuzbai_app.core.config.params import Params, fit_together
 from fuzbai_app.core.physics.ball import MAX_BALL_SPEED
 from fuzbai_app.core.physics.drives import Drive
 from fuzbai_app.core.table import rows as at
+from fuzbai_app.core.table.figure import Figure
 from fuzbai_app.core.table.frames import TICK, Floats, Frame, Observation, whole_ticks
 from fuzbai_app.core.table.rod import TEAM_INDICES
 from fuzbai_app.core.table.table import FUZBAI, Table
@@ -47,8 +49,8 @@ class BatchSimulator:
         self._params = self._each(Params() if params is None else params, self.count)
         first, self._table = fit_together(self._params[0], table)
         self.threads = Threads(self.count, threads)
-        self.cabinets, self.twins = packed(Cabinet(self._table)), packed(TableState(first, self._table), self.count)
-        self.twins["key"] = keys(seed, self.count)
+        self.cabinets, self.states = packed(Cabinet(self._table)), packed(TableState(first, self._table), self.count)
+        self.states["key"] = keys(seed, self.count)
         self.set_params(self._params)
         self.place_ball(self._table.length / 2, self._table.middle)
 
@@ -89,17 +91,23 @@ class BatchSimulator:
             sharing.setdefault(id(one), (one, []))[1].append(index)
         if any(fit_together(one, self._named)[1] != self._table for one, _ in sharing.values()):
             raise FuzbaiError("A batch has one table: table.length, table.width and table.ramps can't differ in it.")
-        lags = self.twins["settings"]["lag"].copy()
+        frames_kept = self.states["settings"]["frames_kept"].copy()
         for one, indices in sharing.values():
-            self.twins["settings"][indices] = packed(PhysicsParams(one, self._table))
+            self.states["settings"][indices] = packed(PhysicsParams(one, self._table))
             self._configure_drives(one, indices)
             for index in indices:
                 self._params[index] = one
-        self._retake(np.flatnonzero(self.twins["settings"]["lag"] != lags), afresh=True)
+        self._retake(np.flatnonzero(self.states["settings"]["frames_kept"] != frames_kept), afresh=True)
+
+    def reshape_figures(self, figure: Figure, where: Chosen = None) -> None:
+        """Give some tables other figures than `table` has, until their parameters are set again."""
+        usual, settings, chosen = self._table.figure, self.states["settings"], self._chosen(where)
+        growth = max(abs(getattr(figure, size.name) - getattr(usual, size.name)) for size in fields(figure))
+        settings["figure"][chosen], settings["extra_reach"][chosen] = packed(figure), 2 * growth
 
     def set_human(self, team: Team, human: bool = True) -> None:
         """Give a team's rods a person's limits."""
-        self.twins["drives"]["human"][:, TEAM_INDICES[team]] = human
+        self.states["drives"]["human"][:, TEAM_INDICES[team]] = human
         self.set_params(self._params)
 
     def place_rod(self, index: int, position: ArrayLike = 0.5, angle: ArrayLike = 0.0, *, where: Chosen = None) -> None:
@@ -110,7 +118,7 @@ class BatchSimulator:
         positions, angles = self._spread(chosen, position=position, angle=angle)
         if not ((positions >= 0) & (positions <= 1)).all():
             raise FuzbaiError(f"A rod's position is from 0 to 1, not {positions[np.abs(positions - 0.5).argmax()]}.")
-        drives = self.twins["drives"][:, index]
+        drives = self.states["drives"][:, index]
         drives["_direction"][chosen] = 0.0
         for axis, places in ((drives["slide"], positions), (drives["turn"], angles)):
             axis["place"][chosen] = axis["target"][chosen] = places
@@ -154,14 +162,14 @@ class BatchSimulator:
             "wy": wy,
             "wz": wz,
         }.items():
-            self.twins["ball"][name][chosen] = values
+            self.states["ball"][name][chosen] = values
         self._retake(chosen)
 
     def remove_ball(self, where: Chosen = None) -> None:
         """Take the ball out of play: it reads as NaN until it is placed again."""
         chosen = self._chosen(where)
         for name in ("x", "y", "z", "vx", "vy", "vz"):
-            self.twins["ball"][name][chosen] = math.nan
+            self.states["ball"][name][chosen] = math.nan
         self._retake(chosen)
 
     def command(self, team: Team, targets: ArrayLike) -> None:
@@ -170,40 +178,40 @@ class BatchSimulator:
         if given.shape not in (shape, shape[1:]):
             raise FuzbaiError(f"Targets have the shape {shape}, or {shape[1:]} for all tables, not {given.shape}.")
         each = np.require(np.broadcast_to(given, shape) if given.ndim == 2 else given, requirements=["C", "W"])
-        self.threads.run(kernels.command, (self.twins, each), int(team))
+        self.threads.run(kernels.command, (self.states, each), int(team))
 
     def halt(self, team: Team) -> None:
         """Brake a team's rods where they are."""
         for axis in ("slide", "turn"):
-            self.twins["drives"][axis]["share"][:, TEAM_INDICES[team]] = 0.0
+            self.states["drives"][axis]["share"][:, TEAM_INDICES[team]] = 0.0
 
     def step(self, seconds: float = TICK) -> None:
         """Advance by whole ticks of 10 ms."""
         ticks = whole_ticks(seconds)
-        self.threads.run(kernels.step, (self.twins,), self.cabinets, ticks)
+        self.threads.run(kernels.step, (self.states,), self.cabinets, ticks)
         self._ticks += ticks
 
     def state(self) -> Frame:
         """The truth, in red's view."""
         rows = np.empty((self.count, at.FRAME_SIZE))
-        self.threads.run(kernels.measure, (self.twins, rows))
+        self.threads.run(kernels.measure, (self.states, rows))
         return Frame.of(self.time, rows)
 
     def observe(self, team: Team) -> Observation:
         """What the cameras report now, delayed and noisy, in the team's own view."""
         rows = np.empty((self.count, 2, at.SEEN_SIZE))
-        self.threads.run(kernels.observe, (self.twins, rows), self.cabinets, int(team))
+        self.threads.run(kernels.observe, (self.states, rows), self.cabinets, int(team))
         return Observation(self.time, rows)
 
     def encoders(self, team: Team) -> tuple[Floats, Floats]:
         """Rod positions and angles in the team's own view: as late as the cameras', but without noise."""
-        late = self._table.view(team, Frame.of(self.time, self.twins["late"]))
+        late = self._table.view(team, Frame.of(self.time, self.states["late"]))
         return late.rod_position, late.rod_angle
 
     @property
     def contacts(self) -> NDArray[np.bool_]:
         """For each table and rod, whether a figure pushed on the ball in the last `step`."""
-        return np.asarray(self.twins["touched"][:, None] >> np.arange(at.ROD_COUNT) & 1, bool)
+        return np.asarray(self.states["touched"][:, None] >> np.arange(at.ROD_COUNT) & 1, bool)
 
     def _each(self, params: Params | Sequence[Params], count: int) -> list[Params]:
         each = [params] * count if isinstance(params, Params) else list(params)
@@ -230,7 +238,7 @@ class BatchSimulator:
 
     def _configure_drives(self, params: Params, indices: list[int]) -> None:
         drives = [Drive(rod, params.drives) for rod in self._table.rods or FUZBAI.rods]
-        records = self.twins["drives"]
+        records = self.states["drives"]
         for drive, human in zip(drives, records["human"][0].tolist(), strict=True):
             drive.configure(params.drives, human)
         for name in ("force", "_dead_band", "_zero_speed"):
@@ -242,7 +250,7 @@ class BatchSimulator:
     def _retake(self, chosen: NDArray[np.intp], afresh: bool = False) -> None:
         mask = np.zeros(self.count, bool)
         mask[chosen] = True
-        kernels.retake(self.twins, mask, self.cabinets, afresh)
+        kernels.retake(self.states, mask, self.cabinets, afresh)
 
 
 def _numbers(name: str, value: ArrayLike) -> Floats:

@@ -66,28 +66,28 @@ def _rub(
     return px, py, pz
 
 
-def _pass_over_cabinet(twin: TableState, radius: float, count: int) -> float:
+def _pass_over_cabinet(state: TableState, radius: float, count: int) -> float:
     """Gives the size of what it changed."""
     changed = 0.0
     for index in range(count):
-        contact = twin.contacts[index]
-        changed += abs(_press(twin.ball, contact, 0.0, 0.0))
-        px, py, pz = _rub(twin.ball, radius, contact, 0.0, 0.0, 0.0, 0.0)
+        contact = state.contacts[index]
+        changed += abs(_press(state.ball, contact, 0.0, 0.0))
+        px, py, pz = _rub(state.ball, radius, contact, 0.0, 0.0, 0.0, 0.0)
         changed += abs(px) + abs(py) + abs(pz)
     return changed
 
 
-def _fall(twin: TableState, seconds: float) -> None:
-    ball, settings = twin.ball, twin.settings
+def _fall(state: TableState, seconds: float) -> None:
+    ball, settings = state.ball, state.settings
     ball.vx += settings.gx * seconds
     ball.vy += settings.gy * seconds
     ball.vz += settings.gz * seconds
 
 
-def _move(twin: TableState, count: int, seconds: float) -> None:
-    ball, supported = twin.ball, False
+def _move(state: TableState, count: int, seconds: float) -> None:
+    ball, supported = state.ball, False
     for index in range(count):
-        contact = twin.contacts[index]
+        contact = state.contacts[index]
         out = max(0.0, contact.depth - _SLOP) * _RECOVERY * seconds
         ball.x += contact.nx * out
         ball.y += contact.ny * out
@@ -97,33 +97,33 @@ def _move(twin: TableState, count: int, seconds: float) -> None:
     ball.y += ball.vy * seconds
     ball.z += ball.vz * seconds
     if supported:
-        twin.settings.rolling.resist(ball, seconds)
+        state.settings.rolling.resist(ball, seconds)
 
 
-def step_alone(cabinet: Cabinet, twin: TableState, seconds: float) -> None:
+def step_alone(cabinet: Cabinet, state: TableState, seconds: float) -> None:
     """A ball that touches no figure."""
-    count = touch_cabinet(cabinet, twin)
-    _fall(twin, seconds)
+    count = touch_cabinet(cabinet, state)
+    _fall(state, seconds)
     for _ in range(min(_PASSES, count * count * 2 - 1)):
-        if _pass_over_cabinet(twin, cabinet.table.ball_radius, count) < _SETTLED:
+        if _pass_over_cabinet(state, cabinet.table.ball_radius, count) < _SETTLED:
             break
-    _move(twin, count, seconds)
+    _move(state, count, seconds)
 
 
-def hold_rod(twin: TableState, index: int) -> None:
-    if twin.held.index != index:
-        release_rod(twin)
-        held, drive = twin.held, twin.drives[index]
+def hold_rod(state: TableState, index: int) -> None:
+    if state.held.index != index:
+        release_rod(state)
+        held, drive = state.held, state.drives[index]
         held.index, held.position, held.angle = index, drive.slide.place, drive.turn.place
         held.sliding, held.turning = drive.slide.speed * drive.rod.travel, drive.turn.speed
 
 
-def release_rod(twin: TableState) -> None:
+def release_rod(state: TableState) -> None:
     """Where the ball held the rod back, the profile starts anew from where the rod really is."""
-    held = twin.held
+    held = state.held
     if held.index < 0:
         return
-    drive, held.index = twin.drives[held.index], -1
+    drive, held.index = state.drives[held.index], -1
     slide, turn = drive.slide, drive.turn
     if abs(held.position - slide.place) > _ON_PROFILE:
         slide.place, slide.speed, slide.moving = held.position, held.sliding / drive.rod.travel, True
@@ -132,12 +132,12 @@ def release_rod(twin: TableState) -> None:
         turn.place, turn.speed, turn.moving = held.angle, held.turning, True
 
 
-def step_with_rod(cabinet: Cabinet, twin: TableState, touching: bool, seconds: float) -> bool:
+def step_with_rod(cabinet: Cabinet, state: TableState, touching: bool, seconds: float) -> bool:
     """The ball and the held rod, which it may be `touching`. Tells whether the figure pushed.
 
     The motors follow the drive's profile as far as their force allows, so a rod gives way and stalls.
     """
-    table, held, drive = cabinet.table, twin.held, twin.drives[twin.held.index]
+    table, held, drive = cabinet.table, state.held, state.drives[state.held.index]
     position, angle = drive.slide.place, drive.turn.place
     drive.advance(seconds)
     slide = Motor(
@@ -147,51 +147,51 @@ def step_with_rod(cabinet: Cabinet, twin: TableState, touching: bool, seconds: f
     turn = Motor((drive.turn.place - angle) / seconds, TORQUE / table.rod_inertia * seconds)
     pushed = False
     if touching:
-        pushed = _meet_figure(cabinet, twin, drive.rod, slide, turn, seconds)
+        pushed = _meet_figure(cabinet, state, drive.rod, slide, turn, seconds)
     else:
-        step_alone(cabinet, twin, seconds)
+        step_alone(cabinet, state, seconds)
     held.sliding, held.turning = slide.driven(held.sliding), turn.driven(held.turning)
     held.position += held.sliding * seconds / drive.rod.travel
     held.angle += held.turning * seconds
     return pushed
 
 
-def _prepare(table: Table, twin: TableState, rod: Rod, contact: Contact, slide_give: float, turn_give: float) -> None:
-    ball, held, nx, ny, nz = twin.ball, twin.held, contact.nx, contact.ny, contact.nz
+def _prepare(table: Table, state: TableState, rod: Rod, contact: Contact, slide_give: float, turn_give: float) -> None:
+    ball, held, nx, ny, nz = state.ball, state.held, contact.nx, contact.ny, contact.nz
     lever_x = contact.lever_x = ball.x - rod.x - nx * table.ball_radius
     lever_z = contact.lever_z = ball.z - table.rod_height - nz * table.ball_radius
     lever = contact.lever = lever_z * nx - lever_x * nz
     contact.press_give = slide_give * ny * ny + turn_give * lever * lever
     contact.rub_give = max(slide_give, turn_give * (lever_x * lever_x + lever_z * lever_z - lever * lever))
     closing = held.sliding * ny + held.turning * lever - (ball.vx * nx + ball.vy * ny + ball.vz * nz)
-    contact.wanted = closing * twin.settings.restitution[FIGURE] if closing > LEAST_BOUNCE else 0.0
+    contact.wanted = closing * state.settings.restitution[FIGURE] if closing > LEAST_BOUNCE else 0.0
     contact.wanted += max(0.0, contact.depth - _SLOP) * _RECOVERY
-    contact.friction = twin.settings.friction[FIGURE]
+    contact.friction = state.settings.friction[FIGURE]
     contact.push = contact.rub_x = contact.rub_y = contact.rub_z = 0.0
 
 
-def _meet_figure(cabinet: Cabinet, twin: TableState, rod: Rod, slide: Motor, turn: Motor, seconds: float) -> bool:
+def _meet_figure(cabinet: Cabinet, state: TableState, rod: Rod, slide: Motor, turn: Motor, seconds: float) -> bool:
     """Leaves the held rod with the speeds that it would have without its motors."""
-    table, ball, held, radius = cabinet.table, twin.ball, twin.held, cabinet.table.ball_radius
+    table, ball, held, radius = cabinet.table, state.ball, state.held, cabinet.table.ball_radius
     # What an impulse on the ball does to the rod's two speeds.
     slide_give, turn_give = table.ball_mass / table.moving_mass(rod), table.ball_mass / table.rod_inertia
-    for index in range(twin.on_figure):
-        _prepare(table, twin, rod, twin.figure_contacts[index], slide_give, turn_give)
-    count = touch_cabinet(cabinet, twin)
-    _fall(twin, seconds)
+    for index in range(state.on_figure):
+        _prepare(table, state, rod, state.figure_contacts[index], slide_give, turn_give)
+    count = touch_cabinet(cabinet, state)
+    _fall(state, seconds)
     sliding, turning, pushed = held.sliding, held.turning, False
     for _ in range(_PASSES_WITH_FIGURE):
         changed = 0.0
-        for index in range(twin.on_figure):
-            contact = twin.figure_contacts[index]
+        for index in range(state.on_figure):
+            contact = state.figure_contacts[index]
             surface = slide.driven(sliding) * contact.ny + turn.driven(turning) * contact.lever
             push = _press(ball, contact, surface, contact.press_give)
             sliding -= push * contact.ny * slide_give
             turning -= push * contact.lever * turn_give
             changed += abs(push)
-        changed += _pass_over_cabinet(twin, radius, count)
-        for index in range(twin.on_figure):
-            contact, turned = twin.figure_contacts[index], turn.driven(turning)
+        changed += _pass_over_cabinet(state, radius, count)
+        for index in range(state.on_figure):
+            contact, turned = state.figure_contacts[index], turn.driven(turning)
             if contact.push > 0.0 or contact.rub_x or contact.rub_y or contact.rub_z:
                 ux, uz = turned * contact.lever_z, -turned * contact.lever_x
                 px, py, pz = _rub(ball, radius, contact, ux, slide.driven(sliding), uz, contact.rub_give)
@@ -202,5 +202,5 @@ def _meet_figure(cabinet: Cabinet, twin: TableState, rod: Rod, slide: Motor, tur
         if changed < _SETTLED:
             break
     held.sliding, held.turning = sliding, turning
-    _move(twin, count, seconds)
+    _move(state, count, seconds)
     return pushed

@@ -55,8 +55,14 @@ class PhysicsParams:
         self.friction = [*(float(pair.friction) for pair in pairs), shapes.POCKET_FRICTION]
         self.gx, self.gy = (GRAVITY * math.sin(tilt) for tilt in (params.table.tilt_x, params.table.tilt_y))
         self.gz = -math.sqrt(GRAVITY**2 - self.gx**2 - self.gy**2)
-        self.lag, self.between = delay_in_ticks(params)
-        self.noise, self.wrap_angles = noise_widths(params), params.cameras.wrap_angles
+        cameras = params.cameras
+        self.lag, self.between = delay_in_ticks(cameras.delay)
+        self.delay, self.jitter, self.dropped = float(cameras.delay), float(cameras.jitter), float(cameras.dropped)
+        self.frames_kept = delay_in_ticks(cameras.delay + cameras.jitter)[0] + 2
+        self.offset = [float(cameras.offset_x), float(cameras.offset_y)]
+        # Training gives some tables other figures than the agents plan with, which reach this much further at most.
+        self.figure, self.extra_reach = table.figure, 0.0
+        self.noise, self.wrap_angles = noise_widths(params), cameras.wrap_angles
 
 
 class Contact:
@@ -94,6 +100,7 @@ class TableState:
 
         self.seen_ball = np.array([[math.nan] * 4 + [0.0]] * 2)
         self.late = np.zeros(at.FRAME_SIZE)  # the frame that the cameras show now
+        self.picture = 0  # its number, from which its noise follows
         self.rows, self.rows_fresh = np.zeros((2, at.SEEN_SIZE)), False
         # A ring of past frames, of which only as many are used as the delay needs.
         self.newest = 0

@@ -97,9 +97,9 @@ def propose_ball(pictures: Sequence[Column], corners: Floats, table: Table) -> t
 def _is_ball(patch: _Patch, here: list[_Patch], moments: list[list[_Patch]]) -> bool:
     if patch.roundness < _LEAST_BALL:
         return False
-    twins = sum(_same_colour(patch, other) and other.roundness > 0 for other in here)
+    states = sum(_same_colour(patch, other) and other.roundness > 0 for other in here)
     stays = sum(any(_same_colour(patch, other) and _same_place(patch, other) for other in then) for then in moments)
-    return twins <= 2 and stays <= len(moments) / 2
+    return states <= 2 and stays <= len(moments) / 2
 
 
 def _apart(one: Floats, other: Floats) -> float:

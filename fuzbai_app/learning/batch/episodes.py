@@ -20,7 +20,7 @@ from fuzbai_app.learning.batch import kernels as batch_kernels
 from fuzbai_app.learning.batch.games import BatchGames, BatchSeats, last_call
 from fuzbai_app.learning.batch.learned_seats import LearnedSeats
 from fuzbai_app.learning.batch.log import BatchLog
-from fuzbai_app.learning.batch.roster import seat_everywhere
+from fuzbai_app.learning.batch.roster import seat_player
 from fuzbai_app.learning.options import Randomiser, Ranges
 from fuzbai_app.learning.policy import READY, targets_of
 from fuzbai_app.play.matches.setup import Setup
@@ -43,7 +43,7 @@ class BatchEpisodes:
         match = BatchMatch(setup.rules, setup.task.serve_wait)
         self.games = BatchGames(count, match, setup.params, 0, setup.table, threads)
         self.sim, self.matches = self.games.sim, self.games.matches
-        self._new_twin, self._new_match = self.sim.twins[:1].copy(), self.matches[:1].copy()
+        self._new_state, self._new_match = self.sim.states[:1].copy(), self.matches[:1].copy()
         self._rivals: BatchSeats | None = None
         self._ticks = 0  # since a learned rival sat down
         self._log: BatchLog | None = None
@@ -59,7 +59,7 @@ class BatchEpisodes:
 
     def seat_rivals(self, seed: int) -> None:
         if self._player and (isinstance(self._player, LearnedPlayer) or not self._rivals):
-            self._rivals, self._ticks = seat_everywhere(self.games, Team.BLUE, self._player, seed), 0
+            self._rivals, self._ticks = seat_player(self.games, Team.BLUE, self._player, seed), 0
 
     def begin(self, tables: Tables, randoms: Sequence[np.random.Generator], record: Path | None = None) -> None:
         """New games at these tables, in rising order, up to the first serve. `randoms` has one for every table."""
@@ -67,8 +67,8 @@ class BatchEpisodes:
             return
         params = [self._randomiser.draw(randoms[table]) for table in tables]
         cameras, serves, tactics = np.array([randoms[table].integers(2**62, size=3) for table in tables]).T
-        self.sim.twins[tables], self.matches[tables] = self._new_twin, self._new_match
-        self.sim.twins["key"][tables], self.matches["rng"]["key"][tables] = cameras, serves
+        self.sim.states[tables], self.matches[tables] = self._new_state, self._new_match
+        self.sim.states["key"][tables], self.matches["rng"]["key"][tables] = cameras, serves
         if self._randomiser.ranges:
             self.sim.set_params(params, tables)
         if self._rivals and (player := self._player):
@@ -109,30 +109,30 @@ class BatchEpisodes:
             self._rivals.act()
         self.games.tick()
         if self._log:
-            self._log.watch(self.sim.twins)
+            self._log.watch(self.sim.states)
 
     def _await_serve(self, tables: Tables) -> None:
         """These tables go through the wait by themselves, on copies of their records, while the others stand still."""
         if not len(tables):
             return
-        twins, matches, rivals = self.sim.twins[tables], self.matches[tables], copy.copy(self._rivals)
+        states, matches, rivals = self.sim.states[tables], self.matches[tables], copy.copy(self._rivals)
         if rivals:
-            rivals.twins, rivals.tactics, rivals.senses = twins, rivals.tactics[tables], rivals.senses[tables]
+            rivals.states, rivals.tactics, rivals.senses = states, rivals.tactics[tables], rivals.senses[tables]
         if isinstance(rivals, LearnedSeats):
             rivals.questions = rivals.questions[tables]
         ready = np.repeat(targets_of([READY], 1), len(tables), axis=0)
         for team in self.learners:
-            kernels.command(twins, ready, int(team))
+            kernels.command(states, ready, int(team))
         wait = self._setup.task.serve_wait
         matches["waiting"] = wait
         log = self._log if tables[0] == 0 else None
         for _ in range(wait):
             if rivals:
                 rivals.act()
-            batch_kernels.tick(twins, matches, self.sim.cabinets)
+            batch_kernels.tick(states, matches, self.sim.cabinets)
             if log:
-                log.watch(twins)
-        self.sim.twins[tables], self.matches[tables] = twins, matches
+                log.watch(states)
+        self.sim.states[tables], self.matches[tables] = states, matches
         if isinstance(rivals, LearnedSeats):  # its networks answer all tables on the same ticks
             rivals.tactics["ticks"] += (self._ticks - rivals.tactics["ticks"]) % BALL_PERIOD
         if rivals and self._rivals:

@@ -46,7 +46,7 @@ class BatchGames:
         self.matches["rng"]["key"] = keys(serves, count)
 
     def tick(self) -> None:
-        self.sim.threads.run(kernels.tick, (self.sim.twins, self.matches), self.sim.cabinets)
+        self.sim.threads.run(kernels.tick, (self.sim.states, self.matches), self.sim.cabinets)
 
     def close(self) -> None:
         self.sim.close()
@@ -63,11 +63,11 @@ class BatchSeats:
         tables: slice = slice(None),
         weakness: Weakness | None = None,
     ) -> None:
-        self.twins, self.cabinets, self.team = games.sim.twins[tables], games.sim.cabinets, int(team)
+        self.states, self.cabinets, self.team = games.sim.states[tables], games.sim.cabinets, int(team)
         self._senses = Senses(weakness or Weakness(), 0)
-        self.senses = packed(self._senses, len(self.twins))
-        self.senses["_random"]["key"] = self.twins["key"] // 2 + team
-        self.tactics = self._packed(make, len(self.twins))
+        self.senses = packed(self._senses, len(self.states))
+        self.senses["_random"]["key"] = self.states["key"] // 2 + team
+        self.tactics = self._packed(make, len(self.states))
         self.rows = np.empty((2, SEEN_SIZE))
 
     def _packed(self, make: Callable[[int], Tactic], count: int) -> Records:
@@ -81,8 +81,8 @@ class BatchSeats:
     def reseat(self, tables: NDArray[np.intp], make: Callable[[int], Tactic]) -> None:
         """For a new game at these tables."""
         self.tactics[tables], self.senses[tables] = self._packed(make, len(tables)), packed(self._senses)
-        self.senses["_random"]["key"][tables] = self.twins["key"][tables] // 2 + self.team
+        self.senses["_random"]["key"][tables] = self.states["key"][tables] // 2 + self.team
 
     def act(self) -> None:
         """Call once before each tick."""
-        kernels.act(self.twins, self.tactics, self.senses, self.cabinets, self.team, self.rows)
+        kernels.act(self.states, self.tactics, self.senses, self.cabinets, self.team, self.rows)

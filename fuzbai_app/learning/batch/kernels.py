@@ -7,15 +7,15 @@ from fuzbai_app.engines.batch.seating import look, order
 
 
 @kernel
-def tick(twins: Records, matches: Records, cabinets: Records) -> None:
+def tick(states: Records, matches: Records, cabinets: Records) -> None:
     cabinet = as_object(cabinets[0])
-    for index in range(len(twins)):
-        as_object(matches[index]).tick(cabinet, as_object(twins[index]))
+    for index in range(len(states)):
+        as_object(matches[index]).tick(cabinet, as_object(states[index]))
 
 
 @kernel
-def act(twins: Records, tactics: Records, senses: Records, cabinets: Records, team: int, rows: Floats) -> None:
+def act(states: Records, tactics: Records, senses: Records, cabinets: Records, team: int, rows: Floats) -> None:
     cabinet = as_object(cabinets[0])
-    for index in range(len(twins)):
-        twin, seated, its = as_object(twins[index]), as_object(tactics[index]), as_object(senses[index])
-        order(twin, team, seated, its, look(cabinet, twin, team, seated, its, rows))
+    for index in range(len(states)):
+        state, seated, its = as_object(states[index]), as_object(tactics[index]), as_object(senses[index])
+        order(state, team, seated, its, look(cabinet, state, team, seated, its, rows))

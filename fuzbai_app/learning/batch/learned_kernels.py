@@ -15,23 +15,23 @@ IntArray = NDArray[np.int64]
 
 
 @kernel
-def act(twins: Records, tactics: Records, senses: Records, cabinets: Records, team: int, rows: Floats) -> None:
+def act(states: Records, tactics: Records, senses: Records, cabinets: Records, team: int, rows: Floats) -> None:
     """On a tick at which nothing is chosen."""
     cabinet = as_object(cabinets[0])
-    for index in range(len(twins)):
-        twin, seated, its = as_object(twins[index]), as_object(tactics[index]), as_object(senses[index])
-        order(twin, team, seated, its, look(cabinet, twin, team, seated, its, rows))
+    for index in range(len(states)):
+        state, seated, its = as_object(states[index]), as_object(tactics[index]), as_object(senses[index])
+        order(state, team, seated, its, look(cabinet, state, team, seated, its, rows))
 
 
 @kernel
 def ask(
-    twins: Records, tactics: Records, senses: Records, questions: Records, cabinets: Records, team: int, rows: Floats
+    states: Records, tactics: Records, senses: Records, questions: Records, cabinets: Records, team: int, rows: Floats
 ) -> None:
     """The first half of a learned tactic's `act`, on a tick at which it may choose."""
     cabinet = as_object(cabinets[0])
-    for index in range(len(twins)):
+    for index in range(len(states)):
         seated, question = as_object(tactics[index]), questions[index]
-        ball = look(cabinet, as_object(twins[index]), team, seated, as_object(senses[index]), rows)
+        ball = look(cabinet, as_object(states[index]), team, seated, as_object(senses[index]), rows)
         question.sees_ball = question.about_ball = question.about_guard = False
         if ball is not None:
             question.sees_ball = True
@@ -44,36 +44,40 @@ def ask(
 
 
 @kernel
-def answer(twins: Records, tactics: Records, senses: Records, questions: Records, cabinets: Records, team: int) -> None:
+def answer(
+    states: Records, tactics: Records, senses: Records, questions: Records, cabinets: Records, team: int
+) -> None:
     """The second half, once the networks have chosen."""
     cabinet = as_object(cabinets[0])
-    for index in range(len(twins)):
+    for index in range(len(states)):
         seated, question = as_object(tactics[index]), questions[index]
         ball = BallTrajectory(cabinet.table, question.x, question.y, question.vx, question.vy)
         if question.about_ball:
             seated.handle(ball, question.ball_choice[0])
         if question.about_guard:
             seated.stand(ball, question.guard_choices)
-        order(as_object(twins[index]), team, seated, as_object(senses[index]), ball if question.sees_ball else None)
+        order(as_object(states[index]), team, seated, as_object(senses[index]), ball if question.sees_ball else None)
 
 
 @kernel
-def draw(odds: Float32Array, heads: IntArray, luck: Float32Array, choices: IntArray, chances: Float32Array) -> None:
-    """For each row and head, a choice in proportion to the odds, and the chance that it had."""
+def sample(
+    odds: Float32Array, heads: IntArray, uniform: Float32Array, choices: IntArray, probabilities: Float32Array
+) -> None:
+    """For each row and head, a choice in proportion to the odds, and its probability."""
     for row in range(len(odds)):
         for head in range(len(heads) - 1):
             total = np.float32(0.0)
             for column in range(heads[head], heads[head + 1]):
                 total += odds[row, column]
-            left, chosen = luck[row, head] * total, heads[head]
+            left, chosen = uniform[row, head] * total, heads[head]
             for column in range(heads[head], heads[head + 1]):
                 if odds[row, column] > 0.0 and left >= 0.0:
                     left, chosen = left - odds[row, column], column
-            choices[row, head], chances[row, head] = chosen - heads[head], odds[row, chosen] / total
+            choices[row, head], probabilities[row, head] = chosen - heads[head], odds[row, chosen] / total
 
 
 @kernel
-def lower(scores: Float32Array, heads: IntArray, allowed: Mask) -> None:
+def shift_scores(scores: Float32Array, heads: IntArray, allowed: Mask) -> None:
     """Make each head's best score 0, so that none overflows, and give what isn't allowed no chance."""
     for row in range(len(scores)):
         for head in range(len(heads) - 1):

@@ -13,7 +13,7 @@ from fuzbai_app.core.tactics.weakness import Weakness
 from fuzbai_app.learning.batch import learned_kernels as kernels
 from fuzbai_app.learning.batch.games import BatchGames, BatchSeats
 from fuzbai_app.learning.batch.learned_kernels import IntArray
-from fuzbai_app.play.seats.learned.networks import BALL_HEADS, GUARD_HEADS, BallScores, Weights, through
+from fuzbai_app.play.seats.learned.networks import BALL_HEADS, GUARD_HEADS, BallScores, Weights, forward
 
 _QUESTION = np.dtype(
     [
@@ -29,20 +29,20 @@ _QUESTION = np.dtype(
 )
 
 
-class Choices(NamedTuple):
-    """What one network was asked, at some of the tables, and what came of it."""
+class Actions(NamedTuple):
+    """What one policy was shown at some of the tables, what it chose, and how likely that was."""
 
     tables: IntArray
     situations: Float32Array
     kicks: Float32Array  # empty for the guard network
     allowed: Mask
     choices: IntArray
-    chances: Float32Array
+    probabilities: Float32Array
 
 
 def odds_of(scores: Float32Array, heads: IntArray, allowed: Mask) -> Float32Array:
-    """Lowers the scores in place."""
-    kernels.lower(scores, heads, allowed)
+    """The softmax's numerators. The scores are shifted in place."""
+    kernels.shift_scores(scores, heads, allowed)
     return np.exp(scores)
 
 
@@ -59,35 +59,37 @@ class LearnedSeats(BatchSeats):
     ) -> None:
         super().__init__(games, team, lambda _: LearnedTactic(games.sim.table, limits), tables, weakness)
         self.weights, self._random, self._ticks = weights, np.random.default_rng(seed), 0
-        self.questions = np.zeros(len(self.twins), _QUESTION)
-        self.chosen: dict[str, Choices] = {}  # at the last tick with a choice, by the network's name
+        self.questions = np.zeros(len(self.states), _QUESTION)
+        self.chosen: dict[str, Actions] = {}  # at the last tick with a choice, by the network's name
 
     def act(self) -> None:
         self._ticks += 1
         if self._ticks % BALL_PERIOD:
-            kernels.act(self.twins, self.tactics, self.senses, self.cabinets, self.team, self.rows)
+            kernels.act(self.states, self.tactics, self.senses, self.cabinets, self.team, self.rows)
             return
         questions, self.chosen = self.questions, {}
-        kernels.ask(self.twins, self.tactics, self.senses, questions, self.cabinets, self.team, self.rows)
+        kernels.ask(self.states, self.tactics, self.senses, questions, self.cabinets, self.team, self.rows)
         if len(asking := np.flatnonzero(questions["about_ball"])):
             situations, kicks, allowed = (questions[name][asking] for name in ("situation", "kicks", "allowed"))
             scores = BallScores(self.weights, situations, kicks).scores
-            drawn = self.chosen["ball"] = Choices(
+            drawn = self.chosen["ball"] = Actions(
                 asking, situations, kicks, allowed, *self._draw(scores, BALL_HEADS, allowed)
             )
             questions["ball_choice"][asking] = drawn.choices
         if len(asking := np.flatnonzero(questions["about_guard"])):
             situations = questions["situation"][asking]
-            scores = through(self.weights, "guard", situations)[-1]
+            scores = forward(self.weights, "guard", situations)[-1]
             kicks, allowed = np.empty((len(asking), 0), np.float32), np.ones(scores.shape, np.uint8)
-            drawn = self.chosen["guard"] = Choices(
+            drawn = self.chosen["guard"] = Actions(
                 asking, situations, kicks, allowed, *self._draw(scores, GUARD_HEADS, allowed)
             )
             questions["guard_choices"][asking] = drawn.choices
-        kernels.answer(self.twins, self.tactics, self.senses, questions, self.cabinets, self.team)
+        kernels.answer(self.states, self.tactics, self.senses, questions, self.cabinets, self.team)
 
     def _draw(self, scores: Float32Array, heads: IntArray, allowed: Mask) -> tuple[IntArray, Float32Array]:
         shape = len(scores), len(heads) - 1
-        choices, chances = np.empty(shape, np.int64), np.empty(shape, np.float32)
-        kernels.draw(odds_of(scores, heads, allowed), heads, self._random.random(shape, np.float32), choices, chances)
-        return choices, chances
+        choices, probabilities = np.empty(shape, np.int64), np.empty(shape, np.float32)
+        kernels.sample(
+            odds_of(scores, heads, allowed), heads, self._random.random(shape, np.float32), choices, probabilities
+        )
+        return choices, probabilities

@@ -42,12 +42,12 @@ class BatchLog:
         self._referee = Referee(Rules(rules.kind, MAX_SECONDS, goals=0), table)
         self._referee.start()
 
-    def watch(self, twins: Records) -> None:
+    def watch(self, states: Records) -> None:
         """Call after each tick. The game is the first of these."""
         truth, seen = np.empty((1, at.FRAME_SIZE)), np.empty((1, 2, at.SEEN_SIZE))
-        kernels.measure(twins[:1], truth)
-        kernels.observe(twins[:1], seen, self._cabinets, int(Team.RED))
-        frame = Frame.of(int(twins["ticks"][0]) / round(1 / TICK), truth[0])
+        kernels.measure(states[:1], truth)
+        kernels.observe(states[:1], seen, self._cabinets, int(Team.RED))
+        frame = Frame.of(int(states["ticks"][0]) / round(1 / TICK), truth[0])
         self._referee.watch(frame)
         self._write_events()
         self._recorder.frame(frame, Observation(frame.time, seen[0]))

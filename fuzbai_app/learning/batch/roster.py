@@ -6,12 +6,14 @@ from fuzbai_app.learning.batch.games import BatchGames, BatchSeats
 from fuzbai_app.play.seats.learned.player import LearnedPlayer
 
 
-def seat_everywhere(games: BatchGames, team: Team, player: SkilledPlayer, seed: int) -> BatchSeats:
+def seat_player(
+    games: BatchGames, team: Team, player: SkilledPlayer, seed: int, tables: slice = slice(None)
+) -> BatchSeats:
     if not isinstance(player, LearnedPlayer):
         return BatchSeats(
-            games, team, lambda index: player.make(games.sim.table, seed + index), weakness=player.weakness
+            games, team, lambda index: player.make(games.sim.table, seed + index), tables, player.weakness
         )
     from fuzbai_app.learning.batch.learned_seats import LearnedSeats  # its loops take a while to compile
 
     learned = player.learned
-    return LearnedSeats(games, team, learned.weights, learned.params.drives, seed, weakness=player.weakness)
+    return LearnedSeats(games, team, learned.weights, learned.params.drives, seed, tables, player.weakness)

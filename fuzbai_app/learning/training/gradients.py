@@ -1,4 +1,4 @@
-"""Working back through the networks, and Adam's step."""
+"""The networks' backward pass, and Adam's step."""
 
 from collections.abc import Iterable
 
@@ -6,12 +6,14 @@ import numpy as np
 
 from fuzbai_app.core.tactics.learned import handling
 from fuzbai_app.core.tactics.learned.features import SITUATION, Float32Array
+from fuzbai_app.learning.training.config import TrainingConfig
 from fuzbai_app.learning.training.kernels import TRUTH
 from fuzbai_app.play.seats.learned.networks import KICK_UNITS, LAYERS, BallScores, Weights, shapes
 
 Arrays = dict[str, Float32Array]
 CRITIC_LAYERS = {"critic": (SITUATION + TRUTH, 96, 48, 1)}
-_MOST_NORM = 1.0
+_BETA1, _BETA2 = 0.9, 0.999  # Adam's decay rates
+_TINY = 1e-20  # keeps a dead unit's numbers from going denormal, which is slow
 
 
 def first_weights(random: np.random.Generator) -> Arrays:
@@ -29,7 +31,7 @@ def _column_sums(rows: Float32Array) -> Float32Array:
     return np.ones(len(rows), np.float32) @ rows  # several times as quick as `sum`
 
 
-def back(weights: Weights, name: str, layers: list[Float32Array], change: Float32Array) -> Arrays:
+def backward(weights: Weights, name: str, layers: list[Float32Array], change: Float32Array) -> Arrays:
     """The gradients of a network's arrays, from that of its output."""
     gradients = {}
     for layer in reversed(range(len(layers) - 1)):
@@ -41,12 +43,12 @@ def back(weights: Weights, name: str, layers: list[Float32Array], change: Float3
     return gradients
 
 
-def back_from_ball_scores(weights: Weights, ball: BallScores, change: Float32Array) -> Arrays:
+def backward_from_ball_scores(weights: Weights, ball: BallScores, change: Float32Array) -> Arrays:
     uses = change[:, : handling.FIRST_MOVE].reshape(-1, handling.USES)
     units = uses @ weights["kick.1.weights"].T
     units *= ball.units > 0
     steering = np.einsum("nok->nk", units.reshape(len(change), -1, KICK_UNITS))
-    return back(weights, "ball", ball.layers, np.hstack([change, steering])) | {
+    return backward(weights, "ball", ball.layers, np.hstack([change, steering])) | {
         "kick.1.weights": ball.units.T @ uses,
         "kick.1.bias": _column_sums(uses),
         "kick.0.weights": ball.kicks.T @ units,
@@ -57,7 +59,8 @@ def back_from_ball_scores(weights: Weights, ball: BallScores, change: Float32Arr
 class Adam:
     """For one network's arrays. By Kingma and Ba (2015), with a limit on the gradient's norm."""
 
-    def __init__(self) -> None:
+    def __init__(self, config: TrainingConfig) -> None:
+        self._config = config
         self._means: Arrays = {}
         self._squares: Arrays = {}
         self._steps = 0
@@ -70,11 +73,12 @@ class Adam:
         }
         norm = np.sqrt(sum(float(np.vdot(gradient, gradient)) for gradient in gradients.values()))
         self._steps += 1
-        rate *= min(1.0, self._steps / 50) * (1 - 0.999**self._steps) ** 0.5 / (1 - 0.9**self._steps)
+        rate *= min(1.0, self._steps / self._config.warm_up_steps)
+        rate *= (1 - _BETA2**self._steps) ** 0.5 / (1 - _BETA1**self._steps)
         for name, gradient in gradients.items():
-            gradient *= np.float32(min(1.0, _MOST_NORM / (norm + 1e-12)))
+            gradient *= np.float32(min(1.0, self._config.max_gradient_norm / (norm + 1e-12)))
             mean = self._means.setdefault(name, np.zeros_like(gradient))
             square = self._squares.setdefault(name, np.full_like(gradient, 1e-16))
-            mean += 0.1 * (gradient - mean) + 1e-20  # the last keeps a dead unit's numbers from going denormal
-            square += 0.001 * (gradient * gradient - square) + 1e-20
+            mean += (1 - _BETA1) * (gradient - mean) + _TINY
+            square += (1 - _BETA2) * (gradient * gradient - square) + _TINY
             weights[name] -= rate * mean / (np.sqrt(square) + 1e-7)

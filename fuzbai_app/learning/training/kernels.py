@@ -16,16 +16,16 @@ TRUTH = 48
 RIVAL_KINDS = 4  # the last of those numbers say which kind of rival it is
 
 
-def _describe_truth(cabinet: Cabinet, twin: TableState, match: BatchMatch, numbers: Float32Array) -> None:
+def _describe_truth(cabinet: Cabinet, state: TableState, match: BatchMatch, numbers: Float32Array) -> None:
     """What the critic is shown besides the agent's own view. It is mirrored as that view is."""
-    table, ball = cabinet.table, twin.ball
+    table, ball = cabinet.table, state.ball
     for at in range(TRUTH - RIVAL_KINDS):
         numbers[at] = 0.0
     if match.waiting:
         numbers[0] = 2.0
         return
     side, nearest = 1.0 if ball.y <= table.middle else -1.0, table.nearest_rod(ball.x)
-    drive, flying = twin.drives[nearest.index], min(1.0, abs(ball.vx))
+    drive, flying = state.drives[nearest.index], min(1.0, abs(ball.vx))
     slope = ball.vy / ball.vx if abs(ball.vx) > 0.05 else 0.0
     numbers[1 + nearest.index] = 2.0
     at = put(
@@ -41,7 +41,7 @@ def _describe_truth(cabinet: Cabinet, twin: TableState, match: BatchMatch, numbe
     way = (table.length if ball.vx > 0 else 0.0) - ball.x
     narrowest = mouth = table.goal_width / 2 - table.ball_radius - abs(ball.y + slope * way - table.middle)
     for index in range(ROD_COUNT):
-        drive = twin.drives[index]
+        drive = state.drives[index]
         way = drive.rod.x - ball.x
         if way * ball.vx > 0 and flying > 0.05:
             place = drive.slide.place + drive.slide.speed * min(0.1, way / ball.vx)
@@ -51,30 +51,31 @@ def _describe_truth(cabinet: Cabinet, twin: TableState, match: BatchMatch, numbe
             put(numbers, at + 2 * index, (flying * squashed(gap / 0.008), flying if down else 0.0))
     danger = squashed(ball.vx)
     at = put(numbers, at + 2 * ROD_COUNT, (flying * squashed(mouth / 0.02), flying * squashed(narrowest / 0.008)))
-    put(numbers, at, (danger * (2 + squashed(narrowest / 0.004)) / 2, twin.settings.lag / 2 - 2))
+    put(numbers, at, (danger * (2 + squashed(narrowest / 0.004)) / 2, state.settings.lag / 2 - 2))
 
 
 @kernel
-def describe_truth(twins: Records, matches: Records, cabinets: Records, numbers: Float32Array) -> None:
+def describe_truth(states: Records, matches: Records, cabinets: Records, numbers: Float32Array) -> None:
     cabinet = as_object(cabinets[0])
-    for index in range(len(twins)):
-        _describe_truth(cabinet, as_object(twins[index]), as_object(matches[index]), numbers[index])
+    for index in range(len(states)):
+        _describe_truth(cabinet, as_object(states[index]), as_object(matches[index]), numbers[index])
 
 
 @kernel
-def score_gradients(
+def surrogate_gradients(
     scores: Float32Array,
     odds: Float32Array,
     heads: IntArray,
     choices: IntArray,
-    chances: Float32Array,
+    old_probabilities: Float32Array,
     advantages: Float32Array,
     clip: float,
-    curiosity: float,
+    dual_clip: float,
+    entropy_coefficient: float,
 ) -> None:
-    """Replace lowered scores by the gradient of the clipped loss, less `curiosity` times the entropy.
+    """Replaces shifted scores by the gradient of PPO's loss (Schulman and others, 2017, equations 7 and 9).
 
-    Each head is clipped on its own.
+    The loss is the clipped surrogate objective and an entropy bonus, negated. Each head is clipped on its own.
     """
     share = np.float32(1 / len(scores))
     for row in range(len(scores)):
@@ -84,10 +85,10 @@ def score_gradients(
                 total += odds[row, column]
                 weighted += odds[row, column] * scores[row, column]
             mean_score, chosen = weighted / total, heads[head] + choices[row, head]
-            ratio, advantage = odds[row, chosen] / total / chances[row, head], advantages[row]
-            clipped = ratio > 1 + clip if advantage > 0 else not 1 - clip < ratio < 3
+            ratio, advantage = odds[row, chosen] / total / old_probabilities[row, head], advantages[row]
+            clipped = ratio > 1 + clip if advantage > 0 else not 1 - clip < ratio < dual_clip
             pull = np.float32(0.0 if clipped else ratio * advantage * share)
-            spread, each = np.float32(curiosity * share), np.float32(1.0) / total
+            spread, each = np.float32(entropy_coefficient * share), np.float32(1.0) / total
             for column in range(heads[head], heads[head + 1]):
                 scores[row, column] = odds[row, column] * each * (pull + spread * (scores[row, column] - mean_score))
             scores[row, chosen] -= pull

@@ -1,4 +1,4 @@
-"""The networks that choose, in NumPy alone. Each keeps what its layers gave, from which training works back."""
+"""The networks that choose, in NumPy alone. Each keeps its layers' outputs, for training's backward pass."""
 
 from collections.abc import Mapping
 from itertools import accumulate, pairwise
@@ -30,7 +30,7 @@ def shapes(layers: Mapping[str, tuple[int, ...]]) -> dict[str, tuple[int, ...]]:
     return arrays
 
 
-def through(weights: Weights, name: str, rows: Float32Array) -> list[Float32Array]:
+def forward(weights: Weights, name: str, rows: Float32Array) -> list[Float32Array]:
     """The input and what each layer gives. All but the last are rectified."""
     outputs = [rows]
     while (matrix := weights.get(f"{name}.{len(outputs) - 1}.weights")) is not None:
@@ -50,7 +50,7 @@ class BallScores:
 
     def __init__(self, weights: Weights, situations: Float32Array, kicks: Float32Array) -> None:
         count = len(situations)
-        self.layers = through(weights, "ball", situations)
+        self.layers = forward(weights, "ball", situations)
         self.scores = self.layers[-1][:, : handling.CHOICES].copy()
         steering = self.layers[-1][:, None, handling.CHOICES :] + weights["kick.0.bias"]
         self.kicks = kicks.reshape(-1, KICK)

@@ -12,7 +12,7 @@ from fuzbai_app.core.tactics.learned.features import Float32Array
 from fuzbai_app.core.tactics.learned.tactic import LearnedTactic
 from fuzbai_app.core.tactics.skilled import SkilledPlayer
 from fuzbai_app.core.tactics.weakness import Weakness
-from fuzbai_app.play.seats.learned.networks import GUARD_HEADS, LAYERS, BallScores, through
+from fuzbai_app.play.seats.learned.networks import GUARD_HEADS, LAYERS, BallScores, forward
 from fuzbai_app.play.seats.learned.weights_file import Learned
 
 _NEVER = -1000.0
@@ -44,7 +44,7 @@ class LearnedPlayer(SkilledPlayer):
             scores = self._with_chance(BallScores(self._weights, self._situation, self._kicks).scores[0])
             tactic.handle(ball, int(np.where(self._allowed, scores, -np.inf).argmax()))
         if about_guard:
-            scores = self._with_chance(through(self._weights, "guard", self._situation)[-1][0])
+            scores = self._with_chance(forward(self._weights, "guard", self._situation)[-1][0])
             tactic.stand(ball, [int(scores[start:end].argmax()) for start, end in pairwise(GUARD_HEADS.tolist())])
 
     def _with_chance(self, scores: Float32Array) -> np.ndarray:

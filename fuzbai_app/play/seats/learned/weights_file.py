@@ -16,6 +16,7 @@ from fuzbai_app.runtime.files import cause, replacing
 
 FORMAT, VERSION = "fuzbai-agent", 1
 MAX_BYTES = 16 * 2**20  # unpacked
+CURVE_RIVALS = ("club", "blitz", "pro")
 _TEXTS = ("format", "params", "table", "command")
 
 
@@ -26,7 +27,7 @@ class Learned:
     table: str = ""  # TOML
     command: str = ""  # a line for each run that went into it
     minutes: float = 0.0
-    # A row for each look at its play: minutes, and its share of the goals against club, blitz and pro.
+    # A row for each checkpoint: minutes, and its share of the goals against each of CURVE_RIVALS.
     curve: np.ndarray = field(default_factory=lambda: np.empty((0, 4)))
 
 
