@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from fuzbai_app import Team, load_table
+from fuzbai_app import Frame, Team, load_table
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
 from fuzbai_app.core.table.events import Call, tally
@@ -9,6 +9,7 @@ from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.calls import infer_calls
 from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.trace import import_trace
+from fuzbai_app.play.live.referee import LiveReferee
 from fuzbai_app.play.matches.batch import play_game
 from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.recording.reader import load_log
@@ -62,10 +63,14 @@ def test_a_tracked_game_has_the_referees_goals(game, tmp_path, fps, sees_goals):
     assert stats.fouls is None and stats.dead_balls is None
 
 
-def calls(*legs):
+def path_of(legs):
     """Each leg is its seconds and, unless the ball is unseen, the places at which it starts and ends."""
     parts = [np.linspace(*(ends or [(np.nan, np.nan)] * 2), round(seconds * 60), False) for seconds, *ends in legs]
-    place = np.vstack(parts)
+    return np.vstack(parts)
+
+
+def calls(*legs):
+    place = path_of(legs)
     jumps = np.r_[False, np.hypot(*np.diff(place, axis=0).T) > 0.3]
     return infer_calls(np.arange(len(place)) / 60, place, jumps, FUZBAI)
 
@@ -110,3 +115,29 @@ def test_play_begins_when_the_ball_is_first_seen_and_stops_while_it_is_long_gone
     events = calls((2,), SERVE, (5,), (0.3, (0.4, 0.35), (0.0, 0.35)), (1,))
     assert [event.call for event in events] == [Call.START, Call.SERVE, Call.OUT, Call.SERVE, Call.GOAL]
     assert events[-1].team is Team.BLUE
+
+
+@pytest.mark.parametrize(
+    ("legs", "score"),
+    [
+        ([SHOT, (0.05, (1.21, 0.35), (1.26, 0.35)), (2, (1.26, 0.35), (1.26, 0.35))], (1, 0)),
+        ([SHOT, (2,), SERVE], (1, 0)),
+        ([SHOT, SERVE], (1, 0)),
+        ([(0.3, (0.7, 0.35), (0.2, 0.35)), (1,), SERVE], (0, 1)),
+        ([(0.3, (0.6, 0.35), (1.12, 0.35)), (5,)], (1, 0)),
+        ([(0.3, (0.6, 0.35), (1.12, 0.35)), (2,), (1, (1.1, 0.35), (0.8, 0.3))], (0, 0)),
+        ([(0.3, (0.8, 0.5), (1.19, 0.5)), (2,), SERVE], (0, 0)),
+        ([SHOT, (0.2,), (0.2, (0.7, 0.35), (0.2, 0.35))], (0, 0)),
+        ([(0.05, (0.1, 0.35), (0.7, 0.35)), (1, (0.7, 0.35), (0.7, 0.35))], (0, 0)),
+    ],
+    ids=["in", "served", "served at once", "lost early", "long gone", "saved", "wide", "hidden rebound", "blocked"],
+)
+def test_an_import_and_the_live_table_call_the_same_goals(legs, score):
+    place, referee = path_of(legs), LiveReferee(FUZBAI)
+    steps = np.diff(place, axis=0, append=np.nan) * 60
+    steps[np.hypot(*steps.T) > 15] = np.nan
+    velocity = np.where(np.isnan(steps), np.roll(steps, 1, axis=0), steps)
+    for row in range(len(place)):
+        ball = np.r_[place[row], FUZBAI.ball_radius], np.r_[velocity[row], 0.0]
+        referee.watch(Frame(row / 60, *ball, np.full(8, 0.5), np.zeros(8)))
+    assert referee.score == tally(calls(*legs)) == score

@@ -30,17 +30,13 @@ class GoalRule:
         depth = max(-x, x - table.length)
         if 0 < depth < table.goal_depth + table.ball_radius and table.between_posts(y) and not z > table.goal_height:
             if self.scorer == NOBODY:
-                self.enter(table, time, x)
+                self.scorer = Team.BLUE.value if x < table.length / 2 else Team.RED.value
+                self._entered_at, self._seen_inside = time, False
             self._seen_inside |= depth > table.ball_radius
             return self._goal_if_settled(time)
         if max(depth, -y, y - table.width) > table.ball_radius:
             return Ruling(Decision.OUT, NOBODY, NOBODY, False)
         return PLAY_ON
-
-    def enter(self, table: Table, time: float, x: float) -> None:
-        """The ball went into the goal that is nearest to x."""
-        self.scorer = Team.BLUE.value if x < table.length / 2 else Team.RED.value
-        self._entered_at, self._seen_inside = time, False
 
     def _goal_if_settled(self, time: float) -> Ruling:
         if self.scorer == NOBODY or time - self._entered_at < SETTLE:

@@ -1,15 +1,14 @@
 """Judging a rally. The referee keeps the clock and the score, and asks a judge about each frame of play."""
 
-import math
 from abc import ABC, abstractmethod
 
-from fuzbai_app.core.rules import goal_inference
+from fuzbai_app.core.rules.goal_inference import AbsenceWatcher
 from fuzbai_app.core.rules.possession import PossessionRule
 from fuzbai_app.core.rules.rally import RallyRules
 from fuzbai_app.core.rules.reasons import event_for
 from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.rules.rulings import NOBODY
-from fuzbai_app.core.table.events import Call, Event
+from fuzbai_app.core.table.events import Event
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
@@ -42,11 +41,11 @@ class GameJudge(Judge):
     def __init__(self, rules: Rules, table: Table, spins: bool = True) -> None:
         self._table, self._rally = table, RallyRules(rules, spins)
         self.possession = self._rally.possession if rules.calls_fouls else None
-        self._last_seen: Frame | None = None
+        self._absences = AbsenceWatcher(table)
 
     def new_rally(self) -> None:
         self._rally.new_rally()
-        self._last_seen = None
+        self._absences = AbsenceWatcher(self._table)
 
     @property
     def scorer(self) -> Team | None:
@@ -54,13 +53,7 @@ class GameJudge(Judge):
         return None if scorer == NOBODY else Team(scorer)
 
     def watch(self, frame: Frame, seconds: float) -> Event | None:
+        if inferred := self._absences.watch(frame):
+            return inferred
         row = frame.packed().tolist()
-        if not math.isnan(row[0] + row[1]):
-            self._last_seen = frame
-        elif (last := self._last_seen) and self.scorer is None:
-            (x, y, _), (vx, vy, _) = last.ball_position.tolist(), last.ball_velocity.tolist()
-            if goal_inference.went_in(self._table, x, y, vx, vy):
-                self._rally.goal.enter(self._table, last.time, x)
-            elif frame.time - last.time >= goal_inference.LOST:
-                return Event(frame.time, Call.OUT, f"The ball has not been seen for {goal_inference.LOST:g} s")
         return event_for(self._rally.watch(self._table, frame.time, seconds, row), frame.time)
