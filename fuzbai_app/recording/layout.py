@@ -63,7 +63,8 @@ GROUPS: dict[str, dict[str, Layout]] = {
     "bookmarks": {"time": _TIME, "note": _text(4 * MAX_NOTE)},
     "video": {"time": _TIME, "ball_pixel": Layout("px", (2,)), "corners": Layout("px", (4, 2))},
 }
-VIDEO_ATTRIBUTES = ("path", "relative_path", "width", "height", "focal", "bend", "marks")
+VIDEO_LOCATION = ("path", "relative_path", "fingerprint")
+VIDEO_ATTRIBUTES = (*VIDEO_LOCATION, "width", "height", "focal", "bend", "marks")
 MAX_ROWS = dict.fromkeys(("frames", "cameras", "video"), MAX_FRAMES) | {"commands": 8 * MAX_FRAMES, "bookmarks": 10_000}
 MAX_OTHER_ROWS = 200_000
 

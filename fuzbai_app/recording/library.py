@@ -1,10 +1,9 @@
 """A folder of logs: what each is, and the few edits that one allows."""
 
 import io
-import os
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,8 +14,8 @@ from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.table.events import tally
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.recording.inspection import Unreadable, attribute, datasets, opened
-from fuzbai_app.recording.layout import MAX_NOTE, MAX_ROWS, columns_of, event_row, storable, write_group
-from fuzbai_app.recording.log import Bookmark, Header, MatchLog, clock_of, is_abandoned
+from fuzbai_app.recording.layout import MAX_NOTE, MAX_ROWS, VIDEO_LOCATION, columns_of, event_row, storable, write_group
+from fuzbai_app.recording.log import Bookmark, Header, MatchLog, Video, clock_of, is_abandoned
 from fuzbai_app.recording.reader import read_events, read_header, table_of
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause, replacing
@@ -128,7 +127,7 @@ def save_tracking(path: Path, log: MatchLog) -> None:
     """Takes the frames and calls of `log`, made anew from the same video. Names and bookmarks stay."""
     assert log.video is not None
     with _edited(path) as file:
-        places: dict[str, Any] = {name: attribute(file["video"], name) or "" for name in ("path", "relative_path")}
+        places: dict[str, Any] = {name: attribute(file["video"], name) or "" for name in VIDEO_LOCATION}
         for group in ("frames", "video", "events"):
             file.pop(group, None)
         write_group(file, "frames", vars(log.frames))
@@ -137,11 +136,9 @@ def save_tracking(path: Path, log: MatchLog) -> None:
             write_group(file, "events", columns_of("events", [event_row(event) for event in log.events]))
 
 
-def refer_to_video(path: Path, video: Path) -> None:
+def save_video_location(path: Path, video: Video) -> None:
     with _edited(path) as file:
-        file["video"].attrs.update(path=storable(str(video.absolute())), relative_path="")
-        with suppress(ValueError):  # on another drive
-            file["video"].attrs["relative_path"] = storable(os.path.relpath(video, path.parent))
+        file["video"].attrs.update({name: storable(getattr(video, name)) for name in VIDEO_LOCATION})
 
 
 def delete_log(path: Path) -> None:

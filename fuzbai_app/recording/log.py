@@ -1,7 +1,7 @@
 """A match log in memory, whatever it was recorded from."""
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -16,6 +16,7 @@ from fuzbai_app.core.table.events import Call, Event, tally
 from fuzbai_app.core.table.frames import Floats, Frame, Observation
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.table.teams import Team
+from fuzbai_app.runtime.locations import fingerprint, recall, remember, shareable
 
 Column = NDArray[Any]
 NOT_BUILT_IN = "-"
@@ -147,22 +148,32 @@ class Video(Timed):
 
     ball_pixel: Column  # NaN where the ball was not seen
     corners: Column  # the floor's four, in pixels
-    path: str = ""
+    path: str = ""  # the file's name. Logs without a fingerprint hold its whole path
     relative_path: str = ""  # from the log's folder
     width: int = 0
     height: int = 0
     focal: float = 0.0  # px
     bend: float = 0.0
-    marks: str = ""  # JSON
+    marks: str = ""  # the user's annotations, as JSON
+    fingerprint: str = ""
+
+    def located_at(self, file: Path, log_path: Path) -> "Video":
+        """With a reference to the file that is safe to share. Its whole path is noted on this computer only."""
+        key = fingerprint(file)
+        remember(key, file)
+        relative = shareable(file.resolve(), log_path.resolve().parent)
+        return replace(self, path=file.name, relative_path=relative, fingerprint=key)
 
     def find(self, log_path: Path | None) -> Path | None:
-        """The file: where it lay from the log, where it was, or beside the log."""
-        places = [Path(self.path)]
+        """The file: where it lay from the log, where this computer saw it, or beside the log."""
+        places = recall(self.fingerprint) if self.fingerprint else [Path(self.path)]
         if log_path is not None:
             name = PureWindowsPath(self.path).name  # which splits at either kind of slash
             places = [log_path.parent / self.relative_path, *places, log_path.parent / name]
         # Looking for a file on another machine's share would send it this user's login.
-        return next((place for place in places if not place.drive.startswith("\\\\") and os.path.isfile(place)), None)
+        files = [place for place in places if not place.drive.startswith("\\\\") and os.path.isfile(place)]
+        # Another video of the same name may lie beside a log that was moved.
+        return max(files, key=lambda file: fingerprint(file) == self.fingerprint, default=None)
 
 
 class Bookmark(NamedTuple):

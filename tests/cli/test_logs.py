@@ -8,13 +8,16 @@ import weakref
 
 import av
 import h5py
+import numpy as np
 import pytest
 
 from fuzbai_app import FuzbaiError
 from fuzbai_app.cli.app import run
 from fuzbai_app.cli.logs import _with_folders_listed
 from fuzbai_app.cli.options import check_output
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.export import export_log
+from fuzbai_app.present.scene import TEAM_COLOURS
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
 from tests.support import FIXTURES, SAMPLE, copy_of, fuzbai, games_like
@@ -68,6 +71,20 @@ def test_a_clip_of_a_range(tmp_path):
         pictures = [picture.to_ndarray(format="rgb24").astype(int) for picture in video.decode(video=0)]
     assert len(pictures) == 50
     assert abs(pictures[0] - pictures[-1])[100:].max() > 100
+
+
+def test_a_clip_is_bt709_and_has_its_index_first(tmp_path):
+    fuzbai("export", SAMPLE, "-o", clip := tmp_path / "clip.mp4", "--end", 0.1, env=NO_SCREEN)
+    assert clip.read_bytes().index(b"moov") < clip.read_bytes().index(b"mdat")
+    with av.open(clip) as video:
+        codec, frame = video.streams.video[0].codec_context, next(video.decode(video=0))
+        assert (codec.colorspace, codec.color_primaries, codec.color_trc, codec.color_range) == (1, 1, 1, 1)
+    red = np.array(list(bytes.fromhex(TEAM_COLOURS[Team.RED][1:])))
+    near = [
+        (abs(frame.to_ndarray(format="rgb24", src_colorspace=matrix) - red).max(axis=-1) <= 5).sum()
+        for matrix in ("ITU709", "ITU601")
+    ]
+    assert near[0] > 200 > 4 * near[1]
 
 
 @pytest.mark.parametrize(("name", "cause"), [("file/a.toml", "is not a folder"), ("a" * 300, "too long")], ids=range(2))

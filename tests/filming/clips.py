@@ -112,6 +112,7 @@ def _stream(file, look):
     stream.width, stream.height = look.size[::-1] if look.rotation % 180 else look.size
     stream.pix_fmt = "yuv420p10le" if look.ten_bit else "yuv420p"
     stream.codec_context.time_base = Fraction(1, _TICKS)
+    stream.codec_context.colorspace = 6  # BT.601, which PyAV converts with
     stream.codec_context.gop_size = look.fps
     return stream
 

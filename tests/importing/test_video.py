@@ -13,11 +13,12 @@ import pytest
 
 from fuzbai_app import FuzbaiError, Team
 from fuzbai_app.core.table.table import FUZBAI, Table
-from fuzbai_app.importing.video import clip as clips
 from fuzbai_app.importing.video.annotations import Annotations, Click, GoalCorrection, read_click, read_corners
-from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Clip
+from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.match import camera_at, import_to, import_video, preview, track_on, with_goals
+from fuzbai_app.importing.video.reading import file
+from fuzbai_app.importing.video.reading import index as frame_index
+from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.recording.reader import load_log
 from tests.filming.rotation import mark_rotation
 from tests.support import fuzbai
@@ -128,11 +129,11 @@ def test_a_phones_file_is_upright_and_keeps_its_own_times(tmp_path):
     images, stamps = [draw(place) for place in SHOT[:25]], np.cumsum([0] + [20, 10, 35] * 8)
     sideways = [np.rot90(image) for image in images]
     path = write(tmp_path / "a.MOV", sideways, stamps.tolist(), "hevc", "yuv420p10le", rotation=-90)
-    with Clip(path) as clip:
+    with VideoFile(path) as clip:
         assert clip.times == pytest.approx(stamps / 600)
         for index in (22, 3, 19, 20, 24):
-            assert cv2.absdiff(clip.picture(index).pixels, images[index]).mean(axis=-1).max() < 90
-    with Clip(path, fps=240) as clip:
+            assert cv2.absdiff(clip.frame(index).pixels, images[index]).mean(axis=-1).max() < 90
+    with VideoFile(path, fps=240) as clip:
         assert clip.times[-1] == pytest.approx(0.1)
 
 
@@ -173,14 +174,14 @@ def test_a_list_of_other_files_is_no_video(shot):
     listing = shot.with_name("list.mp4")
     listing.write_text(f"ffconcat version 1.0\nfile {shot.name}\n")
     with pytest.raises(FuzbaiError, match="is no video"):
-        Clip(listing)
+        VideoFile(listing)
 
 
 @pytest.mark.parametrize("limit", ["MAX_FRAMES", "MAX_SIDE", "MAX_BYTES", "MAX_MINUTES"])
 def test_limits_are_enforced(shot, monkeypatch, limit):
-    monkeypatch.setattr(clips, limit, 0)
+    monkeypatch.setattr(file if hasattr(file, limit) else frame_index, limit, 0)
     with pytest.raises(FuzbaiError, match="limit"):
-        Clip(shot)
+        VideoFile(shot)
 
 
 def test_bad_marks_are_named():

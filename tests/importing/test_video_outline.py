@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from fuzbai_app.importing.video.outline import Outline
+from fuzbai_app.importing.video.ball.outline import Outline
 
 ABOVE = (0.0, 0.0, math.inf)
 X, Y = np.meshgrid(np.arange(-18, 19), np.arange(-18, 19))

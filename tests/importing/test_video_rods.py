@@ -9,14 +9,15 @@ import pytest
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.video.annotations import Annotations, Click
-from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Clip
+from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.match import import_video
-from fuzbai_app.importing.video.rods import RodReader
+from fuzbai_app.importing.video.reading.file import VideoFile
+from fuzbai_app.importing.video.rods.reader import RodReader
 from tests.filming.clips import film, game
 from tests.filming.errors import angle_errors, ball_errors, goals_called, slide_errors
 from tests.filming.phone import Look
 from tests.filming.studio import CLUB, GREY
+from tests.filming.variants import HLG, PQ, pictures_of, write_hdr
 
 SMALL = Look(size=(800, 450), fps=10, shutter=0.001)
 
@@ -28,11 +29,11 @@ def played(tmp_path_factory):
 
 def read_rods(filmed, table=FUZBAI):
     """With the true corners in every frame. Gives the truth with the readings in it, and the account."""
-    with Clip(filmed.path) as clip:
+    with VideoFile(filmed.path) as clip:
         camera = Camera.from_corners(filmed.corners, table, clip.size)
         cameras = dict(enumerate(map(camera.moved, filmed.corner_pixels)))
         reader = RodReader(clip, cameras)
-        for picture in clip.pictures():
+        for picture in clip.frames():
             reader.watch(picture, cameras[picture.index])
     reader.tell(account := Account())
     position, angle = reader.readings()
@@ -85,6 +86,16 @@ def test_rods_that_are_not_there_are_not_guessed(qtbot, played, tmp_path):
     assert np.isnan(log.frames.rod_position[:, [0, 3]]).all()
     assert np.isnan(log.frames.rod_angle[:, [0, 3]]).all()
     assert "red goalkeeper, red midfield." in account.warnings[0]
+
+
+@pytest.mark.parametrize("transfer", [HLG, PQ])
+def test_rods_are_read_in_hdr_as_often_as_in_sdr(qtbot, played, tmp_path, transfer):
+    filmed = film(played, tmp_path / "a.mp4", 2, 2, replace(SMALL, slant=30))
+    hdr = replace(filmed, path=write_hdr(tmp_path / "hdr.mp4", pictures_of(filmed.path), transfer))
+    usual, read = (read_rods(clip)[0].frames for clip in (filmed, hdr))
+    assert np.isfinite(usual.rod_angle).mean() > 0.3
+    assert np.isfinite(read.rod_angle).mean() > 0.9 * np.isfinite(usual.rod_angle).mean()
+    assert np.isfinite(read.rod_position).mean() > 0.9 * np.isfinite(usual.rod_position).mean()
 
 
 def test_a_phones_file_gives_the_ball_the_rods_and_the_goal(qtbot, played, tmp_path):

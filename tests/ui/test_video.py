@@ -14,8 +14,10 @@ from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.video.annotations import Annotations, Click
 from fuzbai_app.importing.video.match import import_to
 from fuzbai_app.importing.video.proposals import propose, propose_corners
+from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
+from tests.filming.variants import ANNOTATIONS, CASES
 from tests.support import fuzbai
 
 CORNERS = ((60, 45), (423, 45), (423, 255), (60, 255))  # 0.3 pixels a millimetre
@@ -43,8 +45,9 @@ def table_picture():
     return picture
 
 
-def film(path, frames=FRAMES):
-    with av.open(str(path), "w") as file:
+def film(path, frames=FRAMES, tags=()):
+    with av.open(str(path), "w", options={"movflags": "use_metadata_tags"}) as file:
+        file.metadata.update(tags)
         stream = file.add_stream("libx264", 30, {"crf": "16", "g": "12"}, width=480, height=300)
         for frame in range(frames):
             picture = cv2.circle(table_picture(), ball_in(frame), 5, (0, 220, 255), -1, cv2.LINE_AA)
@@ -138,6 +141,36 @@ def test_a_dropped_video_is_marked_previewed_and_imported_as_its_command_would(q
     assert shown.end == pytest.approx((FRAMES - 1) / 60)
     assert fuzbai(*command[1:]).returncode == 0
     np.testing.assert_array_equal(load_log(video.with_suffix(".h5")).video.ball_pixel, shown.video.ball_pixel)
+
+
+def test_a_video_that_may_be_slow_motion_is_asked_about_in_place(qtbot, open_window, tmp_path):
+    export = film(tmp_path / "a.mov", tags={"com.apple.quicktime.make": "Apple"})
+    dialog = drop(open_window(), export).importer.dialog
+    qtbot.waitUntil(lambda: "slow motion" in dialog.status.text(), timeout=LONG)
+    assert "may be slow motion" in dialog.rate_advice.text()
+    assert not dialog.ok.isEnabled()
+    dialog.normal_speed.click()
+    assert dialog.ok.isEnabled()
+    assert "--fps 30" in dialog.command.text()
+    assert not dialog.rate_advice.isVisible()
+    dialog.reject()
+
+
+@pytest.mark.parametrize("name", ["mirrored.mp4", "wide_pixels.mp4"])
+def test_the_pane_shows_the_picture_that_was_tracked(qtbot, open_window, tmp_path, name):
+    import_to(CASES / name, ANNOTATIONS, tmp_path / "a.h5")
+    review = drop(open_window(), tmp_path / "a.h5")
+    review.match.playhead.step(40)
+    wait_for_frame(qtbot, review.video.picture, 40)
+    with VideoFile(CASES / name) as video:
+        np.testing.assert_array_equal(review.video.picture.still.pixels, video.frame(40).pixels)
+
+
+def test_an_old_log_is_shown_on_the_picture_that_it_was_tracked_on(qtbot, open_window, tmp_path):
+    shutil.copy(CASES / "wide_pixels.mp4", tmp_path)
+    review = drop(open_window(), shutil.copy(CASES.parent / "second-release" / "video-wide-pixels.h5", tmp_path))
+    wait_for_frame(qtbot, review.video.picture, 0)
+    assert review.video.picture.still.pixels.shape == (288, 360, 3)
 
 
 def test_a_file_that_is_no_video_is_refused_in_place(qtbot, open_window, tmp_path):

@@ -3,14 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from fuzbai_app.controllers.video.reader import ClipFacts
+from fuzbai_app.controllers.video.reader import VideoInfo
 from fuzbai_app.core.table.events import GOALS, Event
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.video.annotations import Annotations, Click, GoalCorrection
-from fuzbai_app.importing.video.clip import Clip
-from fuzbai_app.importing.video.match import import_video, track_on, with_goals
-from fuzbai_app.recording.library import refer_to_video, save_tracking
+from fuzbai_app.importing.video.match import import_video, track_on, video_of, with_goals
+from fuzbai_app.importing.video.reading.file import VideoFile
+from fuzbai_app.recording.library import save_tracking, save_video_location
 from fuzbai_app.recording.log import MatchLog, Video
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -19,7 +19,7 @@ from fuzbai_app.runtime.jobs import Progress
 _NEAR = 2.5  # s from a goal within which the cursor is at it; a link lands 2 s before
 
 
-def marks_of(log: MatchLog) -> Annotations:
+def annotations_of(log: MatchLog) -> Annotations:
     return Annotations.from_json(log.video.marks if log.video else "", log.table)
 
 
@@ -31,7 +31,7 @@ def goal_near(log: MatchLog, time: float) -> Event | None:
 def correct_goal(path: Path, time: float, scorer: Team | None) -> None:
     """Adds a goal at this time, or gives the one that is there to `scorer`, or to nobody."""
     log = load_log(path)
-    goals = (*marks_of(log).goals, GoalCorrection(scorer, _video_of(log).index_at(time)))
+    goals = (*annotations_of(log).goals, GoalCorrection(scorer, video_of(log).index_at(time)))
     save_tracking(path, with_goals(log, goals))
 
 
@@ -43,12 +43,12 @@ def with_click(clicks: tuple[Click, ...], new: Click) -> tuple[Click, ...]:
 def track_again(path: Path, file: Path, clicks: tuple[Click, ...], progress: Progress) -> Account:
     """On from a click that is new. To take one back, or to move the first, the whole video is read again."""
     log = load_log(path)
-    before = marks_of(log)
-    marks, new = replace(before, clicks=clicks), [click for click in clicks if click not in before.clicks]
-    if len(new) == 1 and new[0].frame != marks.frame:
-        imported = track_on(log, file, marks, new[0].frame, progress)
+    before = annotations_of(log)
+    annotations, new = replace(before, clicks=clicks), [click for click in clicks if click not in before.clicks]
+    if len(new) == 1 and new[0].frame != annotations.frame:
+        imported = track_on(log, file, annotations, new[0].frame, progress)
     else:
-        imported = import_video(file, marks, progress)
+        imported = import_video(file, annotations, progress)
     progress(1.0)  # the last moment to cancel
     save_tracking(path, imported.log)
     return imported.account
@@ -56,21 +56,16 @@ def track_again(path: Path, file: Path, clicks: tuple[Click, ...], progress: Pro
 
 def use_video(path: Path, file: Path, progress: Progress) -> None:
     """The log's video has moved to `file`."""
-    with Clip(file) as clip:
-        check_same(_video_of(load_log(path)), ClipFacts(clip.size, clip.times), file)
-    refer_to_video(path, file)
+    log = load_log(path)
+    with VideoFile(file, as_stored=annotations_of(log).as_stored) as clip:
+        check_same(video_of(log), clip, file)
+    save_video_location(path, video_of(log).located_at(file, path))
 
 
-def check_same(video: Video, facts: ClipFacts, file: Path) -> None:
-    found, expected = (len(facts.times), *facts.size), (len(video.time), video.width, video.height)
+def check_same(video: Video, info: VideoInfo | VideoFile, file: Path) -> None:
+    found, expected = (len(info.times), *info.size), (len(video.time), video.width, video.height)
     if found != expected:
         shape = "{:,} frames of {} × {}"
         raise FuzbaiError(
             f"{file.name} isn't this log's video: it has {shape.format(*found)}, not {shape.format(*expected)}."
         )
-
-
-def _video_of(log: MatchLog) -> Video:
-    if log.video is None:
-        raise FuzbaiError("This log was not made from a video.")
-    return log.video

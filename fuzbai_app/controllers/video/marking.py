@@ -1,20 +1,20 @@
 """A video on its way to a log: where the user says the floor and the ball are."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from fuzbai_app.controllers.video.reader import ClipFacts
+from fuzbai_app.controllers.video.reader import VideoInfo
 from fuzbai_app.controllers.video.strokes import Stroke, ball_strokes, table_strokes
 from fuzbai_app.core.config.table_file import DEFAULT
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.importing.csv.options import read_size
 from fuzbai_app.importing.video.annotations import Annotations, Click, Pixel, check_corners
-from fuzbai_app.importing.video.camera import Camera
+from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.proposals import Proposal
+from fuzbai_app.importing.video.reading.slow_motion import Playback
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.shell import fuzbai_command
 
@@ -22,7 +22,7 @@ _INSET = ((0.15, 0.15), (0.85, 0.15), (0.85, 0.85), (0.15, 0.85))  # shares of t
 
 
 class Preview(NamedTuple):
-    marks: Annotations  # that it was made from
+    annotations: Annotations  # that it was made from
     frames: range
     pixel: Floats  # these two have a row for every frame of the video
     corners: Floats
@@ -39,13 +39,15 @@ class Marking:
         self.corners: list[Pixel] = []  # in the frame of the ball
         self.ball: Click | None = None
         self.fps: float | None = None
+        self.playback = Playback(0.0)
         self.named_table, self.table_source, self.field = FUZBAI, DEFAULT, ""
         self.corners_moved = False  # by the user, so that no proposal overrules them
         self._preview: Preview | None = None
 
-    def begin(self, facts: ClipFacts) -> None:
+    def begin(self, info: VideoInfo) -> None:
         """The corners start inside the picture, along its longer side."""
-        self.size = width, height = facts.size
+        self.size = width, height = info.size
+        self.playback = info.playback
         if not self.corners:
             self.corners = [(round(x * width), round(y * height)) for x, y in _INSET]
             if height > width:
@@ -72,7 +74,7 @@ class Marking:
     def corners_in(self, frame: int) -> list[Pixel]:
         """Where the preview has followed the camera to, if it covers this frame."""
         preview = self.preview
-        if preview and frame != preview.marks.frame and np.isfinite(preview.corners[frame]).all():
+        if preview and frame != preview.annotations.frame and np.isfinite(preview.corners[frame]).all():
             return [_rounded(x, y) for x, y in preview.corners[frame]]
         return list(self.corners)
 
@@ -81,20 +83,34 @@ class Marking:
         size = read_size(self.field, "field")
         return Table.bare(size[0] / 1000, size[1] / 1000) if size else self.named_table
 
-    def marks(self) -> Annotations:
+    @property
+    def needs_rate(self) -> bool:
+        return self.playback.may_be_slowed and self.fps is None
+
+    @property
+    def rate_advice(self) -> str:
+        if self.needs_rate:
+            return "This may be slow motion. If so, give the rate at which it was filmed, such as 120 or 240."
+        return "" if self.fps else self.playback.note
+
+    def annotations(self) -> Annotations:
         """Refuses with what is still to be done."""
         table = self.table
-        if not _encloses_a_floor(self.corners):
-            raise FuzbaiError("The floor's sides cross or fold in. Drag each corner back to its own.")
+        try:
+            check_corners(tuple(self.corners))
+        except FuzbaiError:
+            raise FuzbaiError("The floor's sides cross or fold in. Drag each corner back to its own.") from None
         if self.ball is None:
             raise FuzbaiError("Find a frame in which the ball is clear of the figures, and click it.")
+        if self.needs_rate:
+            raise FuzbaiError("Say in step 1 whether this is slow motion.")
         return Annotations(tuple(self.corners), (self.ball,), table, self.fps)
 
     @property
     def preview(self) -> Preview | None:
-        """Only while the marks are those that it was made from."""
+        """Only while the annotations are those that it was made from."""
         try:
-            return self._preview if self._preview and self._preview.marks == self.marks() else None
+            return self._preview if self._preview and self._preview.annotations == self.annotations() else None
         except FuzbaiError:
             return None
 
@@ -117,22 +133,14 @@ class Marking:
         return strokes
 
     def command(self) -> str:
-        marks, video = self.marks(), self.path.absolute()
+        annotations, video = self.annotations(), self.path.absolute()
         if size := read_size(self.field, "field"):
             table = ["--field", "{:g}x{:g}".format(*size)]
         else:
             table = ["--table", self.table_source]
-        return fuzbai_command("import", video, "-o", video.with_suffix(".h5"), *marks.arguments(), *table)
+        return fuzbai_command("import", video, "-o", video.with_suffix(".h5"), *annotations.arguments(), *table)
 
 
 def _rounded(x: float, y: float) -> Pixel:
     """So that the command, which prints them, imports the very same."""
     return round(float(x), 1), round(float(y), 1)
-
-
-def _encloses_a_floor(corners: Sequence[Pixel]) -> bool:
-    try:
-        check_corners(tuple(corners))
-    except FuzbaiError:
-        return False
-    return True

@@ -15,16 +15,16 @@ from fuzbai_app.runtime.jobs import JobRunner, Progress
 _PREVIEW_SECONDS = 3
 
 
-def _preview(path: Path, marks: Annotations, progress: Progress) -> Preview:
-    track = match.preview(path, marks, _PREVIEW_SECONDS, progress)
+def _preview(path: Path, annotations: Annotations, progress: Progress) -> Preview:
+    track = match.preview(path, annotations, _PREVIEW_SECONDS, progress)
     scanned = np.flatnonzero(np.isfinite(track.corners[:, 0, 0]))
-    return Preview(marks, range(scanned[0], scanned[-1] + 1), track.pixel, track.corners)
+    return Preview(annotations, range(scanned[0], scanned[-1] + 1), track.pixel, track.corners)
 
 
 class MarkingSession:
     def __init__(self, marking: Marking) -> None:
         self.marking = marking
-        self.proposing = not marking.corners  # a video that was marked before keeps its marks
+        self.proposing = not marking.corners  # a video that was marked before keeps its annotations
         self.proposal: Proposal | None = None
         self._runner = JobRunner()
         self._tried: Annotations | None = None
@@ -56,12 +56,12 @@ class MarkingSession:
 
     def preview_if_due(self) -> None:
         try:
-            marks = self.marking.marks()
+            annotations = self.marking.annotations()
         except FuzbaiError:
             return
-        if not self.busy and marks != self._tried:
-            self._tried, self._refusal = marks, ""
-            self._runner.start(partial(_preview, self.marking.path, marks))
+        if not self.busy and annotations != self._tried:
+            self._tried, self._refusal = annotations, ""
+            self._runner.start(partial(_preview, self.marking.path, annotations))
 
     def advice(self) -> tuple[str, str]:
         """On the corners, and on the ball."""
@@ -81,7 +81,7 @@ class MarkingSession:
         if self.proposing:
             return "Looking for the floor and the ball…", False
         try:
-            marks = self.marking.marks()
+            annotations = self.marking.annotations()
         except FuzbaiError as error:
             return str(error), True
         if preview := self.marking.preview:
@@ -89,7 +89,7 @@ class MarkingSession:
             if preview.seen < 0.5:
                 return f"{seen} Check the corners, or click it in another frame.", True
             return f"{seen} If the yellow line follows it, import.", False
-        if self._refusal and marks == self._tried:
+        if self._refusal and annotations == self._tried:
             return self._refusal, True
         return "Tracking a few seconds as a preview…", False
 

@@ -8,7 +8,7 @@ import numpy as np
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.importing.video.camera import Camera, floor_corners
+from fuzbai_app.importing.video.geometry.camera import Camera, floor_corners
 from fuzbai_app.present.scene import MARK, TEAM_COLOURS
 
 _LINES = "#ffffff"

@@ -1,1 +1,9 @@
-"""A video of a real table as a log. docs/video.md has the method."""
+"""From a video of a table to a log. `match` runs the steps, and docs/video.md explains them.
+
+1. `reading` gives the frames as a video player shows them.
+2. `annotations` hold the floor's corners and the ball as the user gave them, and `proposals` guesses both.
+3. `geometry` relates each frame's pixels to the table.
+4. `ball` learns the ball's appearance, finds candidates in each frame and chooses a trajectory through them.
+5. `rods` reads each rod's slide and angle.
+6. `goals` applies the user's corrections, and `advice` says how good the recording was.
+"""

@@ -8,9 +8,9 @@ import numpy as np
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.video.annotations import Annotations
-from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Clip
-from fuzbai_app.importing.video.tracker import VideoTrack
+from fuzbai_app.importing.video.ball.tracker import VideoTrack
+from fuzbai_app.importing.video.geometry.camera import Camera
+from fuzbai_app.importing.video.reading.file import VideoFile
 
 _WELL_SEEN = 0.85
 _SMALL_BALL = 16  # px across
@@ -19,14 +19,28 @@ _STEEP = 35  # degrees from straight above
 _MOVED = 0.01  # m
 
 
-def tell_of(
-    clip: Clip, marks: Annotations, camera: Camera, track: VideoTrack, events: Sequence[Event], account: Account
+def report_quality(
+    clip: VideoFile,
+    annotations: Annotations,
+    camera: Camera,
+    track: VideoTrack,
+    events: Sequence[Event],
+    account: Account,
 ) -> None:
-    table, unread = marks.table, np.isnan(track.corners[:, 0, 0])
+    table, unread = annotations.table, np.isnan(track.corners[:, 0, 0])
     if clip.cut_short:
         account.warnings.append(f"The video is cut short. The log has its first {track.time[-1]:.1f} s.")
     if unread.any():
-        account.warnings.append(f"{unread.sum():,} frames are damaged, first frame {unread.argmax()}.")
+        account.warnings.append(
+            f"{unread.sum():,} frames are damaged, first frame {unread.argmax()}. Those just after may be smeared."
+        )
+    account.leave_out(np.flatnonzero(unread), "that could not be decoded", "the ball")
+    if clip.partial_frames:
+        account.assumed.append(
+            f"Frame 0 is the first whole frame. The {clip.partial_frames} before it lost their keyframe in a cut."
+        )
+    if clip.playback.note and annotations.fps is None:
+        account.assumed.append(clip.playback.note)
     if np.nanmax(np.nanmax(track.place, axis=0) - np.nanmin(track.place, axis=0)) < table.ball_diameter:
         account.warnings.append("What was marked as the ball never moves. Check that it is the ball (--ball).")
     account.leave_out(np.flatnonzero(track.repeated), "showing the one before again")
@@ -49,7 +63,7 @@ def _share_seen(track: VideoTrack, events: Sequence[Event]) -> float:
     return float(np.average(seen, weights=np.gradient(track.time) * (seen | ~waiting)))
 
 
-def _tips(clip: Clip, camera: Camera, track: VideoTrack, seen: float) -> list[str]:
+def _tips(clip: VideoFile, camera: Camera, track: VideoTrack, seen: float) -> list[str]:
     table, tips = camera.table, []
     middle = np.array([table.length / 2, table.middle])
     scale = camera.pixels_per_metre(middle)

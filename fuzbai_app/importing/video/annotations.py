@@ -11,9 +11,9 @@ from fuzbai_app.core.table.teams import Team
 from fuzbai_app.runtime.errors import FuzbaiError
 
 Pixel = tuple[float, float]  # in the upright picture; 0, 0 is the middle of its top left pixel
-MAX_MARKS = 1000  # clicks, and likewise corrections
-SLOWEST, FASTEST = 1, 2000  # frames a second
-_VERSION = 1
+MAX_ANNOTATIONS = 1000  # clicks, and likewise corrections
+MIN_FPS, MAX_FPS = 1, 2000  # frames a second
+_VERSION, _AS_STORED_VERSION = 2, 1
 _NUMBER = r"[-+]?\d{1,6}(?:\.\d*)?"
 _SCORERS = {"red": Team.RED, "blue": Team.BLUE, "none": None}
 
@@ -40,14 +40,15 @@ class Annotations:
     table: Table = FUZBAI
     fps: float | None = None  # in place of the file's clock
     goals: tuple[GoalCorrection, ...] = ()
+    as_stored: bool = False  # they were made on a picture that was not mirrored or stretched as a player would
 
     def __post_init__(self) -> None:
         if not self.clicks:
             raise FuzbaiError("Say where the ball is in one frame (--ball x,y@FRAME).")
-        if max(len(self.clicks), len(self.goals)) > MAX_MARKS:
-            raise FuzbaiError(f"A video takes at most {MAX_MARKS:,} clicks, and as many corrections of goals.")
-        if self.fps is not None and not SLOWEST <= self.fps <= FASTEST:
-            raise FuzbaiError(f"The frame rate must be from {SLOWEST} to {FASTEST}, not {self.fps:g}.")
+        if max(len(self.clicks), len(self.goals)) > MAX_ANNOTATIONS:
+            raise FuzbaiError(f"A video takes at most {MAX_ANNOTATIONS:,} clicks, and as many corrections of goals.")
+        if self.fps is not None and not MIN_FPS <= self.fps <= MAX_FPS:
+            raise FuzbaiError(f"The frame rate must be from {MIN_FPS} to {MAX_FPS}, not {self.fps:g}.")
         check_corners(self.corners)
 
     @property
@@ -67,13 +68,14 @@ class Annotations:
     def to_json(self) -> str:
         """Without the table, which a log carries anyway."""
         values = {"corners": self.corners, "clicks": self.clicks, "fps": self.fps, "goals": self.goals}
-        return json.dumps({"version": _VERSION, **values}, default=lambda number: number.item())
+        version = _AS_STORED_VERSION if self.as_stored else _VERSION
+        return json.dumps({"version": version, **values}, default=lambda number: number.item())
 
     @classmethod
     def from_json(cls, text: str, table: Table) -> "Annotations":
         try:
             values = json.loads(text)
-            if values["version"] != _VERSION:
+            if values["version"] not in (_VERSION, _AS_STORED_VERSION):
                 raise ValueError(f"they are of version {values['version']}")
             return cls(
                 tuple((float(x), float(y)) for x, y in values["corners"]),
@@ -81,9 +83,10 @@ class Annotations:
                 table,
                 values["fps"],
                 tuple(GoalCorrection(None if who is None else Team(who), int(at)) for who, at in values["goals"]),
+                values["version"] == _AS_STORED_VERSION,
             )
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
-            raise FuzbaiError(f"The log's marks on its video can't be read: {error}") from None
+            raise FuzbaiError(f"The log's annotations on its video can't be read: {error}") from None
 
 
 def check_corners(corners: tuple[Pixel, ...]) -> None:

@@ -1,8 +1,6 @@
 """A video as a log."""
 
-import os
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,18 +11,19 @@ from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.plausibility import Cause
 from fuzbai_app.importing.track import Imported, RawTrack, make_log
-from fuzbai_app.importing.video.advice import tell_of
+from fuzbai_app.importing.video.advice import report_quality
 from fuzbai_app.importing.video.annotations import Annotations, GoalCorrection
-from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Clip
+from fuzbai_app.importing.video.ball.tracker import Tracker, VideoTrack, no_progress
+from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.goals import corrected
-from fuzbai_app.importing.video.rods import RodReader
-from fuzbai_app.importing.video.tracker import Progress, Tracker, VideoTrack, no_progress
+from fuzbai_app.importing.video.reading.file import VideoFile
+from fuzbai_app.importing.video.rods.reader import RodReader
 from fuzbai_app.recording.log import MatchLog, Video
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.jobs import Progress
 
-_SURVEY = 0.08  # of the work, roughly
+_SURVEY_SHARE = 0.08  # of the work, roughly
 _FEWEST_SIGHTINGS = 5
 _REMEDIES = {
     Cause.PLACEMENT: "Check the corners (--corners) and the table (--table, --field).",
@@ -34,47 +33,55 @@ _REMEDIES = {
 }
 
 
-def preview(path: Path, marks: Annotations, seconds: float = 3.0, progress: Progress = no_progress) -> VideoTrack:
-    """From the marks' frame on."""
-    with Clip(path, marks.fps) as clip:
-        tracker = Tracker(clip, marks, lambda done: progress(done / 2))
-        stop = int(np.searchsorted(clip.times, clip.times[marks.frame] + seconds))
-        tracker.scan(marks.frame, stop, lambda done: progress((1 + done) / 2))
+def preview(path: Path, annotations: Annotations, seconds: float = 3.0, progress: Progress = no_progress) -> VideoTrack:
+    """From the annotations' frame on."""
+    with VideoFile(path, annotations.fps, annotations.as_stored) as clip:
+        tracker = Tracker(clip, annotations, lambda done: progress(done / 2))
+        stop = int(np.searchsorted(clip.times, clip.times[annotations.frame] + seconds))
+        tracker.scan(annotations.frame, stop, lambda done: progress((1 + done) / 2))
         return tracker.track()
 
 
-def import_video(path: Path, marks: Annotations, progress: Progress = no_progress) -> Imported:
-    with Clip(path, marks.fps) as clip:
-        _check_goals(marks.goals, len(clip))
-        tracker = Tracker(clip, marks, lambda done: progress(_SURVEY * done))
-        rods = RodReader(clip, tracker.survey.cameras) if marks.table.has_rods else None
+def import_video(path: Path, annotations: Annotations, progress: Progress = no_progress) -> Imported:
+    with VideoFile(path, annotations.fps, annotations.as_stored) as clip:
+        if clip.playback.may_be_slowed and annotations.fps is None:
+            raise FuzbaiError(
+                f"{path} may be slow motion, and doesn't say. If it is, give the rate at which it was filmed, such as "
+                "--fps 240, after cutting off any part at normal speed. If it is not, give "
+                f"--fps {clip.playback.rate:.0f}."
+            )
+        _check_goals(annotations.goals, len(clip))
+        tracker = Tracker(clip, annotations, lambda done: progress(_SURVEY_SHARE * done))
+        rods = RodReader(clip, tracker.survey.cameras) if annotations.table.has_rods else None
         watch = rods.watch if rods else None
-        tracker.scan(progress=lambda done: progress(_SURVEY + (0.98 - _SURVEY) * done), watch=watch)
-        return _as_log(clip, marks, tracker.camera, tracker.track(), rods.readings() if rods else None, rods)
+        tracker.scan(progress=lambda done: progress(_SURVEY_SHARE + (0.98 - _SURVEY_SHARE) * done), watch=watch)
+        return _as_log(clip, annotations, tracker.camera, tracker.track(), rods.readings() if rods else None, rods)
 
 
-def track_on(log: MatchLog, path: Path, marks: Annotations, frame: int, progress: Progress = no_progress) -> Imported:
+def track_on(
+    log: MatchLog, path: Path, annotations: Annotations, frame: int, progress: Progress = no_progress
+) -> Imported:
     """The log with its ball tracked anew from the click in this frame, until that track meets the old one."""
-    video = _video_of(log)
+    video = video_of(log)
     rows = np.searchsorted(log.frames.time, video.time + 1e-6) - 1
     repeated = np.diff(rows, prepend=-1) == 0
     repeated[frame] = False
     place, pixel = log.frames.ball_position[rows, :2].astype(float), video.ball_pixel.astype(float)
-    with Clip(path, marks.fps) as clip:
-        tracker = Tracker(clip, marks, lambda done: progress(done / 2))
+    with VideoFile(path, annotations.fps, annotations.as_stored) as clip:
+        tracker = Tracker(clip, annotations, lambda done: progress(done / 2))
         new, stop = tracker.track_until_it_meets(place, frame, lambda done: progress((1 + done) / 2))
         place[frame:stop], pixel[frame:stop] = new.place[frame:stop], new.pixel[frame:stop]
         track = VideoTrack(clip.times, pixel, place, video.corners, repeated, new.lost)
         imported = _as_log(
-            clip, marks, tracker.camera, track, (log.frames.rod_position[rows], log.frames.rod_angle[rows])
+            clip, annotations, tracker.camera, track, (log.frames.rod_position[rows], log.frames.rod_angle[rows])
         )
     imported.account.summary = f"Frames {frame} to {stop - 1} were tracked again, and the rest is as it was."
     return imported
 
 
 def _as_log(
-    clip: Clip,
-    marks: Annotations,
+    clip: VideoFile,
+    annotations: Annotations,
     camera: Camera,
     track: VideoTrack,
     rods: tuple[Floats, Floats] | None,
@@ -83,11 +90,11 @@ def _as_log(
     path = clip.path
     if np.isfinite(track.place[:, 0]).sum() < min(_FEWEST_SIGHTINGS, len(track.time)):
         raise FuzbaiError(
-            f"No ball is seen in {path}: what is marked in frame {marks.frame} is not found in the others. Mark the "
-            "ball in a frame in which it lies free."
+            f"No ball is seen in {path}: what is marked in frame {annotations.frame} is not found in the others. "
+            "Mark the ball in a frame in which it lies free."
         )
     rows = np.flatnonzero(~track.repeated)
-    raw = RawTrack(path.name, marks.table, track.time[rows], track.place[rows], rows, guess_goals=True)
+    raw = RawTrack(path.name, annotations.table, track.time[rows], track.place[rows], rows, guess_goals=True)
     account = Account("frame", "in frame")
     if rods:
         raw = replace(raw, rods=(rods[0][rows], rods[1][rows]))
@@ -97,43 +104,42 @@ def _as_log(
     # What the checks left out was not the ball.
     kept = np.isfinite(log.frames.ball_position[:, 0])[np.cumsum(~track.repeated) - 1]
     track = replace(track, pixel=np.where(kept[:, None], track.pixel, np.nan))
-    log = replace(log, video=_video(path, marks, camera, track))
-    if marks.goals:
-        log = with_goals(log, marks.goals)
+    video = Video(track.time, track.pixel, track.corners, path.name, marks=annotations.to_json())
+    video = replace(video, width=clip.size[0], height=clip.size[1], focal=float(camera.focal), bend=float(camera.bend))
+    log = replace(log, video=video)
+    if annotations.goals:
+        log = with_goals(log, annotations.goals)
         red, blue = tally(log.events or ())
         account.inferred += f" With your corrections: red {red}, blue {blue}."
-    tell_of(clip, marks, camera, track, log.events or (), account)
+    report_quality(clip, annotations, camera, track, log.events or (), account)
     return Imported(log, account)
 
 
-def import_to(path: Path, marks: Annotations, output: Path, progress: Progress = no_progress) -> Account:
-    imported = import_video(path, marks, progress)
+def import_to(path: Path, annotations: Annotations, output: Path, progress: Progress = no_progress) -> Account:
+    imported = import_video(path, annotations, progress)
     log = imported.log
     assert log.video is not None
-    with suppress(ValueError):  # Windows has no path from one drive to another
-        relative = Path(os.path.relpath(path.resolve(), output.resolve().parent)).as_posix()
-        log = replace(log, video=replace(log.video, relative_path=relative))
     progress(1.0)
-    save_log(log, output)
+    save_log(replace(log, video=log.video.located_at(path, output)), output)
     return imported.account
 
 
 def camera_at(log: MatchLog, frame: int) -> Camera:
     """In a frame of the log's video. Its corners are NaN if that frame was damaged."""
-    video = _video_of(log)
+    video = video_of(log)
     return Camera(video.corners[frame].astype(float), log.table, (video.width, video.height), video.focal, video.bend)
 
 
 def with_goals(log: MatchLog, goals: Sequence[GoalCorrection]) -> MatchLog:
     """With these corrections in place of its earlier ones."""
-    video = _video_of(log)
+    video = video_of(log)
     _check_goals(goals, len(video.time))
-    marks = replace(Annotations.from_json(video.marks, log.table), goals=tuple(goals))
+    annotations = replace(Annotations.from_json(video.marks, log.table), goals=tuple(goals))
     events = corrected(log, [(float(video.time[frame]), scorer) for scorer, frame in goals])
-    return replace(log, events=events, video=replace(video, marks=marks.to_json()))
+    return replace(log, events=events, video=replace(video, marks=annotations.to_json()))
 
 
-def _video_of(log: MatchLog) -> Video:
+def video_of(log: MatchLog) -> Video:
     if log.video is None:
         raise FuzbaiError("This log was not made from a video.")
     return log.video
@@ -143,8 +149,3 @@ def _check_goals(goals: Sequence[GoalCorrection], frames: int) -> None:
     for _, frame in goals:
         if not 0 <= frame < frames:
             raise FuzbaiError(f"A goal is corrected in frame {frame}, but the frames run from 0 to {frames - 1}.")
-
-
-def _video(path: Path, marks: Annotations, camera: Camera, track: VideoTrack) -> Video:
-    lens = float(camera.focal), float(camera.bend)
-    return Video(track.time, track.pixel, track.corners, str(path.resolve()), "", *camera.size, *lens, marks.to_json())

@@ -11,7 +11,7 @@ import numpy as np
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.importing.video.annotations import Pixel
-from fuzbai_app.importing.video.clip import Clip
+from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.jobs import Progress
 
@@ -49,10 +49,10 @@ class _Patch(NamedTuple):
 
 def propose(path: Path, table: Table, progress: Progress) -> Proposal:
     """From the clip's first seconds: the first frame that shows both floor and ball, or else the floor alone."""
-    with Clip(path) as clip:
+    with VideoFile(path) as clip:
         last = min(len(clip) - 1, round((_MOMENTS - 1) * _APART * clip.rate))
         frames = np.unique(np.linspace(0, last, _MOMENTS).astype(int)).tolist()
-        pictures = [clip.picture(frame).pixels for frame in frames]
+        pictures = [clip.frame(frame).pixels for frame in frames]
     # A hand or a shadow spoils one frame, so the outline that agrees best with two others is taken.
     floors = [corners for picture in pictures[::2] if (corners := propose_corners(picture)) is not None]
     if not floors:

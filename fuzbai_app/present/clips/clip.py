@@ -23,6 +23,8 @@ from fuzbai_app.runtime.jobs import Progress
 _RATE = 50
 _WIDTH, _HEIGHT = 1024, 720
 _CAPTION_HEIGHT = 76
+_INDEX_FIRST = {"movflags": "faststart"}  # so that a browser can play it while it loads
+_BT709, _LIMITED_RANGE = 1, 1  # FFmpeg's codes
 _FOOT_BOX = QRectF(12, _HEIGHT - 24, _WIDTH - 24, 20)
 
 
@@ -48,21 +50,29 @@ def write_clip(log: MatchLog, path: Path, start: float, end: float, speed: float
 
 def write_video(stills: Iterable[ClipFrame], path: Path, rate: int) -> None:
     import av
+    from av.video.reformatter import Colorspace, VideoReformatter
 
     ensure_application()
     strip, image = ScoreStrip(), QImage(_WIDTH, _HEIGHT, QImage.Format.Format_RGBX8888)
     strip.setFixedWidth(_WIDTH)
     # FFmpeg would take a relative path's text before a colon for a protocol.
-    with replacing(path) as scratch, av.open(str(scratch.absolute()), "w", format="mp4") as video:
+    with replacing(path) as scratch, av.open(str(scratch.absolute()), "w", format="mp4", options=_INDEX_FIRST) as video:
         stream = video.add_stream("h264", rate, options={"preset": "veryfast", "crf": "20"})
         stream.width, stream.height, stream.pix_fmt = _WIDTH, _HEIGHT, "yuv420p"
-        painted = None
+        codec = stream.codec_context
+        codec.colorspace = codec.color_primaries = codec.color_trc = _BT709
+        codec.color_range = _LIMITED_RANGE
+        painted, converter = None, VideoReformatter()
         for still in stills:
             if still is not painted:
                 _paint(image, strip, still)
                 painted = still
             pixels = np.frombuffer(image.constBits(), np.uint8).reshape(_HEIGHT, _WIDTH, 4)
-            video.mux(stream.encode(av.VideoFrame.from_ndarray(pixels, "rgba")))
+            frame = av.VideoFrame.from_ndarray(pixels, "rgba")
+            frame = converter.reformat(
+                frame, format="yuv420p", dst_colorspace=Colorspace.ITU709, dst_color_range=_LIMITED_RANGE
+            )
+            video.mux(stream.encode(frame))
         video.mux(stream.encode())
 
 

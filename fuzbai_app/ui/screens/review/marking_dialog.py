@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QSlider, QSp
 
 from fuzbai_app.controllers.video.marking import Marking
 from fuzbai_app.controllers.video.session import MarkingSession
-from fuzbai_app.importing.video.annotations import FASTEST
-from fuzbai_app.importing.video.clip import MAX_SIDE
+from fuzbai_app.importing.video.annotations import MAX_FPS
+from fuzbai_app.importing.video.reading.file import MAX_SIDE
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.screens.calibrate.import_dialog import without_flags
@@ -70,10 +70,12 @@ class MarkingDialog(Dialog):
         self.table, self.field = TableChooser(), QLineEdit(marking.field, placeholderText="As in 1170x680")
         self.table.select(marking.table_source)
         self.field.setToolTip("For a table whose rods you don't know, or are not eight. Only the ball is tracked.")
-        self.fps = NumberField(0, FASTEST, 2)
+        self.fps = NumberField(0, MAX_FPS, 2)
         self.fps.setSpecialValueText("As the file says")
         self.fps.setValue(marking.fps or 0)
         self.fps.setToolTip("For slow motion: the rate that it was filmed at, such as 120 or 240.")
+        self.rate_advice = label(wrap=True)
+        self.normal_speed = button("It is not slow motion", lambda: self.fps.setValue(round(marking.playback.rate)))
         form = QFormLayout()
         for title, control in (("Table", self.table), ("Or field in mm", self.field), ("Filmed at, fps", self.fps)):
             form.addRow(title, control)
@@ -89,6 +91,8 @@ class MarkingDialog(Dialog):
         steps = column(
             label("1  The table", "heading"),
             form,
+            self.rate_advice,
+            self.normal_speed,
             label("2  The floor's corners", "heading"),
             self._corner_advice,
             label("Red's goal is the one that red defends.", wrap=True),
@@ -115,11 +119,11 @@ class MarkingDialog(Dialog):
         super().done(result)
 
     def _begin(self) -> None:
-        assert self.picture.facts is not None
-        self.marking.begin(self.picture.facts)
+        assert self.picture.info is not None
+        self.marking.begin(self.picture.info)
         for control in (self.frame, self.slider):
-            control.setMaximum(len(self.picture.facts.times) - 1)
-        self._show_marks()
+            control.setMaximum(len(self.picture.info.times) - 1)
+        self._show_annotations()
         self._timer.start()
 
     def _give_up(self, why: str) -> None:
@@ -151,19 +155,19 @@ class MarkingDialog(Dialog):
             return
         if self.session.poll():
             if proposing:
-                self._show_marks()
+                self._show_annotations()
             self._show_state()
         if now - self._changed_at > _SETTLED:
             self.session.preview_if_due()
         self._working.setVisible(self.session.busy)
         self._working.setValue(round(100 * self.session.progress))
-        preview, facts = self.marking.preview, self.picture.facts
-        if self._playing_since is not None and preview and facts:
-            start, end = facts.times[preview.frames[0]], facts.times[preview.frames[-1]]
+        preview, info = self.marking.preview, self.picture.info
+        if self._playing_since is not None and preview and info:
+            start, end = info.times[preview.frames[0]], info.times[preview.frames[-1]]
             moment = start + (now - self._playing_since) % max(end - start, 0.1)
-            self.slider.setValue(int(np.searchsorted(facts.times, moment)))
+            self.slider.setValue(int(np.searchsorted(info.times, moment)))
 
-    def _show_marks(self) -> None:
+    def _show_annotations(self) -> None:
         if self.marking.ball:
             self._stop_at(self.marking.ball.frame)
         self.picture.fit()
@@ -188,5 +192,8 @@ class MarkingDialog(Dialog):
         self.status.setStyleSheet(f"color: {colours.ACCENT}" if trouble else "")
         for line, advice in zip((self._corner_advice, self._ball_advice), self.session.advice(), strict=True):
             line.setText(advice)
+        self.rate_advice.setText(self.marking.rate_advice)
+        self.rate_advice.setVisible(bool(self.marking.rate_advice))
+        self.normal_speed.setVisible(self.marking.needs_rate)
         self.play.setEnabled(self.marking.preview is not None)
         self.picture.update()

@@ -20,7 +20,7 @@ from fuzbai_app.ui.widgets.notices import Notice
 class VideoImport:
     def __init__(self, jobs: JobStrip, notice: Notice, folder: Path, open_log: Callable[[Path], None]) -> None:
         self._jobs, self._notice, self._folder, self._open_log = jobs, notice, folder, open_log
-        self._markings: dict[Path, Marking] = {}  # so that a cancelled or refused import costs no marks
+        self._markings: dict[Path, Marking] = {}  # so that a cancelled or refused import costs no annotations
         self.dialog: MarkingDialog | None = None
 
     def begin(self, parent: QWidget, path: Path) -> None:
@@ -48,9 +48,9 @@ class VideoImport:
             tell(self._notice, account)
 
         def refuse(why: str) -> None:
-            self._notice.say(without_flags(why), "Back to the marks", partial(self.begin, parent, marking.path))
+            self._notice.say(without_flags(why), "Back to the video", partial(self.begin, parent, marking.path))
 
-        work = partial(import_to, marking.path, marking.marks(), log)
+        work = partial(import_to, marking.path, marking.annotations(), log)
         self._jobs.run(f"Importing {marking.path.name}", work, finish, refuse, SHORT_GRACE)
 
 

@@ -15,7 +15,7 @@ from fuzbai_app.controllers.video.strokes import Stroke, ball_strokes
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.kinds import VIDEO_FILES
-from fuzbai_app.importing.video.annotations import Click
+from fuzbai_app.importing.video.annotations import Annotations, Click
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.screens.review.video_import import tell
@@ -100,7 +100,8 @@ class VideoPane(QWidget):
         else:
             self._file = file
             self._pages.setCurrentWidget(self.picture)
-            self.picture.open(file, _LONGEST_SIDE)
+            annotations = self._annotations()
+            self.picture.open(file, _LONGEST_SIDE, annotations is not None and annotations.as_stored)
             self._enable()
 
     def fill_menu(self) -> None:
@@ -118,7 +119,7 @@ class VideoPane(QWidget):
             offers.append((f"Remove {name}", partial(self._set_goal, goal.time, None)))
         else:
             offers += [(f"Add a goal for {team.label} here", partial(self._set_goal, now, team)) for team in Team]
-        if self._file and len(clicks := self._clicks()) > 1:
+        if self._file and (annotations := self._annotations()) and len(clicks := annotations.clicks) > 1:
             offers.append((f"Take back the click in frame {clicks[-1].frame}", partial(self._track, clicks[:-1])))
         self.menu.addActions([action(self.menu, text, act) for text, act in offers])
 
@@ -132,9 +133,9 @@ class VideoPane(QWidget):
             self.use(file)
 
     def _check(self) -> None:
-        if self._log and self._log.video and self.picture.facts and self._file:
+        if self._log and self._log.video and self.picture.info and self._file:
             try:
-                corrections.check_same(self._log.video, self.picture.facts, self._file)
+                corrections.check_same(self._log.video, self.picture.info, self._file)
             except FuzbaiError as error:
                 self._do_without(str(error))
 
@@ -175,18 +176,18 @@ class VideoPane(QWidget):
         self.aiming.emit(aiming)
         self._follow()
 
-    def _clicks(self) -> tuple[Click, ...]:
+    def _annotations(self) -> Annotations | None:
         assert self._log is not None
         try:
-            return corrections.marks_of(self._log).clicks
+            return corrections.annotations_of(self._log)
         except FuzbaiError as error:
             self._notice.say(str(error))
-            return ()
+            return None
 
     def _track_on(self, click: Click) -> None:
         self._aim(False)
-        if clicks := self._clicks():
-            self._track(corrections.with_click(clicks, click))
+        if annotations := self._annotations():
+            self._track(corrections.with_click(annotations.clicks, click))
 
     def _track(self, clicks: tuple[Click, ...]) -> None:
         assert self._log and self._log.path and self._file

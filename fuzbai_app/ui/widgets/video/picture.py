@@ -8,7 +8,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from fuzbai_app.controllers.video.reader import ClipFacts, DecodedFrame, VideoReader
+from fuzbai_app.controllers.video.reader import DecodedFrame, VideoInfo, VideoReader
 from fuzbai_app.controllers.video.strokes import Stroke
 from fuzbai_app.present.drawing import colours
 
@@ -24,7 +24,7 @@ class VideoPicture(QWidget):
     def __init__(self, strokes: Callable[[int], list[Stroke]]) -> None:
         """`strokes` is asked about the frame that shows, so that they agree even while the decoder lags."""
         super().__init__()
-        self.facts: ClipFacts | None = None
+        self.info: VideoInfo | None = None
         self.still: DecodedFrame | None = None
         self.extent = QRectF()  # what is fitted into the widget
         self.magnified: QPointF | None = None
@@ -36,16 +36,16 @@ class VideoPicture(QWidget):
         self.setMinimumSize(200, 140)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def open(self, path: Path, longest_side: int) -> None:
+    def open(self, path: Path, longest_side: int, as_stored: bool = False) -> None:
         self.release()
-        self._reader = VideoReader(path, longest_side)
+        self._reader = VideoReader(path, longest_side, as_stored)
         self.seek(0)
 
     def release(self) -> None:
         self._timer.stop()
         if self._reader:
             self._reader.close()
-        self._reader = self.facts = self.still = None
+        self._reader = self.info = self.still = None
         self.update()
 
     def seek(self, frame: int) -> None:
@@ -56,7 +56,7 @@ class VideoPicture(QWidget):
 
     @property
     def bounds(self) -> QRectF:
-        return QRectF(-0.5, -0.5, *self.facts.size) if self.facts else QRectF()
+        return QRectF(-0.5, -0.5, *self.info.size) if self.info else QRectF()
 
     @property
     def to_screen(self) -> QTransform:
@@ -90,14 +90,14 @@ class VideoPicture(QWidget):
         assert reader is not None
         if not reader.busy:
             self._timer.stop()
-        if reader.still is not self.still and self.facts:
+        if reader.still is not self.still and self.info:
             self.still = reader.still
             self.update()
         if reader.fault:
             self.release()
             self.failed.emit(reader.fault)
-        elif reader.facts and not self.facts:
-            self.facts = reader.facts
+        elif reader.info and not self.info:
+            self.info = reader.info
             self.extent = self.bounds
             self._timer.start()
             self.opened.emit()

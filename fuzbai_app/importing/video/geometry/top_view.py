@@ -5,8 +5,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Image, VideoFrame
+from fuzbai_app.importing.video.geometry.camera import Camera
+from fuzbai_app.importing.video.reading.source import Image, VideoFrame
 
 _BALL_RADIUS = 6.0  # px
 _LENGTH = 300, 640  # px, at least and at most

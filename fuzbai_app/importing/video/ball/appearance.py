@@ -1,4 +1,4 @@
-"""The ball's look, and what in a top view has it and is not part of the empty floor."""
+"""The ball's appearance, and what in a top view has it and is not part of the empty floor."""
 
 import math
 from dataclasses import dataclass
@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.video.clip import Image
-from fuzbai_app.importing.video.outline import Eye, Outline
+from fuzbai_app.importing.video.ball.outline import Outline, Viewpoint
+from fuzbai_app.importing.video.reading.source import Image
 from fuzbai_app.recording.log import Column
 
-Shades = NDArray[np.float32]  # a picture, or one value for each of its pixels
+FloatImage = NDArray[np.float32]  # a picture, or one value for each of its pixels
 CANDIDATES = 8  # a frame
-TRAITS = 16
-FILLED, CROWDED, COLOUR = 4, 5, slice(7, 10)  # among the traits
+FEATURES = 16
+FILLED, CROWDED, COLOUR = 4, 5, slice(7, 10)  # among the features
 # Brightness and two colour differences, from blue, green and red. Brightness counts half: shade changes it.
 _COLOURS = np.array([[0.057, 0.294, 0.150], [0.5, -0.331, -0.169], [-0.081, -0.419, 0.5]], np.float32)
 _SUM = np.ones((1, 3), np.float32)
@@ -32,31 +32,31 @@ _LIKE = 1.5  # bins within which colours are much the same
 
 @dataclass(frozen=True)
 class BallAppearance:
-    colour: Shades
+    colour: FloatImage
     radius: float  # px of the top view
     tolerance: float = 0.3  # of the ball's contrast, by which its colour may be off
     stretch: float = 1.0  # its length over its width where `radius` was measured, which a slant increases
-    eye: Eye = (0.0, 0.0, math.inf)
+    viewpoint: Viewpoint = (0.0, 0.0, math.inf)
 
 
 class Candidates(NamedTuple):
     points: Floats  # (n, 2) in the top view
     scores: Floats  # about 1 for a clear ball
-    traits: Floats  # (n, TRAITS), by which the ball is later told from the rest
+    features: Floats  # (n, TRAITS), by which the ball is later told from the rest
 
 
-def colours(image: Image) -> Shades:
+def colours(image: Image) -> FloatImage:
     return np.asarray(cv2.transform(image.astype(np.float32), _COLOURS))
 
 
-def disc(radius: float) -> Shades:
+def disc(radius: float) -> FloatImage:
     """A kernel with a soft edge, which sums to 1."""
     reach = np.arange(-int(radius + 1), int(radius + 1) + 1)
     kernel = np.clip((radius - np.hypot(*np.meshgrid(reach, reach))) / 1.5 + 0.5, 0, 1)
     return np.asarray(kernel / kernel.sum(), np.float32)
 
 
-def _disc_mean(values: Shades, radius: float) -> Shades:
+def _disc_mean(values: FloatImage, radius: float) -> FloatImage:
     """Around each pixel, over a cross of two boxes: nearly a disc, and several times as fast."""
     long, short = (2 * int(share * radius) + 1 for share in (1.0, 0.62))
     wide, tall, shared = (
@@ -65,38 +65,38 @@ def _disc_mean(values: Shades, radius: float) -> Shades:
     return np.asarray((wide + tall - shared) / (2 * long * short - short**2))
 
 
-def plain(image: Image, radius: float) -> Image:
+def bare_floor(image: Image, radius: float) -> Image:
     """Without lines, rods, figures or a ball of this radius."""
     return np.asarray(cv2.medianBlur(image, 2 * round(2.5 * radius) + 1))
 
 
-def _at(picture: Shades, pixels: Column) -> Shades:
+def _at(picture: FloatImage, pixels: Column) -> FloatImage:
     return picture.reshape(-1, 3).take(pixels, axis=0)
 
 
-def _inner(one: Shades, other: Shades) -> Shades:
+def _inner(one: FloatImage, other: FloatImage) -> FloatImage:
     """Of colours in the last axis."""
     return np.asarray((one * other) @ _SUM[0])
 
 
-def _bin(colour: Shades) -> NDArray[np.int32]:
+def _bin(colour: FloatImage) -> NDArray[np.int32]:
     cell = (colour * np.float32(1 / _BIN) + np.float32(32.5)).astype(np.int32)
     return np.asarray(((cell[..., 0] - 32) * _BINS[1] + cell[..., 1]) * _BINS[2] + cell[..., 2])
 
 
-def _dot(one: Shades, other: Shades) -> Shades:
+def _dot(one: FloatImage, other: FloatImage) -> FloatImage:
     return np.asarray(cv2.transform(one * other, _SUM))
 
 
 class BallFinder:
     """A pixel of a blurred or half hidden ball is a mix of the ball's colour and the floor's at that place."""
 
-    def __init__(self, look: BallAppearance, floor: Image, allowed: Image) -> None:
-        self._look, self._floor, self._allowed = look, colours(floor), allowed > 0
-        towards = look.colour - self._floor
+    def __init__(self, appearance: BallAppearance, floor: Image, allowed: Image) -> None:
+        self._appearance, self._floor, self._allowed = appearance, colours(floor), allowed > 0
+        towards = appearance.colour - self._floor
         contrast = _dot(towards, towards)
-        self._bare = bare = colours(plain(floor, look.radius))
-        towards_bare = look.colour - bare
+        self._bare = bare = colours(bare_floor(floor, appearance.radius))
+        towards_bare = appearance.colour - bare
         from_bare = towards_bare / (_dot(towards_bare, towards_bare) + (1.5 * _NOISE) ** 2)[..., None]
         pattern = _dot(self._floor - bare, from_bare)
         self._at_pixel = np.dstack([towards, from_bare, contrast, pattern]).reshape(-1, 8)
@@ -104,15 +104,17 @@ class BallFinder:
         self._own = np.ones(math.prod(_BINS), np.float32)
         # Where the floor has the ball's colour, as on a line, a pixel says nothing either way.
         telling = contrast / (contrast + (1.5 * _NOISE) ** 2)
-        self._telling = np.maximum(_disc_mean(telling, look.radius), 0.5)
-        self._reach = int(2.2 * look.radius) + 1
+        self._telling = np.maximum(_disc_mean(telling, appearance.radius), 0.5)
+        self._reach = int(2.2 * appearance.radius) + 1
         steps = np.arange(-self._reach, self._reach + 1)
         self._dx, self._dy = (offsets.ravel() for offsets in np.meshgrid(steps, steps))
-        away = np.hypot(self._dx, self._dy) / look.radius
+        away = np.hypot(self._dx, self._dy) / appearance.radius
         zones = np.array([away < 0.6, away < 1, (away > 1.25) & (away < 1.7), (away > 1.7) & (away < 2.2)], np.float32)
         self._zones = (zones / zones.sum(axis=1, keepdims=True)).T
         self._near = away < 1.6
-        self._outline = Outline(look.radius / math.sqrt(look.stretch), look.eye, look.radius)
+        self._outline = Outline(
+            appearance.radius / math.sqrt(appearance.stretch), appearance.viewpoint, appearance.radius
+        )
 
     def discount_common_colours(self, samples: Image) -> None:
         """There is one ball. A colour that moves over more of the floor than a ball covers is mostly a figure's."""
@@ -122,8 +124,8 @@ class BallFinder:
             change = self._change(seen)
             counts += np.bincount(_bin(seen[_dot(change, change) > (3 * _NOISE) ** 2]), minlength=len(counts))
         nearby = gaussian_filter(counts.reshape(_BINS), _LIKE, mode="constant").ravel() * (2 * np.pi * _LIKE**2) ** 1.5
-        balls = nearby / (len(samples) * np.pi * self._look.radius**2)
-        usual = max(_OWN_SHARE, balls[_bin(self._look.colour)])
+        balls = nearby / (len(samples) * np.pi * self._appearance.radius**2)
+        usual = max(_OWN_SHARE, balls[_bin(self._appearance.colour)])
         self._own = (usual / np.maximum(balls, usual)).astype(np.float32)
 
     def measure_outline(self, samples: Image) -> None:
@@ -137,16 +139,16 @@ class BallFinder:
         found, patches = self._spots(image)
         return found._replace(points=self._outline.middles(patches, found.points))
 
-    def _spots(self, image: Image) -> tuple[Candidates, Shades]:
+    def _spots(self, image: Image) -> tuple[Candidates, FloatImage]:
         """At whole pixels, the best first, and the patch around each that its outline is fitted to."""
         seen = colours(image)
         change = self._change(seen)
         size = _dot(change, change)
         likeness = self._likeness(seen, change, size)
-        cover = _disc_mean(likeness, self._look.radius) / self._telling
-        wide = 2 * round(1.8 * self._look.radius) + 1
+        cover = _disc_mean(likeness, self._appearance.radius) / self._telling
+        wide = 2 * round(1.8 * self._appearance.radius) + 1
         standing_out = cover - 0.8 * cv2.blur(likeness, (wide, wide))
-        apart = np.ones((2 * round(self._look.radius) + 1,) * 2, np.uint8)
+        apart = np.ones((2 * round(self._appearance.radius) + 1,) * 2, np.uint8)
         y, x = np.nonzero((standing_out >= cv2.dilate(standing_out, apart)) & (cover > _WEAKEST) & self._allowed)
         best = np.argsort(-standing_out[y, x])[:CANDIDATES]
         x, y = x[best], y[best]
@@ -162,12 +164,12 @@ class BallFinder:
         # What is neither, such as a rod, may hide more of the ball.
         side = 2 * self._reach + 1
         patches = (ball - np.minimum(bare, 1 - ball)).reshape(-1, side, side)
-        traits = self._traits(like, size.take(at), around, cover[y, x])
-        return Candidates(np.column_stack([x, y]), standing_out[y, x] / 0.8, traits), patches
+        features = self._features(like, size.take(at), around, cover[y, x])
+        return Candidates(np.column_stack([x, y]), standing_out[y, x] / 0.8, features), patches
 
-    def _unmixed(self, seen: Shades, floor: Shades) -> tuple[Shades, Shades]:
+    def _unmixed(self, seen: FloatImage, floor: FloatImage) -> tuple[FloatImage, FloatImage]:
         """How much of each pixel is ball and how much floor, whether lit or in shade."""
-        ball = self._look.colour
+        ball = self._appearance.colour
         # Where their colours differ only in brightness, the two amounts are held to add up to one.
         both, floors, balls = floor @ ball + _WHOLE, _inner(floor, floor) + _WHOLE, ball @ ball + _WHOLE
         on_ball, on_floor = seen @ ball + _WHOLE, _inner(seen, floor) + _WHOLE
@@ -178,15 +180,15 @@ class BallFinder:
         scale = np.exp(-_inner(rest, rest) / (2 * (1.5 * _NOISE) ** 2)) / np.maximum(of_ball + of_floor, 0.35)
         return of_ball * scale, of_floor * scale
 
-    def _change(self, seen: Shades) -> Shades:
+    def _change(self, seen: FloatImage) -> FloatImage:
         """From the empty floor, without what a change of exposure or a wide shadow does."""
         change = seen - self._floor
         coarse = np.clip(change[:: _LIGHT_CELL // 2, :: _LIGHT_CELL // 2] * 2 + 128.5, 0, 255).astype(np.uint8)
-        light = (cv2.medianBlur(coarse, 2 * int(self._look.radius) + 1).astype(np.float32) - 128) / 2
+        light = (cv2.medianBlur(coarse, 2 * int(self._appearance.radius) + 1).astype(np.float32) - 128) / 2
         change -= cv2.resize(light, seen.shape[1::-1])
         return change
 
-    def _likeness(self, seen: Shades, change: Shades, size: Shades) -> Shades:
+    def _likeness(self, seen: FloatImage, change: FloatImage, size: FloatImage) -> FloatImage:
         likeness = np.zeros_like(size)
         at = np.flatnonzero(size > _NOISE**2)  # most of the picture is the empty floor
         seen, change, size, floor = _at(seen, at), _at(change, at), size.take(at), self._at_pixel.take(at, axis=0)
@@ -196,18 +198,18 @@ class BallFinder:
         # A figure that mostly stands still is part of the floor's picture. The bare floor that it uncovers is no ball.
         share = np.minimum(share, 1.3 * (_inner(change, from_bare) + pattern))
         explained = along * along / (contrast + 1)
-        off = (size - explained) / (2 * (_NOISE**2 + self._look.tolerance**2 * explained))
+        off = (size - explained) / (2 * (_NOISE**2 + self._appearance.tolerance**2 * explained))
         # Beyond the ball's colour lies no mix with the floor, only the ball in brighter light.
         beyond = share > 1.15
         lit = seen[beyond]
-        squared, colour = np.einsum("nc,nc->n", lit, lit), self._look.colour
+        squared, colour = np.einsum("nc,nc->n", lit, lit), self._appearance.colour
         aside = squared - (lit @ colour) ** 2 / (colour @ colour + 1)
-        off[beyond] = aside / (2 * (_NOISE**2 + (self._look.tolerance / 2) ** 2 * squared))
+        off[beyond] = aside / (2 * (_NOISE**2 + (self._appearance.tolerance / 2) ** 2 * squared))
         mixed = np.clip(1.25 * share, 0, 1)
         likeness.ravel()[at] = mixed * np.exp(-np.minimum(off, 20)) * self._own.take(_bin(seen))
         return likeness
 
-    def _traits(self, likeness: Shades, size: Shades, seen: Shades, cover: Shades | Floats) -> Floats:
+    def _features(self, likeness: FloatImage, size: FloatImage, seen: FloatImage, cover: FloatImage | Floats) -> Floats:
         """Each argument has a row for each candidate, of the pixels around it."""
         changed = size / (size + (3 * _NOISE) ** 2)
         weights = changed * self._zones[:, 1] + 1e-9
@@ -216,12 +218,12 @@ class BallFinder:
         spread = np.sqrt((weights[:, None] @ (seen - colour[:, None]) ** 2)[:, 0])
         mass = likeness * self._near + 1e-9
         mass /= mass.sum(axis=1, keepdims=True)
-        extent = np.sqrt(np.column_stack([mass @ self._dx**2, mass @ self._dy**2])) / self._look.radius
+        extent = np.sqrt(np.column_stack([mass @ self._dx**2, mass @ self._dy**2])) / self._appearance.radius
         zones = likeness @ self._zones, changed @ self._zones[:, 1:]
         mottled = spread[:, 0], np.hypot(spread[:, 1], spread[:, 2])
         return np.column_stack([cover, zones[0][:, [0, 2, 3]], zones[1], colour, *mottled, extent, *self._rim(seen)])
 
-    def _rim(self, seen: Shades) -> tuple[Floats, Floats]:
+    def _rim(self, seen: FloatImage) -> tuple[Floats, Floats]:
         """How the middle differs from what lies around it, in brightness and in colour."""
         step = (self._zones[:, 0] - self._zones[:, 2]) @ seen
         return step[:, 0], np.hypot(step[:, 1], step[:, 2])

@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.rod import Rod
-from fuzbai_app.importing.video.rod_strips import AXIS, BEYOND, CELL, StripComparison, row_at
+from fuzbai_app.importing.video.rods.strips import AXIS, BEYOND, CELL, StripComparison, row_at
 from fuzbai_app.recording.log import Column
 
 _SPACINGS = np.linspace(0.75, 1.25, 51)  # of that in the table's file
@@ -40,7 +40,7 @@ def _answers(seen: StripComparison, axis: int, shirt: Floats | None) -> Floats:
     return np.convolve(profile.take(np.arange(-_REACH, len(profile) + _REACH), mode="clip"), _SHOULDERS, "valid")
 
 
-class SlideGauge:
+class SlideReader:
     """Learns the figures' spacing, and how strongly they show, from a rod's strip at several moments."""
 
     def __init__(

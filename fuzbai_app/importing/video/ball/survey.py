@@ -1,4 +1,4 @@
-"""What is learned before tracking, from frames all over the clip: the lens, the empty floor and the ball's look."""
+"""What sampled frames teach before tracking: the lens, the empty floor and the ball's appearance."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,23 +8,23 @@ import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.annotations import Annotations, Click
-from fuzbai_app.importing.video.appearance import (
+from fuzbai_app.importing.video.ball.appearance import (
     COLOUR,
     CROWDED,
     FILLED,
     BallAppearance,
     BallFinder,
-    Shades,
+    FloatImage,
+    bare_floor,
     colours,
     disc,
-    plain,
 )
-from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Clip, Image
-from fuzbai_app.importing.video.drift import Drift
-from fuzbai_app.importing.video.lines import Lines
-from fuzbai_app.importing.video.outline import stretch_at
-from fuzbai_app.importing.video.top_view import TopView
+from fuzbai_app.importing.video.ball.outline import stretch_at
+from fuzbai_app.importing.video.geometry.camera import Camera
+from fuzbai_app.importing.video.geometry.drift import CameraFollower
+from fuzbai_app.importing.video.geometry.lines import Lines
+from fuzbai_app.importing.video.geometry.top_view import TopView
+from fuzbai_app.importing.video.reading.source import FrameSource, Image
 from fuzbai_app.runtime.errors import FuzbaiError
 
 _SAMPLES = 36
@@ -40,82 +40,85 @@ _SIZES = np.geomspace(0.6, 1.5, 11)  # of the radius that the table gives
 
 @dataclass(frozen=True)
 class Survey:
-    camera: Camera  # in the marks' frame
+    camera: Camera  # in the annotations' frame
     view: TopView
-    drift: Drift
+    drift: CameraFollower
     cameras: dict[int, Camera]  # in the frames that were sampled
     floor: Image
-    look: BallAppearance
+    appearance: BallAppearance
     finder: BallFinder
 
 
-def survey(clip: Clip, marks: Annotations, progress: Callable[[float], None]) -> Survey:
-    camera = _camera(clip, marks)
+def survey(source: FrameSource, annotations: Annotations, progress: Callable[[float], None]) -> Survey:
+    camera = _camera(source, annotations)
     view = TopView(camera)
-    clicked = view.of(clip.picture(marks.frame), camera)
-    point = view.from_floor(camera.to_table(marks.clicks[0][:2]))
-    cameras, images = {marks.frame: camera}, [clicked]
-    drift, latest, chosen = Drift(view, camera, clicked), camera, _sample_frames(clip, marks.frame)
+    clicked = view.of(source.frame(annotations.frame), camera)
+    point = view.from_floor(camera.to_table(annotations.clicks[0][:2]))
+    cameras, images = {annotations.frame: camera}, [clicked]
+    drift, latest, chosen = CameraFollower(view, camera, clicked), camera, _sample_frames(source, annotations.frame)
     for done, index in enumerate(chosen):
         progress(done / len(chosen))
-        for picture in clip.pictures(index, index + 1):
+        for picture in source.frames(index, index + 1):
             latest, image, found = drift.follow(picture, latest)
             if found:
                 cameras[index] = latest
                 images.append(image)
     samples, allowed = np.array(images), _allowed(view, camera)
     usual = np.median(samples, axis=0).astype(np.uint8)
-    point, look = _first_look(clicked, point, marks.table.ball_radius * view.scale, marks.clicks[0])
-    floor = _without_resting_ball(usual, samples, look, point)
-    first = _sized(look, clicked, floor, point)
-    look = _in_every_light(first, samples, floor, allowed)
-    # Figures of a like colour can draw the look toward theirs, and the click is all that is certain.
-    before, after = (_outranking(BallFinder(one, floor, allowed), clicked, point, one.radius) for one in (first, look))
+    point, appearance = _first_appearance(
+        clicked, point, annotations.table.ball_radius * view.scale, annotations.clicks[0]
+    )
+    floor = _without_resting_ball(usual, samples, appearance, point)
+    first = _sized(appearance, clicked, floor, point)
+    appearance = _in_every_light(first, samples, floor, allowed)
+    # Figures of a like colour can draw the appearance toward theirs, and the click is all that is certain.
+    before, after = (
+        _outranking(BallFinder(one, floor, allowed), clicked, point, one.radius) for one in (first, appearance)
+    )
     if after > before + 1:
-        look = replace(first, tolerance=_OWN_LIGHT)
+        appearance = replace(first, tolerance=_OWN_LIGHT)
     (x, y), height = view.from_floor(camera.position[:2]).tolist(), float(camera.position[2] * view.scale)
-    look = replace(look, eye=(x, y, height), stretch=stretch_at(point, (x, y, height)))
-    finder = BallFinder(look, floor, allowed)
+    appearance = replace(appearance, viewpoint=(x, y, height), stretch=stretch_at(point, (x, y, height)))
+    finder = BallFinder(appearance, floor, allowed)
     finder.discount_common_colours(samples)
     finder.measure_outline(samples)
-    return Survey(camera, view, Drift(view, camera, floor), cameras, floor, look, finder)
+    return Survey(camera, view, CameraFollower(view, camera, floor), cameras, floor, appearance, finder)
 
 
-def check_click(clip: Clip, click: Click) -> None:
-    if not 0 <= click.frame < len(clip):
-        raise FuzbaiError(f"The ball is marked in frame {click.frame}, but the frames run from 0 to {len(clip) - 1}.")
-    if not (0 <= click.x <= clip.size[0] and 0 <= click.y <= clip.size[1]):
-        raise FuzbaiError(
-            f"The ball at {click.x:g},{click.y:g} is outside the upright picture of {clip.size[0]} × {clip.size[1]}."
-        )
+def check_click(source: FrameSource, click: Click) -> None:
+    if not 0 <= click.frame < len(source):
+        raise FuzbaiError(f"The ball is marked in frame {click.frame}, but the frames run from 0 to {len(source) - 1}.")
+    width, height = source.size
+    if not (0 <= click.x <= width and 0 <= click.y <= height):
+        raise FuzbaiError(f"The ball at {click.x:g},{click.y:g} is outside the upright picture of {width} × {height}.")
 
 
-def _camera(clip: Clip, marks: Annotations) -> Camera:
-    for click in marks.clicks:
-        check_click(clip, click)
-    table, click = marks.table, marks.clicks[0]
-    camera = Camera.from_corners(marks.corners, table, clip.size)
+def _camera(source: FrameSource, annotations: Annotations) -> Camera:
+    for click in annotations.clicks:
+        check_click(source, click)
+    table, click = annotations.table, annotations.clicks[0]
+    camera = Camera.from_corners(annotations.corners, table, source.size)
     half = np.array([table.length, table.width]) / 2
     if not (np.abs(camera.to_table(click[:2]) - half) < half + 3 * table.ball_radius).all():
         raise FuzbaiError(f"The ball at {click.x:g},{click.y:g} is not on the floor between the corners.")
     if (radius := camera.pixels_per_metre(half) * table.ball_radius) < _SMALLEST_BALL:
         raise FuzbaiError(f"The table is too small in the picture: its ball would be {2 * radius:.1f} pixels wide.")
     view = TopView(camera)
-    lines = Lines(view, camera, view.of(clip.picture(marks.frame), camera))
+    lines = Lines(view, camera, view.of(source.frame(annotations.frame), camera))
     bend = lines.bend()
     if lines.count_across(bend) < _FEWEST_EDGES:
         raise FuzbaiError(
-            f"No table is seen between the corners in frame {marks.frame}: no rods or lines run across it. The "
+            f"No table is seen between the corners in frame {annotations.frame}: no rods or lines run across it. The "
             "corners are the floor's, clockwise, and the first side is a long one."
         )
-    return Camera.from_corners(marks.corners, table, clip.size, bend)
+    return Camera.from_corners(annotations.corners, table, source.size, bend)
 
 
-def _sample_frames(clip: Clip, marked: int) -> list[int]:
-    frames = clip.keyframes[clip.keyframes < len(clip)]
+def _sample_frames(source: FrameSource, marked: int) -> list[int]:
+    frames = source.keyframes[source.keyframes < len(source)]
     if len(frames) < _SAMPLES * 2 // 3:
-        start = max(0, min(marked, len(clip) - _LONGEST_RUN))
-        run = np.linspace(start, min(len(clip), start + _LONGEST_RUN) - 1, _SAMPLES)
+        start = max(0, min(marked, len(source) - _LONGEST_RUN))
+        run = np.linspace(start, min(len(source), start + _LONGEST_RUN) - 1, _SAMPLES)
         frames = np.union1d(run.astype(int), frames)
     chosen = frames[np.linspace(0, len(frames) - 1, min(len(frames), _SAMPLES)).astype(int)]
     return [index for index in chosen.tolist() if index != marked]
@@ -131,16 +134,16 @@ def _allowed(view: TopView, camera: Camera) -> Image:
     return np.asarray((place < half + table.ball_radius).all(axis=-1) | in_mouth, np.uint8)
 
 
-def _distances(image: Image | Shades, point: Floats) -> Floats:
+def _distances(image: Image | FloatImage, point: Floats) -> Floats:
     height, width = image.shape[:2]
     return np.asarray(np.hypot(*np.meshgrid(np.arange(width) - point[0], np.arange(height) - point[1])))
 
 
-def _first_look(image: Image, click: Floats, radius: float, marked: Click) -> tuple[Floats, BallAppearance]:
+def _first_appearance(image: Image, click: Floats, radius: float, marked: Click) -> tuple[Floats, BallAppearance]:
     """The disc near the click that differs most from its surroundings."""
     seen = colours(image)
     inner = cv2.filter2D(seen, -1, disc(0.8 * radius))
-    contrast = np.linalg.norm(inner - colours(plain(image, radius)), axis=-1)
+    contrast = np.linalg.norm(inner - colours(bare_floor(image, radius)), axis=-1)
     away = _distances(image, click) / radius
     # A brighter figure beside the ball must not draw the disc onto itself.
     other_colour = np.linalg.norm(inner - inner.reshape(-1, 3)[away.argmin()], axis=-1)
@@ -155,18 +158,18 @@ def _first_look(image: Image, click: Floats, radius: float, marked: Click) -> tu
     return point, BallAppearance(seen[_distances(image, point) < 0.65 * radius].mean(axis=0), radius)
 
 
-def _without_resting_ball(usual: Image, samples: Image, look: BallAppearance, click: Floats) -> Image:
+def _without_resting_ball(usual: Image, samples: Image, appearance: BallAppearance, click: Floats) -> Image:
     """The usual picture has the ball in it wherever that lay for half the clip."""
-    floor, radius = usual.copy(), look.radius
-    bare = plain(usual, radius)
-    spots = BallFinder(look, bare, np.ones(usual.shape[:2], np.uint8)).find(usual)
+    floor, radius = usual.copy(), appearance.radius
+    bare = bare_floor(usual, radius)
+    spots = BallFinder(appearance, bare, np.ones(usual.shape[:2], np.uint8)).find(usual)
     for point in [click, *spots.points[spots.scores > 0.5]]:
         away = _distances(usual, point)
         middle, whole = away < 0.65 * radius, away < 1.8 * radius
         around = colours(bare)[middle].mean(axis=0)
-        contrast = np.linalg.norm(look.colour - around)
+        contrast = np.linalg.norm(appearance.colour - around)
         shown = samples[:, middle].mean(axis=1) @ colours(np.eye(3, dtype=np.uint8)[None])[0]
-        with_ball = np.linalg.norm(shown - look.colour, axis=1) < 0.4 * contrast
+        with_ball = np.linalg.norm(shown - appearance.colour, axis=1) < 0.4 * contrast
         empty = np.linalg.norm(shown - around, axis=1) < 0.5 * contrast
         if with_ball.mean() < 0.3:
             continue
@@ -177,27 +180,27 @@ def _without_resting_ball(usual: Image, samples: Image, look: BallAppearance, cl
     return floor
 
 
-def _sized(look: BallAppearance, image: Image, floor: Image, point: Floats) -> BallAppearance:
+def _sized(appearance: BallAppearance, image: Image, floor: Image, point: Floats) -> BallAppearance:
     """With the size that the ball has against the empty floor: the table's size or its ball's may be a guess."""
     seen, empty = colours(image), colours(floor)
-    towards = look.colour - empty
+    towards = appearance.colour - empty
     share = np.clip(((seen - empty) * towards).sum(axis=-1) / ((towards**2).sum(axis=-1) + 25), 0, 1)
-    near = _distances(image, point) < 0.7 * look.radius
+    near = _distances(image, point) < 0.7 * appearance.radius
     # A disc gains by every pixel that is more ball than floor, and loses by every other.
-    gains = [cv2.filter2D(share - 0.4, -1, disc(size * look.radius))[near].max() * size**2 for size in _SIZES]
-    return BallAppearance(look.colour, float(_SIZES[np.argmax(gains)] * look.radius))
+    gains = [cv2.filter2D(share - 0.4, -1, disc(size * appearance.radius))[near].max() * size**2 for size in _SIZES]
+    return BallAppearance(appearance.colour, float(_SIZES[np.argmax(gains)] * appearance.radius))
 
 
-def _in_every_light(look: BallAppearance, samples: Image, floor: Image, allowed: Image) -> BallAppearance:
+def _in_every_light(appearance: BallAppearance, samples: Image, floor: Image, allowed: Image) -> BallAppearance:
     """The click shows the ball in one spot's light. Its colour moves to that of its likenesses that lie free."""
-    finder = BallFinder(replace(look, colour=_untinted(look.colour), tolerance=_ANY_LIGHT), floor, allowed)
-    points, scores, traits = (np.concatenate(part) for part in zip(*map(finder.find, samples), strict=True))
-    solid = (traits[:, FILLED] > 0.55) & (scores > 0.3)
+    finder = BallFinder(replace(appearance, colour=_untinted(appearance.colour), tolerance=_ANY_LIGHT), floor, allowed)
+    points, scores, features = (np.concatenate(part) for part in zip(*map(finder.find, samples), strict=True))
+    solid = (features[:, FILLED] > 0.55) & (scores > 0.3)
     # Figures keep to their rods, so many of them share an x.
-    beside = (np.abs(points[:, None, 0] - points[solid, 0]) < 1.5 * look.radius).sum(axis=1)
-    free = solid & (traits[:, CROWDED] < 0.5 * traits[:, FILLED]) & (beside <= max(3, len(samples) // 6))
-    found = np.median([look.colour, *traits[free & (scores > 0.5), COLOUR]], axis=0)
-    return replace(look, colour=_untinted((look.colour + 2 * found) / 3))
+    beside = (np.abs(points[:, None, 0] - points[solid, 0]) < 1.5 * appearance.radius).sum(axis=1)
+    free = solid & (features[:, CROWDED] < 0.5 * features[:, FILLED]) & (beside <= max(3, len(samples) // 6))
+    found = np.median([appearance.colour, *features[free & (scores > 0.5), COLOUR]], axis=0)
+    return replace(appearance, colour=_untinted((appearance.colour + 2 * found) / 3))
 
 
 def _outranking(finder: BallFinder, image: Image, ball: Floats, radius: float) -> int:
@@ -207,7 +210,7 @@ def _outranking(finder: BallFinder, image: Image, ball: Floats, radius: float) -
     return int((scores > own).sum())
 
 
-def _untinted(colour: Shades) -> Shades:
+def _untinted(colour: FloatImage) -> FloatImage:
     """A pale ball is taken to be nearer to white than it looks. A ball of strong colour is left alone."""
     tint = np.hypot(*colour[1:]) / max(1.0, colour[0])
     kept = np.interp(tint, [_TINT, 2.2 * _TINT, 4 * _TINT], [0.3, 0.5, 1.0])

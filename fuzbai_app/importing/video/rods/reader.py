@@ -11,14 +11,14 @@ from fuzbai_app.core.table.rod import Rod
 from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.account import Account
-from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Clip, Image, VideoFrame
-from fuzbai_app.importing.video.rod_angle import AngleGauge
-from fuzbai_app.importing.video.rod_slide import SlideGauge
-from fuzbai_app.importing.video.rod_strips import (
+from fuzbai_app.importing.video.geometry.camera import Camera
+from fuzbai_app.importing.video.reading.source import FrameSource, Image, VideoFrame
+from fuzbai_app.importing.video.rods.angle import AngleReader
+from fuzbai_app.importing.video.rods.slide import SlideReader
+from fuzbai_app.importing.video.rods.strips import (
     AXIS,
-    Cutter,
     StripComparison,
+    StripCutter,
     View,
     candidate_lines,
     compare,
@@ -46,12 +46,12 @@ class _RodCandidate(NamedTuple):
 class _FoundRod(NamedTuple):
     line: Floats
     bare: Image
-    slide: SlideGauge
-    angle: AngleGauge
+    slide: SlideReader
+    angle: AngleReader
 
 
 def _bars(candidates: Sequence[tuple[float, Floats]], views: Sequence[View]) -> Iterator[_RodCandidate]:
-    cutter = Cutter(views[0][1], np.array([line for _, line in candidates]))
+    cutter = StripCutter(views[0][1], np.array([line for _, line in candidates]))
     cut = np.stack([cutter.cut(*view) for view in views], axis=1)
     for (likeness, line), strips, shown in zip(candidates, cut, cutter.in_picture, strict=True):
         bare = without_figures(strips)
@@ -60,8 +60,8 @@ def _bars(candidates: Sequence[tuple[float, Floats]], views: Sequence[View]) -> 
 
 def _with_figures(
     rod: Rod, bars: Sequence[_RodCandidate], shirt: Floats | None = None
-) -> tuple[_RodCandidate, SlideGauge]:
-    tried = [(bar, SlideGauge(rod, bar.seen, bar.in_picture, shirt)) for bar in bars]
+) -> tuple[_RodCandidate, SlideReader]:
+    tried = [(bar, SlideReader(rod, bar.seen, bar.in_picture, shirt)) for bar in bars]
     return max(tried, key=lambda pair: pair[0].likeness ** 2 * pair[1].strength)
 
 
@@ -79,7 +79,7 @@ def _find_rods(views: Sequence[View]) -> list[_FoundRod]:
                 bar, slide = by_shape[rod]
             read = [(one.apart, slide.read(one)) for one in bar.seen]
             samples = [(apart, slide.figures(position)) for apart, position in read if math.isfinite(position)]
-            angle = AngleGauge(camera, float(bar.line.mean()), bar.bare, samples)
+            angle = AngleReader(camera, float(bar.line.mean()), bar.bare, samples)
             found[rod.index] = _FoundRod(bar.line, bar.bare, slide, angle)
     return [found[index] for index in range(ROD_COUNT)]
 
@@ -87,13 +87,13 @@ def _find_rods(views: Sequence[View]) -> list[_FoundRod]:
 class RodReader:
     """Finds the rods in a few of the frames that `cameras` has, and then reads each picture that it is shown."""
 
-    def __init__(self, clip: Clip, cameras: Mapping[int, Camera]) -> None:
+    def __init__(self, source: FrameSource, cameras: Mapping[int, Camera]) -> None:
         frames = sorted(cameras)[:: math.ceil(len(cameras) / _VIEWS)]
-        views, times = [(clip.picture(frame), cameras[frame]) for frame in frames], clip.times
+        views, times = [(source.frame(frame), cameras[frame]) for frame in frames], source.times
         camera = views[0][1]
         self._rods, self._times = camera.table.rods, times
         self._found = _find_rods(views)
-        self._cutter = Cutter(camera, np.array([found.line for found in self._found]))
+        self._cutter = StripCutter(camera, np.array([found.line for found in self._found]))
         self._position, self._angle = np.full((2, len(times), ROD_COUNT), np.nan)
 
     def watch(self, picture: VideoFrame, camera: Camera) -> None:

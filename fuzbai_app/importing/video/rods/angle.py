@@ -9,10 +9,10 @@ import numpy as np
 from fuzbai_app.core.table.angles import wrap_angle
 from fuzbai_app.core.table.figure import Figure
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Image
-from fuzbai_app.importing.video.rod_slide import peak_offset
-from fuzbai_app.importing.video.rod_strips import AXIS, CELL, COLUMNS, row_at
+from fuzbai_app.importing.video.geometry.camera import Camera
+from fuzbai_app.importing.video.reading.source import Image
+from fuzbai_app.importing.video.rods.slide import peak_offset
+from fuzbai_app.importing.video.rods.strips import AXIS, CELL, COLUMNS, row_at
 from fuzbai_app.recording.log import Column
 
 _STEP = math.radians(7.5)
@@ -39,7 +39,7 @@ def _discs(figure: Figure) -> Floats:
     return np.column_stack([np.interp(below, columns[0], column) for column in columns])
 
 
-class AngleGauge:
+class AngleReader:
     """`samples` are a rod's differences from its `bare` strip, each with its figures' y."""
 
     def __init__(self, camera: Camera, x: float, bare: Image, samples: Sequence[tuple[Column, Floats]]) -> None:

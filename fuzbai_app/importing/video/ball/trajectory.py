@@ -1,4 +1,4 @@
-"""Which candidate is the ball in each frame, chosen over the whole clip by its look and by what a ball can do."""
+"""Which candidate is the ball in each frame, chosen over the whole clip by its appearance and by what a ball can do."""
 
 from dataclasses import dataclass
 from itertools import pairwise, product
@@ -15,7 +15,7 @@ _REMEMBERED = 12  # frames across which a hidden ball is expected to keep its co
 _RETURN = 9.0  # the cost of finding the ball anew, anywhere
 _TURN = 1.6  # of a kick or a bounce
 _HIDDEN = 0.8  # of going out of sight
-_SURE = 4.0  # the most that one frame's look counts for
+_SURE = 4.0  # the most that one frame's appearance counts for
 _UNRIVALLED = 7.0  # unless nothing else in the clip comes near it
 _CLICKED = 1000.0
 _BUSY = 6.0  # the cost of a place that has a candidate in every frame
@@ -34,16 +34,16 @@ _CELL = 0.03  # m; examples from one place count for less, since they show the s
 
 
 @dataclass(frozen=True)
-class Sightings:
+class CandidateHistory:
     """For each frame, its candidates. A score of NaN marks an empty slot."""
 
     time: Floats
     places: Column  # (n, k, 2) in m
     scores: Column  # (n, k)
-    traits: Column  # (n, k, traits)
+    features: Column  # (n, k, features)
 
 
-def choose_path(seen: Sightings, clicked: dict[int, int]) -> Column:
+def choose_path(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
     """Each frame's slot, or -1. The path teaches what the ball looks like, and that chooses a better path."""
     first, unrivalled = _by_score(seen)
     likely = first > 0
@@ -51,7 +51,7 @@ def choose_path(seen: Sightings, clicked: dict[int, int]) -> Column:
     unrivalled[followed >= 0, followed[followed >= 0]] = True
     if (taught := _learned(seen, followed)) is not None:
         first = first + np.clip(0.5 * taught + 1, -1.5, 3)
-    # A figure of the ball's colour is always there, and keeps to its rod. So the look is first learned elsewhere.
+    # A figure of the ball's colour is always there, and keeps to its rod. So the appearance is first learned elsewhere.
     busy = _busy(seen, likely & ~unrivalled) * ~unrivalled
     path = _likeliest(seen, np.where(unrivalled, _UNRIVALLED, first - _BUSY * busy), clicked)
     first = first - _BUSY * busy / 2
@@ -66,7 +66,7 @@ def choose_path(seen: Sightings, clicked: dict[int, int]) -> Column:
     return _with_rests(seen, _without_slivers(seen, _with_glimpses(seen, path, possible), clicked))
 
 
-def _with_rests(seen: Sightings, path: Column) -> Column:
+def _with_rests(seen: CandidateHistory, path: Column) -> Column:
     """A ball that fades for long, as on a ramp of its colour, and returns there, is what showed there all the while."""
     path = path.copy()
     for before, after in pairwise(np.flatnonzero(path >= 0)):
@@ -79,7 +79,7 @@ def _with_rests(seen: Sightings, path: Column) -> Column:
     return path
 
 
-def _without_slivers(seen: Sightings, path: Column, clicked: dict[int, int]) -> Column:
+def _without_slivers(seen: CandidateHistory, path: Column, clicked: dict[int, int]) -> Column:
     """A mostly hidden ball leads the path on, but where its middle lies is a guess."""
     frames = np.setdiff1d(np.flatnonzero(path >= 0), list(clicked)).astype(int)
     shown, path = seen.scores[frames, path[frames]], path.copy()
@@ -88,7 +88,7 @@ def _without_slivers(seen: Sightings, path: Column, clicked: dict[int, int]) -> 
     return path
 
 
-def _followed(seen: Sightings, clicked: dict[int, int]) -> Column:
+def _followed(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
     """The path to both sides of each click, for as long as the ball stays clear and on its course."""
     path = np.full(len(seen.time), -1)
     for (start, slot), way in product(clicked.items(), (1, -1)):
@@ -106,7 +106,7 @@ def _followed(seen: Sightings, clicked: dict[int, int]) -> Column:
     return path
 
 
-def _with_glimpses(seen: Sightings, path: Column, possible: Column) -> Column:
+def _with_glimpses(seen: CandidateHistory, path: Column, possible: Column) -> Column:
     """A half hidden ball looks like little. It is taken where a short gap's two ends say that it must be."""
     known, path = np.flatnonzero(path >= 0), path.copy()
     if not len(known):
@@ -125,7 +125,7 @@ def _with_glimpses(seen: Sightings, path: Column, possible: Column) -> Column:
     return path
 
 
-def _by_score(seen: Sightings) -> tuple[Column, Column]:
+def _by_score(seen: CandidateHistory) -> tuple[Column, Column]:
     """Each candidate's evidence, and whether it far outscores the clutter: all that is second best in its frame."""
     scores = np.nan_to_num(seen.scores)
     elsewhere = np.linalg.norm(seen.places - seen.places[:, :1], axis=-1) > _ELSEWHERE
@@ -136,7 +136,7 @@ def _by_score(seen: Sightings) -> tuple[Column, Column]:
     return evidence, scores > max(1.6 * worst, 0.5 * clear)
 
 
-def _busy(seen: Sightings, likely: Column) -> Floats:
+def _busy(seen: CandidateHistory, likely: Column) -> Floats:
     """For each candidate, the share of frames that have a likely one at about its x."""
     strips = np.clip(np.nan_to_num(seen.places[..., 0]) // (_CELL / 3) + 20, 1, None).astype(np.int16)
     taken = np.zeros((len(strips), strips.max() + 2), bool)
@@ -146,7 +146,7 @@ def _busy(seen: Sightings, likely: Column) -> Floats:
     return np.asarray(taken.mean(axis=0, dtype=np.float32)[strips])
 
 
-def _likeliest(seen: Sightings, evidence: Column, clicked: dict[int, int]) -> Column:
+def _likeliest(seen: CandidateHistory, evidence: Column, clicked: dict[int, int]) -> Column:
     """Viterbi's search. Each candidate keeps the velocity of the best path that ends in it."""
     count, slots = evidence.shape
     steps = np.diff(seen.time)
@@ -191,31 +191,31 @@ def _step_cost(moved: Column, seconds: Floats, velocity: Column) -> Floats:
     return np.where(distance > TOP_SPEED * seconds + 0.02, np.inf, np.minimum(coasting, turned))
 
 
-def _learned(seen: Sightings, path: Column) -> Column | None:
+def _learned(seen: CandidateHistory, path: Column) -> Column | None:
     """The log odds that each candidate is the ball, by a logistic fit to the path and to what lay beside it."""
     frames = np.flatnonzero(path >= 0)
     frames = frames[:: 1 + len(frames) * seen.scores.shape[1] // _MOST_EXAMPLES]
     places, is_ball = seen.places[frames], np.arange(seen.scores.shape[1]) == path[frames, None]
     apart = np.linalg.norm(places - places[is_ball][:, None], axis=-1) > _ELSEWHERE
     used = is_ball | apart
-    traits, is_ball = seen.traits[frames][used].astype(float), is_ball[used]
+    features, is_ball = seen.features[frames][used].astype(float), is_ball[used]
     if min(is_ball.sum(), (~is_ball).sum()) < _FEWEST_EXAMPLES:
         return None
     cells = np.column_stack([places[used] // _CELL, is_ball])
     _, cell, crowd = np.unique(cells, axis=0, return_inverse=True, return_counts=True)
     weights = 1 / np.sqrt(crowd[cell.ravel()])
-    mean, spread = traits.mean(axis=0), traits.std(axis=0) + 1e-3
-    terms = _terms((traits - mean) / spread)
+    mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-3
+    terms = _terms((features - mean) / spread)
     fit, stiffness = np.zeros(terms.shape[1]), np.eye(terms.shape[1]) * max(1.0, weights.sum() / 500)
     for _ in range(8):
         chance = expit(terms @ fit)
         curvature = (terms.T * (weights * chance * (1 - chance))) @ terms + stiffness
         fit += np.linalg.solve(curvature, terms.T @ (weights * (is_ball - chance)) - stiffness @ fit)
-    rows = seen.traits.reshape(-1, len(mean))
+    rows = seen.features.reshape(-1, len(mean))
     parts = np.array_split(rows, 1 + len(rows) // _MOST_EXAMPLES)
     return np.concatenate([_terms((part - mean) / spread) @ fit for part in parts]).reshape(seen.scores.shape)
 
 
-def _terms(traits: Floats) -> Floats:
-    traits = np.clip(traits, -4, 4)
-    return np.column_stack([np.full(len(traits), 3.0), traits, 0.4 * traits**2])
+def _terms(features: Floats) -> Floats:
+    features = np.clip(features, -4, 4)
+    return np.column_stack([np.full(len(features), 3.0), features, 0.4 * features**2])

@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.video.camera import Camera, floor_corners
-from fuzbai_app.importing.video.clip import Image, VideoFrame
+from fuzbai_app.importing.video.geometry.camera import Camera, floor_corners
+from fuzbai_app.importing.video.reading.source import Image, VideoFrame
 from fuzbai_app.recording.log import Column
 
 CELL = 0.0025  # m, the side of a strip's pixel
@@ -29,7 +29,7 @@ def row_at(y: Floats) -> Floats:
     return y / CELL + BEYOND
 
 
-class Cutter:
+class StripCutter:
     """`lines` has the x of each rod's axis in every row, at the rods' height."""
 
     def __init__(self, camera: Camera, lines: Floats) -> None:
@@ -54,7 +54,7 @@ class Cutter:
         corners = self._corners_of(camera)
         if self._scale < 0.6:
             size = np.round(np.multiply(camera.size, self._scale)).astype(int)
-            image = picture.resized(*size.tolist())
+            image = picture.resized(tuple(size.tolist()))
             corners = ((corners + 0.5) * size / camera.size - 0.5).astype(np.float32)
         else:
             image = picture.pixels
@@ -69,7 +69,7 @@ def candidate_lines(views: Sequence[View]) -> list[list[tuple[float, Floats]]]:
     """For each rod, the lines near its place that look most like a bar, and how much. One may be its shadow."""
     camera = views[0][1]
     nominal = np.array([np.full(round(camera.table.width / CELL) + 2 * BEYOND, rod.x) for rod in camera.table.rods])
-    cutter = Cutter(camera, nominal)
+    cutter = StripCutter(camera, nominal)
     usual = np.median([cutter.cut(*view) for view in views], axis=0).astype(np.float32)
     along = np.linspace(-1, 1, nominal.shape[1])
     shapes = np.array([skew * along + bow * (along**2 - 1 / 3) for skew in _SKEWS for bow in _BOWS])

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from fuzbai_app.core.table.frames import Floats
 
-Eye = tuple[float, float, float]  # the camera's place and height, in px of the top view
+Viewpoint = tuple[float, float, float]  # the camera's place and height, in px of the top view
 _MOST_STRETCH = 2.0
 _SHAPE_CELL = 24  # px within which a ball's outline is taken to be the same
 _WIDTHS = np.geomspace(0.7, 1.15, 14).tolist()  # of the one that the click gave
@@ -20,15 +20,15 @@ _FEWEST = 8  # patches, to measure the width by
 _PEAK = 0.2  # of the squared radius, by which a fit may fall short of the best and still count
 
 
-def stretch_at(point: Floats, eye: Eye) -> float:
+def stretch_at(point: Floats, viewpoint: Viewpoint) -> float:
     """A ball's outline on the floor is drawn out away from the camera, the more so the lower that looks at it."""
-    return min(_MOST_STRETCH, math.hypot(math.dist(point, eye[:2]) / eye[2], 1))
+    return min(_MOST_STRETCH, math.hypot(math.dist(point, viewpoint[:2]) / viewpoint[2], 1))
 
 
 @dataclass(frozen=True)
 class Outline:
     width: float  # px, from its middle and across the line of sight
-    eye: Eye
+    viewpoint: Viewpoint
     radius: float  # px, roughly the ball's; its middle is looked for about this far from a patch's
     _shapes: dict[tuple[int, int], NDArray[np.float32]] = field(default_factory=dict, init=False)
 
@@ -59,7 +59,7 @@ class Outline:
     def _shape(self, cell: tuple[int, int]) -> NDArray[np.float32]:
         if cell not in self._shapes:
             point = (np.array(cell) + 0.5) * _SHAPE_CELL
-            stretch, away = stretch_at(point, self.eye), complex(*(point - self.eye[:2]))
+            stretch, away = stretch_at(point, self.viewpoint), complex(*(point - self.viewpoint[:2]))
             steps = np.arange(-int(self.width * stretch + 1), int(self.width * stretch + 1) + 1)
             turned = (steps + 1j * steps[:, None]) * np.exp(-1j * np.angle(away))
             inside = self.width - np.hypot(turned.real / stretch, turned.imag)

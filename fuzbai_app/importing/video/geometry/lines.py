@@ -8,9 +8,9 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.signal import find_peaks
 
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Image
-from fuzbai_app.importing.video.top_view import TopView
+from fuzbai_app.importing.video.geometry.camera import Camera
+from fuzbai_app.importing.video.geometry.top_view import TopView
+from fuzbai_app.importing.video.reading.source import Image
 
 _SLOPES = np.linspace(-0.08, 0.08, 65)  # by which a line may be off the marked corners' directions
 _BENDS = np.linspace(-0.45, 0.15, 25)

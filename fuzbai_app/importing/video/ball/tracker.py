@@ -11,16 +11,16 @@ import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.annotations import Annotations, Click
-from fuzbai_app.importing.video.appearance import CANDIDATES, TRAITS
-from fuzbai_app.importing.video.camera import Camera
-from fuzbai_app.importing.video.clip import Clip, Image, VideoFrame
-from fuzbai_app.importing.video.path import Sightings, choose_path
-from fuzbai_app.importing.video.survey import check_click, survey
+from fuzbai_app.importing.video.ball.appearance import CANDIDATES, FEATURES
+from fuzbai_app.importing.video.ball.survey import check_click, survey
+from fuzbai_app.importing.video.ball.trajectory import CandidateHistory, choose_path
+from fuzbai_app.importing.video.geometry.camera import Camera
+from fuzbai_app.importing.video.reading.source import FrameSource, Image, VideoFrame
 from fuzbai_app.recording.log import Column
+from fuzbai_app.runtime.jobs import Progress
 
-Progress = Callable[[float], None]  # is told the share that is done, and cancels by raising
 Watch = Callable[[VideoFrame, Camera], None]
-_AROUND = 2.0  # s to either side of a correction that are read at first, to learn the ball's look
+_AROUND = 2.0  # s to either side of a correction that are read at first, to learn the ball's appearance
 _MET = 0.3  # s for which two tracks agree
 _SEARCH_EVERY = 5  # frames, while the floor is lost
 _MOTION = 25  # levels by which some spot changes between two frames of a moving ball
@@ -44,17 +44,17 @@ class VideoTrack:
 
 
 class Tracker:
-    def __init__(self, clip: Clip, marks: Annotations, progress: Progress = no_progress) -> None:
-        self._clip, self._marks = clip, marks
-        self.survey = survey(clip, marks, progress)
+    def __init__(self, source: FrameSource, annotations: Annotations, progress: Progress = no_progress) -> None:
+        self._source, self._annotations = source, annotations
+        self.survey = survey(source, annotations, progress)
         self.camera, self.samples = self.survey.camera, sorted(self.survey.cameras)
-        count = len(clip)
+        count = len(source)
         self._corners = np.full((count, 4, 2), np.nan, np.float32)
         self._change, self._lost = np.full(count, np.nan), np.zeros(count, bool)
         # The last slot is for a click where no candidate is.
         self._places = np.full((count, CANDIDATES + 1, 2), np.nan, np.float32)
         self._scores = np.full((count, CANDIDATES + 1), np.nan, np.float32)
-        self._traits = np.zeros((count, CANDIDATES + 1, TRAITS), np.float16)
+        self._features = np.zeros((count, CANDIDATES + 1, FEATURES), np.float16)
 
     def scan(
         self, start: int = 0, stop: int | None = None, progress: Progress = no_progress, watch: Watch | None = None
@@ -73,10 +73,10 @@ class Tracker:
                 watched.result()
 
     def _scanned(self, start: int, stop: int | None, progress: Progress) -> Iterator[tuple[VideoFrame, Camera]]:
-        stop = len(self._clip) if stop is None else min(stop, len(self._clip))
+        stop = len(self._source) if stop is None else min(stop, len(self._source))
         camera = self.survey.cameras[min(self.samples, key=lambda index: abs(index - start))]
         previous, found = None, True
-        for picture in self._clip.pictures(start, stop):
+        for picture in self._source.frames(start, stop):
             index = picture.index
             progress((index - start) / (stop - start))
             camera, image, found = self.survey.drift.follow(picture, camera, found or index % _SEARCH_EVERY == 0)
@@ -89,34 +89,36 @@ class Tracker:
                 yield picture, camera
 
     def track(self, clicks: Sequence[Click] | None = None) -> VideoTrack:
-        """Through every click, which are the marks' unless others are given."""
-        clicks = self._marks.clicks if clicks is None else clicks
+        """Through every click, which are the annotations' unless others are given."""
+        clicks = self._annotations.clicks if clicks is None else clicks
         self._places[:, -1] = np.nan
         slots = {click.frame: self._slot(click) for click in clicks}
         repeated = _repeats(self._change)
         repeated[list(slots)] = False
         frames = np.flatnonzero(np.isfinite(self._corners[:, 0, 0]) & ~repeated)
-        seen = Sightings(self._clip.times[frames], self._places[frames], self._scores[frames], self._traits[frames])
+        seen = CandidateHistory(
+            self._source.times[frames], self._places[frames], self._scores[frames], self._features[frames]
+        )
         path = choose_path(seen, {int(np.searchsorted(frames, frame)): slot for frame, slot in slots.items()})
-        place, pixel = np.full((2, len(self._clip), 2), np.nan)
+        place, pixel = np.full((2, len(self._source), 2), np.nan)
         chosen = frames[path >= 0]
         place[chosen] = self._places[chosen, path[path >= 0]]
         for index in chosen:
             pixel[index], place[index] = _on_the_floor(self._camera_in(index), place[index])
         for index in np.flatnonzero(repeated):
             place[index], pixel[index] = place[index - 1], pixel[index - 1]
-        return VideoTrack(self._clip.times, pixel, place, self._corners.copy(), repeated, self._lost.copy())
+        return VideoTrack(self._source.times, pixel, place, self._corners.copy(), repeated, self._lost.copy())
 
     def track_until_it_meets(self, old: Floats, frame: int, progress: Progress = no_progress) -> tuple[VideoTrack, int]:
         """On from the click in this frame. Also gives the frame from which the `old` places are right again."""
-        count, rate = len(self._clip), self._clip.rate
+        count, rate = len(self._source), self._source.rate
         ahead, run = math.ceil(_AROUND * rate), math.ceil(_MET * rate)
         start = stop = max(0, frame - ahead)
         while True:
             scanned, stop = stop, min(count, frame + ahead)
             self.scan(scanned, stop, partial(_overall, progress, scanned - start, stop - scanned))
-            track = self.track([click for click in self._marks.clicks if start <= click.frame < stop])
-            agree = np.linalg.norm(track.place - old, axis=1)[frame + 1 : stop] < self._marks.table.ball_radius
+            track = self.track([click for click in self._annotations.clicks if start <= click.frame < stop])
+            agree = np.linalg.norm(track.place - old, axis=1)[frame + 1 : stop] < self._annotations.table.ball_radius
             so_far = np.r_[0, np.cumsum(agree)]
             if len(met := np.flatnonzero(so_far[run:] - so_far[:-run] == run)):
                 return track, frame + 1 + int(met[0])
@@ -128,21 +130,21 @@ class Tracker:
         return self.camera.moved(self._corners[index])
 
     def _note_candidates(self, index: int, image: Image, camera: Camera) -> None:
-        points, scores, traits = self.survey.finder.find(image)
+        points, scores, features = self.survey.finder.find(image)
         pixels = self.survey.view.to_pixel(points)
         inside = ((pixels >= 0) & (pixels < camera.size)).all(axis=1)
         count = int(inside.sum())
         self._places[index], self._scores[index] = np.nan, np.nan
         self._places[index, :count] = camera.to_table(pixels[inside], camera.table.ball_radius)
-        self._scores[index, :count], self._traits[index, :count] = scores[inside], traits[inside]
+        self._scores[index, :count], self._features[index, :count] = scores[inside], features[inside]
 
     def _slot(self, click: Click) -> int:
         """The candidate that was clicked, or else the click itself."""
-        check_click(self._clip, click)
+        check_click(self._source, click)
         if np.isnan(self._corners[click.frame, 0, 0]):
-            self._clip.picture(click.frame)  # refuses one that is damaged
+            self._source.frame(click.frame)  # refuses one that is damaged
             self.scan(click.frame, click.frame + 1)
-        radius = self._marks.table.ball_radius
+        radius = self._annotations.table.ball_radius
         place = self._camera_in(click.frame).to_table(click[:2], radius)
         away = np.nan_to_num(np.linalg.norm(self._places[click.frame, :-1] - place, axis=1), nan=np.inf)
         if away.min() < 1.2 * radius:

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.video.appearance import plain
-from fuzbai_app.importing.video.camera import Camera, floor_corners, transformed
-from fuzbai_app.importing.video.clip import Image, VideoFrame
-from fuzbai_app.importing.video.top_view import TopView
+from fuzbai_app.importing.video.ball.appearance import bare_floor
+from fuzbai_app.importing.video.geometry.camera import Camera, floor_corners, transformed
+from fuzbai_app.importing.video.geometry.top_view import TopView
+from fuzbai_app.importing.video.reading.source import Image, VideoFrame
 
 _POINTS = 120
 _FEWEST = 10  # points that agree
@@ -24,7 +24,7 @@ _ALIKE = 0.6  # correlation with the reference, above which a picture shows the 
 _STIFFNESS = 0.3  # against bending the floor where it has no points, in points
 
 
-class Drift:
+class CameraFollower:
     def __init__(self, view: TopView, camera: Camera, reference: Image) -> None:
         self._view, self._reference = view, cv2.cvtColor(reference, cv2.COLOR_BGR2GRAY)
         self._corners = view.from_floor(floor_corners(camera.table))
@@ -33,7 +33,7 @@ class Drift:
         self._mask &= np.asarray(cv2.erode(view.in_picture(camera), np.ones((15, 15), np.uint8)), np.uint8)
         floor, table = self._mask.copy(), camera.table
         radius = table.ball_radius * view.scale
-        bodies = cv2.absdiff(cv2.medianBlur(reference, 7), plain(reference, radius)).max(axis=-1) > _BODY
+        bodies = cv2.absdiff(cv2.medianBlur(reference, 7), bare_floor(reference, radius)).max(axis=-1) > _BODY
         floor[cv2.dilate(bodies.astype(np.uint8), np.ones((9, 9), np.uint8)) > 0] = 0
         for rod in table.rods:
             strip = [(rod.x + side * _ROD, y) for side, y in ((-1, 0), (1, 0), (1, table.width), (-1, table.width))]

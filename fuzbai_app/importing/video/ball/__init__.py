@@ -1,0 +1,1 @@
+"""Finding and following the ball."""

@@ -1,0 +1,1 @@
+"""The camera, its lens and its movement: where the table is in each frame."""

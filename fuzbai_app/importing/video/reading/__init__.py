@@ -1,0 +1,1 @@
+"""Frames, as a video player shows them."""

@@ -1,0 +1,1 @@
+"""Reading the slides and angles of the rods."""
