@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from fuzbai_app.cli.terminal import guard_streams
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.stopping import Stopped, raise_on, stop_signals, uninterrupted
+from fuzbai_app.runtime.stopping import Stopped, raise_on, stop_signals, stop_when_console_closes, uninterrupted
+from fuzbai_app.runtime.streams import allow_more_open_files
 
 
 def main() -> None:
@@ -16,6 +17,8 @@ def main() -> None:
     try:
         with uninterrupted():
             raise_on(*stop_signals())
+            stop_when_console_closes()
+            allow_more_open_files()
             # Every child process imports this module, and needs none of the commands.
             from fuzbai_app.cli.app import run
         code = run(sys.argv[1:])

@@ -1,6 +1,7 @@
 """Ctrl+C or a request to terminate, as an exception that unwinds the work so that it tidies up."""
 
 import _thread
+import ctypes
 import math
 import signal
 import sys
@@ -8,13 +9,14 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from functools import cache
 
 _REPEAT = 2.0  # s in which a further signal is the same request, and must not cut the tidying short
-# Ctrl+C, a request to terminate, and the closing of the terminal. On Windows the last also stands for Ctrl+Break.
+_CTRL_CLOSE_EVENT, _CLOSING_TIME = 2, 5.0  # Windows' code for a closed console, and the seconds that it then allows
 if sys.platform == "win32":
-    HANG_UP = signal.SIGBREAK
+    HANG_UP = signal.SIGBREAK  # Ctrl+Break
 else:
-    HANG_UP = signal.SIGHUP
+    HANG_UP = signal.SIGHUP  # the terminal was closed
 
 
 class Stopped(BaseException):
@@ -71,6 +73,24 @@ def stop_signals() -> list[int]:
     """Those that ask a command to stop. Under `nohup`, the closing of the terminal is not among them."""
     hang_up = [] if signal.getsignal(HANG_UP) == signal.SIG_IGN else [HANG_UP]
     return [signal.SIGINT, signal.SIGTERM, *hang_up]
+
+
+def on_console_event(event: int) -> bool:
+    """Windows ends a process as soon as this returns from the closing of its console, so it waits for the stop."""
+    if event == _CTRL_CLOSE_EVENT:
+        signal.raise_signal(signal.SIGTERM)
+        time.sleep(_CLOSING_TIME)
+    return event == _CTRL_CLOSE_EVENT
+
+
+@cache  # which keeps the handler alive
+def stop_when_console_closes() -> object:
+    """On Windows, turns the closing of the console into a request to terminate."""
+    handler = None
+    if sys.platform == "win32":
+        handler = ctypes.WINFUNCTYPE(ctypes.c_int, ctypes.c_ulong)(on_console_event)
+        ctypes.windll.kernel32.SetConsoleCtrlHandler(handler, True)
+    return handler
 
 
 @contextmanager

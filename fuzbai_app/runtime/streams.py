@@ -1,9 +1,22 @@
-"""The standard streams as C libraries and child processes see them."""
+"""File descriptors, and the standard streams as C libraries and child processes see them."""
 
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+
+_OPEN_FILES = 1024  # as on Linux
+
+
+def allow_more_open_files() -> None:
+    """macOS starts a program with a limit of 256, which a room of spectators would exceed."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < _OPEN_FILES:
+            with suppress(ValueError, OSError):  # the hard limit is lower
+                resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES, hard))
 
 
 def discard_output(descriptor: int) -> None:

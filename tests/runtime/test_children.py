@@ -5,6 +5,7 @@ from functools import partial
 
 import pytest
 
+from fuzbai_app.runtime import stopping
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.jobs import JobRunner
 from fuzbai_app.runtime.pipes import ParentEnd
@@ -68,3 +69,17 @@ def test_the_runtime_loads_nothing_else_of_ours():
     script = "import sys, fuzbai_app.runtime.jobs, fuzbai_app.runtime.pacing; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {name.split(".")[1] for name in loaded if name.startswith("fuzbai_app.")} == {"runtime"}
+
+
+def test_a_closed_console_on_windows_asks_to_terminate_and_other_events_pass(monkeypatch):
+    monkeypatch.setattr(stopping, "_CLOSING_TIME", 0.0)
+    ctrl_c, closed = 0, 2
+    with stopping.stop_on_signal() as stop:
+        assert (stopping.on_console_event(ctrl_c), stop.is_set()) == (False, False)
+        assert (stopping.on_console_event(closed), stop.is_set()) == (True, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such limit")
+def test_the_low_limit_of_a_mac_on_open_files_is_raised():
+    script = "import os, fuzbai_app.runtime.streams as s; s.allow_more_open_files(); [os.dup(1) for _ in range(500)]"
+    subprocess.run(["sh", "-c", 'ulimit -Sn 256; "$0" -c "$1"', sys.executable, script], check=True)

@@ -1,7 +1,6 @@
 """A run of training: it keeps to its time, trains exploiters in turn, and saves checkpoints."""
 
 import math
-import time
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field, replace
@@ -18,6 +17,7 @@ from fuzbai_app.learning.training.league import GrowingLeague, League, frozen
 from fuzbai_app.learning.training.output import TrainingOutput
 from fuzbai_app.learning.training.ppo import Ppo
 from fuzbai_app.play.seats.learned.weights_file import CURVE_RIVALS, Learned
+from fuzbai_app.runtime.deadlines import awake_time
 from fuzbai_app.runtime.stopping import uninterrupted
 
 _CHECKPOINTS = 20  # in a run, as far as the next two limits allow
@@ -82,7 +82,7 @@ class TrainingRun:
         return Ppo(learner, plan.table, league, plan.config, int(self._rng.integers(2**62)), plan.threads)
 
     def _seconds(self) -> float:
-        return time.monotonic() - self._began
+        return awake_time() - self._began
 
     def _done(self) -> float:
         return self._seconds() / (self._plan.minutes * 60)
@@ -91,7 +91,7 @@ class TrainingRun:
         config, seconds = self._plan.config, self._plan.minutes * 60
         interval = min(_MOST_INTERVAL, max(_LEAST_INTERVAL, seconds / _CHECKPOINTS))
         goals = ppo.update(0.0)
-        self._began, due = time.monotonic(), interval  # only now, since the first update may have to compile
+        self._began, due = awake_time(), interval  # only now, since the first update may have to compile
         try:
             while (done := self._done()) < 1:
                 progress(done)

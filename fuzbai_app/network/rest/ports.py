@@ -4,7 +4,9 @@ import errno
 import ipaddress
 import os
 import socket
+import sys
 from dataclasses import dataclass
+from typing import Any
 
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
@@ -25,6 +27,12 @@ class Ports:
     allowed_hosts: tuple[str, ...] = ()  # names under which a proxy reaches them
 
 
+def _bind(listener: socket.socket, address: Any) -> None:
+    if os.name == "posix":  # on Windows this would let two servers share the port
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    listener.bind(address)
+
+
 def listen(host: str, port: int) -> socket.socket:
     try:
         # Without IPPROTO_TCP, asyncio doesn't turn Nagle's algorithm off, and each reply takes 40 ms.
@@ -34,9 +42,11 @@ def listen(host: str, port: int) -> socket.socket:
     family, kind, protocol, _, address = min(found)  # IPv4 first
     listener = socket.socket(family, kind, protocol)
     try:
-        if os.name == "posix":  # on Windows this would let two servers share the port
-            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        listener.bind(address)
+        if sys.platform != "linux" and port and address[0] in (LOOPBACK, EVERYWHERE):
+            # Windows and macOS let these two addresses share a port, and a second table would get the first's agents.
+            with socket.socket() as probe:
+                _bind(probe, (EVERYWHERE if address[0] == LOOPBACK else LOOPBACK, port))
+        _bind(listener, address)
         listener.listen(512)
     except OSError as error:
         listener.close()

@@ -38,6 +38,8 @@ def ensure_application() -> None:
     if QApplication.instance() is None:
         if sys.platform == "linux":  # elsewhere there is always a screen, and only it has the fonts
             os.environ["QT_QPA_PLATFORM"] = "offscreen"
+        # On a Mac, the process would otherwise appear in the Dock and take the keyboard from the window.
+        os.environ["QT_MAC_DISABLE_FOREGROUND_APPLICATION_TRANSFORM"] = "1"
         theme.apply(QApplication(["fuzbai"]))
 
 
