@@ -17,6 +17,7 @@ def play_and_report(
     report: Callable[[dict[int, GameResult], float], None],
     jobs: int,
     scheduler: str | None = None,
+    debug: bool = False,
 ) -> None:
     """`report` gets the results by their place in `setups`, and the seconds taken.
 
@@ -31,9 +32,10 @@ def play_and_report(
                 warned.add(text)
                 warn(text)
 
-    playing = play_on_cluster(setups, scheduler, keep) if scheduler else play_games(setups, jobs, keep)
+    playing = play_on_cluster(setups, scheduler, keep) if scheduler else play_games(setups, jobs, keep, debug)
     try:
-        with progress("Playing") as show, closing(playing):
+        # A progress bar would draw over the debugger's prompt.
+        with progress("Playing", visible=not debug) as show, closing(playing):
             for index, result in enumerate(playing):
                 keep(index, result)
                 show(len(results) / len(setups))

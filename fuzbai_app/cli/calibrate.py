@@ -1,6 +1,7 @@
 """`fuzbai calibrate`."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +9,6 @@ import typer
 
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table, progress
-from fuzbai_app.cli.terminal import printable
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.runtime.claims import canonical_name
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -63,12 +63,8 @@ def calibrate(
         print(json.dumps(result.as_json()))
     else:
         _print_fit(result)
-        _say(*(f"Wrote {path}" for path in (output, report) if path))
-
-
-def _say(*lines: str) -> None:
-    for line in lines:
-        print(printable(line))
+        for path in filter(None, (output, report)):
+            print(f"Wrote {path}")
 
 
 def _print_fit(fit: "Fit") -> None:
@@ -77,13 +73,16 @@ def _print_fit(fit: "Fit") -> None:
 
     rows, flags = fit.brief()
     print_table(HEADER, rows)
-    _say("", *flags, "")
+    print("", *flags, "", sep="\n")
     for table in fit.by_log():
         print_table(*table)
         print()
     print_table(*fit.scores.table(fitted=True))
-    _say("", f"{METHOD} {fit.verdict}", fit.dataset.description, *fit.notes)
-    _say(*(f"Warning: {warning}" for warning in fit.warnings))
+    _print_remarks([f"{METHOD} {fit.verdict}", fit.dataset.description, *fit.notes], fit.warnings)
+
+
+def _print_remarks(notes: Sequence[str], warnings: Sequence[str]) -> None:
+    print("", *notes, *(f"Warning: {warning}" for warning in warnings), sep="\n")
 
 
 def _evaluate(dataset: "Dataset", params: Params, as_json: bool) -> None:
@@ -103,4 +102,4 @@ def _evaluate(dataset: "Dataset", params: Params, as_json: bool) -> None:
         print(json.dumps(dataset.as_json() | errors | scores.as_json() | remarks))
     else:
         print_table(*scores.table(fitted=False))
-        _say("", METHOD, dataset.description, *dataset_notes(dataset), *(f"Warning: {warning}" for warning in warnings))
+        _print_remarks([METHOD, dataset.description, *dataset_notes(dataset)], warnings)

@@ -48,19 +48,14 @@ def _print_scores(scores: dict[str, int], attempts: int, as_json: bool) -> None:
     from fuzbai_app.play.matches.win_rate import interval, rate_text
 
     if as_json:
-        print(
-            json.dumps(
-                {
-                    n: {"attempts": attempts, "successes": s, "interval": interval(s, attempts)}
-                    for n, s in scores.items()
-                }
-            )
-        )
+        drills = {
+            name: {"attempts": attempts, "successes": successes, "interval": interval(successes, attempts)}
+            for name, successes in scores.items()
+        }
+        print(json.dumps(drills))
     else:
-        print_table(
-            ("Drill", "Successes", "Rate"),
-            ((n, f"{s} of {attempts}", rate_text(s, attempts)) for n, s in scores.items()),
-        )
+        rows = ((name, f"{score} of {attempts}", rate_text(score, attempts)) for name, score in scores.items())
+        print_table(("Drill", "Successes", "Rate"), rows)
 
 
 def urdf(

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from fuzbai_app.cli.terminal import one_line, printable, unguarded
+from fuzbai_app.cli.terminal import one_line, unguarded
 from fuzbai_app.runtime.stopping import raise_if_stopped
 
 
@@ -42,4 +42,4 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 def warn(text: str) -> None:
-    print(f"Warning: {printable(text)}", file=sys.stderr, flush=True)
+    print(f"Warning: {text}", file=sys.stderr, flush=True)

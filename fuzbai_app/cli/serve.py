@@ -68,7 +68,7 @@ def serve(
         hint = "" if start else " (POST /start begins a game)"
         print(f"Management: {opened.manage_address}{hint}", flush=True)
         print_address(page)
-        with closing(HostedGame(NewGame(0, setup, start, opened.ports), _print_news, opened)) as game:
+        with closing(HostedGame(NewGame(0, setup, start, opened.ports), _print_report, opened)) as game:
             for dropped in game.pacer.ticks(stop.is_set):
                 game.tick(dropped)
                 if page:
@@ -77,7 +77,7 @@ def serve(
                     page.show([simulated_view(match.setup, now, match.frame, board, calls)])
 
 
-def _print_news(report: Report) -> None:
+def _print_report(report: Report) -> None:
     if isinstance(report, Problem):
         warn(report.text)
     elif isinstance(report, Recording):

@@ -1,15 +1,14 @@
 """`fuzbai simulate`."""
 
 import json
-import time
-from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from fuzbai_app.cli import options
-from fuzbai_app.cli.output import print_table, warn
+from fuzbai_app.cli.output import print_table
 from fuzbai_app.cli.terminal import one_line
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
 from fuzbai_app.play.matches.setup import Seat, Setup
@@ -51,30 +50,14 @@ def simulate(
     first = Setup(seats, limits, fitted, seed, record, table=played_on)
     setups = series(first, games, swap)
 
-    def report(done: dict[int, "GameResult"], wall: float) -> None:
-        _print_results(done, wall, swap, as_json)
-
-    if not debug:
-        play_and_report(setups, "games", report, jobs, scheduler)
-    elif jobs != 1 or scheduler:
+    if debug and (jobs != 1 or scheduler):
         raise FuzbaiError("--debug plays in this one process, so it can't go with --jobs or --scheduler.")
-    else:
-        _debug(setups, report)
+    play_and_report(setups, "games", partial(_print_results, swap=swap, as_json=as_json), jobs, scheduler, debug)
 
 
-def _debug(setups: list[Setup], report: Callable[[dict[int, "GameResult"], float], None]) -> None:
-    """With no progress bar, which would draw over the debugger's prompt."""
-    from fuzbai_app.play.matches.batch import play_game
-
-    began, done = time.perf_counter(), {}
-    try:
-        for index, setup in enumerate(setups):
-            done[index] = play_game(setup, debug=True)
-            for text in done[index].warnings:
-                warn(text)
-    finally:
-        if done:
-            report(done, time.perf_counter() - began)
+def _row(game: "GameResult") -> tuple[object, ...]:
+    score, fouls = "{} : {}".format(*game.score), "{} : {}".format(*game.fouls)
+    return game.seed, game.red, game.blue, score, f"{game.duration:.0f} s", fouls, game.dead_balls
 
 
 def _print_results(done: dict[int, "GameResult"], wall: float, swap: bool, as_json: bool) -> None:
@@ -87,21 +70,7 @@ def _print_results(done: dict[int, "GameResult"], wall: float, swap: bool, as_js
         games = {"games": [asdict(result) for result in results], "summary": asdict(summary)}
         print(json.dumps(games | {"simulated_seconds": simulated, "wall_seconds": wall}))
         return
-    print_table(
-        ("Seed", "Red", "Blue", "Score", "Played", "Fouls", "Dead balls"),
-        (
-            (
-                r.seed,
-                r.red,
-                r.blue,
-                "{} : {}".format(*r.score),
-                f"{r.duration:.0f} s",
-                "{} : {}".format(*r.fouls),
-                r.dead_balls,
-            )
-            for r in results
-        ),
-    )
+    print_table(("Seed", "Red", "Blue", "Score", "Played", "Fouls", "Dead balls"), map(_row, results))
     print(f"\n{one_line(summary.player)}: {summary.won} won, {summary.drawn} drawn, {summary.lost} lost.")
     print(f"Win rate {rate_text(summary.won, len(results))}.")
     print(f"Goals {summary.goals_for} for and {summary.goals_against} against; {summary.fouls} fouls of its own.")

@@ -8,7 +8,6 @@ import typer
 
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import progress, warn
-from fuzbai_app.cli.terminal import printable
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.shell import fuzbai_command
 from fuzbai_app.runtime.stopping import stop_on_signal
@@ -30,13 +29,11 @@ def steps(
     if not arm:
         if not sys.stdin.isatty():
             raise FuzbaiError("This moves the rods. With no terminal to ask on, it needs --arm.")
-        typer.confirm(
-            f"This moves the rods of {printable(url)}, at up to {cap:g}% speed. Are all hands clear?", abort=True
-        )
+        typer.confirm(f"This moves the rods of {url}, at up to {cap:g}% speed. Are all hands clear?", abort=True)
     with stop_on_signal() as stop, progress("Rod steps") as show:
         ending = run_rod_steps(url, output, cap / 100, stop.is_set, show, warn)
     if ending.log:
-        print(f"Wrote {printable(str(ending.log))}")
+        print(f"Wrote {ending.log}")
     if ending.fault:
         raise FuzbaiError(ending.fault)
     print("The rods hold still. Next:", fuzbai_command("calibrate", arguments=[output]))

@@ -13,34 +13,35 @@ from fuzbai_app.runtime.streams import discard_output, open_missing_streams
 
 
 def printable(text: str) -> str:
-    """With control characters but for tab and newline spelt out, as in `\\x1b`."""
+    """Escapes control characters other than tab and newline, as in `\\x1b`."""
     return CONTROL.sub(lambda found: found[0] if found[0] in "\t\n" else ascii(found[0])[1:-1], text)
 
 
 def one_line(text: object) -> str:
-    """A user's text, which can't pass for a further line or column."""
+    """Escapes tabs and newlines too, so that a user's text can't pass for a further line or column."""
     return printable(str(text)).replace("\n", r"\n").replace("\t", r"\t")
 
 
-class _Guarded:
-    def __init__(self, stream: TextIO) -> None:
-        self.stream = stream
+class _GuardedStream:
+    def __init__(self, stream: Any) -> None:
+        self.stream: TextIO = stream
+        stream.reconfigure(errors="backslashreplace")  # a redirected stream on Windows can't encode most letters
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.stream, name)
 
     def write(self, text: str) -> int:
-        with _explained(self.stream):
-            self.stream.write(printable(text).encode(self.encoding, "backslashreplace").decode(self.encoding))
+        with _explaining_errors(self.stream):
+            self.stream.write(printable(text))
         return len(text)
 
     def flush(self) -> None:
-        with _explained(self.stream):
+        with _explaining_errors(self.stream):
             self.stream.flush()
 
 
 @contextmanager
-def _explained(stream: TextIO) -> Iterator[None]:
+def _explaining_errors(stream: TextIO) -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -53,9 +54,9 @@ def _explained(stream: TextIO) -> Iterator[None]:
 def guard_streams() -> None:
     """From now on no control character is printed, and a failure to print is a `FuzbaiError`."""
     open_missing_streams()
-    sys.stdout, sys.stderr = _Guarded(sys.stdout), _Guarded(sys.stderr)
+    sys.stdout, sys.stderr = _GuardedStream(sys.stdout), _GuardedStream(sys.stderr)
 
 
 def unguarded(stream: TextIO) -> TextIO:
     """For a progress bar, which is drawn with control characters."""
-    return stream.stream if isinstance(stream, _Guarded) else stream
+    return stream.stream if isinstance(stream, _GuardedStream) else stream

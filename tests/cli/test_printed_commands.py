@@ -61,3 +61,8 @@ def test_windows_gets_the_quotes_of_the_shell_that_started_us(monkeypatch):
         windows.setenv("PROMPT", "$P$G")
         in_cmd = fuzbai_command("report", arguments=["-$a.h5"])
     assert (in_powershell, in_cmd) == ("fuzbai report \"--\" '-$a.h5'", 'fuzbai report "--" "-$a.h5"')
+
+
+def test_a_stream_in_a_code_page_of_windows_escapes_what_it_cannot_encode(tmp_path):
+    done = fuzbai("starter", "-o", "č.py", cwd=tmp_path, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert (done.returncode, done.stdout.split()[1]) == (0, r"\u010d.py.")

@@ -61,7 +61,7 @@ class Studio:
         parts["ball"][:, 6:9] = colours.rgb(paint.ball)
         for rod in table.rods if paint.teams else ():
             parts["figures", rod.index][:, 6:9] = colours.rgb(paint.teams[rod.team])
-        self._renderer = drawer = renderer.Renderer(fine=False)
+        self._renderer = drawer = renderer.Renderer(high_quality=False)
         drawer._table = table
         drawer._parts.fill(parts)
         drawer._upload(drawer._grass, _floor(table, paint), self._gl.GL_CLAMP_TO_EDGE)

@@ -27,7 +27,7 @@ from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.pacing import Pacer
 from fuzbai_app.runtime.pipes import ChildEnd
 
-_RUSH = 50  # ticks
+_UNPACED_TICKS = 50  # played between two looks at the orders
 _TRAFFIC_EVERY = 0.5  # s
 
 
@@ -40,12 +40,12 @@ class PlayerFailed(FuzbaiError):
 
 
 class HostedGame:
-    def __init__(self, game: m.NewGame, tell: Callable[[m.Report], None], opened: OpenTable | None = None) -> None:
-        self._tell, self.opened = tell, opened
+    def __init__(self, game: m.NewGame, send: Callable[[m.Report], None], opened: OpenTable | None = None) -> None:
+        self._send, self.opened = send, opened
         self.pacer = Pacer(TICK)
         self._players: list[Player] = []
         self._traffic_at = 0.0
-        self._told = 0
+        self._calls_sent = 0
         self._relays: dict[Team, ChildEnd[list[Command], SeatView]] = {}
         self._speed, self._curtain = 1.0, False
         self._waits_until = 0.0
@@ -67,9 +67,9 @@ class HostedGame:
     def obey(self, order: m.Order) -> None:
         referee = self.match.referee
         match order:
-            case m.HandInput(team, news):
+            case m.HandInput(team, hand_input):
                 if isinstance(person := self._players[team], Person):
-                    person.handle_input(news)
+                    person.handle_input(hand_input)
             case m.NewGame():
                 self._set_up(order)
             case m.Pause(reason):
@@ -89,7 +89,7 @@ class HostedGame:
                 self._renew(start=order is Manage.START)
             case Names(red=red, blue=blue):
                 self.match.rename(red, blue)
-                self._tell(m.Renewed(self._game.number, self.match.setup, anew=False))
+                self._send(m.Renewed(self._game.number, self.match.setup, anew=False))
             case Curtain(blocked=blocked):
                 self._curtain = blocked
                 self.match.set_curtain(blocked)
@@ -99,15 +99,15 @@ class HostedGame:
                 self._waits_until = time.perf_counter() + seconds
             case m.Speed(share):
                 self._speed = min(1.0, max(m.SLOWEST, share))
-        self._keep_pace()
+        self._update_speed()
 
     def tick(self, dropped: float = 0.0) -> None:
         """`dropped` is the time that the pacer gave up before this tick."""
-        if self._rushing:
-            self._rush()
+        if self._unpaced:
+            self._play_unpaced()
             return
         if self.opened:
-            self._listen(self.opened)
+            self._take_requests(self.opened)
         for team, relay in self._relays.items():
             while (commands := relay.receive(0.0)) is not None:
                 if isinstance(remote := self._players[team], Remote):
@@ -128,12 +128,11 @@ class HostedGame:
         self._report(now)
 
     @property
-    def _rushing(self) -> bool:
+    def _unpaced(self) -> bool:
         return self.match.setup.unpaced and self.match.referee.mode is not PlayMode.PAUSED
 
-    def _rush(self) -> None:
-        """A stretch of a game that doesn't keep to the clock."""
-        for _ in range(_RUSH):
+    def _play_unpaced(self) -> None:
+        for _ in range(_UNPACED_TICKS):
             if self.match.referee.running:
                 self.match.tick()
         self.match.keep_up()
@@ -146,20 +145,20 @@ class HostedGame:
 
     def _report(self, now: float) -> None:
         referee, number = self.match.referee, self._game.number
-        for event in referee.events[self._told :]:
-            self._tell(m.Called(number, event))
-        self._told = len(referee.events)
+        for event in referee.events[self._calls_sent :]:
+            self._send(m.Called(number, event))
+        self._calls_sent = len(referee.events)
         hands = self._hands()
         held = tuple(hand.rod for hand in hands)
         frame, board = self.match.frame, referee.scoreboard()
-        self._tell(m.Snapshot(number, now, frame, board, held, self._curtain, hands, self.match.serve_left))
+        self._send(m.Snapshot(number, now, frame, board, held, self._curtain, hands, self.match.serve_left))
         if self.opened and now - self._traffic_at > _TRAFFIC_EVERY:
             self._traffic_at = now
-            self._tell(
+            self._send(
                 m.Hosting(number, [mailbox.traffic() for mailbox in self.opened.mailboxes], self.opened.manage_address)
             )
 
-    def _listen(self, opened: OpenTable) -> None:
+    def _take_requests(self, opened: OpenTable) -> None:
         while not opened.manager.requests.empty():
             order, done = opened.manager.requests.get()
             self.obey(order)
@@ -173,7 +172,7 @@ class HostedGame:
     def _renew(self, start: bool) -> None:
         played = self.match.referee.mode is not PlayMode.WAITING
         setup = replace(self.match.setup, params=self.match.sim.params, seed=self.match.setup.seed + played)
-        self._tell(m.Renewed(self._game.number, setup, anew=True))
+        self._send(m.Renewed(self._game.number, setup, anew=True))
         self._set_up(replace(self._game, setup=setup, start=start))
 
     def _set_up(self, game: m.NewGame) -> None:
@@ -187,10 +186,10 @@ class HostedGame:
     def _begin(self, game: m.NewGame) -> None:
         self._seat(game.setup)
         self._relay_through(game.relays)
-        self._game, self._told = replace(game, relays={}), 0
+        self._game, self._calls_sent = replace(game, relays={}), 0
         self.match = Match(game.setup, self._players, self._warn)
         self._waits_until = 0.0
-        self._keep_pace()
+        self._update_speed()
         if self._open(game.ports) and game.start:
             self.match.note_speed(self.pacer.speed)
             self.match.start()
@@ -198,7 +197,7 @@ class HostedGame:
         if self.opened:
             self.opened.show(self.match)
         if self.match.log:
-            self._tell(m.Recording(game.number, self.match.log))
+            self._send(m.Recording(game.number, self.match.log))
         self._traffic_at = 0.0
         self.pacer.restart()
 
@@ -231,10 +230,10 @@ class HostedGame:
         return True
 
     def _warn(self, text: str) -> None:
-        self._tell(Problem(text))
+        self._send(Problem(text))
 
-    def _keep_pace(self) -> None:
-        if self._rushing:
+    def _update_speed(self) -> None:
+        if self._unpaced:
             self.pacer.speed = math.inf
         elif self.match.setup.needs_real_time:  # agents in other processes time their kicks by the wall clock
             self.pacer.speed = 1.0

@@ -19,7 +19,7 @@ from fuzbai_app.play.seats.person.hand_state import HandState
 from fuzbai_app.play.seats.person.seat import Input
 from fuzbai_app.runtime.errors import Problem
 
-SLOWEST = 0.25
+SLOWEST = 0.25  # share of real time
 LATEST_CALLS = 20  # how many of a game's calls go with it to the spectators, serves included
 
 
@@ -57,7 +57,7 @@ class Wait:
 @dataclass(frozen=True)
 class HandInput:
     team: Team
-    news: Input
+    input: Input
 
 
 Order = NewGame | Do | Pause | Speed | Wait | HandInput | Params | Asked

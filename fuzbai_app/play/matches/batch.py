@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, replace
+from functools import partial
 
 from fuzbai_app.core.table.events import Call
 from fuzbai_app.play.matches.match import Match
@@ -71,7 +72,7 @@ def play_game(setup: Setup, debug: bool = False) -> GameResult:
 
 
 def play_games(
-    setups: Sequence[Setup], jobs: int = 1, keep: Callable[[int, GameResult], None] | None = None
+    setups: Sequence[Setup], jobs: int = 1, keep: Callable[[int, GameResult], None] | None = None, debug: bool = False
 ) -> Generator[GameResult, None, None]:
     """Results in order, the same for any number of jobs. At a stop, `keep` gets those that finished out of turn."""
-    return parallel_map(play_game, setups, jobs, keep)
+    return parallel_map(partial(play_game, debug=debug), setups, jobs, keep)

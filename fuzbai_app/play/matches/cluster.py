@@ -66,15 +66,15 @@ def play_on_cluster(
         if not wait_for(partial(_has_workers, client), _WAIT):
             raise FuzbaiError(f"The Dask scheduler at {address} has no workers.")
         # A future that is let go frees its log on the worker.
-        begun = deque(enumerate(client.map(_play_on_worker, setups, pure=False)))
+        submitted = deque(enumerate(client.map(_play_on_worker, setups, pure=False)))
         try:
-            while begun:
-                index, future = begun[0]
+            while submitted:
+                index, future = submitted[0]
                 result = _deliver(setups[index].record, *future.result())
-                begun.popleft()
+                submitted.popleft()
                 yield result
         except (Stopped, GeneratorExit):
-            for index, future in begun:
+            for index, future in submitted:
                 if keep and future.status == "finished":
                     keep(index, _deliver(setups[index].record, *future.result()))
             raise

@@ -31,13 +31,13 @@ class Match:
         self.setup, self.players, self._warn = setup, players, warn
         self.log: Path | None = None
         self._recorder: Recorder | None = None
-        self._recorded = 0
+        self._events_recorded = 0
         cameras, serves, *seats = game_seeds(setup.seed)
         self.sim = Simulator(setup.params, cameras, setup.table)
         self.referee = setup.task.referee(setup.rules, self.table)
         self.sim.remove_ball()
         self._serves = np.random.default_rng(serves)
-        self._waited = 0
+        self._ticks_waited = 0
         self._score = (0, 0)
         self.curtain = False
         self._slowest = 1.0
@@ -56,7 +56,7 @@ class Match:
     @property
     def serve_left(self) -> float:
         """The share of the wait for a serve that is still to come, or 0."""
-        return 1 - self._waited / self.setup.task.serve_wait if self._waited else 0.0
+        return 1 - self._ticks_waited / self.setup.task.serve_wait if self._ticks_waited else 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -154,7 +154,7 @@ class Match:
         if mode is PlayMode.PAUSED:
             return
         if mode is not PlayMode.PLAYING:
-            self._tend_ball(mode)
+            self._count_down_to_serve(mode)
         if not self._standing_still:
             self._ask_players()
         sim.step()
@@ -182,9 +182,9 @@ class Match:
                 self._order(team, commands)
 
     def _record_events(self, recorder: Recorder) -> None:
-        for event in self.referee.events[self._recorded :]:
+        for event in self.referee.events[self._events_recorded :]:
             recorder.event(event)
-            self._recorded += 1
+            self._events_recorded += 1
 
     def _stop_recording(self) -> None:
         recorder, self._recorder = self._recorder, None
@@ -192,12 +192,12 @@ class Match:
             self._record_events(recorder)
             recorder.close()
 
-    def _tend_ball(self, mode: PlayMode) -> None:
-        if not self._waited:
+    def _count_down_to_serve(self, mode: PlayMode) -> None:
+        if not self._ticks_waited:
             self.sim.remove_ball()
-        self._waited = self._waited + 1 if mode is PlayMode.SERVE else 0
-        if self._waited >= self.setup.task.serve_wait:
-            self._waited = 0
+        self._ticks_waited = self._ticks_waited + 1 if mode is PlayMode.SERVE else 0
+        if self._ticks_waited >= self.setup.task.serve_wait:
+            self._ticks_waited = 0
             self.setup.task.serve(self.sim, self._serves)
             self._standing_still, self.frame = False, self.sim.state()
             for player in self.players:

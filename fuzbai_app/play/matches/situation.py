@@ -19,6 +19,8 @@ from fuzbai_app.play.matches.task import Task
 if TYPE_CHECKING:
     from fuzbai_app.engines.bullet.simulator import Simulator
 
+_HIGHEST_BALL = 0.5  # m
+
 
 class _OneRallyJudge(GameJudge):
     def ending(self, score: tuple[int, int]) -> str:
@@ -45,7 +47,7 @@ class Situation(Task):
     def serve(self, sim: "Simulator", random: np.random.Generator) -> None:
         """A frame has no spin, so the ball rolls."""
         table, radius = sim.table, sim.table.ball_radius
-        furthest = table.length - radius, table.width - radius, 0.5
+        furthest = table.length - radius, table.width - radius, _HIGHEST_BALL
         x, y, z = np.nan_to_num(self.frame.ball_position).clip(radius, furthest)
         vx, vy, vz = np.nan_to_num(self.frame.ball_velocity).clip(-MAX_BALL_SPEED / 2, MAX_BALL_SPEED / 2)
         sim.place_ball(x, y, vx, vy, z=max(z, table.resting_height(x, y)), vz=vz)

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from fuzbai_app.play.seats.file_agent import FileAgent
-from fuzbai_app.play.seats.file_process import AgentFile, AgentReply, Job, reason_for
+from fuzbai_app.play.seats.file_process import AgentFile, AgentReply, AgentRequest, reason_for
 from fuzbai_app.runtime.stopping import Stopped
 
 
@@ -27,8 +27,8 @@ class DebuggedAgent(FileAgent):
         self._modules: dict[str, ModuleType] = {}
         self._run(self._file.load)
 
-    def _ask(self, job: Job) -> None:
-        self._run(self._file.answer, job)
+    def _ask(self, request: AgentRequest) -> None:
+        self._run(self._file.answer, request)
 
     def _receive(self, seconds: float) -> AgentReply | str:
         return self._answer
@@ -36,7 +36,7 @@ class DebuggedAgent(FileAgent):
     def _watch_pace(self, took: float) -> None:
         """Time at a breakpoint says nothing of its speed."""
 
-    def _run(self, work: Callable[..., AgentReply], *arguments: Job) -> None:
+    def _run(self, work: Callable[..., AgentReply], *arguments: AgentRequest) -> None:
         self._answer: AgentReply | str
         with self._surroundings():
             try:

@@ -11,7 +11,7 @@ from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import TICK, Observation
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.tactics.player import Player
-from fuzbai_app.play.seats.file_process import AgentReply, Job, run_agent
+from fuzbai_app.play.seats.file_process import AgentReply, AgentRequest, run_agent
 from fuzbai_app.runtime.deadlines import awake_time, wait_for
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.processes import SPAWN, end_process, starting_children, without_main_script
@@ -68,9 +68,9 @@ class FileAgent(Player):
             self._process.start()
         theirs.close()
 
-    def _ask(self, job: Job) -> None:
+    def _ask(self, request: AgentRequest) -> None:
         with suppress(OSError):  # `_receive` notices a death
-            self._pipe.send(job)
+            self._pipe.send(request)
 
     def _receive(self, seconds: float) -> AgentReply | str | None:
         """Text is the reason why it ended, and None no answer yet."""

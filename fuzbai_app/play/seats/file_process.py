@@ -22,10 +22,11 @@ from fuzbai_app.network.wire.state import camera_state
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.processes import follow_parent
 
-_EPOCH = 1_700_000_000.0
-_MILLIMETRES = 20  # a target this many travels along a rod is no overshoot
+_EPOCH = 1_700_000_000.0  # s that the simulated clock shows as a game begins
+_LONGEST_TRACEBACK = 8000  # characters
+_MILLIMETRES = 20  # a target above this is taken for millimetres, and not for an overshoot of the range 0 to 1
 
-Job = tuple[float, list[list[float]], tuple[int, int], bool]  # time, the cameras' rows, score, and whether just served
+AgentRequest = tuple[float, list[list[float]], tuple[int, int], bool]  # time, cameras' rows, score, just served
 Replacement = tuple[Any, str, Any]  # a module or class, a name in it, and what the agent finds there
 
 
@@ -96,7 +97,7 @@ def own_traceback(error: BaseException) -> str:
     report = traceback.TracebackException.from_exception(error)
     ours = __file__, str(Path(__file__).with_name("debugged_agent.py")), "<frozen"
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
-    return "\n" + "".join(report.format()).rstrip()[-8000:]
+    return "\n" + "".join(report.format()).rstrip()[-_LONGEST_TRACEBACK:]
 
 
 def _answer(returned: Any, slept: float, took: float) -> AgentReply:
@@ -129,9 +130,9 @@ class AgentFile:
         self._agent = _load(self._path, self._seed)
         return AgentReply([])
 
-    def answer(self, job: Job) -> AgentReply:
+    def answer(self, request: AgentRequest) -> AgentReply:
         clock, began = self._clock, self._real_clock()
-        (clock.now, rows, score, served), clock.slept = job, 0.0
+        (clock.now, rows, score, served), clock.slept = request, 0.0
         if served and hasattr(self._agent, "reset"):
             self._agent.reset()
         returned = self._agent.process_data(camera_state(Observation(clock.now, np.array(rows)), score))
@@ -156,9 +157,9 @@ def run_agent(pipe: Any, path: Path, seed: int, real_time: bool) -> None:
         if real_time:
             gc.freeze()  # or each full collection would sweep its libraries, and it would miss frames
         pipe.send(loaded)
-        while job := pipe.recv():
+        while request := pipe.recv():
             try:
-                answer = agent.answer(job)
+                answer = agent.answer(request)
             except Exception as error:
                 if not real_time:
                     raise

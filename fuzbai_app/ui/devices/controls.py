@@ -51,16 +51,16 @@ class Controls(QObject):
             self.keyboard.listen(True)
         elif kind == QEvent.Type.Hide:
             self.stop()
-            self._let_go("The table was out of sight")
+            self._lose_control("The table was out of sight")
         elif kind == QEvent.Type.WindowDeactivate:
-            self._let_go("The window lost focus")
+            self._lose_control("The window lost focus")
         return False
 
     def _release_all(self) -> None:
         self.keyboard.forget_keys()
         self.router.release_all()
 
-    def _let_go(self, reason: str) -> None:
+    def _lose_control(self, reason: str) -> None:
         self._release_all()
         self.lost.emit(reason)
 
@@ -78,10 +78,10 @@ class Controls(QObject):
         states = self._gamepads.poll()
         self._timer.setInterval(_PAD_MS if states else _NO_PAD_MS)
         focused = QApplication.activeWindow() is self._view.window()
-        news = self.router.pads(states, focused)
-        if "plugged" in news:
+        changes = self.router.pads(states, focused)
+        if "plugged" in changes:
             self.pad_plugged.emit(self._gamepads.names()[-1])
-        if "unplugged" in news:
+        if "unplugged" in changes:
             self.lost.emit("The gamepad was unplugged")
-        if "start" in news:
+        if "start" in changes:
             self.asked.emit("toggle" if focused else "stop")

@@ -7,13 +7,16 @@ from fuzbai_app.controllers.bindings import PAD_BUTTONS
 from fuzbai_app.controllers.router import PadState
 from fuzbai_app.ui.devices.sdl import sdl2
 
-DEAD_ZONE = 0.18
+DEAD_ZONE = 0.18  # share of an axis's travel, as are the next two
+_TRIGGER_PULLED = 0.6
+_DPAD_PUSH = 0.6
 _BUTTONS = {name: sdl2.SDL_GameControllerGetButtonFromString(name.encode()) for name in PAD_BUTTONS}
-_CROSS = tuple(sdl2.SDL_GameControllerGetButtonFromString(n) for n in (b"dpleft", b"dpright", b"dpup", b"dpdown"))
+_DPAD = tuple(sdl2.SDL_GameControllerGetButtonFromString(n) for n in (b"dpleft", b"dpright", b"dpup", b"dpdown"))
 
 
-def _live(raw: int) -> float:
+def _axis_value(pad: Any, axis: int) -> float:
     """Each axis has its own dead zone, so that a slide doesn't also turn the rod."""
+    raw = sdl2.SDL_GameControllerGetAxis(pad, axis)
     return math.copysign(max(0.0, min(1.0, abs(raw) / 32767) - DEAD_ZONE) / (1 - DEAD_ZONE), raw)
 
 
@@ -40,11 +43,8 @@ class Gamepads:
                 sdl2.SDL_GameControllerClose(self._open.pop(number))
         for index in range(sdl2.SDL_NumJoysticks()):
             number = sdl2.SDL_JoystickGetDeviceInstanceID(index)
-            if (
-                number not in self._open
-                and sdl2.SDL_IsGameController(index)
-                and (pad := sdl2.SDL_GameControllerOpen(index))
-            ):
+            is_new = number not in self._open and sdl2.SDL_IsGameController(index)
+            if is_new and (pad := sdl2.SDL_GameControllerOpen(index)):
                 self._open[number] = pad
         return {number: _read(pad) for number, pad in self._open.items()}
 
@@ -57,10 +57,10 @@ class Gamepads:
 
 
 def _read(pad: Any) -> PadState:
-    x0, y0, x1, y1, left_trigger, right_trigger = (_live(sdl2.SDL_GameControllerGetAxis(pad, a)) for a in range(6))
-    left, right, up, down = (0.6 * sdl2.SDL_GameControllerGetButton(pad, button) for button in _CROSS)
+    x0, y0, x1, y1, left_trigger, right_trigger = (_axis_value(pad, axis) for axis in range(6))
+    left, right, up, down = (_DPAD_PUSH * sdl2.SDL_GameControllerGetButton(pad, button) for button in _DPAD)
     return PadState(
         ((x0 or right - left, y0 or down - up), (x1, y1)),
-        (left_trigger > 0.6, right_trigger > 0.6),
+        (left_trigger > _TRIGGER_PULLED, right_trigger > _TRIGGER_PULLED),
         frozenset(name for name, button in _BUTTONS.items() if sdl2.SDL_GameControllerGetButton(pad, button)),
     )

@@ -11,8 +11,9 @@ from fuzbai_app.core.tracking.touches import jolt, toucher
 from fuzbai_app.runtime.streams import muted_stderr
 from fuzbai_app.ui.devices.sdl import sdl2
 
-_RATE = 22050
+_RATE = 22050  # samples a second
 _AUDIBLE = 0.3  # m/s of change
+_LONG_SOUND = 0.1  # s. With more than this left to play, a sound is not cut short
 
 
 def _knock(pitch: float, seconds: float, rattle: float) -> Floats:
@@ -72,7 +73,7 @@ class Speaker:
         return float(sdl2.SDL_GetQueuedAudioSize(self._device)) / 4 / _RATE if self._device else 0.0
 
     def play(self, name: str, loudness: float = 1.0) -> None:
-        if not self._device or self.queued > 0.1:  # a goal's chime is not cut short
+        if not self._device or self.queued > _LONG_SOUND:
             return
         samples = (_waves()[name] * 0.6 * loudness).astype(np.float32).tobytes()
         sdl2.SDL_ClearQueuedAudio(self._device)

@@ -15,10 +15,7 @@ _VERTEX_BYTES = 40
 class Program:
     def __init__(self, vertex: str, fragment: str) -> None:
         self.id = GL.glCreateProgram()
-        for kind, name in (
-            (GL.GL_VERTEX_SHADER, f"{vertex}.vert"),
-            (GL.GL_FRAGMENT_SHADER, f"{fragment}.frag"),
-        ):
+        for kind, name in ((GL.GL_VERTEX_SHADER, f"{vertex}.vert"), (GL.GL_FRAGMENT_SHADER, f"{fragment}.frag")):
             shader = GL.glCreateShader(kind)
             GL.glShaderSource(shader, (RESOURCES / "shaders" / name).read_text(encoding="utf-8"))
             GL.glCompileShader(shader)

@@ -1,4 +1,4 @@
-"""Triangles from simple solids. A mesh is an array of corners: position, normal, colour and gloss."""
+"""Triangles from simple solids. A mesh is an array of vertices: position, normal, colour and gloss."""
 
 import math
 from collections.abc import Sequence

@@ -12,11 +12,11 @@ from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.ui.viewport.mesh import Mesh, bar, box, joined, loft, moved, patch, polygon, sphere
 
-_BACK = 0.014  # thickness of a goal's back
+_BACK = 0.014  # m, the thickness of a goal's back
 _WHITE = "#ffffff"
-_STEEL = "#9ba5b0"
+STEEL = colours.rgb("#9ba5b0")
 _DARK = "#22262b"
-_UNDER = -0.13
+_UNDER = -0.13  # m, the height of the cabinet's underside
 
 
 def floor(table: Table) -> Mesh:
@@ -58,31 +58,17 @@ def fittings(table: Table) -> Mesh:
     for team, line in zip(Team, (0.0, table.length), strict=True):
         out, colour = -team.forward, colours.TEAM[team]
         back = line + out * (table.goal_depth - 0.001)
+        bottom, crossbar = -table.goal_drop, table.goal_height + 0.01
+        frame_front, frame_back = line - out * 0.002, line + out * 0.008
         parts += [
-            box((line, middle - post, _UNDER), (back, middle + post, -table.goal_drop), _DARK),
-            box(
-                (back, middle - post, -table.goal_drop),
-                (back + out * 0.0005, middle + post, top - 0.004),
-                "#33383f",
-            ),
-            box(
-                (line - out * 0.002, middle - post, table.goal_height),
-                (line + out * 0.008, middle + post, table.goal_height + 0.01),
-                colour,
-                0.4,
-            ),
+            box((line, middle - post, _UNDER), (back, middle + post, bottom), _DARK),
+            box((back, middle - post, bottom), (back + out * 0.0005, middle + post, top - 0.004), "#33383f"),
+            box((frame_front, middle - post, table.goal_height), (frame_back, middle + post, crossbar), colour, 0.4),
         ]
         for side in (-1, 1):
             y = middle + side * (post - 0.0005)
-            parts.append(box((line, y, -table.goal_drop), (back, y + side * 0.0003, top - 0.004), "#2b3036"))
-            parts.append(
-                box(
-                    (line - out * 0.002, y, 0),
-                    (line + out * 0.008, y + side * 0.01, table.goal_height + 0.01),
-                    colour,
-                    0.4,
-                )
-            )
+            parts.append(box((line, y, bottom), (back, y + side * 0.0003, top - 0.004), "#2b3036"))
+            parts.append(box((frame_front, y, 0), (frame_back, y + side * 0.01, crossbar), colour, 0.4))
     bearing = bar([(0, 0), (0, 0.017), (0.006, 0.017), (0.006, 0)], _DARK, 0.2)
     for rod in table.rods:
         for y in (-WALL - 0.004, -0.002, table.width - 0.004, table.width + WALL - 0.002):
@@ -101,37 +87,18 @@ def figure(team: Team, shape: Figure) -> Mesh:
     skull = sphere(head, "#e9b98f", 0.2, 8, shape.head_top - head)
     crown = skull[:, 2] + 0.6 * skull[:, 0] * -team.forward > shape.head_top - head + 0.001
     skull[crown, 6:9] = colours.rgb(hair)
-    return joined(
-        [
-            skull,
-            loft(
-                [
-                    (-0.016, 0.0105, 0.012),
-                    (-0.004, depth, width),
-                    (0.009, depth * 0.92, width),
-                    (0.0145, 0, 0),
-                ],
-                shirt,
-                0.35,
-                8,
-                0.45,
-            ),
-            loft([(-0.031, thigh[0] * 0.95, thigh[1] * 1.15), (-0.016, 0.0105, 0.012)], shorts, 0.2, 8, 0.45),
-            loft(
-                [
-                    (-shape.foot_bottom, 0, foot[1] * 0.9),
-                    (-shape.toe, *foot),
-                    (-shape.leg_bottom, *foot),
-                    (-shape.leg_bottom + 0.003, shape.leg_depth_bottom / 2, thigh[1]),
-                    (-0.03, thigh[0] * 0.9, thigh[1]),
-                ],
-                shirt,
-                0.3,
-                8,
-                0.35,
-            ),
-        ]
-    )
+    waist = -0.016, 0.0105, 0.012
+    torso = [waist, (-0.004, depth, width), (0.009, depth * 0.92, width), (0.0145, 0, 0)]
+    hips = [(-0.031, thigh[0] * 0.95, thigh[1] * 1.15), waist]
+    leg = [
+        (-shape.foot_bottom, 0, foot[1] * 0.9),
+        (-shape.toe, *foot),
+        (-shape.leg_bottom, *foot),
+        (-shape.leg_bottom + 0.003, shape.leg_depth_bottom / 2, thigh[1]),
+        (-0.03, thigh[0] * 0.9, thigh[1]),
+    ]
+    body = loft(torso, shirt, 0.35, 8, 0.45), loft(hips, shorts, 0.2, 8, 0.45), loft(leg, shirt, 0.3, 8, 0.35)
+    return joined([skull, *body])
 
 
 def figures(table: Table, rod: Rod) -> Mesh:
@@ -147,31 +114,18 @@ def _ends(table: Table, rod: Rod) -> tuple[float, float]:
 def steel(table: Table, rod: Rod) -> Mesh:
     """White, to be tinted: a held rod stands out."""
     low, high = _ends(table, rod)
-    return bar(
-        [
-            (low, 0),
-            (low + 1e-4, table.rod_radius),
-            (low + 0.01, table.rod_radius),
-            (high - 0.01, table.rod_radius),
-            (high - 1e-4, table.rod_radius),
-            (high, 0),
-        ],
-        _WHITE,
-        0.9,
-    )
+    along = low + 1e-4, low + 0.01, high - 0.01, high - 1e-4
+    return bar([(low, 0), *((y, table.rod_radius) for y in along), (high, 0)], _WHITE, 0.9)
 
 
 def handle(table: Table, rod: Rod) -> Mesh:
     """On its team's side of the table, with the rubber bumpers."""
     start, out = (_ends(table, rod)[1], 1) if rod.team is Team.RED else (_ends(table, rod)[0], -1)
     grip = [(0.012, 0.013), (0.03, 0.0125), (0.085, 0.017), (0.105, 0.014), (0.11, 0)]
+    collar = [(0, 0), (0.001, 0.015), (0.012, 0.015), (0.013, 0)]
     parts = [
         bar([(start + out * y, r) for y, r in grip], "#30353c", 0.35),
-        bar(
-            [(start + out * y, r) for y, r in ((0, 0), (0.001, 0.015), (0.012, 0.015), (0.013, 0))],
-            colours.TEAM[rod.team],
-            0.3,
-        ),
+        bar([(start + out * y, r) for y, r in collar], colours.TEAM[rod.team], 0.3),
     ]
     # Each bumper meets its wall at an end stop, or the figure's shoulder where there is no room for more.
     last, room = rod.figure_y(0.0, rod.figures - 1), table.figure.shoulder_width / 2
@@ -183,16 +137,9 @@ def handle(table: Table, rod: Rod) -> Mesh:
 def held_marker(table: Table, rod: Rod) -> Mesh:
     """Arrowheads on both rails."""
     top = table.wall_height + 0.001
-    return joined(
-        [
-            polygon(
-                [(rod.x - 0.022, base, top), (rod.x + 0.022, base, top), (rod.x, tip, top)],
-                (0, 0, 1),
-                colours.ACCENT,
-            )
-            for base, tip in ((-WALL + 0.002, -0.002), (table.width + WALL - 0.002, table.width + 0.002))
-        ]
-    )
+    rails = (-WALL + 0.002, -0.002), (table.width + WALL - 0.002, table.width + 0.002)
+    arrows = [[(rod.x - 0.022, base, top), (rod.x + 0.022, base, top), (rod.x, tip, top)] for base, tip in rails]
+    return joined([polygon(arrow, (0, 0, 1), colours.ACCENT) for arrow in arrows])
 
 
 def second_marker(table: Table, rod: Rod) -> Mesh:
@@ -221,6 +168,3 @@ def reach_band(table: Table, rod: Rod) -> Mesh:
 
 def ball(table: Table) -> Mesh:
     return sphere(table.ball_radius, _WHITE, 0.5, 18)
-
-
-STEEL = colours.rgb(_STEEL)

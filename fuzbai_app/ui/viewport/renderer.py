@@ -44,8 +44,8 @@ def _parts(table: Table) -> dict[Hashable, Mesh]:
 
 
 class Renderer:
-    def __init__(self, fine: bool) -> None:
-        self._fine = fine
+    def __init__(self, high_quality: bool) -> None:
+        self._high_quality = high_quality
         self._solid, self._textured = Program("lit", "plain"), Program("lit", "textured")
         self._shadow, self._flat = Program("shadow", "plain"), Program("flat", "plain")
         self._parts, self._ribbons = Solids(), Strips()
@@ -67,11 +67,11 @@ class Renderer:
         GL.glBindTexture(flat, texture)
         size, pixels = (image.width(), image.height()), bytes(image.constBits())
         GL.glTexImage2D(flat, 0, GL.GL_RGBA8, *size, 0, GL.GL_RGBA, GL.GL_UNSIGNED_BYTE, pixels)
-        if self._fine:
+        if self._high_quality:
             GL.glGenerateMipmap(flat)
         # In software, blending texels is most of a pixel's cost, and wood does without.
-        blend = GL.GL_NEAREST if texture == self._wood and not self._fine else GL.GL_LINEAR
-        GL.glTexParameteri(flat, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR if self._fine else blend)
+        blend = GL.GL_NEAREST if texture == self._wood and not self._high_quality else GL.GL_LINEAR
+        GL.glTexParameteri(flat, GL.GL_TEXTURE_MIN_FILTER, GL.GL_LINEAR_MIPMAP_LINEAR if self._high_quality else blend)
         GL.glTexParameteri(flat, GL.GL_TEXTURE_MAG_FILTER, blend)
         for axis in (GL.GL_TEXTURE_WRAP_S, GL.GL_TEXTURE_WRAP_T):
             GL.glTexParameteri(flat, axis, edge)
@@ -80,11 +80,8 @@ class Renderer:
         if scene.table != self._table:
             self._table = scene.table
             self._parts.fill(_parts(scene.table))
-            self._upload(
-                self._grass,
-                textures.field_image(scene.table, 2048 if self._fine else 1024),
-                GL.GL_CLAMP_TO_EDGE,
-            )
+            field = textures.field_image(scene.table, 2048 if self._high_quality else 1024)
+            self._upload(self._grass, field, GL.GL_CLAMP_TO_EDGE)
         matrix, eye = viewpoint.matrices()
         self._camera, self._eye = np.ascontiguousarray(matrix.T, np.float32), eye.tolist()
         rods = {
@@ -209,7 +206,7 @@ class Renderer:
 
 
 def _strip(ribbon: Ribbon) -> Mesh:
-    """Two corners a point. The shader for ribbons takes gloss as opacity."""
+    """Two vertices a point. The shader for ribbons takes gloss as opacity."""
     points = ribbon.points
     heading = np.diff(points[:, :2], axis=0, append=2 * points[-1:, :2] - points[-2:-1, :2])
     strength = np.linspace(0, 1, len(points)) if ribbon.fades else np.ones(len(points))

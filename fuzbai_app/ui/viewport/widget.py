@@ -25,9 +25,9 @@ class TableView(QOpenGLWidget):
     def __init__(self) -> None:
         super().__init__()
         found = graphics()
-        self._fine = found is not None and not found.in_software
+        self._high_quality = found is not None and not found.in_software
         surface = self.format()
-        surface.setSamples(4 if self._fine else 0)  # in software it more than halves the frame rate
+        surface.setSamples(4 if self._high_quality else 0)  # in software it more than halves the frame rate
         self.setFormat(surface)
         self.viewpoint = Viewpoint()
         self.scene = Scene()
@@ -58,7 +58,7 @@ class TableView(QOpenGLWidget):
             self.doneCurrent()
 
     def initializeGL(self) -> None:
-        self._renderer = Renderer(self._fine)
+        self._renderer = Renderer(self._high_quality)
 
     def resizeGL(self, width: int, height: int) -> None:
         self.viewpoint.aspect = width / max(1, height)
