@@ -130,5 +130,5 @@ class VirtualEnvironment:
         wheelhouse.install(self.python, "--no-deps", "--no-build-isolation", "--editable", self._root)
         # Python 3.11 reads this link to the project in the locale's encoding, which may lack the folder's letters.
         for link in packages.glob("*fuzbai.pth"):
-            link.write_text(os.path.relpath(self._root, packages.resolve()) + "\n", encoding="utf-8")
+            link.write_text(os.path.relpath(self._root, packages) + "\n", encoding="utf-8")
         run([self.python, "-I", "-c", "import numpy, pybullet, fuzbai_app"], "load what it has installed")

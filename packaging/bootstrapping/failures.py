@@ -18,7 +18,7 @@ CAUSES = (
     (r"CERTIFICATE_VERIFY_FAILED|invalid peer certificate|ssl-verification-failed", NO_TRUST),
     (
         r"connection broken|Connection(Reset)?Error|ProxyError|timed out|incomplete-download|connection-failed"
-        r"|Failed to fetch|error sending request|error (decoding|reading) .*body|download stalled",
+        r"|Failed to fetch|error sending request|error (decoding|reading) .*body|download stalled|too many 5\d\d error",
         NO_NETWORK,
     ),
 )
@@ -36,6 +36,6 @@ def explain(output: str, task: str) -> SetupError:
     missing = re.search(r"No matching distribution found for ([\w.-]+)|No candidates were found for ([\w.-]+)", output)
     if missing:
         package = missing[1] or missing[2]
-        return SetupError(f"No ready-built {package} was found for this system; docs/install.md lists those that work.")
+        return SetupError(f"No ready-built {package} was found for this system; docs/install.md says what to do.")
     reason = "\n".join(output.strip().splitlines()[-LINES_SHOWN:])
     return SetupError(f"The setup could not {task}:\n{reason}")
