@@ -55,6 +55,11 @@ class CalibrationSession:
     def waiting(self) -> int:
         return len(self._todo) + bool(self._asked)
 
+    @property
+    def summary(self) -> str:
+        counts = f"{len(self.dataset.cases) - len(self.excluded)} segments"
+        return self._runner.detour or counts + (f", {self.waiting} to go" if self.waiting > 1 else "")
+
     def add(self, paths: Sequence[Path], dataset: Dataset) -> None:
         """Refuses logs of another table."""
         self.dataset.extend(dataset)

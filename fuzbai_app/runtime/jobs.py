@@ -19,7 +19,14 @@ class Done:
     result: Any
 
 
-_Report = float | Done | Problem
+_Report = float | str | Done | Problem
+_parents: "list[ChildEnd[Work, _Report]]" = []  # one in a job's process, and none elsewhere
+
+
+def report_detour(text: str) -> None:
+    """For slow work deep inside a job, such as compiling: says what the job waits for, or "" when that is over."""
+    for parent in _parents:
+        parent.send(text, droppable=bool(text))
 
 
 class _Cancelled(BaseException):
@@ -33,6 +40,7 @@ def _work_on(parent: ChildEnd[Work, _Report]) -> None:
             raise _Cancelled
         parent.send(float(done), droppable=True)
 
+    _parents.append(parent)
     while parent.open:
         try:
             if work := parent.receive(1.0):
@@ -51,6 +59,7 @@ class JobRunner:
     def __init__(self, died: str = _DIED) -> None:
         self.busy = False
         self.progress: float | None = None  # from 0 to 1, once the job has reported any
+        self.detour = ""  # what the job is waiting for, if that is something else than its own work
         self._died = died
         self._process: ParentEnd[Work, _Report] | None = None
 
@@ -59,7 +68,7 @@ class JobRunner:
         if self._process is None:
             self._process = ParentEnd(_work_on, self._died)
         self._process.send_patiently(work)
-        self.busy, self.progress = True, None
+        self.busy, self.progress, self.detour = True, None, ""
 
     def poll(self, wait: float = 0.0) -> Done | Problem | None:
         """How the job ended, once it has."""
@@ -69,8 +78,10 @@ class JobRunner:
         for report in self._process.receive(wait):
             if isinstance(report, float):
                 self.progress = report
+            elif isinstance(report, str):
+                self.detour = report
             elif ending is None:
-                ending, self.busy = report, False
+                ending, self.busy, self.detour = report, False, ""
         if not self._process.alive:
             self.close(grace=0.0)
         return ending

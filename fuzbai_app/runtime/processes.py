@@ -1,5 +1,6 @@
 """Child processes that never outlive their parent."""
 
+import ctypes
 import math
 import multiprocessing
 import os
@@ -26,6 +27,7 @@ from fuzbai_app.runtime.streams import open_missing_streams
 SPAWN = multiprocessing.get_context("spawn")
 MAX_JOBS = 256
 _MOST_ON_WINDOWS = 61  # a process pool refuses more there
+_THIS_PROCESS, _IDLE_PRIORITY_CLASS = -1, 0x40  # of the Windows API
 _MOST_SUBMITTED = 1024  # jobs handed to a pool at a time
 _GRACE = 1.3  # s for a stopped worker to close its files
 
@@ -62,6 +64,14 @@ class Mapper(Protocol):
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def use_idle_time_only() -> None:
+    """From now on, this process runs only when others leave a core free."""
+    if sys.platform == "win32":
+        ctypes.windll.kernel32.SetPriorityClass(ctypes.c_void_p(_THIS_PROCESS), _IDLE_PRIORITY_CLASS)
+    else:
+        os.nice(19)
 
 
 def check_jobs(count: int) -> None:

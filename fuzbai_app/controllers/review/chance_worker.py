@@ -13,8 +13,6 @@ from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.jobs import Done, JobRunner, Progress, Work
 
 WORKING = "Playing each shot again in the twin…"
-COMPILING = "Still working: the first time, the engine compiles for about half a minute."
-_SLOW = 6.0  # s
 _RESTED = 0.15  # s for which the cursor must stay, so that looking for lanes doesn't slow a drag
 
 
@@ -33,8 +31,7 @@ class ChanceWorker:
         self._runner = JobRunner()
         self._waiting: dict[str, _Question] = {}
         self._asked: tuple[str, _Question] | None = None
-        self._since = self._options_due = 0.0
-        self._warm = False
+        self._options_due = 0.0
 
     @property
     def busy(self) -> bool:
@@ -42,10 +39,7 @@ class ChanceWorker:
 
     @property
     def status(self) -> str:
-        if not self.busy:
-            return self.problem
-        compiling = not self._warm and self._runner.busy and time.monotonic() - self._since > _SLOW
-        return COMPILING if compiling else WORKING
+        return (self._runner.detour or WORKING) if self.busy else self.problem
 
     def judge(
         self, path: Path, first: Callable[[list[Chances | None]], None], answer: Callable[[Judgement | None], None]
@@ -74,7 +68,7 @@ class ChanceWorker:
 
     def poll(self) -> None:
         if ending := self._runner.poll():
-            asked, self._asked, self._warm = self._asked, None, True
+            asked, self._asked = self._asked, None
             if asked and isinstance(ending, Done):
                 asked[1].answer(ending.result)
             elif asked and not isinstance(ending, Done):
@@ -83,7 +77,7 @@ class ChanceWorker:
             topic = next(iter(self._waiting))
             if topic == "options" and time.monotonic() < self._options_due:
                 return
-            self._asked, self._since = (topic, self._waiting.pop(topic)), time.monotonic()
+            self._asked = topic, self._waiting.pop(topic)
             self._runner.start(self._asked[1].work)
 
     def close(self) -> None:

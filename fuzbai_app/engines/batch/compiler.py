@@ -5,8 +5,7 @@ docs/explanation/architecture.md has the rules that compiled code keeps to.
 
 import inspect
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import fields
 from functools import cache, wraps
 from types import ModuleType
@@ -14,25 +13,30 @@ from typing import Any, TypeVar
 
 import numba
 from numba import extending, types
-from numba.core import cgutils, event
+from numba.core import cgutils
 
 from fuzbai_app.core.value import Value
 from fuzbai_app.engines.batch import numba_internals
 from fuzbai_app.engines.batch.code_cache import CodeCache
 from fuzbai_app.engines.batch.records import class_of
+from fuzbai_app.runtime.jobs import report_detour
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Division by zero gives NaN, as in NumPy.
 _OPTIONS = {"error_model": "numpy", **numba_internals.NO_REFERENCE_COUNTS}
 _INLINED_LINES = 25  # a function this short is copied into its callers, which makes the engine a tenth faster
+_ENGINE_FUNCTIONS = 80  # about as many as the engine has, by which progress is told
 _FIELD_TYPES = {float: types.float64, int: types.int64, bool: types.boolean}
+
+_reached: set[Any] = set()  # the functions that have been compiled in this process
 
 
 def kernel(function: _Function) -> _Function:
     """Marks a compiled loop that Python calls. It compiles when it is first called, unless it is cached."""
     dispatcher: _Function = numba.njit(nogil=True, **_OPTIONS)(function)
-    numba_internals.use_cache(dispatcher, CodeCache(f"{function.__module__}.{function.__name__}"), _register_modules)
+    files = CodeCache(f"{function.__module__}.{function.__name__}")
+    numba_internals.use_cache(dispatcher, files, _register_modules, lambda: report_detour(""))
     return dispatcher
 
 
@@ -54,7 +58,7 @@ def _register_module(module: ModuleType) -> None:
         if getattr(member, "__module__", None) != module.__name__:
             continue
         if inspect.isfunction(member):
-            extending.register_jitable(**_options(member))(member)
+            extending.overload(member, strict=False, jit_options=_options(member))(_implementation(member))
         elif inspect.isclass(member) and issubclass(member, Value) and member is not Value:
             _register_value_class(member)
 
@@ -64,17 +68,24 @@ def _options(function: Any) -> dict[str, Any]:
     return _OPTIONS | {"forceinline": len(lines) <= _INLINED_LINES}
 
 
+def _implementation(function: Any) -> Any:
+    """What Numba calls when compiled code first needs this function."""
+
+    @wraps(function)  # Numba binds arguments by this signature
+    def implementation(*_: Any, **__: Any) -> Any:
+        _reached.add(function)
+        share = min(0.99, len(_reached) / _ENGINE_FUNCTIONS)
+        report_detour(f"Preparing the simulator, which is needed only once: {share:.0%}")
+        return function
+
+    return implementation
+
+
 def _register_methods(cls: type, numba_class: Any) -> None:
-    def register(name: str, method: Any) -> None:
-        @wraps(method)  # Numba binds arguments by this signature
-        def implementation(*_: Any, **__: Any) -> Any:
-            return method
-
-        extending.overload_method(numba_class, name, strict=False, jit_options=_options(method))(implementation)
-
     for name, method in inspect.getmembers(cls, inspect.isfunction):
         if not name.startswith("__"):
-            register(name, method)
+            register = extending.overload_method(numba_class, name, strict=False, jit_options=_options(method))
+            register(_implementation(method))
 
 
 class _ValueType(types.Type):  # type: ignore[misc]
@@ -137,22 +148,3 @@ def _typed_as_object(typing_context: Any, record: Any) -> Any:
 
 # In compiled code: one of `packed`'s records, with its class's methods.
 as_object: Callable[[Any], Any] = extending.intrinsic(_typed_as_object)
-
-
-class _FunctionCounter(event.Listener):  # type: ignore[misc]
-    def __init__(self, tell: Callable[[int], None]) -> None:
-        self._tell, self._count = tell, 0
-
-    def on_start(self, _: Any) -> None:
-        """Only finished functions count."""
-
-    def on_end(self, _: Any) -> None:
-        self._count += 1
-        self._tell(self._count)
-
-
-@contextmanager
-def counting_compilations(tell: Callable[[int], None]) -> Iterator[None]:
-    """In this block, `tell` hears how many functions have been compiled, after each one."""
-    with event.install_listener("numba:compile", _FunctionCounter(tell)):
-        yield

@@ -5,6 +5,7 @@ Nothing here changes how Numba treats any other code in the process.
 
 import pickle
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from numba import extending, types
@@ -41,23 +42,27 @@ class ValueModel(models.StructModel):  # type: ignore[misc]
         return value
 
 
+@dataclass
 class _DispatcherCache:
     """Numba's own cache notices a change only in a kernel's own file, and raises on a damaged one."""
 
-    def __init__(self, files: CodeCache, before_compiling: Callable[[], None]) -> None:
-        self._files, self._before_compiling = files, before_compiling
+    files: CodeCache
+    before_compiling: Callable[[], None]
+    after_compiling: Callable[[], None]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        code = self._files.read(f"{signature} {context.codegen().magic_tuple()}")
+        code = self.files.read(f"{signature} {context.codegen().magic_tuple()}")
         if code is None:
-            self._before_compiling()
+            self.before_compiling()
             return None
         context.refresh()
         return compiler.CompileResult._rebuild(context, *pickle.loads(code))
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        self._files.write(f"{signature} {result.codegen.magic_tuple()}", serialize.dumps(result._reduce()))
+        self.files.write(f"{signature} {result.codegen.magic_tuple()}", serialize.dumps(result._reduce()))
+        self.after_compiling()
 
 
-def use_cache(dispatcher: Any, files: CodeCache, before_compiling: Callable[[], None]) -> None:
-    dispatcher._cache = _DispatcherCache(files, before_compiling)
+def use_cache(dispatcher: Any, files: CodeCache, before: Callable[[], None], after: Callable[[], None]) -> None:
+    """`before` and `after` are called around each compilation."""
+    dispatcher._cache = _DispatcherCache(files, before, after)

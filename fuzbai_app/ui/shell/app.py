@@ -39,6 +39,7 @@ def open_window(launch: Launch) -> None:
 
     from PySide6.QtCore import QEvent, QTimer
 
+    from fuzbai_app.controllers.compiling_ahead import CompilingAhead
     from fuzbai_app.ui.shell.crash_dialog import CrashReporter
     from fuzbai_app.ui.shell.window import MainWindow
 
@@ -49,7 +50,10 @@ def open_window(launch: Launch) -> None:
     threading.excepthook = lambda caught: sys.excepthook(
         caught.exc_type, caught.exc_value or Exception(), caught.exc_traceback
     )
+    compiler, timer = CompilingAhead(), QTimer(interval=round(1000 * CompilingAhead.PERIOD))
+    timer.timeout.connect(compiler.poll)
     try:
+        timer.start()
         for number in stop_signals():
             # Through the event loop, since an exit that is asked for before it runs is forgotten.
             signal.signal(number, lambda *_: QTimer.singleShot(0, app.exit))
@@ -58,6 +62,8 @@ def open_window(launch: Launch) -> None:
         app.exec()
     finally:
         sys.excepthook = sys.__excepthook__
+        timer.stop()
+        compiler.close()
         # Left to the interpreter's exit, a showing window would send events to half-destroyed objects.
         window.close()
         window.deleteLater()

@@ -33,7 +33,7 @@ class JobStrip(QFrame):
         self._runner = JobRunner()
         self._done: Callable[[Any], object] = lambda _: None
         self._refused: Callable[[str], None] = notice.say
-        self._saving, self._grace = False, _GRACE
+        self._saving, self._grace, self._job_title = False, _GRACE, ""
         self._timer = QTimer(self, interval=40)
         self._timer.timeout.connect(lambda: self._poll())
         self.hide()
@@ -56,6 +56,7 @@ class JobStrip(QFrame):
             return
         self._notice.hide()
         self._title.setText(title)
+        self._job_title = title
         self._bar.setRange(0, 0)
         self._done, self._refused = done, refused or self._notice.say
         self._grace = grace
@@ -85,6 +86,7 @@ class JobStrip(QFrame):
 
     def _poll(self, wait: float = 0.0) -> None:
         ending = self._runner.poll(wait)
+        self._title.setText(self._runner.detour or self._job_title)
         if self._runner.progress is not None:
             self._bar.setRange(0, 100)
             self._bar.setValue(round(100 * self._runner.progress))

@@ -154,6 +154,7 @@ class CalibrateScreen(Screen):
             if self.overlay.case in news:
                 self._choose(self.overlay.case)
             self._show_state()
+        self.summary.setText(self.session.summary)
 
     def _show_state(self) -> None:
         session, busy = self.session, self.jobs.busy
@@ -162,9 +163,7 @@ class CalibrateScreen(Screen):
             control.setEnabled(bool(session.paths) and not busy)
         self._report.setEnabled(self.fitted is not None and not busy)
         self.errors.show_scores(session.score)
-        counts = f"{len(session.dataset.cases) - len(session.excluded)} segments"
-        working = f", {session.waiting} to go" if session.waiting > 1 else ""
-        self.summary.setText(counts + working)
+        self.summary.setText(session.summary)
 
     def choose_logs(self) -> None:
         self.open(files_to_open(self, "Add logs", "Match logs (*.h5 *.hdf5)", self._library))
