@@ -213,9 +213,13 @@ class HostedGame:
                     kept[team] = player
                 else:
                     player.close()
-        self._players = [
-            kept.get(team) or seat_player(setup.seats[team], not setup.unpaced, self._warn) for team in Team
-        ]
+        self._players = [kept.get(team) or self._new_player(setup, team) for team in Team]
+
+    def _new_player(self, setup: Setup, team: Team) -> Player:
+        try:
+            return seat_player(setup.seats[team], not setup.unpaced, self._warn)
+        except FuzbaiError as error:  # its file is gone or damaged
+            raise PlayerFailed(team, str(error)) from None
 
     def _open(self, ports: Ports | None) -> bool:
         """Whether the ports, if any, are open."""
