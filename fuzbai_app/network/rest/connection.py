@@ -1,4 +1,7 @@
-"""One client's connection: uvicorn's fast HTTP/1.1 protocol, with what it lacks."""
+"""One client's connection: uvicorn's httptools protocol, with what it lacks.
+
+Its own choices won't do: httptools loses the body of an upgrade offer, and h11 gives no 431 and needs a Host header.
+"""
 
 from typing import Any
 
