@@ -58,13 +58,11 @@ def new(
     params: options.ParamsFile = None,
     table: options.TableName = None,
 ) -> None:
-    """Set one up."""
+    """Create a competition in a new folder."""
     fitted, played_on = options.params_and_table(params, table)
     check_playable(played_on)
-    format_, teams = (
-        Format(scoring, table_count, seconds, goals, seed, fitted.tied_to(played_on).to_toml()),
-        list[Entrant](),
-    )
+    format_ = Format(scoring, table_count, seconds, goals, seed, fitted.tied_to(played_on).to_toml())
+    teams: list[Entrant] = []
     for text in team:
         teams.append(organiser.entrant(teams, *_team(text)))
     if len(teams) < 2:
@@ -92,8 +90,7 @@ def run(
 ) -> None:
     """Play or resume the qualification. The other commands work while it runs."""
     from fuzbai_app.competition.scheduler import UPDATE_EVERY, Scheduler
-    from fuzbai_app.spectators.messages import ShownCompetition
-    from fuzbai_app.spectators.sources import competition_views
+    from fuzbai_app.spectators.sources import competition_view, table_views
 
     with (
         stop_on_signal() as stop,
@@ -110,16 +107,15 @@ def run(
                 scheduler.gateway.open(kept.read().teams.values())
                 for game in scheduler.update():
                     _print_result(kept.read(), game)
-                competition = kept.read()
+                competition, status = kept.read(), scheduler.status
                 if page:
-                    tables = competition_views(competition, scheduler.shown)
-                    page.show(tables, ShownCompetition(kept.folder.name, competition))
-                for absent in {team for teams in scheduler.missing.values() for team in teams} - said:
+                    page.show(table_views(competition, status), competition_view(kept.folder.name, competition, status))
+                for absent in set(status.awaited) - said:
                     said.add(absent)
-                    name, address = competition.teams[absent].name, scheduler.traffic[absent].address
+                    name, address = competition.teams[absent].name, status.traffic[absent].address
                     print(f"Waiting for {name} at {address}.", flush=True)
-                done = [game.settled or game.state is GameState.FAILED for game in competition.qualification]
-                if all(done) and not (page and scheduler.shown):
+                done = [not game.to_play for game in competition.qualification]
+                if all(done) and not (page and status.shown):
                     break
                 show(sum(done) / len(done))
         competition = kept.read()
@@ -147,7 +143,7 @@ def _print_what_is_left(competition: Competition, folder: Path) -> None:
         if game.state is GameState.FAILED:
             again = fuzbai_command("competition", "replay", arguments=(folder, number))
             warn(f"Game {number} failed. To play it again: {again}")
-    if left := sum(game.state in (GameState.PENDING, GameState.FORCED) for game in competition.qualification):
+    if left := sum(game.to_play for game in competition.qualification):
         warn(f"Stopped with {left} of {len(competition.qualification)} games to play. Run it again to go on.")
 
 
@@ -159,14 +155,8 @@ def standings(folder: Folder, as_json: options.Json = False) -> None:
     if as_json:
         keys = "games", "points", "goals_for", "goals_against", "forfeits"
         counts = {"results_count": "pairs" if competition.format.by_pairs else "games"}
-        print(
-            json.dumps(
-                [
-                    {"team": r.team.name} | {k: getattr(r, k) for k in keys} | vars(r.results) | counts
-                    for r in ranked(competition)
-                ]
-            )
-        )
+        rows = [{"team": r.team.name} | {k: getattr(r, k) for k in keys} | vars(r.results) for r in ranked(competition)]
+        print(json.dumps([row | counts for row in rows]))
         return
     print_table(*listings.standings_table(competition))
     if competition.qualified:
@@ -188,10 +178,8 @@ def _on_game(folder: Path, number: int, act: Callable[[Store, CompetitionGame], 
             raise FuzbaiError(f"There is no game {number}. To list the games: {listing}")
         act(kept, game)
         game = kept.read().game(*game.key)
-        print(
-            "{} against {}:".format(*listings.sides(kept.read(), game)),
-            listings.score_text(game) or listings.state_text(game),
-        )
+        red, blue = listings.sides(kept.read(), game)
+        print(f"{red} against {blue}: {listings.score_text(game) or listings.state_text(game)}")
 
 
 @app.command()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fuzbai_app.competition.model import Competition, CompetitionGame, KnockoutRound, Standing
 from fuzbai_app.competition.standings import Tally, standings
 
-MOST = 16
+_PLACES = 16  # teams in the knock-out
 BYE = -1  # in a team's place; None is a team that isn't known yet
 _ROUNDS = {
     16: KnockoutRound.LAST_16,
@@ -20,12 +20,15 @@ _ROUNDS = {
 class Tie:
     round: KnockoutRound
     teams: tuple[int | None, int | None]
-    games: tuple[
-        CompetitionGame, ...
-    ] = ()  # the first team's agent against the second's people, and the other way round
+    games: tuple[CompetitionGame, ...] = ()  # the first team's agent against the second's people, and the reverse
     advantage: tuple[float, float] = (0.0, 0.0)
     total: tuple[float, float] = (0.0, 0.0)
     winner: int | None = None
+
+    @property
+    def begun(self) -> bool:
+        """Until then its total is only the advantage from the qualification, and no result."""
+        return any(game.settled for game in self.games)
 
     @property
     def loser(self) -> int | None:
@@ -38,7 +41,7 @@ class Bracket:
     def __init__(self, competition: Competition) -> None:
         self._competition = competition
         self._ranked = [row.team.id for row in standings(competition)]
-        self.seeds = self._ranked[:MOST]
+        self.seeds = self._ranked[:_PLACES]
         self.rounds: list[list[Tie]] = []
         self.third_place: Tie | None = None
         places = [0]
@@ -61,6 +64,10 @@ class Bracket:
     @property
     def games(self) -> list[CompetitionGame]:
         return [game for tie in self.ties for game in tie.games] if self._competition.qualified else []
+
+    @property
+    def shows_advantage(self) -> bool:
+        return any(tie.games and any(tie.advantage) and not tie.begun for tie in self.ties)
 
     def _tie(self, name: KnockoutRound, one: int | None, other: int | None) -> Tie:
         if one is None or other is None:
@@ -93,7 +100,7 @@ class Bracket:
             order += [team for team in self.seeds if any(team == tie.loser for tie in ties)]
         return [team for team in dict.fromkeys([*order, *self._ranked]) if team is not None and team != BYE]
 
-    def apart(self) -> dict[int, tuple[Tally, Tally]]:
+    def tallies(self) -> dict[int, tuple[Tally, Tally]]:
         """Each team's knock-out games: its agent's, and its people's."""
         tallies: dict[int, tuple[Tally, Tally]] = defaultdict(lambda: (Tally(), Tally()))
         for game in self.games:

@@ -4,14 +4,15 @@ import csv
 import unicodedata
 from pathlib import Path
 
-from fuzbai_app.competition.bracket import BYE, Bracket
+from fuzbai_app.competition.bracket import BYE, Bracket, Tie
 from fuzbai_app.competition.model import Competition, CompetitionGame, GameState, KnockoutRound, Reason, Standing
 from fuzbai_app.competition.standings import standings
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.names import plain
 
 KNOCK_OUT_COLUMNS = "Agent", "People", "Place"
-LEGEND = "Agent, People and Place are the knock-out's."
+LEGEND = "The columns Agent, People and Place show the results of the knock-out."
+ADVANTAGE_LEGEND = "A number with + is a team's advantage from the qualification."
 ROUNDS = {
     KnockoutRound.QUALIFICATION: "Qualification",
     KnockoutRound.LAST_16: "Last 16",
@@ -35,7 +36,7 @@ Table = tuple[tuple[str, ...], list[tuple[object, ...]]]
 
 def standings_table(competition: Competition) -> Table:
     bracket = Bracket(competition)
-    apart, places = bracket.apart(), {team: n for n, team in enumerate(bracket.final_order(), 1)}
+    tallies, places = bracket.tallies(), {team: n for n, team in enumerate(bracket.final_order(), 1)}
     results = ("Pairs won", "Pairs drawn", "Pairs lost") if competition.format.by_pairs else ("Won", "Drawn", "Lost")
     header = "Rank", "Team", "Games", *results, "For", "Against", "Points", *KNOCK_OUT_COLUMNS
     ranked = standings(competition)
@@ -48,7 +49,7 @@ def standings_table(competition: Competition) -> Table:
             row.goals_for,
             row.goals_against,
             row.points,
-            *map(str, apart.get(row.team.id, ("", ""))),
+            *map(str, tallies.get(row.team.id, ("", ""))),
             places.get(row.team.id, ""),
         )
         for rank, row in enumerate(ranked, 1)
@@ -70,6 +71,13 @@ def state_text(game: CompetitionGame) -> str:
     if cause := cause_lines(game):
         return f"{_STATES[game.state]}: {cause[0]}"
     return "" if game.state is GameState.FINISHED else _STATES[game.state]
+
+
+def early_end_text(competition: Competition, game: CompetitionGame) -> str:
+    """What an audience is told of a game that was not played to its end. It never quotes an error."""
+    if game.forfeited_by is not None:
+        return f"{competition.teams[game.forfeited_by].name} forfeited"
+    return "The table failed, so there is no result" if game.state is GameState.FAILED else ""
 
 
 def numbered_games(competition: Competition) -> dict[int, CompetitionGame]:
@@ -95,25 +103,29 @@ def team_name(competition: Competition, team: int | None) -> str:
     return "…" if team is None else "bye" if team == BYE else competition.teams[team].name
 
 
+def tie_score(tie: Tie, side: int) -> str:
+    """What a bracket shows beside a team: its total or, before the tie has begun, any advantage that it has."""
+    if tie.begun:
+        return f"{tie.total[side]:g}"
+    return f"+{tie.advantage[side]:g}" if tie.games and tie.advantage[side] else ""
+
+
+def _tie_row(competition: Competition, tie: Tie) -> tuple[str, ...]:
+    first, second = (game.counted or () for game in tie.games) if tie.games else ((), ())
+    return (
+        ROUNDS[tie.round],
+        " : ".join(team_name(competition, team) for team in tie.teams),
+        "{:g} : {:g}".format(*tie.advantage),
+        " : ".join(map(str, first)),
+        " : ".join(map(str, second[::-1])),
+        "{:g} : {:g}".format(*tie.total) if tie.begun else "",
+        team_name(competition, tie.winner),
+    )
+
+
 def ties_table(competition: Competition) -> Table:
-    return ("Round", "Teams", "Advantage", "Agent 1 : people 2", "People 1 : agent 2", "Total", "Winner"), [
-        (
-            ROUNDS[tie.round],
-            " : ".join(team_name(competition, team) for team in tie.teams),
-            "{:g} : {:g}".format(*tie.advantage),
-            *(
-                [
-                    " : ".join(map(str, (game.counted or ())[::way]))
-                    for game, way in zip(tie.games, (1, -1), strict=False)
-                ]
-                or ["", ""]
-            ),
-            "{:g} : {:g}".format(*tie.total),
-            team_name(competition, tie.winner),
-        )
-        for tie in Bracket(competition).ties
-        if BYE not in tie.teams
-    ]
+    header = "Round", "Teams", "Advantage", "Agent 1 : people 2", "People 1 : agent 2", "Total", "Winner"
+    return header, [_tie_row(competition, tie) for tie in Bracket(competition).ties if BYE not in tie.teams]
 
 
 def _as_text(cell: object) -> object:

@@ -101,7 +101,7 @@ GameKey = tuple[KnockoutRound, int, int]
 
 @dataclass(frozen=True)
 class Ended:
-    """What a table says of its game."""
+    """How a game ended, as its table reports it."""
 
     score: Score = (0, 0)
     log: Path | None = None
@@ -127,6 +127,10 @@ class CompetitionGame:
     @property
     def key(self) -> GameKey:
         return self.tie, self.red, self.blue
+
+    @property
+    def to_play(self) -> bool:
+        return self.state in (GameState.PENDING, GameState.FORCED)
 
     @property
     def settled(self) -> bool:
@@ -157,13 +161,17 @@ def double_round_robin(teams: Sequence[int]) -> list[tuple[int, int]]:
 class Competition:
     format: Format = field(default_factory=Format)
     teams: dict[int, Entrant] = field(default_factory=dict)
-    games: dict[GameKey, CompetitionGame] = field(default_factory=dict)  # those that anything has happened to
+    games: dict[GameKey, CompetitionGame] = field(default_factory=dict)  # only those that were played or changed
 
     def game(self, tie: KnockoutRound, red: int, blue: int) -> CompetitionGame:
         return self.games.get((tie, red, blue)) or CompetitionGame(red, blue, tie)
 
     def names(self, game: CompetitionGame) -> tuple[str, str]:
         return self.teams[game.red].name, self.teams[game.blue].name
+
+    @cached_property
+    def team_names(self) -> tuple[str, ...]:
+        return tuple(team.name for team in self.teams.values())
 
     @cached_property
     def schedule(self) -> list[CompetitionGame]:

@@ -2,15 +2,14 @@
 
 import time
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from fuzbai_app.competition.model import CompetitionGame, GameKey
-from fuzbai_app.competition.scheduler import UPDATE_EVERY, Running, Scheduler
+from fuzbai_app.competition.model import CompetitionGame
+from fuzbai_app.competition.scheduler import UPDATE_EVERY, Scheduler, SchedulerStatus
 from fuzbai_app.competition.store import Store
-from fuzbai_app.network.rest.mailbox import Traffic
 from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.pacing import Pacer
 from fuzbai_app.runtime.pipes import ChildEnd
@@ -19,28 +18,19 @@ _RETRY_PORTS = 1.0  # s
 
 
 @dataclass(frozen=True)
-class Open:
+class SchedulerOptions:
+    """The first order. It is sent again whenever the allowed names or the pace change."""
+
     folder: Path
     host: str
-    host_names: tuple[str, ...]
+    allowed_hosts: tuple[str, ...] = ()
+    real_time: bool = False  # for the games that begin from now on
 
 
 @dataclass(frozen=True)
-class Allow:
-    host_names: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Hold:
+class SetPaused:
     paused: bool
-    game: CompetitionGame | None = None
-
-
-@dataclass(frozen=True)
-class RealTime:
-    """For the games that begin from now on."""
-
-    wanted: bool
+    game: CompetitionGame | None = None  # all of them if none
 
 
 @dataclass(frozen=True)
@@ -51,63 +41,49 @@ class Route:
     pipe: Any
 
 
-@dataclass(frozen=True)
-class SchedulerStatus:
-    going: bool
-    running: dict[int, Running]
-    missing: dict[GameKey, list[int]]
-    traffic: dict[int, Traffic]
-    shown: dict[int, Running] = field(default_factory=dict)  # to spectators
-
-
-Order = Open | Allow | Hold | RealTime | Route
+Order = SchedulerOptions | SetPaused | Route
 Report = SchedulerStatus | Problem
 
 
 def run_scheduler(parent: ChildEnd[Order, Report]) -> None:
-    if (first := parent.first(Open)) is None:
+    if (first := parent.first(SchedulerOptions)) is None:
         return
     with (
         Store(first.folder) as store,
         store.sole_runner(),
         closing(Scheduler(store, first.host, lambda text: parent.send(Problem(text)))) as scheduler,
     ):
-        scheduler.gateway.guard.allowed = first.host_names
+        _obey(scheduler, first)
         _serve(parent, store, scheduler)
 
 
 def _serve(parent: ChildEnd[Order, Report], store: Store, scheduler: Scheduler) -> None:
-    tried, said = 0.0, ""
+    last_try, last_error = 0.0, ""
 
     def open_ports() -> None:
-        nonlocal tried, said
-        if time.monotonic() - tried < _RETRY_PORTS:
+        nonlocal last_try, last_error
+        if time.monotonic() - last_try < _RETRY_PORTS:
             return
-        tried = time.monotonic()
+        last_try = time.monotonic()
         try:
             scheduler.gateway.open(store.read().teams.values())
         except FuzbaiError as error:
-            if str(error) != said:
-                said = str(error)
-                parent.send(Problem(said))
+            if str(error) != last_error:
+                last_error = str(error)
+                parent.send(Problem(last_error))
 
     open_ports()  # before any order routes one
     for _ in Pacer(UPDATE_EVERY).ticks_obeying(parent, partial(_obey, scheduler)):
         open_ports()
         scheduler.update()
-        status = SchedulerStatus(
-            scheduler.going, dict(scheduler.running), scheduler.missing, scheduler.traffic, scheduler.shown
-        )
-        parent.send(status, droppable=True)
+        parent.send(scheduler.status, droppable=True)
 
 
 def _obey(scheduler: Scheduler, order: Order) -> None:
     match order:
-        case Hold(paused, game):
+        case SetPaused(paused, game):
             scheduler.pause(paused, game)
-        case Allow(host_names):
-            scheduler.gateway.guard.allowed = host_names
-        case RealTime(wanted):
-            scheduler.real_time = wanted
+        case SchedulerOptions():
+            scheduler.gateway.guard.allowed, scheduler.real_time = order.allowed_hosts, order.real_time
         case Route(team, pipe):
             scheduler.gateway.route(team, pipe)

@@ -9,7 +9,7 @@ from fuzbai_app.controllers.play.cards import names
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.play.hosting.messages import LATEST_CALLS
 from fuzbai_app.spectators.messages import ShownCompetition, ShownTable
-from fuzbai_app.spectators.sources import LIVE_TITLE, STALE_AFTER, competition_views, simulated_view
+from fuzbai_app.spectators.sources import LIVE_TITLE, STALE_AFTER, competition_view, simulated_view, table_views
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class WindowSources:
     def tables(self) -> list[ShownTable]:
         views = []
         if session := self.competition:
-            views += competition_views(session.competition, session.status.shown)
+            views += table_views(session.competition, session.status)
         if self.front == "play" or self.play.running:
             views.append(_played_view(self.play))
         if self.live and (view := _live_view(self.live)):
@@ -35,7 +35,7 @@ class WindowSources:
             return None
         has_fixture = self.plays_fixture or (self.live and self.live.fixture)
         if self.front == "competition" or session.status.shown or has_fixture:
-            return ShownCompetition(session.store.folder.name, session.competition)
+            return competition_view(session.store.folder.name, session.competition, session.status)
         return None
 
 

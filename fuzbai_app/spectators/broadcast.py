@@ -14,8 +14,8 @@ from fuzbai_app.spectators import messages as m
 from fuzbai_app.spectators.addresses import page_addresses
 
 _DIED = "The spectators' page stopped unexpectedly. Play goes on."
-_LEAST_APART = 0.015  # s, so that every second tick is sent
-_HEAR_EVERY = 0.25  # s
+_MIN_SEND_INTERVAL = 0.015  # s, so that every second tick is sent
+_POLL_EVERY = 0.25  # s
 _GRACE = 0.6  # s for the viewers to get the last news
 
 
@@ -37,7 +37,7 @@ class Broadcast:
                 self.process: ParentEnd[None, m.Viewers] = ParentEnd(partial(_run_page, listener, theirs), _DIED)
         self._feed: ChildEnd[None, m.News] = ChildEnd(ours)  # the end whose sending never blocks
         self._competition: m.ShownCompetition | None = None
-        self._sent = self._heard = 0.0
+        self._sent = self._polled = 0.0
 
     @property
     def address_line(self) -> str:
@@ -50,19 +50,19 @@ class Broadcast:
     def show(self, tables: Sequence[m.ShownTable], competition: m.ShownCompetition | None = None) -> None:
         """Call it often, also when nothing moves, or the page says that it is stale."""
         now = time.perf_counter()
-        if now - self._heard > _HEAR_EVERY:
-            self._heard = now
-            self._hear()
+        if now - self._polled > _POLL_EVERY:
+            self._polled = now
+            self._poll()
         if not self.process.alive or self._feed.backed_up:
             return
         if competition != self._competition:
             self._feed.send(m.CompetitionChanged(competition))
-        elif now - self._sent < _LEAST_APART:
+        elif now - self._sent < _MIN_SEND_INTERVAL:
             return
         self._competition, self._sent = competition, now
         self._feed.send(m.ShownTables(tuple(tables)))
 
-    def _hear(self) -> None:
+    def _poll(self) -> None:
         for report in self.process.receive():
             if isinstance(report, Problem):
                 self._warn(report.text)

@@ -1,4 +1,4 @@
-"""What the page's process knows, and the two messages that it makes of it for all viewers at once."""
+"""The state that the page's process keeps, and the two messages that it encodes from it for all viewers."""
 
 import json
 import secrets
@@ -9,7 +9,7 @@ from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.present.calls import headline, is_news
 from fuzbai_app.runtime.names import plain
-from fuzbai_app.runtime.wording import clock_text
+from fuzbai_app.runtime.wording import clock_text, shortened_among
 from fuzbai_app.spectators import encoding
 from fuzbai_app.spectators import messages as m
 from fuzbai_app.spectators.boards import Boards
@@ -19,14 +19,15 @@ from fuzbai_app.spectators.replays import goal_clip
 _KEPT_FRAMES = 1000  # of each table: 15 s or more
 _KEPT_REPLAYS = 100
 _LISTED_CALLS = 8
+_LISTED_GOALS = 20  # older goals of the same game, which stay for their replays
 
 
 def _json(content: object) -> bytes:
     return json.dumps(content, separators=(",", ":")).encode()
 
 
-class _Followed:
-    """One table."""
+class _TableHistory:
+    """One table's recent frames and calls."""
 
     def __init__(self, view: m.ShownTable) -> None:
         self.view = view
@@ -37,17 +38,25 @@ class _Followed:
     def take(self, view: m.ShownTable, zero: float) -> None:
         if self.frames and view.frame.time < self.frames[-1].time:  # another game
             self.frames.clear()
+            self.calls.clear()
         if not self.frames or view.frame.time > self.frames[-1].time:
             self.frames.append(view.frame)
         if view.stamp != self.view.stamp:
             self.unsent.append(encoding.frame_row(view.stamp - zero, view.frame))
         self.view = view
 
+    def listed_calls(self) -> list[Event]:
+        """Oldest first. Notes are left out: they are for whoever runs the table, and may quote an agent's error."""
+        latest = [event for event in self.view.calls if is_news(event) and event.call is not Call.NOTE][-_LISTED_CALLS:]
+        since = (latest or self.view.calls)[0].time if self.view.calls else 0.0
+        goals = [event for event in self.calls if event.call is Call.GOAL and event.time < since]
+        return goals[-_LISTED_GOALS:] + latest
+
 
 class EventStream:
     def __init__(self) -> None:
         self.replays: dict[str, bytes] = {}  # by the id of the goal's call
-        self._tables: dict[str, _Followed] = {}
+        self._tables: dict[str, _TableHistory] = {}
         self._boards: Boards | None = None
         self._zero = self._heard = time.perf_counter()
 
@@ -56,29 +65,28 @@ class EventStream:
         if isinstance(news, m.CompetitionChanged):
             self._boards = Boards(news.view) if news.view else None
             return
-        self._tables = {view.title: self._tables.get(view.title) or _Followed(view) for view in news.views}
+        self._tables = {view.title: self._tables.get(view.title) or _TableHistory(view) for view in news.views}
         for view in news.views:
             table = self._tables[view.title]
             table.take(view, self._zero)
-            # Notes are for whoever runs the table, and may quote an agent's error.
-            calls = [event for event in view.calls if is_news(event) and event.call is not Call.NOTE][-_LISTED_CALLS:]
-            table.calls = {event: table.calls.get(event) or self._new_call(table, event) for event in calls}
+            table.calls = {call: table.calls.get(call) or self._new_call(table, call) for call in table.listed_calls()}
 
-    def _new_call(self, table: _Followed, event: Event) -> Json:
-        view, name = table.view, secrets.token_hex(6)  # unlike any from before a restart
+    def _new_call(self, table: _TableHistory, event: Event) -> Json:
+        view, key = table.view, secrets.token_hex(6)  # unlike any from before a restart
         clip = goal_clip(table.frames, event, view.table) if event.call is Call.GOAL and not view.unpaced else []
         if len(clip) > 1:
-            self.replays[name] = _json([encoding.frame_row(frame.time, frame) for frame in clip])
+            self.replays[key] = _json([encoding.frame_row(frame.time, frame) for frame in clip])
             if len(self.replays) > _KEPT_REPLAYS:
                 del self.replays[next(iter(self.replays))]
+        red, blue = (shortened_among(one, view.names) for one in view.names)
         return {
-            "id": name,
+            "id": key,
             "call": event.call,
             "team": event.team,
             "time": clock_text(event.played),
-            "title": plain(headline(event, view.names)),
+            "title": plain(headline(event, (red, blue))),
             "reason": "" if event.call is Call.GOAL else event.reason,
-            "replay": name in self.replays,
+            "replay": key in self.replays,
         }
 
     def facts(self) -> bytes:
@@ -90,11 +98,12 @@ class EventStream:
                 "geometry": encoding.geometry(table.view.table),
                 "calls": list(table.calls.values()),
                 "unpaced": table.view.unpaced,
+                "early_end": table.view.early_end,
             }
             for title, table in self._tables.items()
         ]
         playing = {table.view.names for table in self._tables.values()}
-        competition = self._boards.beside(playing) if self._boards else None
+        competition = self._boards.encoded(playing) if self._boards else None
         return _json({"tables": tables, "competition": competition})
 
     def motion(self) -> bytes:

@@ -1,61 +1,42 @@
 """Each kind of table as the page shows it."""
 
 import time
-from collections.abc import Mapping
+from dataclasses import replace
 
+from fuzbai_app.competition.listings import early_end_text
 from fuzbai_app.competition.model import Competition
-from fuzbai_app.competition.scheduler import Running
+from fuzbai_app.competition.scheduler import SchedulerStatus
 from fuzbai_app.core.rules.referee import Scoreboard
 from fuzbai_app.core.table.events import Event
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.play.hosting.messages import LATEST_CALLS
 from fuzbai_app.play.live.monitor import TableMonitor
 from fuzbai_app.play.matches.setup import Setup
-from fuzbai_app.spectators.messages import ShownTable
+from fuzbai_app.spectators.messages import ShownCompetition, ShownTable
 
 LIVE_TITLE = "Live table"
 STALE_AFTER = 1.0  # s; a room needn't hear of shorter gaps
 
 
-def latest(calls: list[Event]) -> tuple[Event, ...]:
-    return tuple(calls[-LATEST_CALLS:])
-
-
 def simulated_view(setup: Setup, stamp: float, frame: Frame, board: Scoreboard, calls: list[Event]) -> ShownTable:
-    red, blue = setup.seats
-    return ShownTable(
-        "Simulated table", (red.label, blue.label), setup.played_table, stamp, frame, board, latest(calls)
-    )
+    names, latest = (setup.seats[0].label, setup.seats[1].label), tuple(calls[-LATEST_CALLS:])
+    return ShownTable("Simulated table", names, setup.played_table, stamp, frame, board, latest)
 
 
 def monitored_view(monitor: TableMonitor) -> ShownTable:
-    return ShownTable(
-        LIVE_TITLE,
-        monitor.names,
-        monitor.table,
-        time.perf_counter(),
-        monitor.frame,
-        monitor.scoreboard(),
-        latest(monitor.referee.events),
-        stale=monitor.health().age > STALE_AFTER,
-    )
+    now, board, calls = time.perf_counter(), monitor.scoreboard(), tuple(monitor.referee.events[-LATEST_CALLS:])
+    stale = monitor.health().age > STALE_AFTER
+    return ShownTable(LIVE_TITLE, monitor.names, monitor.table, now, monitor.frame, board, calls, stale)
 
 
-def competition_views(competition: Competition, tables: Mapping[int, Running]) -> list[ShownTable]:
+def table_views(competition: Competition, status: SchedulerStatus) -> list[ShownTable]:
     views = []
-    for number, running in sorted(tables.items()):
-        if shot := running.snapshot:
-            title, names = f"Table {number + 1}", competition.names(running.game)
-            views.append(
-                ShownTable(
-                    title,
-                    names,
-                    competition.format.table,
-                    shot.stamp,
-                    shot.frame,
-                    shot.board,
-                    running.calls,
-                    unpaced=running.unpaced,
-                )
-            )
+    for number, at in sorted(status.shown.items()):
+        title, names = f"Table {number + 1}", competition.names(at.game)
+        view = ShownTable(title, names, competition.format.table, at.stamp, at.frame, at.board, at.calls)
+        views.append(replace(view, unpaced=at.unpaced, early_end=early_end_text(competition, at.game)))
     return views
+
+
+def competition_view(name: str, competition: Competition, status: SchedulerStatus) -> ShownCompetition:
+    return ShownCompetition(name, competition, status.starting, list(status.missing), status.awaited)

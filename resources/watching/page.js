@@ -21,8 +21,10 @@ function takeFacts(facts) {
   titles = facts.tables.map((table) => table.title);
   for (const table of facts.tables.filter(({ title }) => wanted(title))) {
     if (!games.has(table.title)) {
+      // The others stay where they are, since moving a node takes the focus from it.
+      const following = [...games.keys()].sort().find((title) => title > table.title);
       games.set(table.title, new Game(!scoreboardOnly));
-      tables.append(...[...games.keys()].sort().map((title) => games.get(title).node));
+      tables.insertBefore(games.get(table.title).node, games.get(following)?.node ?? null);
     }
     games.get(table.title).setFacts(table);
   }
@@ -61,6 +63,8 @@ function draw() {
 
 draw();
 
-tables.addEventListener("dblclick", () =>
-  document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen?.(),
-);
+tables.addEventListener("dblclick", ({ target }) => {
+  if (!target.matches("canvas")) return;
+  if (document.fullscreenElement) document.exitFullscreen();
+  else document.documentElement.requestFullscreen?.();
+});

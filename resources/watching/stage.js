@@ -3,12 +3,14 @@
 import { outerSize, paintCabinet, paintPlay } from "./table.js";
 
 const MOST_DENSITY = 2; // more costs a phone's battery, and shows no better
-const INSET = 0.25; // of the table's size: the live picture during a replay
+const LIVE_SIZE = 0.22; // of the table's size: the live picture beside a replay
+const GAP = 0.015; // between the two
+const LABEL_SIZE = 13; // CSS pixels
 
 export class Stage {
   constructor(canvas) {
     this.canvas = canvas;
-    this.pen = canvas.getContext("2d");
+    this.context = canvas.getContext("2d");
     this.cabinet = document.createElement("canvas");
     this.table = null;
     this.observer = new ResizeObserver(() => this.fit());
@@ -34,8 +36,6 @@ export class Stage {
     const fitted = Math.min(across / size[0], down / size[1]);
     const scale = fitted * Math.min(devicePixelRatio, MOST_DENSITY);
     this.canvas.style.width = `${size[0] * fitted}px`;
-    this.canvas.parentElement.style.setProperty("--beside", `${(across - size[0] * fitted) / 2}px`);
-    this.canvas.parentElement.style.setProperty("--above", `${(down - size[1] * fitted) / 2}px`);
     for (const canvas of [this.canvas, this.cabinet]) {
       [canvas.width, canvas.height] = size.map((side) => Math.max(1, Math.round(side * scale)));
     }
@@ -44,39 +44,41 @@ export class Stage {
       .rotate(upright ? 90 : 0)
       .scale(scale)
       .translate(-this.table.length / 2, -this.table.width / 2);
-    const pen = this.cabinet.getContext("2d");
-    pen.setTransform(this.toPixels);
-    paintCabinet(pen, this.table);
+    const context = this.cabinet.getContext("2d");
+    context.setTransform(this.toPixels);
+    paintCabinet(context, this.table);
     this.painted = null;
   }
 
-  /** Each is a frame with its trail. `inset` goes into the corner furthest from the goal that `scorer` attacks. */
-  paint(main, inset, scorer) {
-    const look = JSON.stringify([main, inset], (key, value) => (key === "time" ? undefined : value));
-    if (look === this.painted) return; // a still table costs no battery
-    this.painted = look;
+  /** Each is a frame with its trail. Beside a replay, `live` gets a small picture, for which the replay makes room. */
+  paint(main, live) {
+    const content = JSON.stringify([main, live], (key, value) => (key === "time" ? undefined : value));
+    if (content === this.painted) return; // a still table costs no battery
+    this.painted = content;
     const { width, height } = this.canvas;
-    this.pen.clearRect(0, 0, width, height);
-    this.paintOne(main);
-    if (!inset) return;
-    const margin = Math.min(width, height) * 0.02;
-    const [x, y] = [width, height].map((side) => side * (1 - INSET) - margin);
-    const upright = height > width;
-    this.pen.save();
-    this.pen.translate(upright || scorer ? x : margin, !upright || scorer ? y : margin);
-    this.pen.scale(INSET, INSET);
-    this.pen.fillStyle = "#14181d";
-    this.pen.fillRect(-2 * margin, -2 * margin, width + 4 * margin, height + 4 * margin);
-    this.paintOne(inset);
-    this.pen.restore();
+    this.context.clearRect(0, 0, width, height);
+    this.paintOne(main, 0, live ? 1 - LIVE_SIZE - GAP : 1);
+    if (!live) return;
+    const [x, y] = this.paintOne(live, 1 - LIVE_SIZE, LIVE_SIZE);
+    const size = LABEL_SIZE * Math.min(devicePixelRatio, MOST_DENSITY);
+    this.context.font = `${Math.max(size, Math.min(width, height) / 30)}px system-ui, sans-serif`;
+    this.context.fillStyle = "#9aa7b6";
+    if (height > width) this.context.fillText("Live", x + width * LIVE_SIZE + size / 2, y + size);
+    else this.context.fillText("Live", x, y - size / 2);
   }
 
-  paintOne({ frame, trail }) {
+  /** `start` and `size` are shares of the canvas's longer side. Returns the picture's top left corner. */
+  paintOne({ frame, trail }, start, size) {
+    const { width, height } = this.canvas;
+    const corner = height > width ? [(width * (1 - size)) / 2, height * start] : [width * start, (height * (1 - size)) / 2];
     const { a, b, c, d, e, f } = this.toPixels;
-    this.pen.drawImage(this.cabinet, 0, 0);
-    this.pen.save();
-    this.pen.transform(a, b, c, d, e, f);
-    paintPlay(this.pen, this.table, frame, trail);
-    this.pen.restore();
+    this.context.save();
+    this.context.translate(...corner);
+    this.context.scale(size, size);
+    this.context.drawImage(this.cabinet, 0, 0);
+    this.context.transform(a, b, c, d, e, f);
+    paintPlay(this.context, this.table, frame, trail);
+    this.context.restore();
+    return corner;
   }
 }

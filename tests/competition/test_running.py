@@ -11,12 +11,14 @@ import psutil
 import pytest
 
 from fuzbai_app.competition import organiser
+from fuzbai_app.competition import scheduler as scheduling
 from fuzbai_app.competition.bracket import Bracket
 from fuzbai_app.competition.listings import numbered_games
 from fuzbai_app.competition.model import GameState, Reason
 from fuzbai_app.competition.scheduler import Scheduler
 from fuzbai_app.competition.store import Store
 from fuzbai_app.recording.reader import load_log
+from fuzbai_app.runtime.folders import RESOURCES
 from tests.play.seats.test_files import agent_file
 from tests.served import Caller, free_ports, playing
 from tests.support import fuzbai, until
@@ -117,6 +119,38 @@ def test_a_crashing_agent_forfeits_until_the_organiser_undoes_it(tmp_path, fault
         assert [game.counted for game in kept.read().qualification] == [(0, 0), (0, 0)]
 
 
+@pytest.mark.parametrize(("suffix", "left"), [(".py", None), (".npz", None), (".npz", b"damaged")])
+def test_an_agent_file_that_is_gone_forfeits_until_one_command_undoes_it(tmp_path, suffix, left):
+    sound = agent_file(tmp_path, "pass") if suffix == ".py" else RESOURCES / "agents" / "champion.npz"
+    entered = tmp_path / f"entered{suffix}"
+    shutil.copy(sound, entered)
+    with new(tmp_path / "cup", f"Moved={entered}", "B=idle") as kept:
+        entered.unlink()
+        if left:
+            entered.write_bytes(left)
+        done = fuzbai("competition", "run", kept.folder)
+        assert done.returncode == 0
+        assert entered.name in done.stdout
+        assert "Moved forfeited 2" in done.stderr
+        assert [game.counted for game in kept.read().qualification] == [(0, 5), (5, 0)]
+
+        shutil.copy(sound, entered)
+        assert fuzbai("competition", "undo-forfeits", kept.folder, "Moved").returncode == 0
+        assert fuzbai("competition", "run", kept.folder).stderr == ""
+        assert [game.state for game in kept.read().qualification] == [GameState.FINISHED] * 2
+
+
+def test_five_teams_in_real_time_keep_to_the_two_lowest_tables_and_neither_goes_blank(
+    tmp_path, scheduler_of, monkeypatch
+):
+    monkeypatch.setattr(scheduling, "_BREAK", 0.3)
+    kept = new(tmp_path, *(f"{name}=idle" for name in "ABCDE"), seconds=0.1)
+    scheduler, run = scheduler_of(kept)
+    scheduler.real_time, layouts = True, set()
+    run(lambda: layouts.add(tuple(sorted(scheduler.status.shown))) or len(finished(kept)) >= 6)
+    assert layouts == {(0, 1)}
+
+
 def test_an_agent_that_dies_in_real_time_forfeits_to_a_remote_team_behind_a_proxy(tmp_path):
     (port,) = free_ports(1)
     with new(tmp_path, f"Net=remote:{port}", f"Dies={agent_file(tmp_path, 'os._exit(3)')}", seconds=60) as kept:
@@ -170,12 +204,12 @@ def test_a_game_waits_for_a_missing_team_and_obeys_the_organiser(tmp_path, sched
     (port,) = free_ports(1)
     kept = new(tmp_path, f"Away=remote:{port}", "B=idle", seconds=60)
     scheduler, run = scheduler_of(kept)
-    assert run(lambda: len(scheduler.missing) == 2) and not scheduler.running
+    assert run(lambda: len(scheduler.status.missing) == 2) and not scheduler.running
     game = kept.read().qualification[0]
     organiser.start_now(kept, game)
-    run(lambda: scheduler.running and scheduler.running[0].snapshot)
+    run(lambda: scheduler.running and scheduler.running[0].board.mode != "waiting")
     scheduler.pause(True)
-    run(lambda: scheduler.running[0].snapshot.board.mode == "paused")
+    run(lambda: scheduler.running[0].board.mode == "paused")
     caller = Caller(port)
     assert caller.get("/Competition")["playerName"] == "B"
     organiser.void(kept, game)

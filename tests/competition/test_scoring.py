@@ -63,7 +63,7 @@ def is_the_papers(competition):
     for tie, (name, teams, advantage, *_, total) in zip([t for t in bracket.ties if t.games], KNOCK_OUT, strict=True):
         way = 1 if tie.teams == teams else -1
         assert (tie.round, tie.teams[::way], tie.advantage[::way], tie.total[::way]) == (name, teams, advantage, total)
-    assert tuple(map(str, bracket.apart()[A])) == ("0W 1D 1L", "2W 0D 0L")
+    assert tuple(map(str, bracket.tallies()[A])) == ("0W 1D 1L", "2W 0D 0L")
     return bracket.final_order() == [A, D, B, C, E]
 
 

@@ -1,10 +1,15 @@
+import shutil
+
+import pytest
 from PySide6.QtCore import Qt
 
 from fuzbai_app.competition import organiser
 from fuzbai_app.competition.model import Ended, GameState, KnockoutRound, Reason
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.network.rest.ports import Ports
+from fuzbai_app.present.drawing.text import fitted_name
 from fuzbai_app.recording.reader import load_log
+from fuzbai_app.runtime.folders import RESOURCES
 from fuzbai_app.ui.screens.competition.dialogs import TeamDialog
 from tests.served import Caller, free_ports, playing
 from tests.stand_in import StandIn
@@ -109,3 +114,32 @@ def test_a_proxys_name_is_allowed_in_the_window(qtbot, open_window):
     screen.create_new("Cup", 2026, 1, 60, 3)
     organiser.register(screen.session.store, "Net", "remote", team)
     allow_the_proxy(qtbot, screen.teams.host_names, screen.notice, team, then=503)
+
+
+def test_the_window_shows_a_moved_agent_file_as_a_forfeit_and_undoes_it_at_one_click(qtbot, open_window, tmp_path):
+    screen = open_window().competition()
+    screen.create_new("Cup", 2026, 1, 60, 3)
+    kept, entered = screen.session.store, shutil.copy(RESOURCES / "agents" / "champion.npz", tmp_path / "mine.npz")
+    organiser.register_all(kept, [("Moved", str(entered), None), ("B", "idle", None)])
+    entered.unlink()
+    screen.real_time.setChecked(True)
+    qtbot.waitUntil(screen.start.isEnabled)
+    screen.start.click()
+    qtbot.waitUntil(lambda: any(table.early_end for table in screen.audience.tables.tables), timeout=60_000)
+    (table,) = screen.audience.tables.tables
+    assert (table.early_end, table.board.score) == ("Moved forfeited", (0, 3))
+
+    screen.toggle()
+    screen.tabs.setCurrentWidget(screen.teams)
+    screen.teams.grid.setCurrentItem(screen.teams.grid.topLevelItem(0))
+    screen.teams.undo.click()
+    assert {game.state for game in kept.read().qualification} == {GameState.PENDING}
+
+
+@pytest.mark.parametrize(("width", "height"), [(300, 40), (130, 26), (60, 14)])
+def test_names_on_the_boards_never_read_the_same_and_stay_whole_where_there_is_room(qapp, width, height):
+    names = tuple(f"Ljubljana Robotics {n}" for n in (1, 2, 12))
+    names += tuple(f"University of Ljubljana {letter}, Faculty of Electrical Engineering" for letter in "AB")
+    texts = [fitted_name(name, names, width, height, 16)[0] for name in names]
+    assert len(set(texts)) == len(names)
+    assert (texts == list(names)) == (width == 300)

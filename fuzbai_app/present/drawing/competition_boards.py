@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -9,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from fuzbai_app.competition.bracket import BYE, Bracket, Tie
-from fuzbai_app.competition.listings import ROUNDS, team_name
+from fuzbai_app.competition.listings import ADVANTAGE_LEGEND, ROUNDS, team_name, tie_score
 from fuzbai_app.competition.model import Competition
 from fuzbai_app.competition.standings import standings
 from fuzbai_app.core.rules.referee import Scoreboard
@@ -18,9 +19,12 @@ from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.drawing.flat_table import paint_table
-from fuzbai_app.present.drawing.text import CENTRE, LEFT, RIGHT, write
+from fuzbai_app.present.drawing.text import CENTRE, LEFT, RIGHT, write, write_name
 
 _MOST_ROWS = 20
+_CELL_SHAPE = 1.4  # width over height of one table with its score
+_COLUMN_EDGES = 0.0, 0.08, 0.58, 0.7, 0.88, 1.0  # of the standings, as shares of their width
+_TIE_WIDTH = 0.9  # as a share of its round's column
 
 
 class Shown(NamedTuple):
@@ -28,6 +32,7 @@ class Shown(NamedTuple):
     frame: Frame
     board: Scoreboard
     table: Table = FUZBAI
+    early_end: str = ""  # why its game was not played to the end
 
 
 class Board(QWidget):
@@ -65,13 +70,14 @@ class TablesBoard(Board):
         if not count:
             write(painter, box, "No game is running", 16, colours.MUTED)
             return
-        across = max(range(1, count + 1), key=lambda n: min(box.width() / n / 1.4, box.height() / math.ceil(count / n)))
-        down = math.ceil(count / across)
-        height = min(box.width() / across / 1.4, box.height() / down)
-        origin = box.center() - QPointF(across * height * 1.4, down * height) / 2
+        columns = range(1, count + 1)
+        heights = {n: min(box.width() / n / _CELL_SHAPE, box.height() / math.ceil(count / n)) for n in columns}
+        across, height = max(heights.items(), key=lambda layout: layout[1])
+        width = height * _CELL_SHAPE
+        origin = box.center() - QPointF(across * width, math.ceil(count / across) * height) / 2
         for n, shown in enumerate(self.tables):
-            cell = QRectF(n % across * height * 1.4, n // across * height, height * 1.4, height).translated(origin)
-            self._paint_one(painter, cell.adjusted(4, 2, -4, -2), shown)
+            cell = QRectF(n % across * width, n // across * height, width, height).translated(origin)
+            self._paint_one(painter, cell.adjusted(6, 2, -6, -2), shown)
 
     def _paint_one(self, painter: QPainter, cell: QRectF, shown: Shown) -> None:
         x, y, width, height = cell.x(), cell.y(), cell.width(), cell.height()
@@ -79,11 +85,15 @@ class TablesBoard(Board):
         clock = "paused" if board.mode is PlayMode.PAUSED else board.clock_text
         write(painter, QRectF(x, y, width, line * 0.6), "{} : {}".format(*board.score), line * 0.55, colours.TEXT)
         write(painter, QRectF(x, y + line * 0.6, width, line * 0.4), clock, line * 0.33, colours.MUTED)
-        for name, colour, left, side in zip(
-            shown.names, colours.TEAM, (x, x + width * 0.6), (LEFT, RIGHT), strict=True
-        ):
-            write(painter, QRectF(left, y, width * 0.4, line), name, max(11, line * 0.38), colour, side)
-        paint_table(painter, QRectF(x, y + line, width, height - line), shown.frame, shown.table)
+        names = (*self.competition.team_names, *shown.names)
+        for name, colour, left, side in zip(shown.names, colours.TEAM, (0.0, 0.6), (LEFT, RIGHT), strict=True):
+            box = QRectF(x + left * width, y, width * 0.4, line)
+            write_name(painter, box, name, names, max(12, line * 0.38), colour, side)
+        field = QRectF(x, y + line, width, height - line)
+        if shown.early_end:
+            write_name(painter, field, shown.early_end, (), line * 0.5, colours.ACCENT, CENTRE)
+        else:
+            paint_table(painter, field, shown.frame, shown.table)
 
 
 class StandingsBoard(Board):
@@ -103,15 +113,14 @@ class StandingsBoard(Board):
             line = QRectF(box.x(), box.y() + n * height, box.width(), height)
             if n % 2:
                 painter.fillRect(line, QColor(colours.PANEL))
-            for text, (start, end), align in zip(
-                cells,
-                ((0, 0.08), (0.09, 0.53), (0.53, 0.66), (0.66, 0.86), (0.86, 1)),
-                (CENTRE, LEFT, CENTRE, CENTRE, CENTRE),
-                strict=True,
-            ):
+            size = min(height * 0.55, box.width() / 26) * (1 if n else 0.72)
+            for index, (start, end) in enumerate(pairwise(_COLUMN_EDGES)):
                 cell = QRectF(line.x() + start * line.width(), line.y(), (end - start) * line.width(), height)
-                size = min(height * 0.55, box.width() / 26) * (1 if n else 0.72)
-                write(painter, cell, text, size, colours.TEXT if n else colours.MUTED, align)
+                if n and index == 1:
+                    write_name(painter, cell, cells[index], self.competition.team_names, size, colours.TEXT, LEFT)
+                else:
+                    colour = colours.TEXT if n else colours.MUTED
+                    write(painter, cell, cells[index], size, colour, LEFT if index == 1 else CENTRE)
 
 
 class BracketBoard(Board):
@@ -122,55 +131,44 @@ class BracketBoard(Board):
         bracket = Bracket(self.competition)
         if not bracket.rounds:
             return
-        width = box.width() / len(bracket.rounds)
-        line = min(box.height() / (2.3 * max(3.2, len(bracket.rounds[0])) + 1), width / 6.5)
-        top, height = box.y() + line, box.height() - line
+        if bracket.shows_advantage:
+            size = min(20, max(12, box.width() / 45))
+            legend = QRectF(box.x(), box.bottom() - 1.6 * size, box.width(), 1.6 * size)
+            write(painter, legend, ADVANTAGE_LEGEND, size, colours.MUTED, LEFT)
+            box.setBottom(legend.top())
+        step = box.width() / len(bracket.rounds)
+        line = min(box.height() / (2.3 * max(3.2, len(bracket.rounds[0])) + 1), step / 6.5)
+        top, height, width = box.y() + line, box.height() - line, step * _TIE_WIDTH
         for column, ties in enumerate(bracket.rounds):
-            x = box.x() + column * width
+            x = box.x() + column * step
             title = ROUNDS[ties[0].round] + ", as things stand" * (column == 0 and not self.competition.qualified)
-            write(painter, QRectF(x, box.y(), width * 0.9, line), title, line * 0.5, colours.MUTED, LEFT)
+            write(painter, QRectF(x, box.y(), step, line), title, line * 0.5, colours.MUTED, LEFT)
             for n, tie in enumerate(ties):
                 y = top + (n + 0.5) * height / len(ties)
-                self._paint_tie(painter, QRectF(x, y - line, width * 0.88, 2 * line), tie, bracket)
+                self._paint_tie(painter, QRectF(x, y - line, width, 2 * line), tie, bracket)
                 if len(ties) > 1:
-                    joint = top + (n // 2 * 2 + 1) * height / len(ties)
+                    bend, next_y = x + (width + step) / 2, top + (n // 2 * 2 + 1) * height / len(ties)
+                    corners = (x + width, y), (bend, y), (bend, next_y), (x + step, next_y)
                     painter.setPen(QColor(colours.BORDER))
-                    painter.drawPolyline(
-                        [
-                            QPointF(x + width * share, at)
-                            for share, at in ((0.88, y), (0.94, y), (0.94, joint), (1, joint))
-                        ]
-                    )
+                    painter.drawPolyline([QPointF(*corner) for corner in corners])
         if (third := bracket.third_place) and BYE not in third.teams:
-            write(
-                painter,
-                QRectF(x, box.bottom() - 2.8 * line, width, 0.8 * line),
-                ROUNDS[third.round],
-                line * 0.5,
-                colours.MUTED,
-                LEFT,
-            )
-            self._paint_tie(painter, QRectF(x, box.bottom() - 2 * line, width * 0.88, 2 * line), third, bracket)
+            heading = QRectF(x, box.bottom() - 2.8 * line, width, 0.8 * line)
+            write(painter, heading, ROUNDS[third.round], line * 0.5, colours.MUTED, LEFT)
+            self._paint_tie(painter, QRectF(x, heading.bottom(), width, 2 * line), third, bracket)
 
     def _paint_tie(self, painter: QPainter, box: QRectF, tie: Tie, bracket: Bracket) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(colours.RAISED))
         painter.drawRoundedRect(box, 4, 4)
-        line = box.height() / 2
-        for n, team in enumerate(tie.teams):
-            row, known = (
-                QRectF(box.x() + line / 4, box.y() + n * line, box.width() - line / 2, line),
-                team not in (None, BYE),
-            )
+        line, names = box.height() / 2, self.competition.team_names
+        for side, team in enumerate(tie.teams):
+            row = QRectF(box.x() + line / 4, box.y() + side * line, box.width() - line / 2, line)
+            known = team not in (None, BYE)
             won = known and team == tie.winner and BYE not in tie.teams
             colour = colours.ACCENT if won else colours.TEXT if known and team != tie.loser else colours.MUTED
-            seed = f"{bracket.seeds.index(team) + 1}  " if team in bracket.seeds else ""
-            write(
-                painter,
-                row.adjusted(0, 0, -1.7 * line, 0),
-                seed + team_name(self.competition, team),
-                line * 0.55,
-                colour,
-                LEFT,
-            )
-            write(painter, row, "✓ " * won + f"{tie.total[n]:g}" * bool(tie.games), line * 0.55, colour, RIGHT)
+            seed = str(bracket.seeds.index(team) + 1) if team in bracket.seeds else ""
+            write(painter, row, seed, line * 0.4, colours.MUTED, LEFT)
+            score = "✓ " * won + tie_score(tie, side)
+            write(painter, row, score, line * 0.55, colour if tie.begun or won else colours.MUTED, RIGHT)
+            room = row.adjusted(0.7 * line, 0, -painter.fontMetrics().horizontalAdvance(f" {score}"), 0)
+            write_name(painter, room, team_name(self.competition, team), names, line * 0.55, colour, LEFT)

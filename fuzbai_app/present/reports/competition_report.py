@@ -13,8 +13,11 @@ from fuzbai_app.present.reports.match_report import drawn
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress
+from fuzbai_app.runtime.wording import shortened_among
 
-_ACROSS = 3
+_ACROSS = 3  # match pictures in a row
+_PICTURE_HEIGHT = 215  # pixels
+_NAME_LENGTH = 14  # characters above a picture
 
 
 def write_report(folder: Path, path: Path, progress: Progress) -> None:
@@ -33,9 +36,7 @@ def write_report(folder: Path, path: Path, progress: Progress) -> None:
         document.table(*listings.ties_table(competition))
     document.heading("Games")
     document.table(*listings.games_table(competition))
-    logged = [
-        (number, game) for number, game in listings.numbered_games(competition).items() if game.log and game.counted
-    ]
+    logged = [(n, game) for n, game in listings.numbered_games(competition).items() if game.log and game.counted]
     document.heading("Match pictures")
     for first in range(0, len(logged), _ACROSS):
         progress(first / len(logged))
@@ -46,8 +47,10 @@ def write_report(folder: Path, path: Path, progress: Progress) -> None:
             except FuzbaiError as error:
                 document.text(f"Game {number} has no picture. {error}")
                 continue
-            red, blue = competition.names(game)
-            picture.write(above=f"{number}. {red[:14]} {listings.score_text(game)} {blue[:14]}")
+            red, blue = (
+                shortened_among(name, competition.team_names, _NAME_LENGTH) for name in competition.names(game)
+            )
+            picture.write(above=f"{number}. {red} {listings.score_text(game)} {blue}")
             pictures.append(picture)
-        document.pictures(pictures, 215, _ACROSS)
+        document.pictures(pictures, _PICTURE_HEIGHT, _ACROSS)
     document.save(path)

@@ -20,16 +20,15 @@ class Audience(QWidget):
         self.title.setStyleSheet("font-size: 30px; font-weight: 700")
         self.title.setMinimumWidth(1)
         sides = row(self.tables, self.bracket, self.standings, spacing=16)
-        for index, share in enumerate((9, 9, 5)):
+        for index, share in enumerate((9, 9, 6)):
             sides.setStretch(index, share)
         self.setLayout(column(self.title, sides, margin=18))
         QShortcut(QKeySequence("Esc"), self, self.close)
-        QShortcut(
-            QKeySequence(FULL_SCREEN_KEYS),
-            self,
-            lambda: self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen),
-        )
+        QShortcut(QKeySequence(FULL_SCREEN_KEYS), self, self._toggle_full_screen)
         self._knock_out = False
+
+    def _toggle_full_screen(self) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def present(self, beside: QWidget) -> None:
         """On another screen than the organiser's, if there is one."""
@@ -41,7 +40,7 @@ class Audience(QWidget):
     def show_competition(self, name: str, competition: Competition) -> None:
         self.title.setText(name)
         self._knock_out = competition.qualified
-        for board in (self.bracket, self.standings):
+        for board in (self.tables, self.bracket, self.standings):
             board.show_competition(competition)
 
     def show_tables(self, tables: Sequence[Shown]) -> None:

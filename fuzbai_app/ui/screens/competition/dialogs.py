@@ -11,7 +11,7 @@ from fuzbai_app.ui.widgets.dialogs import Form
 from fuzbai_app.ui.widgets.player_chooser import PlayerChooser
 
 
-def _count(low: int, high: int, value: int, lowest_means: str = "") -> QSpinBox:
+def _spin_box(low: int, high: int, value: int, lowest_means: str = "") -> QSpinBox:
     box = QSpinBox()
     box.setRange(low, high)
     box.setValue(value)
@@ -23,11 +23,8 @@ class NewDialog(Form):
     def __init__(self, parent: QWidget, params: str, create: Callable[[str, int, int, float, int], None]) -> None:
         self.name = QLineEdit(maxLength=40)
         scoring = chooser((("2026: points for each pair of games", 2026), ("2024: points for each game", 2024)))
-        tables, seconds, goals = (
-            _count(1, model.MAX_TABLES, model.MAX_TABLES),
-            _count(1, 3600, 120),
-            _count(0, 99, 5, "No limit"),
-        )
+        tables = _spin_box(1, model.MAX_TABLES, model.MAX_TABLES)
+        seconds, goals = _spin_box(1, 3600, 120), _spin_box(0, 99, 5, "No limit")
         super().__init__(
             parent,
             "New competition",
@@ -46,7 +43,7 @@ class NewDialog(Form):
 
 class TeamDialog(Form):
     def __init__(self, parent: QWidget, register: Callable[[str, str, int | None], None]) -> None:
-        self.name, self.port = QLineEdit(maxLength=model.MAX_NAME), _count(0, 65535, 0, "Any that is free")
+        self.name, self.port = QLineEdit(maxLength=model.MAX_NAME), _spin_box(0, 65535, 0, "Any that is free")
         self.agent = PlayerChooser(
             lambda: self.port.setEnabled(self.agent.currentData() == REMOTE), ("Remote agent", REMOTE)
         )
@@ -66,7 +63,7 @@ class ScoreDialog(Form):
     def __init__(
         self, parent: QWidget, sides: tuple[str, str], score: model.Score, enter: Callable[[model.Score], None]
     ) -> None:
-        red, blue = self.goals = [_count(0, model.MAX_SCORE, goals) for goals in score]
+        red, blue = self.goals = [_spin_box(0, model.MAX_SCORE, goals) for goals in score]
         rows = (f"Red: {sides[0]}", red), (f"Blue: {sides[1]}", blue)
         super().__init__(parent, "Score", "Enter", lambda: enter((red.value(), blue.value())), *rows)
         red.selectAll()

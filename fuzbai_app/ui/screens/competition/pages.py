@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fuzbai_app.competition import listings, organiser
 from fuzbai_app.competition.model import CompetitionGame, Entrant, GameState, Standing
-from fuzbai_app.competition.scheduler_process import Hold
+from fuzbai_app.competition.scheduler_process import SetPaused
 from fuzbai_app.competition.store import Store
 from fuzbai_app.controllers.competition import CompetitionSession
 from fuzbai_app.network.rest.ports import EVERYWHERE, LOOPBACK
@@ -24,9 +24,9 @@ from fuzbai_app.ui.widgets.notices import confirm
 class ListPage(QWidget):
     session: CompetitionSession
 
-    def __init__(self, name: str, complain: Callable[[str], None]) -> None:
+    def __init__(self, name: str, show_error: Callable[[str], None]) -> None:
         super().__init__()
-        self.grid, self._complain = Grid(name), complain
+        self.grid, self._show_error = Grid(name), show_error
         self.grid.currentItemChanged.connect(lambda *_: self.enable())
 
     def refresh(self) -> None:
@@ -39,12 +39,12 @@ class ListPage(QWidget):
         try:
             act(self.session.store)
         except FuzbaiError as error:
-            self._complain(str(error))
+            self._show_error(str(error))
 
 
 class StandingsPage(ListPage):
-    def __init__(self, complain: Callable[[str], None]) -> None:
-        super().__init__("Standings", complain)
+    def __init__(self, show_error: Callable[[str], None]) -> None:
+        super().__init__("Standings", show_error)
         self._legend = label(listings.LEGEND, "muted")
         self.setLayout(column(self.grid, self._legend, margin=8))
 
@@ -59,15 +59,15 @@ class StandingsPage(ListPage):
 
 
 class TeamsPage(ListPage):
-    def __init__(self, complain: Callable[[str], None]) -> None:
-        super().__init__("Teams", complain)
+    def __init__(self, show_error: Callable[[str], None]) -> None:
+        super().__init__("Teams", show_error)
         self._teams: list[Entrant] = []
         self.withdraw, self.network = button("Withdraw…", self._withdraw), QCheckBox("Open team ports to the network")
         self.network.clicked.connect(lambda on: self.session.reopen(EVERYWHERE if on else LOOPBACK))
         self.undo = button("Undo forfeits", self._undo_forfeits, "Play the games that this team forfeited again")
         self.host_names = HostNamesField()
         self.host_names.changed.connect(lambda: self.session.allow(self.host_names.names))
-        self.host_names.refused.connect(complain)
+        self.host_names.refused.connect(show_error)
         buttons = row(button("Add a team…", self.add), self.withdraw, self.undo, None, self.host_names, self.network)
         self.setLayout(column(self.grid, buttons, margin=8))
 
@@ -86,7 +86,7 @@ class TeamsPage(ListPage):
         self.withdraw.setEnabled(team is not None)
         self.withdraw.setText("Take back in" if team and team.standing is not Standing.IN else "Withdraw…")
         self.undo.setEnabled(bool(team and self.session.store.read().forfeits(team.id)))
-        self.network.setChecked(self.session.host != LOOPBACK)
+        self.network.setChecked(self.session.options.host != LOOPBACK)
         self.network.setEnabled(not self.session.status.running)
 
     def add(self) -> None:
@@ -97,41 +97,33 @@ class TeamsPage(ListPage):
 
     def _withdraw(self) -> None:
         team = self._teams[self.grid.row]
-        effect = (
-            "It forfeits its remaining ties."
-            if self.session.store.read().qualified
-            else "None of its games will count."
-        )
-        if team.standing is not Standing.IN or confirm(self, f"Withdraw {team.name}? {effect}", "Withdraw"):
-            self.attempt(lambda store: organiser.withdraw(store, team.name, undo=team.standing is not Standing.IN))
+        withdrawn, qualified = team.standing is not Standing.IN, self.session.store.read().qualified
+        effect = "It forfeits its remaining ties." if qualified else "None of its games will count."
+        if withdrawn or confirm(self, f"Withdraw {team.name}? {effect}", "Withdraw"):
+            self.attempt(lambda store: organiser.withdraw(store, team.name, undo=withdrawn))
 
 
 class GamesPage(ListPage):
-    """Of the qualification; or, given a bracket and the ways to play, of the knock-out."""
+    """The qualification's games. Given a bracket and the ways to start a game, it lists the knock-out's instead."""
 
     def __init__(
         self,
-        complain: Callable[[str], None],
+        show_error: Callable[[str], None],
         shell: Shell,
         bracket: QWidget | None = None,
-        *ways: tuple[str, Callable[[CompetitionGame], None]],
+        *ways_to_start: tuple[str, Callable[[CompetitionGame], None]],
     ) -> None:
-        super().__init__("Knock-out games" if bracket else "Games", complain)
+        super().__init__("Knock-out games" if bracket else "Games", show_error)
         self._shell, self._knock_out, self._games = shell, bracket is not None, list[CompetitionGame]()
-        ways = ways or (("Start now", self._start),)
-        self.ways = [button(text, partial(self._on_current, act)) for text, act in ways]
-        self.score, self.replay, self.void, self.review = (
-            button(text, partial(self._on_current, act))
-            for text, act in (
-                ("Score…", self._score),
-                ("Replay", self._replay),
-                ("Void", self._void),
-                ("Review", self._review),
-            )
-        )
+        ways_to_start = ways_to_start or (("Start now", self._start),)
+        self.start_buttons = [button(text, partial(self._on_current, act)) for text, act in ways_to_start]
+        self.score = button("Score…", partial(self._on_current, self._score))
+        self.replay = button("Replay", partial(self._on_current, self._replay))
+        self.void = button("Void", partial(self._on_current, self._void))
+        self.review = button("Review", partial(self._on_current, self._review))
         self.detail = label(style="warning", wrap=True)
         self.grid.activated.connect(lambda _: self.review.click())
-        buttons = row(*self.ways, self.score, self.replay, self.void, None, self.review)
+        buttons = row(*self.start_buttons, self.score, self.replay, self.void, None, self.review)
         layout = column(*[bracket] * self._knock_out, self.grid, self.detail, buttons, margin=8)
         layout.setStretch(0, 3)
         layout.setStretch(1, 2 * self._knock_out)
@@ -147,33 +139,25 @@ class GamesPage(ListPage):
 
     def refresh(self) -> None:
         competition = self.session.store.read()
-        games = {
-            n: game for n, game in listings.numbered_games(competition).items() if bool(game.tie) == self._knock_out
-        }
-        self._games = list(games.values())
-        rows = [
-            (
-                listings.ROUNDS[game.tie] if game.tie else n,
-                *listings.sides(competition, game),
-                listings.score_text(game),
-                self.session.state_of(game),
-            )
-            for n, game in games.items()
-        ]
+        self._games, rows = [], []
+        for number, game in listings.numbered_games(competition).items():
+            if bool(game.tie) == self._knock_out:
+                self._games.append(game)
+                title, names = listings.ROUNDS[game.tie] if game.tie else number, listings.sides(competition, game)
+                rows.append((title, *names, listings.score_text(game), self.session.state_of(game)))
         self.grid.fill(("Round" if self._knock_out else "Game", "Red", "Blue", "Score", "State"), rows)
         self.enable()
 
     def enable(self) -> None:
         game = self.current
-        for way in self.ways:
-            way.setEnabled(bool(game and not game.settled))
+        running = game is not None and self.session.table_of(game) is not None
+        for start in self.start_buttons:
+            start.setEnabled(bool(game and not game.settled))
         if not self._knock_out:
-            running = game and self.session.running(game)
-            self.ways[0].setText(
-                ("Resume" if self.session.is_paused(game) else "Pause") if game and running else "Start now"
-            )
+            pause = "Resume" if game and self.session.is_paused(game) else "Pause"
+            self.start_buttons[0].setText(pause if running else "Start now")
         self.score.setEnabled(game is not None)
-        self.replay.setEnabled(bool(game and (game.state is not GameState.PENDING or self.session.running(game))))
+        self.replay.setEnabled(bool(game and (game.state is not GameState.PENDING or running)))
         self.replay.setText("Undo forfeit" if game and game.state is GameState.FORFEIT else "Replay")
         self.void.setEnabled(bool(game and game.state is not GameState.VOID))
         self.review.setEnabled(bool(game and game.log))
@@ -184,8 +168,8 @@ class GamesPage(ListPage):
         self.detail.setVisible(bool(self.detail.text()))
 
     def _start(self, game: CompetitionGame) -> None:
-        if self.session.running(game):
-            self.session.send(Hold(not self.session.is_paused(game), game))
+        if self.session.table_of(game) is not None:
+            self.session.send(SetPaused(not self.session.is_paused(game), game))
         else:
             self.attempt(lambda store: organiser.start_now(store, game))
 
@@ -194,15 +178,13 @@ class GamesPage(ListPage):
         ScoreDialog(self, sides, game.score or (0, 0), partial(organiser.set_score, self.session.store, game)).open()
 
     def _replay(self, game: CompetitionGame) -> None:
-        if game.state is not GameState.FINISHED or confirm(
-            self, f"Drop the result {listings.score_text(game)}, and play the game again?", "Replay"
-        ):
+        question = f"Drop the result {listings.score_text(game)}, and play the game again?"
+        if game.state is not GameState.FINISHED or confirm(self, question, "Replay"):
             self.attempt(lambda store: organiser.replay(store, game))
 
     def _void(self, game: CompetitionGame) -> None:
-        if confirm(
-            self, "Leave {} against {} out of the count?".format(*self.session.store.read().names(game)), "Void"
-        ):
+        red, blue = self.session.store.read().names(game)
+        if confirm(self, f"Leave {red} against {blue} out of the count?", "Void"):
             self.attempt(lambda store: organiser.void(store, game))
 
     def _review(self, game: CompetitionGame) -> None:

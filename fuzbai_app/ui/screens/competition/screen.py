@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget
 from fuzbai_app.competition import listings, organiser, store
 from fuzbai_app.competition.model import Competition, CompetitionGame, Entrant, Format, Score
 from fuzbai_app.competition.scheduler import game_setup
-from fuzbai_app.competition.scheduler_process import Hold
+from fuzbai_app.competition.scheduler_process import SetPaused
 from fuzbai_app.controllers.competition import CompetitionSession
 from fuzbai_app.controllers.play.fixture import Fixture
 from fuzbai_app.core.rules.referee import Scoreboard
@@ -26,6 +26,7 @@ from fuzbai_app.present.drawing.competition_boards import BracketBoard, Shown, T
 from fuzbai_app.present.reports.competition_report import write_report
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import data_folder
+from fuzbai_app.spectators.sources import table_views
 from fuzbai_app.ui.screens.competition.audience import Audience
 from fuzbai_app.ui.screens.competition.dialogs import NewDialog
 from fuzbai_app.ui.screens.competition.pages import GamesPage, ListPage, StandingsPage, TeamsPage
@@ -36,6 +37,8 @@ from fuzbai_app.ui.widgets.jobs import JobStrip
 from fuzbai_app.ui.widgets.notices import Notice, confirm, empty_state
 
 _ADVICE = "Register teams, let their agents qualify against each other, and run the knock-out of agents against people."
+_LIST_EVERY = 0.4  # s
+_GUEST_STAYS = 1.0  # s for which another screen's game is shown after its last frame
 _SAMPLE = ("pro", "blitz", "club", "rookie", "idle")
 _EXPORTS = {".html": "Report as a web page", ".pdf": "Report as PDF", ".csv": "Standings as CSV"}
 
@@ -116,11 +119,8 @@ class CompetitionScreen(Screen):
             self.session.set_real_time(self.real_time.isChecked())
 
     def open(self, folder: Path) -> None:
-        if (
-            self.session
-            and self.session.status.running
-            and not confirm(self, "Stop the running games? They will be played again.", "Stop")
-        ):
+        playing = self.session and self.session.status.running
+        if playing and not confirm(self, "Stop the running games? They will be played again.", "Stop"):
             return
         try:
             store.Store(folder).close()  # a bad folder mustn't close the good one
@@ -166,7 +166,7 @@ class CompetitionScreen(Screen):
 
     def toggle(self) -> None:
         if self.session:
-            self.session.send(Hold(self.session.status.going))
+            self.session.send(SetPaused(self.session.status.going))
             self.tabs.setCurrentWidget(self.games)
 
     def show_audience(self) -> None:
@@ -183,31 +183,25 @@ class CompetitionScreen(Screen):
             return
         for problem in session.poll():
             self.notice.say(problem)
-        if competition is not self._drawn or time.monotonic() - self._listed > 0.4:
+        if competition is not self._drawn or time.monotonic() - self._listed > _LIST_EVERY:
             self._show_competition(session, competition)
-        running = [r for _, r in sorted(session.status.running.items())]
         shown = [
-            Shown(
-                competition.names(r.game),
-                *((r.snapshot.frame, r.snapshot.board) if r.snapshot else (Frame.empty(), Scoreboard())),
-                competition.format.table,
-            )
-            for r in running
+            Shown(view.names, view.frame, view.board, view.table, view.early_end)
+            for view in table_views(competition, session.status)
         ]
-        shown += [self._guest[1]] if self._guest and time.monotonic() - self._guest[0] < 1 else []
+        shown += [self._guest[1]] if self._guest and time.monotonic() - self._guest[0] < _GUEST_STAYS else []
         self.tables.show_tables(shown)
         self.audience.show_tables(shown)
 
     def _show_competition(self, session: CompetitionSession, competition: Competition) -> None:
         if competition is not self._drawn:
             self.bracket.show_competition(competition)
+            self.tables.show_competition(competition)
             self.audience.show_competition(session.store.folder.name, competition)
         self._drawn, games = competition, competition.qualification
-        self._title.setText(
-            f"  {session.store.folder.name}: {sum(game.settled for game in games)} of {len(games)} games played"
-        )
-        if not games:
-            self._title.setText(f"  {session.store.folder.name}: add at least two teams, and then press Start")
+        progress = f"{sum(game.settled for game in games)} of {len(games)} games played"
+        advice = "add at least two teams, and then press Start"
+        self._title.setText(f"  {session.store.folder.name}: {progress if games else advice}")
         self._title.setToolTip(f"<p style='white-space:pre'>{escape(str(session.store.folder))}</p>")
         self.start.setText("Pause" if session.status.going and not competition.qualified else "Start")
         self.start.setEnabled(bool(games) and not competition.qualified)

@@ -1,7 +1,7 @@
 // A table's frames, and any moment between two of them. Times are in ms and lengths in mm.
 
 const LONGEST_STEP = 400; // mm; a ball that went further was put there
-const TRAIL = 140;
+const TRAIL = 140; // ms
 const TRAIL_STEPS = 14;
 
 function unpack([time, x, y, z, ...rods]) {
@@ -19,10 +19,10 @@ function turn(a, b, share) {
   return a === null || b === null ? a : a + Math.atan2(Math.sin(b - a), Math.cos(b - a)) * share;
 }
 
-export class Film {
-  constructor(rows = [], most = Infinity) {
+export class FrameBuffer {
+  constructor(rows = [], capacity = Infinity) {
     this.frames = [];
-    this.most = most;
+    this.capacity = capacity;
     this.add(rows);
   }
 
@@ -36,7 +36,7 @@ export class Film {
 
   add(rows) {
     for (const row of rows) if (!this.frames.length || row[0] > this.end) this.frames.push(unpack(row));
-    if (this.frames.length > this.most) this.frames.splice(0, this.frames.length - this.most);
+    if (this.frames.length > this.capacity) this.frames.splice(0, this.frames.length - this.capacity);
   }
 
   at(time) {
