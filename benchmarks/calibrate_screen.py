@@ -49,7 +49,7 @@ def main(home):
     screen.fit(screen.free)
     run_events(120, lambda: turns.append(time.perf_counter()) or screen.fitted)
     show("The longest that the window waited during a fit", np.diff(turns).max() * 1000, "ms")
-    window.close()
+    window.shut_down()
 
 
 if __name__ == "__main__":

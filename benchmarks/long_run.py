@@ -18,7 +18,7 @@ def lap(window, number):
     """One game, with a visit to every other screen."""
     play = window.playing()
     last = play.session.log
-    play.restart()
+    play.flow.restart()
     run_events(6)
     play.view.set_view(("top", "player", "orbit")[number % 3])
     if last:
@@ -48,7 +48,7 @@ def main(minutes):
             print(f"{elapsed:4.1f} min, {number} games: {family_megabytes():.0f} MB, {counts}", flush=True)
         if elapsed > minutes:
             break
-    window.close()
+    window.shut_down()
     print("Left after closing:", [child.cmdline()[-1][:60] for child in me.children(recursive=True)])
 
 

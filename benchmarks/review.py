@@ -140,7 +140,7 @@ def main(home, quick):
     comparison(review, short)
     if not quick:
         library(review, short)
-    window.close()
+    window.shut_down()
     if not quick:
         contacts()
 

@@ -27,7 +27,7 @@ def say_when_drawn():
     shown, drawn = window("rookie", "human"), []
     shown.play.view.frameSwapped.connect(lambda: drawn.append(print(flush=True)) if not drawn else None)
     run_events(20, lambda: drawn)
-    shown.close()
+    shown.shut_down()
 
 
 def frames(shown, seconds=15):
@@ -78,12 +78,13 @@ def main():
     show("Frame rate", rate, "fps", "at least 30")
     show("Python, its GL calls included", cost * 1000, "ms a frame", "under 4")
     show("Memory of window and table", family_megabytes(), "MB", "under 500")
-    shown.play.panel.lineup.set_player(1, "human")
+    shown.play.flow.end_game()
+    shown.play.flow.choose_player(1, "human")
     run_events(0.5)
     latencies = key_latencies(shown)
     show("Key press to rod's state, median", statistics.median(latencies) * 1000, "ms", "under 20")
     show("Key press to rod's state, worst of 60", max(latencies) * 1000, "ms")
-    shown.close()
+    shown.shut_down()
 
 
 if __name__ == "__main__":

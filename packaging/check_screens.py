@@ -52,7 +52,7 @@ def check() -> None:
                 wanted |= set(re.findall(r'"(?:\./)?(\w+\.(?:js|css|svg))"', text)) - fetched
             with client.stream("GET", "/events") as events:
                 facts = next(line for line in events.iter_lines() if line.startswith("data:"))
-        return "table.js" in fetched and window.play.names[1] in facts
+        return "table.js" in fetched and window.play.session.setup.titles[1] in facts
 
     starter = str(Path(fuzbai_app.__file__).parent / "resources" / "agents" / "starter.py")
     window = MainWindow(Launch((starter, "champion"), start=True, watch=("127.0.0.1", 0)))
@@ -66,7 +66,7 @@ def check() -> None:
         wait("the spectators' page", serves_page)
         window.show_spectators()
         wait("its QR code", window.findChildren(QrCode)[0].isVisible)
-        window.play.end_game()
+        window.play.flow.end_game()
         window.review().library.open_sample()
         wait("the sample log in Review", lambda: window.review().match.analysis)
         wait("the page templates", lambda: "Goals" in window.review().match.story.toPlainText())
@@ -79,7 +79,7 @@ def check() -> None:
         wait("Competition", lambda: any(shown.frame.time for shown in window.competition().tables.tables))
     finally:
         sys.excepthook = sys.__excepthook__  # or a failure of this check would print nothing
-        window.close()
+        window.shut_down()
 
 
 if __name__ == "__main__":

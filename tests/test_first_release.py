@@ -96,7 +96,7 @@ def test_settings_keep_every_value(home):
     shutil.copy(STORED / "settings.json", Settings.path())
     settings, damage = Settings.load()
     assert damage == ""
-    assert not settings.model_extra
+    assert list(settings.model_extra) == ["drill_bests"]  # which `migrate` moves to the profiles
     assert_holds(settings.model_dump(mode="json"), json.loads((STORED / "settings.json").read_text(encoding="utf-8")))
 
 

@@ -18,7 +18,7 @@ ACTIONS = {
 SHARED = {"start": "Start or resume", "pause": "Pause"}
 SIDES = ("left", "right")  # of the keyboard
 
-_KEYS = {
+DEFAULT_KEYS = {
     f"{side}.{action}": key
     for side, keys in zip(
         SIDES,
@@ -30,8 +30,6 @@ _KEYS = {
     )
     for action, key in zip(ACTIONS, keys, strict=True)
 } | {"start": "Enter", "pause": "Esc"}
-
-_SPARE_KEYS = "ZVGRTYHUIOPL./;1234567890"
 
 # By SDL's names, which follow an Xbox pad.
 PAD_BUTTONS = {
@@ -65,24 +63,13 @@ class Bindings:
 
     def key(self, binding: str) -> tuple[str, str]:
         """The physical key and its label."""
-        return self._keys()[binding]
-
-    def _keys(self) -> dict[str, tuple[str, str]]:
-        """Older settings may have given a newer action's key away. That action then takes a spare one."""
-        keys = {binding: key for binding, key in self._settings.keys.items() if binding in _KEYS}
-        taken = {key for key, _ in keys.values()}
-        spare = (key for key in _SPARE_KEYS if key not in taken)
-        for binding, usual in _KEYS.items():
-            if binding not in keys:
-                key = next(spare, usual) if usual in taken else usual
-                keys[binding] = key, key
-        return keys
+        return self._settings.keys.get(binding) or (DEFAULT_KEYS[binding], DEFAULT_KEYS[binding])
 
     def label(self, binding: str) -> str:
         return self.key(binding)[1]
 
     def binding_of(self, key: str) -> str | None:
-        return next((binding for binding, (bound, _) in self._keys().items() if bound == key), None)
+        return next((binding for binding in DEFAULT_KEYS if self.key(binding)[0] == key), None)
 
     def bind(self, binding: str, key: str, label: str) -> None:
         if other := self.binding_of(key):
@@ -91,13 +78,9 @@ class Bindings:
 
     def buttons(self) -> dict[str, str]:
         chosen = self._settings.pad_buttons
-        buttons = {
+        return {
             action: chosen[action] if chosen.get(action) in PAD_BUTTONS else usual for action, usual in _BUTTONS.items()
         }
-        others = {button for action, button in buttons.items() if action != "stop"}
-        if buttons["stop"] in others:  # in settings from before there was a Stop
-            buttons["stop"] = next(button for button in PAD_BUTTONS if button not in others)
-        return buttons
 
     def bind_button(self, action: str, button: str) -> None:
         buttons = self.buttons()

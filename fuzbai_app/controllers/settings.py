@@ -8,13 +8,16 @@ from typing import Annotated, Any, Literal
 import pydantic
 
 from fuzbai_app.core.rules.rule_sets import MAX_GOALS, MAX_SECONDS, Rules
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.seats.person.assist import DEFAULT_ASSIST, Assist
 from fuzbai_app.play.seats.person.seat import Scheme
+from fuzbai_app.play.seats.roster import HUMAN
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause, replacing
 from fuzbai_app.runtime.folders import data_folder
 
 MAX_NAME = 40
+PLACEHOLDER_NAMES = ("Guest", "Player")  # of red and blue, until a person types their own
 _MAX_BYTES = 1024 * 1024
 Pixels = Annotated[int, pydantic.Field(ge=200, le=20_000)]
 Name = Annotated[str, pydantic.Field(max_length=MAX_NAME)]
@@ -26,7 +29,7 @@ class Settings(pydantic.BaseModel):
 
     version: int = 1
     players: tuple[str, str] = ("level1", "human")
-    names: tuple[Name, Name] = ("Guest", "Player")
+    names: tuple[Name, Name] = PLACEHOLDER_NAMES
     scheme: Scheme = Scheme.AUTO
     assist: Assist = DEFAULT_ASSIST
     goals: int = pydantic.Field(default=Rules.goals, ge=0, le=MAX_GOALS)
@@ -38,7 +41,6 @@ class Settings(pydantic.BaseModel):
     record: bool = True
     recent: list[str] = []
     live_address: str = "http://127.0.0.1:23336"
-    drill_bests: dict[str, dict[str, int]] = {}  # the first release's, by name, then by drill and table
     competition: str = ""  # the folder that was last open
     keys: dict[str, tuple[str, str]] = {}  # binding: (physical key, its label)
     pad_buttons: dict[str, str] = {}
@@ -47,6 +49,19 @@ class Settings(pydantic.BaseModel):
     size: tuple[Pixels, Pixels] = (1280, 720)
     maximised: bool = False
     _unread: str = ""  # why the file could not be opened. It may be sound, so it is not written over
+
+    def name(self, team: Team) -> str:
+        return self.names[team].strip() or "Player"
+
+    @property
+    def trainee_team(self) -> Team:
+        """The side that the person plays in a drill: blue, unless only red is a person."""
+        red, blue = (player == HUMAN for player in self.players)
+        return Team(blue or not red)
+
+    @property
+    def trainee_name(self) -> str:
+        return self.name(self.trainee_team)
 
     @staticmethod
     def path() -> Path:

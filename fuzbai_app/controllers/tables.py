@@ -45,6 +45,11 @@ def _stem(title: str) -> str:
     return "-".join(re.findall(r"\w+", title.lower()))[:40]
 
 
+def lasting_source(source: str) -> str:
+    """A table's name or file, spelt so that it still leads there from another folder."""
+    return str(Path(source).absolute()) if Path(source).suffix.lower() == ".toml" else source.strip().lower()
+
+
 def is_own(name: str) -> bool:
     path = named_tables().get(name)
     return path is not None and path.parent == tables_folder()

@@ -4,7 +4,7 @@ import io
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -48,12 +48,13 @@ class Entry:
     modified: float = 0.0
     header: Header | None = None
     score: tuple[int, int] | None = None
-    seconds: float = 0.0  # of playing time
+    seconds: float = 0.0
     finished: bool = True
     fault: str = ""
     try_again: bool = False  # the fault may not be the file's
     abandoned: bool = False
     table: Table | None = None
+    played: float = 0.0  # s of playing time
 
     @property
     def recording(self) -> bool:
@@ -72,14 +73,14 @@ def describe(path: Path, known: Entry | None = None) -> Entry:
     try:
         with opened(path) as file:
             events, times = read_events(file), datasets(file, "frames").get("time", ())
-            header = read_header(file)
-            clock = clock_of(header, events)
-            seconds = clock.played(float(times[-1])) - clock.played(float(times[0])) if len(times) else 0.0
+            start, end = (float(times[0]), float(times[-1])) if len(times) else (0.0, 0.0)
             score = None if events is None else tally(events)
             finished = attribute(file, "finished") != 0
-            seconds = seconds if 0 < seconds < 1e9 else 0
+            header, seconds = read_header(file), end - start if 0 < end - start < 1e9 else 0.0
             abandoned, table = is_abandoned(header, events), table_of(header, str(path))
-            return Entry(path, size, modified, header, score, seconds, finished, abandoned=abandoned, table=table)
+            clock = clock_of(header, events)
+            entry = Entry(path, size, modified, header, score, seconds, finished, abandoned=abandoned, table=table)
+            return replace(entry, played=clock.played(end) - clock.played(start) if seconds else 0.0)
     except FuzbaiError as error:
         return Entry(path, size, modified, fault=str(error), try_again=isinstance(error, Unreadable))
 

@@ -14,6 +14,7 @@ from fuzbai_app import __version__
 from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.table.events import Call, Event, tally
 from fuzbai_app.core.table.frames import Floats, Frame, Observation
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.runtime.locations import fingerprint, recall, remember, shareable
@@ -61,6 +62,15 @@ class Header:
     @property
     def names(self) -> tuple[str, str]:
         return self.red, self.blue
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        """The names as people read them."""
+        return player_title(self.red), player_title(self.blue)
+
+    @property
+    def human_teams(self) -> list[Team]:
+        return [team for team in Team if self.is_person(team)]
 
     @property
     def source_in_words(self) -> str:

@@ -3,9 +3,11 @@ import pytest
 from fuzbai_app import Team
 from fuzbai_app.controllers import router as routing
 from fuzbai_app.controllers.bindings import Bindings
+from fuzbai_app.controllers.old_settings import migrate
 from fuzbai_app.controllers.router import PadState, Router
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.controllers.viewpoint import Viewpoint
+from fuzbai_app.play.profiles.store import Profiles
 from fuzbai_app.play.seats.person.hand import Grip
 from fuzbai_app.play.seats.person.seat import Press
 
@@ -56,7 +58,9 @@ def test_the_right_button_passes_if_clicked_and_only_stops_if_held(monkeypatch, 
 
 
 def test_older_settings_keep_the_key_and_button_that_stop_would_take():
-    bindings = Bindings(Settings(keys={"left.lift": ("X", "X")}, pad_buttons={"lift": "y"}))
+    settings = Settings(keys={"left.lift": ("X", "X")}, pad_buttons={"lift": "y"})
+    migrate(settings, Profiles())
+    bindings = Bindings(settings)
     assert bindings.binding_of("X") == "left.lift"
     assert bindings.binding_of(bindings.key("left.stop")[0]) == "left.stop"
     assert bindings.buttons()["lift"] == "y"

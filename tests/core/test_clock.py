@@ -34,4 +34,4 @@ def test_a_game_of_30_seconds_ends_at_30_on_the_scoreboard_in_its_calls_and_in_i
     assert log.end > 32
     assert match.referee.scoreboard().clock_text == log.clock.text(log.end) == "0:30"
     assert [call.played for call in calls] == pytest.approx([log.clock.played(call.time) for call in log.events])
-    assert describe(match.log).seconds == pytest.approx(30, abs=0.41)
+    assert describe(match.log).played == pytest.approx(30, abs=0.41)

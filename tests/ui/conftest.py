@@ -1,17 +1,21 @@
 from collections import deque
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QCoreApplication, QEvent, QTimer
 
 from fuzbai_app.controllers.launch import Launch
+from fuzbai_app.core.table.events import Call
+from fuzbai_app.play.hosting.messages import Do
 from fuzbai_app.present.drawing import theme
 from fuzbai_app.runtime.pacing import MAX_BACKLOG
 from fuzbai_app.ui.devices.sdl import sdl2
 from fuzbai_app.ui.shell.app import prepare_qt
 
 prepare_qt()
+MOST_RETRIES = 10
 
 
 @pytest.fixture(scope="session")
@@ -28,38 +32,62 @@ def seconds_without_a_core(pid):
     return nanoseconds / 1e9
 
 
-def note_stalls(window, stalls):
-    session, waits = window.play.session, deque(maxlen=60)  # a second of frames
+def has_resumed(session, pause):
+    if pause not in session.calls:  # another game has begun
+        return True
+    return any(called.event.call is Call.RESUME for called in session.calls[session.calls.index(pause) :])
 
-    def look():
-        with suppress(OSError, ValueError):  # a test may end the table's process
-            waits.append(seconds_without_a_core(session.process.pid))
-        for called in session.calls:
-            if "too busy" in called.event.reason:
-                stalls.setdefault(called, waits[-1] - waits[0] > MAX_BACKLOG)
 
-    window.play._timer.timeout.connect(look)
+class Stalled(Exception):
+    pass
+
+
+class Stalls:
+    """Each pause for a table that fell behind, and whether other programs had taken the cores.
+
+    If they had, the game is resumed and the wait that the pause broke begins again. Any other failure stands.
+    """
+
+    def __init__(self, wait_until):
+        self.seen, self.resumes = {}, True
+        self._wait_until, self._resuming = wait_until, []
+
+    def watch(self, window):
+        session, waits = window.play.session, deque(maxlen=60)  # a second of frames
+
+        def look():
+            with suppress(OSError, ValueError):  # a test may end the table's process
+                waits.append(seconds_without_a_core(session.process.pid))
+            for called in session.calls:
+                if "too busy" in called.event.reason and called not in self.seen:
+                    self.seen[called] = waits[-1] - waits[0] > MAX_BACKLOG
+                    if self.seen[called] and self.resumes:
+                        session.send(Do.RESUME)
+                        self._resuming.append(partial(has_resumed, session, called))
+
+        window.play._timer.timeout.connect(look)
+
+    def wait_until(self, condition, *, timeout=5000):
+        def unless_stalled():
+            if self._resuming:
+                raise Stalled
+            return condition()
+
+        for _ in range(MOST_RETRIES):
+            try:
+                return self._wait_until(unless_stalled, timeout=timeout)
+            except Stalled:
+                self._wait_until(self._resuming.pop(), timeout=30_000)
+        pytest.fail(f"Other programs stalled the table {MOST_RETRIES} times in one wait")
 
 
 @pytest.fixture
-def stalls():
-    """Each pause for a table that fell behind, and whether other programs had taken the cores.
-
-    Nothing resumes these. A stall of the table's own fails the test, unless the test expects it and takes it out.
-    """
-    seen = {}
-    yield seen
-    assert all(seen.values()), "The table stalled, and paused a person's game"
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_call(item):
-    try:
-        return (yield)
-    except Exception:
-        if any(item.funcargs.get("stalls", {}).values()):
-            pytest.skip("The machine gave the table no core for so long that the person's game paused")
-        raise
+def stalls(qtbot, monkeypatch):
+    """A stall of the table's own fails the test, unless the test expects it and takes it out."""
+    stalls = Stalls(qtbot.waitUntil)
+    monkeypatch.setattr(qtbot, "waitUntil", stalls.wait_until)
+    yield stalls
+    assert all(stalls.seen.values()), "The table stalled, and paused a person's game"
 
 
 @pytest.fixture
@@ -71,7 +99,7 @@ def open_window(qtbot, themed, stalls):
     def opened(*players, **launch):
         window = MainWindow(Launch(players or ("idle", "human"), **launch))
         windows.append(window)
-        note_stalls(window, stalls)
+        stalls.watch(window)
         with qtbot.waitExposed(window):
             window.show()
         window.activateWindow()
@@ -81,6 +109,7 @@ def open_window(qtbot, themed, stalls):
 
     yield opened
     for window in windows:
+        window.shut_down()
         window.close()
         assert not [timer for timer in window.findChildren(QTimer) if timer.isActive() and not timer.isSingleShot()]
         window.deleteLater()

@@ -78,7 +78,7 @@ def test_from_a_pixel_track_to_a_game_on_the_fit(qtbot, open_window, tmp_path):
     screen.panel.save(tmp_path / "kept.toml", "kept")
     assert "#   floor.drag = 0.2" in (tmp_path / "kept.toml").read_text(encoding="utf-8")
     window.show_play()
-    window.play.restart()
+    window.play.flow.restart()
     played = window.play.session.setup.params
     assert played.floor == screen.fitted.params.floor
     assert window.play.session.setup.played_table.has_rods
@@ -92,7 +92,7 @@ def test_a_slider_acts_during_a_game(qtbot, open_window):
     qtbot.keyClicks(field, "0,04\r")
     qtbot.waitUntil(lambda: window.play.session.frame.time > 1.2, timeout=20_000)
     log = window.play.session.log
-    window.close()
+    window.shut_down()
     assert [change[1:] for change in load_log(log).changes] == [("table.tilt_x", 0.04)]
 
 

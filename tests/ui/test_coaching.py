@@ -74,7 +74,7 @@ def test_turning_points_follow_play_show_the_better_option_and_can_be_tried(qtbo
 
     follow(page.story, f"retry:{number}")
     assert window.current is window.play
-    assert window.play.activity.frame.time == pytest.approx(point.retry_time)
+    assert window.play.flow.activity.frame.time == pytest.approx(point.retry_time)
 
 
 def test_the_plots_line_up_and_a_finding_leads_to_its_moments_and_its_drill(qtbot, open_window, tmp_path):
@@ -100,10 +100,10 @@ def test_the_plots_line_up_and_a_finding_leads_to_its_moments_and_its_drill(qtbo
     page.playhead.advance(10)
     assert page.playhead.time == moments[-1].time
     follow(page.advice, "drill:0.0")
-    activity, session = window.play.activity, window.play.session
+    activity, session = window.play.flow.activity, window.play.session
     assert isinstance(activity, OwnRound)
     assert len(activity.training.drill.balls) == len(moments)
-    window.play.restart()
+    window.play.flow.restart()
     qtbot.waitUntil(lambda: session.board.mode is PlayMode.SERVE, timeout=30_000)
     assert len(activity.marks(session)) == 2  # the ring, and the ball's way
     qtbot.waitUntil(lambda: sum(session.board.score) > 0, timeout=30_000)

@@ -2,8 +2,10 @@ import shutil
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from fuzbai_app.controllers.bindings import Bindings
+from fuzbai_app.controllers.play.cards import Choice
 from fuzbai_app.controllers.play.drill import DrillRound, DrillScores
 from fuzbai_app.controllers.play.game import GameActivity
 from fuzbai_app.controllers.play.lesson import Lesson
@@ -24,12 +26,16 @@ def press(window, words):
 def test_a_round_has_a_cue_a_hint_a_result_that_is_kept_and_a_log(qtbot, open_window):
     window = open_window()
     play, context = window.play, window.context
-    play.play(DrillRound(drill_named("goalkeeping", 1), DrillScores(context.settings, context.profiles), attempts=2))
+    play.flow.play(
+        DrillRound(drill_named("goalkeeping", 1), DrillScores(context.settings, context.profiles), attempts=2)
+    )
     tap(window, Qt.Key.Key_Return)
-    wait(qtbot, lambda: play.captions.cue.isVisible() and play.activity.marks(play.session))
+    wait(qtbot, lambda: play.captions.cue.isVisible() and play.flow.activity.marks(play.session))
     wait(qtbot, lambda: "You stood still" in play.captions.hint.text())
     wait(qtbot, lambda: play.card.isVisible() and play.card.title.text() == "0 of 2")
-    press(window, "All drills")
+    QTest.mouseClick(window.tabs, Qt.MouseButton.LeftButton, pos=window.tabs.tabRect(0).center())
+    assert play.card.title.text() == "idle against Player"
+    window.show_drills()
     screen = window.current
     assert screen.cards["goalkeeping"].bests[1].text().startswith("0 of")
     screen.rounds.itemActivated.emit(screen.rounds.topLevelItem(0), 0)
@@ -45,6 +51,8 @@ def test_a_level_is_started_from_the_drills_screen_with_a_clock(qtbot, open_wind
     tap(window, Qt.Key.Key_Return)
     assert window.play.session.people
     wait(qtbot, lambda: window.play.captions.clock.text() in ("7 s", "6 s", "5 s"))
+    window.play.flow.choose(Choice.DRILLS)
+    assert "shooting" in window.current.cards
 
 
 def test_the_first_releases_best_results_still_show(open_window):
@@ -77,11 +85,11 @@ def test_a_first_start_offers_the_lesson_which_leads_to_a_game(qtbot, open_windo
     wait(qtbot, lambda: play.card.isVisible() and "Block" in play.card.title.text())
     assert window.settings.lesson_done == ["kick"]
     tap(window, Qt.Key.Key_Return)
-    assert play.activity.step.name == "block"
+    assert play.flow.activity.step.name == "block"
 
     window.take_lesson(len(STEPS) - 1)
     press(window, "Skip")
-    assert isinstance(play.activity, GameActivity)
+    assert isinstance(play.flow.activity, GameActivity)
     assert [seat.player for seat in play.session.setup.seats] == ["level1", "human"]
     wait_mode(qtbot, window, PlayMode.PLAYING)
 
@@ -89,9 +97,9 @@ def test_a_first_start_offers_the_lesson_which_leads_to_a_game(qtbot, open_windo
 def test_enter_on_a_first_start_plays_a_game_and_the_offer_is_not_repeated(qtbot, open_window):
     window = open_window()
     tap(window, Qt.Key.Key_Return)
-    assert not isinstance(window.play.activity, Lesson)
+    assert not isinstance(window.play.flow.activity, Lesson)
     wait(qtbot, lambda: window.play.session.running)
-    window.play.end_game()
+    window.play.flow.end_game()
     assert not any("lesson" in each.text() for each in window.play.card.buttons)
 
 

@@ -108,10 +108,10 @@ def test_doctor_reports_this_machine_and_one_without_a_screen(home):
     assert blind.returncode == 0 and ("no screen" in blind.stdout or sys.platform != "linux")
 
 
-def test_a_window_that_is_terminated_while_it_opens_ends(qtbot):
+def test_a_window_that_is_terminated_while_it_opens_a_game_ends_without_asking(qtbot):
     script = (
         "import signal; from fuzbai_app.controllers import launch; from fuzbai_app.ui.shell import app, window\n"
         "window.MainWindow.activateWindow = lambda _: signal.raise_signal(signal.SIGTERM)\n"
-        "app.open_window(launch.Launch())"
+        "app.open_window(launch.Launch(start=True))"
     )
     assert subprocess.run([sys.executable, "-c", script], timeout=60, check=False).returncode == 0

@@ -67,7 +67,7 @@ def test_the_live_screen_records_and_disarms_on_escape_lost_focus_and_quit(qtbot
         table.delay = 0
         qtbot.waitUntil(lambda: live.session.status.health.rate > 30)
         arm()
-        window.close()
+        window.shut_down()
         assert is_hold(table.posts[-1])
     assert len(list((home / "logs").glob("*.h5"))) == 1
 

@@ -32,8 +32,8 @@ class OneRally(GameActivity):
 
 
 def start(window, opening):
-    window.play.play(OneRally(window, opening))
-    window.play.restart()
+    window.play.flow.play(OneRally(window, opening))
+    window.play.flow.restart()
 
 
 def replaying(play):
@@ -76,6 +76,7 @@ def test_a_lost_game_leads_to_a_drill_and_slowness_and_help_count(qtbot, open_wi
     play, lineup = window.play, window.play.panel.lineup
     lineup.speed.setValue(15)
     choose(lineup.assist, Assist.MUCH.value)
+    lineup.assist.activated.emit(lineup.assist.currentIndex())
     start(window, GOING_IN)
     wait(qtbot, play.card.isVisible)
     (game,) = window.context.profiles.games("Player")
@@ -83,7 +84,7 @@ def test_a_lost_game_leads_to_a_drill_and_slowness_and_help_count(qtbot, open_wi
     assert game.result.opponent_rating < RATINGS["club"] - 200
     assert game.rating.points < LADDER[0].rating
     play.card.debrief.practise.click()
-    assert isinstance(play.activity, DrillRound)
+    assert isinstance(play.flow.activity, DrillRound)
     assert play.session.setup.task.drill.name == "goalkeeping"
 
 
@@ -91,13 +92,13 @@ def test_a_game_with_changed_parameters_is_not_rated(qtbot, open_window):
     window = open_window(rules=Rules(seconds=0.2), params=Params().changed({"floor.restitution": 0.5}), start=True)
     wait(qtbot, window.play.card.isVisible)
     assert window.play.card.debrief.ratings.text() == "Not rated, since the parameters were changed"
-    assert window.context.profiles.is_new("Player")
+    assert not window.context.profiles.names()
 
 
 def test_a_first_game_is_against_the_first_level_and_its_length_is_remembered(open_window):
     window = open_window(None, None, keeps_length=True)
     assert window.play.session.setup.seats[Team.RED].player == "level1"
-    goals = window.play.panel.lineup.length.goals
+    goals = window.play.panel.lineup.goals
     choose(goals, 3)
     goals.activated.emit(goals.currentIndex())
     window.close()
@@ -107,7 +108,7 @@ def test_a_first_game_is_against_the_first_level_and_its_length_is_remembered(op
 def test_a_remote_opponent_leaves_the_window_its_size(qtbot, open_window):
     window = open_window(ports=Ports(0, 0, 0))
     size = window.size()
-    window.play.panel.lineup.set_player(Team.RED, "remote")
+    window.play.flow.choose_player(Team.RED, "remote")
     qtbot.wait(200)
     assert window.size() == size
 

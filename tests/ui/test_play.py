@@ -5,9 +5,9 @@ import time
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
-from fuzbai_app import Params, Team
+from fuzbai_app import Params
 from fuzbai_app.controllers.play.practice import Practice
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.table import FUZBAI
@@ -34,8 +34,8 @@ def tap(window, key):
 
 
 def scores(qtbot, window, play):
-    window.play.play(Practice(CHANCE, Params(), FUZBAI, Team.BLUE, "idle"))
-    window.play.restart()
+    window.play.flow.play(Practice(CHANCE, Params(), FUZBAI, ("idle", "human")))
+    window.play.flow.restart()
     wait_mode(qtbot, window, PlayMode.PLAYING)
     wait(qtbot, lambda: window.play.view.scene.held == (2,))
     play()
@@ -155,10 +155,10 @@ def test_keys_names_and_mute_are_remembered_and_a_name_stays_text(qtbot, open_wi
     dialog.keys["left.kick"].click()
     QTest.keyClick(dialog.keys["left.kick"], Key.Key_W)
     dialog.accept()
-    window.close()
+    window.shut_down()
 
     again = open_window(None, None)
-    assert (again.play.names, again.settings.muted) == (("idle", "<b>was"), True)
+    assert (again.play.session.setup.titles, again.settings.muted) == (("idle", "<b>was"), True)
     assert [again.context.bindings.label(b) for b in ("left.kick", "left.up")] == ["W", "Space"]
     assert not again.play.card.help.isVisible()
 
@@ -188,3 +188,19 @@ def test_a_dead_table_is_reported_and_replaced(qtbot, open_window):
     wait(qtbot, window.play.notice.isVisible)
     tap(window, Key.Key_Return)
     wait_mode(qtbot, window, PlayMode.PLAYING)
+
+
+def answer(window, words):
+    box = next(box for box in window.findChildren(QMessageBox) if box.isVisible())
+    next(button for button in box.buttons() if words in button.text()).click()
+
+
+def test_quitting_in_a_game_asks_first(qtbot, open_window):
+    window = open_window(start=True)
+    window.close()
+    answer(window, "Keep")
+    wait_mode(qtbot, window, PlayMode.PAUSED)
+    assert window.isVisible()
+    window.close()
+    answer(window, "quit")
+    assert not window.isVisible()

@@ -100,7 +100,7 @@ def test_play_from_here_as_often_as_wanted(qtbot, window):
     assert window.current is window.play
     assert session.people
     for _ in range(2):
-        window.play.restart()
+        window.play.flow.restart()
         qtbot.waitUntil(lambda: session.board.mode is PlayMode.PLAYING, timeout=20_000)
         first = next(s.frame for s in session._recent if s.board.mode is PlayMode.PLAYING)
         assert first.ball_position == pytest.approx(there, abs=0.07)
@@ -180,8 +180,8 @@ def test_a_report_from_the_menu_and_a_cancelled_clip(qtbot, window, tmp_path, mo
 def test_play_from_here_seats_the_person_on_their_side(people, names, side, opponent):
     log = load_log(FIXTURES / "log-v1.h5")
     log = replace(log, header=replace(log.header, people=people, red=names[0], blue=names[1]))
-    practice = practice_at(log.frames[150], log, Params())
-    assert (practice.side, practice.opponent) == (side, opponent)
+    practice = practice_at(log, 1.5, Params())
+    assert (practice.players[side], practice.players[side.opponent]) == ("human", opponent)
 
 
 def test_a_goal_has_one_time_in_play_in_review_and_in_the_report(qtbot, open_window, tmp_path):
@@ -221,7 +221,7 @@ def test_a_restarted_game_is_abandoned_and_in_no_total(qtbot, open_window, home)
     session = window.play.session
     qtbot.waitUntil(lambda: session.log is not None)
     cut_short = session.log
-    window.play.end_game()
+    window.play.flow.end_game()
     qtbot.waitUntil(lambda: session.frame.time > 0, timeout=30_000)
     review = window.review()
     qtbot.waitUntil(lambda: review.library.found.rowCount() == 1)

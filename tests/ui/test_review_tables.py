@@ -7,16 +7,16 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from fuzbai_app import FuzbaiError, Table, Team, load_table
+from fuzbai_app import FuzbaiError, Params, Table, Team, load_table
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import WHOLE, Analysis
+from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.play.matches.batch import play_game
 from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.present.plots.maps import MatchPicture
 from fuzbai_app.present.reports.match_report import match_report
-from fuzbai_app.present.review.replay import frame_to_play_from
 from fuzbai_app.present.review.story import story_html
 from fuzbai_app.recording.log import Frames, Header, MatchLog
 from fuzbai_app.recording.reader import load_log
@@ -70,7 +70,7 @@ def test_a_goal_on_a_field_without_rods_is_nobodys_own_goal():
     assert goal_story(analysis, goal) == "Sent in at 1.0 m/s"
     assert findings(analysis) == []
     with pytest.raises(FuzbaiError, match="rods are unknown"):
-        frame_to_play_from(analysis.log, 0.5)
+        practice_at(analysis.log, 0.5, Params())
 
 
 def test_inferred_calls_give_a_score_but_no_fouls():

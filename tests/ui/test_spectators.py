@@ -40,7 +40,7 @@ def test_the_switch_serves_what_each_screen_shows(qtbot, open_window):
         return news.result()[0]
 
     try:
-        assert facts_with("Simulated table")["tables"][0]["names"] == list(window.play.names)
+        assert facts_with("Simulated table")["tables"][0]["names"] == list(window.play.session.setup.titles)
         with StandIn() as table:
             window.live().address.setText(table.url)
             window.live().connect_button.click()

@@ -1,5 +1,7 @@
 """Input that was meant for play, or for another window, decides nothing."""
 
+import time
+
 import psutil
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -22,7 +24,7 @@ def press_start(window, pad):
 
 def finish_a_game(qtbot, window):
     """Returns the game's setup, which a rematch replaces."""
-    window.play.restart()
+    window.play.flow.restart()
     wait(qtbot, window.play.card.isVisible)
     assert window.play.session.board.mode is PlayMode.FINISHED
     return window.play.session.setup
@@ -52,7 +54,7 @@ def test_clicks_that_go_on_after_the_end_press_nothing_until_they_stop(qtbot, wi
 
 def test_a_kick_key_presses_no_button_after_a_stray_tab(qtbot, window):
     play = window.play
-    play.restart()
+    play.flow.restart()
     game = play.session.setup
     tap(window, Key.Key_Tab)
     wait(qtbot, play.card.isVisible)
@@ -117,6 +119,7 @@ def test_the_gamepad_resumes_no_game_from_another_window_but_may_stop_real_motor
 
 def test_a_stalled_table_pauses_a_persons_game_until_they_go_on(qtbot, open_window, stalls):
     window = open_window(start=True)
+    stalls.resumes = False
     table = psutil.Process(window.play.session.process.pid)
     table.suspend()
     qtbot.wait(500)
@@ -128,6 +131,19 @@ def test_a_stalled_table_pauses_a_persons_game_until_they_go_on(qtbot, open_wind
     assert "too busy" in window.play.card.detail.text()
     tap(window, Key.Key_Return)
     wait(qtbot, lambda: window.play.session.running)
-    window.close()
-    assert len(stalls) == 1
-    stalls.clear()
+    window.shut_down()
+    assert len(stalls.seen) == 1
+    stalls.seen.clear()
+
+
+def test_a_wait_that_other_programs_stalled_is_retried_and_a_failure_stands(qtbot, open_window, stalls, monkeypatch):
+    monkeypatch.setattr("tests.ui.conftest.seconds_without_a_core", lambda _: 1000 * time.monotonic())
+    session = open_window(start=True).play.session
+    table, before = psutil.Process(session.process.pid), session.frame.time
+    table.suspend()
+    qtbot.wait(500)
+    table.resume()
+    wait(qtbot, lambda: session.frame.time > before + 1)
+    assert stalls.seen
+    with pytest.raises(qtbot.TimeoutError):
+        qtbot.waitUntil(lambda: False, timeout=100)

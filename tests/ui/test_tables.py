@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from fuzbai_app import FuzbaiError, load_table
+from fuzbai_app import FuzbaiError, Params, load_table
 from fuzbai_app.controllers.play.drill import score_key
+from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
 from fuzbai_app.core.table.table import FUZBAI
@@ -15,7 +16,7 @@ from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.ui.widgets.table_chooser import TableChooser
 from fuzbai_app.ui.widgets.table_editor import TableEditor
-from tests.support import FIXTURES, frame
+from tests.support import FIXTURES
 
 
 def pick(chooser, text):
@@ -75,12 +76,12 @@ def test_play_from_here_is_on_the_logs_table(qtbot, open_window, tmp_path):
     compact = load_table("compact")
     game = Setup((Seat("idle"), Seat("idle")), Rules(seconds=0.1), record=tmp_path, table=compact)
     log, window = load_log(play_game(game).log), open_window()
-    window.play_from(frame(ball=(0.5, 0.3)), log)
-    window.play.restart()
+    window.play_activity(practice_at(log, log.end, Params()))
+    window.play.flow.restart()
     qtbot.waitUntil(lambda: window.play.session.board.mode is PlayMode.PLAYING, timeout=30_000)
     wait_for_table(qtbot, window, compact)
     assert not window.play.panel.lineup.tables.isVisible()
-    window.play.end_game()
+    window.play.flow.end_game()
     wait_for_table(qtbot, window, FUZBAI)
 
 

@@ -1,6 +1,6 @@
 """What is played on the Play screen: a game, a drill, a practice or a competition's fixture.
 
-The screen knows only this interface. For another kind, subclass `Activity` and hand one to `PlayScreen.play`.
+The flow knows only this interface. For another kind, subclass `Activity` and hand one to `PlayFlow.play`.
 """
 
 from abc import ABC, abstractmethod
@@ -50,6 +50,8 @@ class Activity(ABC):
     open_settings = ~Setting(0)  # the rest it decides itself
     again = "Rematch"  # on the main button, once it is finished
     repeatable = True  # whether it may be played again once it is finished
+    worth_keeping = True  # whether the person is asked before it is abandoned
+    players: tuple[str, str] | None = None  # who is seated at first, if not those whom the person chose
     celebrates = False  # with a countdown before each serve, and a show and a replay after each goal
 
     @abstractmethod
@@ -62,8 +64,8 @@ class Activity(ABC):
     @abstractmethod
     def closing_card(self, session: Session, key: str) -> Prompt: ...
 
-    def card(self, session: Session, key: str) -> Prompt | None:
-        """None while the game runs. `key` is the one that starts it."""
+    def card(self, session: Session, key: str) -> Prompt:
+        """What shows while the game doesn't run. `key` is the one that starts it."""
         match session.board.mode:
             case PlayMode.WAITING:
                 return self.opening_card(session, (f"Start ({key})", Choice.START))
@@ -74,10 +76,8 @@ class Activity(ABC):
                     ("End game", Choice.END),
                 ]
                 return Prompt("Paused", last_call(session, Call.PAUSE).reason, offers)
-            case PlayMode.FINISHED:
-                return self.closing_card(session, key)
             case _:
-                return None
+                return self.closing_card(session, key)
 
     def announcement(self, event: Event, session: Session) -> Announcement:
         if event.call in (Call.FINISH, Call.NOTE):

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
-from fuzbai_app.controllers.play.opponents import seat_name
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
 from fuzbai_app.core.table.events import Call, Event
@@ -54,11 +53,12 @@ class Prompt(NamedTuple):
     detail: str
     offers: list[Offer]
     debrief: Debrief | None = None
+    shows_controls: bool = False
 
 
 def names(session: Session) -> tuple[str, str]:
-    red, blue = session.setup.seats
-    return shortened(seat_name(red)), shortened(seat_name(blue))
+    red, blue = session.setup.titles
+    return shortened(red), shortened(blue)
 
 
 def goal_tags(session: Session) -> tuple[str, str]:

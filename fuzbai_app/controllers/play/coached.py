@@ -15,7 +15,6 @@ from fuzbai_app.core.rules.rule_sets import PlayMode, Rules, RuleSet
 from fuzbai_app.core.table.events import STOPPAGES, Call, Event
 from fuzbai_app.core.table.frames import TICK
 from fuzbai_app.core.table.table import Table
-from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.drills.attempt import BallSample
 from fuzbai_app.play.drills.catalogue import SPARRING_PARTNER, Drill
 from fuzbai_app.play.drills.task import DrillTask
@@ -27,16 +26,6 @@ from fuzbai_app.present.scene import Ribbon, ring
 _CUE_COLOUR = "#ffc53d"
 _VERDICT = 0.9  # s for which an attempt's outcome shows
 _CLEAR = 0.6  # s before the ball comes, in which no word covers the table
-
-
-def trainee_team(settings: Settings) -> Team:
-    """Blue, unless only red is a person."""
-    red, blue = (player == HUMAN for player in settings.players)
-    return Team(blue or not red)
-
-
-def trainee_name(settings: Settings) -> str:
-    return settings.names[trainee_team(settings)].strip() or "Player"
 
 
 @lru_cache(4)
@@ -63,7 +52,7 @@ class Coached(Activity):
 
     def setup(self, chosen: Setup) -> Setup:
         team = self.training.team
-        trainee = replace(chosen.seats[team], player=HUMAN, name=trainee_name(self.settings))
+        trainee = replace(chosen.seats[team], player=HUMAN, name=self.settings.trainee_name)
         partner = Seat(SPARRING_PARTNER, "Misses")
         seats = (partner, trainee) if team else (trainee, partner)
         return replace(chosen, seats=seats, rules=Rules(RuleSet.FREE), task=self.training)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from fuzbai_app.controllers.play.activity import Setting
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
-from fuzbai_app.controllers.play.coached import Coached, serves, trainee_name, trainee_team
+from fuzbai_app.controllers.play.coached import Coached, serves
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.core.config.params import Params
@@ -38,14 +38,11 @@ class DrillScores:
     profiles: Profiles
 
     def best(self, drill: Drill, table: Table) -> int | None:
-        """The first release kept its best results in the settings. Profiles that can't be read have none."""
-        name, key = trainee_name(self.settings), score_key(drill.code, table)
+        """Profiles that can't be read have none."""
         try:
-            stored = self.profiles.best(name, key)
+            return self.profiles.best(self.settings.trainee_name, score_key(drill.code, table))
         except FuzbaiError:
-            stored = None
-        scores = stored, self.settings.drill_bests.get(name, {}).get(key)
-        return max((score for score in scores if score is not None), default=None)
+            return None
 
     def next_level(self, name: str, table: Table) -> Drill:
         """The one after the highest that was passed."""
@@ -59,7 +56,7 @@ class DrillRound(Coached):
 
     def __init__(self, drill: Drill, scores: DrillScores, attempts: int = ATTEMPTS) -> None:
         self.settings, self._scores = scores.settings, scores
-        self._training = DrillTask(drill, trainee_team(self.settings), attempts, coached=True)
+        self._training = DrillTask(drill, self.settings.trainee_team, attempts, coached=True)
         self._slowed = False
         self._verdict = ""
 
@@ -106,12 +103,12 @@ class DrillRound(Coached):
         score, best = session.called_score[training.team], self._scores.best(training.drill, table)
         objection = self._objection(session)
         if objection:
-            self._verdict = f"It is no best result, since {objection}."
+            self._verdict = f"This round doesn't count toward your best, since {objection}."
         elif best is None or score > best:
             self._verdict = "Your best so far on this table."
         else:
             self._verdict = f"Your best on this table is {best}."
-        name, key = trainee_name(self.settings), score_key(training.drill.code, table)
+        name, key = self.settings.trainee_name, score_key(training.drill.code, table)
         self._scores.profiles.add_round(name, key, score, training.attempts, not objection, session.log)
 
     def _objection(self, session: Session) -> str:
@@ -121,5 +118,5 @@ class DrillRound(Coached):
         if session.setup.params != Params():
             return "the parameters were changed"
         if session.setup.seats[self.training.team].assist is Assist.MUCH:
-            return "you had much help"
+            return "Assist was set to Much"
         return "a ball was served again" if serves(session) > self.training.attempts else ""

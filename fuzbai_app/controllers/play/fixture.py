@@ -41,6 +41,9 @@ class FixtureGame(Activity):
     def closing_card(self, session: Session, key: str) -> Prompt:
         return result(session, [_LEAVE])
 
+    def next_up(self, session: Session) -> Choice:
+        return Choice.LEAVE_FIXTURE
+
     def relay(self) -> Any:
         return self.fixture.relay() if self.fixture.relay else None
 

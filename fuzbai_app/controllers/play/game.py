@@ -15,13 +15,12 @@ from fuzbai_app.controllers.play.cards import (
     result,
 )
 from fuzbai_app.controllers.play.film import Film
-from fuzbai_app.controllers.play.opponents import record_text
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.core.table.events import Call
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.play.profiles.levels import FIRST_RATING, Conditions, even_level, weight_of
-from fuzbai_app.play.profiles.store import Profiles, RatedGame, profile_key
+from fuzbai_app.play.profiles.store import Profiles, RatedGame, WinRecord, profile_key
 from fuzbai_app.play.seats.ladder import LADDER, RATINGS, RUNGS, Rung
 from fuzbai_app.play.seats.person.assist import Assist
 from fuzbai_app.play.seats.person.seat import Scheme
@@ -30,6 +29,20 @@ from fuzbai_app.runtime.errors import FuzbaiError
 
 def conditions_of(seat: Seat, speed: float) -> Conditions:
     return Conditions(speed, Assist.NONE if seat.scheme is Scheme.TWO_HANDED else seat.assist)
+
+
+def record_text(record: WinRecord) -> str:
+    counts = zip(record, ("won", "drawn", "lost"), strict=True)
+    return ", ".join(f"{count} {word}" for count, word in counts if count)
+
+
+def standing(profiles: Profiles, person: Seat, speed: float) -> tuple[str, dict[str, str]]:
+    """A person's rating in words, and a note on each opponent that they have played or would be even with."""
+    rating = profiles.rating(person.label)
+    even = even_level(rating or FIRST_RATING, conditions_of(person, speed))
+    notes = {key: record_text(record) for key, record in profiles.records(person.label).items()}
+    notes[even.key] = " · ".join(filter(None, ["Even game", notes.get(even.key)]))
+    return f"Rating {rating.points:.0f} · even with {even.name}" if rating else "No rating yet", notes
 
 
 class GameActivity(Activity):
@@ -94,7 +107,7 @@ class GameActivity(Activity):
                 conditions.assist.value,
                 str(session.log or ""),
             )
-            before, after = (round(r.points) for r in self._profiles.add_game(seats[team].label, outcome, FIRST_RATING))
+            before, after = (round(r.points) for r in self._profiles.add_game(seats[team].label, outcome))
             who = "Rating" if len(strengths) == 1 else names(session)[team]
             change = f"{after - before:+d}".replace("-", "−")
             moved = f"{before} → {after} ({change})" if after != before else f"stays at {after}"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.controllers.play.activity import Activity, Guidance, Setting
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
-from fuzbai_app.controllers.play.coached import Coached, trainee_team
+from fuzbai_app.controllers.play.coached import Coached
 from fuzbai_app.controllers.play.lesson_words import TITLES, Device, how_to
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.settings import Settings
@@ -39,6 +39,7 @@ class Lesson(Coached):
 
     open_settings = Setting(0)
     again = "Go on"
+    worth_keeping = False
 
     @property
     def step(self) -> Step:
@@ -46,7 +47,7 @@ class Lesson(Coached):
 
     @property
     def training(self) -> DrillTask:
-        return DrillTask(self.step, trainee_team(self.settings), _TRIES, enough=1, coached=True)
+        return DrillTask(self.step, self.settings.trainee_team, _TRIES, enough=1, coached=True)
 
     @property
     def devices(self) -> list[Device]:
@@ -84,7 +85,7 @@ class Lesson(Coached):
         rings = [self.ring_at(FUZBAI, *target, _TARGET_COLOUR)] if target else []
         return [*super().marks(session), *rings]
 
-    def card(self, session: Session, key: str) -> Prompt | None:
+    def card(self, session: Session, key: str) -> Prompt:
         if session.board.mode is PlayMode.PAUSED:
             return self._briefing("Paused", (f"Resume ({key})", Choice.RESUME))
         return super().card(session, key)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
-from fuzbai_app.controllers.play.coached import Coached, served_ball, serves, trainee_team
+from fuzbai_app.controllers.play.coached import Coached, served_ball, serves
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.core.rules.rule_sets import PlayMode
@@ -29,7 +29,7 @@ class OwnRound(Coached):
 
     def __init__(self, drill: OwnDrill, table: Table, settings: Settings) -> None:
         self.settings, self._drill, self._table = settings, drill, table
-        self._training = DrillTask(drill, trainee_team(settings), _ATTEMPTS, coached=True)
+        self._training = DrillTask(drill, settings.trainee_team, _ATTEMPTS, coached=True)
 
     @property
     def training(self) -> DrillTask:

@@ -56,7 +56,7 @@ def advice_html(players: Sequence[Advice], progress: Progress | None = None) -> 
 def rods_html(analysis: Analysis, span: Range, chances: Chances | None) -> str:
     """A person's rods come first."""
     header = analysis.log.header
-    teams = sorted(Team, key=lambda team: team.label not in header.people.split())
+    teams = sorted(Team, key=lambda team: team not in header.human_teams)
     sides = [(team, rod_statistics(analysis, team, chances, span)) for team in teams]
     tables = [(team, wording.rod_rows(rods)) for team, rods in sides if rods]
     return template("review_rods.html").render(names=[shortened(name) for name in header.names], tables=tables)

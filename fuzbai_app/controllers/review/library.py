@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.drills.catalogue import title_of
 from fuzbai_app.recording.library import Entry
 from fuzbai_app.recording.log import Header
@@ -28,7 +27,7 @@ def cells(entry: Entry) -> list[Cell]:
         _words(header.red),
         _words("{} : {}".format(*entry.score) if entry.score else "–"),
         _words(header.blue),
-        Cell(clock_text(entry.seconds), entry.seconds),
+        Cell(clock_text(entry.played), entry.played),
         _words(entry.table.name),
         _words(header.source),
         size,
@@ -44,9 +43,8 @@ def likely_player(selected: Sequence[Header], played: Sequence[Header]) -> str:
     """Whose page is wanted: a person before an agent, and from the selection before the latest game. Or empty."""
     latest = sorted((header for header in played if not header.drill), key=lambda header: header.started_at)
     for header in selected or latest[::-1]:
-        for team in Team:
-            if team.label in header.people.split():
-                return header.names[team]
+        if header.human_teams:
+            return header.names[header.human_teams[0]]
     return selected[0].red if selected else ""
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from fuzbai_app.core.config.params import Params, fit_together
 from fuzbai_app.core.rules.rule_sets import Rules
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.play.matches.task import Task
 from fuzbai_app.play.seats.person.assist import DEFAULT_ASSIST, Assist
@@ -31,6 +32,11 @@ class Seat:
     def label(self) -> str:
         return self.name or shown(self.player)
 
+    @property
+    def title(self) -> str:
+        """As people read it. Logs and JSON keep `label`."""
+        return self.name or player_title(self.label)
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -55,6 +61,10 @@ class Setup:
     def built_in(self) -> str:
         """The built-in agent on each side, as a log's header has them."""
         return " ".join(seat.player if seat.player in BUILT_IN else NOT_BUILT_IN for seat in self.seats)
+
+    @property
+    def titles(self) -> tuple[str, str]:
+        return self.seats[0].title, self.seats[1].title
 
     @property
     def needs_real_time(self) -> bool:

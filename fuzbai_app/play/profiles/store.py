@@ -1,4 +1,4 @@
-"""All profiles, in one SQLite file. Rows are only ever added, each in a transaction of its own."""
+"""All profiles, in one SQLite file. Each change is a transaction of its own."""
 
 import os
 import sqlite3
@@ -8,6 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from fuzbai_app.play.profiles.levels import FIRST_RATING
 from fuzbai_app.play.profiles.rating import Rating, rated
 from fuzbai_app.recording.log import now
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -67,6 +68,14 @@ def profile_key(name: str) -> str:
     return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()
 
 
+def _rate_anew(database: sqlite3.Connection, key: str) -> None:
+    query = "SELECT rowid, opponent_rating, scored - conceded, weight FROM games WHERE profile = ? ORDER BY rowid"
+    rating = FIRST_RATING
+    for row, *game in database.execute(query, [key]).fetchall():
+        rating = rated(rating, *game)
+        database.execute("UPDATE games SET points = ?, doubt = ? WHERE rowid = ?", [*rating, row])
+
+
 class Profiles:
     """Holds nothing in memory, so that windows see each other's games."""
 
@@ -78,9 +87,6 @@ class Profiles:
         both = "SELECT profile, name, ended_at FROM games UNION ALL SELECT profile, name, ended_at FROM rounds"
         rows = self._read(f"SELECT name, max(ended_at) FROM ({both}) GROUP BY profile ORDER BY 2 DESC")
         return [name for name, _ in rows]
-
-    def is_new(self, name: str) -> bool:
-        return profile_key(name) not in map(profile_key, self.names())
 
     def games(self, name: str) -> list[PlayedGame]:
         """The oldest first."""
@@ -98,16 +104,29 @@ class Profiles:
         rows = self._read(f"SELECT opponent, {sums} FROM games WHERE profile = ? GROUP BY opponent", profile_key(name))
         return {opponent: WinRecord(*counts) for opponent, *counts in rows}
 
-    def add_game(self, name: str, result: RatedGame, first: Rating) -> tuple[Rating, Rating]:
-        """The rating before and after. `first` is where a new name starts."""
+    def add_game(self, name: str, result: RatedGame) -> tuple[Rating, Rating]:
+        """The rating before and after."""
         key = profile_key(name)
         with self._writing() as database:
             latest = database.execute(_LATEST, [key]).fetchone()
-            before = Rating(*latest) if latest else first
+            before = Rating(*latest) if latest else FIRST_RATING
             after = rated(before, result.opponent_rating, result.scored - result.conceded, result.weight)
             row = key, name, now(), *result, *after
             database.execute("INSERT INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         return before, after
+
+    def rename(self, old: str, new: str) -> list[Path]:
+        """Gives all of one name's results to another, and returns their logs. Two histories are rated anew, as one."""
+        old_key, key = profile_key(old), profile_key(new)
+        with self._writing() as database:
+            merges = database.execute(_LATEST, [key]).fetchone()
+            logs = []
+            for table in ("games", "rounds"):
+                logs += database.execute(f"SELECT log FROM {table} WHERE profile = ?", [old_key]).fetchall()
+                database.execute(f"UPDATE {table} SET profile = ?, name = ? WHERE profile = ?", [key, new, old_key])
+            if merges:
+                _rate_anew(database, key)
+        return [Path(log) for (log,) in logs if log]
 
     def rounds(self, name: str) -> list[DrillResult]:
         """Of drills, the oldest first."""

@@ -1,17 +1,13 @@
 """What the table and the scoreboard showed at a moment of a log."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
 
 from fuzbai_app.core.table.events import tally
 from fuzbai_app.core.table.frames import LONGEST_FRAME, Frame
-from fuzbai_app.core.table.teams import Team
-from fuzbai_app.play.seats.ladder import RUNGS
 from fuzbai_app.present.scene import TRAIL_SECONDS, Scene, between, camera_ghosts, trail
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.runtime.errors import FuzbaiError
 
 
 def frame_at(log: MatchLog, time: float) -> Frame:
@@ -35,25 +31,5 @@ def scene_at(log: MatchLog, time: float, ghosts: bool = False) -> Scene:
     return Scene(frame, log.table, (), [trail(path[np.isfinite(path).all(axis=1)])], seen)
 
 
-def strip_names(log: MatchLog) -> tuple[str, str]:
-    """A level has both its names: the one that Play shows, and the log's, which the texts use."""
-    red, blue = (
-        f"{RUNGS[name].name} ({name})" if name in RUNGS and not log.header.is_person(team) else name
-        for team, name in zip(Team, log.header.names, strict=True)
-    )
-    return red, blue
-
-
 def score_at(log: MatchLog, time: float) -> tuple[int, int] | None:
     return None if log.events is None else tally(event for event in log.events if event.time <= time + 1e-6)
-
-
-def frame_to_play_from(log: MatchLog, time: float) -> Frame:
-    """Refuses a moment at which nobody could take over."""
-    if not log.table.has_rods:
-        raise FuzbaiError("This log is from a table whose rods are unknown, so it can't be played from.")
-    frame = frame_at(log, time)
-    x, y, _ = frame.ball_position.tolist()
-    if not (0 < x < log.table.length and math.isfinite(y)):
-        raise FuzbaiError("The ball is out of play here. Move to a moment when it is on the field.")
-    return frame

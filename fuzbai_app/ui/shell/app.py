@@ -65,7 +65,7 @@ def open_window(launch: Launch) -> None:
         timer.stop()
         compiler.close()
         # Left to the interpreter's exit, a showing window would send events to half-destroyed objects.
-        window.close()
+        window.shut_down()
         window.deleteLater()
         app.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 

@@ -53,11 +53,13 @@ class Menus:
 
     def _game(self, menu: QMenu) -> None:
         w = self._window
-        menu.addAction(action(w, "Start or &pause", lambda: w.playing().toggle(), "Ctrl+P"))
-        menu.addAction(action(w, "&Restart", lambda: w.playing().restart(), "Ctrl+R"))
-        menu.addAction(action(w, "&End game", lambda: w.playing().end_game(), "Ctrl+N"))
-        menu.addAction(action(w, "&Serve again", lambda: w.playing().serve_again(), "Ctrl+B"))
-        menu.addAction(action(w, "Cross or clear the &light curtain", lambda: w.playing().cross_curtain(), "Ctrl+L"))
+        menu.addAction(action(w, "Start or &pause", lambda: w.playing().flow.toggle(), "Ctrl+P"))
+        menu.addAction(action(w, "&Restart", lambda: w.playing().flow.restart(), "Ctrl+R"))
+        menu.addAction(action(w, "&End game", lambda: w.playing().flow.end_game(), "Ctrl+N"))
+        menu.addAction(action(w, "&Serve again", lambda: w.playing().flow.serve_again(), "Ctrl+B"))
+        menu.addAction(
+            action(w, "Cross or clear the &light curtain", lambda: w.playing().flow.cross_curtain(), "Ctrl+L")
+        )
         menu.addSeparator()
         menu.addAction(action(w, "P&arameters", lambda: w.playing().toggle_sliders(), "Ctrl+T"))
         menu.addAction(self._controls)
@@ -75,9 +77,7 @@ class Menus:
     def _view(self, menu: QMenu) -> None:
         w = self._window
         for index in range(w.tabs.count()):
-            menu.addAction(
-                action(w, w.tabs.tabText(index), partial(w.tabs.setCurrentIndex, index), f"Ctrl+{index + 1}")
-            )
+            menu.addAction(action(w, w.tabs.tabText(index), partial(w.open_tab, index), f"Ctrl+{index + 1}"))
         menu.addSeparator()
         for key, (view, text) in enumerate(VIEWS.items(), 2):
             menu.addAction(action(w, f"&{text} view", partial(w.set_view, view), f"F{key}"))

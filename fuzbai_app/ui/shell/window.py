@@ -1,38 +1,36 @@
 """The one window. It holds the screens, each built when it is first wanted, and leads from one to another."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
 
 from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.controllers.launch import Launch
+from fuzbai_app.controllers.old_settings import migrate
 from fuzbai_app.controllers.parameter_sets import set_path
 from fuzbai_app.controllers.play.activity import Activity
 from fuzbai_app.controllers.play.fixture import Fixture, FixtureGame
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.controllers.tuning import Tuning
 from fuzbai_app.controllers.viewpoint import View
-from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.kinds import VIDEO_SUFFIXES
-from fuzbai_app.play.drills.catalogue import Drill
-from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.devices.dialog import ControlsDialog
-from fuzbai_app.ui.devices.gamepads import Gamepads
 from fuzbai_app.ui.devices.sound import Speaker
 from fuzbai_app.ui.screens.play.screen import PlayScreen
 from fuzbai_app.ui.shell.menus import Menus
 from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.widgets.basic import button, framed, row
 from fuzbai_app.ui.widgets.file_dialogs import files_to_open
+from fuzbai_app.ui.widgets.notices import ask
 
 if TYPE_CHECKING:
     from fuzbai_app.controllers.spectator_sources import WindowSources
@@ -69,12 +67,11 @@ class MainWindow(QMainWindow):
         self.settings, damage = Settings.load()
         self.speaker = Speaker()
         self._unsaved = ""
-        self._closed = False
+        self._quitting = self._closed = False
         self._saver = QTimer(self, singleShot=True, interval=500)
         self._saver.timeout.connect(self._save)
-        self.context = AppContext(
-            self.settings, Bindings(self.settings), Gamepads(), Tuning(launch.params), self, launch.record
-        )
+        self.context = AppContext(self.settings, Bindings(self.settings), Tuning(launch.params), self, launch.record)
+        migrate(self.settings, self.context.profiles)
         self.play = PlayScreen(self.context, launch)
         self._screens: dict[str, Screen] = {"play": self.play}
         self._stack = QStackedWidget()
@@ -83,7 +80,8 @@ class MainWindow(QMainWindow):
         self.tabs = QTabBar(drawBase=False, usesScrollButtons=False)
         for title in _SCREENS.values():
             self.tabs.addTab(title)
-        self.tabs.currentChanged.connect(lambda index: self._go(list(_SCREENS)[index]))
+        self.tabs.currentChanged.connect(self.open_tab)
+        self.tabs.tabBarClicked.connect(self.open_tab)  # also the one that is open
         self.menus = Menus(self)
         self.spectators_button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Space is for kicking; the menu has it too
         self.spectators_button.setStyleSheet("padding: 3px 6px; margin-right: 6px; min-width: 104px")
@@ -109,8 +107,13 @@ class MainWindow(QMainWindow):
         self._stack.setCurrentWidget(self._screens[name])
         if name in _WATCHED:
             self._watched = name
-        self.tabs.setCurrentIndex(list(_SCREENS).index(name))
+        with QSignalBlocker(self.tabs):
+            self.tabs.setCurrentIndex(list(_SCREENS).index(name))
         return self._screens[name]
+
+    def open_tab(self, index: int) -> None:
+        if index >= 0 and self._go(list(_SCREENS)[index]) is self.play:
+            self.play.flow.back_to_games()
 
     @property
     def current(self) -> Screen:
@@ -128,22 +131,20 @@ class MainWindow(QMainWindow):
         self.playing().view.setFocus()
 
     def play_on(self, table: Table) -> None:
-        self.playing().prefer_table(table)
+        self.playing().flow.prefer_table(table)
 
     def chosen_table(self) -> Table:
-        return self.play.panel.lineup.tables.table
+        return self.play.flow.lineup.table
 
     def show_drills(self) -> None:
         self._go("drills")
 
-    def play_drill(self, drill: Drill) -> None:
-        self.playing().play_drill(drill)
-
     def play_activity(self, activity: Activity) -> None:
-        self.playing().play(activity)
+        self.playing().flow.play(activity)
+        self.play.view.setFocus()
 
     def take_lesson(self, step: int = 0) -> None:
-        self.playing().play(self.play.lesson(step))
+        self.play_activity(self.play.flow.lesson(step))
 
     def calibrate(self) -> "CalibrateScreen":
         screen: CalibrateScreen = self._go("calibrate")
@@ -161,7 +162,7 @@ class MainWindow(QMainWindow):
         self.competition()
 
     def play_fixture(self, fixture: Fixture) -> None:
-        self.playing().play(FixtureGame(fixture))
+        self.play_activity(FixtureGame(fixture))
 
     def follow_fixture(self, fixture: Fixture) -> None:
         self.live().follow(fixture)
@@ -194,7 +195,7 @@ class MainWindow(QMainWindow):
         from fuzbai_app.controllers.spectator_sources import WindowSources
 
         live, competition = (getattr(self._screens.get(name), "session", None) for name in ("live", "competition"))
-        plays_fixture = isinstance(self.play.activity, FixtureGame)
+        plays_fixture = isinstance(self.play.flow.activity, FixtureGame)
         return WindowSources(self._watched, self.play.session, plays_fixture, live, competition)
 
     def open_logs(self, paths: Sequence[Path]) -> None:
@@ -212,8 +213,14 @@ class MainWindow(QMainWindow):
         self.settings.recent = list(dict.fromkeys([str(log.absolute()), *self.settings.recent]))[:_MOST_RECENT]
         self.save_settings()
 
-    def play_from(self, frame: Frame, log: MatchLog) -> None:
-        self.playing().take_over(frame, log)
+    def ask(self, question: str, yes: str, no: str, then: Callable[[], object]) -> None:
+        ask(self, question, yes, no, then)
+
+    def has_gamepad(self) -> bool:
+        return bool(self.context.gamepads.names())
+
+    def names_changed(self) -> None:
+        self.play.flow.follow_names()
 
     def sound(self, name: str, loudness: float) -> None:
         if not self.settings.muted:
@@ -230,7 +237,7 @@ class MainWindow(QMainWindow):
         dialog = ControlsDialog(self, self.context.bindings)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.finished.connect(self.save_settings)
-        dialog.finished.connect(lambda: self.play.show_state(anew=True))
+        dialog.finished.connect(lambda: self.play.show_state())
         dialog.open()
 
     def save_settings(self) -> None:
@@ -260,7 +267,7 @@ class MainWindow(QMainWindow):
         elif suffix == ".sqlite" or (paths and paths[0].is_dir()):
             self.competition().open(paths[0])
         elif suffix == ".py":
-            self.playing().panel.lineup.set_player(Team.RED, str(paths[0]))
+            self.playing().flow.choose_player(Team.RED, str(paths[0]))
         elif self.current is self._screens.get("calibrate"):
             self.calibrate().open(paths)
         else:
@@ -268,14 +275,22 @@ class MainWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange and self.centralWidget():
-            self.play.set_full_screen(self.isFullScreen())
+            self.play.panel.setVisible(not self.isFullScreen())
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.shut_down()
-        super().closeEvent(event)
+        if not (self._quitting or self._closed):
+            self.play.flow.unless_kept(self._quit, "Abandon it and quit")
+        if self._quitting:
+            self.shut_down()
+        event.setAccepted(self._closed)
+
+    def _quit(self) -> None:
+        self._quitting = True
+        self.close()
 
     def shut_down(self) -> None:
+        """Without asking."""
         if self._closed:
             return
         self._closed = True

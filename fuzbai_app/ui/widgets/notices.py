@@ -29,6 +29,16 @@ def confirm(parent: QWidget, question: str, verb: str) -> bool:
     return box.clickedButton() is yes
 
 
+def ask(parent: QWidget, question: str, yes: str, no: str, then: Callable[[], object]) -> None:
+    """Returns at once, so that games and timers go on. Enter and Esc say no."""
+    box = QMessageBox(QMessageBox.Icon.Question, "FuzbAI", question, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.addButton(yes, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
+    box.setDefaultButton(box.addButton(no, QMessageBox.ButtonRole.RejectRole))
+    box.open()
+
+
 class Notice(QFrame):
     """A problem, in place and in plain words, until it is dismissed."""
 

@@ -7,7 +7,6 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QComboBox, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from fuzbai_app.controllers.play.opponents import level_name
 from fuzbai_app.play.seats.ladder import LADDER, RUNGS
 from fuzbai_app.play.seats.roster import BUILT_IN, CHAMPION, is_path
 from fuzbai_app.present.drawing import colours
@@ -46,7 +45,7 @@ class PlayerChooser(QComboBox):
         self._chosen, self._player = chosen, ""
         for text, value in (
             *others[:1],
-            *((level_name(key), key) for key in RUNGS),
+            *((f"{number} · {rung.name}", rung.key) for number, rung in enumerate(LADDER, 1)),
             *((name.title(), name) for name in BUILT_IN if name not in (*RUNGS, CHAMPION)),
             *others[1:],
             ("Agent file…", ""),

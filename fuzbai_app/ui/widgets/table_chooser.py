@@ -1,12 +1,11 @@
 """A drop-down of tables, which ends with a picker for table files and with the editor."""
 
 import html
-from pathlib import Path
 
 from PySide6.QtCore import QMetaMethod, QPoint, Signal
 from PySide6.QtWidgets import QComboBox, QToolTip
 
-from fuzbai_app.controllers.tables import is_own, table_titles
+from fuzbai_app.controllers.tables import is_own, lasting_source, table_titles
 from fuzbai_app.core.config.table_file import DEFAULT, load_table
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.play.matches.setup import check_playable
@@ -41,9 +40,13 @@ class TableChooser(QComboBox):
         table = load_table(source)
         if self._needs_rods:
             check_playable(table)
-        is_file = Path(source).suffix.lower() == ".toml"
-        self._table, self.source = table, str(Path(source).absolute()) if is_file else source.strip().lower()
+        self._table, self.source = table, lasting_source(source)
         self._fill()
+
+    def show_table(self, table: Table, source: str) -> None:
+        if (table, source) != (self._table, self.source):
+            self._table, self.source = table, source
+            self._fill()
 
     def _fill(self) -> None:
         self.clear()

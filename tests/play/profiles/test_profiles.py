@@ -21,10 +21,10 @@ from fuzbai_app.runtime.errors import FuzbaiError
 WIN, DRAW, LOSS = (RatedGame("level1", 600.0, goals, 2) for goals in (5, 2, 0))
 WRITER = """
 import sys, pathlib
-from fuzbai_app.play.profiles.store import Profiles, Rating, Result
+from fuzbai_app.play.profiles.store import Profiles, RatedGame
 profiles = Profiles(pathlib.Path(sys.argv[1]))
 for _ in range(int(sys.argv[2])):
-    profiles.add_game("Ana", Result("level1", 600.0, 5, 2), Rating(600.0))
+    profiles.add_game("Ana", RatedGame("level1", 600.0, 5, 2))
     print(flush=True)
 """
 
@@ -45,14 +45,24 @@ def assert_each_game_builds_on_the_last(games):
 
 
 def test_a_name_keeps_its_record_and_drills_however_it_is_typed(profiles):
-    assert profiles.is_new("Žiga")
+    assert not profiles.names()
     for name, result in (("Žiga", WIN), (" Z\u030cIGA ", WIN), ("žiga", DRAW), ("Žiga", LOSS), ("x'); --", LOSS)):
-        profiles.add_game(name, result, FIRST_RATING)
+        profiles.add_game(name, result)
     profiles.add_round("žiga", "shooting", 4, 10)
     profiles.add_round("Žiga", "shooting", 9, 10, counts=False)
     assert profiles.records("Žiga") == {"level1": (2, 1, 1)}
     assert profiles.best("Žiga", "shooting") == 4
     assert len(profiles.names()) == 2
+
+
+def test_results_that_join_another_names_are_rated_as_one_history(profiles):
+    for name in ("Ana", "Player", "Ana", "Player"):
+        profiles.add_game(name, WIN)
+    profiles.add_round("Player", "shooting", 4, 10, log=Path("round.h5"))
+    assert profiles.rename("player", "Ana") == [Path("round.h5")]
+    assert (profiles.names(), profiles.best("Ana", "shooting")) == (["Ana"], 4)
+    assert profiles.records("Ana") == {"level1": (4, 0, 0)}
+    assert_each_game_builds_on_the_last(profiles.games("Ana"))
 
 
 def test_a_rating_finds_a_planted_strength_on_elos_scale():
@@ -117,5 +127,5 @@ def test_a_file_that_cannot_be_used_is_named_and_left_as_it_is(profiles, cause):
             database.execute("PRAGMA user_version = 2")
     before = profiles.path.read_bytes()
     with pytest.raises(FuzbaiError, match=cause):
-        profiles.add_game("Ana", WIN, FIRST_RATING)
+        profiles.add_game("Ana", WIN)
     assert profiles.path.read_bytes() == before

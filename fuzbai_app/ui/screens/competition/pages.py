@@ -10,11 +10,11 @@ from fuzbai_app.competition.model import CompetitionGame, Entrant, GameState, St
 from fuzbai_app.competition.scheduler_process import SetPaused
 from fuzbai_app.competition.store import Store
 from fuzbai_app.controllers.competition import CompetitionSession
+from fuzbai_app.controllers.context import Shell
 from fuzbai_app.network.rest.ports import EVERYWHERE, LOOPBACK
 from fuzbai_app.play.seats.roster import shown
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.screens.competition.dialogs import ScoreDialog, TeamDialog
-from fuzbai_app.ui.shell.screen import Shell
 from fuzbai_app.ui.widgets.basic import button, column, label, row
 from fuzbai_app.ui.widgets.grid import Grid
 from fuzbai_app.ui.widgets.host_names import HostNamesField

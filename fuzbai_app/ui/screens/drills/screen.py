@@ -6,8 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
-from fuzbai_app.controllers.play.coached import trainee_name
-from fuzbai_app.controllers.play.drill import ATTEMPTS, PASS_MARK, DrillScores
+from fuzbai_app.controllers.play.drill import ATTEMPTS, PASS_MARK, DrillRound, DrillScores
 from fuzbai_app.controllers.play.lesson_words import TITLES
 from fuzbai_app.play.drills.catalogue import DRILLS, title_of
 from fuzbai_app.play.drills.lesson import STEPS
@@ -30,7 +29,10 @@ class DrillsScreen(Screen):
         self.notice, self._whose = Notice(), label(style="muted")
         self.lesson = button("", lambda: shell.take_lesson(self._next_step()), primary=True)
         self.steps = [button("", partial(shell.take_lesson, n), step.aim) for n, step in enumerate(STEPS)]
-        self.cards = {name: DrillCard(name, shell.play_drill) for name in DRILLS}
+        self._scores = DrillScores(context.settings, context.profiles)
+        self.cards = {
+            name: DrillCard(name, lambda drill: shell.play_activity(DrillRound(drill, self._scores))) for name in DRILLS
+        }
         self.rounds = QTreeWidget()
         self.rounds.setRootIsDecorated(False)
         self.rounds.setHeaderLabels(["Latest rounds", "Drill", "Result", ""])
@@ -47,12 +49,12 @@ class DrillsScreen(Screen):
 
     def showEvent(self, event: QShowEvent) -> None:
         context = self._context
-        name, table = trainee_name(context.settings), context.shell.chosen_table()
+        name, table = context.settings.trainee_name, context.shell.chosen_table()
         for each, step in zip(self.steps, STEPS, strict=True):
             each.setText(f"✓ {TITLES[step.name]}" if step.name in context.settings.lesson_done else TITLES[step.name])
         self.lesson.setText("Go on with the lesson" if self._next_step() else "Take the lesson")
         for card in self.cards.values():
-            card.show_scores(DrillScores(context.settings, context.profiles), table)
+            card.show_scores(self._scores, table)
         self._whose.setText(
             f"Results of {shortened(name)} on {shortened(table.name)}: both are chosen in Play. "
             f"{PASS_MARK} of {ATTEMPTS} passes a level."

@@ -1,8 +1,9 @@
 """What is written over the table: a card between games and in a pause, and a banner for each call."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QWidget
 
 from fuzbai_app.controllers.play.cards import Debrief
@@ -12,7 +13,6 @@ from fuzbai_app.ui.widgets.basic import button, column, label, row
 Offer = tuple[str, Callable[[], object]]
 _BANNER_MS = 2200
 _MOST_OFFERS = 4
-_GUARD_MS = 1000  # longer than the time between two kicks of someone who is still playing
 
 
 def _centred(style: str = "") -> QLabel:
@@ -24,44 +24,23 @@ def _centred(style: str = "") -> QLabel:
 class Card(QFrame):
     """While `guarded`, its buttons are dim and clicks go through to the table."""
 
-    unguarded = Signal()
-
     def __init__(self, help_: QWidget) -> None:
         super().__init__()
         self.setObjectName("card")
         self.title, self.detail, self.help = _centred("title"), _centred(), help_
         self.debrief = DebriefBox()
         self._offers: Sequence[Offer] = ()
-        self.buttons = [button("", lambda n=n: self._offers[n][1](), primary=n == 0) for n in range(_MOST_OFFERS)]  # type: ignore[misc]
-        self.setLayout(
-            column(
-                self.title,
-                self.detail,
-                self.debrief,
-                row(None, help_, None),
-                row(None, *self.buttons, None),
-                margin=18,
-                spacing=10,
-            )
-        )
-        self._guard = QTimer(self, singleShot=True, interval=_GUARD_MS)
-        self._guard.timeout.connect(self.drop_guard)
-        self._guard.timeout.connect(self.unguarded)
+        self.buttons = [button("", partial(self._accept, n), primary=n == 0) for n in range(_MOST_OFFERS)]
+        parts = self.title, self.detail, self.debrief, row(None, help_, None), row(None, *self.buttons, None)
+        self.setLayout(column(*parts, margin=18, spacing=10))
+        self.guarded = False
 
-    @property
-    def guarded(self) -> bool:
-        return self._guard.isActive()
+    def _accept(self, number: int) -> None:
+        _, act = self._offers[number]
+        act()
 
-    def guard(self) -> None:
-        """For a second from now. Call it again for each kick that still comes."""
-        self._guard.start()
-        self._show_guard()
-
-    def drop_guard(self) -> None:
-        self._guard.stop()
-        self._show_guard()
-
-    def _show_guard(self) -> None:
+    def show_guard(self, guarded: bool) -> None:
+        self.guarded = guarded
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents, self.guarded)
         for each in self.findChildren(QPushButton):
             each.setProperty("dim", self.guarded)

@@ -1,18 +1,24 @@
 """For each remote seat: the address to use, the request rate and the last error."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
+from collections.abc import Callable
+from dataclasses import replace
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from fuzbai_app.controllers.play.flow import PlayFlow
 from fuzbai_app.core.table.teams import Team
+from fuzbai_app.network.rest.ports import EVERYWHERE, LOOPBACK
 from fuzbai_app.play.hosting.messages import Hosting
 from fuzbai_app.ui.devices.keys import CONTROL_KEY
-from fuzbai_app.ui.widgets.basic import column, framed, label
+from fuzbai_app.ui.widgets.basic import button, column, framed, label
 from fuzbai_app.ui.widgets.host_names import HostNamesField
 
 
 class RemoteBox(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, flow: PlayFlow, say: Callable[[str], None]) -> None:
         super().__init__()
+        self._flow = flow
         self.lines = [label() for _ in Team]
         self.errors = [label(style="warning", wrap=True) for _ in Team]
         self.manage = label(style="muted")
@@ -21,17 +27,28 @@ class RemoteBox(QWidget):
         self._seats = [framed(column(*pair, spacing=0)) for pair in zip(self.lines, self.errors, strict=True)]
         self.network = QCheckBox("Open team ports to the network")
         self.host_names = HostNamesField()
-        self.curtain = QPushButton()
-        self.curtain.setToolTip(f"While it is crossed, the motors stand and motorsReady is false ({CONTROL_KEY}+L)")
+        self.network.setChecked(flow.session.ports.host != LOOPBACK)
+        self.network.clicked.connect(self._open_ports)
+        self.host_names.show_names(flow.session.ports.allowed_hosts)
+        self.host_names.changed.connect(self._allow_hosts)
+        self.host_names.refused.connect(say)
+        tip = f"While it is crossed, the motors stand still and motorsReady is false ({CONTROL_KEY}+L)"
+        self.curtain = button("", flow.cross_curtain, tip)
         self.setLayout(column(*self._seats, self.manage, self.network, self.host_names, self.curtain))
         self.show_curtain(False)
 
-    def show_seats(self, remote: list[bool], under_way: bool) -> None:
-        self.setVisible(any(remote))
+    def _open_ports(self, to_network: bool) -> None:
+        self._flow.choose_ports(replace(self._flow.session.ports, host=EVERYWHERE if to_network else LOOPBACK))
+
+    def _allow_hosts(self) -> None:
+        self._flow.choose_ports(replace(self._flow.session.ports, allowed_hosts=self.host_names.names))
+
+    def show_seats(self, remotes: list[Team], under_way: bool) -> None:
+        self.setVisible(bool(remotes))
         self.network.setEnabled(not under_way)
         self.host_names.setEnabled(not under_way)
         for team in Team:
-            self._seats[team].setVisible(remote[team])
+            self._seats[team].setVisible(team in remotes)
             if not self.lines[team].text():
                 self.lines[team].setText(f"{team.label.title()}: the port is not open")
                 self.errors[team].hide()

@@ -7,9 +7,11 @@ from PySide6.QtCore import QSortFilterProxyModel, Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QTreeView, QWidget
 
+from fuzbai_app.controllers.context import SharedModels
+from fuzbai_app.controllers.renaming import rename_log
 from fuzbai_app.controllers.review.library import likely_player, totals_line
 from fuzbai_app.controllers.settings import MAX_NAME
-from fuzbai_app.recording.library import Entry, delete_log, rename_players, sample_log
+from fuzbai_app.recording.library import Entry, delete_log, sample_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.screens.review.library_model import LibraryModel
 from fuzbai_app.ui.widgets.basic import button, column, label, row
@@ -22,14 +24,10 @@ class LibraryPage(QWidget):
     player_asked = Signal(str)  # empty for whoever played most
 
     def __init__(
-        self,
-        folder: Path,
-        open_file: Callable[[], None],
-        import_video: Callable[[], None],
-        complain: Callable[[str], None],
+        self, folder: Path, models: SharedModels, import_video: Callable[[], None], complain: Callable[[str], None]
     ) -> None:
         super().__init__()
-        self._complain = complain
+        self._models, self._complain = models, complain
         self.model = LibraryModel(self, folder)
         self.found = QSortFilterProxyModel(self)
         self.found.setSourceModel(self.model)
@@ -50,8 +48,9 @@ class LibraryPage(QWidget):
             button("Import a video…", import_video),
         )
         self.progress = button("Progress", self._ask_for_player, "A player's page, over all their games here")
-        tools = row(self.search, self.open, self.progress, self.rename, self.delete, button("Open logs…", open_file))
-        tools.addWidget(button("Import video…", import_video, "Make a log from a video of a real table"))
+        open_other = button("Open logs…", models.shell.choose_logs)
+        from_video = button("Import video…", import_video, "Make a log from a video of a real table")
+        tools = row(self.search, self.open, self.progress, self.rename, self.delete, open_other, from_video)
         self.setLayout(column(tools, self.table, self.empty, self.totals, margin=12, spacing=8))
         self.model.scanned.connect(self._refresh)
         self.table.selectionModel().selectionChanged.connect(lambda *_: self._refresh())
@@ -110,13 +109,14 @@ class LibraryPage(QWidget):
 
     def _rename(self) -> None:
         entry = self.selected()[0]
-        if entry.header is None:
+        if (header := entry.header) is None:
             self._complain(entry.fault)
             return
-        red, blue = (QLineEdit(name, maxLength=max(MAX_NAME, len(name))) for name in entry.header.names)
+        red, blue = (QLineEdit(name, maxLength=max(MAX_NAME, len(name))) for name in header.names)
 
         def rename() -> None:
-            rename_players(entry.path, red.text().strip() or "red", blue.text().strip() or "blue")
+            names = red.text().strip() or "red", blue.text().strip() or "blue"
+            rename_log(self._models, entry.path, header, names, self._complain)
             self.model.watch(True)
 
         Form(self, "Rename players", "Rename", rename, ("Red", red), ("Blue", blue)).open()

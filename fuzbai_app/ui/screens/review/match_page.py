@@ -23,7 +23,7 @@ from fuzbai_app.present.plots.maps import MAPS
 from fuzbai_app.present.plots.traces import TRACES, BallSpeed
 from fuzbai_app.present.review.highlights import goal_highlight
 from fuzbai_app.present.review.lanes import with_advice
-from fuzbai_app.present.review.replay import scene_at, score_at, strip_names
+from fuzbai_app.present.review.replay import scene_at, score_at
 from fuzbai_app.present.review.story import goals_conceded, statistics_html, story_html
 from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.screens.review.bookmarks import Bookmarks
@@ -218,7 +218,7 @@ class MatchPage(QWidget):
             self.caption.setVisible(with_lanes)
             self.view.show_scene(scene)
             clock = f"{log.clock.text(now)}.{int((log.clock.played(now) + 1e-6) % 1 * 100):02d}"
-            self.strip.show_moment(strip_names(log), score_at(log, now), clock, f"of {log.clock.text(log.end)}")
+            self.strip.show_moment(log.header.titles, score_at(log, now), clock, f"of {log.clock.text(log.end)}")
 
     def _show_range(self) -> None:
         if self.analysis:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 from fuzbai_app.analysis.advice.results import LogMoment, PracticeKind, Progress
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.controllers.play.own_round import OwnRound
+from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.review.advice import drill_from, player_page
 from fuzbai_app.controllers.review.chance_worker import ChanceWorker
 from fuzbai_app.controllers.review.opening import Opened, is_quick, read_logs
@@ -18,7 +19,6 @@ from fuzbai_app.controllers.review.playhead import LEAD_IN
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.importing.kinds import VIDEO_FILES
 from fuzbai_app.present import export as exports
-from fuzbai_app.present.review.replay import frame_to_play_from
 from fuzbai_app.recording.library import log_paths
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -55,7 +55,7 @@ class ReviewScreen(Screen):
         self.video: VideoPane | None = None
         self.importer: VideoImport | None = None
         folder = context.logs or logs_folder()
-        self.library = LibraryPage(folder, context.shell.choose_logs, self.choose_video, self.notice.say)
+        self.library = LibraryPage(folder, context, self.choose_video, self.notice.say)
         self.library.chosen.connect(self.open)
         self.library.player_asked.connect(self.show_player)
         links = AdviceLinks(self.show_moment, self.practise, self.show_player)
@@ -208,13 +208,10 @@ class ReviewScreen(Screen):
 
     def _play_from(self, time: float) -> None:
         assert self.match.analysis is not None
-        log = self.match.analysis.log
         try:
-            frame = frame_to_play_from(log, time)
+            self._context.shell.play_activity(practice_at(self.match.analysis.log, time, self._context.tuning.params))
         except FuzbaiError as error:
             self.notice.say(str(error))
-            return
-        self._context.shell.play_from(frame, log)
 
     def _paths(self) -> list[Path]:
         page = self.pages.currentWidget()

@@ -1,0 +1,378 @@
+"""What is played on the Play screen, and what each of the person's requests leads to."""
+
+import secrets
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Protocol
+
+from fuzbai_app.controllers.context import SharedModels
+from fuzbai_app.controllers.launch import Launch
+from fuzbai_app.controllers.play.activity import Activity, Guidance, Setting
+from fuzbai_app.controllers.play.between_rallies import BetweenRallies
+from fuzbai_app.controllers.play.cards import Choice, Prompt, paused_by_person
+from fuzbai_app.controllers.play.drill import DrillRound, DrillScores
+from fuzbai_app.controllers.play.game import GameActivity
+from fuzbai_app.controllers.play.lesson import Lesson
+from fuzbai_app.controllers.play.lineup import Lineup
+from fuzbai_app.controllers.play.session import Session
+from fuzbai_app.controllers.renaming import offer_to_move_results
+from fuzbai_app.controllers.settings import PLACEHOLDER_NAMES
+from fuzbai_app.controllers.tables import lasting_source, name_of
+from fuzbai_app.controllers.viewpoint import Viewpoint
+from fuzbai_app.core.config.table_file import load_table
+from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
+from fuzbai_app.core.table.events import Call
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.network.rest.manager import Curtain
+from fuzbai_app.network.rest.ports import Ports
+from fuzbai_app.play.hosting.messages import Called, Do, HandInput, Pause, Renewed, Report, Speed
+from fuzbai_app.play.matches.setup import Setup, check_playable
+from fuzbai_app.play.seats.ladder import LADDER
+from fuzbai_app.play.seats.person.assist import Assist
+from fuzbai_app.play.seats.person.seat import Input, Press, Scheme
+from fuzbai_app.play.seats.roster import HUMAN
+from fuzbai_app.present.calls import is_news
+from fuzbai_app.present.scene import Scene
+from fuzbai_app.runtime.errors import FuzbaiError, Problem
+from fuzbai_app.runtime.folders import logs_folder
+
+_GUARD = 1.0  # s; longer than the time between two kicks of someone who is still playing
+
+
+class PlayView(Protocol):
+    """The Play screen, as its flow sees it."""
+
+    def say(self, text: str, offer: str = "", remedy: Callable[[], object] | None = None) -> None: ...
+    def announce(self, title: str, detail: str) -> None: ...
+    def list_call(self, called: Called) -> None: ...
+    def show_new_game(self, started: bool) -> None: ...
+    def show_state(self) -> None: ...
+    def isVisible(self) -> bool: ...
+
+
+class PlayFlow:
+    def __init__(self, models: SharedModels, launch: Launch, view: PlayView, viewpoint: Viewpoint) -> None:
+        """Call `new_game` once the view is ready."""
+        self.models, self._settings, self._shell = models, models.settings, models.shell
+        self._view, self._viewpoint = view, viewpoint
+        self._seed = secrets.randbelow(10**6) if launch.seed is None else launch.seed
+        self.lineup = Lineup(models.settings, launch)
+        self._load_table(launch.table or models.settings.table)
+        self._game = GameActivity(models.profiles)
+        self.activity: Activity = self._game
+        self.session = Session(self._chosen_setup(), launch.ports)
+        self.between = BetweenRallies(self.session)
+        self._shown_mode = PlayMode.WAITING
+        self._guarded_until = 0.0
+        self._count = 0
+        models.tuning.on_change.append(self._tuned)
+
+    # What the screen shows
+
+    @property
+    def mode(self) -> PlayMode:
+        """A serve, and the last goal's replay, count as play."""
+        return PlayMode.PLAYING if self.session.running or self.between.show else self.session.board.mode
+
+    @property
+    def in_progress(self) -> bool:
+        return self.session.running or self.session.board.mode is PlayMode.PAUSED
+
+    @property
+    def guarded(self) -> bool:
+        """A person's game has just stopped, so their keys and clicks may still be meant for the table."""
+        return time.perf_counter() < self._guarded_until
+
+    @property
+    def count(self) -> int:
+        return self.between.count if self.activity.celebrates else 0
+
+    def scene(self) -> Scene:
+        scene = self.between.scene() if self.activity.celebrates else self.session.scene()
+        return replace(scene, ribbons=[*scene.ribbons, *self.activity.marks(self.session)])
+
+    def guidance(self) -> Guidance:
+        if show := self.between.show:
+            return Guidance("Replay. Press any key to skip it." if show.replayed and not show.cheering else "")
+        return self.activity.guidance(self.session) if self.session.running else Guidance()
+
+    def card(self) -> Prompt | None:
+        """What covers the table while nothing is played."""
+        if self.mode is PlayMode.PLAYING:
+            return None
+        card = self.activity.card(self.session, self.models.bindings.label("start"))
+        first_start = self.mode is PlayMode.WAITING and bool(self.session.people) and not self._settings.seen_controls
+        if first_start and self.activity is self._game:
+            card.offers.append(("New here? Take the 3-minute lesson", self.lesson()))
+        return card._replace(shows_controls=first_start and not isinstance(self.activity, Lesson))
+
+    # Going from one game to the next
+
+    def unless_kept(self, then: Callable[[], object], verb: str = "Abandon it") -> None:
+        """Do something that would end the game in progress, after asking."""
+        if self.in_progress and self.activity.worth_keeping:
+            self.pause_for("You were asked whether to keep this game")
+            self._shell.ask("Your game is not finished. Do you want to abandon it?", verb, "Keep the game", then)
+        else:
+            then()
+
+    def play(self, activity: Activity) -> None:
+        """In place of the ordinary game, until the person leaves it."""
+        self.unless_kept(partial(self._change_to, activity))
+
+    def practise(self, drill: str) -> None:
+        scores = DrillScores(self._settings, self.models.profiles)
+        self.play(DrillRound(scores.next_level(drill, self.lineup.table), scores))
+
+    def lesson(self, step: int = 0) -> Lesson:
+        return Lesson(self._settings, self.models.bindings, self._viewpoint, self._shell.has_gamepad, step)
+
+    def end_game(self) -> None:
+        self._change_to(self._game)
+
+    def back_to_games(self) -> None:
+        """Leave a drill or the like, unless it is being played. A competition's game waits for its start, too."""
+        awaited = self.mode is PlayMode.WAITING and not self.activity.repeatable
+        if self.activity is not self._game and not self.in_progress and not awaited:
+            self.end_game()
+
+    def restart(self) -> None:
+        finished = self.session.board.mode is PlayMode.FINISHED
+        following = self.activity.next_up(self.session) if finished else None
+        if isinstance(following, Choice):
+            self.choose(following)
+        else:
+            self.activity = following or self.activity
+            self.new_game(start=True)
+
+    def choose(self, choice: Choice | Activity) -> None:
+        """One of the card's offers."""
+        match choice:
+            case Activity():
+                self._change_to(choice)
+            case Choice.START:
+                self.restart()
+            case Choice.RESUME:
+                self.session.send(Do.RESUME)
+            case Choice.END:
+                self.end_game()
+            case Choice.LEAVE_FIXTURE:
+                self.end_game()
+                self._shell.show_competition()
+            case Choice.DRILLS:
+                self.end_game()
+                self._shell.show_drills()
+            case Choice.LEVEL:
+                if level := self._game.offered_level(self.session):
+                    self.choose_player(self.session.people[0].opponent, level.key)
+                self.restart()
+            case Choice.FIRST_GAME:
+                self.activity, team = self._game, self._settings.trainee_team
+                self.lineup.seat(team, HUMAN)
+                self.lineup.seat(team.opponent, LADDER[0].key)
+                self.new_game(start=True)
+            case Choice.REVIEW if self.session.log:
+                self._shell.open_logs([self.session.log])
+            case Choice.PROGRESS:
+                self._shell.show_player(self.session.setup.seats[self.session.people[0]].label)
+
+    def _change_to(self, activity: Activity) -> None:
+        self.activity = activity
+        for team, player in zip(Team, activity.players or self._settings.players, strict=True):
+            self.lineup.seat(team, player)
+        self.new_game()
+
+    def _chosen_setup(self) -> Setup:
+        lineup, params = self.lineup, self.models.tuning.params
+        folder = self.models.logs or (logs_folder() if self._settings.record else None)
+        return Setup(lineup.seats(), lineup.rules, params, self._seed, folder, table=lineup.table)
+
+    def new_game(self, start: bool = False) -> None:
+        activity, session = self.activity, self.session
+        self.between.end()
+        session.send(Speed(self._settings.speed if Setting.SPEED in activity.open_settings else 1.0))
+        session.new_game(activity.setup(self._chosen_setup()), start, activity.relay())
+        self._shown_mode, self._guarded_until = self.mode, 0.0
+        if start:
+            self._seed += 1
+            self._settings.seen_controls |= bool(session.people)
+        self._shell.save_settings()
+        self._view.show_new_game(start)
+        self._view.show_state()
+
+    # The panel's choices
+
+    def choose_player(self, team: Team, player: str) -> None:
+        """Only a choice for the ordinary game is remembered."""
+
+        def seat() -> None:
+            if Setting.PLAYERS not in self.activity.open_settings:
+                self.end_game()
+            self.lineup.seat(team, player)
+            if self.activity is self._game:
+                self._settings.players = self.lineup.players
+            self.new_game()
+
+        self.unless_kept(seat)
+
+    def choose_name(self, team: Team, name: str) -> None:
+        settings, old = self._settings, self._settings.name(team)
+        if name == settings.names[team] or self.in_progress:
+            return
+        settings.names = (settings.names[0], name) if team else (name, settings.names[1])
+        self.new_game()
+        if old in PLACEHOLDER_NAMES and settings.name(team) not in PLACEHOLDER_NAMES:
+            offer_to_move_results(self.models, old, name, self._view.say)
+
+    def follow_names(self) -> None:
+        """A name, or its results, changed elsewhere."""
+        if self.mode is PlayMode.WAITING:
+            self.new_game()
+        else:
+            self._view.show_state()
+
+    def choose_rules(self, rules: Rules) -> None:
+        self.lineup.rules = rules
+        self._settings.goals, self._settings.seconds = rules.goals, rules.seconds
+        self.new_game()
+
+    def choose_controls(self, scheme: Scheme, assist: Assist) -> None:
+        self._settings.scheme, self._settings.assist = scheme, assist
+        self.new_game()
+
+    def choose_speed(self, share: float) -> None:
+        self._settings.speed = share
+        self.session.send(Speed(share))
+        self._view.show_state()  # another level may now be the even game
+
+    def choose_ports(self, ports: Ports) -> None:
+        self.session.ports = ports
+        self.new_game()
+
+    def choose_table(self, source: str) -> None:
+        self._load_table(source)
+        self.new_game()
+
+    def prefer_table(self, table: Table) -> None:
+        """Change to the table that some logs were made on, unless that would end a game."""
+        if self.session.setup.table.same_as(table):
+            return
+        other = f"The logs are from another table, {table.name}."
+        if self.activity is not self._game or self.in_progress:
+            self._view.say(f"{other} End this game to change tables.")
+        elif name := name_of(table):
+            self.choose_table(name)
+        else:
+            self._view.say(f"{other} To play on it, choose its file under Table.")
+
+    def _load_table(self, source: str) -> None:
+        try:
+            check_playable(table := load_table(source))
+        except FuzbaiError as error:
+            self._view.say(f"You are on {self.lineup.table.name}, since your table can't be used. {error}")
+        else:
+            self.lineup.table = table
+            self.lineup.table_source = self._settings.table = lasting_source(source)
+
+    def _tuned(self) -> None:
+        if Setting.PARAMETERS in self.activity.open_settings:
+            self.session.tune(self.models.tuning.params)
+
+    # Keys, buttons and the table's news
+
+    def toggle(self) -> None:
+        """Start, pause, resume or play again: whichever comes next."""
+        if self.session.running:
+            self.press_pause()
+        elif not self._too_late_to_pause():
+            self.press_start()
+
+    def press_start(self) -> None:
+        if self.between.replaying:
+            self.between.skip()
+        elif self.session.board.mode is PlayMode.PAUSED:
+            self.session.send(Do.RESUME)
+        elif not self.session.running:
+            self.restart()
+
+    def press_pause(self) -> bool:
+        """Whether the press had a use here."""
+        if self.session.running:
+            self.session.send(Pause())
+        elif self.between.replaying or self.session.board.mode is PlayMode.PAUSED:
+            self.toggle()
+        else:
+            return self._too_late_to_pause()
+        return True
+
+    def _too_late_to_pause(self) -> bool:
+        """The game has only just stopped by itself, so a press that would go on was meant to pause it."""
+        return self.guarded and not paused_by_person(self.session)
+
+    def pause_for(self, reason: str) -> None:
+        """A game between agents goes on."""
+        if self.session.people:
+            self.session.send(Pause(reason))
+
+    def serve_again(self) -> None:
+        if self.session.setup.rules.ends:
+            self._view.announce("Only in free play", "In a game, the referee serves")
+        else:
+            self.session.send(Do.SERVE)
+
+    def cross_curtain(self) -> None:
+        self.session.send(Curtain(blocked=not self.session.curtain))
+
+    def send_input(self, team: Team, news: Input) -> None:
+        pressed = isinstance(news.action, Press)
+        if pressed and self.guarded:
+            self._guarded_until = time.perf_counter() + _GUARD
+        if pressed and self.between.replaying:
+            self.between.skip()
+        elif not (pressed and self.session.board.mode is PlayMode.PAUSED):
+            self.session.send(HandInput(team, news))
+
+    def poll(self) -> list[Report]:
+        """Act on the table's news, and return it. Call this for each picture."""
+        reports = self.session.poll()
+        for report in reports:
+            if isinstance(report, Called) and is_news(report.event):
+                self._announce(report)
+            elif isinstance(report, Renewed):
+                if report.anew:
+                    self._view.show_new_game(False)
+                self._view.show_state()
+            elif isinstance(report, Problem):
+                has_log = self.session.log and report.fatal
+                self._view.say(report.text, "Review its log", partial(self.choose, Choice.REVIEW) if has_log else None)
+        self.between.keep_up()
+        self.activity.watch(self.session)
+        if self.count not in (0, self._count) and self._view.isVisible():
+            self._shell.sound("count", 1.0)
+        self._count = self.count
+        if self.mode is not self._shown_mode:
+            stopped = self._shown_mode is PlayMode.PLAYING and bool(self.session.people)
+            self._shown_mode, self._guarded_until = self.mode, time.perf_counter() + _GUARD if stopped else 0.0
+            self._shell.save_settings()
+            self._view.show_state()
+        return reports
+
+    def _announce(self, called: Called) -> None:
+        event, people = called.event, self.session.people
+        news = self.activity.announcement(event, self.session)
+        if news.listed:
+            self._view.list_call(called)
+        if news.cheered and self._view.isVisible():
+            self._shell.sound("conceded" if people and event.team not in people else "goal", 1.0)
+            if self.activity.celebrates:
+                self.between.cheer(event)
+        if news.title:
+            self._view.announce(news.title, news.detail)
+        if event.call is Call.FINISH:
+            try:
+                self.activity.finish(self.session)
+            except FuzbaiError as error:
+                self._view.say(str(error))
