@@ -56,7 +56,7 @@ def calibrate(
     if output:
         result.params.save(output, provenance(result))
     if report:
-        from fuzbai_app.present.reports.calibration_report import write_report
+        from fuzbai_app.controllers.fit_report import write_report
 
         write_report(result, report, lambda _: None)
     if as_json:

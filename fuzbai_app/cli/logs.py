@@ -15,6 +15,7 @@ import typer
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table, progress, warn
 from fuzbai_app.cli.terminal import one_line
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.runtime.stopping import Stopped, interruptible, raise_if_stopped, uninterrupted
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def report(
     force: options.Force = False,
 ) -> None:
     """Statistics and pictures of games."""
-    from fuzbai_app.present.export import REPORT_SUFFIXES, report_logs
+    from fuzbai_app.controllers.export import REPORT_SUFFIXES, report_logs
 
     logs = _with_folders_listed(logs)
     if output:
@@ -66,7 +67,7 @@ def _each_game_once(given: list[Path]) -> list[Path]:
 def _until_stopped(logs: list[Path], visible: bool = True) -> Iterator["Analysis"]:
     """A stop only ends the list, so that the logs before it are still reported."""
     from fuzbai_app.analysis.chances.judge import cached_chances, chances_of
-    from fuzbai_app.present.export import each_analysis
+    from fuzbai_app.controllers.export import each_analysis
 
     with suppress(Stopped), progress("Reading", visible) as show:
         for analysis in each_analysis(logs, show):
@@ -77,7 +78,7 @@ def _until_stopped(logs: list[Path], visible: bool = True) -> Iterator["Analysis
 
 
 def _print_json(logs: list[Path]) -> None:
-    from fuzbai_app.present.export import write_json
+    from fuzbai_app.controllers.export import write_json
 
     # Through a file, so that a bad log leaves no half of a list on standard output.
     with tempfile.SpooledTemporaryFile(2**22, "w+", encoding="utf-8") as spool:
@@ -96,9 +97,9 @@ def _print_text(logs: list[Path]) -> None:
     with uninterrupted():
         header, *rows = player_totals(_printed(_until_stopped(logs, visible=not sys.stdout.isatty()), pool))
         for advice in pool.advice():
-            print(f"Advice for {one_line(advice.player)}", *advice_lines(advice), sep="\n  ", end="\n\n")
+            print(f"Advice for {one_line(player_title(advice.player))}", *advice_lines(advice), sep="\n  ", end="\n\n")
         if len(logs) > 1 and rows:
-            print_table(header, rows)
+            print_table(header, [[player_title(name), *cells] for name, *cells in rows])
 
 
 def _printed(analyses: Iterable["Analysis"], pool: "RecentGames") -> Iterator["Analysis"]:
@@ -109,7 +110,7 @@ def _printed(analyses: Iterable["Analysis"], pool: "RecentGames") -> Iterator["A
     from fuzbai_app.core.table.teams import Team
 
     for analysis in analyses:
-        stats, names = analysis.statistics(), [one_line(name) for name in analysis.log.header.names]
+        stats, names = analysis.statistics(), [one_line(name) for name in analysis.log.header.titles]
         print(one_line(analysis.log.path), one_line(summary.table_line(stats.table)), sep="\n")
         print(f"{summary.game_line(stats)}\n")
         chances, (goals, *rows) = chances_of(analysis), summary.team_rows(stats)
@@ -137,7 +138,7 @@ def export(
     force: options.Force = False,
 ) -> None:
     """Write a log as the lab's CSV, or as video."""
-    from fuzbai_app.present.export import EXPORT_SUFFIXES, export_log
+    from fuzbai_app.controllers.export import EXPORT_SUFFIXES, export_log
 
     options.check_output(output, force, [log], EXPORT_SUFFIXES)
     with progress("Exporting") as show:
@@ -152,7 +153,7 @@ def reel(
     force: options.Force = False,
 ) -> None:
     """A video of the goals and turning points, with captions."""
-    from fuzbai_app.present.export import reel_of_logs
+    from fuzbai_app.controllers.export import reel_of_logs
 
     logs = _with_folders_listed(logs)
     options.check_output(output, force, logs, (".mp4",))

@@ -64,7 +64,7 @@ def serve(
     with stop_on_signal() as stop, spectators_page(watch_host, watch) as page:
         opened = OpenTable(ports, warn)
         for team in Team:
-            print(f"{team.label.title()} ({seats[team].label}): {opened.mailboxes[team].address}")
+            print(f"{team.label.title()} ({seats[team].title}): {opened.mailboxes[team].address}")
         hint = "" if start else " (POST /start begins a game)"
         print(f"Management: {opened.manage_address}{hint}", flush=True)
         print_address(page)

@@ -30,7 +30,7 @@ _Made = TypeVar("_Made")
 
 def file_stem(header: Header) -> str:
     """Of a name, only letters and digits reach the file system."""
-    red, blue = (re.sub(r"[\W_]+", "-", name)[:20].strip("-") or "player" for name in header.names)
+    red, blue = (re.sub(r"[\W_]+", "-", name)[:20].strip("-") or "player" for name in header.titles)
     stamp = header.started_at[:19].replace(":", "").replace("T", "_")
     return f"{stamp}_{red}_{blue}" + (f"_{header.seed}" if header.seed >= 0 else "")
 

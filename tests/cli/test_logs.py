@@ -15,8 +15,8 @@ from fuzbai_app import FuzbaiError
 from fuzbai_app.cli.app import run
 from fuzbai_app.cli.logs import _with_folders_listed
 from fuzbai_app.cli.options import check_output
+from fuzbai_app.controllers.export import export_log
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.present.export import export_log
 from fuzbai_app.present.scene import TEAM_COLOURS
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
@@ -140,7 +140,7 @@ def test_a_report_holds_few_logs_at_a_time(tmp_path, monkeypatch, options):
         return log
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("fuzbai_app.present.export.load_log", noting)
+    monkeypatch.setattr("fuzbai_app.controllers.export.load_log", noting)
     assert run(["report", *map(str, games_like(FIXTURES / "log-v1.h5", tmp_path / "games", 6)), *options]) == 0
     assert len(most) == 6
     assert max(most) <= 2

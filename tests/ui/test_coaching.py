@@ -9,12 +9,12 @@ from PySide6.QtCore import QPointF, QUrl
 
 from fuzbai_app import FuzbaiError, Team
 from fuzbai_app.analysis.advice.results import Advice, PracticeKind, RodFinding
+from fuzbai_app.controllers.export import reel_of_logs, report_logs, save_player_page
 from fuzbai_app.controllers.play.own_round import OwnRound
 from fuzbai_app.controllers.review.chance_worker import WORKING
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.teams import Role
-from fuzbai_app.present.export import reel_of_logs, report_logs, save_player_page
 from fuzbai_app.present.plots.progress import SeriesPlot
 from fuzbai_app.present.review.story import goals_conceded
 from fuzbai_app.present.scene import MARK

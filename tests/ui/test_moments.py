@@ -91,7 +91,7 @@ def test_a_lost_game_leads_to_a_drill_and_slowness_and_help_count(qtbot, open_wi
 def test_a_game_with_changed_parameters_is_not_rated(qtbot, open_window):
     window = open_window(rules=Rules(seconds=0.2), params=Params().changed({"floor.restitution": 0.5}), start=True)
     wait(qtbot, window.play.card.isVisible)
-    assert window.play.card.debrief.ratings.text() == "Not rated, since the parameters were changed"
+    assert window.play.card.debrief.ratings.text() == "This game is not rated, since the parameters were changed."
     assert not window.context.profiles.names()
 
 

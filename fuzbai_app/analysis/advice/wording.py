@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fuzbai_app.analysis.advice.results import Advice, Change, Point, Progress, RodFinding, RodStatistics, Series
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.runtime.wording import counted
 
@@ -60,7 +61,7 @@ def advice_lines(advice: Advice) -> list[str]:
 
 
 def headline(progress: Progress) -> str:
-    parts = [f"{progress.player}: {counted(len(progress.games), 'game')}"]
+    parts = [f"{player_title(progress.player)}: {counted(len(progress.games), 'game')}"]
     if leads := [game.score[0] - game.score[1] for game in progress.games if game.score]:
         won, lost = sum(lead > 0 for lead in leads), sum(lead < 0 for lead in leads)
         parts[0] += f", {won} won, {len(leads) - won - lost} drawn and {lost} lost"

@@ -59,7 +59,7 @@ class _ScoreHistory:
 def _goals(game: _ScoreHistory, verdicts: Sequence[ShotReview]) -> Iterator[tuple[float, TurningPoint]]:
     scored = {verdict.shot.time: verdict for verdict in verdicts if verdict.shot.scored}
     for goal in game.analysis.goals:
-        (own, other), name = game.score(goal.team, goal.time), game.log.header.names[goal.team]
+        (own, other), name = game.score(goal.team, goal.time), game.log.header.titles[goal.team]
         time = goal.kick.time if goal.kick else goal.time - _LEAD_OUT
         verdict = scored.get(time)
         effect = {0: "takes the lead", -1: "draws level"}.get(own - other, "pulls away" if own > other else "closes in")
@@ -79,7 +79,7 @@ def _goals(game: _ScoreHistory, verdicts: Sequence[ShotReview]) -> Iterator[tupl
 
 def _miss(game: _ScoreHistory, shot: ShotChance, verdict: ShotReview | None) -> tuple[float, TurningPoint]:
     own, other = game.score(shot.team, shot.time)
-    caption = f"At {own}–{other}, {game.log.header.names[shot.team]}"
+    caption = f"At {own}–{other}, {game.log.header.titles[shot.team]}"
     role, best = ROD_ROLES[shot.rod].label, verdict.options.best if verdict and verdict.options else None
     if verdict and best and is_wasted(verdict):
         kind, lost = Turn.WASTED, best.chance

@@ -73,7 +73,9 @@ def length_of(rules: Rules) -> str:
     if not rules.ends:
         return "Free play."
     time = f"{rules.seconds:g} seconds."
-    return f"First to {counted(rules.goals, 'goal')}, or {time}" if rules.goals else time
+    return (
+        f"The game ends at {counted(rules.goals, 'goal')}, or after {time}" if rules.goals else f"The game lasts {time}"
+    )
 
 
 def briefing(session: Session, detail: str, offers: list[Offer]) -> Prompt:

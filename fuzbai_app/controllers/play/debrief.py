@@ -68,11 +68,11 @@ def _to_practise(stats: MatchStatistics, team: Team) -> Practise | None:
     (scored, conceded), (shots, faced) = _sides(stats.score, team), _sides(stats.shots, team)
     (passes, _), (lost, _) = _sides(stats.passes, team), _sides(stats.turnovers, team)
     if shots < faced / 2 and lost > max(2, passes):
-        return Practise("passing", f"You lost the ball {lost} times, and had {counted(shots, 'shot')} to {faced}")
+        return Practise("passing", f"You lost the ball {lost} times, and had only {counted(shots, 'shot')}")
     if conceded > scored and conceded / max(conceded, faced) > scored / max(1, scored, shots):
-        return Practise("goalkeeping", f"You conceded {conceded} and faced {counted(faced, 'shot')}")
+        return Practise("goalkeeping", f"You faced {counted(faced, 'shot')} and conceded {counted(conceded, 'goal')}")
     if shots > scored:
-        return Practise("shooting", f"You scored {scored} and took {counted(shots, 'shot')}")
+        return Practise("shooting", f"You took {counted(shots, 'shot')} and scored {counted(scored, 'goal')}")
     if lost > passes:
         return Practise(
             "passing", f"You lost the ball {counted(lost, 'time')}, and passed it {counted(passes, 'time')}"

@@ -94,7 +94,7 @@ class GameActivity(Activity):
         for team, strength in strengths.items():
             if strength is None or session.tuned:
                 why = "the parameters were changed" if session.tuned else "this opponent has no rating"
-                self._rating_lines = [f"Not rated, since {why}"]
+                self._rating_lines = [f"This game is not rated, since {why}."]
                 return
             conditions = conditions_of(seats[team], session.slowest)
             outcome = RatedGame(

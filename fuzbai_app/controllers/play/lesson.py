@@ -100,7 +100,7 @@ class Lesson(Coached):
         if isinstance(following, Lesson):
             done = f"✓ {TITLES[self.step.name]} is done."
             return following._briefing(following.title, (f"Go on ({key})", Choice.START), done)
-        detail = "Stop, move, shoot: that is the game.\nYour first opponent is the easiest of ten."
+        detail = "To score, stop the ball, move it into a gap, and shoot.\nYour first opponent is the easiest of ten."
         return Prompt("You are ready", detail, [(f"Play a first game ({key})", following), ("Drills", Choice.DRILLS)])
 
     def next_up(self, session: Session) -> Choice | Activity | None:

@@ -14,6 +14,7 @@ from fuzbai_app.analysis.advice.sides import name_key
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import Analysis, Range
 from fuzbai_app.core.rules.clock import PlayingClock
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Role, Team
 from fuzbai_app.play.drills.own_drills import Conceded, OwnDrill, Wasted, balls_had, balls_let_through
@@ -50,6 +51,7 @@ def advice_html(players: Sequence[Advice], progress: Progress | None = None) -> 
         clock=clock,
         counted=counted,
         shortened=shortened,
+        player_title=player_title,
     )
 
 
@@ -59,7 +61,7 @@ def rods_html(analysis: Analysis, span: Range, chances: Chances | None) -> str:
     teams = sorted(Team, key=lambda team: team not in header.human_teams)
     sides = [(team, rod_statistics(analysis, team, chances, span)) for team in teams]
     tables = [(team, wording.rod_rows(rods)) for team, rods in sides if rods]
-    return template("review_rods.html").render(names=[shortened(name) for name in header.names], tables=tables)
+    return template("review_rods.html").render(names=[shortened(name) for name in header.titles], tables=tables)
 
 
 def all_rods_html(progress: Progress) -> str:

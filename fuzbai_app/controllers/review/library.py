@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.drills.catalogue import title_of
 from fuzbai_app.recording.library import Entry
 from fuzbai_app.recording.log import Header
@@ -24,9 +25,9 @@ def cells(entry: Entry) -> list[Cell]:
         return [blank, _words(entry.path.name), blank, blank, Cell("", 0.0), blank, blank, size, fault]
     return [
         Cell(header.date, header.started_at),
-        _words(header.red),
+        _words(header.titles[Team.RED]),
         _words("{} : {}".format(*entry.score) if entry.score else "–"),
-        _words(header.blue),
+        _words(header.titles[Team.BLUE]),
         Cell(clock_text(entry.played), entry.played),
         _words(entry.table.name),
         _words(header.source),

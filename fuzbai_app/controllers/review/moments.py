@@ -42,7 +42,7 @@ class TimelineMoment:
 
 
 def moments(analysis: Analysis) -> list[TimelineMoment]:
-    names, rods = analysis.log.header.names, analysis.log.table.rods
+    names, rods = analysis.log.header.titles, analysis.log.table.rods
     found = [
         TimelineMoment(g.time, MomentKind.GOAL, g.team, f"{headline(g.event, names)}. {goal_story(analysis, g)}")
         for g in analysis.goals

@@ -10,8 +10,8 @@ from fuzbai_app.play.seats.person.assist import DEFAULT_ASSIST, Assist
 
 FIRST_RATING = Rating(LADDER[0].rating)
 # What each advantage is taken to be worth, in points. These are our choice: no people were measured.
-_HELP = {Assist.MUCH: 100.0, Assist.SOME: 0.0, Assist.LITTLE: -75.0, Assist.NONE: -150.0}
-_HALF_SPEED = 300.0
+_ASSIST_POINTS = {Assist.MUCH: 100.0, Assist.SOME: 0.0, Assist.LITTLE: -75.0, Assist.NONE: -150.0}
+_HALF_SPEED_POINTS = 300.0
 
 
 class Conditions(NamedTuple):
@@ -21,7 +21,7 @@ class Conditions(NamedTuple):
     @property
     def advantage(self) -> float:
         """By how many points every opponent is easier."""
-        return _HELP[self.assist] - _HALF_SPEED * math.log2(self.speed)
+        return _ASSIST_POINTS[self.assist] - _HALF_SPEED_POINTS * math.log2(self.speed)
 
 
 def weight_of(rules: Rules) -> float:

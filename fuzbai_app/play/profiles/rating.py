@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 # openskill's Bradley-Terry odds grow by e for each sqrt(2) * beta, once both ratings are sure.
 _BETA = 400 / math.log(10) / math.sqrt(2)
-_DRIFT = 20.0  # added to the doubt before each game, since people improve
-_OPPONENT_DOUBT = 30.0
-FIRST_DOUBT = 220.0
+_DRIFT = 20.0  # added to the uncertainty before each game, since people improve
+_OPPONENT_UNCERTAINTY = 30.0
+FIRST_UNCERTAINTY = 220.0
 
 
 class Rating(NamedTuple):
     points: float
-    doubt: float = FIRST_DOUBT  # one standard deviation
+    uncertainty: float = FIRST_UNCERTAINTY  # one standard deviation
 
 
 def rated(before: Rating, opponent: float, lead: int, weight: float = 1.0) -> Rating:
@@ -20,8 +20,9 @@ def rated(before: Rating, opponent: float, lead: int, weight: float = 1.0) -> Ra
     from openskill.models import BradleyTerryFull  # not needed until a game ends
 
     model = BradleyTerryFull(beta=_BETA, tau=_DRIFT)
-    sides = [[model.rating(*before)], [model.rating(opponent, _OPPONENT_DOUBT)]]
+    sides = [[model.rating(*before)], [model.rating(opponent, _OPPONENT_UNCERTAINTY)]]
     after = model.rate(sides, ranks=[float(lead < 0), float(lead > 0)])[0][0]
     return Rating(
-        before.points + weight * (after.mu - before.points), before.doubt + weight * (after.sigma - before.doubt)
+        before.points + weight * (after.mu - before.points),
+        before.uncertainty + weight * (after.sigma - before.uncertainty),
     )

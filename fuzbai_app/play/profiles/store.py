@@ -33,7 +33,7 @@ class RatedGame(NamedTuple):
     """A finished game, from one person's side."""
 
     opponent: str  # a name from the roster
-    opponent_rating: float  # as this game met it, after allowing for speed and help
+    opponent_rating: float  # as this game met it, after allowing for speed and assist
     scored: int
     conceded: int
     weight: float = 1.0  # the share of a whole game that it counts as

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from fuzbai_app.core.table.level_names import LEVEL_NAMES
 from fuzbai_app.core.tactics.on_sight import LEVELS, Level
 from fuzbai_app.core.tactics.pro.style import Style
 from fuzbai_app.core.tactics.weakness import Weakness
@@ -18,11 +19,14 @@ class Repertoire:
 @dataclass(frozen=True)
 class Rung:
     key: str
-    name: str
     style: str
     rating: float  # on Elo's scale, from games between neighbours
     play: Level | Style | Repertoire  # shooting on sight, pro's way, or the champion's
     weakness: Weakness | None = None
+
+    @property
+    def name(self) -> str:
+        return LEVEL_NAMES[self.key]
 
 
 _SOFT = replace(LEVELS["rookie"], reaction=0, hesitation=25, slide_speed=1.0, power=0.25)
@@ -33,7 +37,6 @@ _PASSING = replace(Style(), passing=0.7)
 LADDER = (
     Rung(
         "level1",
-        "Beginner",
         "Slow to react, and kicks softly, straight ahead.",
         600,
         _SOFT,
@@ -41,25 +44,22 @@ LADDER = (
     ),
     Rung(
         "level2",
-        "Tinkerer",
         "Takes its time over the ball, and often misjudges it.",
         800,
         _CAREFUL,
         Weakness(15, 0.55, 0.35, 0.0045),
     ),
-    Rung("level3", "Slugger", "Hits everything hard, without aiming.", 1000, _QUICK, Weakness(12, 0.63, 1.0, 0.0037)),
+    Rung("level3", "Hits everything hard, without aiming.", 1000, _QUICK, Weakness(12, 0.63, 1.0, 0.0037)),
     Rung(
         "level4",
-        "Trapper",
         "Traps the ball and waits for a gap, but shoots at half power.",
         1200,
         _CAREFUL,
         Weakness(9, 0.73, 0.5, 0.0027),
     ),
-    Rung("level5", "Poacher", "Shoots at the goal on sight.", 1400, LEVELS["blitz"], Weakness(6, 0.82, 1.0, 0.0018)),
+    Rung("level5", "Shoots at the goal on sight.", 1400, LEVELS["blitz"], Weakness(6, 0.82, 1.0, 0.0018)),
     Rung(
         "level6",
-        "Playmaker",
         "Likes to pass from its midfield to its attack.",
         1600,
         _PASSING,
@@ -67,7 +67,6 @@ LADDER = (
     ),
     Rung(
         "level7",
-        "Professional",
         "Stops the ball, moves it sideways to make a gap, and shoots.",
         1800,
         Style(),
@@ -75,7 +74,6 @@ LADDER = (
     ),
     Rung(
         "level8",
-        "Sniper",
         "Shoots from anywhere, through narrow lanes, and never passes.",
         2000,
         Repertoire(False, False),
@@ -83,15 +81,12 @@ LADDER = (
     ),
     Rung(
         "level9",
-        "Contender",
         "The champion's game, but it never moves the ball along a rod.",
         2200,
         Repertoire(False, True),
         Weakness(2, 0.93, 1.0, 0.0007),
     ),
-    Rung(
-        "level10", "Champion", "Learned by playing itself and the others, and holds nothing back.", 2400, Repertoire()
-    ),
+    Rung("level10", "Learned by playing itself and the others, and holds nothing back.", 2400, Repertoire()),
 )
 RUNGS = {rung.key: rung for rung in LADDER}
 RATINGS = {rung.key: rung.rating for rung in LADDER} | {

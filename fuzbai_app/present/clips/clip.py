@@ -78,7 +78,7 @@ def write_video(stills: Iterable[ClipFrame], path: Path, rate: int) -> None:
 
 def _paint(image: QImage, strip: ScoreStrip, still: ClipFrame) -> None:
     log = still.log
-    strip.show_moment(log.header.names, score_at(log, still.time), log.clock.text(still.time), still.state)
+    strip.show_moment(log.header.titles, score_at(log, still.time), log.clock.text(still.time), still.state)
     table_box = QRectF(12, 64, _WIDTH - 24, _HEIGHT - 90 - (_CAPTION_HEIGHT if still.caption else 0))
     image.fill(QColor(colours.BACKGROUND))
     with QPainter(image) as painter:

@@ -1,49 +1,35 @@
 """Goals and turning points as one video, with captions."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import repeat
 from pathlib import Path
 
 import numpy as np
 
-from fuzbai_app.analysis.chances.judge import judgement_of
-from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.present.clips.clip import ClipFrame, write_video
-from fuzbai_app.present.review.highlights import Highlight, highlights
+from fuzbai_app.present.review.highlights import Highlight
 from fuzbai_app.present.review.lanes import advice_in_words, with_advice
 from fuzbai_app.present.review.replay import scene_at
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.recording.reader import load_log
-from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress
-from fuzbai_app.runtime.stopping import interruptible
 
 _RATE = 25
 _PAUSE = 3.0  # s for which the kick stands still, with the twin's view of it
 _SLOW, _SLOW_FOR = 0.25, 0.3  # the speed after the kick, and for how many of the game's seconds
 
 
-def write_reel(paths: Sequence[Path], path: Path, most: int, progress: Progress) -> None:
-    """Each game gets an equal share of `most` moments."""
-    write_video(_stills(paths, most, progress), path, _RATE)
+def write_reel(games: Iterable[tuple[MatchLog, list[Highlight]]], count: int, path: Path, progress: Progress) -> None:
+    """`count` is the number of games."""
 
+    def stills() -> Iterator[ClipFrame]:
+        for done, (log, chosen) in enumerate(games):
+            game = f"Game {done + 1} of {count}, " if count > 1 else ""
+            for number, highlight in enumerate(chosen):
+                for still in _moment(log, highlight, f"{game}{log.header.date}. Moment {number + 1} of {len(chosen)}."):
+                    yield still
+                    progress((done + number / len(chosen)) / count)
 
-def _stills(paths: Sequence[Path], most: int, progress: Progress) -> Iterator[ClipFrame]:
-    shown = 0
-    for done, source in enumerate(paths):
-        with interruptible():
-            analysis = Analysis(load_log(source))
-            share = -((shown - most) // (len(paths) - done))
-            chosen = highlights(analysis, judgement_of(analysis), share) if share else []
-        shown += len(chosen)
-        game = f"Game {done + 1} of {len(paths)}, " if len(paths) > 1 else ""
-        for number, highlight in enumerate(chosen):
-            foot = f"{game}{analysis.log.header.date}. Moment {number + 1} of {len(chosen)}."
-            for still in _moment(analysis.log, highlight, foot):
-                yield still
-                progress((done + number / len(chosen)) / len(paths))
-    if not shown:
-        raise FuzbaiError("There is nothing for a reel: no goal and no turning point was found.")
+    write_video(stills(), path, _RATE)
 
 
 def _moment(log: MatchLog, highlight: Highlight, foot: str) -> Iterator[ClipFrame]:

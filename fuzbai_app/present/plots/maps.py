@@ -88,7 +88,7 @@ class MatchPicture(FieldPlot):
         x, y = np.nan_to_num(path).clip(-depth, self.analysis.log.table.length * 1000 + depth).T
         for team in Team:
             self.curve(x, y, colours.TEAM[team], connect=step * team.forward > 0)
-        red, blue = map(shortened, self.analysis.log.header.names)
+        red, blue = map(shortened, self.analysis.log.header.titles)
         score = "{} : {}".format(*stats.score) if stats.score else "against"
         shares = "red {:.0%}, blue {:.0%}".format(*stats.possession) if stats.possession else UNAVAILABLE
         self.write(f"{red}  {score}  {blue}", f"Possession: {shares}")

@@ -108,7 +108,7 @@ class ChanceRace(TimePlot):
                 # The goal that ends a game would be cut in half by the plot's edge.
                 latest = end - (end - start) * (0.025 if self.narrow else 0.01)
                 self.item.addItem(pg.ScatterPlotItem(np.minimum(goals, latest), heights, **look))
-            name = shortened(self.analysis.log.header.names[team])
+            name = shortened(self.analysis.log.header.titles[team])
             words = f"{name} ({team.label}): {totals[team]:.1f} expected, {len(goals)} scored"
             if self.narrow:
                 words = f"{team.label} {totals[team]:.1f}"

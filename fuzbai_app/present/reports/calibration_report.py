@@ -1,27 +1,24 @@
 """The report on a fit."""
 
-from pathlib import Path
-
-import numpy as np
+from collections.abc import Mapping, Sequence
 
 from fuzbai_app import __version__
-from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case, CaseComparison
-from fuzbai_app.calibration.checking.behaviour import Behaviour, recorded_behaviour, twin_behaviour
+from fuzbai_app.calibration.checking.behaviour import Behaviour
 from fuzbai_app.calibration.checking.scores import METHOD
 from fuzbai_app.calibration.fitting.result import HEADER, Fit
-from fuzbai_app.calibration.segments.noise import simulated_residuals
-from fuzbai_app.calibration.segments.rolls import Kind
-from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.present.plots.calibration import LEGEND, BehaviourPlot, NoisePlot, PathPlot, SpeedPlot
 from fuzbai_app.present.reports.document import Document
-from fuzbai_app.runtime.jobs import Progress
 from fuzbai_app.runtime.wording import clock_text, shortened
 
-_COMPARED = 15  # segments of a kind, of which the middle one is pictured
+Example = tuple[Case, CaseComparison, CaseComparison]  # a segment, before the fit and after it
 
 
-def write_report(fit: Fit, path: Path, progress: Progress) -> None:
+def calibration_report(
+    fit: Fit, behaviours: tuple[Behaviour, Behaviour], examples: Sequence[Example], noise: Mapping[str, Floats]
+) -> Document:
+    """`behaviours` are the recorded one and the twin's, and `noise` is the twin's cameras'."""
     document = Document("FuzbAI calibration report")
     document.title("Calibration")
     for warning in fit.warnings:
@@ -30,21 +27,18 @@ def write_report(fit: Fit, path: Path, progress: Progress) -> None:
     document.aside(f"{METHOD} {fit.verdict}")
     _inputs(document, fit)
     _values(document, fit)
-    with BulletTwin() as twin:
-        _behaviour(document, twin, fit)
-        document.heading("A typical segment of each kind, before and after")
-        document.aside(f"{LEGEND} Each has about the median error of its kind.")
-        for done, kind in enumerate(Kind):
-            progress(done / len(Kind))
-            if cases := [case for case in fit.dataset.cases if case.segment.kind is kind]:
-                _segment(document, twin, fit, cases)
+    _behaviour(document, *behaviours)
+    document.heading("A typical segment of each kind, before and after")
+    document.aside(f"{LEGEND} Each has about the median error of its kind.")
+    for example in examples:
+        _segment(document, fit, *example)
     document.heading("Camera noise, after")
-    simulated, histograms = simulated_residuals(fit.params), []
+    histograms = []
     for key, recorded in fit.dataset.residuals.items():
         histograms.append(NoisePlot(key))
-        histograms[-1].show_residuals(recorded, simulated[key])
+        histograms[-1].show_residuals(recorded, noise[key])
     document.pictures(histograms, 200)
-    document.save(path)
+    return document
 
 
 def _inputs(document: Document, fit: Fit) -> None:
@@ -68,32 +62,20 @@ def _values(document: Document, fit: Fit) -> None:
             document.table(*table)
 
 
-def _behaviour(document: Document, twin: BulletTwin, fit: Fit) -> None:
+def _behaviour(document: Document, recorded: Behaviour, simulated: Behaviour) -> None:
     document.new_page()
     document.heading("Bounces and rolls, after")
     document.aside(f"{LEGEND} The twin's ball comes rolling, at the median angle and at the median speed.")
-    recorded = recorded_behaviour(fit.dataset.cases)
-    simulated = twin_behaviour(twin, fit.params, fit.dataset.table, recorded)
     plots = [BehaviourPlot(part, for_print=True) for part in Behaviour._fields]
     for plot in plots:
         plot.show_behaviour(recorded, simulated)
     document.pictures(plots, 230)
 
 
-def _segment(document: Document, twin: BulletTwin, fit: Fit, cases: list[Case]) -> None:
-    from fuzbai_app.calibration.fitting.estimate import settled_states  # the window shouldn't load Numba
-
-    def compared(chosen: list[Case], params: Params) -> list[CaseComparison]:
-        states = settled_states(chosen, params, fit.dataset.table)
-        return [case.compare(twin, params, state) for case, state in zip(chosen, states, strict=True)]
-
-    longer = sorted(cases, key=lambda case: -len(case.time))[: len(cases) // 2 + 1]
-    some = longer[:: len(longer) // _COMPARED + 1]
-    after = compared(some, fit.params)
-    middle = int(np.argsort([pair.error for pair in after])[len(after) // 2])
-    case, plots = some[middle], list[PathPlot | SpeedPlot]()
+def _segment(document: Document, fit: Fit, case: Case, before: CaseComparison, after: CaseComparison) -> None:
+    plots = list[PathPlot | SpeedPlot]()
     where = f"{fit.dataset.sources[case.source].name}, {clock_text(case.segment.start)}"
-    for pair, when in ((compared([case], fit.start)[0], "before"), (after[middle], "after")):
+    for pair, when in ((before, "before"), (after, "after")):
         plots += [PathPlot(True), SpeedPlot(True)]
         for plot in plots[-2:]:
             plot.show_pair(pair)

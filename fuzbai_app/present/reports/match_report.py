@@ -3,18 +3,18 @@
 from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.advice.rods import rod_statistics
 from fuzbai_app.analysis.advice.wording import rod_rows
-from fuzbai_app.analysis.chances.judge import judgement_of
 from fuzbai_app.analysis.chances.results import Chances, Judgement
 from fuzbai_app.analysis.findings import goal_story
 from fuzbai_app.analysis.match import WHOLE, Analysis
 from fuzbai_app.analysis.summary import game_line, table_line, team_header
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.plots import maps, traces
 from fuzbai_app.present.plots.base import MatchPlot
 from fuzbai_app.present.reports.document import Document
 from fuzbai_app.present.reports.progress_report import add_findings
 from fuzbai_app.present.review.story import result_line, statistic_rows
-from fuzbai_app.runtime.stopping import interruptible, raise_if_stopped
+from fuzbai_app.runtime.stopping import raise_if_stopped
 from fuzbai_app.runtime.wording import shortened
 
 _Layout = tuple[tuple[int, tuple[type[MatchPlot], ...]], ...]  # each row's height and plots
@@ -37,14 +37,9 @@ def drawn(kind: type[MatchPlot], analysis: Analysis, chances: Chances | None = N
     return plot
 
 
-def judged(analysis: Analysis) -> Judgement | None:
-    with interruptible():  # the engine may have to compile first
-        return judgement_of(analysis)
-
-
-def match_report(analysis: Analysis) -> Document:
-    document, log, judgement = Document("FuzbAI match report"), analysis.log, judged(analysis)
-    chances, names = judgement.chances if judgement else None, [shortened(name) for name in log.header.names]
+def match_report(analysis: Analysis, judgement: Judgement | None = None) -> Document:
+    document, log = Document("FuzbAI match report"), analysis.log
+    chances, names = judgement.chances if judgement else None, [shortened(name) for name in log.header.titles]
     document.title(result_line(analysis))
     document.text(f"{log.header.source_in_words}, {log.header.date}. {table_line(log.table)}")
     document.text(game_line(analysis.statistics()))
@@ -56,7 +51,7 @@ def match_report(analysis: Analysis) -> Document:
         for point in judgement.turning_points:
             document.text(point.caption, lead=log.clock.text(point.shown_time))
     for advice in advice_for([analysis]):
-        document.heading(f"Findings for {shortened(advice.player)}")
+        document.heading(f"Findings for {shortened(player_title(advice.player))}")
         add_findings(document, advice)
     document.heading("Statistics")
     if log.table.has_rods or analysis.statistics().fouls:

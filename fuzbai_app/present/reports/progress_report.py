@@ -4,6 +4,7 @@ from pathlib import Path
 
 from fuzbai_app.analysis.advice.results import Advice, Progress
 from fuzbai_app.analysis.advice.wording import headline, rod_rows
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.present.plots.progress import LEGEND, SeriesPlot
 from fuzbai_app.present.reports.document import Document
@@ -29,8 +30,8 @@ def write_progress(progress: Progress, path: Path) -> None:
 
 
 def _page(progress: Progress) -> Document:
-    document, games = Document(f"FuzbAI: {progress.player}"), len(progress.games)
-    document.title(f"Progress of {progress.player}")
+    document, games = Document(f"FuzbAI: {player_title(progress.player)}"), len(progress.games)
+    document.title(f"Progress of {player_title(progress.player)}")
     document.text(headline(progress))
     overall = progress.rating, progress.expected_for, progress.expected_against
     document.pictures([SeriesPlot(series, games) for series in overall], 220)
@@ -69,7 +70,7 @@ def _add_games(document: Document, progress: Progress) -> None:
         (
             number,
             game.started_at[:10],
-            shortened(game.opponent),
+            shortened(player_title(game.opponent)),
             "{} : {}".format(*game.score) if game.score else "–",
             "{:.1f} : {:.1f}".format(*game.expected_goals) if game.expected_goals else "–",
         )

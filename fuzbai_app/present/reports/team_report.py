@@ -1,19 +1,21 @@
 """The report on several games: a page of conclusions, the totals, and a quarter of a page for each game."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import starmap
 
 from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.advice.results import Advice, RodStatistics
 from fuzbai_app.analysis.advice.rods import added, rod_statistics
 from fuzbai_app.analysis.advice.sides import name_key, player_names
 from fuzbai_app.analysis.advice.wording import rod_rows
-from fuzbai_app.analysis.chances.results import Chances
+from fuzbai_app.analysis.chances.results import Chances, Judgement
 from fuzbai_app.analysis.match import Analysis, MatchStatistics
 from fuzbai_app.analysis.summary import ABANDONED, UNAVAILABLE, GameSummary, result_of, table_line, totals_title
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.plots import maps, traces
 from fuzbai_app.present.reports.document import Document
-from fuzbai_app.present.reports.match_report import drawn, judged
+from fuzbai_app.present.reports.match_report import drawn
 from fuzbai_app.present.reports.progress_report import add_findings
 from fuzbai_app.present.review.story import brief_caption, result_line
 from fuzbai_app.present.review.totals import totals_with_chances
@@ -24,19 +26,19 @@ _CONCLUDED = 4  # players, which is what a page holds
 _COLUMNS = 6  # players in one table of totals
 _NAME_IN_A_COLUMN = 16  # characters
 _GAMES_A_PAGE = 4
+JudgedGame = tuple[Analysis, Judgement | None]
 
 
 class _Totals:
     """What one pass over the games adds up, by name."""
 
-    def __init__(self, analyses: Iterable[Analysis]) -> None:
+    def __init__(self, games: Iterable[JudgedGame]) -> None:
         self.games: list[MatchStatistics] = []
         self.rods: dict[str, tuple[RodStatistics, ...]] = {}
         self.assumed: set[str] = set()
-        self.header, *self.rows = totals_with_chances(map(self._noted, analyses))
+        self.header, *self.rows = totals_with_chances(starmap(self._noted, games))
 
-    def _noted(self, analysis: Analysis) -> tuple[GameSummary, Chances | None]:
-        judgement = judged(analysis)
+    def _noted(self, analysis: Analysis, judgement: Judgement | None) -> tuple[GameSummary, Chances | None]:
         chances = judgement.chances if judgement else None
         self.games.append(analysis.statistics())
         if chances:
@@ -51,16 +53,16 @@ class _Totals:
         return next((dict(zip(self.header, row, strict=True)) for row in rows), None)
 
 
-def team_report(each_game: Callable[[], Iterable[Analysis]]) -> Document:
+def team_report(each_game: Callable[[], Iterable[JudgedGame]]) -> Document:
     """`each_game` is called for each of the `PASSES`."""
     document, totals = Document("FuzbAI report"), _Totals(each_game())
-    players = [advice for advice in advice_for(each_game()) if advice.games][:_CONCLUDED]
+    players = [advice for advice in advice_for(analysis for analysis, _ in each_game()) if advice.games][:_CONCLUDED]
     _add_conclusions(document, players, totals)
     _add_totals(document, players, totals)
-    for number, analysis in enumerate(each_game()):
+    for number, game in enumerate(each_game()):
         if not number % _GAMES_A_PAGE:
             document.new_page()
-        _add_game(document, number + 1, analysis)
+        _add_game(document, number + 1, *game)
     return document
 
 
@@ -68,7 +70,7 @@ def _add_conclusions(document: Document, players: Sequence[Advice], totals: _Tot
     document.title(f"Conclusions from {counted(sum(game.in_totals for game in totals.games), 'game')}")
     weak, strong = (3, 1) if len(players) > 2 else (5, 3)
     for advice in players:
-        document.heading(shortened(advice.player))
+        document.heading(shortened(player_title(advice.player)))
         if own := totals.of(advice.player):
             document.text(_results(own))
         if rods := totals.rods.get(name_key(advice.player)):
@@ -78,7 +80,7 @@ def _add_conclusions(document: Document, players: Sequence[Advice], totals: _Tot
     if len(totals.rows) > _CONCLUDED:
         document.aside(f"The totals also have {counted(len(totals.rows) - _CONCLUDED, 'other player')}.")
     if not players:
-        document.text("None: they need games that were played to their end.")
+        document.text("There are no conclusions, since no game was played to its end.")
 
 
 def _add_totals(document: Document, players: Sequence[Advice], totals: _Totals) -> None:
@@ -86,12 +88,12 @@ def _add_totals(document: Document, players: Sequence[Advice], totals: _Totals) 
     # Turned on its side, since there are more statistics than a page is wide.
     for first in range(0, len(totals.rows), _COLUMNS):
         names, *lines = zip(totals.header, *totals.rows[first : first + _COLUMNS], strict=True)
-        document.table([shortened(name, _NAME_IN_A_COLUMN) for name in names], lines)
+        document.table([shortened(player_title(name), _NAME_IN_A_COLUMN) for name in names], lines)
     for assumed in sorted(totals.assumed):
         document.aside(assumed and f"Of some of the games: {assumed}")
     for advice in players[: 2 if len(totals.rows) <= _COLUMNS else 1]:
         if rods := totals.rods.get(name_key(advice.player)):
-            document.heading(f"The rods of {shortened(advice.player)}")
+            document.heading(f"The rods of {shortened(player_title(advice.player))}")
             header, *rows = rod_rows(rods)
             document.table(header, rows)
 
@@ -104,8 +106,8 @@ def _results(own: dict[str, str]) -> str:
     return f"{words}and conceded {own['Against']} from chances worth {own['Exp. against']}."
 
 
-def _add_game(document: Document, number: int, analysis: Analysis) -> None:
-    log, judgement = analysis.log, judged(analysis)
+def _add_game(document: Document, number: int, analysis: Analysis, judgement: Judgement | None) -> None:
+    log = analysis.log
     document.heading(f"{number}. {result_line(analysis)}")
     notes = [f"{log.header.source_in_words}, {log.header.date}.", table_line(log.table)]
     if log.abandoned:

@@ -22,7 +22,7 @@ class Highlight(NamedTuple):
 def goal_highlight(analysis: Analysis, judgement: Judgement | None, goal: Goal) -> Highlight:
     log, kick = analysis.log, goal.kick.time if goal.kick else goal.time
     verdict = next((v for v in (judgement.verdicts if judgement else ()) if v.shot.time == kick), None)
-    caption = f"{headline(goal.event, log.header.names)}. {goal_story(analysis, goal)}."
+    caption = f"{headline(goal.event, log.header.titles)}. {goal_story(analysis, goal)}."
     return Highlight(max(log.start, kick - _BEFORE), kick, min(log.end, goal.time + _AFTER), caption, verdict)
 
 

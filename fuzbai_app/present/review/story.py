@@ -19,6 +19,7 @@ from fuzbai_app.analysis.summary import (
     team_rows,
     unknown_angles,
 )
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.drills.catalogue import title_of
 from fuzbai_app.present.review.totals import totals_with_chances
@@ -33,7 +34,7 @@ def story_html(analysis: Analysis, span: Range, judgement: Judgement | None = No
     log, points = analysis.log, judgement.turning_points if judgement else ()
     assumed = judgement.chances.assumed if judgement else ""
     return template("review_story.html").render(
-        names=[shortened(name) for name in log.header.names],
+        names=[shortened(name) for name in log.header.titles],
         abandoned=ABANDONED if log.abandoned else "",
         drill=f"{title_of(log.header.drill)}. {DRILL}" if log.header.drill else "",
         table_line=f"{table_line(log.table)} {unknown_angles(log)} {assumed}".strip(),
@@ -56,7 +57,7 @@ def brief_caption(point: TurningPoint) -> str:
 
 def statistics_html(analysis: Analysis, span: Range, chances: Chances | None = None) -> str:
     stats = analysis.statistics(span)
-    header = team_header([shortened(name) for name in analysis.log.header.names])
+    header = team_header([shortened(name) for name in analysis.log.header.titles])
     return template("review_statistics.html").render(
         times=_times(analysis, span),
         header=header,
@@ -74,13 +75,13 @@ def statistic_rows(analysis: Analysis, span: Range, chances: Chances | None) -> 
 
 
 def result_line(analysis: Analysis) -> str:
-    (red, blue), score = map(shortened, analysis.log.header.names), analysis.log.score
+    (red, blue), score = map(shortened, analysis.log.header.titles), analysis.log.score
     return f"{red}\N{EN SPACE}{score[0]} : {score[1]}\N{EN SPACE}{blue}" if score else f"{red} against {blue}"
 
 
 def compared_html(analysis: Analysis, chances: Chances | None) -> str:
     """One game's statistics, narrow enough to stand beside others'."""
-    header = team_header([shortened(name, _NAME_IN_A_COLUMN) for name in analysis.log.header.names])
+    header = team_header([shortened(name, _NAME_IN_A_COLUMN) for name in analysis.log.header.titles])
     return template("review_comparison.html").render(header=header, rows=statistic_rows(analysis, WHOLE, chances))
 
 
@@ -89,7 +90,7 @@ def totals_html(games: Sequence[tuple[GameSummary, Chances | None]], waiting: bo
     header, *rows = totals_with_chances(games, "…" if waiting else UNAVAILABLE)
     if not rows:
         return ""
-    rows = [[shortened(name, _NAME_IN_A_COLUMN), *cells] for name, *cells in rows]
+    rows = [[shortened(player_title(name), _NAME_IN_A_COLUMN), *cells] for name, *cells in rows]
     touches = header.index("Touches")  # which tell the least, and don't fit the window
     for line in (header, *rows):
         del line[touches]

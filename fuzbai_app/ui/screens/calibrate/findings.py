@@ -26,7 +26,7 @@ class ErrorTable(QWidget):
         grid.setContentsMargins(0, 0, 0, 4)
         grid.setSpacing(2)
         self.cells = {kind: [label(), label(), label(style="muted"), label(style="muted")] for kind in KINDS}
-        titles = [label(title, "muted") for title in ("Off, mm", "Sliders", "Default", "Naive")]
+        titles = [label(title, "muted") for title in ("Error, mm", "Sliders", "Default", "Naive")]
         for line, cells in enumerate([titles, *self.cells.values()]):
             for place, cell in enumerate(cells):
                 grid.addWidget(cell, line, place, Qt.AlignmentFlag.AlignRight if place else Qt.AlignmentFlag.AlignLeft)

@@ -25,7 +25,9 @@ class FitDialog(Dialog):
             self.items[key] = QTreeWidgetItem(groups[group], [name.replace("_", " ").replace(".", ": ")])
             self.items[key].setCheckState(0, Qt.CheckState.Checked if key in free else Qt.CheckState.Unchecked)
         advice = label(
-            "The rest stay as on the sliders, and so does any that the logs say too little of.", "muted", wrap=True
+            "A parameter keeps its slider's value if it isn't ticked, or if the logs can't determine it.",
+            "muted",
+            wrap=True,
         )
         super().__init__(parent, "Parameters to fit", "Fit", tree, advice)
         self.resize(380, 520)

@@ -15,11 +15,11 @@ from fuzbai_app.calibration.fitting.provenance import provenance
 from fuzbai_app.calibration.fitting.result import Fit
 from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.controllers.calibration import CalibrationSession
+from fuzbai_app.controllers.fit_report import write_report
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.importing.csv.batch import ImportedFiles, import_alike
 from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.sheet import Sheet
-from fuzbai_app.present.reports.calibration_report import write_report
 from fuzbai_app.recording.copies import without_copies
 from fuzbai_app.recording.library import sample_log
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -38,9 +38,7 @@ from fuzbai_app.ui.widgets.jobs import JobStrip
 from fuzbai_app.ui.widgets.notices import Notice, empty_state
 from fuzbai_app.ui.widgets.tuning.panel import TuningPanel
 
-_ADVICE = (
-    "Add logs of ordinary play, from the Live table screen or a CSV file, to see where the twin departs from them."
-)
+_ADVICE = "Add logs from the Live table screen or a CSV file, to see where the simulation differs from them."
 
 
 def _fit(dataset: Dataset, start: Params, free: list[str], progress: Progress) -> Fit:
@@ -68,7 +66,7 @@ class CalibrateScreen(Screen):
         self.view = self.overlay.view
         self._clear, self._fit = button("Clear", self.clear), button("Fit…", self.choose_free, primary=True)
         self._report = button("Save report…", self.save_report)
-        play = button("Play with these", self.play, "On the logs' table, if its rods are known")
+        play = button("Play with these", self.play, "Play with the sliders' values, on the table of these logs")
         tools = row(
             button("Add logs…", self.choose_logs),
             button("Import CSV…", self.choose_trace),
@@ -269,7 +267,7 @@ class CalibrateScreen(Screen):
 
     def save_report(self) -> None:
         if self.fitted is None:
-            self.notice.say("Fit first: the report is about a fit.")
+            self.notice.say("There is no fit to report on yet. Press Fit first.")
         elif path := file_to_save(
             self, "Save report", Path.home() / "calibration", {".html": "Web page", ".pdf": "PDF"}
         ):

@@ -40,7 +40,9 @@ class DrillsScreen(Screen):
         for number, width in enumerate((150, 300, 200)):
             self.rounds.setColumnWidth(number, width)
         self.rounds.itemActivated.connect(self._review)
-        heading = row(label("Lesson", "title"), label("Each skill once, in three minutes.", "muted"), None, spacing=14)
+        heading = row(
+            label("Lesson", "title"), label("Try each skill once. It takes three minutes.", "muted"), None, spacing=14
+        )
         lesson = framed(column(heading, row(self.lesson, None, *self.steps), margin=14), "card")
         cards = row(spacing=10)
         for card in self.cards.values():
@@ -56,8 +58,8 @@ class DrillsScreen(Screen):
         for card in self.cards.values():
             card.show_scores(self._scores, table)
         self._whose.setText(
-            f"Results of {shortened(name)} on {shortened(table.name)}: both are chosen in Play. "
-            f"{PASS_MARK} of {ATTEMPTS} passes a level."
+            f"These are the results of {shortened(name)} on {shortened(table.name)}. Change either on the Play tab. "
+            f"You pass a level with {PASS_MARK} of {ATTEMPTS}."
         )
         self._list_rounds(name)
 

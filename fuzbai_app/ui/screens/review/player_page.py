@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
 from fuzbai_app.analysis.advice.results import Progress, Series
 from fuzbai_app.analysis.advice.wording import headline
 from fuzbai_app.controllers.review.advice import all_rods_html
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.present.plots.progress import LEGEND, SeriesPlot
 from fuzbai_app.runtime.wording import shortened
@@ -40,7 +41,7 @@ class PlayerPage(QWidget):
         self.progress = progress
         self.name.clear()
         for name in names:
-            self.name.addItem(shortened(name), name)
+            self.name.addItem(shortened(player_title(name)), name)
         self.name.setCurrentIndex(self.name.findData(progress.player, flags=Qt.MatchFlag.MatchFixedString))
         self.headline.setText(headline(progress))
         self.advice.show_advice([progress.advice], progress)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
 
 from fuzbai_app.analysis.advice.results import LogMoment, PracticeKind, Progress
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.controllers import export as exports
 from fuzbai_app.controllers.play.own_round import OwnRound
 from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.review.advice import drill_from, player_page
@@ -18,7 +19,6 @@ from fuzbai_app.controllers.review.opening import Opened, is_quick, read_logs
 from fuzbai_app.controllers.review.playhead import LEAD_IN
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.importing.kinds import VIDEO_FILES
-from fuzbai_app.present import export as exports
 from fuzbai_app.recording.library import log_paths
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -176,7 +176,7 @@ class ReviewScreen(Screen):
         """From the library's games, and any others that are open."""
         shown = [] if self.pages.currentWidget() is self.library else self._paths()
         paths = sorted({path.resolve() for path in (*log_paths(self.library.model.folder), *shown)})
-        title = "Going through the games, which is slow only the first time"
+        title = "Reading the games. This is slow only the first time."
         self.jobs.run(title, partial(player_page, name, paths), self._show_page, grace=SHORT_GRACE)
 
     def _show_page(self, page: tuple[list[str], Progress]) -> None:
@@ -240,7 +240,9 @@ class ReviewScreen(Screen):
     def save_reel(self) -> None:
         paths = self._paths()
         if target := file_to_save(self, "Export reel", Path.home() / f"{paths[0].stem}-reel", {".mp4": "Video"}):
-            self.jobs.save("Filming", partial(exports.reel_of_logs, paths, target, exports.REEL_MOMENTS), target, paths)
+            self.jobs.save(
+                "Making the video", partial(exports.reel_of_logs, paths, target, exports.REEL_MOMENTS), target, paths
+            )
 
     def save_export(self, suffix: str) -> None:
         head, paths = self.match.playhead, self._paths()

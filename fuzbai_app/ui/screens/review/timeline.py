@@ -30,7 +30,10 @@ class Timeline(QWidget):
         self._anchor: float | None = None
         self.setFixedHeight(38)
         self.setAccessibleName("Timeline")
-        self.setToolTip("★ goal, | shot, ▲ foul, ⚑ bookmark; red above, blue below. Shift and drag selects a range.")
+        self.setToolTip(
+            "★ is a goal, | a shot, ▲ a foul and ⚑ a bookmark. Red's are above the line, and blue's below.\n"
+            "Hold Shift and drag to select a range."
+        )
         playhead.on_time.append(self.update)
         playhead.on_range.append(self.update)
 

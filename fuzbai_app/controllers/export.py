@@ -1,15 +1,20 @@
 """Logs out of the app, for the command line and the menu alike. Qt loads only for pictures."""
 
 import json
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 from typing import IO
 
 from fuzbai_app.analysis.advice import results
+from fuzbai_app.analysis.chances.judge import judgement_of
+from fuzbai_app.analysis.chances.results import Judgement
 from fuzbai_app.analysis.match import Analysis, Range
 from fuzbai_app.analysis.summary import as_json
+from fuzbai_app.present.review.highlights import Highlight, highlights
 from fuzbai_app.recording.csv_export import export_csv
+from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import replacing
@@ -31,6 +36,11 @@ def each_analysis(paths: Sequence[Path], progress: Progress) -> Iterator[Analysi
             analysis = Analysis(load_log(path))
         yield analysis
         progress(done / len(paths))
+
+
+def _judged(analysis: Analysis) -> Judgement | None:
+    with interruptible():  # the engine may have to compile first
+        return judgement_of(analysis)
 
 
 def write_json(analyses: Iterable[Analysis], file: IO[str], indent: int | None = None) -> None:
@@ -55,11 +65,12 @@ def report_logs(paths: Sequence[Path], path: Path, progress: Progress) -> None:
 
         passes = count()
 
-        def each_game() -> Iterator[Analysis]:
+        def each_game() -> Iterator[tuple[Analysis, Judgement | None]]:
             before = next(passes)
-            return each_analysis(paths, lambda done: progress(0.9 * (before + done) / PASSES))
+            for analysis in each_analysis(paths, lambda done: progress(0.9 * (before + done) / PASSES)):
+                yield analysis, _judged(analysis)
 
-        document = team_report(each_game) if len(paths) > 1 else match_report(*each_game())
+        document = team_report(each_game) if len(paths) > 1 else match_report(*next(each_game()))
         document.save(path, lambda done: progress(0.9 + 0.1 * done))
 
 
@@ -73,7 +84,19 @@ def reel_of_logs(paths: Sequence[Path], path: Path, most: int, progress: Progres
     with uninterrupted():
         from fuzbai_app.present.clips.reel import write_reel
 
-        write_reel(paths, path, most, progress)
+        write_reel(_highlights_of(paths, most), len(paths), path, progress)
+
+
+def _highlights_of(paths: Sequence[Path], most: int) -> Iterator[tuple[MatchLog, list[Highlight]]]:
+    """Each game gets an equal share of `most` moments."""
+    left = most
+    for done, analysis in enumerate(each_analysis(paths, lambda _: None)):
+        share = math.ceil(left / (len(paths) - done))
+        chosen = highlights(analysis, _judged(analysis), share) if share else []
+        left -= len(chosen)
+        yield analysis.log, chosen
+    if left == most:
+        raise FuzbaiError("There is nothing for a reel: no goal and no turning point was found.")
 
 
 def export_log(source: Path, path: Path, span: Range, speed: float, progress: Progress) -> None:
