@@ -20,7 +20,7 @@ from measure import scratch_home, show, timed
 
 from fuzbai_app.analysis.advice import stored, usual
 from fuzbai_app.analysis.advice.games import advise, played
-from fuzbai_app.analysis.advice.measures import levelled
+from fuzbai_app.analysis.advice.measures import stabilised
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.play.seats.ladder import RATINGS
@@ -92,7 +92,7 @@ def write_baselines(pairs):
     terms = usual.terms(ratings.ravel(), ratings[:, ::-1].ravel())
     goals = np.array([goals for _, goals, *_ in pairs]) + 0.5
     games = np.repeat([seconds / usual.GAME for *_, seconds, _ in pairs], 2)
-    levels, errors = levelled(np.concatenate([tallies for *_, tallies in pairs]))
+    levels, errors = stabilised(np.concatenate([tallies for *_, tallies in pairs]))
     leads, weights = ratings[:, 0] - ratings[:, 1], 1 / (1 / goals).sum(axis=1)
     slope = (weights * leads) @ np.log(goals[:, 0] / goals[:, 1]) / (weights @ leads**2)
     head = {

@@ -8,6 +8,8 @@ from itertools import pairwise
 from fuzbai_app.analysis.shots import LEAST_SPEED, Shot
 from fuzbai_app.analysis.touches import Touch
 
+_REBOUND_SPEED = 0.5  # m/s; a ball that leaves a figure slower than this was stopped by it
+
 
 @dataclass(frozen=True, slots=True)
 class BallMove:
@@ -25,7 +27,7 @@ class BallMove:
 
 def _is_rebound(touch: Touch) -> bool:
     """A fast ball that merely bounces off a figure was never that rod's to pass or to lose."""
-    return not touch.struck and math.hypot(*touch.before) > LEAST_SPEED and touch.speed > 0.5
+    return not touch.struck and math.hypot(*touch.before) > LEAST_SPEED and touch.speed > _REBOUND_SPEED
 
 
 def _is_sent(start: Touch, end: Touch) -> bool:

@@ -9,6 +9,7 @@ from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.recording.log import Column, MatchLog
 
 NOBODY = -1
+_RALLY_GAP = 1.0  # s without the ball, which ends a rally where nobody refereed
 TEAM_OF_ROD = np.array(ROD_TEAMS)
 
 
@@ -18,7 +19,7 @@ def rallies(log: MatchLog) -> Column:
     if log.events is None:
         seen = np.isfinite(log.frames.ball_position[:, 0])
         numbers = np.full(len(time), -1)
-        numbers[seen] = np.cumsum(np.diff(time[seen], prepend=time[seen][:1]) > 1.0)
+        numbers[seen] = np.cumsum(np.diff(time[seen], prepend=time[seen][:1]) > _RALLY_GAP)
         return numbers
     calls = [event for event in log.events if event.call is Call.SERVE or event.call in STOPPAGES]
     # A recording may begin in the middle of a rally.

@@ -14,6 +14,10 @@ from fuzbai_app.recording.log import MatchLog
 
 LEAST_SPEED = 1.5  # m/s toward the goal
 AIMED = 1.0  # goal widths from the goal's middle, within which a kick's line must cross the goal line
+_LATEST_CALL = 3.0  # s after the ball crossed the line, by which the goal was called
+_LONGEST_UNSEEN = 0.05  # s for which the ball's path is extended to the goal line
+_DEFLECTION_WITHIN = 1.0  # s after a kick, in which another touch may only deflect it
+_AT_THE_LINE = 0.08  # m from the goal line, within which a shot has arrived
 _LONGEST_FLIGHT = 2.5  # s
 
 
@@ -64,7 +68,7 @@ def find_goals(log: MatchLog, touches: Sequence[Touch]) -> list[Goal]:
         elif event.call is Call.PENALTY_GOAL and event.team is not None:
             goals.append(Goal(event, event.team))
         elif event.call is Call.GOAL and event.team is not None:
-            time, y = _last_at_line(log, event.team, max(served, event.time - 3.0), event.time)
+            time, y = _last_at_line(log, event.team, max(served, event.time - _LATEST_CALL), event.time)
             first, last = np.searchsorted(times, [served, time + 0.011])
             goals.append(Goal(event, event.team, y, *_decisive(touches[first:last], event.team)))
     return goals
@@ -79,7 +83,7 @@ def _last_at_line(log: MatchLog, team: Team, start: float, end: float) -> tuple[
     last = short[-1]
     vx, vy, _ = log.frames.ball_velocity[span][last].tolist()
     way = log.table.goal_line(team) - float(x[last])
-    flight = min(0.05, way / vx) if way * vx > 0 else 0.0
+    flight = min(_LONGEST_UNSEEN, way / vx) if way * vx > 0 else 0.0
     return float(log.frames.time[span][last]) + flight, float(y[last]) + (vy * flight if flight else 0.0)
 
 
@@ -89,7 +93,7 @@ def _decisive(rally: Sequence[Touch], team: Team) -> tuple[Touch | None, int | N
         return None, None
     last = rally[-1]
     for touch in reversed(rally):
-        if last.time - touch.time > 1.0:
+        if last.time - touch.time > _DEFLECTION_WITHIN:
             break
         if touch.struck:
             toward = touch.after[0] * team.forward > 0
@@ -131,8 +135,8 @@ def _ending(
     left = x if team is Team.BLUE else log.table.length - x
     back = np.flatnonzero(log.frames.ball_velocity[span, 0] * team.forward < 0)
     if following is None or following.rod is None or len(back):
-        nearest = int(np.argmin(np.nan_to_num(left[: back[0] + 1] if len(back) else left, nan=9.0)))
-        arrived = left[nearest] < 0.08
+        nearest = int(np.argmin(np.nan_to_num(left[: back[0] + 1] if len(back) else left, nan=np.inf)))
+        arrived = left[nearest] < _AT_THE_LINE
         # With no referee to ask, a ball that is last seen going in is a goal.
         went_in = log.events is None and arrived and not len(back) and log.table.between_posts(y[nearest])
         return Outcome.GOAL if went_in else Outcome.WIDE, float(y[nearest]) if arrived else heading, None

@@ -15,6 +15,7 @@ from fuzbai_app.recording.log import Column, Frames, MatchLog
 SAME_TOUCH = 0.06  # s; one rod's contacts closer than this are one touch
 _BLIND_JOLT = 0.25  # m/s; without rod data only a clear knock counts
 _BLURRED_JOLT = 0.25  # of the ball's speed, in a video
+_KICK_GAIN = 0.1  # m/s that a ball must gain to count as struck
 _SLACK = 0.025  # m by which a figure may be from where a slide puts it, as on a table unlike its file
 
 
@@ -40,7 +41,7 @@ class Touch:
     @property
     def struck(self) -> bool:
         """Whether the ball left faster than it came, which no still figure can do."""
-        return self.speed > math.hypot(*self.before) + 0.1
+        return self.speed > math.hypot(*self.before) + _KICK_GAIN
 
 
 def find_touches(log: MatchLog, rally: Column) -> list[Touch]:

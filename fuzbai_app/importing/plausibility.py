@@ -18,6 +18,10 @@ TOP_SPEED = 15.0  # m/s, well above a robot's kick
 _SUDDEN = 6.0  # m/s, at which no ball leaves in one frame and is back in another
 _NOISE = 0.04  # m that a tracker may be off by
 _BRIEF = 0.25  # s, the longest that a stray lasts
+_MOST_OFF_FIELD, _MOST_IN_WALLS = 0.05, 0.2  # shares of the frames, above which a track is refused
+_MOST_STRAYS, _MOST_JUMPS = 0.25, 0.2  # likewise
+_FASTEST_PLAY = 3.0  # m/s, far above the median speed of any game
+_COVERED = 0.8  # share of the field's length and width that a game reaches
 _WALL = 0.02  # m past a wall at which a lifted ball may still appear
 
 
@@ -52,7 +56,7 @@ def check_track(time: Floats, place: Floats, table: Table, unit_stated: bool = F
     seen = np.flatnonzero(np.isfinite(place).all(axis=1) & ~off_field)
     if len(seen) > 1 and not any(warning.fatal for warning in warnings):
         strays[seen] = _strays(time[seen], place[seen])
-        if strays.sum() > max(5, 0.25 * len(seen)):
+        if strays.sum() > max(5, _MOST_STRAYS * len(seen)):
             warnings.append(
                 TrackWarning(Cause.TRACKING, "The track keeps leaping between places, as no ball can.", fatal=True)
             )
@@ -87,7 +91,7 @@ def _millimetres(length: float, width: float) -> str:
 
 def _against_walls(place: Floats, table: Table, off_field: Column) -> list[TrackWarning]:
     seen, walled = int(np.isfinite(place).all(axis=1).sum()), in_walls(place, table)
-    fatal = bool(off_field.sum() > 0.05 * seen or walled.sum() > 0.2 * seen)
+    fatal = bool(off_field.sum() > _MOST_OFF_FIELD * seen or walled.sum() > _MOST_IN_WALLS * seen)
     if not fatal and not (walled & ~off_field).any():
         return []
     low, high = np.nanmin(place, axis=0) * 1000, np.nanmax(place, axis=0) * 1000
@@ -126,7 +130,7 @@ def _against_motion(time: Floats, place: Floats, jumps: Column, table: Table) ->
     stride = min(5, len(time) - 1)  # over several frames, noise and uneven stamps count for little
     steady = np.hypot(*(place[stride:] - place[:-stride]).T) / (time[stride:] - time[:-stride])
     usual, fastest = np.median(steady), np.percentile(steady, 99)
-    if usual > TOP_SPEED or jumps.sum() > max(3, 0.2 * len(jumps)):
+    if usual > TOP_SPEED or jumps.sum() > max(3, _MOST_JUMPS * len(jumps)):
         text = f"The ball would keep moving at over {TOP_SPEED:g} m/s, up to {speed.max():.0f}, as no ball can."
         return [TrackWarning(Cause.CLOCK, text, fatal=True)]
     warnings = []
@@ -137,7 +141,7 @@ def _against_motion(time: Floats, place: Floats, jumps: Column, table: Table) ->
             f"{time[1:][jumps][0]:.2f} s."
         )
         warnings.append(TrackWarning(Cause.TRACKING, text))
-    if usual > 3 and usual * seconds > 5:
+    if usual > _FASTEST_PLAY and usual * seconds > 5:
         warnings.append(
             TrackWarning(Cause.CLOCK, f"The ball's median speed is {usual:.1f} m/s, far above that of any play.")
         )
@@ -162,8 +166,8 @@ def _against_size(place: Floats, table: Table, unit_stated: bool) -> list[TrackW
     span = np.ptp(np.percentile(place, [0.2, 99.8], axis=0), axis=0)
     travelled = _steps(place[::5]).sum()
     # A ball that goes to and fro meets the walls. One short roll says nothing, unless it starts from the origin.
-    roams = travelled > 8 * span.max() and span.max() > near and (span < 0.8 * size).any()
-    from_corner = (place.min(axis=0) < near).all() and (place.max(axis=0) < 0.8 * size).all()
+    roams = travelled > 8 * span.max() and span.max() > near and (span < _COVERED * size).any()
+    from_corner = (place.min(axis=0) < near).all() and (place.max(axis=0) < _COVERED * size).all()
     # In a stated unit, a small track is an experiment, such as rolling the ball at one foot again and again.
     if from_corner or (roams and not unit_stated):
         return [TrackWarning(Cause.PLACEMENT, f"The track covers only {_millimetres(*span)} of the field's {whole}.")]

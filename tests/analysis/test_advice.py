@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 from fuzbai_app.analysis.advice import stored
+from fuzbai_app.analysis.advice.baselines import baselines
 from fuzbai_app.analysis.advice.following import stretches
 from fuzbai_app.analysis.advice.games import advice_for, advise, played
 from fuzbai_app.analysis.advice.progress import names_in, progress_of
 from fuzbai_app.analysis.advice.results import PracticeKind
 from fuzbai_app.analysis.advice.sides import opponent_rating
 from fuzbai_app.analysis.advice.trends import Trends, rating_series
-from fuzbai_app.analysis.advice.usual import usual
 from fuzbai_app.analysis.findings import findings
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.cli.app import run
@@ -114,7 +114,7 @@ def test_a_rating_is_recovered_whoever_the_opponent_is(analysis):
     side, random = played(analysis)[0][0], np.random.default_rng(1)
     sides = []
     for opponent in [1000.0] * 20 + [1800.0] * 20:
-        scored = int(random.binomial(12, 1 / (1 + np.exp(usual().slope * (opponent - 1400)))))
+        scored = int(random.binomial(12, 1 / (1 + np.exp(baselines().slope * (opponent - 1400)))))
         sides.append(replace(side, opponent_rating=opponent, score=(scored, 12 - scored)))
     points = rating_series(sides).points
     assert points[19].low < 1400 < points[19].high

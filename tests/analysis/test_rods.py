@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from fuzbai_app import Team
-from fuzbai_app.analysis.advice.duels import Duels
 from fuzbai_app.analysis.advice.following import stretches
 from fuzbai_app.analysis.advice.results import RodStatistics
+from fuzbai_app.analysis.advice.rod_events import RodEvents
 from fuzbai_app.analysis.advice.rods import added, rod_statistics
 from fuzbai_app.analysis.advice.wording import rod_rows
 from fuzbai_app.analysis.chances.results import Chances, ShotChance
@@ -39,7 +39,7 @@ def test_a_shot_is_faced_by_the_rods_that_it_came_to(y, standing, blocked, let_t
     assert [rod.blocked for rod in rods] == [*blocked, 0, 0]
     assert [rod.let_through for rod in rods] == [*let_through, 0, 0]
     assert all(rod.shots_faced == rod.blocked + rod.let_through for rod in rods)
-    assert [ball.through for ball in Duels(analysis).arrivals(FUZBAI.rods[6])] == [standing != (6,)]
+    assert [ball.through for ball in RodEvents(analysis).arrivals(FUZBAI.rods[6])] == [standing != (6,)]
 
 
 @pytest.mark.parametrize(("receiver", "completed", "lost"), [(5, 1, 0), (4, 0, 1)])

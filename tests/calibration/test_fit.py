@@ -8,7 +8,7 @@ from fuzbai_app import FuzbaiError, Params, Simulator, Team, load_table
 from fuzbai_app.calibration.checking.scores import evaluate
 from fuzbai_app.calibration.fit import fit
 from fuzbai_app.calibration.segments.rolls import Kind
-from fuzbai_app.calibration.segments.track import steadied
+from fuzbai_app.calibration.segments.track import dejittered
 from fuzbai_app.core.config.params import fit_together
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.play.seats.steps import RodSteps
@@ -69,7 +69,7 @@ def test_silently_dropped_frames_split_a_roll():
 
 def test_arrival_times_are_put_back_on_the_beat():
     true = np.arange(1000) * 0.01 + 0.0037
-    assert np.abs(steadied(true + np.random.default_rng(0).uniform(-0.003, 0.003, 1000)) - true).max() < 0.001
+    assert np.abs(dejittered(true + np.random.default_rng(0).uniform(-0.003, 0.003, 1000)) - true).max() < 0.001
 
 
 @pytest.mark.parametrize(("name", "unevenly"), [("fuzbai", True), ("three-keeper", False), ("compact", False)])

@@ -16,11 +16,11 @@ from fuzbai_app.recording.log import Column
 STRETCH = 15.0  # s
 _STEP = 0.04  # s
 _EARLIEST, _LATEST = 3, 15  # steps by which a rod may be ahead of the ball, or behind it
-_FEWEST_STEPS = 75
+_FEWEST_STEPS = 75  # in which the ball is in front of the rod, for a stretch to count
 _FOLLOWS = 0.2  # correlation, below which a rod isn't following at all
 _FASTEST_FOLLOWED = 0.4  # m/s
 _CALM, _CALM_STEPS = 0.15, 8  # m/s, under which the ball gives no cause to move, and for how long
-_FEWEST_CALM = 10
+_FEWEST_CALM = 10  # steps, to measure sliding without cause
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,46 +5,26 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from fuzbai_app.analysis.advice.evidence import ENOUGH, MeasureEvidence, weigh
+from fuzbai_app.analysis.advice.evidence import LEAST_EVIDENCE, MeasureEvidence, weigh
 from fuzbai_app.analysis.advice.measures import CELLS, COUNT, Samples, take_samples, tally
 from fuzbai_app.analysis.advice.results import Advice, LogMoment, RodFinding
-from fuzbai_app.analysis.advice.sides import Side, name_key, opponent_rating, player_names
+from fuzbai_app.analysis.advice.sides import Side, is_familiar, name_key, player_names, side_of
 from fuzbai_app.analysis.advice.wording import shown
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.wording import counted
 
 RECENT = 20  # games; older ones no longer say how someone plays
-_MOST, _MOST_FOR_A_ROD = 5, 2
-_MOST_MOMENTS = 30
+_MOST, _MOST_FOR_A_ROD = 5, 2  # findings, in all and for one rod
+_MOST_MOMENTS = 30  # that one finding links to
 Played = tuple[Side, list[Samples]]
-
-
-def is_familiar(log: MatchLog) -> bool:
-    return log.header.source == "simulator" and log.table.same_as(FUZBAI)
 
 
 def played(analysis: Analysis) -> list[Played]:
     """Red's side of a game, and blue's."""
     log, samples = analysis.log, take_samples(analysis)
-    tallies, score = np.array([tally(one) for one in samples]), log.score
-    sides = (
-        Side(
-            log.path,
-            team,
-            log.header.is_person(team),
-            log.header.names[team.opponent],
-            opponent_rating(log.header, team),
-            is_familiar(log),
-            float(analysis.seconds.sum()),
-            score and (score[team], score[team.opponent]),
-            tallies[[team, team.opponent]],
-        )
-        for team in Team
-    )
-    return list(zip(sides, samples, strict=True))
+    totals = is_familiar(log), float(analysis.seconds.sum()), log.score, np.array([tally(one) for one in samples])
+    return [(side_of(log.path, log.header, team, *totals), samples[team]) for team in Team]
 
 
 def _finding(player: str, games: Sequence[Played], evidence: MeasureEvidence, cell: int) -> RodFinding:
@@ -54,26 +34,27 @@ def _finding(player: str, games: Sequence[Played], evidence: MeasureEvidence, ce
     ]
     values = np.array([value for _, value in occasions])
     beyond = (values - usual) * measure.worse * np.sign(worse)
-    # The plainest cases, and of equals the latest.
-    plainest = np.argsort(beyond, kind="stable")[-_MOST_MOMENTS:]
-    moments = tuple(occasions[index][0] for index in np.sort(plainest[beyond[plainest] > 0]))
+    # The clearest cases. Of equally clear ones, the latest.
+    clearest = np.argsort(beyond, kind="stable")[-_MOST_MOMENTS:]
+    moments = tuple(occasions[index][0] for index in np.sort(clearest[beyond[clearest] > 0]))
     count, value = int(np.count_nonzero(beyond > 0)), shown(float(values.mean()), measure.unit)
-    template = measure.told if worse > 0 else measure.praised
-    told = template.format(count=count, out_of=len(values), value=value, rest=shown(count / len(values), "%"))
+    weakness = measure.every_time if measure.every_time and count == len(values) else measure.weakness
+    template, person = weakness if worse > 0 else measure.strength, games[-1][0].person
+    sentence = template.format(count=count, out_of=len(values), value=value, rest=shown(count / len(values), "%"))
     if measure.is_share and worse < 0:
         usual = 1 - usual
     return RodFinding(
         player,
         role,
         measure.key,
-        f"The {role.label} {told}, where {shown(usual, measure.unit)} would be usual.",
+        f"{'Your' if person else 'The'} {role.label} {sentence}. At this level, {shown(usual, measure.unit)} is usual.",
         measure.advice if worse > 0 else "",
         count,
         len(values),
         abs(worse),
         moments,
         measure.practice if worse > 0 else None,
-        games[-1][0].person,
+        person,
     )
 
 
@@ -81,7 +62,7 @@ def strongest(evidence: Iterable[float]) -> list[int]:
     """The cells with enough evidence, and only so many that one rod doesn't fill the list."""
     chosen: list[int] = []
     for cell, weight in sorted(enumerate(evidence), key=lambda pair: -pair[1]):
-        if weight >= ENOUGH and sum(CELLS[other][0] is CELLS[cell][0] for other in chosen) < _MOST_FOR_A_ROD:
+        if weight >= LEAST_EVIDENCE and sum(CELLS[other][0] is CELLS[cell][0] for other in chosen) < _MOST_FOR_A_ROD:
             chosen.append(cell)
     return chosen[:_MOST]
 
@@ -90,15 +71,18 @@ def _basis(sides: Sequence[Side], evidence: MeasureEvidence, found: bool) -> str
     if not any(side.tallies[..., COUNT].any() for side in sides):
         return "These logs don't show what each rod did, so there is no advice."
     parts = [
-        f"From {counted(len(sides), 'game')}, set against the opponent's statistics and those of simulated agents "
-        f"rated about {max(0, round(evidence.standing.level, -2)):.0f}."
+        f"From {counted(len(sides), 'game')}, compared with the opponent and with simulated agents "
+        f"rated about {max(0, round(evidence.player.level, -2)):.0f}."
     ]
     if any(side.opponent_rating is None for side in sides):
         parts.append("An opponent's level is unknown, and was estimated from the play.")
     if not all(side.familiar for side in sides):
         parts.append("The agents played on FuzbAI's simulated table, so more evidence is asked for here.")
     if not found:
-        parts.append("No weakness stands out from chance" + ("; more games may show one." if len(sides) < 10 else "."))
+        parts.append(
+            "No weakness is clear enough to tell from chance"
+            + ("; more games may show one." if len(sides) < 10 else ".")
+        )
     return " ".join(parts)
 
 

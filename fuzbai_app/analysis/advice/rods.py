@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from typing import Any
 
-from fuzbai_app.analysis.advice.duels import Duels
 from fuzbai_app.analysis.advice.results import RodStatistics
+from fuzbai_app.analysis.advice.rod_events import RodEvents
 from fuzbai_app.analysis.chances.results import Chances, ShotChance
 from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
 from fuzbai_app.analysis.shots import Outcome, Shot
@@ -92,11 +92,11 @@ def rod_statistics(
     """From goalkeeper to attack; none if the log can't tell."""
     if not analysis.attributed:
         return ()
-    counts, duels = Counter(_counted(analysis, span)), Duels(analysis)
+    counts, rod_events = Counter(_counted(analysis, span)), RodEvents(analysis)
     made, given = _credit(analysis, within(chances.shots, span) if chances else ())
     found = []
     for index in TEAM_INDICES[team]:
-        arrivals = within(list(duels.arrivals(analysis.log.table.rods[index])), span)
+        arrivals = within(list(rod_events.arrivals(analysis.log.table.rods[index])), span)
         reactions = [arrival.reaction for arrival in arrivals if math.isfinite(arrival.reaction)]
         own: dict[str, Any] = {name: count for (name, rod), count in counts.items() if rod == index}
         if reactions:

@@ -4,12 +4,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from fuzbai_app.analysis.match import Pair
 from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.profiles.levels import Conditions
 from fuzbai_app.play.seats.ladder import RATINGS
 from fuzbai_app.play.seats.person.assist import Assist
-from fuzbai_app.recording.log import Header
+from fuzbai_app.recording.log import Header, MatchLog
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,19 @@ class Side:
     seconds: float
     score: tuple[int, int] | None  # for and against
     tallies: Floats  # the player's, and then the opponent's
+
+
+def side_of(
+    path: Path | None, header: Header, team: Team, familiar: bool, seconds: float, score: Pair | None, tallies: Floats
+) -> Side:
+    """`score` and `tallies` have red first."""
+    opponent, rating = header.names[team.opponent], opponent_rating(header, team)
+    score, tallies = score and (score[team], score[team.opponent]), tallies[[team, team.opponent]]
+    return Side(path, team, header.is_person(team), opponent, rating, familiar, seconds, score, tallies)
+
+
+def is_familiar(log: MatchLog) -> bool:
+    return log.header.source == "simulator" and log.table.same_as(FUZBAI)
 
 
 def name_key(name: str) -> str:

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzbai_app.analysis.advice.games import is_familiar
 from fuzbai_app.analysis.advice.measures import Samples, take_samples, tally
 from fuzbai_app.analysis.advice.results import RodStatistics
 from fuzbai_app.analysis.advice.rods import rod_statistics
-from fuzbai_app.analysis.advice.sides import Side, opponent_rating
+from fuzbai_app.analysis.advice.sides import Side, is_familiar, side_of
 from fuzbai_app.analysis.chances.cache import Cache
 from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.match import Analysis
@@ -72,18 +71,8 @@ class StoredGame:
         return (_OCCASIONS.read(self._key) or self._measure()[1]).samples[team]
 
     def side(self, stats: GameStatistics, team: Team) -> Side:
-        header, score = self.header, stats.score
-        return Side(
-            self.path,
-            team,
-            header.is_person(team),
-            header.names[team.opponent],
-            opponent_rating(header, team),
-            stats.familiar,
-            stats.seconds,
-            score and (score[team], score[team.opponent]),
-            np.reshape(stats.tallies, (len(Team), -1, 3))[[team, team.opponent]],
-        )
+        tallies = np.reshape(stats.tallies, (len(Team), -1, 3))
+        return side_of(self.path, self.header, team, stats.familiar, stats.seconds, stats.score, tallies)
 
     def _list(self) -> Listing:
         entry = describe(self.path)

@@ -7,20 +7,20 @@ from itertools import pairwise
 
 import numpy as np
 
-from fuzbai_app.analysis.advice.evidence import ENOUGH, FEWEST, standing_of
+from fuzbai_app.analysis.advice.baselines import GAME, MIDDLE, baselines
+from fuzbai_app.analysis.advice.evidence import FEWEST, LEAST_EVIDENCE, player_level
 from fuzbai_app.analysis.advice.games import RECENT, strongest
-from fuzbai_app.analysis.advice.measures import CELLS, COUNT, WORSE, levelled, plain
+from fuzbai_app.analysis.advice.measures import CELLS, COUNT, WORSE, stabilised, unstabilised
 from fuzbai_app.analysis.advice.results import Change, Point, RodFinding, Series
 from fuzbai_app.analysis.advice.sides import Side, name_key
-from fuzbai_app.analysis.advice.usual import GAME, MIDDLE, usual
 from fuzbai_app.analysis.advice.wording import shown
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.play.profiles.levels import FIRST_RATING
 
-_95 = 1.96
-_MOST_POINTS, _MOST_RATINGS = 12, 60
-_RATINGS = np.arange(-400.0, 3201.0, 10.0)
+_Z_95 = 1.96  # standard deviations to either end of a 95% interval
+_MOST_POINTS, _MOST_RATINGS = 12, 60  # on a plot
+_RATINGS = np.arange(-400.0, 3201.0, 10.0)  # points; the grid of the rating's distribution
 _FIRST_UNCERTAINTY, _DRIFT = 800.0, 25.0  # points; the second is added before each game, since people improve
 _GOAL_WEIGHT = 0.6  # of an independent trial, since styles suit one another
 _PLOTTED = ("through", "reaction", "stalled", "power")
@@ -35,7 +35,7 @@ def _goal_odds(side: Side) -> Floats:
     """The log likelihood of a game's score at each rating."""
     if side.score is None or side.opponent_rating is None:
         return np.zeros_like(_RATINGS)
-    odds = usual().slope * (_RATINGS - side.opponent_rating)
+    odds = baselines().slope * (_RATINGS - side.opponent_rating)
     misfit: Floats = side.score[0] * np.logaddexp(0, -odds) + side.score[1] * np.logaddexp(0, odds)
     return -_GOAL_WEIGHT * misfit
 
@@ -80,19 +80,19 @@ class Trends:
     """Of one game or more."""
 
     def __init__(self, sides: Sequence[Side]) -> None:
-        standing = standing_of(sides)
-        self._sides, self._level, self._opponents = sides, standing.level, standing.opponents
+        player = player_level(sides)
+        self._sides, self._level, self._opponents = sides, player.level, player.opponents
         self._stretches = _stretches(len(sides), min(_MOST_POINTS, max(2, len(sides) // 2)))
-        self._average = float(standing.opponents.mean())
+        self._average = float(player.opponents.mean())
         self._tallies = np.array([side.tallies[0] for side in sides])
-        self._usual = usual().levels(self._level, self._average)
+        self._usual = baselines().levels(self._level, self._average)
         # How much each game's opponent moved each statistic.
-        self._shifts = usual().levels(self._level, self._opponents) - self._usual
+        self._shifts = baselines().levels(self._level, self._opponents) - self._usual
 
     def expected_goals(self, goals: Floats, variances: Floats, against: bool) -> Series:
         """Each game's expected goals, which are NaN where unknown, scaled to two minutes of play."""
         levels = self._level, np.append(self._opponents, self._average)
-        rates = usual().goals(*reversed(levels)) if against else usual().goals(*levels)
+        rates = baselines().goals(*reversed(levels)) if against else baselines().goals(*levels)
         exposure = np.array([side.seconds for side in self._sides]) / GAME * rates[:-1] / rates[-1]
         exposure[np.isnan(goals)] = 0.0
         points = []
@@ -100,7 +100,7 @@ class Trends:
             if (games := float(exposure[stretch].sum())) > 0:
                 value = float(np.nansum(goals[stretch])) / games
                 # With no chance at all, one of a half may still have been near.
-                error = _95 * float(np.sqrt(variances[stretch].sum() + 0.25)) / games
+                error = _Z_95 * float(np.sqrt(variances[stretch].sum() + 0.25)) / games
                 low, high = max(0.0, value - error), value + error
                 points.append(Point(stretch.start + 1, stretch.stop, value, low, high, float(rates[-1])))
         side = "against" if against else "for"
@@ -109,11 +109,18 @@ class Trends:
 
     def rod_series(self, findings: Sequence[RodFinding]) -> Iterator[Series]:
         """What was found weak comes first, so that the player sees whether practice helps."""
-        usual_values, points = plain(self._usual).tolist(), []
+        usual_values, points = unstabilised(self._usual).tolist(), []
         for stretch in self._stretches:
             level, variance, counts = self._pooled(stretch)
-            error = _95 * np.sqrt(variance)
-            points.append((counts, np.array([plain(level), plain(level - error), plain(level + error)]).T.tolist()))
+            error = _Z_95 * np.sqrt(variance)
+            points.append(
+                (
+                    counts,
+                    np.array(
+                        [unstabilised(level), unstabilised(level - error), unstabilised(level + error)]
+                    ).T.tolist(),
+                )
+            )
         cells = {(role, measure.key): cell for cell, (role, measure) in enumerate(CELLS)}
         for role in Role:
             weak = [finding.measure for finding in findings if finding.role is role]
@@ -137,18 +144,18 @@ class Trends:
         # The allowance for another opponent is itself uncertain.
         names, last_names = (Counter(name_key(side.opponent) for side in self._sides[one]) for one in (first, last))
         replaced = (names - last_names).total() / count
-        gain = WORSE * (before - after) / np.sqrt(variance + last_variance + replaced * usual().spread ** 2)
+        gain = WORSE * (before - after) / np.sqrt(variance + last_variance + replaced * baselines().spread ** 2)
         gain[np.minimum(counts, last_counts) < FEWEST] = 0.0
 
         def change(cell: int) -> Change:
             role, measure = CELLS[cell]
-            old, new = (shown(float(plain(level)[cell]), measure.unit) for level in (before, after))
+            old, new = (shown(float(unstabilised(level)[cell]), measure.unit) for level in (before, after))
             return Change(role, f"{role.label.title()}, {measure.title.lower()}: from {old} to {new}.", abs(gain[cell]))
 
         better, worse = ([change(cell) for cell in strongest(sign * gain)] for sign in (1, -1))
         if all(any(map(_is_rated, self._sides[one])) for one in (first, last)):
             (old, old_variance), (new, new_variance) = _rating_over(self._sides[first]), _rating_over(self._sides[last])
-            if (evidence := abs(new - old) / (old_variance + new_variance) ** 0.5) >= ENOUGH:
+            if (evidence := abs(new - old) / (old_variance + new_variance) ** 0.5) >= LEAST_EVIDENCE:
                 text = f"Rating: from about {round(old, -1):.0f} to {round(new, -1):.0f}."
                 (better if new > old else worse).insert(0, Change(None, text, evidence))
         return tuple(better), tuple(worse)
@@ -156,6 +163,6 @@ class Trends:
     def _pooled(self, stretch: slice) -> tuple[Floats, Floats, Floats]:
         """Each cell's level without the opponents' part, its variance, and its occasions."""
         tallies = self._tallies[stretch]
-        level, variance = levelled(tallies.sum(axis=0))
+        level, variance = stabilised(tallies.sum(axis=0))
         shift = np.average(self._shifts[stretch], axis=0, weights=tallies[..., COUNT] + 1e-9)
         return level - shift, variance, tallies[..., COUNT].sum(axis=0)

@@ -18,10 +18,10 @@ from fuzbai_app.core.table.teams import Team
 
 FAN = np.radians(np.linspace(-45, 45, 121))
 LEAST_CHANCE = 0.1  # of a lane that counts as open
-_MOST_LANES = 4
+_MOST_LANES = 4  # that are shown for one moment
 _APART = math.radians(4)  # between two lanes
 _USUAL_POWER, _LEAST_POWER = 5.0, 2.0  # m/s
-_FOLLOWED_THROUGH = -1.4  # rad
+_FOLLOWED_THROUGH = -1.4  # rad, the angle of a foot after its kick
 
 
 @dataclass(frozen=True)

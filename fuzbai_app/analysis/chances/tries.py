@@ -25,7 +25,7 @@ from fuzbai_app.core.table.teams import Team
 if TYPE_CHECKING:
     from fuzbai_app.analysis.chances.tables import TrialTables
 
-TRIES = 48
+TRIES = 48  # simulated kicks for each chance
 AIM_SCATTER = 0.025  # rad, as a deviation
 SPEED_SCATTER = 0.06  # share of the speed
 _TABLES = 1024  # in one batch, which bounds the memory

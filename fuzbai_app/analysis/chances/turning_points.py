@@ -16,8 +16,8 @@ from fuzbai_app.core.table.events import Call
 from fuzbai_app.core.table.rod import ROD_ROLES
 from fuzbai_app.core.table.teams import Team
 
-FEWEST, MOST = 3, 5
-GOOD_CHANCE = 0.4
+FEWEST, MOST = 3, 5  # turning points in a game
+GOOD_CHANCE = 0.4  # the probability of a goal from which a miss is reviewed
 BETTER_BY = 0.5  # by which the best lane beats a wasted chance
 _MOST_GOALS = 3  # while there is anything else to learn from
 _LEAD_IN, _LEAD_OUT = 1.5, 1.0  # s

@@ -26,8 +26,8 @@ _WALL_KEYS = ("wall.restitution", "wall.friction", "floor.friction")
 _FIGURE_KEYS = ("figure.restitution",)
 _ROLLING = 0.8  # m/s², more than a rolling ball loses on any table that we know of
 _CAMERA_HEIGHT = 1.5  # m, a guess
-_KICKED = 1.2  # m/s
-_FEWEST_FOR_BEND = 6  # frames
+_KICKED = 1.2  # m/s, above which a ball is taken to have been kicked
+_FEWEST_FOR_BEND = 6  # frames, to measure an acceleration from positions
 _SPIN_LASTS = 0.3  # s after a kick
 
 
@@ -41,22 +41,22 @@ class BallCase(Case):
         self.table, self.segment, self.source, self.bounce = survey.table, segment, source, bounce
         self.time, self.measured = ball.time - ball.time[0], survey.measured
         self.slides = False
-        self._eye_known = bool(np.isfinite(ball.eye).all())
+        self._camera_known = bool(np.isfinite(ball.camera_x).all())
         self.inward = bounce.wall.inward if bounce else np.zeros(2)
         # The frames before the ball meets a ramp, a wall or a foot.
         free = survey.flat[rows] & survey.apart[rows] & (ball.time < segment.moment - 0.002)
         self.free = len(ball) if segment.kind is Kind.ROLL else max(2, int(np.argmin(np.r_[free, False])))
         self.speed = float(np.median(survey.speed[rows][: self.free]))
         self._weigh(survey, survey.velocity[rows])
-        self.guess, self.steps, self.leeway = np.zeros(_SIZE), np.zeros(_SIZE), np.ones(_SIZE)
+        self.guess, self.steps, self.prior_sigma = np.zeros(_SIZE), np.zeros(_SIZE), np.ones(_SIZE)
         self._guess_start(survey.noise.velocity)
         if segment.kind is Kind.ROLL:
             self._allow_roll()
         else:
             self._allow_contact(survey)
 
-    def _allow(self, part: int | slice, step: float, leeway: float) -> None:
-        self.steps[part], self.leeway[part] = step, leeway
+    def _allow(self, part: int | slice, step: float, prior_sigma: float) -> None:
+        self.steps[part], self.prior_sigma[part] = step, prior_sigma
 
     def _allow_roll(self) -> None:
         self.keys = _ROLL_KEYS
@@ -83,7 +83,7 @@ class BallCase(Case):
         if self.segment.kind is Kind.BOUNCE:
             self.keys = (*_WALL_KEYS, "floor.restitution") if self.table.ramps else _WALL_KEYS
             self._allow(WALL_GAP, 2e-3, 0.002 if self.measured else 0.005)
-            if self.table.ramps and not self._eye_known:
+            if self.table.ramps and not self._camera_known:
                 outward = self.ball.place[self.free - 1] - (self.table.length / 2, self.table.middle)
                 self.guess[LEAN] = outward / _CAMERA_HEIGHT
                 self._allow(LEAN, 0.1, 0.4)
@@ -162,15 +162,15 @@ class BallCase(Case):
         place, velocity = paths[..., :2] + states[..., None, WALL_GAP, None] * self.inward, paths[..., 3:5]
         if self.segment.kind is Kind.ROLL:
             return place, velocity
-        if not self._eye_known:
+        if not self._camera_known:
             return place + states[..., None, LEAN] * (paths[..., 2:3] - self.table.ball_radius), velocity
-        eye = self.ball.eye[rows]
+        camera_x = self.ball.camera_x[rows]
         depth = self.table.camera_height - paths[..., 2:3]
         scale = (self.table.camera_height - self.table.ball_radius) / depth
-        out = place - np.column_stack([eye, np.full(len(eye), self.table.middle)])
+        out = place - np.column_stack([camera_x, np.full(len(camera_x), self.table.middle)])
         return place + out * (scale - 1), (velocity + out * paths[..., 5:] / depth) * scale
 
-    def misfits(self, twin: "BatchTwin", sets: Column, states: Floats) -> Floats:
+    def residuals(self, twin: "BatchTwin", sets: Column, states: Floats) -> Floats:
         place, velocity = self.as_seen(twin.run_balls(sets, self.start(states), self.segment.rod, self.time), states)
         dx, dy = place[..., 0] - self.ball.place[:, 0], place[..., 1] - self.ball.place[:, 1]
         (cos, sin), sigma = self._heading.T, self._sigma

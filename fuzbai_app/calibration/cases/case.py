@@ -25,9 +25,9 @@ class Case:
     time: Floats
     guess: Floats  # of the state, from the data alone
     steps: Floats  # by which to vary the state; 0 for what stays as guessed
-    leeway: Floats  # how far from the guess the state is likely to be
+    prior_sigma: Floats  # how far from the guess the state is likely to be
 
-    def misfits(self, twin: "BatchTwin", sets: Column, states: Floats) -> Floats:
+    def residuals(self, twin: "BatchTwin", sets: Column, states: Floats) -> Floats:
         """Twin less recording, in standard deviations: a row for each state and its set of parameters."""
         raise NotImplementedError
 

@@ -52,14 +52,14 @@ class RodCase(Case):
         timing = _TIMING if track.on_arrival else 0.0
         self._sigma = np.hypot(sigma, timing * _speeds(self.time, self._seen))
         self.steps = np.array([0.3 * sigma, 10 * sigma, timing / 4])
-        self.leeway = np.array([10 * self._sigma[0], 1000 * sigma, _TIMING])
+        self.prior_sigma = np.array([10 * self._sigma[0], 1000 * sigma, _TIMING])
         axis = f"drives.{self._rod.role.label}.{'turn' if self._turns else 'slide'}"
         self.keys = f"{axis}_speed", f"{axis}_acceleration", DELAY
 
     def _run(self, twin: "BatchTwin", sets: Column, states: Floats) -> Floats:
         return twin.run_drives(sets, states, self._rod.index, self._turns, self._orders, self.time)
 
-    def misfits(self, twin: "BatchTwin", sets: Column, states: Floats) -> Floats:
+    def residuals(self, twin: "BatchTwin", sets: Column, states: Floats) -> Floats:
         return np.asarray((self._run(twin, sets, states)[..., 0] - self._seen) / self._sigma)
 
     def pace(self, twin: "BatchTwin", state: Floats) -> Pace:

@@ -19,7 +19,7 @@ _LEAST_PLAY, _LONG_PLAY = 6.0, 60.0  # s of a moving ball
 _NEVER_NEAR = {False: 0.3, True: 0.1}  # of the way to the opposite wall, in short play and in long
 _OFF_THE_WALL = 0.025  # m
 _FEWEST = 3  # bounces
-_FEWEST_PUSHES = 8
+_FEWEST_PUSHES = 8  # passes along a side wall, to tell whether it has a ramp
 _LONG_STAY, _OFTEN = 0.45, 0.3  # s, and a share of the time along the side walls
 _NO_RAMP, _RAMP = 0.6, 1.2  # m/s²; FuzbAI's ramps give about 2
 

@@ -16,7 +16,7 @@ from fuzbai_app.core.table.frames import Floats
 
 HISTORY, AHEAD = 0.2, 0.3  # s
 KINDS = (Kind.ROLL, Kind.BOUNCE, Kind.CONTACT)
-_STRIDE = 0.1
+_STRIDE = 0.1  # s between the starts of two forecasts
 _LAST = 0.12  # s before a contact, from which its forecast starts; a kicked ball is still slowing
 
 

@@ -65,7 +65,7 @@ class BallFit:
         if left:
             search.converge(self._bounces, 3, anew=True)
         halves = search.pool().half_widths() if search.keys else {}
-        for key in sorted(search.keys, key=lambda key: -judging.looseness(key, estimates[key])):
+        for key in sorted(search.keys, key=lambda key: -judging.relative_width(key, estimates[key])):
             if not estimates[key].identified and abs(search.params.get(key) - start.get(key)) <= halves[key] / 2:
                 search.hold({key: start.get(key)})
                 halves = search.pool().half_widths() if search.keys else {}

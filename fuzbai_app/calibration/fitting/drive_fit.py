@@ -42,7 +42,7 @@ def _acceleration(key: str, estimate: Estimate, paces: Sequence[Pace], blur: flo
     """The sooner a drive is at its speed, the more of that time is the recording's blur."""
     seconds = max(1e-3, float(np.percentile([pace.peak for pace in paces], 75)) / estimate.value)
     estimate = replace(estimate, high=specs()[key].within(estimate.high + estimate.value * blur / seconds))
-    return judging.undetermined(key, estimate) if judging.looseness(key, estimate) > 1 else estimate
+    return judging.undetermined(key, estimate) if judging.relative_width(key, estimate) > 1 else estimate
 
 
 def _without_polling(delay: Estimate) -> Estimate:

@@ -20,7 +20,7 @@ _TRIED = np.array([1.0, 0.5, 0.2])  # shares of a step
 
 
 class SegmentEvidence(NamedTuple):
-    """With its state refitted, a segment's misfit at these keys' values v is |slope (v − at) + offset|²."""
+    """With its state refitted, a segment's squared error at these keys' values v is |slope (v − at) + offset|²."""
 
     keys: tuple[str, ...]
     at: Floats
@@ -28,7 +28,7 @@ class SegmentEvidence(NamedTuple):
     offset: Floats
     state: Floats
     follow: Floats  # how the state changes with v, and in its last column how it should change anyway
-    cost: float  # all of its misfit at `at`, for each number that was recorded
+    cost: float  # its whole squared error at `at`, for each number that was recorded
     size: int  # how many those are
 
     def cost_at(self, params: Params, scatter: float) -> float:
@@ -42,20 +42,20 @@ class SegmentEvidence(NamedTuple):
     def state_at(self, case: Case, params: Params, smooth: bool) -> Floats:
         """Only where the engine is smooth can the state's own last step be taken without trying it."""
         change = np.r_[np.array([params.get(key) for key in self.keys]) - self.at, smooth]
-        return np.asarray(self.state + (self.follow @ change).clip(-case.leeway, case.leeway))
+        return np.asarray(self.state + (self.follow @ change).clip(-case.prior_sigma, case.prior_sigma))
 
 
-def _costs(misfits: Floats, case: Case, states: Floats) -> Floats:
-    strain = (states - case.guess) / case.leeway
-    return np.asarray(_OUTLIER**2 * np.log1p((misfits / _OUTLIER) ** 2).sum(axis=1) + (strain**2).sum(axis=1))
+def _costs(residuals: Floats, case: Case, states: Floats) -> Floats:
+    from_prior = (states - case.guess) / case.prior_sigma
+    return np.asarray(_OUTLIER**2 * np.log1p((residuals / _OUTLIER) ** 2).sum(axis=1) + (from_prior**2).sum(axis=1))
 
 
-def _weights(misfit: Floats) -> Floats:
-    scale = _OUTLIER * max(1.0, float(np.partition(np.abs(misfit), len(misfit) // 2)[len(misfit) // 2]))
-    return np.asarray((1 + (misfit / scale) ** 2) ** -0.5)
+def _weights(residual: Floats) -> Floats:
+    scale = _OUTLIER * max(1.0, float(np.partition(np.abs(residual), len(residual) // 2)[len(residual) // 2]))
+    return np.asarray((1 + (residual / scale) ** 2) ** -0.5)
 
 
-def _nudged(case: Case, state: Floats) -> Floats:
+def _perturbed(case: Case, state: Floats) -> Floats:
     """The state, then with each of its parts a step up, then a step down."""
     steps = np.diag(case.steps)[case.steps > 0]
     return np.vstack([state, state + steps, state - steps])
@@ -64,18 +64,22 @@ def _nudged(case: Case, state: Floats) -> Floats:
 def settle(case: Case, twin: BatchTwin, state: Floats, rounds: int) -> Floats:
     """The state that fits best, with the twin's first set of parameters."""
     varied = case.steps > 0
-    count, leeway = int(varied.sum()), case.leeway[varied]
+    count, prior_sigma = int(varied.sum()), case.prior_sigma[varied]
     for _ in range(rounds):
-        states = _nudged(case, state)
-        misfits = case.misfits(twin, np.zeros(len(states), int), states)
-        weights = _weights(misfits[0])
-        slopes = (misfits[1 : 1 + count] - misfits[1 + count :]) * weights * (leeway / case.steps[varied] / 2)[:, None]
-        pull = slopes @ (misfits[0] * weights) + (state - case.guess)[varied] / leeway
+        states = _perturbed(case, state)
+        residuals = case.residuals(twin, np.zeros(len(states), int), states)
+        weights = _weights(residuals[0])
+        slopes = (
+            (residuals[1 : 1 + count] - residuals[1 + count :])
+            * weights
+            * (prior_sigma / case.steps[varied] / 2)[:, None]
+        )
+        pull = slopes @ (residuals[0] * weights) + (state - case.guess)[varied] / prior_sigma
         step = -np.linalg.solve(slopes @ slopes.T + np.eye(count), pull)
         tried = np.tile(state, (len(_TRIED), 1))
-        tried[:, varied] += np.outer(_TRIED, step * leeway / max(1.0, float(np.abs(step).max())))
-        before = _costs(misfits[:1], case, state[None])[0]
-        costs = _costs(case.misfits(twin, np.zeros(len(tried), int), tried), case, tried)
+        tried[:, varied] += np.outer(_TRIED, step * prior_sigma / max(1.0, float(np.abs(step).max())))
+        before = _costs(residuals[:1], case, state[None])[0]
+        costs = _costs(case.residuals(twin, np.zeros(len(tried), int), tried), case, tried)
         if costs.min() < before:
             state = tried[costs.argmin()]
         if before - costs.min() < max(1.0, 0.02 * before):
@@ -113,25 +117,25 @@ def _evidence(case: Case, twin: BatchTwin, free: _Varied, state: Floats) -> Segm
     keys, varied = tuple(key for key in free.up if key in case.keys), case.steps > 0
     ups = np.array([free.up[key] for key in keys], int)
     downs, own, count = ups + 1, int(varied.sum()), len(keys)
-    states = np.vstack([_nudged(case, state), np.tile(state, (2 * count, 1))])
-    misfits = case.misfits(twin, np.r_[np.zeros(1 + 2 * own, int), ups, downs], states)
-    cost = float(_costs(misfits[:1], case, state[None])[0]) / misfits.shape[1]
-    misfits *= _weights(misfits[0])
-    up = np.r_[misfits[1 : 1 + own], misfits[1 + 2 * own :][:count]]
-    down = np.r_[misfits[1 + own : 1 + 2 * own], misfits[1 + 2 * own + count :]]
+    states = np.vstack([_perturbed(case, state), np.tile(state, (2 * count, 1))])
+    residuals = case.residuals(twin, np.r_[np.zeros(1 + 2 * own, int), ups, downs], states)
+    cost = float(_costs(residuals[:1], case, state[None])[0]) / residuals.shape[1]
+    residuals *= _weights(residuals[0])
+    up = np.r_[residuals[1 : 1 + own], residuals[1 + 2 * own :][:count]]
+    down = np.r_[residuals[1 + own : 1 + 2 * own], residuals[1 + 2 * own + count :]]
     spans = [free.span[key] for key in keys]
-    slopes = (up - down) / np.r_[2 * case.steps[varied] / case.leeway[varied], spans][:, None]
-    rough = ((up + down)[:own] / 2 - misfits[0]) * _ROUGH
+    slopes = (up - down) / np.r_[2 * case.steps[varied] / case.prior_sigma[varied], spans][:, None]
+    rough = ((up + down)[:own] / 2 - residuals[0]) * _ROUGH
     hidden = 2 * own
-    data = np.vstack([slopes[:own], rough, slopes[own:], misfits[:1]]).T
+    data = np.vstack([slopes[:own], rough, slopes[own:], residuals[:1]]).T
     priors = np.eye(hidden + count + 1)
     priors[hidden:] = 0.0
-    priors[:own, -1] = ((state - case.guess) / case.leeway)[varied]
+    priors[:own, -1] = ((state - case.guess) / case.prior_sigma)[varied]
     r = np.asarray(np.linalg.qr(np.vstack([data, priors]), "r"))
     # A segment that no parameters could explain counts for that much less.
     unexplained = max(1.0, abs(r[-1, -1]) / np.sqrt(max(1, len(data) - own - count)))
     follow = np.zeros((len(state), count + 1))
-    follow[varied] = -np.linalg.solve(r[:hidden, :hidden], r[:hidden, hidden:])[:own] * case.leeway[varied, None]
+    follow[varied] = -np.linalg.solve(r[:hidden, :hidden], r[:hidden, hidden:])[:own] * case.prior_sigma[varied, None]
     at = np.array([free.now[key] for key in keys])
     slope, offset = r[hidden:-1, hidden:-1] / unexplained, r[hidden:-1, -1] / unexplained
     return SegmentEvidence(keys, at, slope, offset, state, follow, cost, len(data))
@@ -148,7 +152,7 @@ def gather_evidence(
 ) -> list[SegmentEvidence]:
     varied = _Varied(params, free)
     shared = BatchTwin(varied.sets, table)
-    cases[0].misfits(shared, np.zeros(1, int), states[0][None])  # any compiling is done here, where Ctrl+C reaches it
+    cases[0].residuals(shared, np.zeros(1, int), states[0][None])  # any compiling is done here, where Ctrl+C reaches it
 
     def work(first: int) -> list[SegmentEvidence]:
         twin = shared.for_thread()
@@ -170,5 +174,5 @@ def scan(cases: Sequence[Case], candidates: Sequence[Params], table: Table) -> P
     twin, sets, total = BatchTwin(candidates, table), np.arange(len(candidates)), np.zeros(len(candidates))
     for case in cases:
         states = np.tile(case.guess, (len(sets), 1))
-        total += np.log1p(_costs(case.misfits(twin, sets, states), case, states))
+        total += np.log1p(_costs(case.residuals(twin, sets, states), case, states))
     return candidates[int(total.argmin())]

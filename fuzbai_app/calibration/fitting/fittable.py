@@ -11,7 +11,7 @@ from fuzbai_app.runtime.errors import FuzbaiError
 
 class Fittable(NamedTuple):
     step: float  # by which it is varied
-    loosest: float  # the widest half-interval that still determines it, unless that is under 30% of its value
+    widest: float  # the widest half-interval that still determines it, unless that is under 30% of its value
     least: float  # the narrowest that is claimed: the method's own error
     experiment: str  # that would settle it
     likely: tuple[float, float] = (-math.inf, math.inf)  # on any table; our own guess, made generous

@@ -15,9 +15,9 @@ from fuzbai_app.calibration.segments import noise
 from fuzbai_app.core.config.params import Params, specs
 
 
-def looseness(key: str, estimate: Estimate) -> float:
+def relative_width(key: str, estimate: Estimate) -> float:
     """Above 1, the data doesn't determine it."""
-    return (estimate.high - estimate.low) / 2 / max(FITTABLE[key].loosest, 0.3 * abs(estimate.value), 1e-12)
+    return (estimate.high - estimate.low) / 2 / max(FITTABLE[key].widest, 0.3 * abs(estimate.value), 1e-12)
 
 
 def undetermined(key: str, estimate: Estimate, why: str = "Not determined.") -> Estimate:
@@ -40,7 +40,7 @@ def judged(key: str, value: float, low: float, high: float, logs: Mapping[int, P
     more = math.hypot(FITTABLE[key].least, agreement.disagreement(key, list(logs.values())))
     low, high = value - math.hypot(value - low, more), value + math.hypot(high - value, more)
     estimate = Estimate(value, low, high, by_log=dict(logs))
-    loose = looseness(key, estimate) > 1
+    loose = relative_width(key, estimate) > 1
     estimate = replace(estimate, low=max(spec.low, low), high=min(spec.high, high))
     if loose:
         return undetermined(key, estimate)
@@ -59,7 +59,7 @@ def from_search(search: Search, sweeps: Sequence[Sweep]) -> dict[str, Estimate]:
         return estimates
     pool = search.pool()
     for key, half in pool.half_widths().items():
-        value, below, above = search.params.get(key), [half, search.unrest[key]], [half, search.unrest[key]]
+        value, below, above = search.params.get(key), [half, search.last_change[key]], [half, search.last_change[key]]
         for swept in sweeps:
             shifts = swept.shifts(key, search.params.get(swept.key))
             below.append(min(shifts))

@@ -12,10 +12,10 @@ from fuzbai_app.core.config.params import Params, specs
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.recording.log import Column
 
-_RESAMPLES = 200
+_RESAMPLES = 200  # of the bootstrap
 _FEWEST = 3  # segments
-_VAGUE = 1e-4  # a faint pull toward no change, which settles what the data leaves open
-_TAILS = 3.0  # degrees of freedom of the Student's t that a segment's misfit is taken to follow
+_RIDGE = 1e-4  # a weak regularisation toward no change, which settles what the data leaves open
+_T_DEGREES = 3.0  # degrees of freedom of the Student's t that a segment's residual is taken to follow
 _SCATTERS = 0.01 * 2 ** np.arange(0, 8.5, 0.5)  # in steps
 
 
@@ -57,8 +57,8 @@ class PooledEvidence:
             self._pulls = np.einsum("nik,ni->nk", self._slopes, self._offsets)
             self._best = self._bounded(np.ones(len(slopes)))
             variances = 1 + _SCATTERS[:, None, None] ** 2 * strengths
-            misfit = ((slopes @ self._best + offsets) ** 2 / variances).sum(axis=2)
-            cost = np.log(variances).sum(axis=2) + (_TAILS + self._counts) * np.log1p(misfit / _TAILS)
+            residual = ((slopes @ self._best + offsets) ** 2 / variances).sum(axis=2)
+            cost = np.log(variances).sum(axis=2) + (_T_DEGREES + self._counts) * np.log1p(residual / _T_DEGREES)
             for kind in set(self._kinds.tolist()):
                 own = self._kinds == kind
                 scatter[own] = self.scatter[kind] = float(_SCATTERS[cost[:, own].sum(axis=1).argmin()])
@@ -68,11 +68,11 @@ class PooledEvidence:
         size = len(self.keys)
         values, pull_back = (
             np.tile(start, (len(shares), 1)),
-            np.full(size, _VAGUE) if held is None else _VAGUE + 1e14 * held,
+            np.full(size, _RIDGE) if held is None else _RIDGE + 1e14 * held,
         )
         for _ in range(rounds):
-            misfit = ((self._slopes @ values.T + self._offsets[..., None]) ** 2).sum(axis=1).T
-            weights = shares * (_TAILS + self._counts) / (_TAILS + misfit)
+            residual = ((self._slopes @ values.T + self._offsets[..., None]) ** 2).sum(axis=1).T
+            weights = shares * (_T_DEGREES + self._counts) / (_T_DEGREES + residual)
             grams = (weights @ self._grams).reshape(-1, size, size) + np.diag(pull_back)
             values = np.linalg.solve(grams, (pull_back * start - weights @ self._pulls)[..., None])[..., 0]
         return values, grams
@@ -108,14 +108,16 @@ class PooledEvidence:
         chosen = chosen & self._slopes[..., column].any(axis=1)
         if chosen.sum() < _FEWEST:
             return None
-        slopes, misfits = self._slopes[chosen, :, column], self._slopes[chosen] @ self._best + self._offsets[chosen]
-        gram, pull, rest = (slopes**2).sum(axis=1), (slopes * misfits).sum(axis=1), (misfits**2).sum(axis=1)
+        slopes, residuals = self._slopes[chosen, :, column], self._slopes[chosen] @ self._best + self._offsets[chosen]
+        gram, pull, rest = (slopes**2).sum(axis=1), (slopes * residuals).sum(axis=1), (residuals**2).sum(axis=1)
         shares = np.random.default_rng(0).exponential(size=(_RESAMPLES, len(gram)))
         shares[0], change = 1.0, np.zeros((_RESAMPLES, 1))
         for _ in range(15):
-            weights = shares * (_TAILS + self._counts[chosen]) / (_TAILS + rest + change * (2 * pull + change * gram))
-            change = (-(weights @ pull) / (weights @ gram + _VAGUE))[:, None]
-        spread = max(float(np.sqrt(np.mean((change - change[0]) ** 2))), float(weights[0] @ gram + _VAGUE) ** -0.5)
+            weights = (
+                shares * (_T_DEGREES + self._counts[chosen]) / (_T_DEGREES + rest + change * (2 * pull + change * gram))
+            )
+            change = (-(weights @ pull) / (weights @ gram + _RIDGE))[:, None]
+        spread = max(float(np.sqrt(np.mean((change - change[0]) ** 2))), float(weights[0] @ gram + _RIDGE) ** -0.5)
         value = self._origin[column] + self._scale[column] * (self._best[column] + change[0, 0])
         return float(value), float(_quantile(gram[:, None])[0] * spread * self._scale[column])
 

@@ -67,7 +67,7 @@ class Search:
         self.params, self.table, self._threads, self._stepped = params, table, threads, stepped
         self.evidence: dict[Case, SegmentEvidence] = {}
         self.keys: list[str] = []
-        self.unrest: dict[str, float] = {}  # each key's last change
+        self.last_change: dict[str, float] = {}
 
     def add(self, stage: Stage, cases: Sequence[Case], free: Collection[str]) -> None:
         told = {key for case in cases for key in case.keys if key in free}
@@ -86,7 +86,7 @@ class Search:
             settling = (1 if known else _SETTLING) - (1 if smooth else 0)
             self.evidence |= self._gather(cases, states, self.params, settling)
             self.params, changes = _toward(self.params, self.pool().best())
-            self.unrest |= {key: changes[key] for key in keys}
+            self.last_change |= {key: changes[key] for key in keys}
             if number and all(changes[key] < FITTABLE[key].step / 5 for key in keys):
                 break
 

@@ -23,7 +23,7 @@ _RULED_OUT = 2.0  # standard errors by which the segments must fit a value worse
 _UNLIKELY = 1.5  # standard errors from which the data speaks against a value
 _SLIGHT = 0.15  # a difference in a segment's cost that the engine's whole steps can make by themselves
 _LEAST_REACH = 0.6  # of the way to a value that is ruled out, since nothing was tried in between
-_RESAMPLES = 200
+_RESAMPLES = 200  # of the bootstrap
 _GOOD_FIT = 0.25  # a cost that is no better for being smaller
 
 

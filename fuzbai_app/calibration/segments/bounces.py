@@ -13,14 +13,14 @@ from fuzbai_app.calibration.segments.track_features import fit_lines
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
 
-AFTER = 0.3  # s of a bounce's segment
-_BEFORE = 0.22
+AFTER = 0.3  # s of a bounce's segment after the wall
+_BEFORE = 0.22  # s of a bounce's segment before the wall
 _LEAST_BEFORE, _LEAST_AFTER = 0.045, 0.09  # s
 _NEAR = 0.015  # m from where a wall is expected, within which a turn is looked at
 _SHORT_OF_WALL = 0.010  # m
 _FEWEST_TURNS = 3  # that show where a wall is
-_SURE = 5.0  # standard deviations of a place
-_KNOCK = 0.3  # m/s
+_SIGNIFICANT = 5.0  # standard deviations of a place
+_KNOCK = 0.3  # m/s; a change of velocity that shows a touch
 _GENTLEST = 0.12  # m/s toward the wall
 _UP_THE_RAMP = 0.45  # m/s; a slower ball rolls back before it reaches the wall
 _WALL_LABELS = {
@@ -202,7 +202,9 @@ class BounceSearch:
         toward, along = -velocity @ wall.inward, velocity @ np.abs(wall.inward[::-1])
         coming = slice(last_free - rows.start)
         usual, usual_along = np.median(toward[coming]), np.median(along[coming])
-        tolerance = _SURE * np.hypot(survey.noise.place, survey.noise.timing * np.hypot(usual, usual_along)) / steps
+        tolerance = (
+            _SIGNIFICANT * np.hypot(survey.noise.place, survey.noise.timing * np.hypot(usual, usual_along)) / steps
+        )
         too_quick = np.abs(toward) > 1.3 * usual + tolerance
         return bool((too_quick | (np.abs(along) > 1.3 * abs(usual_along) + 0.2 * usual + tolerance)).any())
 

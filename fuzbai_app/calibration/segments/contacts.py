@@ -4,10 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from fuzbai_app.calibration.segments.rolls import BallSurvey, Kind, Segment, runs
+from fuzbai_app.analysis.runs import true_runs
+from fuzbai_app.calibration.segments.rolls import BallSurvey, Kind, Segment
 from fuzbai_app.core.table.angles import wrap_angle
 
 _FASTEST = 6.0  # m/s
+_SLOWEST = 0.25  # m/s toward the foot
+_LONGEST_CONTACT = 0.2  # s near the foot; a ball that stays longer was stopped or played
+_STILL = 0.08  # rad by which the foot may turn meanwhile
 _BEFORE, _AFTER = 0.15, 0.15  # s, beyond the time near the foot
 # rad. A foot that hangs over the ball wedges it against the floor, and one that leans far away lifts it.
 _OVERHANGING, _LEANING_AWAY = 0.3, 0.45
@@ -17,8 +21,8 @@ def find_contacts(survey: BallSurvey) -> Iterator[Segment]:
     ball, track, table = survey.ball, survey.track, survey.table
     if not table.has_rods:
         return
-    for a, b in runs(~survey.apart, np.zeros(len(ball), bool)):
-        if a < 3 or b + 4 >= len(ball) or ball.time[b] - ball.time[a] > 0.2:
+    for a, b in true_runs(~survey.apart):
+        if a < 3 or b + 4 >= len(ball) or ball.time[b] - ball.time[a] > _LONGEST_CONTACT:
             continue
         rod, (vx, vy) = table.nearest_rod(ball.place[a, 0]), survey.velocity[max(0, a - (1 if survey.measured else 5))]
         at = a + int(np.argmax(ball.place[a:b, 0] * np.sign(vx)))
@@ -26,10 +30,10 @@ def find_contacts(survey: BallSurvey) -> Iterator[Segment]:
         rows = ball.row[at : at + 2]
         beside = rod.beside(track.position[rows[0], rod.index], ball.place[at, 1])
         if not (
-            max(0.25, abs(vy)) < abs(vx) < _FASTEST
+            max(_SLOWEST, abs(vy)) < abs(vx) < _FASTEST
             and len(angle) > 1
             and np.isfinite(track.position[rows, rod.index] + track.angle[rows, rod.index]).all()
-            and np.ptp(angle) < 0.08
+            and np.ptp(angle) < _STILL
             and -_LEANING_AWAY < -wrap_angle(float(angle[0])) * np.sign(vx) < _OVERHANGING
             and abs(beside) < table.figure.foot_width / 2 + 0.2 * table.ball_radius
         ):

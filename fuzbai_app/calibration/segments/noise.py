@@ -18,13 +18,13 @@ from fuzbai_app.engines.bullet.simulator import Simulator
 
 NOISE_KEYS = tuple(f"cameras.{name}_noise" for name in ("position", "velocity", "rod_position", "rod_angle"))
 Residuals = dict[str, Floats]
-_BLOCKS = 20
+_BLOCKS = 20  # into which the residuals are split, to estimate the standard error
 _LEFT_OVER = 0.015  # of the value: the motion that differences fail to cancel
 FEWEST_RESIDUALS = 100
 _CLEAR = 0.97  # of the ball in view
 
 
-def _wiggle(values: Floats) -> Floats:
+def _third_differences(values: Floats) -> Floats:
     """Third differences, scaled to the deviation of one sample."""
     return np.diff(values, 3, axis=0) / math.sqrt(20)
 
@@ -35,7 +35,7 @@ def _disagreement(pairs: Floats) -> Floats:
     return np.asarray(wrap_angle(change) / 2)
 
 
-def _uneven_wiggle(time: Floats, values: Floats) -> Floats:
+def _uneven_third_differences(time: Floats, values: Floats) -> Floats:
     """The same at any spacing: what is left of four samples beyond a parabola. `values` has them on its last axis."""
     apart = time[:, :, None] - time[:, None] + np.eye(4)
     weights = 1 / apart.prod(axis=2)
@@ -57,12 +57,14 @@ def recorded_residuals(track: MeasuredTrack, rolls: Sequence[tuple[float, float]
             np.asarray(sliding_window_view(clear[rows], 4, axis=0).all(axis=2)),
         )
         place = sliding_window_view(places[rows].astype(float), 4, axis=0)
-        way, wiggle = place[..., -1] - place[..., 0], _uneven_wiggle(time, place)
+        way, differences = place[..., -1] - place[..., 0], _uneven_third_differences(time, place)
         way = np.mean(np.where(good[..., None], way, 0.0), axis=(0, 1)) + 1e-12
-        alone[NOISE_KEYS[0]].append((wiggle @ (-way[1], way[0]) / math.hypot(*way))[good])
+        alone[NOISE_KEYS[0]].append((differences @ (-way[1], way[0]) / math.hypot(*way))[good])
         if cameras:
             velocity = cameras.ball_velocity[rows].astype(float)
-            alone[NOISE_KEYS[1]].append(_uneven_wiggle(time, sliding_window_view(velocity, 4, axis=0))[good].ravel())
+            alone[NOISE_KEYS[1]].append(
+                _uneven_third_differences(time, sliding_window_view(velocity, 4, axis=0))[good].ravel()
+            )
             both = clear[rows].all(axis=1)
             for key, pairs in zip(NOISE_KEYS, (places[rows].astype(float), velocity), strict=False):
                 paired[key].append(_disagreement(pairs[both]).ravel())
@@ -87,8 +89,8 @@ def simulated_residuals(params: Params, frames: int = 600) -> Residuals:
             sim.step()
             row[:] = sim.observe(Team.RED).rows
     parts = (
-        _wiggle(seen.ball_position),
-        _wiggle(seen.ball_velocity),
+        _third_differences(seen.ball_position),
+        _third_differences(seen.ball_velocity),
         _disagreement(seen.rod_position),
         _disagreement(seen.rod_angle),
     )

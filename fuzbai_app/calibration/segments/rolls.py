@@ -7,10 +7,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from fuzbai_app.analysis.runs import true_runs
 from fuzbai_app.calibration.segments import track_features
 from fuzbai_app.calibration.segments.track import MeasuredTrack
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.recording.log import Column
 
 MOVING = 0.03  # m/s
 FEWEST = 8  # samples
@@ -41,12 +41,6 @@ class Segment:
     rod: int = -1
 
 
-def runs(usable: Column, breaks: Column) -> Iterator[tuple[int, int]]:
-    """Each stretch of usable samples without a break, as first and past-the-last."""
-    edges = np.flatnonzero(breaks | (np.diff(usable, prepend=False)))
-    return ((a, b) for a, b in pairwise([*edges.tolist(), len(usable)]) if usable[a])
-
-
 class BallSurvey:
     def __init__(self, track: MeasuredTrack) -> None:
         self.track, self.ball, self.table = track, track.ball, track.log.table
@@ -72,7 +66,7 @@ class BallSurvey:
     def rolls(self) -> Iterator[Segment]:
         time = self.ball.time
         sigma = self.noise.of_places(self.ball, self.speed)
-        for a, b in runs(self.flat & self.apart & (self.speed > MOVING) & (self.speed < FASTEST), self._breaks):
+        for a, b in true_runs(self.flat & self.apart & (self.speed > MOVING) & (self.speed < FASTEST), self._breaks):
             pieces = int((time[b - 1] - time[a]) / LONGEST_ROLL) + 1
             for first, stop in pairwise(np.linspace(a, b, pieces + 1).astype(int).tolist()):
                 for start, end in self._smooth_parts(first, stop, sigma):
@@ -99,7 +93,11 @@ class BallSurvey:
         while 0 <= (ahead := end + way) < len(time) and abs(time[ahead] - time[at]) <= seconds:
             pardon = abs(ahead - at) <= excused or (self.table.ramps and not (self.flat[ahead] and self.flat[end]))
             touched = not self.apart[ahead] and (self.table.ramps or abs(ahead - at) > excused)
-            if touched or abs(time[ahead] - time[end]) > 0.055 or (self._breaks[max(ahead, end)] and not pardon):
+            if (
+                touched
+                or abs(time[ahead] - time[end]) > track_features.LONGEST_STEP
+                or (self._breaks[max(ahead, end)] and not pardon)
+            ):
                 break
             end = ahead
         return end

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from fuzbai_app.analysis.runs import true_runs
 from fuzbai_app.calibration.segments.bounces import LeftOut, WallSide
 from fuzbai_app.calibration.segments.noise import Residuals
-from fuzbai_app.calibration.segments.rolls import MOVING, BallSurvey, runs
+from fuzbai_app.calibration.segments.rolls import MOVING, BallSurvey
 from fuzbai_app.core.table import ramps
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
@@ -109,5 +110,5 @@ def stays_by_sides(survey: BallSurvey) -> Floats:
     """Seconds of each unbroken run along a side wall, where a ramp would be. One would turn the ball away at once."""
     table, (x, y), time = survey.table, survey.ball.place.T, survey.ball.time
     there = (np.minimum(y, table.width - y) < ramps.EDGE_Y - _ON_RAMP) & survey.apart & (survey.speed > MOVING)
-    found = runs(there, np.diff(time, prepend=-np.inf) > 3 * survey.track.step)
+    found = true_runs(there, np.diff(time, prepend=-np.inf) > 3 * survey.track.step)
     return np.array([time[b - 1] - time[a] for a, b in found if abs(x[b - 1] - x[a]) > _ALONG])

@@ -19,7 +19,7 @@ class Samples:
     place: Floats  # (n, 2)
     velocity: Floats  # NaN unless the cameras measured it: a derived one would only repeat the places
     spread: Floats  # each sample's noise over that of one camera's clear view
-    eye: Floats  # x of the camera that it was in effect seen from; NaN if unknown
+    camera_x: Floats  # x of the camera that it was in effect seen from; NaN if unknown
     parallax: Floats  # by how much the cameras disagree in x, as they do about a ball in the air
     row: Column  # in the track's rods
 
@@ -56,7 +56,7 @@ def read_track(log: MatchLog) -> MeasuredTrack:
     if log.cameras is not None and len(log.cameras.time):
         return _from_cameras(log, log.cameras)
     frames = log.frames
-    time, place = steadied(frames.time), frames.ball_position[:, :2].astype(float)
+    time, place = dejittered(frames.time), frames.ball_position[:, :2].astype(float)
     unknown = np.full(len(time), np.nan)
     ball = Samples(time, place, place * np.nan, np.ones(len(time)), unknown, unknown, np.arange(len(time)))
     return MeasuredTrack(log, _seen(ball), time, frames.rod_position, frames.rod_angle)
@@ -82,7 +82,7 @@ def _from_cameras(log: MatchLog, cameras: CameraReports) -> MeasuredTrack:
     on_arrival = bool(np.mean(np.abs(ticks - ticks.round()) > 0.001) > 0.1)
     if on_arrival:
         log = replace(log, cameras=(cameras := _without_repeats(cameras)))
-    time, visible = steadied(cameras.time), visibility(cameras)
+    time, visible = dejittered(cameras.time), visibility(cameras)
     weight = np.where(visible > 0, (1 + BLUR * (1 - visible)) ** -2, 0.0)
     with np.errstate(invalid="ignore", divide="ignore"):
         share = weight / weight.sum(axis=1, keepdims=True)
@@ -122,7 +122,7 @@ def _mean_of_two(values: Column) -> Column:
     return np.where(np.isfinite(half), first + half, np.fmax(first, second))
 
 
-def steadied(time: Floats) -> Floats:
+def dejittered(time: Floats) -> Floats:
     """Frames timed on arrival jitter about the cameras' steady beat. Where that beat shows, they are put back on it."""
     if len(time) < 200 or not 0.7 * TICK < np.median(np.diff(time)) < 1.3 * TICK:
         return time

@@ -11,10 +11,10 @@ from fuzbai_app.core.table.frames import TICK, Floats
 from fuzbai_app.recording.log import Column
 
 SIDE = 4  # samples to either side of a step that are compared
-_LONGEST_STEP = 0.055  # s
+LONGEST_STEP = 0.055  # s between two frames; a longer step is a gap
 _SLIDING = 5.0  # m/s², more than the floor ever does to a ball
 _WORST_TIMING = 0.006  # s
-_SURE = 4.5  # standard deviations
+_SIGNIFICANT = 4.5  # standard deviations
 
 
 @dataclass(frozen=True)
@@ -76,12 +76,12 @@ def measure_noise(ball: Samples, velocity: Floats) -> Noise:
 def find_breaks(ball: Samples, velocity: Floats, noise: Noise) -> Column:
     """For each sample, whether a gap, a touch or a silently dropped frame lies between it and the one before."""
     steps, sigma = np.diff(ball.time), noise.of_places(ball, np.hypot(*velocity.T))
-    broken = steps > max(_LONGEST_STEP, 1.5 * float(np.median(steps)))
+    broken = steps > max(LONGEST_STEP, 1.5 * float(np.median(steps)))
     if np.isfinite(ball.velocity).all():
         both, longest = np.hypot(ball.spread[1:], ball.spread[:-1]), steps + 2 * noise.timing
-        broken |= np.hypot(*np.diff(velocity, axis=0).T) > _SLIDING * longest + _SURE * noise.velocity * both
+        broken |= np.hypot(*np.diff(velocity, axis=0).T) > _SLIDING * longest + _SIGNIFICANT * noise.velocity * both
         slip = np.diff(ball.place, axis=0) - steps[:, None] * (velocity[1:] + velocity[:-1]) / 2
-        broken |= np.hypot(*slip.T) > _SURE * np.hypot(sigma[1:], sigma[:-1])
+        broken |= np.hypot(*slip.T) > _SIGNIFICANT * np.hypot(sigma[1:], sigma[:-1])
     elif len(ball) > 2 * SIDE:
         broken[SIDE - 1 : 1 - SIDE] |= _kinks(ball, sigma)
     return np.concatenate([[True], broken])
@@ -95,7 +95,7 @@ def _kinks(ball: Samples, sigma: Floats) -> Column:
     turn = np.hypot(*(velocity[SIDE:] - velocity[:-SIDE]).T) - _SLIDING / 2 * apart
     score = np.maximum(np.hypot(*jump.T) / (1.45 * sigma), turn * apart / (2.5 * sigma))
     peak = sliding_window_view(np.pad(score, 2), 5).max(axis=1)
-    return np.asarray((score > _SURE) & (score >= peak))
+    return np.asarray((score > _SIGNIFICANT) & (score >= peak))
 
 
 def figure_gaps(track: MeasuredTrack, velocity: Floats) -> Floats:

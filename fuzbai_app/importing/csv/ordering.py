@@ -9,7 +9,7 @@ from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.errors import FuzbaiError
 
 _SAME = 1e-6  # s
-_LONGEST = 7 * 86_400.0
+_LONGEST = 7 * 86_400.0  # s, a week
 
 
 def rows_to_keep(columns: Columns, time: Floats, place: Floats, account: Account) -> Column:

@@ -14,7 +14,7 @@ from fuzbai_app.importing.plausibility import fits
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.errors import FuzbaiError
 
-_MARKERS = (-1, -99, -999, -9999, 9999)
+_MARKERS = (-1, -99, -999, -9999, 9999)  # values that trackers write for a lost ball
 _FILLS = 0.75  # of the field, which a track must reach to be taken as centimetres
 _AT_WALL = 0.1  # of the width; a track must come this near each wall to tell millimetres from pixels
 _STRETCH = 1.1  # of one axis over the other, above which a camera's slant is an unlikely cause

@@ -15,7 +15,7 @@ from fuzbai_app.runtime.errors import FuzbaiError
 TIMEOUT = 2.0  # s
 _POLL = 0.003  # s; well under a frame's 10 ms, so that none is missed and each is timed closely
 _REST = 0.005  # s after a new frame, in which no other is due
-_RETRY, _SCORE_POLL = 0.2, 0.25
+_RETRY, _SCORE_POLL = 0.2, 0.25  # s between tries after a failure, and between requests for the score
 _OUTAGE = 3  # failures in a row, after which another table may answer
 
 

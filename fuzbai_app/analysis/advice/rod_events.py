@@ -8,23 +8,23 @@ import numpy as np
 
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.possession import NOBODY, rallies
+from fuzbai_app.analysis.runs import true_runs
 from fuzbai_app.analysis.touches import Touch
 from fuzbai_app.core.table.events import Call
 from fuzbai_app.core.table.rod import Rod
 from fuzbai_app.core.table.teams import Role
-from fuzbai_app.recording.log import Column
 
-_ROLLING = 0.15  # m/s along the table
-_COMING = 0.4
+_ROLLING = 0.15  # m/s along the table, above which the ball counts as moving
+_COMING = 0.4  # m/s toward a rod, above which the ball has to be blocked
 _PLAYABLE = 0.7  # m/s, under which a ball in reach can be played
-_SHORTEST_SPELL = 0.15  # s
+_SHORTEST_POSSESSION = 0.15  # s
 _KICKED = 0.4  # m/s forward
 _PAST = 0.045  # m behind a rod
 _WIDEST_GAP = 0.08  # m; further away is no worse
 _OUT_OF_LINE = 0.012  # m from the ball's line, beyond which a figure has to move
 _STARTED = 0.003  # m that a rod has slid when it counts as moving
 _SLOWEST_REACTION = 0.6  # s
-_GLANCE = 0.04  # s over which a rod's speed is taken
+_SPEED_WINDOW = 0.04  # s over which a rod's speed is taken
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +39,7 @@ class IncomingBall:
 
 
 @dataclass(frozen=True, slots=True)
-class Spell:
+class Possession:
     """A slow ball in a rod's reach."""
 
     time: float
@@ -50,13 +50,7 @@ class Spell:
     advanced: bool  # whether the ball then got past the next rival rod
 
 
-def _runs(flags: Column) -> list[list[int]]:
-    """The first row of each run of true flags, and the row after its last."""
-    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False))
-    return list(edges.reshape(-1, 2).tolist())
-
-
-class Duels:
+class RodEvents:
     """Of a log whose touches can be put down to rods."""
 
     def __init__(self, analysis: Analysis) -> None:
@@ -68,14 +62,14 @@ class Duels:
         self._in_play = rallies(analysis.log) >= 0
         self._touches = analysis.touches
         self._touch_times = np.array([touch.time for touch in analysis.touches])
-        self._spells = self._find_spells()
-        # Where a spell's ball has run its course: at the next spell, or the next serve.
+        self._possessions = self._find_possessions()
+        # Where a possession's ball has run its course: at the next possession, or the next serve.
         serves = [frames.index_at(event.time) for event in analysis.calls(Call.SERVE)]
-        self._ends = np.sort([*(first + 1 for first, _ in self._spells), *serves, len(frames)])
+        self._ends = np.sort([*(first + 1 for first, _ in self._possessions), *serves, len(frames)])
 
     def arrivals(self, rod: Rod) -> Iterator[IncomingBall]:
         ahead, coming = (self._x - rod.x) * rod.team.forward, -self._vx * rod.team.forward
-        for first, end in _runs((coming > _ROLLING) & self._in_play):
+        for first, end in true_runs((coming > _ROLLING) & self._in_play):
             if not ahead[max(0, first - 1)] > _PAST:
                 continue
             last = min(end, len(ahead) - 1)
@@ -89,11 +83,11 @@ class Duels:
                 slide = self._top_slide(rod, time - 0.3, time + 0.1)
                 yield IncomingBall(time, through, self._gap(rod, row, y), slide, self._reaction(rod, first, y))
 
-    def spells(self, rod: Rod) -> Iterator[Spell]:
+    def possessions(self, rod: Rod) -> Iterator[Possession]:
         forward = rod.team.forward
         rivals = [(other.x - rod.x) * forward for other in self._table.rods if other.team is not rod.team]
         past_rival = min(way for way in rivals if way > 0) + _PAST
-        for first, end in self._spells:
+        for first, end in self._possessions:
             if self._holders[first] != rod.index:
                 continue
             start, stop = float(self._time[first]), float(self._time[end - 1])
@@ -104,16 +98,16 @@ class Duels:
             rows = np.linspace(first, end - 1, 5).astype(int).tolist()
             gap = sum(self._gap(rod, row, float(self._y[row])) for row in rows) / len(rows)
             slide = self._top_slide(rod, start - 0.2, stop)
-            yield Spell((start + stop) / 2, stop - start, gap, slide, kicks[-1] if kicks else None, advanced)
+            yield Possession((start + stop) / 2, stop - start, gap, slide, kicks[-1] if kicks else None, advanced)
 
-    def _find_spells(self) -> list[tuple[int, int]]:
+    def _find_possessions(self) -> list[tuple[int, int]]:
         slow = np.hypot(self._vx, self._vy) < _PLAYABLE
         edges = np.flatnonzero(np.diff(self._holders, prepend=NOBODY, append=NOBODY)).tolist()
         return [
             (first, end)
             for first, end in pairwise(edges)
             if self._holders[first] != NOBODY
-            and self._time[end - 1] - self._time[first] >= _SHORTEST_SPELL
+            and self._time[end - 1] - self._time[first] >= _SHORTEST_POSSESSION
             and slow[first:end].any()
         ]
 
@@ -137,9 +131,9 @@ class Duels:
 
     def _top_slide(self, rod: Rod, start: float, end: float) -> float:
         rows = self._frames.span(start, end)
-        times = np.arange(start, end, _GLANCE)
+        times = np.arange(start, end, _SPEED_WINDOW)
         places = np.interp(times, self._time[rows], self._frames.rod_position[rows, rod.index])
-        return float(np.abs(np.diff(places)).max()) * rod.travel / _GLANCE
+        return float(np.abs(np.diff(places)).max()) * rod.travel / _SPEED_WINDOW
 
     def _reaction(self, rod: Rod, kick: int, y: float) -> float:
         if not self._gap(rod, kick, y) > _OUT_OF_LINE:
@@ -147,7 +141,7 @@ class Duels:
         if not any(touch.team is not rod.team for touch in self._touches_in(max(0, kick - 1), kick)):
             return np.nan
         time, places = float(self._time[kick]), self._frames.rod_position[:, rod.index]
-        if not abs(places[kick] - places[self._frames.index_at(time - _GLANCE)]) * rod.travel < _STARTED:
+        if not abs(places[kick] - places[self._frames.index_at(time - _SPEED_WINDOW)]) * rod.travel < _STARTED:
             return np.nan
         slid = np.abs(places[self._frames.span(time, time + _SLOWEST_REACTION)] - places[kick]) * rod.travel
         moving = np.flatnonzero(slid > _STARTED)

@@ -14,7 +14,7 @@ from fuzbai_app.runtime.folders import RESOURCES
 
 FORMAT_VERSION = 1
 PATH = RESOURCES / "advice" / "baselines.json"
-LOWEST, MIDDLE, HIGHEST = 500.0, 1400.0, 2400.0
+LOWEST, MIDDLE, HIGHEST = 500.0, 1400.0, 2400.0  # rating points
 GAME = 120.0  # s of play, to which rates are scaled
 NAMES = tuple(f"{role.label}.{measure.key}" for role, measure in CELLS)
 
@@ -26,8 +26,8 @@ def terms(own: ArrayLike, opponent: ArrayLike) -> Floats:
 
 
 @dataclass(frozen=True)
-class Usual:
-    fits: Floats  # a row of weights for each cell, on the scale of `levelled`
+class Baselines:
+    fits: Floats  # a row of weights for each cell, on the scale of `stabilised`
     spread: Floats  # each cell's standard deviation between players of one level
     goal_fit: Floats  # for the logarithm of a side's goals in a game
     slope: float  # by which each point of rating raises the log odds that a goal is one's own
@@ -40,9 +40,9 @@ class Usual:
 
 
 @cache
-def usual() -> Usual:
+def baselines() -> Baselines:
     stored = json.loads(PATH.read_text(encoding="utf-8"))
     if stored["version"] != FORMAT_VERSION:
         raise FuzbaiError(f"{PATH} is of version {stored['version']}, and not {FORMAT_VERSION}. Install FuzbAI again.")
     rows = np.array([stored["cells"][name] for name in NAMES])
-    return Usual(rows[:, :-1], rows[:, -1], np.array(stored["goals"]), stored["slope"])
+    return Baselines(rows[:, :-1], rows[:, -1], np.array(stored["goals"]), stored["slope"])
