@@ -63,7 +63,7 @@ def install_system_packages(missing: dict[str, str]) -> None:
     if not shutil.which("apt-get"):
         say("Install them with your package manager. The window needs them; commands without one don't.")
         return
-    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    sudo = [] if sys.platform == "win32" or os.geteuid() == 0 else ["sudo"]
     install = ["apt-get", "install", "-y", "--no-install-recommends", *missing.values()]
     if sudo:
         say("They come with: " + " ".join(sudo + install))

@@ -12,7 +12,6 @@ from fuzbai_app import Params
 from fuzbai_app.cli.app import run
 from fuzbai_app.core.config.table_file import save_table
 from fuzbai_app.core.table.table import FUZBAI
-from fuzbai_app.recording.library import refer_to_video
 from fuzbai_app.recording.log import Video
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.writer import save_log
@@ -25,8 +24,8 @@ def log_of_footage(folder):
     footage.parent.mkdir()
     footage.write_bytes(b"footage")
     times = log.frames.time
-    save_log(replace(log, video=Video(times, np.zeros((len(times), 2)), np.zeros((len(times), 4, 2)))), folder / "g.h5")
-    refer_to_video(folder / "g.h5", footage)
+    video = Video(times, np.zeros((len(times), 2)), np.zeros((len(times), 4, 2)), relative_path="films/g.mp4")
+    save_log(replace(log, video=video), folder / "g.h5")
     return folder / "g.h5", footage
 
 
