@@ -25,7 +25,7 @@ def check() -> None:
     sys.excepthook = lambda _, error, __: faults.append(error)
 
     from fuzbai_app.controllers.parameter_sets import named_sets
-    from fuzbai_app.ui.shell.spectators_dialog import QrCode
+    from fuzbai_app.ui.shell.spectators_dialog import SpectatorsDialog
     from fuzbai_app.ui.shell.window import MainWindow
 
     def wait(what: str, done: Callable[[], object]) -> None:
@@ -65,7 +65,7 @@ def check() -> None:
         wait("the shaders", draws_grass)
         wait("the spectators' page", serves_page)
         window.show_spectators()
-        wait("its QR code", window.findChildren(QrCode)[0].isVisible)
+        wait("its QR code", lambda: not window.findChildren(SpectatorsDialog)[0].code.pixmap().isNull())
         window.play.flow.end_game()
         window.review().library.open_sample()
         wait("the sample log in Review", lambda: window.review().match.analysis)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from fuzbai_app.competition.model import Competition, CompetitionGame, KnockoutRound, Standing
+from fuzbai_app.competition.model import Competition, CompetitionGame, KnockoutRound, TeamStatus
 from fuzbai_app.competition.standings import Tally, standings
 
 _PLACES = 16  # teams in the knock-out
@@ -81,7 +81,7 @@ class Bracket:
         advantage = max(0, lead) / 2, max(0, -lead) / 2
         (a, b), (c, d) = (game.counted or (0, 0) for game in games)
         total = advantage[0] + a + d, advantage[1] + b + c
-        present = [competition.teams[team].standing is Standing.IN for team in (one, other)]
+        present = [competition.teams[team].standing is TeamStatus.IN for team in (one, other)]
         better_seed = self.seeds.index(other) - self.seeds.index(one)
         winner = None
         if all(game.settled for game in games):

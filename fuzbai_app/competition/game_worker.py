@@ -1,11 +1,11 @@
 """The process of one of the competition's tables."""
 
-from fuzbai_app.competition.model import Ended
+from fuzbai_app.competition.model import GameEnd
 from fuzbai_app.play.hosting import messages as m
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.pipes import ChildEnd
 
-Report = m.Snapshot | m.Called | Problem | Ended
+Report = m.Snapshot | m.Called | Problem | GameEnd
 
 
 def run_games(parent: ChildEnd[m.Order, Report]) -> None:

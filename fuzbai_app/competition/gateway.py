@@ -39,7 +39,7 @@ class Gateway:
         self._servers: list[Any] = []
 
     def open(self, teams: Iterable[Entrant]) -> None:
-        """The ports that aren't open yet. One that is taken doesn't keep the others shut."""
+        """Opens the ports that aren't open yet. If one is taken, the others are still opened."""
         apps, faults = {}, []
         for team in teams:
             if team.port and team.id not in self._mailboxes:
@@ -70,10 +70,10 @@ class Gateway:
         """Until the table hangs up its end of the pipe."""
         if mailbox := self._mailboxes.get(team):
             mailbox.relay = ChildEnd(pipe)
-            threading.Thread(target=_carry, args=(mailbox, mailbox.relay), daemon=True).start()
+            threading.Thread(target=_relay_views, args=(mailbox, mailbox.relay), daemon=True).start()
 
 
-def _carry(mailbox: _RoutedMailbox, relay: Relay) -> None:
+def _relay_views(mailbox: _RoutedMailbox, relay: Relay) -> None:
     while relay.open:
         if (view := relay.receive(None)) and mailbox.relay is relay:
             mailbox.view = view

@@ -5,7 +5,7 @@ import unicodedata
 from pathlib import Path
 
 from fuzbai_app.competition.bracket import BYE, Bracket, Tie
-from fuzbai_app.competition.model import Competition, CompetitionGame, GameState, KnockoutRound, Reason, Standing
+from fuzbai_app.competition.model import Competition, CompetitionGame, GameState, KnockoutRound, Reason, TeamStatus
 from fuzbai_app.competition.standings import standings
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.names import plain
@@ -21,7 +21,7 @@ ROUNDS = {
     KnockoutRound.THIRD_PLACE: "Third place",
     KnockoutRound.FINAL: "Final",
 }
-WITHDRAWALS = {Standing.STRUCK: "withdrawn in the qualification", Standing.RETIRED: "withdrawn in the knock-out"}
+WITHDRAWALS = {TeamStatus.STRUCK: "withdrawn in the qualification", TeamStatus.RETIRED: "withdrawn in the knock-out"}
 _STATES = {
     GameState.PENDING: "to play",
     GameState.FORCED: "to play, without waiting",

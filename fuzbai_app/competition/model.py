@@ -52,7 +52,7 @@ class Format:
         return Rules(kind, self.seconds, self.goals)
 
 
-class Standing(StrEnum):
+class TeamStatus(StrEnum):
     IN = "in"
     STRUCK = "struck"  # withdrawn in the qualification: none of its games count
     RETIRED = "retired"  # withdrawn in the knock-out: its results stand, and it forfeits what is left
@@ -64,7 +64,7 @@ class Entrant:
     name: str
     agent: str
     port: int | None = None
-    standing: Standing = Standing.IN
+    standing: TeamStatus = TeamStatus.IN
 
 
 class GameState(StrEnum):
@@ -100,7 +100,7 @@ GameKey = tuple[KnockoutRound, int, int]
 
 
 @dataclass(frozen=True)
-class Ended:
+class GameEnd:
     """How a game ended, as its table reports it."""
 
     score: Score = (0, 0)
@@ -180,7 +180,7 @@ class Competition:
 
     @cached_property
     def qualification(self) -> list[CompetitionGame]:
-        struck = {team.id for team in self.teams.values() if team.standing is Standing.STRUCK}
+        struck = {team.id for team in self.teams.values() if team.standing is TeamStatus.STRUCK}
         return [game for game in self.schedule if game.red not in struck and game.blue not in struck]
 
     @property

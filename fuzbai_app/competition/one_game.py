@@ -3,7 +3,7 @@
 from contextlib import closing
 from typing import Any
 
-from fuzbai_app.competition.model import Ended, Reason
+from fuzbai_app.competition.model import GameEnd, Reason
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.play.hosting import messages as m
 from fuzbai_app.play.hosting.hosted_game import HostedGame, PlayerFailed
@@ -18,14 +18,14 @@ class OneGame:
         self._parent = parent
         self._shown, self._last_problem = 0.0, ""
 
-    def play(self, game: m.NewGame) -> Ended:
+    def play(self, game: m.NewGame) -> GameEnd:
         try:
             with closing(HostedGame(game, self._tell)) as hosted:
                 return self._outcome(hosted)
         except PlayerFailed as error:
-            return Ended(reason=Reason.ERROR, error=str(error), failed_team=error.team)
+            return GameEnd(reason=Reason.ERROR, error=str(error), failed_team=error.team)
         except FuzbaiError as error:
-            return Ended(reason=Reason.ERROR, error=str(error))
+            return GameEnd(reason=Reason.ERROR, error=str(error))
 
     def _tell(self, report: m.Report) -> None:
         if isinstance(report, m.Snapshot):
@@ -38,7 +38,7 @@ class OneGame:
             self._last_problem = report.text
             self._parent.send(report)
 
-    def _outcome(self, hosted: HostedGame) -> Ended:
+    def _outcome(self, hosted: HostedGame) -> GameEnd:
         match = hosted.match
         try:
             for dropped in hosted.pacer.ticks_obeying(self._parent, hosted.obey):
@@ -50,5 +50,5 @@ class OneGame:
                 raise
             self._last_problem = str(error)
         if (team := hosted.failed_team) is not None:
-            return Ended(match.referee.score, match.log, Reason.ERROR, self._last_problem, team)
-        return Ended(match.referee.score, match.log)
+            return GameEnd(match.referee.score, match.log, Reason.ERROR, self._last_problem, team)
+        return GameEnd(match.referee.score, match.log)

@@ -14,12 +14,12 @@ from fuzbai_app.competition.model import (
     MAX_TEAMS,
     Competition,
     CompetitionGame,
-    Ended,
     Entrant,
+    GameEnd,
     GameState,
     Reason,
     Score,
-    Standing,
+    TeamStatus,
 )
 from fuzbai_app.competition.store import Store
 from fuzbai_app.core.table.teams import Team
@@ -92,9 +92,9 @@ def _team_named(competition: Competition, name: str) -> Entrant:
 def withdraw(store: Store, name: str, undo: bool = False) -> None:
     with store.changing() as competition:
         team = _team_named(competition, name)
-        if undo or team.standing is Standing.IN:
-            out = Standing.RETIRED if competition.qualified else Standing.STRUCK
-            store.put_team(replace(team, standing=Standing.IN if undo else out))
+        if undo or team.standing is TeamStatus.IN:
+            out = TeamStatus.RETIRED if competition.qualified else TeamStatus.STRUCK
+            store.put_team(replace(team, standing=TeamStatus.IN if undo else out))
 
 
 def _overruled(game: CompetitionGame, **changes: Any) -> CompetitionGame:
@@ -144,7 +144,7 @@ def _forfeit_score(competition: Competition, score: Score, failed_team: Team) ->
     return (0, goals) if failed_team is Team.RED else (goals, 0)
 
 
-def enter_result(store: Store, game: CompetitionGame, end: Ended) -> None:
+def enter_result(store: Store, game: CompetitionGame, end: GameEnd) -> None:
     """From a table. It is dropped if the organiser has touched the game since it began."""
     with store.changing() as competition:
         if competition.game(*game.key).attempt != game.attempt:

@@ -8,7 +8,7 @@ from typing import Any
 
 from fuzbai_app.competition import game_worker, organiser
 from fuzbai_app.competition.gateway import Gateway
-from fuzbai_app.competition.model import Competition, CompetitionGame, Ended, GameKey, GameState, Reason
+from fuzbai_app.competition.model import Competition, CompetitionGame, GameEnd, GameKey, GameState, Reason
 from fuzbai_app.competition.store import Store
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.core.rules.referee import Scoreboard
@@ -142,10 +142,10 @@ class Scheduler:
                 running.stamp, running.frame, running.board = report.stamp, report.frame, report.board
             elif isinstance(report, m.Called):
                 running.calls = (*running.calls, report.event)[-m.LATEST_CALLS :]
-            elif isinstance(report, Ended):
+            elif isinstance(report, GameEnd):
                 end = report
             elif report.fatal:
-                end = end or Ended(reason=Reason.TABLE_STOPPED, error=report.text)
+                end = end or GameEnd(reason=Reason.TABLE_STOPPED, error=report.text)
             else:
                 self._warn(report.text)
         if end is None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from fuzbai_app.competition.model import Competition, Entrant, Standing
+from fuzbai_app.competition.model import Competition, Entrant, TeamStatus
 
 
 @dataclass
@@ -37,7 +37,9 @@ class StandingsRow:
 
 def standings(competition: Competition) -> list[StandingsRow]:
     """Best first: by points, goal difference, goals scored, and then the order of registration."""
-    rows = {team.id: StandingsRow(team) for team in competition.teams.values() if team.standing is not Standing.STRUCK}
+    rows = {
+        team.id: StandingsRow(team) for team in competition.teams.values() if team.standing is not TeamStatus.STRUCK
+    }
     for game in competition.qualification:
         if score := game.counted:
             for row, (own, other) in ((rows[game.red], score), (rows[game.blue], score[::-1])):

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,7 +18,7 @@ from fuzbai_app.competition.model import (
     GameState,
     KnockoutRound,
     Reason,
-    Standing,
+    TeamStatus,
 )
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import replacing
@@ -29,13 +29,9 @@ _MAX_GAME_ROWS = 100_000  # far above the 4,032 games of 64 teams
 _Row = tuple[Any, ...]
 
 
-def _team_row(team: Entrant) -> _Row:
-    return team.id, team.name, team.agent, team.port, team.standing.value
-
-
 def _team(row: _Row) -> Entrant:
     number, name, agent, port, standing = row
-    return Entrant(number, plain(str(name)), str(agent), port, Standing(standing))
+    return Entrant(number, plain(str(name)), str(agent), port, TeamStatus(standing))
 
 
 def _game_row(game: CompetitionGame) -> _Row:
@@ -58,7 +54,7 @@ def create(folder: Path, format_: Format, teams: list[Entrant]) -> None:
         database.executescript(schema.CREATE)
         with database:
             database.execute("INSERT INTO format VALUES (?)", [json.dumps(asdict(format_))])
-            database.executemany(schema.PUT_TEAM, map(_team_row, teams))
+            database.executemany(schema.PUT_TEAM, map(astuple, teams))
         scratch.write_bytes(database.serialize())
 
 
@@ -128,7 +124,7 @@ class Store:
                 self._seen = None
 
     def put_team(self, team: Entrant) -> None:
-        self._database.execute(schema.PUT_TEAM, _team_row(team))
+        self._database.execute(schema.PUT_TEAM, astuple(team))
 
     def files(self) -> list[Path]:
         """Its database, its teams' agent files and its logs."""

@@ -19,7 +19,7 @@ _POLL_EVERY = 0.25  # s
 _GRACE = 0.6  # s for the viewers to get the last news
 
 
-def _run_page(listener: socket.socket, pipe: Any, parent: ChildEnd[None, m.Viewers]) -> None:
+def _run_page(listener: socket.socket, pipe: Any, parent: ChildEnd[None, int]) -> None:
     # Imported here so that whoever only names this function doesn't load the server.
     from fuzbai_app.spectators.server import serve_page
 
@@ -34,7 +34,7 @@ class Broadcast:
             self.addresses = page_addresses(listener)
             ours, theirs = SPAWN.Pipe()
             with theirs:
-                self.process: ParentEnd[None, m.Viewers] = ParentEnd(partial(_run_page, listener, theirs), _DIED)
+                self.process: ParentEnd[None, int] = ParentEnd(partial(_run_page, listener, theirs), _DIED)
         self._feed: ChildEnd[None, m.News] = ChildEnd(ours)  # the end whose sending never blocks
         self._competition: m.ShownCompetition | None = None
         self._sent = self._polled = 0.0
@@ -60,11 +60,11 @@ class Broadcast:
         elif now - self._sent < _MIN_SEND_INTERVAL:
             return
         self._competition, self._sent = competition, now
-        self._feed.send(m.ShownTables(tuple(tables)))
+        self._feed.send(list(tables))
 
     def _poll(self) -> None:
         for report in self.process.receive():
             if isinstance(report, Problem):
                 self._warn(report.text)
             else:
-                self.viewers = report.count
+                self.viewers = report

@@ -65,8 +65,8 @@ class EventStream:
         if isinstance(news, m.CompetitionChanged):
             self._boards = Boards(news.view) if news.view else None
             return
-        self._tables = {view.title: self._tables.get(view.title) or _TableHistory(view) for view in news.views}
-        for view in news.views:
+        self._tables = {view.title: self._tables.get(view.title) or _TableHistory(view) for view in news}
+        for view in news:
             table = self._tables[view.title]
             table.take(view, self._zero)
             table.calls = {call: table.calls.get(call) or self._new_call(table, call) for call in table.listed_calls()}

@@ -1,4 +1,4 @@
-"""What the page's process is told, and what it answers."""
+"""What the page's process is told. It answers only with the number of viewers."""
 
 from dataclasses import dataclass
 
@@ -37,18 +37,8 @@ class ShownCompetition:
 
 
 @dataclass(frozen=True)
-class ShownTables:
-    views: tuple[ShownTable, ...]
-
-
-@dataclass(frozen=True)
 class CompetitionChanged:
     view: ShownCompetition | None
 
 
-@dataclass(frozen=True)
-class Viewers:
-    count: int
-
-
-News = ShownTables | CompetitionChanged
+News = list[ShownTable] | CompetitionChanged

@@ -44,7 +44,7 @@ def _app(stream: EventStream, viewer_streams: Streams) -> Starlette:
     return Starlette(routes=routes)
 
 
-async def _serve(listener: socket.socket, feed: ChildEnd[m.News, None], parent: ChildEnd[None, m.Viewers]) -> None:
+async def _serve(listener: socket.socket, feed: ChildEnd[m.News, None], parent: ChildEnd[None, int]) -> None:
     stream, viewer_streams, told = EventStream(), Streams(), 0
     config = uvicorn.Config(_app(stream, viewer_streams), http=ViewerConnection, headers=_HEADERS, **PLAIN_SERVER)
     server = uvicorn.Server(config)
@@ -55,13 +55,13 @@ async def _serve(listener: socket.socket, feed: ChildEnd[m.News, None], parent: 
         viewer_streams.publish(stream.facts(), stream.motion())
         if viewer_streams.viewers != told and not parent.backed_up:
             told = viewer_streams.viewers
-            parent.send(m.Viewers(told))
+            parent.send(told)
         await asyncio.sleep(_PUBLISH_EVERY)
     server.should_exit = True
     await serving
 
 
-def serve_page(listener: socket.socket, feed: ChildEnd[m.News, None], parent: ChildEnd[None, m.Viewers]) -> None:
+def serve_page(listener: socket.socket, feed: ChildEnd[m.News, None], parent: ChildEnd[None, int]) -> None:
     """Until the feed is closed."""
     if hasattr(os, "nice"):
         os.nice(_NICENESS)  # where cores are short, the table goes first

@@ -11,9 +11,9 @@ from fuzbai_app.competition import listings, organiser, store
 from fuzbai_app.competition.bracket import BYE, Bracket
 from fuzbai_app.competition.model import (
     CompetitionGame,
-    Ended,
     Entrant,
     Format,
+    GameEnd,
     GameState,
     KnockoutRound,
     double_round_robin,
@@ -154,7 +154,7 @@ def test_corrections_and_withdrawals_carry_through_and_lose_nothing(tmp_path):
         organiser.set_score(kept, CompetitionGame(B, D, KnockoutRound.SEMI_FINAL), (1, 1))
         assert is_the_papers(kept.read())
         organiser.enter_result(
-            kept, CompetitionGame(A, B), Ended((0, 5))
+            kept, CompetitionGame(A, B), GameEnd((0, 5))
         )  # from a table that began before the score was entered
         assert is_the_papers(kept.read())
 

@@ -12,7 +12,7 @@ import pytest
 
 from fuzbai_app import FuzbaiError
 from fuzbai_app.competition import listings, organiser, store
-from fuzbai_app.competition.model import CompetitionGame, Ended, GameState, Reason, Standing
+from fuzbai_app.competition.model import CompetitionGame, GameEnd, GameState, Reason, TeamStatus
 from fuzbai_app.competition.store import Store
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.core.table.teams import Team
@@ -31,9 +31,9 @@ def test_every_word_of_version_1_keeps_its_meaning(tmp_path):
     with Store(copy_of(MIXED, tmp_path, store.FILE)) as kept:
         competition = kept.read()
     assert [team.standing for team in competition.teams.values()][-3:] == [
-        Standing.IN,
-        Standing.STRUCK,
-        Standing.RETIRED,
+        TeamStatus.IN,
+        TeamStatus.STRUCK,
+        TeamStatus.RETIRED,
     ]
     games = {(game.red, game.blue): game for game in competition.games.values() if not game.tie}
     assert {pair: (game.state, game.counted, listings.state_text(game)) for pair, game in games.items()} == {
@@ -109,7 +109,7 @@ def test_a_version_2_folder_opens_with_its_results_logs_and_parameters(tmp_path)
 @pytest.mark.parametrize(("score", "counted"), [((4, 0), (0, 5)), ((1, 9), (0, 9))])
 def test_a_forfeit_is_kept_and_never_better_than_the_score_was(tmp_path, score, counted):
     with Store(copy_of(MIXED, tmp_path, store.FILE)) as kept:
-        organiser.enter_result(kept, CompetitionGame(5, 1), Ended(score, None, Reason.ERROR, "\x1b[2J", Team.RED))
+        organiser.enter_result(kept, CompetitionGame(5, 1), GameEnd(score, None, Reason.ERROR, "\x1b[2J", Team.RED))
     with Store(tmp_path) as kept:
         (game,) = kept.read().forfeits(5)
     assert game.counted == counted

@@ -26,7 +26,7 @@ from fuzbai_app.runtime.processes import SPAWN
 from fuzbai_app.spectators import addresses, server, viewers
 from fuzbai_app.spectators.broadcast import Broadcast
 from fuzbai_app.spectators.event_stream import EventStream
-from fuzbai_app.spectators.messages import MAX_VIEWERS, CompetitionChanged, ShownTable, ShownTables
+from fuzbai_app.spectators.messages import MAX_VIEWERS, CompetitionChanged, ShownTable
 from fuzbai_app.spectators.sources import competition_view, table_views
 from tests.served import free_ports, served
 from tests.spectators.staged import cup
@@ -84,10 +84,10 @@ def test_a_stalled_viewer_holds_little_and_is_dropped_while_another_watches_on(m
             with stalled_viewer(address), request(address, "/events") as response:
                 counts, most = [], 0
                 for number, _ in enumerate(events(response)):
-                    ours.send(ShownTables((shown(names=(f"{number:05}" * 1000, "")),)))  # 5 kB of new facts each time
+                    ours.send([shown(names=(f"{number:05}" * 1000, ""))])  # 5 kB of new facts each time
                     most = max([most, *(transport.get_write_buffer_size() for transport in held)])
                     if report := ours.receive(0.0):
-                        counts.append(report.count)
+                        counts.append(report)
                     if counts[-2:] == [2, 1]:
                         break
         finally:
@@ -104,8 +104,8 @@ def test_a_replay_shows_the_shot_even_if_the_goal_is_called_after_the_next_serve
         seconds = step / 50
         x = FUZBAI.length + 0.3 * (seconds - 3)
         ball = (x, 0.35) if seconds < 3.1 else None if seconds < 4 else (0.6, 0.1)
-        stream.take(ShownTables((shown(seconds, ball),)))
-    stream.take(ShownTables((shown(goal.time, None, [Event(1, Call.NOTE, "private"), goal]),)))
+        stream.take([shown(seconds, ball)])
+    stream.take([shown(goal.time, None, [Event(1, Call.NOTE, "private"), goal])])
     (call,) = json.loads(stream.facts())["tables"][0]["calls"]
     xs = [row[1] for row in json.loads(stream.replays[call["id"]]) if row[1] is not None]
     assert call["title"] == "Goal for Red"
@@ -117,7 +117,7 @@ def test_a_replay_shows_the_shot_even_if_the_goal_is_called_after_the_next_serve
 def stream_of(competition, status):
     stream = EventStream()
     stream.take(CompetitionChanged(competition_view("Cup", competition, status)))
-    stream.take(ShownTables(tuple(table_views(competition, status))))
+    stream.take(table_views(competition, status))
     return stream
 
 
@@ -186,10 +186,10 @@ def test_every_goal_of_a_game_keeps_its_replay_and_the_next_game_starts_with_non
     stream, calls = EventStream(), []
     for second in range(1, 41):
         calls.append(Event(second, Call.DEAD_BALL if second % 4 else Call.GOAL, team=Team.RED))
-        stream.take(ShownTables((shown(second - 0.8, (0.6, 0.3), calls[-20:-1]),)))
-        stream.take(ShownTables((shown(second - 0.5, (0.7, 0.3), calls[-20:]),)))
+        stream.take([shown(second - 0.8, (0.6, 0.3), calls[-20:-1])])
+        stream.take([shown(second - 0.5, (0.7, 0.3), calls[-20:])])
     assert sum(call["replay"] for call in json.loads(stream.facts())["tables"][0]["calls"]) == 10
-    stream.take(ShownTables((shown(9.0, None, [Event(9.0, Call.DEAD_BALL)]),)))
+    stream.take([shown(9.0, None, [Event(9.0, Call.DEAD_BALL)])])
     assert [call["call"] for call in json.loads(stream.facts())["tables"][0]["calls"]] == ["dead ball"]
 
 

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from fuzbai_app.competition import organiser
-from fuzbai_app.competition.model import Ended, GameState, KnockoutRound, Reason
+from fuzbai_app.competition.model import GameEnd, GameState, KnockoutRound, Reason
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.network.rest.ports import Ports
 from fuzbai_app.present.drawing.text import fitted_name
@@ -73,7 +73,7 @@ def test_the_organiser_undoes_forfeits(qtbot, open_window):
     for game in kept.read().qualification:
         if 1 in (game.red, game.blue):
             side = Team.RED if game.red == 1 else Team.BLUE
-            organiser.enter_result(kept, game, Ended((0, 0), None, Reason.ERROR, "It stopped.\nKeyError", side))
+            organiser.enter_result(kept, game, GameEnd((0, 0), None, Reason.ERROR, "It stopped.\nKeyError", side))
     first = kept.read().forfeits(1)[0]
 
     screen.tabs.setCurrentWidget(screen.games)

@@ -1,4 +1,4 @@
-"""What the team and management ports share: forgiving paths, refusals, bodies and the docs page."""
+"""What the team and management ports share: refusals, bodies and the docs page."""
 
 import json
 from typing import Any
@@ -31,8 +31,8 @@ def reply(content: object, status: int = 200, headers: dict[str, str] | None = N
 def refuse_foreign(request: Request) -> None:
     """Every route that changes something begins with this."""
     guard: HostGuard = request.scope["guard"]
-    if objection := guard.objection(request.headers, request.scope["server"][0] in ("127.0.0.1", "::1")):
-        raise Refusal(403, objection)
+    if refusal_reason := guard.refusal_reason(request.headers, request.scope["server"][0] in ("127.0.0.1", "::1")):
+        raise Refusal(403, refusal_reason)
 
 
 async def body_of(request: Request) -> bytes:
@@ -51,7 +51,7 @@ async def body_of(request: Request) -> bytes:
     return bytes(body)
 
 
-def takes(model: type[BaseModel], example: object) -> dict[str, Any]:
+def body_docs(model: type[BaseModel], example: object) -> dict[str, Any]:
     """For the docs of a route that reads its body itself."""
     schema = model.model_json_schema()
     for name, part in schema.pop("$defs", {}).items():

@@ -18,7 +18,7 @@ MAX_REPLY = 256 * 1024
 _STATE_ROUTES = ("/State", "/Camera/State")
 # The address at which each host last answered. Its first may be slow to refuse, as `localhost` is on Windows,
 # and no later connection of this process should wait for that again, least of all the one that carries a stop.
-_reached: dict[str, str] = {}
+_last_addresses: dict[str, str] = {}
 
 
 class NoRoute(FuzbaiError):
@@ -45,18 +45,18 @@ class TableClient:
     def _open(self, route: str, content: object) -> httpx.Response:
         host, url = self._url.netloc, self._url._replace(path=self._url.path + route).geturl()
         request = self._http.build_request("GET" if content is None else "POST", url, json=content)
-        if address := _reached.get(host):
+        if address := _last_addresses.get(host):
             request.extensions["sni_hostname"] = request.url.host  # like the Host header, it keeps the name
             request.url = request.url.copy_with(host=address)
         try:
             response = self._http.send(request, stream=True)
         except (httpx.ConnectError, httpx.ConnectTimeout):
-            _reached.pop(host, None)
+            _last_addresses.pop(host, None)
             raise
         with suppress(OSError):  # it has hung up already
             address, _, *ipv6 = response.extensions["network_stream"].get_extra_info("server_addr")
             if not any(ipv6):  # a link-local address is nothing without its interface
-                _reached[host] = address
+                _last_addresses[host] = address
         return response
 
     def _call(self, route: str, content: object = None) -> tuple[str, bytes]:
@@ -67,7 +67,9 @@ class TableClient:
                 for part in response.iter_raw():
                     body += part
                     if len(body) > MAX_REPLY:
-                        raise FuzbaiError(f"The reply is over {MAX_REPLY // 1024} KiB, which is no table's.")
+                        raise FuzbaiError(
+                            f"The reply is over {MAX_REPLY // 1024} KiB, which is too large to be a table's."
+                        )
                     if time.perf_counter() > deadline:
                         raise httpx.ReadTimeout("too slow")
         except httpx.TimeoutException:

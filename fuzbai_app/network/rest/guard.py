@@ -48,7 +48,7 @@ class HostGuard:
         self.allowed, self._warn = allowed, warn
         self._warned: set[str] = set()
 
-    def objection(self, headers: Mapping[str, str], on_loopback: bool) -> str | None:
+    def refusal_reason(self, headers: Mapping[str, str], on_loopback: bool) -> str | None:
         """Why this request may change nothing."""
         host, site = headers.get("host", ""), headers.get("sec-fetch-site")
         page = headers.get("origin") or headers.get("referer")
@@ -59,9 +59,9 @@ class HostGuard:
             return _FOREIGN_PAGE
         if browser and not (page or site):  # a page can hide where a plain GET comes from
             return _FOREIGN_PAGE
-        return self._objection_to_host(host) if on_loopback or page or site else None
+        return self._host_refusal_reason(host) if on_loopback or page or site else None
 
-    def _objection_to_host(self, host: str) -> str | None:
+    def _host_refusal_reason(self, host: str) -> str | None:
         name = _name_in(host or "localhost")
         if name is None:
             return "Refused: the Host header holds no host name."

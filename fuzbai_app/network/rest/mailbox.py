@@ -11,8 +11,8 @@ from fuzbai_app.core.table.frames import Observation
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.runtime.deadlines import awake_time
 
-_CONNECTED = 2.0  # s since the last request
-_COUNTED = 1000  # requests from which the rate is worked out
+_CONNECTED_FOR = 2.0  # s since the last request
+_RATE_WINDOW = 1000  # requests from which the rate is worked out
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +49,7 @@ class TeamMailbox:
         self.last_error = ""
         self._lock = threading.Lock()
         self._orders = StandingOrders()
-        self._requests: deque[float] = deque(maxlen=_COUNTED)
+        self._requests: deque[float] = deque(maxlen=_RATE_WINDOW)
 
     def count_request(self) -> None:
         with self._lock:
@@ -71,6 +71,6 @@ class TeamMailbox:
     def traffic(self) -> Traffic:
         now = awake_time()
         with self._lock:
-            recent = [moment for moment in self._requests if now - moment < _CONNECTED]
-        span = now - recent[0] if len(recent) == _COUNTED else _CONNECTED
+            recent = [moment for moment in self._requests if now - moment < _CONNECTED_FOR]
+        span = now - recent[0] if len(recent) == _RATE_WINDOW else _CONNECTED_FOR
         return Traffic(self.address, bool(recent), len(recent) / span, self.last_error)

@@ -5,15 +5,15 @@ import asyncio
 from fastapi import FastAPI, Request, Response
 
 from fuzbai_app.core.rules.rule_sets import PlayMode
-from fuzbai_app.network.rest.app import body_of, new_app, refuse_foreign, reply, takes
-from fuzbai_app.network.rest.manager import Asked, Curtain, Manage, Manager, Names
+from fuzbai_app.network.rest.app import body_docs, body_of, new_app, refuse_foreign, reply
+from fuzbai_app.network.rest.manager import Curtain, Manage, Manager, ManageRequest, Names
 from fuzbai_app.network.wire.commands import checked_body
 
 
 def manage_app(manager: Manager) -> FastAPI:
     app = new_app("FuzbAI management port", "Starts, pauses and resets the table's games.")
 
-    async def ask(request: Request, what: Asked) -> Response:
+    async def ask(request: Request, what: ManageRequest) -> Response:
         refuse_foreign(request)
         await asyncio.wrap_future(manager.ask(what))
         return reply({"status": "ok"})
@@ -41,7 +41,7 @@ def manage_app(manager: Manager) -> FastAPI:
         """Clears the score and waits."""
         return await ask(request, Manage.RESET)
 
-    @app.post("/teams", openapi_extra=takes(Names, {"red": "Team A", "blue": "Team B"}))
+    @app.post("/teams", openapi_extra=body_docs(Names, {"red": "Team A", "blue": "Team B"}))
     async def teams(request: Request) -> Response:
         """Names the teams, on the scoreboard and in the logs."""
         return await ask(request, checked_body(Names, await body_of(request)))
@@ -51,7 +51,7 @@ def manage_app(manager: Manager) -> FastAPI:
         """Whether the light curtain is crossed."""
         return reply({"blocked": manager.curtain})
 
-    @app.post("/curtain", openapi_extra=takes(Curtain, {"blocked": True}))
+    @app.post("/curtain", openapi_extra=body_docs(Curtain, {"blocked": True}))
     async def cross_curtain(request: Request) -> Response:
         """Crosses or clears the simulated light curtain. While it is crossed the motors stand, motorsReady is false
         and commands are dropped."""

@@ -36,7 +36,7 @@ class Curtain(pydantic.BaseModel):
     blocked: bool
 
 
-Asked = Manage | Names | Curtain
+ManageRequest = Manage | Names | Curtain
 
 
 class Manager:
@@ -44,9 +44,9 @@ class Manager:
 
     def __init__(self) -> None:
         self.board, self.curtain = Scoreboard(), False
-        self.requests: queue.SimpleQueue[tuple[Asked, Future[None]]] = queue.SimpleQueue()
+        self.requests: queue.SimpleQueue[tuple[ManageRequest, Future[None]]] = queue.SimpleQueue()
 
-    def ask(self, what: Asked) -> Future[None]:
+    def ask(self, what: ManageRequest) -> Future[None]:
         done: Future[None] = Future()
         done.set_running_or_notify_cancel()
         self.requests.put((what, done))

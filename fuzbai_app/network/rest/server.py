@@ -23,7 +23,7 @@ _POLLED = ("/Camera/State", "/State", "/Motors/SendCommand")
 _BLUE = re.compile(rb"(^|&)blue=(true|1)/?(&|$)", re.IGNORECASE)
 
 
-def forgiving(app: FastAPI) -> ASGIApp:
+def with_lenient_paths(app: FastAPI) -> ASGIApp:
     """Takes a path in any letter case and with stray slashes. A redirect would lose a client's POST."""
     paths = {path.lower().strip("/"): path for route in app.routes if (path := getattr(route, "path", ""))}
 
@@ -37,7 +37,7 @@ def forgiving(app: FastAPI) -> ASGIApp:
 def team_port(mailbox: TeamMailbox, blue: TeamMailbox | None = None) -> ASGIApp:
     """If `blue` is given, callers that add ?blue=True reach it."""
     api = team_app()
-    app = forgiving(api)
+    app = with_lenient_paths(api)
     # The routes that agents poll skip FastAPI's middleware, which takes longer than they do.
     polled = {
         (min(r.methods or ""), r.path): r.endpoint for r in api.routes if isinstance(r, APIRoute) and r.path in _POLLED

@@ -7,7 +7,7 @@ from fastapi import FastAPI, Request, Response
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.table import FUZBAI
-from fuzbai_app.network.rest.app import Refusal, body_of, new_app, refuse_foreign, reply, takes
+from fuzbai_app.network.rest.app import Refusal, body_docs, body_of, new_app, refuse_foreign, reply
 from fuzbai_app.network.rest.mailbox import SeatView, TeamMailbox
 from fuzbai_app.network.wire import state
 from fuzbai_app.network.wire.commands import CommandList, read_commands, write_commands
@@ -52,7 +52,9 @@ def team_app() -> FastAPI:
         view = _view(request)
         return _frame(state.full_state(view.seen, view.encoders, view.motors_ready), view)
 
-    @app.post("/Motors/SendCommand", openapi_extra=takes(CommandList, write_commands([Command(1, 0.5, -math.tau / 4)])))
+    @app.post(
+        "/Motors/SendCommand", openapi_extra=body_docs(CommandList, write_commands([Command(1, 0.5, -math.tau / 4)]))
+    )
     async def send_command(request: Request) -> Response:
         """Targets for any of drives 1 to 4: goalkeeper, defence, midfield, attack. A drive keeps its last target.
         Translation and velocities run from 0 to 1 and rotation from −1 to 1; values beyond are clamped."""

@@ -11,7 +11,7 @@ from fuzbai_app.network.wire.state import ANGLE_UNITS, Json
 from fuzbai_app.runtime.errors import FuzbaiError
 
 Score = tuple[int, int]
-_LARGEST = 1e5
+_MAX_MAGNITUDE = 1e5  # in any of the wire's units; a larger number is nonsense
 
 
 class Reading(NamedTuple):
@@ -37,7 +37,7 @@ def _number(value: Any) -> float:
         number = float(value)
     except (TypeError, ValueError, OverflowError):
         return math.nan
-    return number if abs(number) < _LARGEST else math.nan
+    return number if abs(number) < _MAX_MAGNITUDE else math.nan
 
 
 def _padded(value: Any, length: int) -> list[Any]:

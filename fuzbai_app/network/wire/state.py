@@ -7,7 +7,7 @@ from fuzbai_app.core.table import rows as at
 from fuzbai_app.core.table.frames import Observation
 
 ANGLE_UNITS = 64 / math.tau
-_CRAWL = 1e-9  # m/s, for want of a velocity: agents divide by it
+_MIN_SPEED = 1e-9  # m/s, sent in place of 0, since agents divide by the velocity
 _OUT_OF_PLAY_SIZE = 35.0
 
 Json = dict[str, Any]
@@ -24,7 +24,7 @@ def _cameras(seen: Observation) -> list[tuple[Json, list[float], list[float]]]:
             if math.isnan(row[0])
             else (row[0] * 1000, row[1] * 1000, *row[at.SEEN_BALL][2:])
         )
-        ball = {"ball_x": x, "ball_y": y, "ball_vx": vx or _CRAWL, "ball_vy": vy or _CRAWL, "ball_size": size}
+        ball = {"ball_x": x, "ball_y": y, "ball_vx": vx or _MIN_SPEED, "ball_vy": vy or _MIN_SPEED, "ball_size": size}
         cameras.append((ball, row[at.SEEN_ROD_POSITION], [angle * ANGLE_UNITS for angle in row[at.SEEN_ROD_ANGLE]]))
     return cameras
 

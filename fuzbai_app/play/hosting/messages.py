@@ -12,7 +12,7 @@ from fuzbai_app.core.table.events import Event
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.network.rest.mailbox import Traffic
-from fuzbai_app.network.rest.manager import Asked
+from fuzbai_app.network.rest.manager import ManageRequest
 from fuzbai_app.network.rest.ports import Ports
 from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.play.seats.person.hand_state import HandState
@@ -60,7 +60,7 @@ class HandInput:
     input: Input
 
 
-Order = NewGame | Do | Pause | Speed | Wait | HandInput | Params | Asked
+Order = NewGame | Do | Pause | Speed | Wait | HandInput | Params | ManageRequest
 
 
 @dataclass(frozen=True)

@@ -36,7 +36,7 @@ class OpenTable:
     def __init__(self, ports: Ports, warn: Callable[[str], None]) -> None:
         # A game without ports shouldn't wait for FastAPI to load.
         from fuzbai_app.network.rest.manage_routes import manage_app
-        from fuzbai_app.network.rest.server import Server, forgiving, team_port
+        from fuzbai_app.network.rest.server import Server, team_port, with_lenient_paths
 
         self.ports, self.manager = ports, Manager()
         with ExitStack() as stack:
@@ -44,7 +44,7 @@ class OpenTable:
             *teams, manage = listeners = [stack.enter_context(listen(*place)) for place in places]
             self.mailboxes = red, blue = [TeamMailbox(address_of(listener)) for listener in teams]
             self.manage_address = address_of(manage)
-            apps = team_port(red, blue), team_port(blue), forgiving(manage_app(self.manager))
+            apps = team_port(red, blue), team_port(blue), with_lenient_paths(manage_app(self.manager))
             self._open = partial(Server, dict(zip(listeners, apps, strict=True)), HostGuard(ports.allowed_hosts, warn))
             stack.pop_all()
         self._server: Server | None = None

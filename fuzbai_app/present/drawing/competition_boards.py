@@ -77,7 +77,7 @@ class TablesBoard(Board):
         origin = box.center() - QPointF(across * width, math.ceil(count / across) * height) / 2
         for n, shown in enumerate(self.tables):
             cell = QRectF(n % across * width, n // across * height, width, height).translated(origin)
-            self._paint_one(painter, cell.adjusted(6, 2, -6, -2), shown)
+            self._paint_one(painter, cell.adjusted(height / 30, 4, -height / 30, -4), shown)
 
     def _paint_one(self, painter: QPainter, cell: QRectF, shown: Shown) -> None:
         x, y, width, height = cell.x(), cell.y(), cell.width(), cell.height()
@@ -170,5 +170,5 @@ class BracketBoard(Board):
             write(painter, row, seed, line * 0.4, colours.MUTED, LEFT)
             score = "✓ " * won + tie_score(tie, side)
             write(painter, row, score, line * 0.55, colour if tie.begun or won else colours.MUTED, RIGHT)
-            room = row.adjusted(0.7 * line, 0, -painter.fontMetrics().horizontalAdvance(f" {score}"), 0)
-            write_name(painter, room, team_name(self.competition, team), names, line * 0.55, colour, LEFT)
+            room = row.adjusted(0.75 * line, 1, -painter.fontMetrics().horizontalAdvance(f" {score}"), -1)
+            write_name(painter, room, team_name(self.competition, team), names, line * 0.48, colour, LEFT)

@@ -1,18 +1,20 @@
 """The switch of the spectators' page, with its address and QR code."""
 
+import io
+
 import segno
-from PySide6.QtCore import QRect, Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QGuiApplication, QPainter, QPaintEvent
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QSpinBox, QWidget
 
 from fuzbai_app.network.rest.ports import EVERYWHERE, LOOPBACK
-from fuzbai_app.present.drawing import colours
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.spectators.messages import MAX_VIEWERS
 from fuzbai_app.ui.shell.spectators import Spectators
 from fuzbai_app.ui.widgets.basic import button, chooser, column, label, row
 
-_ABOUT = "A page for a projector, a stream or a phone. It shows what is being played, and can only watch."
+_CODE_SIZE = 264  # pixels
+_ABOUT = "A page for a projector, a stream or a phone. It shows the games, and viewers cannot change anything."
 _LOCAL = "Only this computer can open the page. Tick this for phones."
 _OPEN = (
     "Anyone on this network can watch. Phones must be on the same Wi-Fi, and the firewall must let the port through."
@@ -20,31 +22,11 @@ _OPEN = (
 _NO_NETWORK = "This computer is on no network, so no phone can reach it."
 
 
-class QrCode(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setFixedSize(264, 264)
-        self.setAccessibleName("QR code of the address")
-        self._rows: list[list[int]] = []
-
-    def show_text(self, text: str) -> None:
-        self._rows = [list(line) for line in segno.make_qr(text).matrix_iter()] if text else []
-        self.update()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        with QPainter(self) as painter:
-            if not self._rows:
-                painter.fillRect(self.rect(), QColor(colours.BACKGROUND))
-                painter.setPen(QColor(colours.MUTED))
-                painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "The page is off")
-                return
-            painter.fillRect(self.rect(), Qt.GlobalColor.white)
-            size, spare = divmod(self.width(), len(self._rows))  # whole pixels keep it sharp
-            painter.translate(spare // 2, spare // 2)
-            for y, line in enumerate(self._rows):
-                for x, dark in enumerate(line):
-                    if dark:
-                        painter.fillRect(QRect(x * size, y * size, size, size), Qt.GlobalColor.black)
+def _qr_code(text: str) -> QPixmap:
+    code, png, picture = segno.make_qr(text), io.BytesIO(), QPixmap()
+    code.save(png, kind="png", scale=_CODE_SIZE // int(code.symbol_size()[0]))  # whole pixels keep it sharp
+    picture.loadFromData(png.getvalue())
+    return picture
 
 
 class SpectatorsDialog(QDialog):
@@ -62,13 +44,20 @@ class SpectatorsDialog(QDialog):
         self.port.setAccessibleName("Port")
         self.addresses = chooser([], self._show_address)
         self.addresses.setAccessibleName("This computer's addresses")
-        self.code, self.address, self.viewers = QrCode(), label(style="title"), label(style="muted")
+        self.code, self.address, self.viewers = label(style="muted"), label(style="title"), label(style="muted")
+        self.code.setFixedSize(_CODE_SIZE, _CODE_SIZE)
+        self.code.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.code.setAccessibleName("QR code of the address")
         self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.reach, self.fault = label(style="muted", wrap=True), label(style="warning", wrap=True)
         self._links = [
             button("Open in browser", lambda: QDesktopServices.openUrl(QUrl(self.address.text()))),
             button("Copy", lambda: self._copy(""), "Copy the address"),
-            button("Copy for a stream", lambda: self._copy("scoreboard"), "The scoreboard alone, on a clear ground"),
+            button(
+                "Copy for a stream",
+                lambda: self._copy("scoreboard"),
+                "The scoreboard alone, on a transparent background",
+            ),
         ]
         controls = column(
             label(_ABOUT, wrap=True),
@@ -130,7 +119,10 @@ class SpectatorsDialog(QDialog):
 
     def _show_address(self) -> None:
         self.address.setText(self.addresses.currentText())
-        self.code.show_text(self.addresses.currentText())
+        if self.address.text():
+            self.code.setPixmap(_qr_code(self.address.text()))
+        else:
+            self.code.setText("The page is off")
 
     def _copy(self, route: str) -> None:
         QGuiApplication.clipboard().setText(self.address.text() + route)

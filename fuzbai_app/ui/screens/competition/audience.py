@@ -20,7 +20,7 @@ class Audience(QWidget):
         self.title.setStyleSheet("font-size: 30px; font-weight: 700")
         self.title.setMinimumWidth(1)
         sides = row(self.tables, self.bracket, self.standings, spacing=16)
-        for index, share in enumerate((9, 9, 6)):
+        for index, share in enumerate((12, 12, 7)):
             sides.setStretch(index, share)
         self.setLayout(column(self.title, sides, margin=18))
         QShortcut(QKeySequence("Esc"), self, self.close)

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fuzbai_app.competition import listings, organiser
-from fuzbai_app.competition.model import CompetitionGame, Entrant, GameState, Standing
+from fuzbai_app.competition.model import CompetitionGame, Entrant, GameState, TeamStatus
 from fuzbai_app.competition.scheduler_process import SetPaused
 from fuzbai_app.competition.store import Store
 from fuzbai_app.controllers.competition import CompetitionSession
@@ -84,7 +84,7 @@ class TeamsPage(ListPage):
     def enable(self) -> None:
         team = self._teams[self.grid.row] if 0 <= self.grid.row < len(self._teams) else None
         self.withdraw.setEnabled(team is not None)
-        self.withdraw.setText("Take back in" if team and team.standing is not Standing.IN else "Withdraw…")
+        self.withdraw.setText("Take back in" if team and team.standing is not TeamStatus.IN else "Withdraw…")
         self.undo.setEnabled(bool(team and self.session.store.read().forfeits(team.id)))
         self.network.setChecked(self.session.options.host != LOOPBACK)
         self.network.setEnabled(not self.session.status.running)
@@ -97,7 +97,7 @@ class TeamsPage(ListPage):
 
     def _withdraw(self) -> None:
         team = self._teams[self.grid.row]
-        withdrawn, qualified = team.standing is not Standing.IN, self.session.store.read().qualified
+        withdrawn, qualified = team.standing is not TeamStatus.IN, self.session.store.read().qualified
         effect = "It forfeits its remaining ties." if qualified else "None of its games will count."
         if withdrawn or confirm(self, f"Withdraw {team.name}? {effect}", "Withdraw"):
             self.attempt(lambda store: organiser.withdraw(store, team.name, undo=withdrawn))
