@@ -11,6 +11,7 @@ from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table
 from fuzbai_app.cli.terminal import one_line
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.play.seats.roster import checked
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -57,7 +58,8 @@ def simulate(
 
 def _row(game: "GameResult") -> tuple[object, ...]:
     score, fouls = "{} : {}".format(*game.score), "{} : {}".format(*game.fouls)
-    return game.seed, game.red, game.blue, score, f"{game.duration:.0f} s", fouls, game.dead_balls
+    red, blue = player_title(game.red), player_title(game.blue)
+    return game.seed, red, blue, score, f"{game.duration:.0f} s", fouls, game.dead_balls
 
 
 def _print_results(done: dict[int, "GameResult"], wall: float, swap: bool, as_json: bool) -> None:
@@ -71,7 +73,7 @@ def _print_results(done: dict[int, "GameResult"], wall: float, swap: bool, as_js
         print(json.dumps(games | {"simulated_seconds": simulated, "wall_seconds": wall}))
         return
     print_table(("Seed", "Red", "Blue", "Score", "Played", "Fouls", "Dead balls"), map(_row, results))
-    print(f"\n{one_line(summary.player)}: {summary.won} won, {summary.drawn} drawn, {summary.lost} lost.")
+    print(f"\n{one_line(player_title(summary.player))}: {summary.won} won, {summary.drawn} drawn, {summary.lost} lost.")
     print(f"Win rate {rate_text(summary.won, len(results))}.")
     print(f"Goals {summary.goals_for} for and {summary.goals_against} against; {summary.fouls} fouls of its own.")
     print(f"{simulated:.0f} s simulated in {wall:.1f} s, {simulated / wall:.0f} times real time.")

@@ -189,8 +189,7 @@ class LiveSession:
         status = self._status
         if status is None or status.seen is None:
             return Scene()
-        path = np.array(self._path)
-        ribbon = trail(path[np.isfinite(path[:, 0])])
+        ribbon = trail(np.array(self._path))
         return Scene(status.frame, status.table, status.held, [ribbon], camera_ghosts(status.table, status.seen))
 
     def card(self) -> tuple[str, str] | None:

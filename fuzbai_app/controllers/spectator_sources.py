@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from fuzbai_app.controllers.competition import CompetitionSession
 from fuzbai_app.controllers.live import LiveSession
-from fuzbai_app.controllers.play.cards import names
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.play.hosting.messages import LATEST_CALLS
 from fuzbai_app.spectators.messages import ShownCompetition, ShownTable
@@ -43,7 +42,7 @@ def _played_view(session: Session) -> ShownTable:
     calls = [called.event for called in session.calls[-LATEST_CALLS:]]
     view = simulated_view(session.setup, session.stamp, session.frame, session.board, calls)
     stale = session.stamp > 0 and time.perf_counter() - session.stamp > STALE_AFTER
-    return replace(view, names=names(session), stale=stale)
+    return replace(view, stale=stale)
 
 
 def _live_view(session: LiveSession) -> ShownTable | None:

@@ -54,7 +54,8 @@ class Scene:
 
 
 def trail(points: Floats) -> Ribbon:
-    return Ribbon(points, "#ffffff", 0.022, fades=True)
+    """Leaves out the moments at which the ball wasn't seen."""
+    return Ribbon(points[np.isfinite(points).all(axis=1)], "#ffffff", 0.022, fades=True)
 
 
 def ring(x: float, y: float, radius: float, colour: str, width: float = 0.004, z: float = 0.002) -> Ribbon:

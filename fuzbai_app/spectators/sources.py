@@ -19,7 +19,7 @@ STALE_AFTER = 1.0  # s; a room needn't hear of shorter gaps
 
 
 def simulated_view(setup: Setup, stamp: float, frame: Frame, board: Scoreboard, calls: list[Event]) -> ShownTable:
-    names, latest = (setup.seats[0].label, setup.seats[1].label), tuple(calls[-LATEST_CALLS:])
+    names, latest = setup.titles, tuple(calls[-LATEST_CALLS:])
     return ShownTable("Simulated table", names, setup.played_table, stamp, frame, board, latest)
 
 

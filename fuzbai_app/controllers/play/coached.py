@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from fuzbai_app.controllers.play.activity import Activity, Announcement, Guidance, Setting
-from fuzbai_app.controllers.play.cards import last_call
+from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, last_call
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules, RuleSet
@@ -21,9 +21,8 @@ from fuzbai_app.play.drills.task import DrillTask
 from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.play.matches.task import game_seeds
 from fuzbai_app.play.seats.roster import HUMAN
-from fuzbai_app.present.scene import Ribbon, ring
+from fuzbai_app.present.scene import MARK, Ribbon, ring
 
-_CUE_COLOUR = "#ffc53d"
 _VERDICT = 0.9  # s for which an attempt's outcome shows
 _CLEAR = 0.6  # s before the ball comes, in which no word covers the table
 
@@ -89,10 +88,34 @@ class Coached(Activity):
             return ()
         table = session.setup.played_table
         ball = served_ball(self.training.drill, table, session.setup.seed, serves(session))
-        return [self.ring_at(table, ball.x, ball.y, table.ball_radius + 0.04 * self._until_serve(session), _CUE_COLOUR)]
+        return [self.ring_at(table, ball.x, ball.y, table.ball_radius + 0.04 * self._until_serve(session), MARK)]
 
     def ring_at(self, table: Table, x: float, y: float, radius: float, colour: str) -> Ribbon:
         """At a place in the trainee's view."""
         if self.training.team:
             x, y = table.mirror.point(x, y)
         return ring(x, y, radius, colour, width=0.006)
+
+
+class Round(Coached):
+    """A set number of attempts at one drill."""
+
+    again = "Try again"
+
+    def __init__(self, drill: Drill, settings: Settings, attempts: int) -> None:
+        self.settings = settings
+        self._training = DrillTask(drill, settings.trainee_team, attempts, coached=True)
+
+    @property
+    def training(self) -> DrillTask:
+        return self._training
+
+    def task_line(self, session: Session) -> str:
+        attempts = self.training.attempts
+        return f"{self.training.drill.title} · attempt {min(sum(session.board.score) + 1, attempts)} of {attempts}"
+
+    def result_card(self, session: Session, key: str, detail: str, offers: list[Offer]) -> Prompt:
+        if miss := self.miss(session):
+            detail += "\n\nThe last attempt: " + miss.replace(". ", ".\n")
+        title = f"{session.board.score[self.training.team]} of {self.training.attempts}"
+        return Prompt(title, detail, [(f"Try again ({key})", Choice.START), *offers])

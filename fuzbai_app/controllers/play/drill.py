@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 
 from fuzbai_app.controllers.play.activity import Setting
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
-from fuzbai_app.controllers.play.coached import Coached, serves
+from fuzbai_app.controllers.play.coached import Round, serves
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.core.config.table_file import table_to_toml
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.play.drills.catalogue import LEVELS, Drill, drill_named
-from fuzbai_app.play.drills.task import DrillTask
 from fuzbai_app.play.profiles.store import Profiles
 from fuzbai_app.play.seats.person.assist import Assist
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -50,23 +49,12 @@ class DrillScores:
         return drill_named(name, min(max(passed, default=0) + 1, LEVELS[-1]))
 
 
-class DrillRound(Coached):
+class DrillRound(Round):
     open_settings = Setting.SPEED | Setting.PARAMETERS
-    again = "Try again"
 
     def __init__(self, drill: Drill, scores: DrillScores, attempts: int = ATTEMPTS) -> None:
-        self.settings, self._scores = scores.settings, scores
-        self._training = DrillTask(drill, self.settings.trainee_team, attempts, coached=True)
-        self._slowed = False
-        self._verdict = ""
-
-    @property
-    def training(self) -> DrillTask:
-        return self._training
-
-    def task_line(self, session: Session) -> str:
-        attempts = self.training.attempts
-        return f"{self.training.drill.title} · attempt {min(sum(session.board.score) + 1, attempts)} of {attempts}"
+        super().__init__(drill, scores.settings, attempts)
+        self._scores, self._slowed, self._verdict = scores, False, ""
 
     def opening_card(self, session: Session, start: Offer) -> Prompt:
         drill = self.training.drill
@@ -78,18 +66,16 @@ class DrillRound(Coached):
 
     def closing_card(self, session: Session, key: str) -> Prompt:
         drill, score = self.training.drill, session.board.score[self.training.team]
-        offers: list[Offer] = [(f"Try again ({key})", Choice.START)]
+        offers: list[Offer] = []
         lines = [f"{drill.title}. {self._verdict}"]
         if drill.level in LEVELS[:-1] and score >= PASS_MARK:
             harder = drill_named(drill.name, drill.level + 1)
             offers.append((f"Level {harder.level}", DrillRound(harder, self._scores)))
         elif drill.level in LEVELS[:-1]:
             lines.append(f"You need {PASS_MARK} to pass this level.")
-        if miss := self.miss(session):
-            lines.append("\nThe last attempt: " + miss.replace(". ", ".\n"))
         if session.log:
             offers.append(("Review", Choice.REVIEW))
-        return Prompt(f"{score} of {self.training.attempts}", "\n".join(lines), [*offers, _LEAVE])
+        return self.result_card(session, key, "\n".join(lines), [*offers, _LEAVE])
 
     def watch(self, session: Session) -> None:
         """Speed can change during a round."""

@@ -59,7 +59,7 @@ class GoalShow:
         index = min(clip.index_at(now), len(clip) - 2)
         frame = between(clip[index], clip[index + 1], min(1.0, (now - float(clip.time[index])) / TICK))
         path = np.vstack([clip.ball_position[clip.span(now - 2 * TRAIL_SECONDS, now)], frame.ball_position])
-        return Scene(frame, self._session.setup.played_table, ribbons=[trail(path[np.isfinite(path[:, 0])])])
+        return Scene(frame, self._session.setup.played_table, ribbons=[trail(path)])
 
     def _burst(self, share: float) -> list[Ribbon]:
         """Rings and sparks that spread from the goal."""

@@ -148,4 +148,4 @@ class Session:
         path = np.array([snapshot.frame.ball_position for snapshot in self._recent])
         path[-1] = frame.ball_position
         marks = [mark for hand in last.hands for mark in hand_marks(hand, frame, table)]
-        return Scene(frame, table, last.held, [trail(path[np.isfinite(path[:, 0])]), *marks])
+        return Scene(frame, table, last.held, [trail(path), *marks])

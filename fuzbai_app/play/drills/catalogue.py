@@ -19,6 +19,9 @@ STANDARD = 0  # the level on which agents are scored and trained
 LEVELS = (1, 2, 3, 4, 5)
 Outcome = tuple[bool, str] | None  # whether it succeeded, and why; None while it goes on
 _MARGIN = 0.09  # m from a rod, beyond which the ball is gone
+_CLEARED = 0.2  # m from the goal line, beyond which a ball that rolls away counts as saved
+_REBOUND, _STOPPED = 0.2, 0.05  # m/s at which a shot counts as having come back, and as having stopped
+_RECEIVED = 0.5  # s for which the attack must keep a pass
 
 
 def title_of(code: str) -> str:
@@ -100,7 +103,7 @@ class Goalkeeping(Drill):
         if not self.level:
             return "1.6 to 4 m/s, from anywhere"
         slowest, fastest, slope = self._SHOTS[self.level - 1]
-        return f"{slowest:g} to {fastest:g} m/s, up to {math.degrees(math.atan(slope)):.0f}° aslant"
+        return f"{slowest:g} to {fastest:g} m/s, up to {math.degrees(math.atan(slope)):.0f}° off straight"
 
     def serve(self, table: Table, random: np.random.Generator) -> BallSample:
         if self.level:
@@ -115,7 +118,7 @@ class Goalkeeping(Drill):
         ball = attempt.ball
         if ball.x < -attempt.table.ball_radius:
             return False, "Conceded"
-        return (True, "Saved") if attempt.seconds > self.seconds or (ball.x > 0.2 and ball.vx > 0) else None
+        return (True, "Saved") if attempt.seconds > self.seconds or (ball.x > _CLEARED and ball.vx > 0) else None
 
     def hint(self, attempt: Attempt) -> str:
         return why_not_blocked(attempt, attempt.table.own_rods[0])
@@ -172,7 +175,7 @@ class Shooting(Drill):
         attack = table.own_rods[-1]
         if ball.x > table.length + table.ball_radius:
             return True, "Scored"
-        spent = table.length > ball.x > attack.x + _MARGIN and (ball.vx < -0.2 or ball.speed < 0.05)
+        spent = table.length > ball.x > attack.x + _MARGIN and (ball.vx < -_REBOUND or ball.speed < _STOPPED)
         if ball.x < attack.x - _MARGIN or spent:
             return False, "Missed"
         return (False, "Too slow") if attempt.seconds > self.seconds else None
@@ -207,7 +210,7 @@ class Passing(Drill):
 
     def judge(self, attempt: Attempt) -> Outcome:
         *_, midfield, attack = attempt.table.own_rods
-        if attempt.at_attack >= 0.5:
+        if attempt.at_attack >= _RECEIVED:
             return True, "Received"
         if not midfield.x - _MARGIN < attempt.ball.x < attack.x + _MARGIN:
             return False, "Lost"

@@ -28,7 +28,7 @@ def scene_at(log: MatchLog, time: float, ghosts: bool = False) -> Scene:
         frame = replace(frame, rod_angle=np.nan_to_num(frame.rod_angle))
     path = np.vstack([log.frames.ball_position[log.frames.span(time - TRAIL_SECONDS, time)], frame.ball_position])
     seen = camera_ghosts(log.table, log.cameras[log.cameras.index_at(time)]) if ghosts and log.cameras else []
-    return Scene(frame, log.table, (), [trail(path[np.isfinite(path).all(axis=1)])], seen)
+    return Scene(frame, log.table, (), [trail(path)], seen)
 
 
 def score_at(log: MatchLog, time: float) -> tuple[int, int] | None:

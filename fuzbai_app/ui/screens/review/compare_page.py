@@ -50,7 +50,7 @@ class ComparePage(QWidget):
         self._twin, self._replay = twin, replay
         self.results: dict[Path, GameSummary] = {}
         self.analyses: Sequence[Analysis] = ()  # of the games that get a card
-        self.chances: Sequence[Chances | None] | None = None  # until the twin has answered
+        self.chances: Sequence[Chances | None] | None = None  # until the expected goals have come
         self._cards, self._drawn = QGridLayout(), 0
         self._drawer = QTimer(self, singleShot=True, interval=0)
         self._drawer.timeout.connect(self._draw_next_card)
