@@ -6,7 +6,9 @@ from tests.support import fuzbai
 
 
 def test_people_read_a_levels_name_while_logs_and_json_keep_its_key(tmp_path):
-    played = fuzbai("simulate", "level3", "level1", "--seconds", 3, "--record", tmp_path / "logs").stdout
+    played = fuzbai(
+        "simulate", "--red", "level3", "--blue", "level1", "--seconds", 3, "--record", tmp_path / "logs"
+    ).stdout
     (log,) = (tmp_path / "logs").glob("*.h5")
     fuzbai("report", log, "-o", tmp_path / "report.html")
     page = re.sub(r"base64,[^\"]*", "", (tmp_path / "report.html").read_text(encoding="utf-8"))
