@@ -118,7 +118,8 @@ class Wheelhouse:
         amount = f"about {size // MB} MB" + (", less what is already here" if kept > MB else "")
         say(f"Downloading FuzbAI's libraries with pip: {amount}.")
         # pip saves wheels only once it has all that it was asked for, so each large library is asked for alone.
-        batches = [[library] for library in libraries if name_of(library) in LARGE_LIBRARIES] + [libraries]
+        large = LARGE_LIBRARIES - {name_of(wheel.name.partition("-")[0]) for wheel in self._wheels.iterdir()}
+        batches = [[library] for library in libraries if name_of(library) in large] + [libraries]
         with DownloadProgress() as progress:
             for batch in batches:
                 run([*command, "--progress-bar", "raw", *batch], "download the libraries", progress.read)
