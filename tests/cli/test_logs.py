@@ -65,6 +65,13 @@ def test_the_labs_csv_and_no_overwriting(tmp_path):
     assert len(target.read_text().splitlines()) == 102
 
 
+def test_a_report_names_its_log_without_the_users_folder(tmp_path):
+    (home := tmp_path / "zkranjc").mkdir()
+    log, env = copy_of(SAMPLE, home), os.environ | {"HOME": str(home), "USERPROFILE": str(home)}
+    (report,) = json.loads(fuzbai("report", log, "--json", cwd=tmp_path, env=env).stdout)
+    assert report["log"] == log.name
+
+
 def test_a_clip_of_a_range(tmp_path):
     fuzbai("export", SAMPLE, "-o", tmp_path / "clip.mp4", "--start", 2, "--end", 2.5, "--speed", 0.5, env=NO_SCREEN)
     with av.open(tmp_path / "clip.mp4") as video:

@@ -15,7 +15,7 @@ from fuzbai_app import FuzbaiError, Team
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.importing.video.annotations import Annotations, Click, GoalCorrection, read_click, read_corners
 from fuzbai_app.importing.video.geometry.camera import Camera
-from fuzbai_app.importing.video.match import camera_at, import_to, import_video, preview, track_on, with_goals
+from fuzbai_app.importing.video.match import import_to, import_video, preview, track_on, with_goals
 from fuzbai_app.importing.video.reading import file
 from fuzbai_app.importing.video.reading import index as frame_index
 from fuzbai_app.importing.video.reading.file import VideoFile
@@ -84,7 +84,7 @@ def test_the_command_tracks_a_shot_and_calls_its_goal(shot, tmp_path):
     assert int(re.search(r"The ball was seen (\d+)%", done.stdout)[1]) > 65  # half the clip comes after the goal
     assert log.video.find(log.path).samefile(shot)
     assert Annotations.from_json(log.video.marks, FIELD) == marks()
-    assert camera_at(log, 5).to_pixel((0, 0)) == pytest.approx(CORNERS[0], abs=0.5)
+    assert log.video.corners[5, 0] == pytest.approx(CORNERS[0], abs=0.5)
 
 
 @pytest.fixture(scope="module")

@@ -9,6 +9,7 @@ from typing import Any
 from fuzbai_app.analysis.advice.results import Advice, Change, Point, Progress, RodFinding, RodStatistics, Series
 from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Role
+from fuzbai_app.runtime.locations import shareable
 from fuzbai_app.runtime.wording import counted
 
 # The factor from SI, and the decimals.
@@ -103,7 +104,7 @@ def _label(role: Role | None) -> str | None:
 
 
 def _path(path: Path | None) -> str | None:
-    return str(path) if path else None
+    return shareable(path) if path else None
 
 
 def rods_json(rods: Sequence[RodStatistics]) -> dict[str, Any] | None:

@@ -12,11 +12,11 @@ from fuzbai_app.importing.video.ball.tracker import VideoTrack
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.reading.file import VideoFile
 
-_WELL_SEEN = 0.85
+_GOOD_SHARE_SEEN = 0.85
 _SMALL_BALL = 16  # px across
-_SLOW = 50  # frames a second
+_LOW_RATE = 50  # frames a second
 _STEEP = 35  # degrees from straight above
-_MOVED = 0.01  # m
+_MAX_DRIFT = 0.01  # m
 
 
 def report_quality(
@@ -67,7 +67,7 @@ def _tips(clip: VideoFile, camera: Camera, track: VideoTrack, seen: float) -> li
     table, tips = camera.table, []
     middle = np.array([table.length / 2, table.middle])
     scale = camera.pixels_per_metre(middle)
-    if (rate := clip.rate * (1 - track.repeated.mean())) < _SLOW:
+    if (rate := clip.rate * (1 - track.repeated.mean())) < _LOW_RATE:
         tips.append(f"Film at 60 frames a second or more. At {rate:.0f}, a hard shot is in few frames.")
     if (across := scale * table.ball_diameter) < _SMALL_BALL:
         tips.append(f"Fill the picture with the table. The ball is only {across:.0f} pixels wide.")
@@ -75,10 +75,10 @@ def _tips(clip: VideoFile, camera: Camera, track: VideoTrack, seen: float) -> li
         tips.append("Keep the whole floor and both goals in the picture.")
     if (slant := math.degrees(math.atan2(math.dist(camera.position[:2], middle), camera.position[2]))) > _STEEP:
         tips.append(f"Film from higher up. At {slant:.0f}° from above, figures and walls hide the ball more often.")
-    if np.nanmax(np.abs(track.corners - camera.corners)) > _MOVED * scale:
+    if np.nanmax(np.abs(track.corners - camera.corners)) > _MAX_DRIFT * scale:
         tips.append("Fix the phone in place. It moved.")
     if camera.bend < -0.1:
         tips.append("Use the main lens. This one bends the walls.")
-    if seen < _WELL_SEEN:
+    if seen < _GOOD_SHARE_SEEN:
         tips.append("Use bright, even light, and a ball whose colour nothing else on the table has.")
     return tips

@@ -24,7 +24,7 @@ from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress
 
 _SURVEY_SHARE = 0.08  # of the work, roughly
-_FEWEST_SIGHTINGS = 5
+_MIN_SIGHTINGS = 5
 _REMEDIES = {
     Cause.PLACEMENT: "Check the corners (--corners) and the table (--table, --field).",
     Cause.TURNED: "The corners' first side must be a long one.",
@@ -88,7 +88,7 @@ def _as_log(
     reader: RodReader | None = None,
 ) -> Imported:
     path = clip.path
-    if np.isfinite(track.place[:, 0]).sum() < min(_FEWEST_SIGHTINGS, len(track.time)):
+    if np.isfinite(track.place[:, 0]).sum() < min(_MIN_SIGHTINGS, len(track.time)):
         raise FuzbaiError(
             f"No ball is seen in {path}: what is marked in frame {annotations.frame} is not found in the others. "
             "Mark the ball in a frame in which it lies free."
@@ -122,12 +122,6 @@ def import_to(path: Path, annotations: Annotations, output: Path, progress: Prog
     progress(1.0)
     save_log(replace(log, video=log.video.located_at(path, output)), output)
     return imported.account
-
-
-def camera_at(log: MatchLog, frame: int) -> Camera:
-    """In a frame of the log's video. Its corners are NaN if that frame was damaged."""
-    video = video_of(log)
-    return Camera(video.corners[frame].astype(float), log.table, (video.width, video.height), video.focal, video.bend)
 
 
 def with_goals(log: MatchLog, goals: Sequence[GoalCorrection]) -> MatchLog:

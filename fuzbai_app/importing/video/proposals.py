@@ -17,15 +17,15 @@ from fuzbai_app.runtime.jobs import Progress
 
 _SIDE = 480  # pixels along the longer side, at which the floor is looked for
 _SEEDS = 7  # colours are tried from a grid of this many points a side
-_ALIKE = 9.0  # in `_colours`' units
-_LEAST_FLOOR = 0.04  # of the picture
-_LEAST_STRIPS = 3  # that rods and lines cut a floor into
+_COLOUR_TOLERANCE = 9.0  # in `_colours`' units
+_MIN_FLOOR = 0.04  # of the picture
+_MIN_STRIPS = 3  # that rods and lines cut a floor into
 # From the floor's axes, beyond which an edge is a corner's ramp. Seen from one end, only the long sides converge.
 _SIDE_ASKEW, _END_ASKEW = math.radians(27), math.radians(9)
 _FLAT = 200  # pixels a side, of a floor that is laid flat to be judged
 _BALL = 9  # pixels of radius, at which the ball is looked for
-_LEAST_BALL = 0.45  # of `_roundness`
-_MOMENTS, _APART = 6, 0.7  # frames that are looked at, and the seconds between them
+_MIN_ROUNDNESS = 0.45  # of `_roundness`
+_SAMPLES, _INTERVAL = 6, 0.7  # frames that are looked at, and the seconds between them
 
 
 class Proposal(NamedTuple):
@@ -50,15 +50,15 @@ class _Patch(NamedTuple):
 def propose(path: Path, table: Table, progress: Progress) -> Proposal:
     """From the clip's first seconds: the first frame that shows both floor and ball, or else the floor alone."""
     with VideoFile(path) as clip:
-        last = min(len(clip) - 1, round((_MOMENTS - 1) * _APART * clip.rate))
-        frames = np.unique(np.linspace(0, last, _MOMENTS).astype(int)).tolist()
+        last = min(len(clip) - 1, round((_SAMPLES - 1) * _INTERVAL * clip.rate))
+        frames = np.unique(np.linspace(0, last, _SAMPLES).astype(int)).tolist()
         pictures = [clip.frame(frame).pixels for frame in frames]
     # A hand or a shadow spoils one frame, so the outline that agrees best with two others is taken.
     floors = [corners for picture in pictures[::2] if (corners := propose_corners(picture)) is not None]
     if not floors:
         return Proposal()
     progress(0.5)
-    corners = min(floors, key=lambda one: sum(_apart(one, other) for other in floors))
+    corners = min(floors, key=lambda one: sum(_distance(one, other) for other in floors))
     found = propose_ball(pictures, corners, table)
     return Proposal(0, corners) if found is None else Proposal(frames[found[0]], corners, found[1])
 
@@ -95,14 +95,14 @@ def propose_ball(pictures: Sequence[Column], corners: Floats, table: Table) -> t
 
 
 def _is_ball(patch: _Patch, here: list[_Patch], moments: list[list[_Patch]]) -> bool:
-    if patch.roundness < _LEAST_BALL:
+    if patch.roundness < _MIN_ROUNDNESS:
         return False
     states = sum(_same_colour(patch, other) and other.roundness > 0 for other in here)
     stays = sum(any(_same_colour(patch, other) and _same_place(patch, other) for other in then) for then in moments)
     return states <= 2 and stays <= len(moments) / 2
 
 
-def _apart(one: Floats, other: Floats) -> float:
+def _distance(one: Floats, other: Floats) -> float:
     """Whichever corner each begins with."""
     return float(np.linalg.norm(one[:, None] - other, axis=2).min(axis=1).sum())
 
@@ -111,7 +111,7 @@ def _patches(flat: Column) -> list[_Patch]:
     """What lies on the floor and is thicker than a line or a rod."""
     colours = _colours(flat)
     floor = cv2.medianBlur(np.clip(colours + 100, 0, 255).astype(np.uint8), 12 * _BALL + 1) - np.float32(100)
-    unlike = (np.linalg.norm(colours - floor, axis=2) > 1.5 * _ALIKE).astype(np.uint8)
+    unlike = (np.linalg.norm(colours - floor, axis=2) > 1.5 * _COLOUR_TOLERANCE).astype(np.uint8)
     solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, _disc(round(0.6 * _BALL)))
     patches = []
     for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
@@ -123,7 +123,7 @@ def _patches(flat: Column) -> list[_Patch]:
 
 
 def _same_colour(one: _Patch, other: _Patch) -> bool:
-    return bool(np.linalg.norm(one.colour - other.colour) < 2 * _ALIKE)
+    return bool(np.linalg.norm(one.colour - other.colour) < 2 * _COLOUR_TOLERANCE)
 
 
 def _same_place(one: _Patch, other: _Patch) -> bool:
@@ -139,7 +139,7 @@ def _colours(picture: Column) -> Column:
 
 def _like(colours: Column, colour: Column) -> list[Column]:
     """Masks from strict to lenient. A strong colour varies more with the light than a grey does."""
-    allowed = _ALIKE / 1.5 + 0.35 * math.hypot(colour[1], colour[2])
+    allowed = _COLOUR_TOLERANCE / 1.5 + 0.35 * math.hypot(colour[1], colour[2])
     distance = np.sqrt(cv2.transform(np.square(colours - colour), np.ones((1, 3))))
     return [np.asarray(distance < allowed * leeway, np.uint8) for leeway in (0.6, 1.0, 1.6)]
 
@@ -149,7 +149,7 @@ def _seed_colours(colours: Column) -> list[Column]:
     for band in np.array_split(colours, _SEEDS):
         for cell in np.array_split(band, _SEEDS, axis=1):
             colour = np.median(cell.reshape(-1, 3), axis=0)
-            if all(np.linalg.norm(colour - seed) > _ALIKE / 2 for seed in seeds):
+            if all(np.linalg.norm(colour - seed) > _COLOUR_TOLERANCE / 2 for seed in seeds):
                 seeds.append(colour)
     return seeds
 
@@ -168,7 +168,7 @@ def _floor_in(mask: Column) -> _FloorCandidate | None:
     joined = cv2.morphologyEx(pieces, cv2.MORPH_CLOSE, _disc(_SIDE // 60))
     outlines, _ = cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
     outline = max(outlines, key=cv2.contourArea, default=None)
-    if outline is None or cv2.contourArea(outline) < _LEAST_FLOOR * mask.size:
+    if outline is None or cv2.contourArea(outline) < _MIN_FLOOR * mask.size:
         return None
     hull = cv2.convexHull(outline)
     floors = []
@@ -176,7 +176,7 @@ def _floor_in(mask: Column) -> _FloorCandidate | None:
         corners = np.roll(_four_sides(hull, np.roll([_SIDE_ASKEW, _END_ASKEW] * 2, turn).tolist()), turn, axis=0)
         flat = cv2.warpPerspective(mask, _flattening(corners, _FLAT, _FLAT), (_FLAT, _FLAT))
         strips, filled = _strips(flat), float(flat.mean())
-        if strips >= max(_LEAST_STRIPS, _strips(flat.T)) and cv2.isContourConvex(corners.astype(np.float32)):
+        if strips >= max(_MIN_STRIPS, _strips(flat.T)) and cv2.isContourConvex(corners.astype(np.float32)):
             floors.append(_FloorCandidate(corners, math.sqrt(cv2.contourArea(outline)) * filled**2 * min(strips, 8)))
     # A patch that runs out of the picture on many sides is more likely the cabinet or the room.
     rim = np.concatenate([joined[0], joined[-1], joined[:, 0], joined[:, -1]]).sum() / cv2.arcLength(hull, True)

@@ -1,4 +1,4 @@
-"""The ball's appearance, and what in a top view has it and is not part of the empty floor."""
+"""The ball's appearance, and the candidates in a top view: spots that look like it and differ from the empty floor."""
 
 import math
 from dataclasses import dataclass
@@ -15,19 +15,19 @@ from fuzbai_app.importing.video.reading.source import Image
 from fuzbai_app.recording.log import Column
 
 FloatImage = NDArray[np.float32]  # a picture, or one value for each of its pixels
-CANDIDATES = 8  # a frame
+CANDIDATES = 8  # kept in each frame
 FEATURES = 16
 FILLED, CROWDED, COLOUR = 4, 5, slice(7, 10)  # among the features
 # Brightness and two colour differences, from blue, green and red. Brightness counts half: shade changes it.
 _COLOURS = np.array([[0.057, 0.294, 0.150], [0.5, -0.331, -0.169], [-0.081, -0.419, 0.5]], np.float32)
 _SUM = np.ones((1, 3), np.float32)
-_NOISE = 5.0  # in those colours
-_WHOLE = 15.0**2
-_WEAKEST = 0.07  # of a disc that must look like the ball
+_NOISE = 5.0  # levels, in those colours
+_SUM_TO_ONE_WEIGHT = 15.0**2
+_MIN_COVER = 0.07  # share of a disc that must look like the ball
 _LIGHT_CELL = 12  # px
 _BIN, _BINS = 4.0, (34, 66, 66)  # of colours, as they are counted
 _OWN_SHARE = 0.3  # of a shaded ball's disc, which one colour may fill
-_LIKE = 1.5  # bins within which colours are much the same
+_COLOUR_BLUR = 1.5  # bins within which colours are much the same
 
 
 @dataclass(frozen=True)
@@ -101,10 +101,10 @@ class BallFinder:
         pattern = _dot(self._floor - bare, from_bare)
         self._at_pixel = np.dstack([towards, from_bare, contrast, pattern]).reshape(-1, 8)
         self._patterned = 1 - np.exp(-_dot(self._floor - bare, self._floor - bare) / (2 * (2 * _NOISE) ** 2))
-        self._own = np.ones(math.prod(_BINS), np.float32)
+        self._colour_weight = np.ones(math.prod(_BINS), np.float32)
         # Where the floor has the ball's colour, as on a line, a pixel says nothing either way.
-        telling = contrast / (contrast + (1.5 * _NOISE) ** 2)
-        self._telling = np.maximum(_disc_mean(telling, appearance.radius), 0.5)
+        informative = contrast / (contrast + (1.5 * _NOISE) ** 2)
+        self._informative = np.maximum(_disc_mean(informative, appearance.radius), 0.5)
         self._reach = int(2.2 * appearance.radius) + 1
         steps = np.arange(-self._reach, self._reach + 1)
         self._dx, self._dy = (offsets.ravel() for offsets in np.meshgrid(steps, steps))
@@ -118,38 +118,41 @@ class BallFinder:
 
     def discount_common_colours(self, samples: Image) -> None:
         """There is one ball. A colour that moves over more of the floor than a ball covers is mostly a figure's."""
-        counts = np.zeros(len(self._own))
+        counts = np.zeros(len(self._colour_weight))
         for sample in samples:
             seen = colours(sample)
             change = self._change(seen)
             counts += np.bincount(_bin(seen[_dot(change, change) > (3 * _NOISE) ** 2]), minlength=len(counts))
-        nearby = gaussian_filter(counts.reshape(_BINS), _LIKE, mode="constant").ravel() * (2 * np.pi * _LIKE**2) ** 1.5
+        nearby = (
+            gaussian_filter(counts.reshape(_BINS), _COLOUR_BLUR, mode="constant").ravel()
+            * (2 * np.pi * _COLOUR_BLUR**2) ** 1.5
+        )
         balls = nearby / (len(samples) * np.pi * self._appearance.radius**2)
         usual = max(_OWN_SHARE, balls[_bin(self._appearance.colour)])
-        self._own = (usual / np.maximum(balls, usual)).astype(np.float32)
+        self._colour_weight = (usual / np.maximum(balls, usual)).astype(np.float32)
 
     def measure_outline(self, samples: Image) -> None:
         """By the best candidate in the clearer half of the samples. One click gives only a rough size."""
-        spots = [(found, patches) for found, patches in map(self._spots, samples) if len(patches)]
+        spots = [(found, patches) for found, patches in map(self._peaks, samples) if len(patches)]
         spots = sorted(spots, key=lambda spot: spot[0].scores[0])[len(spots) // 2 :]
         points = np.array([found.points[0] for found, _ in spots])
         self._outline = self._outline.measured(np.array([patches[0] for _, patches in spots]), points)
 
     def find(self, image: Image) -> Candidates:
-        found, patches = self._spots(image)
+        found, patches = self._peaks(image)
         return found._replace(points=self._outline.middles(patches, found.points))
 
-    def _spots(self, image: Image) -> tuple[Candidates, FloatImage]:
+    def _peaks(self, image: Image) -> tuple[Candidates, FloatImage]:
         """At whole pixels, the best first, and the patch around each that its outline is fitted to."""
         seen = colours(image)
         change = self._change(seen)
         size = _dot(change, change)
         likeness = self._likeness(seen, change, size)
-        cover = _disc_mean(likeness, self._appearance.radius) / self._telling
+        cover = _disc_mean(likeness, self._appearance.radius) / self._informative
         wide = 2 * round(1.8 * self._appearance.radius) + 1
         standing_out = cover - 0.8 * cv2.blur(likeness, (wide, wide))
         apart = np.ones((2 * round(self._appearance.radius) + 1,) * 2, np.uint8)
-        y, x = np.nonzero((standing_out >= cv2.dilate(standing_out, apart)) & (cover > _WEAKEST) & self._allowed)
+        y, x = np.nonzero((standing_out >= cv2.dilate(standing_out, apart)) & (cover > _MIN_COVER) & self._allowed)
         best = np.argsort(-standing_out[y, x])[:CANDIDATES]
         x, y = x[best], y[best]
         rows = np.clip(y[:, None] + self._dy, 0, len(cover) - 1)
@@ -157,7 +160,7 @@ class BallFinder:
         at = rows * cover.shape[1] + columns
         around, like = _at(seen, at), likeness.take(at)
         floor = around - _at(change, at)
-        ball = np.maximum(self._unmixed(around, floor)[0] * self._own.take(_bin(around)), like)
+        ball = np.maximum(self._unmixed(around, floor)[0] * self._colour_weight.take(_bin(around)), like)
         bare = self._unmixed(around, floor - _at(self._floor, at) + _at(self._bare, at))[1]
         # A grey rod would pass for a mix of the floor and a ball of the opposite colour.
         bare *= 1 - self._patterned.take(at) * np.exp(-size.take(at) / (2 * (3 * _NOISE) ** 2))
@@ -171,8 +174,12 @@ class BallFinder:
         """How much of each pixel is ball and how much floor, whether lit or in shade."""
         ball = self._appearance.colour
         # Where their colours differ only in brightness, the two amounts are held to add up to one.
-        both, floors, balls = floor @ ball + _WHOLE, _inner(floor, floor) + _WHOLE, ball @ ball + _WHOLE
-        on_ball, on_floor = seen @ ball + _WHOLE, _inner(seen, floor) + _WHOLE
+        both, floors, balls = (
+            floor @ ball + _SUM_TO_ONE_WEIGHT,
+            _inner(floor, floor) + _SUM_TO_ONE_WEIGHT,
+            ball @ ball + _SUM_TO_ONE_WEIGHT,
+        )
+        on_ball, on_floor = seen @ ball + _SUM_TO_ONE_WEIGHT, _inner(seen, floor) + _SUM_TO_ONE_WEIGHT
         divisor = balls * floors - both**2 + _NOISE**2 * floors
         of_ball = np.maximum((on_ball * floors - on_floor * both) / divisor, 0)
         of_floor = np.maximum((on_floor - of_ball * both) / floors, 0)
@@ -206,7 +213,7 @@ class BallFinder:
         aside = squared - (lit @ colour) ** 2 / (colour @ colour + 1)
         off[beyond] = aside / (2 * (_NOISE**2 + (self._appearance.tolerance / 2) ** 2 * squared))
         mixed = np.clip(1.25 * share, 0, 1)
-        likeness.ravel()[at] = mixed * np.exp(-np.minimum(off, 20)) * self._own.take(_bin(seen))
+        likeness.ravel()[at] = mixed * np.exp(-np.minimum(off, 20)) * self._colour_weight.take(_bin(seen))
         return likeness
 
     def _features(self, likeness: FloatImage, size: FloatImage, seen: FloatImage, cover: FloatImage | Floats) -> Floats:

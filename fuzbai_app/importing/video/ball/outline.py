@@ -13,16 +13,16 @@ from numpy.typing import NDArray
 from fuzbai_app.core.table.frames import Floats
 
 Viewpoint = tuple[float, float, float]  # the camera's place and height, in px of the top view
-_MOST_STRETCH = 2.0
+_MAX_STRETCH = 2.0
 _SHAPE_CELL = 24  # px within which a ball's outline is taken to be the same
 _WIDTHS = np.geomspace(0.7, 1.15, 14).tolist()  # of the one that the click gave
-_FEWEST = 8  # patches, to measure the width by
+_MIN_PATCHES = 8  # patches, to measure the width by
 _PEAK = 0.2  # of the squared radius, by which a fit may fall short of the best and still count
 
 
 def stretch_at(point: Floats, viewpoint: Viewpoint) -> float:
     """A ball's outline on the floor is drawn out away from the camera, the more so the lower that looks at it."""
-    return min(_MOST_STRETCH, math.hypot(math.dist(point, viewpoint[:2]) / viewpoint[2], 1))
+    return min(_MAX_STRETCH, math.hypot(math.dist(point, viewpoint[:2]) / viewpoint[2], 1))
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Outline:
 
     def measured(self, patches: NDArray[np.float32], points: Floats) -> "Outline":
         """With the width that suits these balls. One that is too wide slips under whatever stands beside the ball."""
-        if len(patches) < _FEWEST:
+        if len(patches) < _MIN_PATCHES:
             return self
         outlines = [replace(self, width=share * self.width) for share in _WIDTHS]
         peaks = np.array([outline._fit(patches, points)[0].max(axis=1) for outline in outlines])

@@ -1,6 +1,5 @@
 """What sampled frames teach before tracking: the lens, the empty floor and the ball's appearance."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import cv2
@@ -26,15 +25,16 @@ from fuzbai_app.importing.video.geometry.lines import Lines
 from fuzbai_app.importing.video.geometry.top_view import TopView
 from fuzbai_app.importing.video.reading.source import FrameSource, Image
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.jobs import Progress
 
 _SAMPLES = 36
 _LONGEST_RUN = 900  # frames that are decoded for samples, in a clip with few keyframes
-_FEWEST_EDGES = 3
+_MIN_EDGES = 3
 _SMALLEST_BALL = 2.0  # px of radius
-_FAINTEST = 5.0  # contrast between the ball and what lies around it
+_MIN_CONTRAST = 5.0  # levels between the ball and what lies around it
 _TINT = 0.17  # of a white ball's brightness, by which the light of one spot may tint it
-_ANY_LIGHT = 0.4  # the tolerance of colour while the ball is known from the click alone
-_OWN_LIGHT = 0.2  # and where something else has nearly its colour
+_WIDE_TOLERANCE = 0.4  # the tolerance of colour while the ball is known from the click alone
+_NARROW_TOLERANCE = 0.2  # the tolerance where something else has nearly its colour
 _SIZES = np.geomspace(0.6, 1.5, 11)  # of the radius that the table gives
 
 
@@ -44,12 +44,10 @@ class Survey:
     view: TopView
     drift: CameraFollower
     cameras: dict[int, Camera]  # in the frames that were sampled
-    floor: Image
-    appearance: BallAppearance
     finder: BallFinder
 
 
-def survey(source: FrameSource, annotations: Annotations, progress: Callable[[float], None]) -> Survey:
+def survey(source: FrameSource, annotations: Annotations, progress: Progress) -> Survey:
     camera = _camera(source, annotations)
     view = TopView(camera)
     clicked = view.of(source.frame(annotations.frame), camera)
@@ -63,26 +61,26 @@ def survey(source: FrameSource, annotations: Annotations, progress: Callable[[fl
             if found:
                 cameras[index] = latest
                 images.append(image)
-    samples, allowed = np.array(images), _allowed(view, camera)
+    samples, allowed = np.array(images), _search_area(view, camera)
     usual = np.median(samples, axis=0).astype(np.uint8)
     point, appearance = _first_appearance(
         clicked, point, annotations.table.ball_radius * view.scale, annotations.clicks[0]
     )
     floor = _without_resting_ball(usual, samples, appearance, point)
-    first = _sized(appearance, clicked, floor, point)
-    appearance = _in_every_light(first, samples, floor, allowed)
+    first = _with_measured_size(appearance, clicked, floor, point)
+    appearance = _with_typical_colour(first, samples, floor, allowed)
     # Figures of a like colour can draw the appearance toward theirs, and the click is all that is certain.
     before, after = (
-        _outranking(BallFinder(one, floor, allowed), clicked, point, one.radius) for one in (first, appearance)
+        _count_rivals(BallFinder(one, floor, allowed), clicked, point, one.radius) for one in (first, appearance)
     )
     if after > before + 1:
-        appearance = replace(first, tolerance=_OWN_LIGHT)
+        appearance = replace(first, tolerance=_NARROW_TOLERANCE)
     (x, y), height = view.from_floor(camera.position[:2]).tolist(), float(camera.position[2] * view.scale)
     appearance = replace(appearance, viewpoint=(x, y, height), stretch=stretch_at(point, (x, y, height)))
     finder = BallFinder(appearance, floor, allowed)
     finder.discount_common_colours(samples)
     finder.measure_outline(samples)
-    return Survey(camera, view, CameraFollower(view, camera, floor), cameras, floor, appearance, finder)
+    return Survey(camera, view, CameraFollower(view, camera, floor), cameras, finder)
 
 
 def check_click(source: FrameSource, click: Click) -> None:
@@ -106,7 +104,7 @@ def _camera(source: FrameSource, annotations: Annotations) -> Camera:
     view = TopView(camera)
     lines = Lines(view, camera, view.of(source.frame(annotations.frame), camera))
     bend = lines.bend()
-    if lines.count_across(bend) < _FEWEST_EDGES:
+    if lines.count_across(bend) < _MIN_EDGES:
         raise FuzbaiError(
             f"No table is seen between the corners in frame {annotations.frame}: no rods or lines run across it. The "
             "corners are the floor's, clockwise, and the first side is a long one."
@@ -124,7 +122,7 @@ def _sample_frames(source: FrameSource, marked: int) -> list[int]:
     return [index for index in chosen.tolist() if index != marked]
 
 
-def _allowed(view: TopView, camera: Camera) -> Image:
+def _search_area(view: TopView, camera: Camera) -> Image:
     """Where a ball can show: on the field, with room for corners that are a little off, and in the goals' mouths."""
     table = camera.table
     floor = view.to_floor(np.dstack(np.meshgrid(*map(np.arange, view.size))))
@@ -149,7 +147,7 @@ def _first_appearance(image: Image, click: Floats, radius: float, marked: Click)
     other_colour = np.linalg.norm(inner - inner.reshape(-1, 3)[away.argmin()], axis=-1)
     merit = np.where(away < 0.9, (contrast - 0.5 * other_colour) * (1 - 0.3 * away**2), -np.inf)
     y, x = np.unravel_index(np.argmax(merit), contrast.shape)
-    if contrast[y, x] < _FAINTEST:
+    if contrast[y, x] < _MIN_CONTRAST:
         raise FuzbaiError(
             f"No ball is seen at {marked.x:g},{marked.y:g} in frame {marked.frame}: nothing there stands out from "
             "the floor. Mark it in a frame in which it lies free."
@@ -180,7 +178,7 @@ def _without_resting_ball(usual: Image, samples: Image, appearance: BallAppearan
     return floor
 
 
-def _sized(appearance: BallAppearance, image: Image, floor: Image, point: Floats) -> BallAppearance:
+def _with_measured_size(appearance: BallAppearance, image: Image, floor: Image, point: Floats) -> BallAppearance:
     """With the size that the ball has against the empty floor: the table's size or its ball's may be a guess."""
     seen, empty = colours(image), colours(floor)
     towards = appearance.colour - empty
@@ -191,9 +189,11 @@ def _sized(appearance: BallAppearance, image: Image, floor: Image, point: Floats
     return BallAppearance(appearance.colour, float(_SIZES[np.argmax(gains)] * appearance.radius))
 
 
-def _in_every_light(appearance: BallAppearance, samples: Image, floor: Image, allowed: Image) -> BallAppearance:
-    """The click shows the ball in one spot's light. Its colour moves to that of its likenesses that lie free."""
-    finder = BallFinder(replace(appearance, colour=_untinted(appearance.colour), tolerance=_ANY_LIGHT), floor, allowed)
+def _with_typical_colour(appearance: BallAppearance, samples: Image, floor: Image, allowed: Image) -> BallAppearance:
+    """The click shows the ball in one spot's light. Its colour is moved toward that of free balls in the samples."""
+    finder = BallFinder(
+        replace(appearance, colour=_untinted(appearance.colour), tolerance=_WIDE_TOLERANCE), floor, allowed
+    )
     points, scores, features = (np.concatenate(part) for part in zip(*map(finder.find, samples), strict=True))
     solid = (features[:, FILLED] > 0.55) & (scores > 0.3)
     # Figures keep to their rods, so many of them share an x.
@@ -203,7 +203,7 @@ def _in_every_light(appearance: BallAppearance, samples: Image, floor: Image, al
     return replace(appearance, colour=_untinted((appearance.colour + 2 * found) / 3))
 
 
-def _outranking(finder: BallFinder, image: Image, ball: Floats, radius: float) -> int:
+def _count_rivals(finder: BallFinder, image: Image, ball: Floats, radius: float) -> int:
     """How many things in the picture look more like the ball than the ball does."""
     points, scores, _ = finder.find(image)
     own = scores[np.linalg.norm(points - ball, axis=1) < 1.5 * radius].max(initial=0.0)

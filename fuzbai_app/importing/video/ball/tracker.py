@@ -20,11 +20,11 @@ from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.jobs import Progress
 
 Watch = Callable[[VideoFrame, Camera], None]
-_AROUND = 2.0  # s to either side of a correction that are read at first, to learn the ball's appearance
-_MET = 0.3  # s for which two tracks agree
+_CONTEXT = 2.0  # s to either side of a correction that are read at first, to learn the ball's appearance
+_REJOIN_TIME = 0.3  # s for which the new track must agree with the old one
 _SEARCH_EVERY = 5  # frames, while the floor is lost
-_MOTION = 25  # levels by which some spot changes between two frames of a moving ball
-_SAME = 0.2  # of its neighbours' change, below which a frame is a repeat
+_MOTION_LEVELS = 25  # levels by which some spot changes between two frames of a moving ball
+_REPEAT_SHARE = 0.2  # of its neighbours' change, below which a frame is a repeat
 
 
 def no_progress(_: float) -> None:
@@ -89,11 +89,11 @@ class Tracker:
                 yield picture, camera
 
     def track(self, clicks: Sequence[Click] | None = None) -> VideoTrack:
-        """Through every click, which are the annotations' unless others are given."""
+        """The track passes through every click: those of the annotations, unless others are given."""
         clicks = self._annotations.clicks if clicks is None else clicks
         self._places[:, -1] = np.nan
         slots = {click.frame: self._slot(click) for click in clicks}
-        repeated = _repeats(self._change)
+        repeated = _repeated_frames(self._change)
         repeated[list(slots)] = False
         frames = np.flatnonzero(np.isfinite(self._corners[:, 0, 0]) & ~repeated)
         seen = CandidateHistory(
@@ -112,7 +112,7 @@ class Tracker:
     def track_until_it_meets(self, old: Floats, frame: int, progress: Progress = no_progress) -> tuple[VideoTrack, int]:
         """On from the click in this frame. Also gives the frame from which the `old` places are right again."""
         count, rate = len(self._source), self._source.rate
-        ahead, run = math.ceil(_AROUND * rate), math.ceil(_MET * rate)
+        ahead, run = math.ceil(_CONTEXT * rate), math.ceil(_REJOIN_TIME * rate)
         start = stop = max(0, frame - ahead)
         while True:
             scanned, stop = stop, min(count, frame + ahead)
@@ -154,7 +154,7 @@ class Tracker:
 
 
 def _overall(progress: Progress, before: int, frames: int, done: float) -> None:
-    """Of work whose end isn't known: it nears 1 as frames are read."""
+    """Progress of work whose end isn't known: it nears 1 as frames are read."""
     read = before + done * frames
     progress(read / (read + 100))
 
@@ -173,9 +173,9 @@ def _on_the_floor(camera: Camera, place: Floats) -> tuple[Floats, Floats]:
     return pixel, place
 
 
-def _repeats(change: Floats) -> Column:
+def _repeated_frames(change: Floats) -> Column:
     """Frames that hardly differ from the one before, in the midst of motion."""
     padded, count = np.pad(np.nan_to_num(change), 3), len(change)
     before, after = (np.max([padded[at : at + count] for at in side], axis=0) for side in ((0, 1, 2), (4, 5, 6)))
     motion = np.minimum(before, after)
-    return np.asarray((motion > _MOTION) & (change < _SAME * motion))
+    return np.asarray((motion > _MOTION_LEVELS) & (change < _REPEAT_SHARE * motion))

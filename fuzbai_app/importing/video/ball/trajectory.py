@@ -11,25 +11,27 @@ from fuzbai_app.importing.plausibility import TOP_SPEED
 from fuzbai_app.recording.log import Column
 
 _USUAL_RATE = 30  # frames a second. Faster ones repeat much of their evidence
-_REMEMBERED = 12  # frames across which a hidden ball is expected to keep its course
-_RETURN = 9.0  # the cost of finding the ball anew, anywhere
-_TURN = 1.6  # of a kick or a bounce
-_HIDDEN = 0.8  # of going out of sight
-_SURE = 4.0  # the most that one frame's appearance counts for
-_UNRIVALLED = 7.0  # unless nothing else in the clip comes near it
-_CLICKED = 1000.0
-_BUSY = 6.0  # the cost of a place that has a candidate in every frame
+_MEMORY_FRAMES = 12  # frames across which a hidden ball is expected to keep its course
+# Costs and evidence are log odds.
+_REAPPEAR_COST = 9.0  # of finding the ball anew, anywhere
+_TURN_COST = 1.6  # of a kick or a bounce
+_HIDE_COST = 0.8  # of going out of sight
+_MAX_EVIDENCE = 4.0  # the most that one frame's appearance counts for
+_UNRIVALLED_EVIDENCE = 7.0  # unless nothing else in the clip comes near it
+_CLICK_EVIDENCE = 1000.0
+_CLUTTER_COST = 6.0  # of a place that has a candidate in every frame
+_POSITION_NOISE = 0.006  # m
 _SHORT_GAP = 0.7  # s
 _ON_COURSE = 0.02  # m, about a ball's radius
-_SURELY_NOT = -4.0  # log odds
-_AS_CLEAR = 0.8  # of the clicked ball's score
-_GLIMPSE = 0.25  # of the ball's usual score
-_SLIVER = 0.4  # of that score, below which too little of the ball shows to place it
-_ALL_THE_WHILE = 0.9  # of a gap's frames
-_ROUNDS = 5
-_MOST_EXAMPLES = 8000
-_FEWEST_EXAMPLES = 8
-_ELSEWHERE = 0.045  # m between candidates that are not parts of one ball
+_REJECT_BELOW = -4.0  # log odds
+_FOLLOW_SCORE = 0.8  # share of the clicked ball's score that it keeps while it is followed from the click
+_GAP_SCORE = 0.25  # share of the ball's usual score that a candidate needs to fill a short gap
+_MIN_VISIBLE = 0.4  # share of the usual score, below which too little of the ball shows to place it
+_RESTING_SHARE = 0.9  # share of a gap's frames in which a resting ball must show faintly
+_TRAINING_ROUNDS = 5
+_MAX_EXAMPLES = 8000
+_MIN_EXAMPLES = 8
+_SAME_BALL = 0.045  # m between candidates that are not parts of one ball
 _CELL = 0.03  # m; examples from one place count for less, since they show the same thing
 
 
@@ -45,59 +47,59 @@ class CandidateHistory:
 
 def choose_path(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
     """Each frame's slot, or -1. The path teaches what the ball looks like, and that chooses a better path."""
-    first, unrivalled = _by_score(seen)
+    first, unrivalled = _score_evidence(seen)
     likely = first > 0
-    followed = _followed(seen, clicked)
+    followed = _follow_clicks(seen, clicked)
     unrivalled[followed >= 0, followed[followed >= 0]] = True
-    if (taught := _learned(seen, followed)) is not None:
+    if (taught := _classify(seen, followed)) is not None:
         first = first + np.clip(0.5 * taught + 1, -1.5, 3)
-    # A figure of the ball's colour is always there, and keeps to its rod. So the appearance is first learned elsewhere.
-    busy = _busy(seen, likely & ~unrivalled) * ~unrivalled
-    path = _likeliest(seen, np.where(unrivalled, _UNRIVALLED, first - _BUSY * busy), clicked)
-    first = first - _BUSY * busy / 2
+    # A figure of the ball's colour stays on its rod, so the classifier first learns from other places.
+    busy = _clutter_share(seen, likely & ~unrivalled) * ~unrivalled
+    path = _viterbi(seen, np.where(unrivalled, _UNRIVALLED_EVIDENCE, first - _CLUTTER_COST * busy), clicked)
+    first = first - _CLUTTER_COST * busy / 2
     possible = np.isfinite(first)
-    for _ in range(_ROUNDS):
-        learned = _learned(seen, path)
+    for _ in range(_TRAINING_ROUNDS):
+        learned = _classify(seen, path)
         if learned is None:
             break
-        possible = learned > _SURELY_NOT
-        evidence = np.clip(0.7 * learned + 0.3 * first + 1.0, -_SURE, _SURE)
-        path = _likeliest(seen, np.where(unrivalled, _UNRIVALLED, evidence), clicked)
-    return _with_rests(seen, _without_slivers(seen, _with_glimpses(seen, path, possible), clicked))
+        possible = learned > _REJECT_BELOW
+        evidence = np.clip(0.7 * learned + 0.3 * first + 1.0, -_MAX_EVIDENCE, _MAX_EVIDENCE)
+        path = _viterbi(seen, np.where(unrivalled, _UNRIVALLED_EVIDENCE, evidence), clicked)
+    return _fill_rests(seen, _drop_mostly_hidden(seen, _fill_short_gaps(seen, path, possible), clicked))
 
 
-def _with_rests(seen: CandidateHistory, path: Column) -> Column:
-    """A ball that fades for long, as on a ramp of its colour, and returns there, is what showed there all the while."""
+def _fill_rests(seen: CandidateHistory, path: Column) -> Column:
+    """If the ball fades and returns in one place, as on a ramp of its colour, the faint candidate there was it."""
     path = path.copy()
     for before, after in pairwise(np.flatnonzero(path >= 0)):
         start, end = seen.places[before, path[before]], seen.places[after, path[after]]
-        if seen.time[after] - seen.time[before] > _SHORT_GAP and np.linalg.norm(end - start) < _ELSEWHERE:
+        if seen.time[after] - seen.time[before] > _SHORT_GAP and np.linalg.norm(end - start) < _SAME_BALL:
             gap = slice(before + 1, after)
             near = np.linalg.norm(seen.places[gap] - (start + end) / 2, axis=-1) < _ON_COURSE
-            if near.size and near.any(axis=1).mean() > _ALL_THE_WHILE:
+            if near.size and near.any(axis=1).mean() > _RESTING_SHARE:
                 path[gap] = np.where(near.any(axis=1), near.argmax(axis=1), -1)
     return path
 
 
-def _without_slivers(seen: CandidateHistory, path: Column, clicked: dict[int, int]) -> Column:
-    """A mostly hidden ball leads the path on, but where its middle lies is a guess."""
+def _drop_mostly_hidden(seen: CandidateHistory, path: Column, clicked: dict[int, int]) -> Column:
+    """If little of the ball is visible, the path follows it but gives no position for that frame."""
     frames = np.setdiff1d(np.flatnonzero(path >= 0), list(clicked)).astype(int)
     shown, path = seen.scores[frames, path[frames]], path.copy()
     if len(frames):
-        path[frames[shown < _SLIVER * np.median(shown)]] = -1
+        path[frames[shown < _MIN_VISIBLE * np.median(shown)]] = -1
     return path
 
 
-def _followed(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
+def _follow_clicks(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
     """The path to both sides of each click, for as long as the ball stays clear and on its course."""
     path = np.full(len(seen.time), -1)
     for (start, slot), way in product(clicked.items(), (1, -1)):
         last, place, velocity = start, seen.places[start, slot], np.zeros(2)
         frame = start + way
-        while 0 <= frame < len(path) and path[frame] < 0 and abs(frame - last) <= _REMEMBERED:
+        while 0 <= frame < len(path) and path[frame] < 0 and abs(frame - last) <= _MEMORY_FRAMES:
             seconds = seen.time[frame] - seen.time[last]
             away = np.linalg.norm(seen.places[frame] - place - velocity * seconds, axis=-1)
-            fits = (away < _ELSEWHERE) & (seen.scores[frame] > _AS_CLEAR * seen.scores[start, slot])
+            fits = (away < _SAME_BALL) & (seen.scores[frame] > _FOLLOW_SCORE * seen.scores[start, slot])
             if fits.any():
                 path[frame] = fits.argmax()
                 velocity = (seen.places[frame, path[frame]] - place) / seconds
@@ -106,12 +108,12 @@ def _followed(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
     return path
 
 
-def _with_glimpses(seen: CandidateHistory, path: Column, possible: Column) -> Column:
-    """A half hidden ball looks like little. It is taken where a short gap's two ends say that it must be."""
+def _fill_short_gaps(seen: CandidateHistory, path: Column, possible: Column) -> Column:
+    """In a short gap, a faint candidate on the line between the gap's ends is taken for the half hidden ball."""
     known, path = np.flatnonzero(path >= 0), path.copy()
     if not len(known):
         return path
-    faintest = _GLIMPSE * np.median(np.nan_to_num(seen.scores[known, path[known]]))
+    faintest = _GAP_SCORE * np.median(np.nan_to_num(seen.scores[known, path[known]]))
     for before, after in pairwise(known):
         if after == before + 1 or seen.time[after] - seen.time[before] > _SHORT_GAP:
             continue
@@ -125,18 +127,18 @@ def _with_glimpses(seen: CandidateHistory, path: Column, possible: Column) -> Co
     return path
 
 
-def _by_score(seen: CandidateHistory) -> tuple[Column, Column]:
+def _score_evidence(seen: CandidateHistory) -> tuple[Column, Column]:
     """Each candidate's evidence, and whether it far outscores the clutter: all that is second best in its frame."""
     scores = np.nan_to_num(seen.scores)
-    elsewhere = np.linalg.norm(seen.places - seen.places[:, :1], axis=-1) > _ELSEWHERE
+    elsewhere = np.linalg.norm(seen.places - seen.places[:, :1], axis=-1) > _SAME_BALL
     clutter, worst = np.percentile(np.where(elsewhere, scores, 0).max(axis=1), [75, 98])
     clear = max(0.25, float(np.percentile(scores[:, 0], 85)))
     even = np.clip(clutter, 0.2 * clear, 0.6 * clear)
-    evidence = np.clip(3 * np.log(np.maximum(seen.scores, 1e-3) / even), -_SURE, _SURE)
+    evidence = np.clip(3 * np.log(np.maximum(seen.scores, 1e-3) / even), -_MAX_EVIDENCE, _MAX_EVIDENCE)
     return evidence, scores > max(1.6 * worst, 0.5 * clear)
 
 
-def _busy(seen: CandidateHistory, likely: Column) -> Floats:
+def _clutter_share(seen: CandidateHistory, likely: Column) -> Floats:
     """For each candidate, the share of frames that have a likely one at about its x."""
     strips = np.clip(np.nan_to_num(seen.places[..., 0]) // (_CELL / 3) + 20, 1, None).astype(np.int16)
     taken = np.zeros((len(strips), strips.max() + 2), bool)
@@ -146,28 +148,28 @@ def _busy(seen: CandidateHistory, likely: Column) -> Floats:
     return np.asarray(taken.mean(axis=0, dtype=np.float32)[strips])
 
 
-def _likeliest(seen: CandidateHistory, evidence: Column, clicked: dict[int, int]) -> Column:
+def _viterbi(seen: CandidateHistory, evidence: Column, clicked: dict[int, int]) -> Column:
     """Viterbi's search. Each candidate keeps the velocity of the best path that ends in it."""
     count, slots = evidence.shape
     steps = np.diff(seen.time)
     weight = min(1.0, np.sqrt(_USUAL_RATE * float(np.median(steps)))) if len(steps) else 1.0
     evidence = np.where(np.isfinite(evidence), weight * evidence, -np.inf)
     for frame, slot in clicked.items():
-        evidence[frame, slot] = _CLICKED
+        evidence[frame, slot] = _CLICK_EVIDENCE
     places = np.nan_to_num(seen.places[..., 0] + 1j * seen.places[..., 1]).ravel()
     time, velocity = np.repeat(seen.time, slots), np.zeros(count * slots, np.complex64)
     total, before = np.full(count * slots, -np.inf), np.full(count * slots, -1, np.int32)
     best, best_end = 0.0, -1
     for frame in range(count):
-        now = frame * slots + np.flatnonzero(evidence[frame] > -_SURE * weight)
+        now = frame * slots + np.flatnonzero(evidence[frame] > -_MAX_EVIDENCE * weight)
         if not len(now):
             continue
-        total[now], before[now] = best - _RETURN, best_end
-        start = max(0, frame - _REMEMBERED) * slots
-        past = start + np.flatnonzero(total[start : frame * slots] > best - _RETURN)
+        total[now], before[now] = best - _REAPPEAR_COST, best_end
+        start = max(0, frame - _MEMORY_FRAMES) * slots
+        past = start + np.flatnonzero(total[start : frame * slots] > best - _REAPPEAR_COST)
         if len(past):
             seconds, moved = seen.time[frame] - time[past], places[now, None] - places[past]
-            totals = total[past] - _step_cost(moved, seconds, velocity[past]) - _HIDDEN * (past // slots < frame - 1)
+            totals = total[past] - _step_cost(moved, seconds, velocity[past]) - _HIDE_COST * (past // slots < frame - 1)
             choice = totals.argmax(axis=1)
             rows = np.flatnonzero(totals.max(axis=1) > total[now])
             linked, choice = now[rows], choice[rows]
@@ -185,34 +187,34 @@ def _likeliest(seen: CandidateHistory, evidence: Column, clicked: dict[int, int]
 def _step_cost(moved: Column, seconds: Floats, velocity: Column) -> Floats:
     """The ball keeps its course, or is turned: the faster, the rarer. Vectors are complex numbers."""
     expected, distance = velocity * seconds, np.abs(moved)
-    slack = 0.006 + 0.2 * np.abs(expected) + seconds**2
-    coasting = 0.5 * (np.abs(moved - expected) / slack) ** 2 + np.log(slack / 0.006)
-    turned = _TURN + 1.6 * np.log1p(distance / 0.012)
-    return np.where(distance > TOP_SPEED * seconds + 0.02, np.inf, np.minimum(coasting, turned))
+    slack = _POSITION_NOISE + 0.2 * np.abs(expected) + seconds**2
+    coasting = 0.5 * (np.abs(moved - expected) / slack) ** 2 + np.log(slack / _POSITION_NOISE)
+    turned = _TURN_COST + 1.6 * np.log1p(distance / (2 * _POSITION_NOISE))
+    return np.where(distance > TOP_SPEED * seconds + _ON_COURSE, np.inf, np.minimum(coasting, turned))
 
 
-def _learned(seen: CandidateHistory, path: Column) -> Column | None:
+def _classify(seen: CandidateHistory, path: Column) -> Column | None:
     """The log odds that each candidate is the ball, by a logistic fit to the path and to what lay beside it."""
     frames = np.flatnonzero(path >= 0)
-    frames = frames[:: 1 + len(frames) * seen.scores.shape[1] // _MOST_EXAMPLES]
+    frames = frames[:: 1 + len(frames) * seen.scores.shape[1] // _MAX_EXAMPLES]
     places, is_ball = seen.places[frames], np.arange(seen.scores.shape[1]) == path[frames, None]
-    apart = np.linalg.norm(places - places[is_ball][:, None], axis=-1) > _ELSEWHERE
+    apart = np.linalg.norm(places - places[is_ball][:, None], axis=-1) > _SAME_BALL
     used = is_ball | apart
     features, is_ball = seen.features[frames][used].astype(float), is_ball[used]
-    if min(is_ball.sum(), (~is_ball).sum()) < _FEWEST_EXAMPLES:
+    if min(is_ball.sum(), (~is_ball).sum()) < _MIN_EXAMPLES:
         return None
     cells = np.column_stack([places[used] // _CELL, is_ball])
     _, cell, crowd = np.unique(cells, axis=0, return_inverse=True, return_counts=True)
     weights = 1 / np.sqrt(crowd[cell.ravel()])
     mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-3
     terms = _terms((features - mean) / spread)
-    fit, stiffness = np.zeros(terms.shape[1]), np.eye(terms.shape[1]) * max(1.0, weights.sum() / 500)
+    fit, ridge = np.zeros(terms.shape[1]), np.eye(terms.shape[1]) * max(1.0, weights.sum() / 500)
     for _ in range(8):
         chance = expit(terms @ fit)
-        curvature = (terms.T * (weights * chance * (1 - chance))) @ terms + stiffness
-        fit += np.linalg.solve(curvature, terms.T @ (weights * (is_ball - chance)) - stiffness @ fit)
+        curvature = (terms.T * (weights * chance * (1 - chance))) @ terms + ridge
+        fit += np.linalg.solve(curvature, terms.T @ (weights * (is_ball - chance)) - ridge @ fit)
     rows = seen.features.reshape(-1, len(mean))
-    parts = np.array_split(rows, 1 + len(rows) // _MOST_EXAMPLES)
+    parts = np.array_split(rows, 1 + len(rows) // _MAX_EXAMPLES)
     return np.concatenate([_terms((part - mean) / spread) @ fit for part in parts]).reshape(seen.scores.shape)
 
 

@@ -13,15 +13,15 @@ from fuzbai_app.importing.video.geometry.top_view import TopView
 from fuzbai_app.importing.video.reading.source import Image, VideoFrame
 
 _POINTS = 120
-_FEWEST = 10  # points that agree
-_AGREE = 0.25  # of the points, below which the floor is lost
-_STILL = 0.12  # px of the top view; a smaller shift is noise
-_SLIGHT = 0.35  # px, below which the view is not made again
-_FAR = 1.5  # px, after which the match is repeated
-_ROD = 0.022  # m to either side of a rod, in which a point is likely not the floor's
-_BODY = 50  # levels by which what is thicker than a line, such as a figure, differs from the floor
-_ALIKE = 0.6  # correlation with the reference, above which a picture shows the table where it was
-_STIFFNESS = 0.3  # against bending the floor where it has no points, in points
+_MIN_INLIERS = 10  # points that agree
+_MIN_INLIER_SHARE = 0.25  # of the points, below which the floor is lost
+_NOISE_SHIFT = 0.12  # px of the top view; a smaller shift is noise
+_REDRAW_SHIFT = 0.35  # px, below which the view is not made again
+_REMATCH_SHIFT = 1.5  # px, after which the match is repeated
+_ROD_MARGIN = 0.022  # m to either side of a rod, in which a point is likely not the floor's
+_FIGURE_CONTRAST = 50  # levels by which what is thicker than a line, such as a figure, differs from the floor
+_MIN_CORRELATION = 0.6  # correlation with the reference, above which a picture shows the table where it was
+_RIDGE = 0.3  # against bending the floor where it has no points, in points
 
 
 class CameraFollower:
@@ -33,10 +33,14 @@ class CameraFollower:
         self._mask &= np.asarray(cv2.erode(view.in_picture(camera), np.ones((15, 15), np.uint8)), np.uint8)
         floor, table = self._mask.copy(), camera.table
         radius = table.ball_radius * view.scale
-        bodies = cv2.absdiff(cv2.medianBlur(reference, 7), bare_floor(reference, radius)).max(axis=-1) > _BODY
+        bodies = (
+            cv2.absdiff(cv2.medianBlur(reference, 7), bare_floor(reference, radius)).max(axis=-1) > _FIGURE_CONTRAST
+        )
         floor[cv2.dilate(bodies.astype(np.uint8), np.ones((9, 9), np.uint8)) > 0] = 0
         for rod in table.rods:
-            strip = [(rod.x + side * _ROD, y) for side, y in ((-1, 0), (1, 0), (1, table.width), (-1, table.width))]
+            strip = [
+                (rod.x + side * _ROD_MARGIN, y) for side, y in ((-1, 0), (1, 0), (1, table.width), (-1, table.width))
+            ]
             shown = view.from_floor(camera.to_table(camera.to_pixel(strip, table.rod_height)))
             cv2.fillConvexPoly(floor, shown.round().astype(np.int32), (0,))
         points = cv2.goodFeaturesToTrack(self._reference, _POINTS, 0.01, 9, mask=floor, blockSize=5)
@@ -47,7 +51,7 @@ class CameraFollower:
     def follow(self, picture: VideoFrame, camera: Camera, search: bool = True) -> tuple[Camera, Image, bool]:
         """From a camera that is nearly right: this picture's camera, its top view, and whether the floor was found."""
         image = self._view.of(picture, camera)
-        if len(self._points) < 2 * _FEWEST:  # a plain floor: the camera is taken to stand still
+        if len(self._points) < 2 * _MIN_INLIERS:  # a plain floor: the camera is taken to stand still
             return camera, image, self._is_alike(image)
         given, found = (camera, image), False
         for attempt in range(3):
@@ -59,21 +63,21 @@ class CameraFollower:
             if pairs is None:
                 break
             shift = float(np.percentile(np.hypot(*(pairs[1] - pairs[0]).T), 70))
-            if found and shift < _STILL:
+            if found and shift < _NOISE_SHIFT:
                 break
             corners = transformed(self._fit(*pairs), self._corners)
             camera = camera.moved(camera.to_pixel(self._view.to_floor(corners)))
-            if found and shift < _SLIGHT:
+            if found and shift < _REDRAW_SHIFT:
                 break
             image = self._view.of(picture, camera)
-            if found and shift < _FAR:
+            if found and shift < _REMATCH_SHIFT:
                 break
         return (camera, image, True) if found else (*given, self._is_alike(given[1]))
 
     def _is_alike(self, image: Image) -> bool:
         greys = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), self._reference
         one, other = (cv2.resize(grey, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA) for grey in greys)
-        return bool(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0] > _ALIKE)
+        return bool(cv2.matchTemplate(one, other, cv2.TM_CCOEFF_NORMED)[0, 0] > _MIN_CORRELATION)
 
     def _flow(self, grey: Image) -> tuple[Floats, Floats] | None:
         gain = cv2.mean(self._reference, self._mask)[0] / max(1.0, cv2.mean(grey, self._mask)[0])
@@ -88,16 +92,16 @@ class CameraFollower:
         )
         kept = status.ravel() > 0
         before = np.asarray(self._points[kept, 0], float)
-        return _agreeing(before, np.asarray(moved[kept, 0], float), 0.8, _AGREE * len(self._points))
+        return _inliers(before, np.asarray(moved[kept, 0], float), 0.8, _MIN_INLIER_SHARE * len(self._points))
 
     def _search(self, grey: Image) -> tuple[Floats, Floats] | None:
         """After a jolt, or a gap in time."""
-        (known, known_looks), (seen, looks) = self._landmarks, self._orb.detectAndCompute(grey, None)
+        (known, known_descriptors), (seen, descriptors) = self._landmarks, self._orb.detectAndCompute(grey, None)
         if not (known and seen):
             return None
-        matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(known_looks, looks)
+        matches = cv2.BFMatcher(cv2.NORM_HAMMING, crossCheck=True).match(known_descriptors, descriptors)
         source = np.array([known[match.queryIdx].pt for match in matches])
-        return _agreeing(source, np.array([seen[match.trainIdx].pt for match in matches]), 3.0, 2 * _FEWEST)
+        return _inliers(source, np.array([seen[match.trainIdx].pt for match in matches]), 3.0, 2 * _MIN_INLIERS)
 
     def _fit(self, source: Floats, target: Floats) -> Floats:
         """The homography between them that is nearest to no change."""
@@ -109,15 +113,15 @@ class CameraFollower:
         rows, misses = np.vstack([along, across]), np.r_[u - x, v - y]
         weights = np.ones(len(rows))
         for _ in range(3):
-            change = np.linalg.solve((rows.T * weights) @ rows + _STIFFNESS * np.eye(8), (rows.T * weights) @ misses)
+            change = np.linalg.solve((rows.T * weights) @ rows + _RIDGE * np.eye(8), (rows.T * weights) @ misses)
             weights = 1 / (1 + ((rows @ change - misses) * half / 0.3) ** 2)
         to_pixels = np.array([[half, 0, centre[0]], [0, half, centre[1]], [0, 0, 1]])
         return np.asarray(to_pixels @ (np.eye(3) + np.r_[change, 0].reshape(3, 3)) @ np.linalg.inv(to_pixels))
 
 
-def _agreeing(source: Floats, target: Floats, within: float, fewest: float) -> tuple[Floats, Floats] | None:
+def _inliers(source: Floats, target: Floats, within: float, fewest: float) -> tuple[Floats, Floats] | None:
     """The pairs that one plane explains, which leaves out figures and hands."""
-    fewest = max(_FEWEST, fewest)
+    fewest = max(_MIN_INLIERS, fewest)
     if len(source) < fewest:
         return None
     homography, inliers = cv2.findHomography(source, target, cv2.RANSAC, within, maxIters=300)

@@ -14,8 +14,8 @@ from fuzbai_app.importing.video.reading.source import Image
 
 _SLOPES = np.linspace(-0.08, 0.08, 65)  # by which a line may be off the marked corners' directions
 _BENDS = np.linspace(-0.45, 0.15, 25)
-_STRAIGHTER = 1.04  # the gain below which the lens is taken to bend nothing
-_LONG = 0.15  # of the table's width
+_MIN_GAIN = 1.04  # the gain below which the lens is taken to bend nothing
+_MIN_LENGTH = 0.15  # of the table's width
 
 
 class Lines:
@@ -36,14 +36,14 @@ class Lines:
     def count_across(self, bend: float) -> int:
         """Long edges that stand out from those beside them. A rod has two."""
         lengths = self._lengths(replace(self._camera, bend=bend), 0).max(axis=0)
-        long = max(_LONG * self._camera.table.width * self._view.scale, 2 * float(np.median(lengths)))
+        long = max(_MIN_LENGTH * self._camera.table.width * self._view.scale, 2 * float(np.median(lengths)))
         return len(find_peaks(lengths, height=long, prominence=long / 2)[0])
 
     def bend(self) -> float:
         """The one that makes the lines straightest."""
         straightness = [self._straightness(replace(self._camera, bend=float(bend))) for bend in _BENDS]
         best = int(np.argmax(gaussian_filter1d(straightness, 1.0)))
-        clear = 0 < best < len(_BENDS) - 1 and straightness[best] > _STRAIGHTER * self._straightness(self._camera)
+        clear = 0 < best < len(_BENDS) - 1 and straightness[best] > _MIN_GAIN * self._straightness(self._camera)
         return round(float(_BENDS[best]), 3) if clear else 0.0
 
     def _straightness(self, camera: Camera) -> float:

@@ -19,9 +19,9 @@ _STEP = math.radians(7.5)
 _ANGLES = np.arange(-24, 24) * _STEP
 _RIVALS = np.abs(wrap_angle(_ANGLES[:, None] - _ANGLES)) > 3.5 * _STEP
 _SHADOW = 0.35  # of the floor's brightness, which a shadow may take
-_LEAD = 20.0  # cells of outline, by which the best angle must beat every rival
+_MIN_LEAD = 20.0  # cells of outline, by which the best angle must beat every rival
 _SIDE_ON = 0.88  # of a figure's full length that shows
-_FILLED = 0.5  # the mean over the outline, where a figure's pixel is 1 and the floor's is −1
+_MIN_FILL = 0.5  # the mean over the outline, where a figure's pixel is 1 and the floor's is −1
 
 
 def _discs(figure: Figure) -> Floats:
@@ -79,7 +79,7 @@ class AngleReader:
         scores, areas = (np.bincount(self._angles, values, len(_ANGLES)) for values in (sums, cells))
         best = int(scores.argmax())
         lead = scores[best] - scores[_RIVALS[best]].max()
-        if self._side_on[best] or lead < _LEAD * math.sqrt(len(figures)) or scores[best] < _FILLED * areas[best]:
+        if self._side_on[best] or lead < _MIN_LEAD * math.sqrt(len(figures)) or scores[best] < _MIN_FILL * areas[best]:
             return math.nan
         return wrap_angle(
             float(_ANGLES[best] + _STEP * peak_offset(*scores.take([best - 1, best, best + 1], mode="wrap")))

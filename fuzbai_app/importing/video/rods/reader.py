@@ -28,8 +28,8 @@ from fuzbai_app.recording.log import Column
 
 _VIEWS = 9
 _FADED = 0.85  # figures that the team's colour weakens to this share don't show that colour
-_HARDLY = 0.1  # of the frames
-_FASTEST = 5.0  # m/s, at which a person may slide a rod
+_MIN_READ_SHARE = 0.1  # of the frames
+_MAX_SLIDE_SPEED = 5.0  # m/s, at which a person may slide a rod
 _OTHER_SPACING = 0.06  # off the file's, as a share, from which the table is another one
 
 
@@ -59,9 +59,9 @@ def _bars(candidates: Sequence[tuple[float, Floats]], views: Sequence[View]) -> 
 
 
 def _with_figures(
-    rod: Rod, bars: Sequence[_RodCandidate], shirt: Floats | None = None
+    rod: Rod, bars: Sequence[_RodCandidate], team_colour: Floats | None = None
 ) -> tuple[_RodCandidate, SlideReader]:
-    tried = [(bar, SlideReader(rod, bar.seen, bar.in_picture, shirt)) for bar in bars]
+    tried = [(bar, SlideReader(rod, bar.seen, bar.in_picture, team_colour)) for bar in bars]
     return max(tried, key=lambda pair: pair[0].likeness ** 2 * pair[1].strength)
 
 
@@ -72,13 +72,15 @@ def _find_rods(views: Sequence[View]) -> list[_FoundRod]:
     for team in Team:
         own = {rod: list(_bars(lines[rod.index], views)) for rod in camera.table.rods if rod.team is team}
         by_shape = {rod: _with_figures(rod, bars) for rod, bars in own.items()}
-        shirt = np.median(np.vstack([slide.colours for _, slide in by_shape.values()]), axis=0)
+        team_colour = np.median(np.vstack([slide.colours for _, slide in by_shape.values()]), axis=0)
         for rod, bars in own.items():
-            bar, slide = _with_figures(rod, bars, shirt)
+            bar, slide = _with_figures(rod, bars, team_colour)
             if slide.strength < _FADED * by_shape[rod][1].strength:
                 bar, slide = by_shape[rod]
-            read = [(one.apart, slide.read(one)) for one in bar.seen]
-            samples = [(apart, slide.figures(position)) for apart, position in read if math.isfinite(position)]
+            read = [(one.difference, slide.read(one)) for one in bar.seen]
+            samples = [
+                (difference, slide.figures(position)) for difference, position in read if math.isfinite(position)
+            ]
             angle = AngleReader(camera, float(bar.line.mean()), bar.bare, samples)
             found[rod.index] = _FoundRod(bar.line, bar.bare, slide, angle)
     return [found[index] for index in range(ROD_COUNT)]
@@ -101,7 +103,7 @@ class RodReader:
             seen = compare(strip, found.bare)
             if math.isfinite(position := found.slide.read(seen)):
                 self._position[picture.index, n] = position
-                self._angle[picture.index, n] = found.angle.read(seen.apart, found.slide.figures(position))
+                self._angle[picture.index, n] = found.angle.read(seen.difference, found.slide.figures(position))
 
     def readings(self) -> tuple[Floats, Floats]:
         """Positions and angles, each (frames, 8), without those that no rod could have reached."""
@@ -109,9 +111,9 @@ class RodReader:
         for rod in self._rods:
             rows = np.flatnonzero(np.isfinite(position[:, rod.index]))
             speed = np.abs(np.diff(position[rows, rod.index])) * rod.travel / np.diff(self._times[rows])
-            leaps = np.flatnonzero(speed > _FASTEST)
-            doubtful = rows[np.r_[leaps, leaps + 1]]
-            position[doubtful, rod.index] = angle[doubtful, rod.index] = np.nan
+            leaps = np.flatnonzero(speed > _MAX_SLIDE_SPEED)
+            impossible = rows[np.r_[leaps, leaps + 1]]
+            position[impossible, rod.index] = angle[impossible, rod.index] = np.nan
         return position, angle
 
     def tell(self, account: Account) -> None:
@@ -122,7 +124,7 @@ class RodReader:
         account.closing.append(
             f"The rods' slides were read {slides.mean():.0%} of the time, and their angles {angles.mean():.0%}."
         )
-        if lost := [rod.label for rod in self._rods if slides[rod.index] < _HARDLY]:
+        if lost := [rod.label for rod in self._rods if slides[rod.index] < _MIN_READ_SHARE]:
             account.warnings.append(
                 f"The figures of these rods could not be made out: {', '.join(lost)}. Keep every rod in the picture, "
                 "in good light, and check that the table (--table) has as many figures on them."

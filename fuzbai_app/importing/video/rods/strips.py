@@ -14,10 +14,10 @@ from fuzbai_app.recording.log import Column
 CELL = 0.0025  # m, the side of a strip's pixel
 AXIS = 38  # the column of the rod's axis; a raised foot is within as many to either side
 COLUMNS = np.arange(-AXIS, AXIS + 1)
-_FURTHEST = 22  # columns between a rod and where the table's file has it
+_MAX_OFFSET = 22  # columns between a rod and where the table's file has it
 _SKEWS, _BOWS = np.arange(-10, 10.1, 0.5), np.arange(-4, 4.1)  # columns, at a rod's ends
 BEYOND = 20  # rows past each side wall, since people mark the floor's colour and leave its ramps out
-_UNMOVED = 0.4  # px by which the camera may drift before the strips are aimed anew
+_MAX_DRIFT = 0.4  # px by which the camera may drift before the strips are aimed anew
 _CANDIDATES = 3
 _SIDE = 5  # columns from the axis to the floor beside a bare rod
 _BARE_ROWS, _BARE_STEP = 19, 4  # that many rows, that far apart, show more of the bare rod than of its figures
@@ -58,7 +58,7 @@ class StripCutter:
             corners = ((corners + 0.5) * size / camera.size - 0.5).astype(np.float32)
         else:
             image = picture.pixels
-        if np.abs(corners - self._aimed).max() > _UNMOVED:
+        if np.abs(corners - self._aimed).max() > _MAX_DRIFT:
             self._aimed = corners
             self._map = cv2.perspectiveTransform(self._pixels, cv2.getPerspectiveTransform(self._corners, corners))
         strips = cv2.remap(image, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
@@ -73,7 +73,7 @@ def candidate_lines(views: Sequence[View]) -> list[list[tuple[float, Floats]]]:
     usual = np.median([cutter.cut(*view) for view in views], axis=0).astype(np.float32)
     along = np.linspace(-1, 1, nominal.shape[1])
     shapes = np.array([skew * along + bow * (along**2 - 1 / 3) for skew in _SKEWS for bow in _BOWS])
-    rows, shifts = np.arange(BEYOND, len(along) - BEYOND, 4), np.arange(-_FURTHEST, _FURTHEST + 1)
+    rows, shifts = np.arange(BEYOND, len(along) - BEYOND, 4), np.arange(-_MAX_OFFSET, _MAX_OFFSET + 1)
     columns = (AXIS + shifts[:, None, None] + shapes[:, rows]).round().astype(int)
     found = []
     for line, strip, shown in zip(nominal, usual, cutter.in_picture, strict=True):
@@ -108,7 +108,7 @@ def without_figures(strips: Image) -> Image:
 class StripComparison(NamedTuple):
     """A strip against the same without figures."""
 
-    apart: Column  # for each pixel, the mean difference over the colours
+    difference: Column  # for each pixel, the mean difference over the colours
     colour: Column  # for each row, across a figure's shoulders
     bare_colour: Column
 
@@ -117,6 +117,6 @@ def compare(strip: Image, bare: Image) -> StripComparison:
     gain = sum(cv2.mean(bare[::8])) / max(1.0, sum(cv2.mean(strip[::8])))  # phones change their exposure
     exposed = cv2.convertScaleAbs(strip, alpha=gain)
     blue, green, red = cv2.split(cv2.absdiff(exposed, bare))
-    apart = (blue.astype(np.float32) + green + red) / 3
+    difference = (blue.astype(np.float32) + green + red) / 3
     colours = (cv2.reduce(one[:, AXIS - 4 : AXIS + 5], 1, cv2.REDUCE_AVG, dtype=cv2.CV_32F) for one in (exposed, bare))
-    return StripComparison(apart, *(colour[:, 0] for colour in colours))
+    return StripComparison(difference, *(colour[:, 0] for colour in colours))
