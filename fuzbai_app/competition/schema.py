@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-VERSION = 2
+VERSION = 3  # version 2 named agent files by their whole paths, which are still read
 APPLICATION_ID = 0x465A4149  # FZAI
 _GAMES = """CREATE TABLE games (red INTEGER NOT NULL, blue INTEGER NOT NULL, tie TEXT NOT NULL, state TEXT NOT NULL,
     red_goals INTEGER, blue_goals INTEGER, log TEXT NOT NULL, reason TEXT NOT NULL, error TEXT NOT NULL,
@@ -32,11 +32,13 @@ def pragma(database: sqlite3.Connection, name: str) -> int:
 
 def migrate(database: sqlite3.Connection) -> None:
     """Brings it to today's version. A failed game stays failed, since version 1 doesn't say whose fault it was."""
-    if pragma(database, "user_version") >= VERSION:
+    if (version := pragma(database, "user_version")) < VERSION:
+        database.execute(f"PRAGMA user_version = {VERSION}")
+    if version > 1:
         return
     database.executemany("UPDATE teams SET standing = ? WHERE standing = ?", [(b, a) for a, b in _STANDINGS.items()])
     games = database.execute("SELECT * FROM games").fetchall()
-    for statement in ("DROP TABLE games", _GAMES, f"PRAGMA user_version = {VERSION}"):
+    for statement in ("DROP TABLE games", _GAMES):
         database.execute(statement)
     for red, blue, round_name, state, red_goals, blue_goals, log, note, attempt in games:
         tie = str(round_name).lower().replace(" ", "_").replace("-", "_")

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
@@ -22,6 +22,7 @@ from fuzbai_app.competition.model import (
 )
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import replacing
+from fuzbai_app.runtime.locations import locate, reference, without_folders
 from fuzbai_app.runtime.names import plain
 
 FILE = "competition.sqlite"
@@ -29,14 +30,20 @@ _MAX_GAME_ROWS = 100_000  # far above the 4,032 games of 64 teams
 _Row = tuple[Any, ...]
 
 
-def _team(row: _Row) -> Entrant:
+def _team_row(team: Entrant, folder: Path) -> _Row:
+    agent = reference(Path(team.agent), folder) if Path(team.agent).is_absolute() else team.agent
+    return team.id, team.name, agent, team.port, team.standing
+
+
+def _team(row: _Row, folder: Path) -> Entrant:
     number, name, agent, port, standing = row
-    return Entrant(number, plain(str(name)), str(agent), port, TeamStatus(standing))
+    return Entrant(number, plain(str(name)), locate(str(agent), folder), port, TeamStatus(standing))
 
 
 def _game_row(game: CompetitionGame) -> _Row:
     tie, state, reason = game.tie.value, game.state.value, game.reason.value
-    return game.red, game.blue, tie, state, *(game.score or (None, None)), game.log, reason, game.error, game.attempt
+    error = without_folders(game.error)
+    return game.red, game.blue, tie, state, *(game.score or (None, None)), game.log, reason, error, game.attempt
 
 
 def _game(row: _Row) -> CompetitionGame:
@@ -54,7 +61,7 @@ def create(folder: Path, format_: Format, teams: list[Entrant]) -> None:
         database.executescript(schema.CREATE)
         with database:
             database.execute("INSERT INTO format VALUES (?)", [json.dumps(asdict(format_))])
-            database.executemany(schema.PUT_TEAM, map(astuple, teams))
+            database.executemany(schema.PUT_TEAM, [_team_row(team, folder) for team in teams])
         scratch.write_bytes(database.serialize())
 
 
@@ -106,7 +113,8 @@ class Store:
         try:
             with schema.migrated(self._database) as database:
                 format_ = Format(**json.loads(database.execute("SELECT json FROM format").fetchone()[0]))
-                teams = map(_team, database.execute("SELECT * FROM teams ORDER BY id LIMIT ?", [MAX_TEAMS]))
+                rows = database.execute("SELECT * FROM teams ORDER BY id LIMIT ?", [MAX_TEAMS])
+                teams = [_team(row, self.folder) for row in rows]
                 games = map(_game, database.execute("SELECT * FROM games LIMIT ?", [_MAX_GAME_ROWS]))
                 return Competition(format_, {team.id: team for team in teams}, {game.key: game for game in games})
         finally:
@@ -124,7 +132,7 @@ class Store:
                 self._seen = None
 
     def put_team(self, team: Entrant) -> None:
-        self._database.execute(schema.PUT_TEAM, astuple(team))
+        self._database.execute(schema.PUT_TEAM, _team_row(team, self.folder))
 
     def files(self) -> list[Path]:
         """Its database, its teams' agent files and its logs."""

@@ -58,5 +58,25 @@ def recall(key: str) -> list[Path]:
     return []
 
 
+def reference(path: Path, start: Path) -> str:
+    """A key and a relative path in one text, for a file whose contents may change. `locate` reads it."""
+    key = hashlib.sha256(os.fsencode(path)).hexdigest()[:_KEY_DIGITS]
+    remember(key, path)
+    return f"{key}:{shareable(path, start)}"
+
+
+def locate(text: str, start: Path) -> str:
+    """The whole path that a `reference` stands for. Any other text is returned as it is."""
+    if not (found := re.fullmatch(rf"(?s)([0-9a-f]{{{_KEY_DIGITS}}}):(.+)", text)):
+        return text
+    places = [*recall(found[1]), Path(os.path.normpath(start / found[2]))]
+    return str(max(places, key=os.path.isfile))
+
+
+def without_folders(text: str) -> str:
+    """With each whole path, as in a traceback, cut down to its file's name."""
+    return re.sub(r"""(?<![^\s"'(])(?:[A-Za-z]:)?(?:[\\/]+[^\\/\s"'][^\\/\n"]*)+[\\/]""", "", text)
+
+
 def _note(key: str) -> Path:
     return data_folder() / "locations" / f"{key}.json"

@@ -175,7 +175,7 @@ def test_names_stay_text_and_clashes_are_refused_by_name(tmp_path):
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
-        ("PRAGMA user_version = 3", "newer version"),
+        ("PRAGMA user_version = 4", "newer version"),
         ("PRAGMA application_id = 7", "not a FuzbAI"),
         ("DELETE FROM format", "Cannot use"),
     ],

@@ -60,7 +60,7 @@ def test_version_1_is_rewritten_whole_by_its_first_change_and_by_nothing_else(tm
         organiser.withdraw(kept, "A", undo=True)  # it is in already
         assert kept.read() == before
         assert onlooker.read() == before
-    assert query(path, "PRAGMA user_version") == [(2,)]
+    assert query(path, "PRAGMA user_version") == [(3,)]
     for (code,) in query(path, "SELECT tie || state || reason FROM games UNION SELECT standing FROM teams"):
         assert code.isidentifier()
         assert code.islower()
