@@ -6,6 +6,8 @@ import tomllib
 import pytest
 
 from fuzbai_app import FuzbaiError, Params, Simulator, load_table
+from fuzbai_app.calibration.cases.dataset import read_dataset
+from fuzbai_app.calibration.fit import fit
 from fuzbai_app.competition.store import Store
 from fuzbai_app.controllers.tables import offered_name
 from fuzbai_app.core.config.table_file import table_to_toml
@@ -92,3 +94,11 @@ def test_files_that_the_last_release_wrote_open_whole(tmp_path):
     assert tomllib.loads(table_to_toml(load_table(table))) == tomllib.loads(table.read_text(encoding="utf-8"))
     assert tomllib.loads(Params.load(fit).to_toml()) == tomllib.loads(fit.read_text(encoding="utf-8"))
     assert json.loads(fuzbai("simulate", *GAME, "--seconds", "1", "--params", fit, "--json").stdout)["games"]
+
+
+@pytest.mark.parametrize("name", ["compact", "three-keeper"])
+def test_a_fit_is_made_for_the_table_of_its_logs(tmp_path, name):
+    game = ("--red", "club", "--blue", "club", "--seconds", 20, "--goals", 0)
+    fuzbai("simulate", *game, "--table", name, "--record", tmp_path / "logs")
+    fitted = fit(read_dataset(list((tmp_path / "logs").iterdir())), Params(), ["floor.drag"], jobs=1)
+    assert Params.from_toml(fitted.params.to_toml()).own_table == load_table(name)

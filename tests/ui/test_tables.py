@@ -105,3 +105,13 @@ def test_settings_that_may_not_be_read_are_left_as_they_are(home, monkeypatch):
     with pytest.raises(FuzbaiError, match="Cannot read"):
         settings.save()
     assert Settings.load()[0].players == ("pro", "human")
+
+
+def test_loading_a_fit_changes_to_its_table_or_says_why_not(qtbot, open_window):
+    window, club = open_window(), load_table(FIXTURES / "table-v1.toml")
+    tuning = window.context.tuning
+    tuning.replace(Params().tied_to(club), "Fitted")
+    assert window.chosen_table() == club
+    tuning.replace(Params().changed({"table.length": 3.0, "table.width": 2.0}), "An older fit")
+    assert window.chosen_table() == club
+    assert "3000 × 2000 mm. Its rods are unknown, so you play on Club table" in window.play.notice.words.text()

@@ -19,7 +19,7 @@ from fuzbai_app.controllers.play.lineup import Lineup
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.renaming import offer_to_move_results
 from fuzbai_app.controllers.settings import PLACEHOLDER_NAMES
-from fuzbai_app.controllers.tables import lasting_source, name_of
+from fuzbai_app.controllers.tables import lasting_source, offered_name
 from fuzbai_app.controllers.viewpoint import Viewpoint
 from fuzbai_app.core.config.table_file import load_table
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
@@ -68,6 +68,7 @@ class PlayFlow:
         self._shown_mode = PlayMode.WAITING
         self._guarded_until = 0.0
         self._count = 0
+        self._params_table = models.tuning.params.own_table
         models.tuning.on_change.append(self._tuned)
 
     # What the screen shows
@@ -256,17 +257,20 @@ class PlayFlow:
         self._load_table(source)
         self.new_game()
 
-    def prefer_table(self, table: Table) -> None:
-        """Change to the table that some logs were made on, unless that would end a game."""
+    def prefer_table(self, table: Table, reason: str = "The logs are from") -> None:
+        """Change to the table that some logs or parameters were made on, unless that would end a game."""
         if self.session.setup.table.same_as(table):
             return
-        other = f"The logs are from another table, {table.name}."
-        if self.activity is not self._game or self.in_progress:
+        other = f"{reason} another table, {table.name}."
+        if not table.has_rods:
+            self._view.say(f"{other} Its rods are unknown, so you play on {self.session.setup.table.name}.")
+        elif self.activity is not self._game or self.in_progress:
             self._view.say(f"{other} End this game to change tables.")
-        elif name := name_of(table):
-            self.choose_table(name)
         else:
-            self._view.say(f"{other} To play on it, choose its file under Table.")
+            try:
+                self.choose_table(offered_name(table))
+            except FuzbaiError as error:
+                self._view.say(f"{other} It could not be added to your tables. {error}")
 
     def _load_table(self, source: str) -> None:
         try:
@@ -280,6 +284,9 @@ class PlayFlow:
     def _tuned(self) -> None:
         if Setting.PARAMETERS in self.activity.open_settings:
             self.session.tune(self.models.tuning.params)
+        before, self._params_table = self._params_table, self.models.tuning.params.own_table
+        if self._params_table and self._params_table != before:
+            self.prefer_table(self._params_table, "The parameters were made for")
 
     # Keys, buttons and the table's news
 
