@@ -234,7 +234,7 @@ def test_a_restarted_game_is_abandoned_and_in_no_total(qtbot, open_window, home)
 
 
 def test_many_games_open_in_the_background_with_totals_in_sight(qtbot, open_window, tmp_path, monkeypatch):
-    monkeypatch.setattr("fuzbai_app.controllers.review.chance_worker.Twin.chances", lambda *_: None)
+    monkeypatch.setattr("fuzbai_app.controllers.review.chance_worker.ChanceWorker.chances", lambda *_: None)
     logs = games_like(FIXTURES / "log-v1.h5", tmp_path, MOST_KEPT + 1)
     for n in (0, 1):
         rename_players(logs[n], "W" * 169 + str(n), "club")
