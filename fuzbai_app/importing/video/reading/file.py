@@ -103,7 +103,9 @@ class VideoFile(FrameSource):
         self._display = Display(stream, first, as_stored)
         self.size, self.cut_short, stored = self._display.size, index.cut_short, len(index.stamps)
         if self._is_avi:
-            index.delay(stream.codec_context.reorder_depth)
+            # PyAV 15, the last for macOS 13, doesn't tell the decoder's delay. The first frame shows it.
+            delay = int(((index.stamps >= index.keys[0]) & (index.stamps < (first.dts or 0))).sum())
+            index.delay(getattr(stream.codec_context, "reorder_depth", delay))
         # A file that was cut between two keyframes starts with frames that no player can show.
         index.start_at(first.dts if self._is_avi and first.dts else index.keys[0])
         self.partial_frames = stored - len(index.stamps)
