@@ -292,3 +292,8 @@ def test_rolls_at_one_foot_get_no_warning_if_the_file_states_its_unit(tmp_path, 
     dataset = Dataset()
     dataset.add_log(imported.log)
     assert field_warnings(dataset) == []
+
+
+def test_a_row_of_units_may_name_only_one(tmp_path):
+    imported = read(tmp_path, table("t,x,y\n(ms),,", [(500 * n, 0.2 + n / 10, 0.3) for n in range(5)]))
+    assert imported.log.frames.time == pytest.approx(np.arange(5) / 2)

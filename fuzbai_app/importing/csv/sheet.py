@@ -35,7 +35,9 @@ def _is_data(cells: list[str]) -> bool:
 def _is_caption(cells: list[str]) -> bool:
     """A further row of the header, as TrackMate writes them. A row that only says "lost" is data."""
     words = [cell for cell in cells if not is_marker(cell)]
-    return len(words) > 1 and not re.search(r"\d", "".join(words))
+    if len(words) == 1:
+        return words[0].strip().startswith(("(", "[")) or is_unit(words[0])
+    return bool(words) and not re.search(r"\d", "".join(words))
 
 
 def _titles(above: list[list[str]], header: list[str], below: list[list[str]]) -> list[str]:
