@@ -18,7 +18,6 @@ from fuzbai_app.core.table.rod import ROD_LABELS
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.runtime.locations import shareable
 
 UNAVAILABLE = "unavailable"
 ABANDONED = "Abandoned before its end, so it counts in no total."
@@ -188,7 +187,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
     ]
     goals = [{"time": g.time, "team": g.team.label, "story": goal_story(analysis, g)} for g in analysis.goals]
     return {
-        "log": shareable(log.path) if log.path else None,
+        "log": log.path,
         "source": log.header.source,
         "table": log.table.name,
         "red": log.header.red,

@@ -11,6 +11,7 @@ from fuzbai_app.cli import options, output
 from fuzbai_app.cli.terminal import one_line
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import replacing
+from fuzbai_app.runtime.locations import shareable
 
 if TYPE_CHECKING:
     from fuzbai_app.analysis.advice.results import Progress
@@ -39,7 +40,7 @@ def progress(
     if file:
         _write(page, file)
     if as_json:
-        print(json.dumps(wording.as_json(page)))
+        print(json.dumps(wording.as_json(page), default=str))
     elif file:
         print(f"Wrote {file}")
     else:
@@ -62,7 +63,7 @@ def _write(page: "Progress", file: Path) -> None:
 
     if file.suffix.lower() == ".json":
         with replacing(file) as scratch:
-            scratch.write_text(json.dumps(as_json(page), indent=2) + "\n", encoding="utf-8")
+            scratch.write_text(json.dumps(as_json(page), indent=2, default=shareable) + "\n", encoding="utf-8")
     else:
         from fuzbai_app.present.reports.progress_report import write_progress
 

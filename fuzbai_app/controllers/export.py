@@ -19,6 +19,7 @@ from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.jobs import Progress
+from fuzbai_app.runtime.locations import shareable
 from fuzbai_app.runtime.stopping import interruptible, uninterrupted
 
 REPORT_KINDS = {".html": "Web page", ".pdf": "PDF", ".png": "Picture", ".json": "JSON"}
@@ -43,19 +44,21 @@ def _judged(analysis: Analysis) -> Judgement | None:
         return judgement_of(analysis)
 
 
-def write_json(analyses: Iterable[Analysis], file: IO[str], indent: int | None = None) -> None:
+def write_json(analyses: Iterable[Analysis], file: IO[str], to_share: bool = False) -> None:
     file.write("[")
     for index, analysis in enumerate(analyses):
         if index:
             file.write(", ")
-        file.write(json.dumps(as_json(analysis), indent=indent))
+        report = as_json(analysis)
+        # A program that reads our output needs each log's path as it gave it.
+        file.write(json.dumps(report, indent=2, default=shareable) if to_share else json.dumps(report, default=str))
     file.write("]\n")
 
 
 def report_logs(paths: Sequence[Path], path: Path, progress: Progress) -> None:
     if path.suffix.lower() == ".json":
         with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
-            write_json(each_analysis(paths, progress), file, indent=2)
+            write_json(each_analysis(paths, progress), file, to_share=True)
         return
     if path.suffix.lower() == ".png" and len(paths) > _MOST_IN_A_PICTURE:
         raise FuzbaiError(f"{len(paths)} games are too many for one picture. Save the report as HTML or PDF.")

@@ -65,11 +65,12 @@ def test_the_labs_csv_and_no_overwriting(tmp_path):
     assert len(target.read_text().splitlines()) == 102
 
 
-def test_a_report_names_its_log_without_the_users_folder(tmp_path):
+def test_a_saved_report_names_its_log_without_the_users_folder(tmp_path):
     (home := tmp_path / "zkranjc").mkdir()
     log, env = copy_of(SAMPLE, home), os.environ | {"HOME": str(home), "USERPROFILE": str(home)}
-    (report,) = json.loads(fuzbai("report", log, "--json", cwd=tmp_path, env=env).stdout)
-    assert report["log"] == log.name
+    (printed,) = json.loads(fuzbai("report", log, "--json", "-o", "saved.json", cwd=tmp_path, env=env).stdout)
+    (saved,) = json.loads((tmp_path / "saved.json").read_bytes())
+    assert (saved["log"], printed["log"]) == (log.name, str(log))
 
 
 def test_a_clip_of_a_range(tmp_path):

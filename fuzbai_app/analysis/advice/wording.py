@@ -3,13 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from fuzbai_app.analysis.advice.results import Advice, Change, Point, Progress, RodFinding, RodStatistics, Series
 from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Role
-from fuzbai_app.runtime.locations import shareable
 from fuzbai_app.runtime.wording import counted
 
 # The factor from SI, and the decimals.
@@ -103,10 +101,6 @@ def _label(role: Role | None) -> str | None:
     return role.label if role else None
 
 
-def _path(path: Path | None) -> str | None:
-    return shareable(path) if path else None
-
-
 def rods_json(rods: Sequence[RodStatistics]) -> dict[str, Any] | None:
     return {rod.role.label: {name: getattr(rod, name) for name, _, _ in _ROWS} for rod in rods} or None
 
@@ -119,7 +113,7 @@ def _finding_json(finding: RodFinding) -> dict[str, Any]:
         "count": finding.count,
         "out_of": finding.out_of,
         "evidence": round(finding.evidence, 2),
-        "moments": [{"log": _path(one.log), "time": one.time, "team": one.team.label} for one in finding.moments],
+        "moments": [{"log": one.log, "time": one.time, "team": one.team.label} for one in finding.moments],
     }
 
 
@@ -150,6 +144,6 @@ def as_json(progress: Progress) -> dict[str, Any]:
             {"rod": _label(series.role), "measure": series.key, "points": _points(series)}
             for series in progress.rod_series
         ],
-        "game_list": [vars(game) | {"log": _path(game.log), "team": game.team.label} for game in progress.games],
+        "game_list": [vars(game) | {"log": game.log, "team": game.team.label} for game in progress.games],
         "unreadable": progress.unreadable,
     }

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import av
 import numpy as np
@@ -54,7 +55,7 @@ class FrameIndex:
             self.stamps = np.interp(np.arange(numbers[-1] + 1), numbers, self.stamps).round().astype(np.int64)
 
 
-def stamp_of(packet: av.Packet, container: InputContainer) -> int | None:
+def stamp_of(packet: "av.Packet[Any]", container: InputContainer) -> int | None:
     """AVI stores no presentation times, and those that FFmpeg guesses are out of order if it has B-frames."""
     return packet.dts if container.format.name == "avi" or packet.pts is None else packet.pts
 
@@ -99,4 +100,5 @@ def read_index(container: InputContainer, stream: av.VideoStream, name: str) -> 
         cut_short = packets < stream.frames and (shown[-1] - shown[0]) * tick + _END_SLACK < stated
     else:
         cut_short = not is_ts and end + _END_SLACK < stated
-    return FrameIndex(shown, *np.array(sorted(keys.items())).T, cut_short, has_holes)
+    key_stamps, seek_to = np.array(sorted(keys.items())).T
+    return FrameIndex(shown, key_stamps, seek_to, cut_short, has_holes)
