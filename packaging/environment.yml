@@ -9,7 +9,7 @@ channels:
 dependencies:
   - python=3.13
   - pip
-  - av>=14.1
+  - av>=15.1
   - fastapi-core>=0.115
   - h5py>=3.11
   - httptools>=0.6
