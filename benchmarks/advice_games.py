@@ -14,9 +14,9 @@ from fuzbai_app.core.table.frames import TICK
 from fuzbai_app.core.table.rod import OWN_INDICES
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.core.table.teams import Role, Team
-from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.play.matches.match import Match
 from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.seats.player import Player
 from fuzbai_app.play.seats.roster import make_agent
 from fuzbai_app.recording.library import log_paths
 from fuzbai_app.recording.log import Frames, Header, MatchLog

@@ -13,18 +13,18 @@ import numpy as np
 from fuzbai_app import Params
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
 from fuzbai_app.core.table.events import Call
-from fuzbai_app.core.tactics.on_sight import LEVELS, Agent
-from fuzbai_app.core.tactics.pro.agent import Pro
+from fuzbai_app.core.tactics.on_sight import LEVELS
 from fuzbai_app.core.tactics.pro.style import Style
 from fuzbai_app.play.matches.match import Match
 from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.seats.skilled import OnSightPlayer, Pro
 from fuzbai_app.runtime.processes import workers
 
 FIRST_SEED = 1_000_000  # the ladder is measured on others
 PARTNERS = {
-    "blitz": lambda: Agent(LEVELS["blitz"]),
-    "straight": lambda: Agent(replace(LEVELS["blitz"], aims=0.0, cover=0.0)),
-    "slow": lambda: Agent(replace(LEVELS["blitz"], reaction=4, hesitation=10, cover=0.045)),
+    "blitz": lambda: OnSightPlayer(LEVELS["blitz"]),
+    "straight": lambda: OnSightPlayer(replace(LEVELS["blitz"], aims=0.0, cover=0.0)),
+    "slow": lambda: OnSightPlayer(replace(LEVELS["blitz"], reaction=4, hesitation=10, cover=0.045)),
     "pro": Pro,
 }
 VARIED = {

@@ -16,13 +16,13 @@ from fuzbai_app.core.table.events import STOPPAGES, Call, Event
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.learning.options import Folder, Randomiser, Ranges
 from fuzbai_app.learning.picture import Pixels, TableImage
 from fuzbai_app.learning.policy import ACTIONS, HIGHEST, READY, Vector, commands_of, observation_of
 from fuzbai_app.play.drills.task import DrillTask
 from fuzbai_app.play.matches.match import Match
 from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.play.seats.player import Player
 from fuzbai_app.play.seats.remote import Remote
 from fuzbai_app.runtime.errors import FuzbaiError
 

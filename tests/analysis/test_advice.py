@@ -22,9 +22,9 @@ from fuzbai_app.cli.app import run
 from fuzbai_app.controllers.review.advice import player_page
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
 from fuzbai_app.core.table.teams import Role, Team
-from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.play.matches.match import Match
 from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.seats.player import Player
 from fuzbai_app.play.seats.roster import make_agent
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.log import Header

@@ -9,14 +9,15 @@ import pytest
 from fuzbai_app import Observation, Team
 from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.table.table import FUZBAI
-from fuzbai_app.core.tactics.on_sight import LEVELS, Agent
+from fuzbai_app.core.tactics.on_sight import LEVELS
 from fuzbai_app.engines.batch.match import BatchMatch
 from fuzbai_app.learning.batch.games import BatchGames, BatchSeats
 from fuzbai_app.play.seats.roster import make_agent
+from fuzbai_app.play.seats.skilled import OnSightPlayer
 
 pytestmark = [pytest.mark.xdist_group("compiled"), pytest.mark.timeout(600)]
 # Compiled code has its own random numbers, so club plays without its scatter.
-PLAYERS = {"pro": lambda: make_agent("pro"), "club": lambda: Agent(replace(LEVELS["club"], scatter=0.0))}
+PLAYERS = {"pro": lambda: make_agent("pro"), "club": lambda: OnSightPlayer(replace(LEVELS["club"], scatter=0.0))}
 
 
 @pytest.mark.parametrize(("red", "blue"), [("pro", "club"), ("club", "pro")])

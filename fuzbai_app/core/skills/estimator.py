@@ -1,4 +1,4 @@
-"""An agent's idea of the present, from late and noisy cameras and from what it ordered itself."""
+"""Estimates the ball and an agent's own rods, from late and noisy cameras and from what the agent ordered."""
 
 import math
 
@@ -14,10 +14,13 @@ from fuzbai_app.core.tracking.merge import merge_ball
 
 _LONGEST_DELAY = 15  # ticks
 _KEPT = _LONGEST_DELAY + 2
-_USUAL_DELAY = 4
+_USUAL_DELAY = 4  # ticks
 _COAST = 30  # ticks for which an unseen ball is taken to roll on
 _JUMP = 0.008  # m; a ball this far from where it should be was hit
-_SMOOTHING = 0.25
+_SMOOTHING = 0.25  # the weight of a new sighting against the prediction
+_SWINGING = 0.3  # rad that a rod must have turned for its angle to tell the delay, and the most that one misfit counts
+_MEMORY = 0.98  # the share of each delay's misfit that is kept from one comparison to the next
+_DISPLACED = 0.03  # share of its travel by which a rod is off when it was held back, or moved by someone else
 
 
 class StateEstimator:
@@ -73,11 +76,11 @@ class StateEstimator:
         k = self._ticks % 4
         drive, positions, angles = self.drives[k], self._positions[k], self._angles[k]
         angle = first[at.SEEN_FIRST_ANGLE + drive.rod.index]
-        if abs(angles[now] - angles[then - 1]) > 0.3 and not math.isnan(angle):
+        if abs(angles[now] - angles[then - 1]) > _SWINGING and not math.isnan(angle):
             self._learn_delay(angles, angle)
         column = at.SEEN_FIRST_POSITION + drive.rod.index
         off = (first[column] + second[column]) / 2 - positions[then]
-        if abs(off) > 0.03:  # held back, or moved by someone else
+        if abs(off) > _DISPLACED:
             drive.slide.place = min(1.0, max(0.0, drive.slide.place + off / 2))
             drive.slide.moving = True
             for past in range(_KEPT):
@@ -86,6 +89,6 @@ class StateEstimator:
     def _learn_delay(self, angles: Row, seen: float) -> None:
         misfits, least, now = self._misfit, math.inf, self._ticks % _KEPT
         for lag in range(_LONGEST_DELAY + 1):
-            misfit = misfits[lag] = 0.98 * misfits[lag] + min(0.3, abs(wrap_angle(seen - angles[now - lag])))
+            misfit = misfits[lag] = _MEMORY * misfits[lag] + min(_SWINGING, abs(wrap_angle(seen - angles[now - lag])))
             if misfit < least:
                 self.lag, least = lag, misfit

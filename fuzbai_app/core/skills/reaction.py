@@ -1,4 +1,4 @@
-"""Noticing late."""
+"""A reaction time, for the weaker agents."""
 
 import math
 
@@ -6,7 +6,7 @@ from fuzbai_app.core.skills.trajectory import BallTrajectory
 from fuzbai_app.core.table.frames import TICK
 from fuzbai_app.core.table.table import Table
 
-SLOWEST_REACTION = 31  # ticks
+_SLOWEST = 31  # ticks
 
 
 class Reaction:
@@ -14,7 +14,7 @@ class Reaction:
 
     def __init__(self, ticks: int) -> None:
         self._ticks, self._count = ticks, 0
-        self._noticed = [[math.nan] * 4 for _ in range(SLOWEST_REACTION + 1)]
+        self._noticed = [[math.nan] * 4 for _ in range(_SLOWEST + 1)]
 
     def follow(self, table: Table, ball: BallTrajectory | None) -> BallTrajectory | None:
         if not self._ticks:

@@ -7,6 +7,8 @@ from fuzbai_app.core.table.frames import TICK, Row
 from fuzbai_app.core.table.rod import RIVAL_INDICES, Rod
 
 _UP = 0.55  # the cosine of an angle beyond which a ball passes under the feet
+_ALPHA, _BETA = 0.5, 15.0  # an alpha-beta filter's gains: for the position, and per second for the speed
+_COASTING = 0.8  # the share of its speed that an unseen rod keeps each tick
 
 
 class Rivals:
@@ -22,12 +24,12 @@ class Rivals:
             if not (self._begun or math.isnan(first[column])):
                 places[index] = first[column]
             expected = places[index] + speeds[index] * TICK
-            surprise = (first[column] + second[column]) / 2 - expected
-            if math.isnan(surprise):
-                surprise = 0.0
-                speeds[index] *= 0.8
-            places[index] = expected + 0.5 * surprise
-            speeds[index] += 15.0 * surprise
+            residual = (first[column] + second[column]) / 2 - expected
+            if math.isnan(residual):
+                residual = 0.0
+                speeds[index] *= _COASTING
+            places[index] = expected + _ALPHA * residual
+            speeds[index] += _BETA * residual
             self._angles[index] = first[at.SEEN_FIRST_ANGLE + index]
         self._begun = True
 

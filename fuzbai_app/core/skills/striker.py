@@ -97,7 +97,7 @@ def _get_behind(drive: Drive, ball: BallTrajectory, kick: Kick, bearing: float) 
     if footwork.is_clear(drive, ball, footwork.CLEARANCE):
         return Command(rod.role, drive.slide.place, LIFTED, kick.slide_speed, 1.0)
     angle = min(0.0, bearing - CONTACT - 0.15)
-    return Command(rod.role, footwork.position_aside(drive, ball), angle, kick.slide_speed, 1.0)
+    return Command(rod.role, footwork.position_aside(drive, ball, footwork.STEP_ASIDE), angle, kick.slide_speed, 1.0)
 
 
 def _furthest(rod: Rod, vx: float) -> float:

@@ -13,8 +13,7 @@ from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import Row
 from fuzbai_app.core.table.rod import Rod
 from fuzbai_app.core.table.table import Table
-from fuzbai_app.core.tactics.skilled import SkilledPlayer, Tactic
-from fuzbai_app.core.tactics.weakness import Weakness
+from fuzbai_app.core.tactics.tactic import Tactic
 
 
 @dataclass(frozen=True)
@@ -78,8 +77,3 @@ class OnSightTactic(Tactic):
         heading = level.aims * heading_to_goal(ball) + self._error[k]
         tolerance = level.tolerance + _LOOSENESS * min(1.0, abs(ball.vx) + abs(ball.vy) + self._held[k] / _PATIENCE / 2)
         return Kick(heading, level.power, tolerance, level.slide_speed)
-
-
-class Agent(SkilledPlayer):
-    def __init__(self, level: Level, weakness: Weakness | None = None) -> None:
-        super().__init__(lambda table, seed: OnSightTactic(level, table, seed), weakness)

@@ -11,7 +11,7 @@ from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import TICK, Floats
 from fuzbai_app.core.table.rod import RIVAL_INDICES
 
-LATEST = 40  # ticks
+_LATEST = 40  # ticks
 _DRIFT = 0.02  # of its error, which a misjudgement sheds each tick
 _REMEMBERED = at.SEEN_FIRST_ANGLE
 
@@ -30,7 +30,7 @@ class Senses:
     def __init__(self, weakness: Weakness, seed: int) -> None:
         self.weakness, self._random = weakness, random.Random(seed)
         self._error, self._ticks = 0.0, 0
-        self._past = [[[0.0] * _REMEMBERED for _ in range(2)] for _ in range(LATEST + 1)]
+        self._past = [[[0.0] * _REMEMBERED for _ in range(2)] for _ in range(_LATEST + 1)]
 
     def slow_down(self, estimator: StateEstimator) -> None:
         """Once, so that the tactic plans with the speeds that it will get."""

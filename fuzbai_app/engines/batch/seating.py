@@ -5,7 +5,7 @@ from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.mirror import mirror_rod
 from fuzbai_app.core.table.rod import TEAM_INDICES
-from fuzbai_app.core.tactics.skilled import Tactic
+from fuzbai_app.core.tactics.tactic import Tactic
 from fuzbai_app.core.tactics.weakness import Senses
 from fuzbai_app.engines.batch.cameras import report
 from fuzbai_app.engines.batch.state import Cabinet, TableState

@@ -13,7 +13,6 @@ from fuzbai_app.core.table.events import Event
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.core.tactics.learned.tactic import BALL_PERIOD
-from fuzbai_app.core.tactics.skilled import SkilledPlayer
 from fuzbai_app.engines.batch import kernels
 from fuzbai_app.engines.batch.match import BatchMatch
 from fuzbai_app.learning.batch import kernels as batch_kernels
@@ -26,6 +25,7 @@ from fuzbai_app.learning.policy import READY, targets_of
 from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.play.seats.learned.player import LearnedPlayer
 from fuzbai_app.play.seats.roster import make_agent
+from fuzbai_app.play.seats.skilled import SkilledPlayer
 
 Tables = NDArray[np.intp]
 

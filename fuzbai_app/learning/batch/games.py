@@ -12,7 +12,7 @@ from fuzbai_app.core.table.events import Event
 from fuzbai_app.core.table.rows import SEEN_SIZE
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.core.tactics.skilled import Tactic
+from fuzbai_app.core.tactics.tactic import Tactic
 from fuzbai_app.core.tactics.weakness import Senses, Weakness
 from fuzbai_app.engines.batch.match import BatchMatch
 from fuzbai_app.engines.batch.records import Records, packed, packed_each

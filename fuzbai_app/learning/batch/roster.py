@@ -1,9 +1,9 @@
 """Any built-in or learned agent in a batch's seats."""
 
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.core.tactics.skilled import SkilledPlayer
 from fuzbai_app.learning.batch.games import BatchGames, BatchSeats
 from fuzbai_app.play.seats.learned.player import LearnedPlayer
+from fuzbai_app.play.seats.skilled import SkilledPlayer
 
 
 def seat_player(

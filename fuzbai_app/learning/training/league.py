@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from fuzbai_app.core.tactics.skilled import SkilledPlayer
 from fuzbai_app.learning.training.config import TrainingConfig
 from fuzbai_app.learning.training.randomisation import varied_blitz, varied_pro
 from fuzbai_app.play.seats.learned.player import LearnedPlayer
 from fuzbai_app.play.seats.learned.weights_file import Learned
 from fuzbai_app.play.seats.roster import is_file, make_agent
+from fuzbai_app.play.seats.skilled import SkilledPlayer
 from fuzbai_app.runtime.errors import FuzbaiError
 
 TABLE_SHARES = 32

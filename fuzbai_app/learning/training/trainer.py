@@ -10,13 +10,13 @@ import numpy as np
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.core.config.table_file import table_to_toml
 from fuzbai_app.core.table.table import Table
-from fuzbai_app.core.tactics.skilled import SkilledPlayer
 from fuzbai_app.learning.training.config import TrainingConfig
 from fuzbai_app.learning.training.gradients import first_weights
 from fuzbai_app.learning.training.league import GrowingLeague, League, frozen
 from fuzbai_app.learning.training.output import TrainingOutput
 from fuzbai_app.learning.training.ppo import Ppo
 from fuzbai_app.play.seats.learned.weights_file import CURVE_RIVALS, Learned
+from fuzbai_app.play.seats.skilled import SkilledPlayer
 from fuzbai_app.runtime.deadlines import awake_time
 from fuzbai_app.runtime.stopping import uninterrupted
 

@@ -16,11 +16,11 @@ from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.rod import TEAM_INDICES
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Role, Team
-from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.play.drills.attempt import Attempt
 from fuzbai_app.play.drills.catalogue import Drill
 from fuzbai_app.play.matches.task import Task
 from fuzbai_app.play.seats.person.seat import Person
+from fuzbai_app.play.seats.player import Player
 from fuzbai_app.runtime.errors import FuzbaiError
 
 if TYPE_CHECKING:

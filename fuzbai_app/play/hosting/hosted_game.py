@@ -11,7 +11,6 @@ from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import TICK
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.network.rest.mailbox import SeatView
 from fuzbai_app.network.rest.manager import Curtain, Manage, Names
 from fuzbai_app.network.rest.ports import Ports
@@ -22,6 +21,7 @@ from fuzbai_app.play.matches.seating import seat_player
 from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.play.seats.person.hand_state import HandState
 from fuzbai_app.play.seats.person.seat import Person
+from fuzbai_app.play.seats.player import Player
 from fuzbai_app.play.seats.remote import Remote
 from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.pacing import Pacer

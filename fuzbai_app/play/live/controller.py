@@ -7,7 +7,6 @@ from collections.abc import Callable
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.events import Call
 from fuzbai_app.core.table.rod import OWN_INDICES
-from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.play.hosting.messages import Called
 from fuzbai_app.play.live import messages as m
 from fuzbai_app.play.live.driver import ArmedDriver, unfit
@@ -15,6 +14,7 @@ from fuzbai_app.play.live.monitor import TableMonitor
 from fuzbai_app.play.live.rolling_recorder import RollingRecorder
 from fuzbai_app.play.live.sender import Sender
 from fuzbai_app.play.seats.person.seat import Input, Person
+from fuzbai_app.play.seats.player import Player
 from fuzbai_app.play.seats.roster import is_file
 from fuzbai_app.runtime.errors import Problem
 

@@ -15,11 +15,11 @@ from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.engines.bullet.simulator import Simulator
 from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.play.matches.task import game_seeds
 from fuzbai_app.play.seats.person.seat import Person
+from fuzbai_app.play.seats.player import Player
 from fuzbai_app.recording.log import Header, ParameterChange
 from fuzbai_app.recording.recorder import Recorder
 

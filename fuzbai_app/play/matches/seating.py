@@ -4,9 +4,9 @@ import warnings
 from collections.abc import Callable
 from pathlib import Path
 
-from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.play.matches.setup import Seat
 from fuzbai_app.play.seats.person.seat import Person
+from fuzbai_app.play.seats.player import Player
 from fuzbai_app.play.seats.remote import Remote
 from fuzbai_app.play.seats.roster import HUMAN, REMOTE, is_file, make_agent
 

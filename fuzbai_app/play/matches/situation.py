@@ -13,8 +13,8 @@ from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.table.angles import wrap_angle
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.table import Table
-from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.play.matches.task import Task
+from fuzbai_app.play.seats.player import Player
 
 if TYPE_CHECKING:
     from fuzbai_app.engines.bullet.simulator import Simulator

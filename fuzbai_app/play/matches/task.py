@@ -12,7 +12,7 @@ from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.core.tactics.player import Player
+from fuzbai_app.play.seats.player import Player
 
 if TYPE_CHECKING:  # a window makes tasks, and has no need of Bullet
     from fuzbai_app.engines.bullet.simulator import Simulator

@@ -10,8 +10,8 @@ from typing import Any
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import TICK, Observation
 from fuzbai_app.core.table.table import FUZBAI, Table
-from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.play.seats.file_process import AgentReply, AgentRequest, run_agent
+from fuzbai_app.play.seats.player import Player
 from fuzbai_app.runtime.deadlines import awake_time, wait_for
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.processes import SPAWN, end_process, starting_children, without_main_script

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from fuzbai_app.core.table.commands import Command, StandingOrders
 from fuzbai_app.core.table.frames import Observation
 from fuzbai_app.core.table.table import FUZBAI, Table
-from fuzbai_app.core.tactics.player import Player
+from fuzbai_app.play.seats.player import Player
 
 
 class Remote(Player):

@@ -6,12 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fuzbai_app.core.tactics.on_sight import LEVELS, Agent, Level
-from fuzbai_app.core.tactics.player import Player
-from fuzbai_app.core.tactics.pro.agent import Pro
+from fuzbai_app.core.tactics.on_sight import LEVELS, Level
 from fuzbai_app.core.tactics.pro.style import Style
-from fuzbai_app.core.tactics.skilled import SkilledPlayer
 from fuzbai_app.play.seats.ladder import RUNGS, Rung
+from fuzbai_app.play.seats.player import Player
+from fuzbai_app.play.seats.skilled import OnSightPlayer, Pro, SkilledPlayer
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import RESOURCES
 
@@ -76,7 +75,7 @@ def learned_by_name(name: str) -> "Learned":
 
 def make_rung(rung: Rung) -> SkilledPlayer:
     if isinstance(rung.play, Level):
-        return Agent(rung.play, rung.weakness)
+        return OnSightPlayer(rung.play, rung.weakness)
     if isinstance(rung.play, Style):
         return Pro(rung.play, rung.weakness)
     from fuzbai_app.play.seats.learned.player import LearnedPlayer, without
@@ -96,4 +95,4 @@ def make_agent(name: str, real_time: bool = False, warn: Callable[[str], None] =
         from fuzbai_app.play.seats.learned.player import LearnedPlayer
 
         return LearnedPlayer(learned_by_name(name))
-    return Agent(LEVELS[name]) if name in LEVELS else Pro() if name == "pro" else Player()
+    return OnSightPlayer(LEVELS[name]) if name in LEVELS else Pro() if name == "pro" else Player()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import Observation
 from fuzbai_app.core.table.table import FUZBAI, Table
-from fuzbai_app.core.tactics.player import Player
+from fuzbai_app.play.seats.player import Player
 
 STEPS = "rod steps"
 _TICKS = 70  # a step

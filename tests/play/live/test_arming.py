@@ -149,8 +149,8 @@ def test_an_agent_file_commands_on_through_new_recordings(rig, tmp_path):
 
 def test_a_driver_has_one_clock_and_no_false_serve_through_new_files(rig, tmp_path, monkeypatch):
     times, serves = [], []
-    monkeypatch.setattr("fuzbai_app.core.tactics.player.Player.act", lambda _, seen: times.append(seen.time) or ())
-    monkeypatch.setattr("fuzbai_app.core.tactics.player.Player.served", serves.append)
+    monkeypatch.setattr("fuzbai_app.play.seats.player.Player.act", lambda _, seen: times.append(seen.time) or ())
+    monkeypatch.setattr("fuzbai_app.play.seats.player.Player.served", serves.append)
     monkeypatch.setattr("fuzbai_app.play.live.monitor.FILE_SECONDS", 0.2)
     rig.press_arm("idle")
     rig.run_for(0.1)
@@ -252,13 +252,13 @@ def test_an_exception_in_the_sender_disarms(rig, monkeypatch):
 )
 def test_a_fault_in_a_built_in_agent_disarms(rig, monkeypatch, act, reason):
     rig.arm()
-    monkeypatch.setattr("fuzbai_app.core.tactics.pro.agent.Pro.act", act)
+    monkeypatch.setattr("fuzbai_app.play.seats.skilled.Pro.act", act)
     rig.assert_stays_disarmed(reason)
 
 
 def test_an_armed_agent_is_given_the_table_that_answers(monkeypatch):
     compact, given = load_table("compact"), []
-    monkeypatch.setattr("fuzbai_app.core.tactics.player.Player.begin", lambda _, seed, table: given.append(table))
+    monkeypatch.setattr("fuzbai_app.play.seats.player.Player.begin", lambda _, seed, table: given.append(table))
     with StandIn() as table:
         table.geometry = geometry(compact)
         rig = Rig(table)

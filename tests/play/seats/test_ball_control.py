@@ -6,7 +6,6 @@ from fuzbai_app import Team, load_table
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.rod import RIVAL_INDICES
 from fuzbai_app.core.table.table import FUZBAI
-from fuzbai_app.core.tactics.player import Player
 from fuzbai_app.play.matches.match import Match
 from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.play.matches.situation import Situation
@@ -14,6 +13,7 @@ from fuzbai_app.play.seats.person.assist import Assist
 from fuzbai_app.play.seats.person.hand import Grip
 from fuzbai_app.play.seats.person.hand_state import HandState
 from fuzbai_app.play.seats.person.seat import Input, Person, Press, Scheme
+from fuzbai_app.play.seats.player import Player
 from tests.support import frame
 
 

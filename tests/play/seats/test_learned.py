@@ -8,7 +8,7 @@ import pytest
 from fuzbai_app import FuzbaiError, Simulator, Team
 from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.tactics.learned.handling import FIRST_MOVE, NUDGE_IN, PASS, USES
-from fuzbai_app.core.tactics.on_sight import LEVELS, Agent
+from fuzbai_app.core.tactics.on_sight import LEVELS
 from fuzbai_app.core.tactics.weakness import Senses, Weakness
 from fuzbai_app.play.matches.batch import play_game, series
 from fuzbai_app.play.matches.match import Match
@@ -16,6 +16,7 @@ from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.play.seats.ladder import LADDER
 from fuzbai_app.play.seats.learned.weights_file import load_learned, save_learned
 from fuzbai_app.play.seats.roster import checked, learned_by_name, make_agent
+from fuzbai_app.play.seats.skilled import OnSightPlayer
 from tests.support import ROOT
 
 CHAMPION = ROOT / "resources" / "agents" / "champion.npz"
@@ -128,7 +129,7 @@ def test_a_late_agent_takes_the_ball_to_roll_on_until_it_notices():
 
 
 def test_a_slow_agent_never_slides_faster_than_its_share():
-    players, places = [Agent(LEVELS["blitz"], Weakness(slide=0.3)), make_agent("club")], []
+    players, places = [OnSightPlayer(LEVELS["blitz"], Weakness(slide=0.3)), make_agent("club")], []
     with Match(Setup((Seat("slow"), Seat("club")), Rules(seconds=10, goals=0)), players) as match:
         match.start()
         while match.referee.running:

@@ -12,7 +12,7 @@ from fuzbai_app.core.table.frames import Row
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.tactics.learned.guarding import POSES, SHIFTS, LearnedGuard
 from fuzbai_app.core.tactics.learned.handling import Handler
-from fuzbai_app.core.tactics.skilled import Tactic
+from fuzbai_app.core.tactics.tactic import Tactic
 
 # Ticks between two choices. A rod without the ball is too slow for more to matter.
 BALL_PERIOD, GUARD_PERIOD = 3, 9

@@ -15,8 +15,7 @@ from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.tactics.pro.carrier import Carrier
 from fuzbai_app.core.tactics.pro.stance import stance
 from fuzbai_app.core.tactics.pro.style import Style
-from fuzbai_app.core.tactics.skilled import SkilledPlayer, Tactic
-from fuzbai_app.core.tactics.weakness import Weakness
+from fuzbai_app.core.tactics.tactic import Tactic
 
 _MIDFIELD, _ATTACK = 2, 3
 _IN_THE_WAY = 4.6  # rad beyond which feet that are going to catch would block a shot
@@ -61,8 +60,3 @@ class ProTactic(Tactic):
             drive.turn.place > OVER_THE_TOP and abs(rod.beside(place, y)) < _LINED_UP
         )
         return Command(rod.role, rod.position_for(y, place), CATCH, 1.0, 1.0)
-
-
-class Pro(SkilledPlayer):
-    def __init__(self, style: Style | None = None, weakness: Weakness | None = None) -> None:
-        super().__init__(lambda table, _: ProTactic(style or Style(), table), weakness)

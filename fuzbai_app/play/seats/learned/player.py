@@ -10,10 +10,10 @@ from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.tactics.learned import features, handling
 from fuzbai_app.core.tactics.learned.features import Float32Array
 from fuzbai_app.core.tactics.learned.tactic import LearnedTactic
-from fuzbai_app.core.tactics.skilled import SkilledPlayer
 from fuzbai_app.core.tactics.weakness import Weakness
 from fuzbai_app.play.seats.learned.networks import GUARD_HEADS, LAYERS, BallScores, forward
 from fuzbai_app.play.seats.learned.weights_file import Learned
+from fuzbai_app.play.seats.skilled import SkilledPlayer
 
 _NEVER = -1000.0
 

@@ -14,7 +14,7 @@ class Assist(StrEnum):
 DEFAULT_ASSIST = Assist.SOME
 
 
-class Help(NamedTuple):
+class AssistSettings(NamedTuple):
     kick_snap: float  # m beside the ball, within which a kick lines itself up
     stop_snap: float  # the same for a stop
     early: float  # s by which a kick may be pressed too soon
@@ -25,9 +25,9 @@ class Help(NamedTuple):
     holds: bool = True  # whether a stopped ball is kept by small touches
 
 
-HELP = {
-    Assist.MUCH: Help(0.05, 0.08, 0.4, 0, True, True, 30),
-    Assist.SOME: Help(0.035, 0.06, 0.22, 30, False, True, 55),
-    Assist.LITTLE: Help(0.022, 0.035, 0.12, 30, False, True, 55),
-    Assist.NONE: Help(0.0, 0.0, 0.0, 0, False, False, 55),
+ASSIST_SETTINGS = {
+    Assist.MUCH: AssistSettings(0.05, 0.08, 0.4, 0, True, True, 30),
+    Assist.SOME: AssistSettings(0.035, 0.06, 0.22, 30, False, True, 55),
+    Assist.LITTLE: AssistSettings(0.022, 0.035, 0.12, 30, False, True, 55),
+    Assist.NONE: AssistSettings(0.0, 0.0, 0.0, 0, False, False, 55),
 }

@@ -3,36 +3,38 @@
 from fuzbai_app.core.physics.drives import Drive
 from fuzbai_app.core.skills.aiming import heading_to_goal
 from fuzbai_app.core.skills.kicking import FOLLOW_THROUGH
-from fuzbai_app.core.skills.striker import Kick, Striker
+from fuzbai_app.core.skills.striker import Kick, Striker, comes_in_reach
 from fuzbai_app.core.skills.trajectory import BallTrajectory
+from fuzbai_app.core.skills.trapping import TOO_FAST
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import TICK
-from fuzbai_app.play.seats.person.assist import Help
+from fuzbai_app.play.seats.person.assist import AssistSettings
 
 _SOFT, _HARD = 0.1, 1.0  # shares of the turning speed
 _ANGLED = 0.4  # rad, of a kick made while sliding
-_FASTEST = 3.0  # m/s
 _SETTING_UP = 0.25  # s in which a foot gets behind the ball
+_BACKSWING, _WOUND_ENOUGH = 0.9, 0.7  # rad, of a kick that isn't lined up
+_BACKSWING_TICKS, _SHOT_TICKS, _PASS_TICKS = 4, 13, 24  # from its start
 
 
-def _is_well_timed(drive: Drive, ball: BallTrajectory, helped: Help) -> bool:
+def _is_well_timed(drive: Drive, ball: BallTrajectory, settings: AssistSettings) -> bool:
     rod = drive.rod
-    ahead = ball.x - rod.x
-    soon = ahead + ball.vx * helped.early
-    in_time = min(ahead, soon) < rod.reach and max(ahead, soon) > -rod.reach and abs(ball.vx) < _FASTEST
-    y = ball.y_after(0.05 if abs(ahead) < rod.reach else ball.time_to(rod.x, helped.early))
-    return in_time and abs(rod.beside(drive.slide.place, y)) < helped.kick_snap
+    in_time = comes_in_reach(rod, ball, settings.early) and abs(ball.vx) < TOO_FAST
+    y = ball.y_after(0.05 if abs(ball.x - rod.x) < rod.reach else ball.time_to(rod.x, settings.early))
+    return in_time and abs(rod.beside(drive.slide.place, y)) < settings.kick_snap
 
 
 class FirstTimeKick:
     """Well timed and near the ball, it lines itself up. Otherwise it swings at once, wherever the ball may be."""
 
-    def __init__(self, drive: Drive, ball: BallTrajectory | None, helped: Help, soft: bool, hasty: bool) -> None:
+    def __init__(
+        self, drive: Drive, ball: BallTrajectory | None, settings: AssistSettings, soft: bool, hasty: bool
+    ) -> None:
         self.soft, self.over = soft, False
-        self._aims, self._share = helped.aims and not soft, _SOFT if soft else _HARD
+        self._aims, self._share = settings.aims and not soft, _SOFT if soft else _HARD
         self._striker, self._struck = Striker(), False
-        lined_up = ball is not None and not hasty and _is_well_timed(drive, ball, helped)
-        self._waiting = round((helped.early + _SETTING_UP) / TICK) if lined_up else 0
+        lined_up = ball is not None and not hasty and _is_well_timed(drive, ball, settings)
+        self._waiting = round((settings.early + _SETTING_UP) / TICK) if lined_up else 0
         self._swung = 0
 
     def command(self, drive: Drive, ball: BallTrajectory | None, position: float, slide: float) -> Command:
@@ -45,8 +47,8 @@ class FirstTimeKick:
             self._struck = striker.swinging()
             return command
         self._swung += 1
-        if self._swung <= 4 and drive.turn.place < 0.7:
-            return Command(drive.rod.role, position, 0.9)
-        self._swung = max(self._swung, 5)
-        self.over = self._swung >= (24 if self.soft else 13)
+        if self._swung <= _BACKSWING_TICKS and drive.turn.place < _WOUND_ENOUGH:
+            return Command(drive.rod.role, position, _BACKSWING)
+        self._swung = max(self._swung, _BACKSWING_TICKS + 1)
+        self.over = self._swung >= (_PASS_TICKS if self.soft else _SHOT_TICKS)
         return Command(drive.rod.role, position, FOLLOW_THROUGH, 1.0, self._share)

@@ -4,13 +4,12 @@ from fuzbai_app.core.skills.trajectory import BallTrajectory
 
 _MIDFIELD = 2
 _CONVINCED = 8  # ticks for which another rod must be the better one
-_LEAST_HOLD = 25
-_OVERRIDE = 150
+_LEAST_HOLD, _OVERRIDE = 25, 150  # ticks for which a rod stays in hand, once chosen here or by the person
 _FLYING = 2.5  # m/s; nobody reacts to such a ball before it has hit something
 
 
 class RodChoice:
-    """Changes its mind reluctantly, so that the choice doesn't flicker."""
+    """It waits before it changes rods, so that the choice doesn't flicker."""
 
     def __init__(self, rod: int) -> None:
         self._rod = self._rival = rod

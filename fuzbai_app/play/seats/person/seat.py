@@ -8,23 +8,23 @@ from enum import Enum, StrEnum, auto
 
 from fuzbai_app.core.config.params import Drives
 from fuzbai_app.core.physics.drives import Drive
-from fuzbai_app.core.skills.guard import guard_angle, guard_position
+from fuzbai_app.core.skills.guard import ROLLING, guard_angle, guard_position
 from fuzbai_app.core.skills.trajectory import BallTrajectory
+from fuzbai_app.core.skills.trapping import trap_angle
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import TICK, Frame
 from fuzbai_app.core.table.table import FUZBAI, Table
-from fuzbai_app.core.tactics.player import Player
-from fuzbai_app.play.seats.person.assist import DEFAULT_ASSIST, HELP, Assist
+from fuzbai_app.play.seats.person.assist import ASSIST_SETTINGS, DEFAULT_ASSIST, Assist
 from fuzbai_app.play.seats.person.hand import Grip, Hand
 from fuzbai_app.play.seats.person.hand_state import HandState
-from fuzbai_app.play.seats.person.receiving import trap_angle
 from fuzbai_app.play.seats.person.recovery import Recovery
 from fuzbai_app.play.seats.person.rod_choice import RodChoice
+from fuzbai_app.play.seats.player import Player
 
 # The rods that a person isn't holding guard about as well as pro's, which sees as late, but they never kick.
 _GUARD_REACTION = 4  # ticks
-_GUARD_SPEED = 0.4
-_GUARD_COVER = 0.045
+_GUARD_SPEED = 0.4  # share of the top sliding speed
+_GUARD_COVER = 0.045  # m
 _PASS_TAKES, _PASS_LOCK = 90, 30  # ticks for which a pass is awaited, and for which its rod stays in hand
 
 
@@ -56,7 +56,11 @@ class Person(Player):
     def __init__(self, scheme: Scheme = Scheme.AUTO, assist: Assist = DEFAULT_ASSIST, on_motors: bool = False) -> None:
         """Motors, seen through cameras, are too slow and too late to hold a ball by touching it."""
         self._scheme, self.assist = scheme, Assist.NONE if scheme is Scheme.TWO_HANDED else assist
-        self._help = HELP[self.assist]._replace(holds=False, receives=False) if on_motors else HELP[self.assist]
+        self._settings = (
+            ASSIST_SETTINGS[self.assist]._replace(holds=False, receives=False)
+            if on_motors
+            else ASSIST_SETTINGS[self.assist]
+        )
         self.begin(0)
 
     def begin(self, seed: int, table: Table = FUZBAI) -> None:
@@ -65,7 +69,7 @@ class Person(Player):
         for drive in self._drives:
             drive.configure(Drives(), human=True)
         two = self._scheme is Scheme.TWO_HANDED
-        self._hands = [Hand(rod, self._help, rights_itself=not two) for rod in ((1, 2) if two else (2,))]
+        self._hands = [Hand(rod, self._settings, rights_itself=not two) for rod in ((1, 2) if two else (2,))]
         self._recoveries = [Recovery() for _ in self._drives]
         self._choice = RodChoice(2)
         self._noticed: deque[BallTrajectory | None] = deque(maxlen=_GUARD_REACTION + 1)
@@ -113,7 +117,7 @@ class Person(Player):
         commands = [hand.command(self._drives[hand.rod], ball, self._recoveries[hand.rod]) for hand in self._hands]
         if self._scheme is not Scheme.TWO_HANDED:
             commands += [self._guard(drive, ball) for k, drive in enumerate(self._drives) if k != first.rod]
-        if first.deeds.passes > passes and self._help.receives and first.rod + 1 in self._allowed:
+        if first.deeds.passes > passes and self._settings.receives and first.rod + 1 in self._allowed:
             first.take(first.rod + 1)
             first.expect_ball(_PASS_TAKES)
             self._choice.override(first.rod, _PASS_LOCK)
@@ -148,10 +152,8 @@ class Person(Player):
         position = guard_position(drive, noticed.after(_GUARD_REACTION * TICK), _GUARD_COVER)
         angle = guard_angle(drive, ball)
         # Stop is for the whole team, since a shot is past before anybody could change rods.
-        if self._help.receives and self._hands[0].stopping and ball.x > drive.rod.x - 0.02 and ball.vx < 0.3:
-            angle = (
-                angle
-                if drive.turn.place < -0.3 and ball.x < drive.rod.x + drive.rod.reach
-                else trap_angle(drive.rod, ball)
-            )
+        ahead = ball.x - drive.rod.x
+        would_strike = ahead < -0.02 or (drive.turn.place < -0.3 and ahead < drive.rod.reach)
+        if self._settings.receives and self._hands[0].stopping and ball.vx < ROLLING and not would_strike:
+            angle = trap_angle(drive.rod, ball)
         return Command(drive.rod.role, position, angle, _GUARD_SPEED)

@@ -10,9 +10,9 @@ from fuzbai_app.core.skills.trajectory import BallTrajectory
 from fuzbai_app.core.table.frames import TICK
 
 _TAP_SPEED, _HOLD_SPEED = 0.12, 1.3  # m/s
-_HOLD_AFTER = 0.3  # s
+_HOLD_AFTER = 0.3  # s after which a key slides at full speed
 _KEY_TURN = 9.0  # rad/s
-_STICK_ANGLE = 1.5
+_STICK_ANGLE = 1.5  # rad, with the stick at its end
 _LINGER = 40  # ticks that a rod stays as it was turned
 
 

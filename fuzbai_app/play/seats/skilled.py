@@ -1,31 +1,17 @@
-"""What the built-in agents share: a tactic, which decides for the four rods, in a player's seat."""
+"""A built-in agent in a seat."""
 
 from collections.abc import Callable, Sequence
 
-from fuzbai_app.core.skills.estimator import StateEstimator
 from fuzbai_app.core.skills.trajectory import BallTrajectory
 from fuzbai_app.core.table.commands import Command
-from fuzbai_app.core.table.frames import Observation, Row
+from fuzbai_app.core.table.frames import Observation
 from fuzbai_app.core.table.table import FUZBAI, Table
-from fuzbai_app.core.tactics.player import Player
+from fuzbai_app.core.tactics.on_sight import Level, OnSightTactic
+from fuzbai_app.core.tactics.pro.agent import ProTactic
+from fuzbai_app.core.tactics.pro.style import Style
+from fuzbai_app.core.tactics.tactic import Tactic
 from fuzbai_app.core.tactics.weakness import Senses, Weakness
-
-
-class Tactic:
-    """One game's play. It holds plain numbers only, so that the batch engine can compile it as it is."""
-
-    estimator: StateEstimator
-
-    def look(self, table: Table, first: Row, second: Row) -> BallTrajectory | None:
-        """Take in a tick's report from both cameras, and give the ball."""
-        raise NotImplementedError
-
-    def command(self, k: int, ball: BallTrajectory | None) -> Command | None:
-        """This tick's command for drive `k`, from 0. None leaves it as it was."""
-        raise NotImplementedError
-
-    def coached(self, drill: str) -> None:
-        """The game is this drill."""
+from fuzbai_app.play.seats.player import Player
 
 
 class SkilledPlayer(Player):
@@ -58,3 +44,13 @@ class SkilledPlayer(Player):
                 tactic.estimator.ordered(command)
                 commands.append(self._senses.slowed(command) if self._senses else command)
         return commands
+
+
+class OnSightPlayer(SkilledPlayer):
+    def __init__(self, level: Level, weakness: Weakness | None = None) -> None:
+        super().__init__(lambda table, seed: OnSightTactic(level, table, seed), weakness)
+
+
+class Pro(SkilledPlayer):
+    def __init__(self, style: Style | None = None, weakness: Weakness | None = None) -> None:
+        super().__init__(lambda table, _: ProTactic(style or Style(), table), weakness)
