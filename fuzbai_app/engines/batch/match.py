@@ -2,6 +2,7 @@
 
 import math
 
+from fuzbai_app.core.physics.ball import Ball
 from fuzbai_app.core.rules.rally import RallyRules
 from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.rules.rulings import NOBODY, Decision, is_foul, stops_play
@@ -21,7 +22,8 @@ class BatchMatch:
         self.rally, self.keeper = RallyRules(rules), Scorekeeper(rules)
         self.serve_wait, self.anywhere = serve_wait, anywhere
         self.rng = Rng(0)
-        self.hop = 0.0  # for training: a touch also throws the ball up, by at most this share of its change of speed
+        # For training, since on other tables no two touches are quite alike. Both are shares of a touch's effect.
+        self.hop = self.scatter = 0.0
         self.waiting = serve_wait  # ticks until the serve
         self.last_touch = NOBODY  # a team
         # The ruling that last stopped play, until someone clears its decision.
@@ -36,11 +38,18 @@ class BatchMatch:
         ball = state.ball
         vx, vy = ball.vx, ball.vy
         physics.tick(cabinet, state)
-        if self.hop and state.touched:
-            ball.vz += self.hop * self.rng.random() ** 2 * math.hypot(ball.vx - vx, ball.vy - vy)
+        if state.touched and (self.hop or self.scatter):
+            self._vary_touch(ball, ball.vx - vx, ball.vy - vy)
         cameras.capture(cabinet, state)
         if in_play:
             self._judge(cabinet, state)
+
+    def _vary_touch(self, ball: Ball, dvx: float, dvy: float) -> None:
+        """The ball also leaves upward, and faster or slower. What a foot's corner adds sideways varies most."""
+        harder = self.scatter * self.rng.uniform(-1.0, 1.0)
+        ball.vx += dvx * harder
+        ball.vy += dvy * (harder + 2 * self.scatter * self.rng.uniform(-1.0, 1.0))
+        ball.vz += self.hop * self.rng.random() * math.hypot(dvx, dvy)
 
     def _judge(self, cabinet: Cabinet, state: TableState) -> None:
         table, keeper = cabinet.table, self.keeper

@@ -56,8 +56,8 @@ class TrainingConfig:
     updates_per_snapshot: int = 25
     most_snapshots: int = 30
     # An exploiter is a copy of the learner that trains against it alone, and then joins the league.
-    updates_per_exploiter: int = 400  # of the learner, between two exploiters
-    exploiter_updates: int = 120
+    updates_per_exploiter: int = 350  # of the learner, between two exploiters
+    exploiter_updates: int = 100
     last_exploiter: float = 0.8  # share of the run after which none begins, as there is no time to answer it
 
     # Domain randomisation (Peng and others, 2018).
@@ -100,7 +100,9 @@ class TrainingConfig:
             "rounding": (0.0005, 0.0038),
         }
     )
-    hop: tuple[float, float] = (0.0, 0.2)  # the most of a touch's change of speed that sends the ball upward
+    # The most of a touch's change of velocity that throws the ball up, and by which that change varies.
+    hop: tuple[float, float] = (0.0, 0.3)
+    scatter: tuple[float, float] = (0.0, 0.25)
 
     def learning_rate_scale(self, done: float) -> float:
         """`done` is the share of the run that has passed."""

@@ -29,6 +29,7 @@ def randomise_tables(games: BatchGames, around: Params, config: TrainingConfig, 
         sizes = {name: rng.uniform(*span) for name, span in config.figure_ranges.items()}
         sim.reshape_figures(replace(sim.table.figure, **sizes), index)
     games.matches["hop"][varied] = rng.uniform(*config.hop, len(varied))
+    games.matches["scatter"][varied] = rng.uniform(*config.scatter, len(varied))
 
 
 def varied_pro(table: Table, seed: int) -> ProTactic:
