@@ -13,8 +13,7 @@ from measure import show
 from fuzbai_app import Params, Team
 from fuzbai_app.play.matches.batch import play_games, series
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.setup import Seat, Setup, seat_player
 from fuzbai_app.play.matches.win_rate import rate_text, summary_of_first
 from fuzbai_app.play.seats.roster import checked
 

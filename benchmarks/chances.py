@@ -20,8 +20,7 @@ from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
 from fuzbai_app.play.matches.batch import play_game
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.setup import Seat, Setup, seat_player
 from fuzbai_app.recording.reader import load_log
 
 GAMES, PLAYED_OUT = 45, 8

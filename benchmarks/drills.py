@@ -17,8 +17,7 @@ from fuzbai_app.core.table.events import Call
 from fuzbai_app.play.drills.catalogue import DRILLS, LEVELS, SPARRING_PARTNER, drill_named
 from fuzbai_app.play.drills.task import DrillTask
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.setup import Seat, Setup, seat_player
 from fuzbai_app.play.seats.roster import HUMAN
 
 PLAYERS = {"hands-off": Script, **SCRIPTS, "aimer": partial(Aimer, passes=True)}

@@ -12,8 +12,7 @@ from scripts import SCRIPTS
 
 from fuzbai_app import Team, load_table
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.setup import Seat, Setup, seat_player
 from fuzbai_app.play.matches.win_rate import rate_text
 from fuzbai_app.play.seats.person.assist import DEFAULT_ASSIST, Assist
 from fuzbai_app.play.seats.roster import HUMAN, LADDER

@@ -15,8 +15,7 @@ from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.engines.urdf import save_urdf
 from fuzbai_app.play.matches.batch import play_game
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.setup import Seat, Setup, seat_player
 
 SECONDS = 40
 ROUNDS = 5

@@ -9,8 +9,7 @@ from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.core.tracking.merge import merge
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.setup import Seat, Setup, seat_player
 from fuzbai_app.recording.log import Frames, Header, MatchLog
 
 

@@ -20,6 +20,7 @@ from fuzbai_app.recording.log import MatchLog
 Pair = tuple[int, int]
 Range = tuple[float, float]
 WHOLE: Range = (-np.inf, np.inf)
+_RESTING, _ROLLING = 0.02, 0.15  # m/s, between which a ball begins to count in a heat map
 
 
 class _HasTime(Protocol):
@@ -84,6 +85,12 @@ class Analysis:
 
     def calls(self, call: Call, span: Range = WHOLE) -> list[Event]:
         return [event for event in within(self.log.events or (), span) if event.call is call]
+
+    def heat_weights(self) -> Floats:
+        """Each frame's playing time fades to none as the ball stops, so that a dead ball is not the hottest spot."""
+        speed = np.hypot(*self.log.frames.ball_velocity[:, :2].T)
+        share: Floats = np.interp(np.nan_to_num(speed, nan=_ROLLING), (_RESTING, _ROLLING), (0.0, 1.0))
+        return self.seconds * share
 
     def statistics(self, span: Range = WHOLE) -> MatchStatistics:
         rows, scored = self.log.frames.span(*span), self.log.events is not None

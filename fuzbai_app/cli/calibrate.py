@@ -34,7 +34,7 @@ def calibrate(
     """Fit the twin's parameters to logs, starting from --params."""
     from fuzbai_app.calibration.cases.dataset import read_dataset
     from fuzbai_app.calibration.fitting.fittable import chosen_keys
-    from fuzbai_app.calibration.fitting.provenance import provenance
+    from fuzbai_app.calibration.fitting.result import provenance
 
     if evaluate and (output or report or free):
         raise FuzbaiError("--evaluate fits nothing, so it takes no -o, --report or --free.")

@@ -14,10 +14,10 @@ from fuzbai_app.controllers.play.fixture import Fixture
 from fuzbai_app.core.rules.referee import Scoreboard
 from fuzbai_app.core.table.events import Event
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.network.rest.address import table_url
+from fuzbai_app.network.rest.client import table_url
 from fuzbai_app.play.hosting.messages import LATEST_CALLS, Called
 from fuzbai_app.play.live import messages as m
-from fuzbai_app.play.live.process import run_live
+from fuzbai_app.play.live.controller import run_live
 from fuzbai_app.play.matches.setup import Seat
 from fuzbai_app.play.seats.steps import STEPS
 from fuzbai_app.present.calls import is_news

@@ -12,7 +12,6 @@ from fuzbai_app.analysis.advice.rod_events import RodEvents
 from fuzbai_app.analysis.advice.rods import added, rod_statistics
 from fuzbai_app.analysis.advice.wording import rod_rows
 from fuzbai_app.analysis.chances.results import Chances, ShotChance
-from fuzbai_app.analysis.heat import heat_weights
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.moves import find_moves
 from fuzbai_app.analysis.touches import Touch
@@ -64,8 +63,8 @@ def test_an_own_goal_belongs_to_its_rod():
 
 
 def test_a_dead_ball_has_no_heat_and_a_rolling_one_has():
-    assert heat_weights(staged((0.605, 0.35), seconds=2)).sum() == 0
-    assert heat_weights(staged((0.3, 0.35, 0.5, 0), seconds=1)).sum() == pytest.approx(1)
+    assert staged((0.605, 0.35), seconds=2).heat_weights().sum() == 0
+    assert staged((0.3, 0.35, 0.5, 0), seconds=1).heat_weights().sum() == pytest.approx(1)
 
 
 def test_the_rods_statistics_add_up_to_the_teams():

@@ -9,8 +9,7 @@ from fuzbai_app.analysis.summary import as_json
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
 from fuzbai_app.core.table.events import GOALS
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.setup import Seat, Setup, seat_player
 from fuzbai_app.recording.reader import load_log
 from tests.support import FIXTURES, SAMPLE, fuzbai
 

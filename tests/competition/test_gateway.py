@@ -7,8 +7,7 @@ from fuzbai_app.core.table.teams import Team
 from fuzbai_app.network.rest.guard import HostGuard
 from fuzbai_app.play.hosting.open_table import seat_view
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.setup import Seat, Setup, seat_player
 from tests.served import Caller, command, free_ports
 from tests.support import until
 

@@ -4,8 +4,7 @@ from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.setup import Seat, Setup, seat_player
 from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.reader import load_log
 

@@ -13,8 +13,7 @@ import pytest
 from fuzbai_app import Command, Team
 from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.setup import Seat, Setup, seat_player
 from fuzbai_app.recording import ordered_file
 from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.log import Header

@@ -8,7 +8,7 @@ from fuzbai_app.analysis.match import Pair
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.play.profiles.levels import Conditions
+from fuzbai_app.play.profiles.rating import Conditions
 from fuzbai_app.play.seats.ladder import RATINGS
 from fuzbai_app.play.seats.person.assist import Assist
 from fuzbai_app.recording.log import Header, MatchLog

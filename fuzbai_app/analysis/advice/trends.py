@@ -16,7 +16,7 @@ from fuzbai_app.analysis.advice.sides import Side, name_key
 from fuzbai_app.analysis.advice.wording import shown
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.teams import Role
-from fuzbai_app.play.profiles.levels import FIRST_RATING
+from fuzbai_app.play.profiles.rating import FIRST_RATING
 
 _Z_95 = 1.96  # standard deviations to either end of a 95% interval
 _MOST_POINTS, _MOST_RATINGS = 12, 60  # on a plot

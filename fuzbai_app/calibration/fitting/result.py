@@ -5,11 +5,13 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from fuzbai_app import __version__
 from fuzbai_app.calibration.cases.dataset import Dataset
 from fuzbai_app.calibration.checking.scores import Scores, millimetres
 from fuzbai_app.core.config.params import Limits, Params, specs
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.recording.log import now
+from fuzbai_app.runtime.wording import clock_text
 
 HEADER = ("Parameter", "Was", "Now", "95% interval", "Unit", "Note")
 _KEYS_ACROSS = 3
@@ -139,3 +141,18 @@ class Fit:
             "warnings": self.warnings,
             "notes": self.notes,
         }
+
+
+def provenance(fit: Fit) -> list[str]:
+    """Says where the values came from. These lines head a parameter file as comments, which any version skips."""
+    lines = [f"Fitted by FuzbAI {__version__} on {fit.date}, from these logs:"]
+    for source in fit.dataset.sources:
+        facts = clock_text(source.seconds), f"frames at {source.rate_text}", source.scale.text
+        lines.append(f"  {source.name}: {', '.join(fact for fact in facts if fact)}")
+    lines += ["", "Fitted keys, with their 95% intervals. All others are as they were before the fit."]
+    for key, estimate in fit.estimates.items():
+        if estimate.identified or fit.changed(key):
+            status = "" if estimate.identified else ", not determined"
+            lines.append(f"  {key} = {estimate.rounded(estimate.value)} ({fit.span(key) or 'any value'}){status}")
+    cautions = [*(f"Warning: {warning}" for warning in fit.warnings), *fit.notes]
+    return [*lines, "", *cautions] if cautions else lines

@@ -19,7 +19,7 @@ from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.core.table.events import Call
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.matches.setup import Seat, Setup
-from fuzbai_app.play.profiles.levels import FIRST_RATING, Conditions, even_level, weight_of
+from fuzbai_app.play.profiles.rating import FIRST_RATING, Conditions, even_level, weight_of
 from fuzbai_app.play.profiles.store import Profiles, RatedGame, WinRecord, profile_key
 from fuzbai_app.play.seats.ladder import LADDER, RATINGS, RUNGS, Rung
 from fuzbai_app.play.seats.person.assist import Assist

@@ -8,14 +8,13 @@ import numpy as np
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.csv.columns import ROD_ROLES
+from fuzbai_app.importing.csv.measurements import read_rods, read_velocity
 from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.ordering import rows_to_keep
 from fuzbai_app.importing.csv.placing import place_ball, states_its_unit
 from fuzbai_app.importing.csv.reading import Columns, read_columns
-from fuzbai_app.importing.csv.rods import read_rods
 from fuzbai_app.importing.csv.sheet import Sheet
 from fuzbai_app.importing.csv.timing import row_times
-from fuzbai_app.importing.csv.velocities import read_velocity
 from fuzbai_app.importing.plausibility import Cause
 from fuzbai_app.importing.track import Imported, RawTrack, make_log
 from fuzbai_app.recording.log import Column

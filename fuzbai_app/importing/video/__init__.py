@@ -5,5 +5,5 @@
 3. `geometry` relates each frame's pixels to the table.
 4. `ball` learns the ball's appearance, finds candidates in each frame and chooses a trajectory through them.
 5. `rods` reads each rod's slide and angle.
-6. `goals` applies the user's corrections, and `advice` says how good the recording was.
+6. `match` applies the user's corrections of goals, and `advice` says how good the recording was.
 """

@@ -6,16 +6,17 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzbai_app.core.table.events import tally
+from fuzbai_app.core.table.events import Call, Event, tally
 from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.account import Account
-from fuzbai_app.importing.plausibility import Cause
+from fuzbai_app.importing.calls import infer_calls
+from fuzbai_app.importing.plausibility import Cause, check_track
 from fuzbai_app.importing.track import Imported, RawTrack, make_log
 from fuzbai_app.importing.video.advice import report_quality
 from fuzbai_app.importing.video.annotations import Annotations, GoalCorrection
 from fuzbai_app.importing.video.ball.tracker import Tracker, VideoTrack, no_progress
 from fuzbai_app.importing.video.geometry.camera import Camera
-from fuzbai_app.importing.video.goals import corrected
 from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.importing.video.rods.reader import RodReader
 from fuzbai_app.recording.log import MatchLog, Video
@@ -31,6 +32,7 @@ _REMEDIES = {
     Cause.CLOCK: "If this is slow motion, give the rate at which it was filmed (--fps).",
     Cause.TRACKING: "Mark the ball in a frame where the track is wrong (another --ball).",
 }
+NEAR = 2.0  # s between a correction and the call that it replaces
 
 
 def preview(path: Path, annotations: Annotations, seconds: float = 3.0, progress: Progress = no_progress) -> VideoTrack:
@@ -131,6 +133,26 @@ def with_goals(log: MatchLog, goals: Sequence[GoalCorrection]) -> MatchLog:
     annotations = replace(Annotations.from_json(video.marks, log.table), goals=tuple(goals))
     events = corrected(log, [(float(video.time[frame]), scorer) for scorer, frame in goals])
     return replace(log, events=events, video=replace(video, marks=annotations.to_json()))
+
+
+def corrected(log: MatchLog, corrections: Sequence[tuple[float, Team | None]]) -> tuple[Event, ...]:
+    """Called anew from the track. Each correction is a time, and who scored then or None."""
+    time, place = log.frames.time, log.frames.ball_position[:, :2].astype(float)
+    events = list(infer_calls(time, place, check_track(time, place, log.table).jumps, log.table))
+    seen = time[np.isfinite(place[:, 0])]
+    for at, scorer in corrections:
+        near = [event for event in events if event.call in (Call.GOAL, Call.OUT) and abs(event.time - at) <= NEAR]
+        if near:
+            called = min(near, key=lambda event: (event.call is not Call.GOAL, abs(event.time - at)))
+            events.remove(called)
+            at = called.time
+        if scorer is not None:
+            events.append(Event(at, Call.GOAL, f"Marked by the user: a goal for {scorer.label}", scorer))
+            if not near:
+                events += [Event(float(back), Call.SERVE) for back in seen[seen > at][:1]]
+        elif near:
+            events.append(Event(at, Call.OUT, "Marked by the user: no goal"))
+    return tuple(sorted(events, key=lambda event: event.time))
 
 
 def video_of(log: MatchLog) -> Video:

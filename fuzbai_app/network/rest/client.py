@@ -1,14 +1,16 @@
 """Calling a table. Each failure is a FuzbaiError that names its cause."""
 
+import re
 import time
 from collections.abc import Iterable
 from contextlib import closing, suppress
+from urllib.parse import SplitResult, urlsplit
 
 import httpx
 
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.table import FUZBAI, Table
-from fuzbai_app.network.rest.address import table_url
+from fuzbai_app.network.rest.ports import Ports
 from fuzbai_app.network.wire.commands import write_commands
 from fuzbai_app.network.wire.geometry import read_geometry
 from fuzbai_app.network.wire.replies import Reading, Score, read_score, read_state
@@ -19,6 +21,22 @@ _STATE_ROUTES = ("/State", "/Camera/State")
 # The address at which each host last answered. Its first may be slow to refuse, as `localhost` is on Windows,
 # and no later connection of this process should wait for that again, least of all the one that carries a stop.
 _last_addresses: dict[str, str] = {}
+_PASTED_ROUTE = re.compile(r"(/Camera/State|/State|/docs)?/*$", re.IGNORECASE)
+
+
+def table_url(address: str) -> SplitResult:
+    """Reads a table's address as people type or paste it."""
+    address = address.strip()
+    try:
+        url = urlsplit(address if "://" in address else f"http://{address}")
+        if "://" not in address and url.port is None:
+            url = url._replace(netloc=f"{url.netloc}:{Ports.red}")
+        sound = url.scheme in ("http", "https") and url.hostname and url.port != 0 and url.username is None
+    except ValueError:
+        sound = False
+    if not sound or len(address) > 200 or re.search(r"\s", address):
+        raise FuzbaiError(f"{address[:60]!r} is not a table's address. Write it like http://127.0.0.1:{Ports.red}.")
+    return url._replace(path=_PASTED_ROUTE.sub("", url.path, count=1), fragment="")
 
 
 class NoRoute(FuzbaiError):

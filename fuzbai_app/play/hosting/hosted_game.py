@@ -17,8 +17,7 @@ from fuzbai_app.network.rest.ports import Ports
 from fuzbai_app.play.hosting import messages as m
 from fuzbai_app.play.hosting.open_table import OpenTable, seat_view
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.play.matches.setup import Setup, seat_player
 from fuzbai_app.play.seats.person.hand_state import HandState
 from fuzbai_app.play.seats.person.seat import Person
 from fuzbai_app.play.seats.player import Player

@@ -1,11 +1,14 @@
 """The live connection as a window drives it. Every reason to disarm is checked here, out of the window's reach."""
 
 import gc
+import signal
+import sys
 import time
 from collections.abc import Callable
 
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.events import Call
+from fuzbai_app.core.table.frames import TICK
 from fuzbai_app.core.table.rod import OWN_INDICES
 from fuzbai_app.play.hosting.messages import Called
 from fuzbai_app.play.live import messages as m
@@ -17,6 +20,9 @@ from fuzbai_app.play.seats.person.seat import Input, Person
 from fuzbai_app.play.seats.player import Player
 from fuzbai_app.play.seats.roster import is_file
 from fuzbai_app.runtime.errors import Problem
+from fuzbai_app.runtime.pacing import Pacer
+from fuzbai_app.runtime.pipes import ChildEnd
+from fuzbai_app.runtime.stopping import stop_when_console_closes
 
 FROZEN = 0.5  # s without a heartbeat, or without a turn of this process's own loop
 START_WITHIN = 3.0  # s after Arm was pressed; any later, and nobody expects the rods to move
@@ -164,3 +170,21 @@ class LiveController:
 
     def _warn(self, text: str) -> None:
         self._tell(Problem(text))
+
+
+def run_live(parent: ChildEnd[m.Order, m.Report]) -> None:
+    """Runs the live connection's process until the window hangs up."""
+    signal.signal(signal.SIGTERM, lambda *_: setattr(parent, "open", False))  # even then, disarm first
+    stop_when_console_closes()
+    first = parent.first(m.Connect)
+    if first is None:
+        return
+    controller = LiveController(
+        first.address, lambda report: parent.send(report, droppable=isinstance(report, m.LiveStatus))
+    )
+    try:
+        for _ in Pacer(TICK).ticks_obeying(parent, controller.obey):
+            controller.tick()
+    finally:
+        if (ending := controller.close()) and ending.unanswered:  # the window has gone
+            print(ending.text, file=sys.stderr)

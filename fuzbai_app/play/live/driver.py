@@ -12,8 +12,7 @@ from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.rod import OWN_INDICES
 from fuzbai_app.play.live.monitor import Health, TableMonitor
 from fuzbai_app.play.live.sender import Sender
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Seat
+from fuzbai_app.play.matches.setup import Seat, seat_player
 from fuzbai_app.play.seats.person.seat import Person
 from fuzbai_app.play.seats.player import Player
 from fuzbai_app.play.seats.roster import HUMAN, is_file

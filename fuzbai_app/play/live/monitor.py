@@ -22,7 +22,7 @@ from fuzbai_app.core.table.frames import Frame, Observation
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.core.tracking.merge import merge
-from fuzbai_app.network.rest.address import table_url
+from fuzbai_app.network.rest.client import table_url
 from fuzbai_app.play.live.feed import Feed, PolledState
 from fuzbai_app.play.live.referee import LiveReferee
 from fuzbai_app.play.live.rolling_recorder import RollingRecorder

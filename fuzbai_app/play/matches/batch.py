@@ -7,8 +7,7 @@ from functools import partial
 
 from fuzbai_app.core.table.events import Call
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_debugged, seat_player
-from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.play.matches.setup import Setup, seat_debugged, seat_player
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.processes import parallel_map
 

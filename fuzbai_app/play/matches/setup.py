@@ -1,5 +1,7 @@
 """All that decides a game."""
 
+import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -10,8 +12,10 @@ from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.play.matches.task import Task
 from fuzbai_app.play.seats.person.assist import DEFAULT_ASSIST, Assist
-from fuzbai_app.play.seats.person.seat import Scheme
-from fuzbai_app.play.seats.roster import BUILT_IN, REMOTE, is_file, shown
+from fuzbai_app.play.seats.person.seat import Person, Scheme
+from fuzbai_app.play.seats.player import Player
+from fuzbai_app.play.seats.remote import Remote
+from fuzbai_app.play.seats.roster import BUILT_IN, HUMAN, REMOTE, is_file, make_agent, shown
 from fuzbai_app.recording.log import NOT_BUILT_IN
 from fuzbai_app.runtime.errors import FuzbaiError
 
@@ -36,6 +40,19 @@ class Seat:
     def title(self) -> str:
         """As people read it. Logs and JSON keep `label`."""
         return self.name or player_title(self.label)
+
+
+def seat_player(seat: Seat, real_time: bool = False, warn: Callable[[str], None] = warnings.warn) -> Player:
+    if seat.player == HUMAN:
+        return Person(seat.scheme, seat.assist)
+    return Remote() if seat.player == REMOTE and real_time else make_agent(seat.player, real_time, warn)
+
+
+def seat_debugged(seat: Seat, warn: Callable[[str], None] = warnings.warn) -> Player:
+    """An agent file runs in this process."""
+    from fuzbai_app.play.seats.debugged_agent import DebuggedAgent
+
+    return DebuggedAgent(Path(seat.player).absolute(), warn) if is_file(seat.player) else seat_player(seat, warn=warn)
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fuzbai_app.play.profiles.levels import FIRST_RATING
-from fuzbai_app.play.profiles.rating import Rating, rated
+from fuzbai_app.play.profiles.rating import FIRST_RATING, Rating, rated
 from fuzbai_app.recording.log import now
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import data_folder

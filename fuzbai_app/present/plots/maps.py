@@ -9,7 +9,6 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 
 from fuzbai_app.analysis.advice.rods import shots_met
-from fuzbai_app.analysis.heat import heat_weights
 from fuzbai_app.analysis.match import within
 from fuzbai_app.analysis.shots import Outcome, Shot
 from fuzbai_app.analysis.summary import UNAVAILABLE
@@ -102,7 +101,7 @@ class HeatMap(FieldPlot):
         x, y = np.nan_to_num(log.frames.ball_position[self.rows, :2], nan=-1.0).T
         cell = _CELL * self.scale
         cells = round(table.width / cell), round(table.length / cell)
-        weights = heat_weights(self.analysis)[self.rows]
+        weights = self.analysis.heat_weights()[self.rows]
         seconds = np.histogram2d(y, x, cells, ((0, table.width), (0, table.length)), weights=weights)[0]
         heat = np.sqrt(pg.gaussianFilter(seconds, (1, 1)).clip(0))
         shades = pg.ColorMap(

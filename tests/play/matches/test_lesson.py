@@ -6,8 +6,7 @@ from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.play.drills.lesson import STEPS
 from fuzbai_app.play.drills.task import DrillTask
 from fuzbai_app.play.matches.match import Match
-from fuzbai_app.play.matches.seating import seat_player
-from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.matches.setup import Seat, Setup, seat_player
 from fuzbai_app.play.seats.person.hand import Grip
 from fuzbai_app.play.seats.person.seat import Input, Press
 from fuzbai_app.play.seats.roster import HUMAN

@@ -11,8 +11,7 @@ from pathlib import Path
 import pytest
 
 from fuzbai_app.core.rules.rule_sets import Rules
-from fuzbai_app.play.profiles.levels import FIRST_RATING, Conditions, even_level, weight_of
-from fuzbai_app.play.profiles.rating import Rating, rated
+from fuzbai_app.play.profiles.rating import FIRST_RATING, Conditions, Rating, even_level, rated, weight_of
 from fuzbai_app.play.profiles.store import Profiles, RatedGame
 from fuzbai_app.play.seats.ladder import LADDER
 from fuzbai_app.play.seats.person.assist import Assist

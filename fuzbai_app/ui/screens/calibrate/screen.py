@@ -11,8 +11,7 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget
 from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.calibration.cases.dataset import Dataset, read_dataset
 from fuzbai_app.calibration.fitting.fittable import FITTABLE
-from fuzbai_app.calibration.fitting.provenance import provenance
-from fuzbai_app.calibration.fitting.result import Fit
+from fuzbai_app.calibration.fitting.result import Fit, provenance
 from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.controllers.calibration import CalibrationSession
 from fuzbai_app.controllers.fit_report import write_report

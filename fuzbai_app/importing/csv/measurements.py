@@ -1,4 +1,4 @@
-"""The rods' positions and angles, where a file has them."""
+"""What a file may hold besides the ball's position: its velocity, and the rods' positions and angles."""
 
 import math
 
@@ -7,12 +7,31 @@ import numpy as np
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.csv.columns import LENGTHS
 from fuzbai_app.importing.csv.options import ANGLES, CsvOptions
 from fuzbai_app.importing.csv.reading import Columns
+from fuzbai_app.importing.plausibility import TOP_SPEED
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.errors import FuzbaiError
 
 _MOST_RADIANS = 1.15 * math.tau  # a drive is sent at most a turn either way, and may overshoot
+
+
+def read_velocity(
+    columns: Columns, options: CsvOptions, rows: Column, shown: Floats, scale: Floats, account: Account
+) -> Floats | None:
+    """Without a unit, they are in the one that comes nearest to what the places show. `scale` is that of the places."""
+    if not {"vx", "vy"} <= columns.values.keys():
+        return None
+    given = columns.measured(["vy", "vx"] if options.swap_xy else ["vx", "vy"], rows)
+    unit = columns.units["vx"].rstrip("ps/_") or ("m" if columns.is_lab else "")
+    if unit in LENGTHS:
+        return given * LENGTHS[unit]
+    both = np.isfinite(given).all(axis=1) & (np.hypot(*shown.T) < TOP_SPEED)
+    readings = {"m/s": given, "the units of the positions, a second": given * scale}
+    unit = min(readings, key=lambda name: np.abs(readings[name] - shown)[both].sum())
+    account.assumed.append(f"Velocities are in {unit}.")
+    return readings[unit]
 
 
 def read_rods(columns: Columns, options: CsvOptions, rows: Column, account: Account) -> tuple[Floats, Floats]:
