@@ -118,8 +118,12 @@ def better_options(analyses):
     show("Best lanes over the shots taken", proposed / scored, "times", "2")
 
 
+def judge_afresh(analysis):
+    return judge.review_shots(analysis, judge.play_shots(analysis))
+
+
 def speed(analyses):
-    for title, work in (("Expected goals", judge.play_shots), ("The whole judgement", judge.judge_afresh)):
+    for title, work in (("Expected goals", judge.play_shots), ("The whole judgement", judge_afresh)):
         seconds = []
         for analysis in analyses:
             began = time.process_time()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuzbai_app.analysis.advice.rods import rod_statistics
-from fuzbai_app.analysis.advice.sides import name_key, player_names
+from fuzbai_app.analysis.advice.sides import player_names
 from fuzbai_app.analysis.advice.wording import rods_json
 from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.chances.results import Chances
@@ -18,6 +18,7 @@ from fuzbai_app.core.table.rod import ROD_LABELS
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.runtime.names import name_key
 
 UNAVAILABLE = "unavailable"
 ABANDONED = "Abandoned before its end, so it counts in no total."

@@ -26,14 +26,10 @@ from fuzbai_app.core.table.teams import Team
 from fuzbai_app.network.rest.ports import LOOPBACK, listen
 from fuzbai_app.play.seats.roster import REMOTE, checked
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.names import is_plain
+from fuzbai_app.runtime.names import is_plain, name_key
 
 _FIRST_PORT = 23400
 _LONGEST_ERROR = 10_000  # characters; a traceback's cause is at its end, so this is above what an agent reports
-
-
-def _folded(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def entrant(others: Collection[Entrant], name: str, agent: str, port: int | None = None) -> Entrant:
@@ -41,7 +37,7 @@ def entrant(others: Collection[Entrant], name: str, agent: str, port: int | None
     name = unicodedata.normalize("NFC", name).strip()
     if not 0 < len(name) <= MAX_NAME or not is_plain(name):
         raise FuzbaiError(f"A team's name is one line of 1 to {MAX_NAME} characters, not {name[:80]!r}.")
-    if any(_folded(name) == _folded(team.name) for team in others):
+    if any(name_key(name) == name_key(team.name) for team in others):
         raise FuzbaiError(f"There is already a team named {name}.")
     if len(others) >= MAX_TEAMS:
         raise FuzbaiError(f"A competition has at most {MAX_TEAMS} teams.")
@@ -84,7 +80,7 @@ def register_all(store: Store, entries: Iterable[tuple[str, str, int | None]]) -
 
 def _team_named(competition: Competition, name: str) -> Entrant:
     for team in competition.teams.values():
-        if _folded(team.name) == _folded(name):
+        if name_key(team.name) == name_key(name):
             return team
     raise FuzbaiError(f"There is no team named {name}.")
 

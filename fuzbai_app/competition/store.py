@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from fuzbai_app.competition import schema
 from fuzbai_app.competition.model import (
@@ -20,6 +20,7 @@ from fuzbai_app.competition.model import (
     Reason,
     TeamStatus,
 )
+from fuzbai_app.runtime.closing import Closable
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.locations import locate, reference, without_folders
@@ -65,7 +66,7 @@ def create(folder: Path, format_: Format, teams: list[Entrant]) -> None:
         scratch.write_bytes(database.serialize())
 
 
-class Store:
+class Store(Closable):
     """Several processes may have it open: a window, its runner, and commands."""
 
     def __init__(self, folder: Path) -> None:
@@ -82,12 +83,6 @@ class Store:
         if version > schema.VERSION:
             raise FuzbaiError(f"{self._path} is of the newer version {version}. Update FuzbAI to open it.")
         self.read()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         self._database.close()

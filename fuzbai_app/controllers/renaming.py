@@ -7,10 +7,10 @@ from pathlib import Path
 from fuzbai_app.controllers.context import SharedModels
 from fuzbai_app.controllers.settings import MAX_NAME
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.play.profiles.store import profile_key
 from fuzbai_app.recording.library import describe, rename_players
 from fuzbai_app.recording.log import Header
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.wording import counted
 
 
@@ -46,7 +46,7 @@ def rename_log(
 
 
 def _same(name: str, other: str) -> bool:
-    return profile_key(name) == profile_key(other)
+    return name_key(name) == name_key(other)
 
 
 def _rename_person(log: Path, old: str, new: str) -> None:

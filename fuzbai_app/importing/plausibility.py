@@ -4,6 +4,7 @@ Times are in s and increase. Places are (n, 2) in m from the field's corner, NaN
 knows where a track came from: an importer adds its own remedy to each warning.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import pairwise
@@ -123,46 +124,42 @@ def _strays(time: Floats, place: Floats) -> Column:
     return strays
 
 
-def _against_motion(time: Floats, place: Floats, jumps: Column, table: Table) -> list[TrackWarning]:
+def _against_motion(time: Floats, place: Floats, jumps: Column, table: Table) -> Iterator[TrackWarning]:
     if len(time) < 2:
-        return []
+        return
     speed, seconds = _steps(place) / np.diff(time), time[-1] - time[0]
     stride = min(5, len(time) - 1)  # over several frames, noise and uneven stamps count for little
     steady = np.hypot(*(place[stride:] - place[:-stride]).T) / (time[stride:] - time[:-stride])
     usual, fastest = np.median(steady), np.percentile(steady, 99)
     if usual > TOP_SPEED or jumps.sum() > max(3, _MOST_JUMPS * len(jumps)):
         text = f"The ball would keep moving at over {TOP_SPEED:g} m/s, up to {speed.max():.0f}, as no ball can."
-        return [TrackWarning(Cause.CLOCK, text, fatal=True)]
-    warnings = []
+        yield TrackWarning(Cause.CLOCK, text, fatal=True)
+        return
     if jumps.any():
         times = "once" if jumps.sum() == 1 else f"{jumps.sum():,} times"
         text = (
             f"The track jumps as no ball can, {times}, at up to {speed[jumps].max():.0f} m/s, first at "
             f"{time[1:][jumps][0]:.2f} s."
         )
-        warnings.append(TrackWarning(Cause.TRACKING, text))
+        yield TrackWarning(Cause.TRACKING, text)
     if usual > _FASTEST_PLAY and usual * seconds > 5:
-        warnings.append(
-            TrackWarning(Cause.CLOCK, f"The ball's median speed is {usual:.1f} m/s, far above that of any play.")
-        )
+        yield TrackWarning(Cause.CLOCK, f"The ball's median speed is {usual:.1f} m/s, far above that of any play.")
     crawl = table.length / (4 if seconds > 60 else 24)  # m/s
     if fastest < crawl and np.ptp(place, axis=0).max() > table.length / 4:
-        warnings.append(
-            TrackWarning(Cause.CLOCK, f"The ball crosses the field, yet hardly ever exceeds {fastest:.2g} m/s.")
-        )
+        yield TrackWarning(Cause.CLOCK, f"The ball crosses the field, yet hardly ever exceeds {fastest:.2g} m/s.")
     pause = int(np.diff(time).argmax())
     if (gap := time[pause + 1] - time[pause]) > max(30, seconds / 2):
-        warnings.append(TrackWarning(Cause.CLOCK, f"There is no ball for {gap:,.0f} s, from {time[pause]:.2f} s on."))
-    return warnings
+        yield TrackWarning(Cause.CLOCK, f"There is no ball for {gap:,.0f} s, from {time[pause]:.2f} s on.")
 
 
-def _against_size(place: Floats, table: Table, unit_stated: bool) -> list[TrackWarning]:
+def _against_size(place: Floats, table: Table, unit_stated: bool) -> Iterator[TrackWarning]:
     size, whole = np.array([table.length, table.width]), _millimetres(table.length, table.width)
     near = table.length / 30
     if (place.max(axis=0) < near / 2).all():
-        return [
-            TrackWarning(Cause.PLACEMENT, "The whole track lies in the field's corner, where no ball fits.", fatal=True)
-        ]
+        yield TrackWarning(
+            Cause.PLACEMENT, "The whole track lies in the field's corner, where no ball fits.", fatal=True
+        )
+        return
     span = np.ptp(np.percentile(place, [0.2, 99.8], axis=0), axis=0)
     travelled = _steps(place[::5]).sum()
     # A ball that goes to and fro meets the walls. One short roll says nothing, unless it starts from the origin.
@@ -170,5 +167,4 @@ def _against_size(place: Floats, table: Table, unit_stated: bool) -> list[TrackW
     from_corner = (place.min(axis=0) < near).all() and (place.max(axis=0) < _COVERED * size).all()
     # In a stated unit, a small track is an experiment, such as rolling the ball at one foot again and again.
     if from_corner or (roams and not unit_stated):
-        return [TrackWarning(Cause.PLACEMENT, f"The track covers only {_millimetres(*span)} of the field's {whole}.")]
-    return []
+        yield TrackWarning(Cause.PLACEMENT, f"The track covers only {_millimetres(*span)} of the field's {whole}.")

@@ -116,15 +116,10 @@ class Recorder:
     def change(self, change: ParameterChange) -> None:
         self._rows["parameter_changes"].append(change)
 
-    def rename(self, red: str, blue: str) -> None:
-        """Takes effect when the log is finished."""
+    def amend_header(self, **changes: Any) -> None:
+        """The changes take effect when the log is finished."""
         if self._log:
-            self._log.header = replace(self._log.header, red=red, blue=blue)
-
-    def slowed(self, speed: float) -> None:
-        """Takes effect when the log is finished."""
-        if self._log:
-            self._log.header = replace(self._log.header, speed=speed)
+            self._log.header = replace(self._log.header, **changes)
 
     def keep_up(self) -> None:
         """Call often in real time, so that a slow or paused game is on disk too."""

@@ -1,4 +1,4 @@
-"""Writing a file so that a failure never costs the one that was there."""
+"""Reading and writing files, so that a failure names its cause and never costs the file that was there."""
 
 import os
 import re
@@ -37,6 +37,15 @@ def replacing(path: Path) -> Iterator[Path]:
             move_into_place(scratch, path)
     except OSError as error:
         raise FuzbaiError(f"Cannot write {path}: {cause(error)}.") from error
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Turns the system's errors in the block into a message that names the file."""
+    try:
+        yield
+    except OSError as error:
+        raise FuzbaiError(f"Cannot read {path}: {cause(error)}.") from None
 
 
 @contextmanager

@@ -8,10 +8,11 @@ import numpy as np
 from fuzbai_app.analysis.advice.evidence import LEAST_EVIDENCE, MeasureEvidence, weigh
 from fuzbai_app.analysis.advice.measures import CELLS, COUNT, Samples, take_samples, tally
 from fuzbai_app.analysis.advice.results import Advice, LogMoment, RodFinding
-from fuzbai_app.analysis.advice.sides import Side, is_familiar, name_key, player_names, side_of
+from fuzbai_app.analysis.advice.sides import Side, is_familiar, player_names, side_of
 from fuzbai_app.analysis.advice.wording import shown
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.core.table.teams import Team
+from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.wording import counted
 
 RECENT = 20  # games; older ones no longer say how someone plays

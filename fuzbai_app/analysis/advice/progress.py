@@ -13,12 +13,12 @@ import numpy as np
 from fuzbai_app.analysis.advice.games import RECENT, advise
 from fuzbai_app.analysis.advice.results import Advice, GameLine, Progress, RodStatistics, Series
 from fuzbai_app.analysis.advice.rods import added
-from fuzbai_app.analysis.advice.sides import name_key
 from fuzbai_app.analysis.advice.stored import StoredGame
 from fuzbai_app.analysis.advice.trends import Trends, rating_series
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.seats.ladder import RATINGS
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.stopping import interruptible
 
 _MOST_NAMES = 30  # in a message

@@ -45,7 +45,6 @@ class Possession:
     time: float
     seconds: float
     gap: float  # m from the ball to the nearest figure along the rod, on average
-    slide: float
     kick: Touch | None  # its last stroke forward
     advanced: bool  # whether the ball then got past the next rival rod
 
@@ -97,8 +96,7 @@ class RodEvents:
             advanced = bool(((after - rod.x) * forward > past_rival).any())
             rows = np.linspace(first, end - 1, 5).astype(int).tolist()
             gap = sum(self._gap(rod, row, float(self._y[row])) for row in rows) / len(rows)
-            slide = self._top_slide(rod, start - 0.2, stop)
-            yield Possession((start + stop) / 2, stop - start, gap, slide, kicks[-1] if kicks else None, advanced)
+            yield Possession((start + stop) / 2, stop - start, gap, kicks[-1] if kicks else None, advanced)
 
     def _find_possessions(self) -> list[tuple[int, int]]:
         slow = np.hypot(self._vx, self._vy) < _PLAYABLE

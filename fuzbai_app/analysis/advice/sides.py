@@ -12,6 +12,7 @@ from fuzbai_app.play.profiles.rating import Conditions
 from fuzbai_app.play.seats.ladder import RATINGS
 from fuzbai_app.play.seats.person.assist import Assist
 from fuzbai_app.recording.log import Header, MatchLog
+from fuzbai_app.runtime.names import name_key
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,6 @@ def side_of(
 
 def is_familiar(log: MatchLog) -> bool:
     return log.header.source == "simulator" and log.table.same_as(FUZBAI)
-
-
-def name_key(name: str) -> str:
-    return name.strip().casefold()
 
 
 def player_names(header: Header) -> tuple[str, str]:

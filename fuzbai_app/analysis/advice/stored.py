@@ -19,7 +19,7 @@ from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.files import cause
+from fuzbai_app.runtime.files import reading
 from fuzbai_app.runtime.sources import source_digest
 
 
@@ -55,10 +55,8 @@ class StoredGame:
     """Only the header is read until more is asked for."""
 
     def __init__(self, path: Path) -> None:
-        try:
+        with reading(path):
             status = path.stat()
-        except OSError as error:
-            raise FuzbaiError(f"Cannot read {path}: {cause(error)}.") from None
         facts = source_digest(), str(path.absolute()), status.st_size, status.st_mtime_ns
         self.path, self._key = path, hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
         listing = _LISTINGS.read(self._key) or self._list()

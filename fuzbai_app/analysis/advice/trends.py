@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,17 +11,19 @@ from fuzbai_app.analysis.advice.evidence import FEWEST, LEAST_EVIDENCE, player_l
 from fuzbai_app.analysis.advice.games import RECENT, strongest
 from fuzbai_app.analysis.advice.measures import CELLS, COUNT, WORSE, stabilised, unstabilised
 from fuzbai_app.analysis.advice.results import Change, Point, RodFinding, Series
-from fuzbai_app.analysis.advice.sides import Side, name_key
+from fuzbai_app.analysis.advice.sides import Side
 from fuzbai_app.analysis.advice.wording import shown
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.play.profiles.rating import FIRST_RATING
+from fuzbai_app.runtime.names import name_key
 
 _Z_95 = 1.96  # standard deviations to either end of a 95% interval
 _MOST_POINTS, _MOST_RATINGS = 12, 60  # on a plot
 _RATINGS = np.arange(-400.0, 3201.0, 10.0)  # points; the grid of the rating's distribution
 _FIRST_UNCERTAINTY, _DRIFT = 800.0, 25.0  # points; the second is added before each game, since people improve
 _GOAL_WEIGHT = 0.6  # of an independent trial, since styles suit one another
+_FEWEST_PLOTTED = 3  # occasions that a point needs
 _PLOTTED = ("through", "reaction", "stalled", "power")
 
 
@@ -109,30 +110,21 @@ class Trends:
 
     def rod_series(self, findings: Sequence[RodFinding]) -> Iterator[Series]:
         """What was found weak comes first, so that the player sees whether practice helps."""
-        usual_values, points = unstabilised(self._usual).tolist(), []
+        usual_values, points = unstabilised(self._usual).tolist(), [list[Point]() for _ in CELLS]
         for stretch in self._stretches:
             level, variance, counts = self._pooled(stretch)
             error = _Z_95 * np.sqrt(variance)
-            points.append(
-                (
-                    counts,
-                    np.array(
-                        [unstabilised(level), unstabilised(level - error), unstabilised(level + error)]
-                    ).T.tolist(),
-                )
-            )
+            values = unstabilised(np.array([level, level - error, level + error])).T
+            for cell in np.flatnonzero(counts >= _FEWEST_PLOTTED).tolist():
+                value, low, high = values[cell].tolist()
+                points[cell].append(Point(stretch.start + 1, stretch.stop, value, low, high, usual_values[cell]))
         cells = {(role, measure.key): cell for cell, (role, measure) in enumerate(CELLS)}
         for role in Role:
             weak = [finding.measure for finding in findings if finding.role is role]
             for key in dict.fromkeys([*weak, *_PLOTTED]):
                 cell = cells[role, key]
-                known = tuple(
-                    replace(Point(stretch.start + 1, stretch.stop, *values[cell]), usual=usual_values[cell])
-                    for stretch, (counts, values) in zip(self._stretches, points, strict=True)
-                    if counts[cell] >= 3
-                )
                 measure = CELLS[cell][1]
-                yield Series(key, measure.title, measure.unit, known, role, measure.worse < 0)
+                yield Series(key, measure.title, measure.unit, tuple(points[cell]), role, measure.worse < 0)
 
     def changes(self) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
         """What got better and what got worse, from the first games to as many of the last."""

@@ -18,21 +18,17 @@ from fuzbai_app.recording.log import MatchLog
 _CHANCES, _JUDGEMENTS = Cache(Chances), Cache(Judgement)
 
 
-def can_judge(analysis: Analysis) -> bool:
-    return analysis.attributed
-
-
 def cached_chances(analysis: Analysis) -> Chances | None:
-    return _CHANCES.read(key(analysis)) if can_judge(analysis) else None
+    return _CHANCES.read(key(analysis)) if analysis.attributed else None
 
 
 def cached_judgement(analysis: Analysis) -> Judgement | None:
-    return _JUDGEMENTS.read(key(analysis)) if can_judge(analysis) else None
+    return _JUDGEMENTS.read(key(analysis)) if analysis.attributed else None
 
 
 def chances_of(analysis: Analysis) -> Chances | None:
     """Each shot's chance of a goal. None where shots can't be told, as on a bare field."""
-    if not can_judge(analysis):
+    if not analysis.attributed:
         return None
     name = key(analysis)
     if (chances := _CHANCES.read(name)) is None:
@@ -44,7 +40,7 @@ def chances_of(analysis: Analysis) -> Chances | None:
 def judgement_of(analysis: Analysis) -> Judgement | None:
     """The chances, a close look at each goal and wasted chance, and the turning points."""
     if (judgement := cached_judgement(analysis)) is None and (chances := chances_of(analysis)):
-        judgement = _judge(analysis, chances)
+        judgement = review_shots(analysis, chances)
         _JUDGEMENTS.write(key(analysis), judgement)
     return judgement
 
@@ -71,9 +67,10 @@ def play_shots(analysis: Analysis) -> Chances:
     return Chances(tuple(judged), assumptions(log))
 
 
-def judge_afresh(analysis: Analysis) -> Judgement:
-    """`judgement_of`, without the cache."""
-    return _judge(analysis, play_shots(analysis))
+def review_shots(analysis: Analysis, chances: Chances) -> Judgement:
+    """Does the work of `judgement_of`, without the cache."""
+    verdicts = _verdicts(analysis, chances)
+    return Judgement(chances, verdicts, find_turning_points(analysis, chances, verdicts))
 
 
 def kick_of(log: MatchLog, shot: Shot) -> ShotSetup:
@@ -89,11 +86,6 @@ def _shows_rods(log: MatchLog, row: int) -> bool:
     return bool(
         np.isfinite(log.frames.rod_position[row]).any() and np.isfinite(log.frames.ball_position[row, :2]).all()
     )
-
-
-def _judge(analysis: Analysis, chances: Chances) -> Judgement:
-    verdicts = _verdicts(analysis, chances)
-    return Judgement(chances, verdicts, find_turning_points(analysis, chances, verdicts))
 
 
 def _verdicts(analysis: Analysis, chances: Chances) -> tuple[ShotReview, ...]:

@@ -8,7 +8,7 @@ from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case, CaseComparison
 from fuzbai_app.calibration.segments.bounces import Bounce
 from fuzbai_app.calibration.segments.rolls import BallSurvey, Kind, Segment
-from fuzbai_app.calibration.segments.track import Samples
+from fuzbai_app.calibration.segments.track import Samples, rows_between
 from fuzbai_app.calibration.segments.track_features import fit_lines
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.core.physics.runs import ANGLE, POSITION, SLIDING, SLIP_X, SPIN, SPIN_TIME, START_SIZE, VX, X
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 PLACE, VELOCITY, SLIP = slice(X, X + 2), slice(VX, VX + 2), slice(SLIP_X, SLIP_X + 2)
 WALL_GAP, LEAN, _SIZE = START_SIZE, slice(START_SIZE + 1, START_SIZE + 3), START_SIZE + 3
-_ROLL_KEYS = ("floor.rolling_deceleration", "floor.drag", "table.tilt_x", "table.tilt_y")
+ROLL_KEYS = ("floor.rolling_deceleration", "floor.drag", "table.tilt_x", "table.tilt_y")
 _WALL_KEYS = ("wall.restitution", "wall.friction", "floor.friction")
 _FIGURE_KEYS = ("figure.restitution",)
 _ROLLING = 0.8  # m/s², more than a rolling ball loses on any table that we know of
@@ -36,7 +36,7 @@ class BallCase(Case):
     how far a ball seems to move for each metre that it rises, where the camera's place is unknown."""
 
     def __init__(self, segment: Segment, source: int, survey: BallSurvey, bounce: Bounce | None = None) -> None:
-        rows = slice(*np.searchsorted(survey.ball.time, (segment.start - 1e-9, segment.end + 1e-9)))
+        rows = rows_between(survey.ball.time, segment.start, segment.end)
         ball = self.ball = survey.ball[rows]
         self.table, self.segment, self.source, self.bounce = survey.table, segment, source, bounce
         self.time, self.measured = ball.time - ball.time[0], survey.measured
@@ -59,7 +59,7 @@ class BallCase(Case):
         self.steps[part], self.prior_sigma[part] = step, prior_sigma
 
     def _allow_roll(self) -> None:
-        self.keys = _ROLL_KEYS
+        self.keys = ROLL_KEYS
         self._allow(PLACE, 2e-4, 0.05)
         self._allow(VELOCITY, 2e-3, 1.0)
         # Places alone hide a brief slide, and a small slip would not show how a larger one bends the path.

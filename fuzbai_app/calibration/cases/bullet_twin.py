@@ -1,7 +1,6 @@
 """The games' own simulator, run over one stretch at a time. Every error that is reported comes from it."""
 
 import math
-from typing import Self
 
 import numpy as np
 
@@ -10,19 +9,14 @@ from fuzbai_app.core.physics import runs
 from fuzbai_app.core.table.frames import TICK, Floats
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.engines.bullet.world import World
+from fuzbai_app.runtime.closing import Closable
 
 
-class BulletTwin:
+class BulletTwin(Closable):
     """It keeps a world for each table, to start each run quickly."""
 
     def __init__(self) -> None:
         self._worlds: dict[tuple[Table, bool], tuple[World, Params]] = {}
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         while self._worlds:

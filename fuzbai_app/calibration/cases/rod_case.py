@@ -8,7 +8,7 @@ import numpy as np
 from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case, CaseComparison
 from fuzbai_app.calibration.segments.rolls import Kind, Segment
-from fuzbai_app.calibration.segments.track import MeasuredTrack
+from fuzbai_app.calibration.segments.track import MeasuredTrack, rows_between
 from fuzbai_app.core.config.params import Params, specs
 from fuzbai_app.core.physics.drives import Drive
 from fuzbai_app.core.physics.runs import follow_orders
@@ -35,7 +35,7 @@ class RodCase(Case):
         self.segment, self.source, self._rod = segment, source, track.log.table.rods[segment.rod]
         self._leg = track.log.table.figure.foot_bottom
         self._turns = segment.kind is Kind.TURN
-        rows = slice(*np.searchsorted(track.time, (segment.start - 1e-9, segment.end + 1e-9)))
+        rows = rows_between(track.time, segment.start, segment.end)
         seen = (track.angle if self._turns else track.position)[rows, segment.rod].astype(float)
         self.time, self._seen = track.time[rows][np.isfinite(seen)], seen[np.isfinite(seen)]
         self._orders = _orders(track, segment)

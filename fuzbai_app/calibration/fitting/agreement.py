@@ -75,43 +75,29 @@ def _heading(case: BallCase) -> float:
     return math.atan2(dy, dx)
 
 
+def _approach_speed(case: BallCase) -> float:
+    return case.bounce.passage.speeds[0] if case.bounce else math.nan
+
+
+def _mean_x(case: BallCase) -> float:
+    return float(case.ball.place[:, 0].mean())
+
+
+def _mean_y(case: BallCase) -> float:
+    return float(case.ball.place[:, 1].mean())
+
+
+_BY_SPEED = "for slow bounces", "for fast ones"
+_BY_HEADING = "along the table", "across it"
+_BY_END = "toward red's end", "toward blue's"
+_BY_SIDE = "toward the top wall", "toward the bottom one"
 _WARPED = "The floor may be warped, or a lens may bend the picture."
 _PATTERNS = (
-    _Pattern(
-        "wall.restitution",
-        Kind.BOUNCE,
-        lambda case: case.bounce.passage.speeds[0] if case.bounce else math.nan,
-        ("for slow bounces", "for fast ones"),
-        "The twin's is the same at any speed.",
-    ),
-    _Pattern(
-        "wall.restitution",
-        Kind.BOUNCE,
-        lambda case: float(case.ball.place[:, 1].mean()),
-        ("toward the top wall", "toward the bottom one"),
-        "The twin's walls are all alike.",
-    ),
-    _Pattern(
-        "floor.rolling_deceleration",
-        Kind.ROLL,
-        _heading,
-        ("along the table", "across it"),
-        "The field may be stretched one way.",
-    ),
-    _Pattern(
-        "table.tilt_x",
-        Kind.ROLL,
-        lambda case: float(case.ball.place[:, 0].mean()),
-        ("toward red's end", "toward blue's"),
-        _WARPED,
-    ),
-    _Pattern(
-        "table.tilt_y",
-        Kind.ROLL,
-        lambda case: float(case.ball.place[:, 1].mean()),
-        ("toward the top wall", "toward the bottom one"),
-        _WARPED,
-    ),
+    _Pattern("wall.restitution", Kind.BOUNCE, _approach_speed, _BY_SPEED, "The twin's is the same at any speed."),
+    _Pattern("wall.restitution", Kind.BOUNCE, _mean_y, _BY_SIDE, "The twin's walls are all alike."),
+    _Pattern("floor.rolling_deceleration", Kind.ROLL, _heading, _BY_HEADING, "The field may be stretched one way."),
+    _Pattern("table.tilt_x", Kind.ROLL, _mean_x, _BY_END, _WARPED),
+    _Pattern("table.tilt_y", Kind.ROLL, _mean_y, _BY_SIDE, _WARPED),
 )
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuzbai_app.calibration.cases.ball_case import ROLL_KEYS
 from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.calibration.fitting.estimate import SegmentEvidence, gather_evidence, scan
 from fuzbai_app.calibration.fitting.fittable import FITTABLE
@@ -16,7 +17,6 @@ from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
 
 FEWEST = 3  # segments of a kind
-_LINEAR = ("floor.rolling_deceleration", "floor.drag", "table.tilt_x", "table.tilt_y")
 _ATTEMPT_ROUNDS = 3
 _SETTLING = 3  # rounds for a state that starts from its guess
 
@@ -55,7 +55,7 @@ def _toward(params: Params, best: Mapping[str, float]) -> tuple[Params, dict[str
     values = {}
     for key, wanted in best.items():
         now = params.get(key)
-        reach = max(0.3 * abs(now), (30 if key in _LINEAR else 2) * FITTABLE[key].step)
+        reach = max(0.3 * abs(now), (30 if key in ROLL_KEYS else 2) * FITTABLE[key].step)
         values[key] = min(now + reach, max(now - reach, wanted))
     return params.changed(values), {key: abs(value - params.get(key)) for key, value in values.items()}
 

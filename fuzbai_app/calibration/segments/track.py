@@ -11,6 +11,11 @@ from fuzbai_app.core.table.frames import TICK, Floats
 from fuzbai_app.recording.log import CameraReports, Column, MatchLog
 
 
+def rows_between(time: Floats, start: float, end: float) -> slice:
+    """Both ends are included, whatever their rounding."""
+    return slice(*np.searchsorted(time, (start - 1e-9, end + 1e-9)))
+
+
 @dataclass(frozen=True)
 class Samples:
     """The frames in which the ball was seen."""
@@ -30,7 +35,7 @@ class Samples:
         return Samples(*(getattr(self, column.name)[rows].copy() for column in fields(self)))
 
     def between(self, start: float, end: float) -> "Samples":
-        return self[slice(*np.searchsorted(self.time, (start - 1e-9, end + 1e-9)))]
+        return self[rows_between(self.time, start, end)]
 
 
 @dataclass(frozen=True)

@@ -20,11 +20,12 @@ from fuzbai_app.core.table.events import Call
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.play.profiles.rating import FIRST_RATING, Conditions, even_level, weight_of
-from fuzbai_app.play.profiles.store import Profiles, RatedGame, WinRecord, profile_key
+from fuzbai_app.play.profiles.store import Profiles, RatedGame, WinRecord
 from fuzbai_app.play.seats.ladder import LADDER, RATINGS, RUNGS, Rung
 from fuzbai_app.play.seats.person.assist import Assist
 from fuzbai_app.play.seats.person.seat import Scheme
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.names import name_key
 
 
 def conditions_of(seat: Seat, speed: float) -> Conditions:
@@ -117,7 +118,7 @@ class GameActivity(Activity):
         seat, other = session.setup.seats[team], session.setup.seats[team.opponent]
         if team not in session.people:
             return RATINGS.get(seat.player)
-        if profile_key(seat.label) == profile_key(other.label):
+        if name_key(seat.label) == name_key(other.label):
             return None
         return (self._profiles.rating(seat.label) or FIRST_RATING).points
 

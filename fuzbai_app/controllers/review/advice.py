@@ -10,7 +10,6 @@ from fuzbai_app.analysis.advice import wording
 from fuzbai_app.analysis.advice.progress import names_in, progress_of
 from fuzbai_app.analysis.advice.results import Advice, LogMoment, PracticeKind, Progress, RodFinding
 from fuzbai_app.analysis.advice.rods import rod_statistics
-from fuzbai_app.analysis.advice.sides import name_key
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import Analysis, Range
 from fuzbai_app.core.rules.clock import PlayingClock
@@ -23,6 +22,7 @@ from fuzbai_app.recording.library import read_clock
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime import jobs
 from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.pages import template
 from fuzbai_app.runtime.wording import counted, shortened
 

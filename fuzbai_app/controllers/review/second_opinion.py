@@ -32,7 +32,7 @@ class SecondOpinion:
     @property
     def has_lanes(self) -> bool:
         analysis = self._analysis
-        return analysis is not None and judge.can_judge(analysis) and analysis.log.frames.has_slides
+        return analysis is not None and analysis.attributed and analysis.log.frames.has_slides
 
     def load(self, analysis: Analysis) -> None:
         self._analysis, self.judgement = analysis, judge.cached_judgement(analysis)
@@ -40,7 +40,7 @@ class SecondOpinion:
         self._chances = None
         self._twin.forget("own chances")
         self._twin.forget("judgement")
-        if self.judgement is None and judge.can_judge(analysis) and analysis.log.path:
+        if self.judgement is None and analysis.attributed and analysis.log.path:
             self._twin.judge(analysis.log.path, self._take_chances, self._take_judgement)
 
     def at_cursor(self) -> tuple[ShotOptions | None, Cover | None]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Self
 
 import numpy as np
 
@@ -16,10 +15,11 @@ from fuzbai_app.core.table.rod import TEAM_INDICES
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.engines.bullet.world import World
+from fuzbai_app.runtime.closing import Closable
 from fuzbai_app.runtime.errors import FuzbaiError
 
 
-class Simulator:
+class Simulator(Closable):
     """Starts with the ball at rest on the centre spot and every rod upright in the middle.
 
     The same seed, parameters and calls give the same frames. Without a table, it is the one that the parameters imply.
@@ -36,12 +36,6 @@ class Simulator:
         self._ticks = 0
         self._closed = False
         self.place_ball(self._table.length / 2, self._table.middle)
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         self._closed = True

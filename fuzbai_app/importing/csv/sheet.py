@@ -11,7 +11,7 @@ from fuzbai_app.importing.csv.columns import header_roles, is_header, is_unit
 from fuzbai_app.importing.csv.numbers import is_marker
 from fuzbai_app.recording.layout import MAX_FRAMES
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.files import cause
+from fuzbai_app.runtime.files import reading
 
 MAX_BYTES = 400 * 1024**2
 MAX_LINE = 10_000
@@ -57,10 +57,8 @@ def _titles(above: list[list[str]], header: list[str], below: list[list[str]]) -
 class Sheet:
     def __init__(self, path: Path) -> None:
         self.path = path
-        try:
+        with reading(path):
             self.size = path.stat().st_size
-        except OSError as error:
-            raise FuzbaiError(f"Cannot read {path}: {cause(error)}.") from None
         if self.size > MAX_BYTES or not path.is_file():
             raise FuzbaiError(f"{path} must be a file of at most {MAX_BYTES // 1024**2} MiB.")
         self._separator = _separator(islice(self._lines(), MAX_FRAMES))
@@ -128,17 +126,14 @@ class Sheet:
 
     def _lines(self) -> Iterator[str]:
         self._read = 0
-        try:
-            with self.path.open(encoding="utf-8-sig", errors="replace") as file:
-                while line := file.readline(MAX_LINE):
-                    self._read += len(line)
-                    if "\0" in line:
-                        raise FuzbaiError(f"{self.path} is not UTF-8 text. Save it as CSV in UTF-8.")
-                    if len(line) == MAX_LINE:
-                        raise FuzbaiError(f"{self.path} has a line of over {MAX_LINE:,} characters, so it is no track.")
-                    yield line
-        except OSError as error:
-            raise FuzbaiError(f"Cannot read {self.path}: {cause(error)}.") from None
+        with reading(self.path), self.path.open(encoding="utf-8-sig", errors="replace") as file:
+            while line := file.readline(MAX_LINE):
+                self._read += len(line)
+                if "\0" in line:
+                    raise FuzbaiError(f"{self.path} is not UTF-8 text. Save it as CSV in UTF-8.")
+                if len(line) == MAX_LINE:
+                    raise FuzbaiError(f"{self.path} has a line of over {MAX_LINE:,} characters, so it is no track.")
+                yield line
 
     def _rows(self) -> Iterator[list[str]]:
         separator = self._separator

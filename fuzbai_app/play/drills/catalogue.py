@@ -84,15 +84,12 @@ class Drill(ABC):
 
 class Goalkeeping(Drill):
     name = "goalkeeping"
+    aim = "Keep each shot out, with the goalkeeper alone. Line up with the ring, then follow the ball."
     own = (Role.GOALKEEPER,)
     timed = False
     # By level: the least and the greatest speed in m/s, and the steepest slope. A straight shot can be met by
     # lining up with its cue, however fast it is.
     _SHOTS = ((1.0, 3.0, 0.04), (1.4, 3.2, 0.08), (1.8, 3.3, 0.12), (2.1, 3.5, 0.16), (2.4, 3.7, 0.2))
-
-    @property
-    def aim(self) -> str:
-        return "Keep each shot out, with the goalkeeper alone. Line up with the ring, then follow the ball."
 
     @property
     def seconds(self) -> float:
@@ -141,6 +138,7 @@ def rolling_at(table: Table, role: Role, random: np.random.Generator) -> BallSam
 
 class Shooting(Drill):
     name = "shooting"
+    aim = "Score from the attack before the clock runs out."
     own = (Role.ATTACK,)
     # By level: the share of their speed at which the defenders slide, and whether the defence joins the goalkeeper.
     _DEFENDERS = ((0.01, False), (0.1, False), (0.04, True), (0.1, True), (0.7, True))
@@ -149,10 +147,6 @@ class Shooting(Drill):
     @property
     def seconds(self) -> float:
         return self._SECONDS[self.level - 1] if self.level else super().seconds
-
-    @property
-    def aim(self) -> str:
-        return "Score from the attack before the clock runs out."
 
     @property
     def rival(self) -> tuple[Role, ...]:
@@ -187,15 +181,12 @@ class Shooting(Drill):
 class Passing(Drill):
     name = "passing"
     own = (Role.MIDFIELD, Role.ATTACK)
+    rival: ClassVar[tuple[Role, ...]] = (Role.MIDFIELD,)
     _SLIDING = (0.01, 0.045, 0.08, 0.11, 0.7)  # the share of its speed at which their midfield slides, by level
 
     @property
     def aim(self) -> str:
         return f"Pass from midfield to attack within {self.seconds:g} s, and keep the ball there for half a second."
-
-    @property
-    def rival(self) -> tuple[Role, ...]:
-        return (Role.MIDFIELD,)
 
     @property
     def difficulty(self) -> str:

@@ -11,7 +11,6 @@ from fuzbai_app.play.drills.attempt import Attempt, BallSample
 from fuzbai_app.play.drills.catalogue import Drill, Goalkeeping, Outcome, Passing, Shooting, shot_beside_keeper
 from fuzbai_app.play.drills.hints import centimetres, why_no_kick
 
-_PATIENCE = 25.0  # s for an attempt
 _AT_FEET = 0.032  # m ahead of a rod
 _LINED_UP = 0.012  # m
 _TARGET_RADIUS = 0.04
@@ -24,10 +23,7 @@ def _at_feet(table: Table, role: Role, aside: float = 0.0) -> BallSample:
 
 class Step(Drill):
     timed = False
-
-    @property
-    def seconds(self) -> float:
-        return _PATIENCE
+    seconds = 25.0
 
     def target(self, table: Table) -> tuple[float, float, float] | None:
         """A ring to draw on the table: its x, y and radius."""
@@ -85,10 +81,7 @@ class KickStep(_AtTheAttack):
 class Block(Step, Goalkeeping):
     name = "block"
     aim = "Block the shot with your goalkeeper."
-
-    @property
-    def seconds(self) -> float:
-        return 3.0
+    seconds = 3.0
 
     def serve(self, table: Table, random: np.random.Generator) -> BallSample:
         return shot_beside_keeper(table, random, slowest=0.7, fastest=0.8, steepest=0.04)

@@ -48,14 +48,11 @@ class OwnDrill(Drill):
 class Conceded(OwnDrill):
     name = "conceded"
     timed = False
+    seconds = 2.5
 
     @property
     def aim(self) -> str:
         return f"Block each ball with the {self.role.label} alone. Each comes as it did in your game."
-
-    @property
-    def seconds(self) -> float:
-        return 2.5
 
     def judge(self, attempt: Attempt) -> Outcome:
         ball, rod = attempt.ball, self.rod(attempt.table)

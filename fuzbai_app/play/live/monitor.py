@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Self
 
 import numpy as np
 
@@ -28,6 +27,7 @@ from fuzbai_app.play.live.referee import LiveReferee
 from fuzbai_app.play.live.rolling_recorder import RollingRecorder
 from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.recorder import Recorder
+from fuzbai_app.runtime.closing import Closable
 
 STALE = 0.25  # s without a new frame
 GAP = 0.1  # s between two frames
@@ -49,7 +49,7 @@ class Health:
         return self.age > STALE
 
 
-class TableMonitor:
+class TableMonitor(Closable):
     def __init__(self, address: str, warn: Callable[[str], None] = warnings.warn) -> None:
         self.address = table_url(address).geturl()
         self.feed = Feed(address, warn)
@@ -64,12 +64,6 @@ class TableMonitor:
         self._first = self._zero = math.nan  # the clock at the first frame of all, and of this file
         self._usable = -math.inf
         self._told = 0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         self.feed.close()

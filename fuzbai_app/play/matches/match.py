@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 
@@ -22,9 +21,10 @@ from fuzbai_app.play.seats.person.seat import Person
 from fuzbai_app.play.seats.player import Player
 from fuzbai_app.recording.log import Header, ParameterChange
 from fuzbai_app.recording.recorder import Recorder
+from fuzbai_app.runtime.closing import Closable
 
 
-class Match:
+class Match(Closable):
     """Its players belong to the caller, who may seat them again."""
 
     def __init__(self, setup: Setup, players: Sequence[Player], warn: Callable[[str], None] = warnings.warn) -> None:
@@ -57,12 +57,6 @@ class Match:
     def serve_left(self) -> float:
         """The share of the wait for a serve that is still to come, or 0."""
         return 1 - self._ticks_waited / self.setup.task.serve_wait if self._ticks_waited else 0.0
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def close(self) -> None:
         self._stop_recording()
@@ -106,13 +100,13 @@ class Match:
         if share < self._slowest:
             self._slowest = share
             if self._recorder:
-                self._recorder.slowed(share)
+                self._recorder.amend_header(speed=share)
 
     def rename(self, red: str, blue: str) -> None:
         seats = replace(self.setup.seats[0], name=red), replace(self.setup.seats[1], name=blue)
         self.setup = replace(self.setup, seats=seats)
         if self._recorder:
-            self._recorder.rename(seats[0].label, seats[1].label)
+            self._recorder.amend_header(red=seats[0].label, blue=seats[1].label)
 
     def set_curtain(self, blocked: bool) -> None:
         """While the light curtain is crossed, every motor stands and commands are dropped."""

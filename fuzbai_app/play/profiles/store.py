@@ -2,7 +2,6 @@
 
 import os
 import sqlite3
-import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -12,6 +11,7 @@ from fuzbai_app.play.profiles.rating import FIRST_RATING, Rating, rated
 from fuzbai_app.recording.log import now
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import data_folder
+from fuzbai_app.runtime.names import name_key
 
 VERSION = 1
 _LONGEST_WAIT = 3.0  # s for another window's write
@@ -62,11 +62,6 @@ class WinRecord(NamedTuple):
     lost: int = 0
 
 
-def profile_key(name: str) -> str:
-    """Letter case, spacing and the way an accent is encoded make no other person."""
-    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold()
-
-
 def _rate_anew(database: sqlite3.Connection, key: str) -> None:
     query = "SELECT rowid, opponent_rating, scored - conceded, weight FROM games WHERE profile = ? ORDER BY rowid"
     rating = FIRST_RATING
@@ -90,22 +85,22 @@ class Profiles:
     def games(self, name: str) -> list[PlayedGame]:
         """The oldest first."""
         columns = f"ended_at, {', '.join(RatedGame._fields)}, points, doubt"
-        rows = self._read(f"SELECT {columns} FROM games WHERE profile = ? ORDER BY rowid", profile_key(name))
+        rows = self._read(f"SELECT {columns} FROM games WHERE profile = ? ORDER BY rowid", name_key(name))
         return [PlayedGame(row[0], RatedGame(*row[1:-2]), Rating(*row[-2:])) for row in rows]
 
     def rating(self, name: str) -> Rating | None:
-        rows = self._read(_LATEST, profile_key(name))
+        rows = self._read(_LATEST, name_key(name))
         return Rating(*rows[0]) if rows else None
 
     def records(self, name: str) -> dict[str, WinRecord]:
         """By opponent."""
         sums = "sum(scored > conceded), sum(scored = conceded), sum(scored < conceded)"
-        rows = self._read(f"SELECT opponent, {sums} FROM games WHERE profile = ? GROUP BY opponent", profile_key(name))
+        rows = self._read(f"SELECT opponent, {sums} FROM games WHERE profile = ? GROUP BY opponent", name_key(name))
         return {opponent: WinRecord(*counts) for opponent, *counts in rows}
 
     def add_game(self, name: str, result: RatedGame) -> tuple[Rating, Rating]:
         """The rating before and after."""
-        key = profile_key(name)
+        key = name_key(name)
         with self._writing() as database:
             latest = database.execute(_LATEST, [key]).fetchone()
             before = Rating(*latest) if latest else FIRST_RATING
@@ -116,7 +111,7 @@ class Profiles:
 
     def rename(self, old: str, new: str) -> list[Path]:
         """Gives all of one name's results to another, and returns their logs. Two histories are rated anew, as one."""
-        old_key, key = profile_key(old), profile_key(new)
+        old_key, key = name_key(old), name_key(new)
         with self._writing() as database:
             merges = database.execute(_LATEST, [key]).fetchone()
             logs = []
@@ -130,7 +125,7 @@ class Profiles:
     def rounds(self, name: str) -> list[DrillResult]:
         """Of drills, the oldest first."""
         query = "SELECT ended_at, drill, score, attempts, counts, log FROM rounds WHERE profile = ? ORDER BY rowid"
-        rows = self._read(query, profile_key(name))
+        rows = self._read(query, name_key(name))
         return [DrillResult(when, drill, score, of, bool(counts), log) for when, drill, score, of, counts, log in rows]
 
     def best(self, name: str, drill: str) -> int | None:
@@ -140,7 +135,7 @@ class Profiles:
         self, name: str, drill: str, score: int, attempts: int, counts: bool = True, log: Path | None = None
     ) -> None:
         with self._writing() as database:
-            row = profile_key(name), name, now(), drill, score, attempts, counts, str(log or "")
+            row = name_key(name), name, now(), drill, score, attempts, counts, str(log or "")
             database.execute("INSERT INTO rounds VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
     @contextmanager

@@ -6,7 +6,7 @@ from itertools import starmap
 from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.advice.results import Advice, RodStatistics
 from fuzbai_app.analysis.advice.rods import added, rod_statistics
-from fuzbai_app.analysis.advice.sides import name_key, player_names
+from fuzbai_app.analysis.advice.sides import player_names
 from fuzbai_app.analysis.advice.wording import rod_rows
 from fuzbai_app.analysis.chances.results import Chances, Judgement
 from fuzbai_app.analysis.match import Analysis, MatchStatistics
@@ -19,6 +19,7 @@ from fuzbai_app.present.reports.match_report import drawn
 from fuzbai_app.present.reports.progress_report import add_findings
 from fuzbai_app.present.review.story import brief_caption, result_line
 from fuzbai_app.present.review.totals import totals_with_chances
+from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.wording import counted, shortened
 
 PASSES = 3  # over the logs, so that none has to stay in memory

@@ -6,7 +6,6 @@ from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Self
 
 import av
 import numpy as np
@@ -15,8 +14,9 @@ from fuzbai_app.importing.video.reading.display import Display
 from fuzbai_app.importing.video.reading.index import read_index, stamp_of
 from fuzbai_app.importing.video.reading.slow_motion import read_playback
 from fuzbai_app.importing.video.reading.source import FrameSource, VideoFrame
+from fuzbai_app.runtime.closing import Closable
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.files import cause
+from fuzbai_app.runtime.files import reading
 
 MAX_SIDE = 4096  # px
 MAX_BYTES = 32 * 2**30
@@ -29,7 +29,7 @@ _SAME_RATE = 0.03  # share by which a typed frame rate may differ from the file'
 Decoded = Iterator[tuple[int, av.VideoFrame]]  # each with its frame's number
 
 
-class VideoFile(FrameSource):
+class VideoFile(FrameSource, Closable):
     """Reads one run of frames at a time, on one thread. Open another for a second reader.
 
     `fps` replaces the file's clock. `as_stored` is for annotations of version 1, whose pixels and frame numbers are
@@ -40,7 +40,7 @@ class VideoFile(FrameSource):
         self.path = path
         self._decoded: Decoded = iter(())
         self._next = -1  # the frame that `_decoded` gives next
-        with ExitStack() as self._open:
+        with ExitStack() as self._open, reading(path):
             try:
                 self._read_header()
                 self._read_layout(as_stored)
@@ -49,15 +49,10 @@ class VideoFile(FrameSource):
                     f"{path} is no video that can be read (MP4, MOV, MKV, WebM, AVI or MTS). If it is one of these, "
                     "its recording or its copy may have been cut off."
                 ) from None
-            except OSError as error:
-                raise FuzbaiError(f"Cannot read {path}: {cause(error)}.") from None
             self._set_times(fps, as_stored)
             self._open = self._open.pop_all()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self._decoded = iter(())
         self._open.close()
 
