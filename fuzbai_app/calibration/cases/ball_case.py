@@ -6,7 +6,7 @@ import numpy as np
 
 from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case, CaseComparison
-from fuzbai_app.calibration.segments.bounces import Bounce
+from fuzbai_app.calibration.segments.bounces import CONTACT_MARGIN, Bounce
 from fuzbai_app.calibration.segments.rolls import BallSurvey, Kind, Segment
 from fuzbai_app.calibration.segments.track import Samples, rows_between
 from fuzbai_app.calibration.segments.track_features import fit_lines
@@ -44,7 +44,7 @@ class BallCase(Case):
         self._camera_known = bool(np.isfinite(ball.camera_x).all())
         self.inward = bounce.wall.inward if bounce else np.zeros(2)
         # The frames before the ball meets a ramp, a wall or a foot.
-        free = survey.flat[rows] & survey.apart[rows] & (ball.time < segment.moment - 0.002)
+        free = survey.flat[rows] & survey.apart[rows] & (ball.time < segment.moment - CONTACT_MARGIN)
         self.free = len(ball) if segment.kind is Kind.ROLL else max(2, int(np.argmin(np.r_[free, False])))
         self.speed = float(np.median(survey.speed[rows][: self.free]))
         self._weigh(survey, survey.velocity[rows])

@@ -23,6 +23,21 @@ _SIGNIFICANT = 5.0  # standard deviations of a place
 _KNOCK = 0.3  # m/s; a change of velocity that shows a touch
 _GENTLEST = 0.12  # m/s toward the wall
 _UP_THE_RAMP = 0.45  # m/s; a slower ball rolls back before it reaches the wall
+CONTACT_MARGIN = 0.002  # s before a contact, in which a frame no longer counts as free
+_COMING_WINDOW = 0.105  # s on the flat floor, over which the incoming velocity is measured
+_GOING_FROM, _GOING_UNTIL = 0.03, 0.205  # s after the wall, between which the outgoing velocity is measured
+_EDGE_PERCENTILE = 0.2  # % of the frames that may lie beyond the line where the ball turns
+_NEAR_ON_RAMP = 0.003  # m; it replaces `_NEAR` on a table with ramps, which turn a ball before the wall
+_UNSEEN_STEP = 0.8  # share of one frame's travel by which the nearest frame may miss the wall
+_POST_MARGIN, _GUESSED_POST_MARGIN = 0.01, 0.04  # m beside a goal, whose width is known or guessed
+_TURN_WINDOW = 0.15  # s to either side of a turn, in which no frame is nearer the wall
+_LEAST_APPROACH, _LEAST_REBOUND = 0.015, 0.003  # m that the ball travels toward the wall and away from it
+_MOST_CUT_OFF = 0.7  # ball radii by which a picture that ends at the wall may misplace the ball
+_MOST_SPEED_UP = 1.3  # times the incoming speed, above which a step spans a dropped frame
+_MOST_SWERVE = 0.2  # share of the speed toward the wall that one step may gain along it
+_SPEED_TOLERANCE, _SPEED_PER_NOISE = 0.02, 12  # m/s, and m/s more for each m of noise in the positions
+_MOST_FROM_SPIN = 0.15  # share of the speed toward the wall that spin may add or take along it
+_MOST_FRICTION_LOSS = 0.5  # share of the speed along the wall
 _WALL_LABELS = {
     "TOP": "the top wall",
     "BOTTOM": "the bottom wall",
@@ -90,12 +105,12 @@ class Bounce(NamedTuple):
 
 
 def passage(wall: WallSide, time: Floats, place: Floats, last_free: float, moment: float) -> Passage:
-    """From the last 0.1 s on the flat floor, and from 0.03 to 0.2 s after the wall."""
+    """Fits one line to the last frames on the flat floor, and another to those soon after the wall."""
     before = np.flatnonzero(time <= last_free + 1e-9)
-    before = before[(time[before] > last_free - 0.105) | (before >= before[-1] - 2)]
+    before = before[(time[before] > last_free - _COMING_WINDOW) | (before >= before[-1] - 2)]
     after = np.flatnonzero(time > moment)
-    after = after[(time[after] > moment + 0.03) | (after >= after[-1] - 2)]
-    after = after[(time[after] < moment + 0.205) | (after <= after[0] + 2)]
+    after = after[(time[after] > moment + _GOING_FROM) | (after >= after[-1] - 2)]
+    after = after[(time[after] < moment + _GOING_UNTIL) | (after <= after[0] + 2)]
     coming, going = (fit_lines(time[part], place[part].T)[2] for part in (before, after))
     along = np.abs(wall.inward[::-1])
     axes = np.array([wall.inward, along if coming @ along >= 0 else -along])
@@ -132,7 +147,7 @@ class BounceSearch:
     def _search(self, wall: WallSide) -> None:
         distance = wall.distance(self._table, self._ball.place) - self._table.ball_radius
         # With a wrong scale the ball turns along a line inside the field, which is then taken for the wall.
-        edge = max(0.0, float(np.percentile(distance, 0.2)))
+        edge = max(0.0, float(np.percentile(distance, _EDGE_PERCENTILE)))
         turns = self._turns(wall, distance, edge)
         if edge > _NEAR and len(turns) < _FEWEST_TURNS:
             return
@@ -150,17 +165,19 @@ class BounceSearch:
         """The frames nearest the wall in each approach that is brisk enough."""
         survey, table, time = self._survey, self._table, self._ball.time
         lowest = np.r_[False, (distance[1:-1] <= distance[:-2]) & (distance[1:-1] < distance[2:]), False]
-        near = distance < edge + (0.003 if table.ramps else _NEAR) + survey.speed * survey.track.step * 0.8
-        beside_goal = table.goal_width / 2 + (0.01 if table.has_rods else 0.04)
+        between_frames = survey.speed * survey.track.step * _UNSEEN_STEP
+        near = distance < edge + (_NEAR_ON_RAMP if table.ramps else _NEAR) + between_frames
+        beside_goal = table.goal_width / 2 + (_POST_MARGIN if table.has_rods else _GUESSED_POST_MARGIN)
         solid = (np.abs(self._ball.place[:, 1] - table.middle) > beside_goal) | bool(wall.value[0])
         turns: list[int] = []
         for at in np.flatnonzero(lowest & near & solid).tolist():
-            first, stop = np.searchsorted(time, (time[at] - 0.15, time[at] + 0.15))
+            first, stop = np.searchsorted(time, (time[at] - _TURN_WINDOW, time[at] + _TURN_WINDOW))
             if first > at - 2 or distance[at] > distance[first:stop].min() or (turns and turns[-1] >= first):
                 continue
             closing = ((distance[first : at - 1] - distance[at]) / (time[at] - time[first : at - 1])).max()
             came, went = distance[first:at].max() - distance[at], distance[at:stop].max() - distance[at]
-            if closing > (_UP_THE_RAMP if table.ramps else _GENTLEST) and came > 0.015 and went > 0.003:
+            brisk = closing > (_UP_THE_RAMP if table.ramps else _GENTLEST)
+            if brisk and came > _LEAST_APPROACH and went > _LEAST_REBOUND:
                 turns.append(at)
         return turns
 
@@ -171,7 +188,7 @@ class BounceSearch:
         excused = 1 if survey.measured else track_features.SIDE - 1
         first, last = survey.reach(at, -1, _BEFORE, excused), survey.reach(at, 1, AFTER, excused)
         moment, gap = _turn(time, distance, at)
-        free = np.flatnonzero(survey.flat[first:at] & (time[first:at] < moment - 0.002)) + first
+        free = np.flatnonzero(survey.flat[first:at] & (time[first:at] < moment - CONTACT_MARGIN)) + first
         if len(free):  # only the last stretch on the flat floor
             free = free[np.flatnonzero(np.diff(free, prepend=-9) > 1)[-1] :]
         enough = len(free) >= 2 and (survey.measured or (len(free) >= 3 and np.ptp(time[free]) > _LEAST_BEFORE))
@@ -186,7 +203,7 @@ class BounceSearch:
             lead = free[-6:]
             middle, level, slope = fit_lines(time[lead], distance[None, lead])
             seen, gap = gap, float(level[0] + slope[0] * (moment - middle))
-            if gap < seen - 0.7 * self._table.ball_radius + slope[0] * survey.track.step / 2:
+            if gap < seen - _MOST_CUT_OFF * self._table.ball_radius + slope[0] * survey.track.step / 2:
                 return LeftOut.HIDDEN
         if not survey.measured and self._jumps(wall, free[0], free[-1], at, last):
             return LeftOut.HIDDEN
@@ -205,8 +222,9 @@ class BounceSearch:
         tolerance = (
             _SIGNIFICANT * np.hypot(survey.noise.place, survey.noise.timing * np.hypot(usual, usual_along)) / steps
         )
-        too_quick = np.abs(toward) > 1.3 * usual + tolerance
-        return bool((too_quick | (np.abs(along) > 1.3 * abs(usual_along) + 0.2 * usual + tolerance)).any())
+        too_quick = np.abs(toward) > _MOST_SPEED_UP * usual + tolerance
+        most_along = _MOST_SPEED_UP * abs(usual_along) + _MOST_SWERVE * usual + tolerance
+        return bool((too_quick | (np.abs(along) > most_along)).any())
 
     def _why_cut(self, inside: int, outside: int) -> LeftOut:
         """Between those two frames. Where the rods weren't recorded, a foot shows as a change of course."""
@@ -221,14 +239,14 @@ class BounceSearch:
     def _fault(self, through: Passage) -> LeftOut | None:
         toward, away = through.speeds
         speed_in, speed_out = np.hypot(*through.coming), np.hypot(*through.going)
-        tolerance = 0.02 + 12 * self._survey.noise.place  # m/s
+        tolerance = _SPEED_TOLERANCE + _SPEED_PER_NOISE * self._survey.noise.place
         if speed_in > FASTEST:
             return LeftOut.HARD
         if speed_out > speed_in + tolerance or away > toward + tolerance:
             return LeftOut.GAINED
         # Along the wall, friction can take little more than the slip's share, and add next to nothing.
         lost = through.coming[1] - through.going[1]
-        spin = 0.15 * toward + tolerance
-        if toward < _GENTLEST or away < 0 or not -spin < lost < 0.5 * through.coming[1] + spin:
+        spin = _MOST_FROM_SPIN * toward + tolerance
+        if toward < _GENTLEST or away < 0 or not -spin < lost < _MOST_FRICTION_LOSS * through.coming[1] + spin:
             return LeftOut.FOOT
         return None

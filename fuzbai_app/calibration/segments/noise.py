@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from fuzbai_app.calibration.segments.track import MeasuredTrack, visibility
+from fuzbai_app.calibration.segments.track import SAME_FRAME, MeasuredTrack, visibility
 from fuzbai_app.calibration.segments.track_features import robust_deviation
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.core.table.angles import wrap_angle
@@ -22,6 +22,9 @@ _BLOCKS = 20  # into which the residuals are split, to estimate the standard err
 _LEFT_OVER = 0.015  # of the value: the motion that differences fail to cancel
 FEWEST_RESIDUALS = 100
 _CLEAR = 0.97  # of the ball in view
+_MOST_FRAMES = 30_000  # that are used for the rods' noise
+_OUTLIER = 3.4  # standard deviations
+_T_95 = 2.1  # standard errors to either end of a 95% interval, by Student's t for that many blocks
 
 
 def _third_differences(values: Floats) -> Floats:
@@ -51,7 +54,7 @@ def recorded_residuals(track: MeasuredTrack, rolls: Sequence[tuple[float, float]
     paired: dict[str, list[Floats]] = {key: [np.empty(0)] for key in NOISE_KEYS}
     for start, end in rolls:
         rows = np.arange(*np.searchsorted(track.time, (start - 1e-9, end + 1e-9)))
-        rows = rows[np.diff(track.time[rows], prepend=-np.inf) > 1e-4]
+        rows = rows[np.diff(track.time[rows], prepend=-np.inf) > SAME_FRAME]
         time, good = (
             sliding_window_view(track.time[rows], 4),
             np.asarray(sliding_window_view(clear[rows], 4, axis=0).all(axis=2)),
@@ -70,7 +73,7 @@ def recorded_residuals(track: MeasuredTrack, rolls: Sequence[tuple[float, float]
                 paired[key].append(_disagreement(pairs[both]).ravel())
     if cameras:
         for key, pairs in zip(NOISE_KEYS[2:], (cameras.rod_position, cameras.rod_angle), strict=True):
-            paired[key].append(_disagreement(pairs[:30_000].astype(float)).ravel())
+            paired[key].append(_disagreement(pairs[:_MOST_FRAMES].astype(float)).ravel())
     return {key: _enough(paired[key], alone[key]) for key in NOISE_KEYS}
 
 
@@ -101,7 +104,7 @@ def half_width(residuals: Floats) -> tuple[float, float] | None:
     """Of uniform noise with this deviation, and the half-width of its 95% interval, from blocks of the data."""
     if len(residuals) < FEWEST_RESIDUALS:
         return None
-    kept = residuals[np.abs(residuals) <= 3.4 * robust_deviation(residuals) + 1e-12]
+    kept = residuals[np.abs(residuals) <= _OUTLIER * robust_deviation(residuals) + 1e-12]
     blocks = np.sqrt([3 * np.mean(block**2) for block in np.array_split(kept, _BLOCKS)])
     value = float(np.sqrt(3 * np.mean(kept**2)))
-    return value, math.hypot(2.1 * float(blocks.std(ddof=1)) / math.sqrt(_BLOCKS), _LEFT_OVER * value)
+    return value, math.hypot(_T_95 * float(blocks.std(ddof=1)) / math.sqrt(_BLOCKS), _LEFT_OVER * value)

@@ -18,6 +18,11 @@ SHORTEST_ROLL, LONGEST_ROLL = 0.2, 1.5  # s
 FASTEST = 3.5  # m/s; a faster ball hops
 _WALL_BAND = 0.008  # m; nearer a wall than this, a cut picture misplaces the ball
 _CLOSE = 0.003  # m from a figure
+_RAMP_BAND = 0.002  # m; nearer a ramp than this, the ball may be on it
+_LEAST_LIFT, _LIFT_DEVIATIONS = 0.003, 6  # m of parallax plus standard deviations, above which the ball is in the air
+_LONGEST_COUNTED = 0.05  # s that one step between frames adds to the time in motion
+_CUBIC_FROM = 0.7  # s; a shorter roll must fit a parabola
+_MOST_MEAN_SQUARE, _WORST_RESIDUAL = 2.0, 4.5  # of a smooth roll's residuals, in variances and standard deviations
 
 
 class Kind(StrEnum):
@@ -53,12 +58,12 @@ class BallSurvey:
         clearance = np.array([self.table.clearance(x, y) for x, y in self.ball.place.tolist()])
         parallax = self.ball.parallax[np.isfinite(self.ball.parallax)]
         lift = self.ball.parallax - (np.median(parallax) if len(parallax) else 0.0)
-        grounded = ~(lift > 0.003 + 6 * self.noise.place * self.ball.spread)
-        self.flat = (clearance > (0.002 if self.table.ramps else _WALL_BAND)) & grounded
+        grounded = ~(lift > _LEAST_LIFT + _LIFT_DEVIATIONS * self.noise.place * self.ball.spread)
+        self.flat = (clearance > (_RAMP_BAND if self.table.ramps else _WALL_BAND)) & grounded
 
     @property
     def moving_seconds(self) -> float:
-        return float(np.diff(self.ball.time).clip(max=0.05)[self.speed[1:] > MOVING].sum())
+        return float(np.diff(self.ball.time).clip(max=_LONGEST_COUNTED)[self.speed[1:] > MOVING].sum())
 
     def segment(self, kind: Kind, first: int, last: int, moment: float = np.inf, rod: int = -1) -> Segment:
         return Segment(kind, float(self.ball.time[first]), float(self.ball.time[last]), float(moment), rod)
@@ -77,10 +82,11 @@ class BallSurvey:
         time = self.ball.time[a:b]
         if b - a < FEWEST or time[-1] - time[0] < SHORTEST_ROLL:
             return
-        powers = np.vander(2 * (time - time[0]) / (time[-1] - time[0]) - 1, 4 if time[-1] - time[0] > 0.7 else 3)
+        seconds = time[-1] - time[0]
+        powers = np.vander(2 * (time - time[0]) / seconds - 1, 4 if seconds > _CUBIC_FROM else 3)
         powers, place = powers / sigma[a:b, None], (self.ball.place[a:b] - self.ball.place[a]) / sigma[a:b, None]
         off = place - powers @ np.linalg.lstsq(powers, place, rcond=None)[0]
-        if self.measured or (np.mean(off**2) < 2.0 and np.abs(off).max() < 4.5):
+        if self.measured or (np.mean(off**2) < _MOST_MEAN_SQUARE and np.abs(off).max() < _WORST_RESIDUAL):
             yield a, b
         else:
             cut = a + _best_cut(powers[:, -3:], place)

@@ -16,8 +16,13 @@ from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.recording.log import MatchLog
 
-_ON_RAMP, _ALONG = 0.005, 0.05  # m
+_ON_RAMP = 0.005  # m past a ramp's edge, from which the ball is surely on it
+_ALONG = 0.05  # m that a run along a side wall covers at least
 _SHARE_UNIT = 0.05  # m; a larger unit is no pixel, but a length or a share of the field
+_NEAREST_PERCENTILE = 0.1  # % of the frames that may be strays nearer to a wall
+_PUSH_WINDOW, _FEWEST_PUSH_FRAMES = 0.1, 5  # s and frames, over which an acceleration is measured
+_OFF_THE_WALL = 0.003  # m, within which the wall itself may push the ball
+_BREAKING_GAP = 3  # usual steps between two frames, above which a run is broken
 
 
 @dataclass(frozen=True)
@@ -85,7 +90,7 @@ class Source:
 def nearest_approaches(survey: BallSurvey) -> dict[WallSide, float]:
     table = survey.table
     return {
-        wall: float(np.percentile(wall.distance(table, survey.ball.place), 0.1)) - table.ball_radius
+        wall: float(np.percentile(wall.distance(table, survey.ball.place), _NEAREST_PERCENTILE)) - table.ball_radius
         for wall in WallSide
     }
 
@@ -93,9 +98,9 @@ def nearest_approaches(survey: BallSurvey) -> dict[WallSide, float]:
 def pushes_from_sides(survey: BallSurvey) -> Floats:
     """For each stay of a moving ball where a side ramp would be: its acceleration away from the wall, in m/s²."""
     table, ball = survey.table, survey.ball
-    count = max(5, round(0.1 / max(1e-3, survey.track.step)))
+    count = max(_FEWEST_PUSH_FRAMES, round(_PUSH_WINDOW / max(1e-3, survey.track.step)))
     side = np.minimum(ball.place[:, 1], table.width - ball.place[:, 1])
-    there = (side < ramps.EDGE_Y) & (side > table.ball_radius + 0.003) & survey.apart & (survey.speed > MOVING)
+    there = (side < ramps.EDGE_Y) & (side > table.ball_radius + _OFF_THE_WALL) & survey.apart & (survey.speed > MOVING)
     if len(ball) <= count:
         return np.empty(0)
     firsts = np.flatnonzero(sliding_window_view(there, count).all(axis=1))
@@ -110,5 +115,5 @@ def stays_by_sides(survey: BallSurvey) -> Floats:
     """Seconds of each unbroken run along a side wall, where a ramp would be. One would turn the ball away at once."""
     table, (x, y), time = survey.table, survey.ball.place.T, survey.ball.time
     there = (np.minimum(y, table.width - y) < ramps.EDGE_Y - _ON_RAMP) & survey.apart & (survey.speed > MOVING)
-    found = true_runs(there, np.diff(time, prepend=-np.inf) > 3 * survey.track.step)
+    found = true_runs(there, np.diff(time, prepend=-np.inf) > _BREAKING_GAP * survey.track.step)
     return np.array([time[b - 1] - time[a] for a, b in found if abs(x[b - 1] - x[a]) > _ALONG])

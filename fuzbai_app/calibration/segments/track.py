@@ -10,6 +10,16 @@ from fuzbai_app.core.table.angles import wrap_angle
 from fuzbai_app.core.table.frames import TICK, Floats
 from fuzbai_app.recording.log import CameraReports, Column, MatchLog
 
+SAME_FRAME = 1e-4  # s, within which two samples are of one frame
+_CLEAR_PERCENTILE = 80  # % of the ball's reported sizes that are no larger than a clear view's
+_LONGEST_REPEAT = 1.5 * TICK  # s, within which an equal frame is the same one again
+_OFF_TICK, _MOST_OFF_TICK = 0.001, 0.1  # ticks, and the share of frames that may be so far off the table's own clock
+_SPAN, _LEAST_WAY = 10, 0.03  # frames, and m that the ball moves in them, over which a velocity is tested
+_MOST_MISMATCH = 0.15  # share of that distance by which the velocity may miss it
+_BEAT_STEPS = 0.7 * TICK, 1.3 * TICK  # s between frames that may follow the cameras' beat
+_BEAT_REACH = 100  # frames to either side, over which the beat's phase is averaged
+_LEAST_COHERENCE = 0.3  # of that phase, where 1 is a perfect beat
+
 
 def rows_between(time: Floats, start: float, end: float) -> slice:
     """Both ends are included, whatever their rounding."""
@@ -70,7 +80,7 @@ def read_track(log: MatchLog) -> MeasuredTrack:
 def visibility(cameras: CameraReports) -> Floats:
     """From 0 to 1. Tables differ in the size that they report for a clear view."""
     seen = (cameras.ball_size > 0) & np.isfinite(cameras.ball_position).all(axis=2)
-    clear = np.percentile(cameras.ball_size[seen], 80) if seen.any() else 1.0
+    clear = np.percentile(cameras.ball_size[seen], _CLEAR_PERCENTILE) if seen.any() else 1.0
     return np.where(seen, np.minimum(1.0, cameras.ball_size / clear), 0.0).astype(float)
 
 
@@ -78,13 +88,13 @@ def _without_repeats(cameras: CameraReports) -> CameraReports:
     """A recorder that polls can get a frame twice."""
     columns = cameras.ball_position, cameras.rod_position, cameras.rod_angle
     values = np.nan_to_num(np.hstack([column.reshape(len(column), -1) for column in columns]))
-    fresh = np.r_[True, (values[1:] != values[:-1]).any(axis=1) | (np.diff(cameras.time) > 1.5 * TICK)]
+    fresh = np.r_[True, (values[1:] != values[:-1]).any(axis=1) | (np.diff(cameras.time) > _LONGEST_REPEAT)]
     return CameraReports(*(getattr(cameras, column.name)[fresh] for column in fields(cameras)))
 
 
 def _from_cameras(log: MatchLog, cameras: CameraReports) -> MeasuredTrack:
     ticks = (cameras.time - cameras.time[0]) / TICK
-    on_arrival = bool(np.mean(np.abs(ticks - ticks.round()) > 0.001) > 0.1)
+    on_arrival = bool(np.mean(np.abs(ticks - ticks.round()) > _OFF_TICK) > _MOST_OFF_TICK)
     if on_arrival:
         log = replace(log, cameras=(cameras := _without_repeats(cameras)))
     time, visible = dejittered(cameras.time), visibility(cameras)
@@ -107,18 +117,18 @@ def _from_cameras(log: MatchLog, cameras: CameraReports) -> MeasuredTrack:
 
 def _seen(ball: Samples) -> Samples:
     ball = ball[np.isfinite(ball.place).all(axis=1)]
-    return ball[np.diff(ball.time, prepend=-np.inf) > 1e-4]
+    return ball[np.diff(ball.time, prepend=-np.inf) > SAME_FRAME]
 
 
 def _velocity_is_sound(ball: Samples) -> bool:
     """Whether it is in the units of the places, and no smoothed or late copy of them."""
-    if len(ball) < 20 or not np.isfinite(ball.velocity).all():
+    if len(ball) < 2 * _SPAN or not np.isfinite(ball.velocity).all():
         return False
     steps = np.diff(ball.time)[:, None] * (ball.velocity[1:] + ball.velocity[:-1]) / 2
     reckoned = np.cumsum(np.vstack([[0, 0], steps]), axis=0)
-    way, reckoned = ball.place[10:] - ball.place[:-10], reckoned[10:] - reckoned[:-10]
-    far = np.hypot(*way.T) > 0.03
-    return bool(far.any() and np.median(np.hypot(*(way - reckoned)[far].T) / np.hypot(*way[far].T)) < 0.15)
+    way, reckoned = ball.place[_SPAN:] - ball.place[:-_SPAN], reckoned[_SPAN:] - reckoned[:-_SPAN]
+    far = np.hypot(*way.T) > _LEAST_WAY
+    return bool(far.any() and np.median(np.hypot(*(way - reckoned)[far].T) / np.hypot(*way[far].T)) < _MOST_MISMATCH)
 
 
 def _mean_of_two(values: Column) -> Column:
@@ -129,9 +139,10 @@ def _mean_of_two(values: Column) -> Column:
 
 def dejittered(time: Floats) -> Floats:
     """Frames timed on arrival jitter about the cameras' steady beat. Where that beat shows, they are put back on it."""
-    if len(time) < 200 or not 0.7 * TICK < np.median(np.diff(time)) < 1.3 * TICK:
+    if len(time) < 2 * _BEAT_REACH or not _BEAT_STEPS[0] < np.median(np.diff(time)) < _BEAT_STEPS[1]:
         return time
-    beat = np.convolve(np.pad(np.exp(2j * np.pi * time / TICK), 100, "reflect"), np.ones(201) / 201, "valid")
+    window = np.ones(2 * _BEAT_REACH + 1) / (2 * _BEAT_REACH + 1)
+    beat = np.convolve(np.pad(np.exp(2j * np.pi * time / TICK), _BEAT_REACH, "reflect"), window, "valid")
     phase = np.angle(beat) / (2 * np.pi) * TICK
-    snapped = np.where(np.abs(beat) > 0.3, np.round((time - phase) / TICK) * TICK + phase, time)
+    snapped = np.where(np.abs(beat) > _LEAST_COHERENCE, np.round((time - phase) / TICK) * TICK + phase, time)
     return np.maximum.accumulate(snapped)

@@ -15,6 +15,14 @@ LONGEST_STEP = 0.055  # s between two frames; a longer step is a gap
 _SLIDING = 5.0  # m/s², more than the floor ever does to a ball
 _WORST_TIMING = 0.006  # s
 _SIGNIFICANT = 4.5  # standard deviations
+_OUTLIER = 3.5  # standard deviations
+_GAP = 1.5  # usual steps between two frames, above which one is missing
+_LEAST_PLACE_NOISE, _LEAST_VELOCITY_NOISE = 1e-4, 1e-3  # m and m/s
+_HAS_HEADING = 0.04  # m/s, above which the ball's direction is known
+_TIMING_SPEEDS, _FEWEST_FOR_TIMING = (0.3, 1.5), 30  # m/s between which uneven timing shows, and samples needed
+_JUMP_NOISE, _TURN_NOISE = 1.45, 2.5  # times one position's noise, in the two comparisons of fitted lines
+_NEAR_ROD = 0.1  # m, beyond which no figure reaches the ball
+_ANGLE_NOISE = 0.05  # rad over two frames
 
 
 @dataclass(frozen=True)
@@ -36,7 +44,7 @@ def robust_deviation(values: Floats) -> float:
         return 0.0
     deviation = float(np.percentile(values, 68))
     for _ in range(4):
-        deviation = float(np.sqrt(np.mean(values[values <= 3.5 * deviation + 1e-12] ** 2)))
+        deviation = float(np.sqrt(np.mean(values[values <= _OUTLIER * deviation + 1e-12] ** 2)))
     return deviation
 
 
@@ -66,17 +74,17 @@ def measure_noise(ball: Samples, velocity: Floats) -> Noise:
     off, jitter = ((v[1:-1] - v[:-2] * (1 - share) - v[2:] * share) / gain for v in (ball.place, ball.velocity))
     (vx, vy), speed = velocity[1:-1].T, np.hypot(*velocity[1:-1].T) + 1e-9
     along, across = (off[:, 0] * vx + off[:, 1] * vy) / speed, (off[:, 1] * vx - off[:, 0] * vy) / speed
-    place = max(1e-4, robust_deviation(across[speed > 0.04]))
-    fast = (speed > 0.3) & (speed < 1.5)
+    place = max(_LEAST_PLACE_NOISE, robust_deviation(across[speed > _HAS_HEADING]))
+    fast = (speed > _TIMING_SPEEDS[0]) & (speed < _TIMING_SPEEDS[1])
     excess = robust_deviation(along[fast]) ** 2 - robust_deviation(across[fast]) ** 2
-    timing = np.sqrt(excess) / np.median(speed[fast]) if fast.sum() > 30 and excess > 0 else 0.0
-    return Noise(place, max(1e-3, robust_deviation(jitter)), min(_WORST_TIMING, float(timing)))
+    timing = np.sqrt(excess) / np.median(speed[fast]) if fast.sum() > _FEWEST_FOR_TIMING and excess > 0 else 0.0
+    return Noise(place, max(_LEAST_VELOCITY_NOISE, robust_deviation(jitter)), min(_WORST_TIMING, float(timing)))
 
 
 def find_breaks(ball: Samples, velocity: Floats, noise: Noise) -> Column:
     """For each sample, whether a gap, a touch or a silently dropped frame lies between it and the one before."""
     steps, sigma = np.diff(ball.time), noise.of_places(ball, np.hypot(*velocity.T))
-    broken = steps > max(LONGEST_STEP, 1.5 * float(np.median(steps)))
+    broken = steps > max(LONGEST_STEP, _GAP * float(np.median(steps)))
     if np.isfinite(ball.velocity).all():
         both, longest = np.hypot(ball.spread[1:], ball.spread[:-1]), steps + 2 * noise.timing
         broken |= np.hypot(*np.diff(velocity, axis=0).T) > _SLIDING * longest + _SIGNIFICANT * noise.velocity * both
@@ -93,7 +101,7 @@ def _kinks(ball: Samples, sigma: Floats) -> Column:
     apart, sigma = middle[SIDE:] - middle[:-SIDE], sigma[SIDE : 1 - SIDE]
     jump = place[SIDE:] - place[:-SIDE] - apart[:, None] * (velocity[SIDE:] + velocity[:-SIDE]) / 2
     turn = np.hypot(*(velocity[SIDE:] - velocity[:-SIDE]).T) - _SLIDING / 2 * apart
-    score = np.maximum(np.hypot(*jump.T) / (1.45 * sigma), turn * apart / (2.5 * sigma))
+    score = np.maximum(np.hypot(*jump.T) / (_JUMP_NOISE * sigma), turn * apart / (_TURN_NOISE * sigma))
     peak = sliding_window_view(np.pad(score, 2), 5).max(axis=1)
     return np.asarray((score > _SIGNIFICANT) & (score >= peak))
 
@@ -103,14 +111,14 @@ def figure_gaps(track: MeasuredTrack, velocity: Floats) -> Floats:
     ball, table = track.ball, track.log.table
     gaps = np.full(len(ball), np.inf)
     for rod in table.rods:
-        near = np.flatnonzero(np.abs(ball.place[:, 0] - rod.x) < 0.1)
+        near = np.flatnonzero(np.abs(ball.place[:, 0] - rod.x) < _NEAR_ROD)
         rows, (x, y) = ball.row[near], ball.place[near].T
         angle, position = track.angle[rows, rod.index], track.position[rows, rod.index]
         turned = (
             track.angle[np.minimum(rows + 1, len(track.time) - 1), rod.index]
             - track.angle[np.maximum(rows - 1, 0), rod.index]
         )
-        swung = np.maximum(0.0, np.abs(wrap_angle(turned)) - 0.05) * table.figure.toe / 2
+        swung = np.maximum(0.0, np.abs(wrap_angle(turned)) - _ANGLE_NOISE) * table.figure.toe / 2
         below, sin, cos = table.rod_height - table.ball_radius, np.sin(angle), np.cos(angle)
         down, across = below * cos - (x - rod.x) * sin, (x - rod.x) * cos + below * sin
         across = np.hypot(down - down.clip(0, table.figure.toe), across) - table.figure.foot_depth / 2 - swung

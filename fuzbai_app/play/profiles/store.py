@@ -15,6 +15,7 @@ from fuzbai_app.runtime.names import name_key
 
 VERSION = 1
 _LONGEST_WAIT = 3.0  # s for another window's write
+# The column `doubt` holds a rating's uncertainty.
 _SCHEMA = (
     """CREATE TABLE games (profile TEXT NOT NULL, name TEXT NOT NULL, ended_at TEXT NOT NULL, opponent TEXT NOT NULL,
     opponent_rating REAL NOT NULL, scored INTEGER NOT NULL, conceded INTEGER NOT NULL, weight REAL NOT NULL,
