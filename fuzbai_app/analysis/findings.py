@@ -45,7 +45,7 @@ def goal_story(analysis: Analysis, goal: Goal) -> str:
 
 
 def findings(analysis: Analysis) -> list[GameFinding]:
-    """A person's come first. A drill has none: each miss in it carries its own hint."""
+    """A person's findings come first. A drill has none, since each miss in it carries its own hint."""
     return [
         GameFinding(found.moments[0].team, f"{found.text} {found.advice}", [moment.time for moment in found.moments])
         for advice in advice_for([analysis])

@@ -31,7 +31,7 @@ def _is_rebound(touch: Touch) -> bool:
 
 
 def _is_sent(start: Touch, end: Touch) -> bool:
-    """Whether a stroke took the ball there, and no ramp, wall or rival turned it back on the way."""
+    """Returns whether a stroke took the ball there, and no ramp, wall or rival turned it back on the way."""
     way = end.x - start.x
     return start.struck and start.after[0] * way > 0 and end.before[0] * way > 0
 

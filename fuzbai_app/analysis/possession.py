@@ -14,7 +14,7 @@ TEAM_OF_ROD = np.array(ROD_TEAMS)
 
 
 def rallies(log: MatchLog) -> Column:
-    """For each frame, the number of its rally, or -1 out of play. Without a referee, a long gap ends a rally."""
+    """Numbers each frame's rally, with -1 out of play. Without a referee, a long gap ends a rally."""
     time = log.frames.time
     if log.events is None:
         seen = np.isfinite(log.frames.ball_position[:, 0])
@@ -29,13 +29,13 @@ def rallies(log: MatchLog) -> Column:
 
 
 def playing_seconds(log: MatchLog, rally: Column) -> Floats:
-    """For each frame, the playing time since the one before."""
+    """Returns each frame's playing time since the frame before."""
     steps = np.diff(log.frames.time, prepend=log.start)
     return np.where((rally >= 0) & (steps <= LONGEST_FRAME), steps, 0.0)
 
 
 def holders(log: MatchLog, rally: Column) -> Column | None:
-    """For each frame, the rod that has the ball in reach. None on a table whose rods we don't know."""
+    """Finds the rod that has the ball in reach in each frame. Returns None if the table's rods are unknown."""
     if not log.table.has_rods:
         return None
     x, y = log.frames.ball_position[:, :2].T
@@ -54,13 +54,13 @@ def seconds_by_rod(holder: Column, seconds: Floats) -> Floats:
 
 
 def team_shares(by_rod: Floats) -> tuple[float, float] | None:
-    """Each team's share of the time that the ball was in someone's reach."""
+    """Returns each team's share of the time that the ball was in someone's reach."""
     red, blue = np.bincount(TEAM_OF_ROD, by_rod).tolist()
     return (red / (red + blue), blue / (red + blue)) if red + blue > 0 else None
 
 
 def red_share_over_time(time: Floats, holder: Column, seconds: Floats, window: float) -> tuple[Floats, Floats]:
-    """Red's share in a window about each of a few hundred moments; NaN where nobody had the ball."""
+    """Returns red's share in a window about each of a few hundred moments. It is NaN where nobody had the ball."""
     moments = np.linspace(time[0], time[-1], 400)
     edges = np.searchsorted(time, [moments - window / 2, moments + window / 2])
     held = np.where(holder == NOBODY, 0.0, seconds)

@@ -52,7 +52,7 @@ class Goal:
 
     @property
     def time(self) -> float:
-        """When the referee called it and the score changed, which is the one time that a goal is shown with."""
+        """A goal is always shown with the time at which the referee called it and the score changed."""
         return self.event.time
 
     @property
@@ -88,7 +88,7 @@ def _last_at_line(log: MatchLog, team: Team, start: float, end: float) -> tuple[
 
 
 def _decisive(rally: Sequence[Touch], team: Team) -> tuple[Touch | None, int | None]:
-    """The last touch, or if that only deflected the ball, the stroke just before it."""
+    """Returns the last touch, or if that only deflected the ball, the stroke just before it."""
     if not rally:
         return None, None
     last = rally[-1]

@@ -37,7 +37,7 @@ _COUNTS = {
 
 
 class GameSummary(NamedTuple):
-    """All that totals need of a game."""
+    """Holds all that the totals need of a game."""
 
     names: tuple[str, str]
     stats: MatchStatistics
@@ -48,7 +48,7 @@ def result_of(analysis: Analysis) -> GameSummary:
 
 
 def table_in_words(table: Table) -> str:
-    """Its name, and its size unless the name gives it."""
+    """Gives the table's name, and its size unless the name includes it."""
     size = f"{table.length * 1000:.0f} × {table.width * 1000:.0f} mm"
     parts = [table.name]
     if size not in table.name:
@@ -65,7 +65,7 @@ def table_line(table: Table) -> str:
 
 
 def unknown_angles(log: MatchLog) -> str:
-    """Empty if every rod that is drawn has its angle."""
+    """The note is empty if every rod that is drawn has its angle."""
     unknown = np.isnan(log.frames.rod_angle[np.isfinite(log.frames.rod_position)])
     if not (log.table.has_rods and unknown.any()):
         return ""
@@ -79,7 +79,7 @@ def team_header(names: Sequence[str]) -> tuple[str, str, str]:
 
 
 def team_rows(stats: MatchStatistics) -> list[tuple[str, str, str]]:
-    """Title, red's value and blue's."""
+    """Each row has a title, red's value and blue's."""
 
     def line(title: str, pair: Any, show: Callable[[Any], str] = str) -> tuple[str, str, str]:
         return (title, UNAVAILABLE, UNAVAILABLE) if pair is None else (title, show(pair[0]), show(pair[1]))
@@ -129,7 +129,7 @@ def player_totals(analyses: Iterable[Analysis]) -> list[list[str]]:
 
 
 def totals_of(results: Iterable[GameSummary]) -> list[list[str]]:
-    """A header and a row for each name, whichever colour it had.
+    """Returns a header and a row for each name, whichever colour it had.
 
     Drills and abandoned games are left out, and free play is neither won, drawn nor lost.
     A sum leaves out logs that can't tell.

@@ -40,7 +40,7 @@ class Touch:
 
     @property
     def struck(self) -> bool:
-        """Whether the ball left faster than it came, which no still figure can do."""
+        """This is true if the ball left faster than it came, which no still figure can cause."""
         return self.speed > math.hypot(*self.before) + _KICK_GAIN
 
 
@@ -71,7 +71,7 @@ def find_touches(log: MatchLog, rally: Column) -> list[Touch]:
 
 
 def _arrival(frames: Frames, index: int) -> tuple[float, float]:
-    """The fastest of the last steps. A velocity taken across the knock is too low, and makes a block a stroke."""
+    """Takes the fastest of the last steps. A velocity across the knock is too low, and makes a block a stroke."""
     rows = slice(max(0, index - 2), index + 1)
     steps = np.diff(frames.ball_position[rows, :2], axis=0) / np.diff(frames.time[rows])[:, None]
     tried = np.vstack([steps, frames.ball_velocity[index, :2]])
@@ -88,7 +88,7 @@ def _with_rods(table: Table, before: Frame, after: Frame) -> tuple[bool, int | N
 
 
 def _without_rods(table: Table, before: Frame, after: Frame) -> tuple[bool, int | None]:
-    """A knock where no wall or ramp is, by the rod that has the ball in reach, unless its figures were elsewhere."""
+    """A knock away from walls and ramps is a touch by the rod in reach, unless its figures were elsewhere."""
     x, y, _ = before.ball_position.tolist()
     way = math.hypot(*before.ball_velocity[:2]) * (after.time - before.time)
     if not table.clearance(x, y) > way + 0.005:

@@ -27,7 +27,7 @@ class Tie:
 
     @property
     def begun(self) -> bool:
-        """Until then its total is only the advantage from the qualification, and no result."""
+        """Until a tie has begun, its total is only the advantage from the qualification."""
         return any(game.settled for game in self.games)
 
     @property
@@ -36,7 +36,7 @@ class Tie:
 
 
 class Bracket:
-    """Until the qualification is over, it is how things would stand."""
+    """Until the qualification is over, the bracket shows how things would stand."""
 
     def __init__(self, competition: Competition) -> None:
         self._competition = competition
@@ -57,7 +57,7 @@ class Bracket:
 
     @property
     def ties(self) -> list[Tie]:
-        """In the order of play."""
+        """The ties are in the order of play."""
         ties = [tie for ties in self.rounds for tie in ties]
         return [*ties[:-1], self.third_place, ties[-1]] if self.third_place else ties
 
@@ -91,7 +91,7 @@ class Bracket:
         return Tie(name, (one, other), games, advantage, total, winner)
 
     def final_order(self) -> list[int]:
-        """Empty until every tie is decided. Teams that went out in the same round rank by their seeds."""
+        """The list is empty until every tie is decided. Teams that went out in the same round rank by their seeds."""
         if not (self._competition.qualified and self.ties) or any(tie.winner is None for tie in self.ties):
             return []
         last = self.ties[: -3 if self.third_place else -2 : -1]
@@ -101,7 +101,7 @@ class Bracket:
         return [team for team in dict.fromkeys([*order, *self._ranked]) if team is not None and team != BYE]
 
     def tallies(self) -> dict[int, tuple[Tally, Tally]]:
-        """Each team's knock-out games: its agent's, and its people's."""
+        """Counts each team's knock-out games, once for its agent and once for its people."""
         tallies: dict[int, tuple[Tally, Tally]] = defaultdict(lambda: (Tally(), Tally()))
         for game in self.games:
             if score := game.counted:

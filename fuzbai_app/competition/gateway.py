@@ -67,7 +67,7 @@ class Gateway:
         return {team: mailbox.traffic() for team, mailbox in self._mailboxes.items()}
 
     def route(self, team: int, pipe: Any) -> None:
-        """Until the table hangs up its end of the pipe."""
+        """Connects a team's port to a table, until the table closes its end of the pipe."""
         if mailbox := self._mailboxes.get(team):
             mailbox.relay = ChildEnd(pipe)
             threading.Thread(target=_relay_views, args=(mailbox, mailbox.relay), daemon=True).start()

@@ -74,14 +74,14 @@ def state_text(game: CompetitionGame) -> str:
 
 
 def early_end_text(competition: Competition, game: CompetitionGame) -> str:
-    """What an audience is told of a game that was not played to its end. It never quotes an error."""
+    """Tells an audience why a game was not played to its end. It never quotes an error."""
     if game.forfeited_by is not None:
         return f"{competition.teams[game.forfeited_by].name} forfeited"
     return "The table failed, so there is no result" if game.state is GameState.FAILED else ""
 
 
 def numbered_games(competition: Competition) -> dict[int, CompetitionGame]:
-    """The qualification's games, and then those of the knock-out that are known."""
+    """Returns the qualification's games, and then those of the knock-out that are known."""
     counted = {game.key for game in competition.qualification}
     games = enumerate([*competition.schedule, *Bracket(competition).games], 1)
     return {number: game for number, game in games if game.tie or game.key in counted}
@@ -104,7 +104,7 @@ def team_name(competition: Competition, team: int | None) -> str:
 
 
 def tie_score(tie: Tie, side: int) -> str:
-    """What a bracket shows beside a team: its total or, before the tie has begun, any advantage that it has."""
+    """Beside a team, a bracket shows its total or, before the tie has begun, any advantage that it has."""
     if tie.begun:
         return f"{tie.total[side]:g}"
     return f"+{tie.advantage[side]:g}" if tie.games and tie.advantage[side] else ""

@@ -40,12 +40,12 @@ class Format:
 
     @cached_property
     def table(self) -> Table:
-        """Which every game is played on."""
+        """Every game is played on this table."""
         return Params.from_toml(self.params).made_for or FUZBAI
 
     @property
     def by_pairs(self) -> bool:
-        """Whether it is pairs of games that are won, drawn and lost."""
+        """This is true if pairs of games are won, drawn and lost, and not single games."""
         return self.scoring == 2026
 
     def rules(self, kind: RuleSet) -> Rules:
@@ -88,7 +88,7 @@ class KnockoutRound(StrEnum):
 
 
 class Reason(StrEnum):
-    """Why a game's result is not simply that of its table."""
+    """Says why a game's result is not simply that of its table."""
 
     NONE = ""
     BY_HAND = "by_hand"
@@ -101,7 +101,7 @@ GameKey = tuple[KnockoutRound, int, int]
 
 @dataclass(frozen=True)
 class GameEnd:
-    """How a game ended, as its table reports it."""
+    """A table reports this when a game has ended."""
 
     score: Score = (0, 0)
     log: Path | None = None
@@ -148,7 +148,7 @@ class CompetitionGame:
 
 
 def double_round_robin(teams: Sequence[int]) -> list[tuple[int, int]]:
-    """Round by round, by the circle method: no team is twice in a round. The second half has the colours changed."""
+    """Pairs the teams by the circle method, so no team is twice in a round. The second half swaps the colours."""
     circle, first_half = [*teams, *[-1] * (len(teams) % 2)], []
     for number in range(len(circle) - 1):
         pairs = zip(circle[: len(circle) // 2], circle[::-1], strict=False)
@@ -188,7 +188,7 @@ class Competition:
         return bool(self.qualification) and all(game.settled for game in self.qualification)
 
     def pair(self, one: int, other: int) -> tuple[CompetitionGame, CompetitionGame]:
-        """Their two qualification games."""
+        """Returns the two qualification games between these teams."""
         return self.game(KnockoutRound.QUALIFICATION, one, other), self.game(KnockoutRound.QUALIFICATION, other, one)
 
     def pair_goals(self, one: int, other: int) -> Score:

@@ -33,7 +33,7 @@ _LONGEST_ERROR = 10_000  # characters; a traceback's cause is at its end, so thi
 
 
 def entrant(others: Collection[Entrant], name: str, agent: str, port: int | None = None) -> Entrant:
-    """A checked new team. A remote one without a port gets the first that is free."""
+    """Returns a checked new team. A remote one without a port gets the first that is free."""
     name = unicodedata.normalize("NFC", name).strip()
     if not 0 < len(name) <= MAX_NAME or not is_plain(name):
         raise FuzbaiError(f"A team's name is one line of 1 to {MAX_NAME} characters, not {name[:80]!r}.")
@@ -68,7 +68,7 @@ def register(store: Store, name: str, agent: str, port: int | None = None) -> No
 
 
 def register_all(store: Store, entries: Iterable[tuple[str, str, int | None]]) -> None:
-    """All of them or, if one is refused, none."""
+    """Registers all of the teams or, if one is refused, none."""
     with store.changing() as competition:
         if any(game.tie and game.counted for game in competition.games.values()):
             raise FuzbaiError("The knock-out has begun, so no team can join.")
@@ -114,7 +114,7 @@ def void(store: Store, game: CompetitionGame) -> None:
 
 
 def replay(store: Store, game: CompetitionGame) -> None:
-    """Its earlier log stays in the folder."""
+    """Puts a game back among those to play. Its earlier log stays in the folder."""
     _overrule(store, game, state=GameState.PENDING, score=None, log="")
 
 
@@ -130,7 +130,7 @@ def undo_forfeits(store: Store, name: str) -> int:
 
 
 def start_now(store: Store, game: CompetitionGame) -> None:
-    """At the next free table, even if a remote team is missing or the rest are on hold."""
+    """Starts a game at the next free table, even if a remote team is missing or the rest are on hold."""
     _overrule(store, game, state=GameState.FORCED, score=None, log="")
 
 
@@ -141,7 +141,7 @@ def _forfeit_score(competition: Competition, score: Score, failed_team: Team) ->
 
 
 def enter_result(store: Store, game: CompetitionGame, end: GameEnd) -> None:
-    """From a table. It is dropped if the organiser has touched the game since it began."""
+    """Stores a table's result, unless the organiser has changed the game since it began."""
     with store.changing() as competition:
         if competition.game(*game.key).attempt != game.attempt:
             return

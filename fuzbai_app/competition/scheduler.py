@@ -32,7 +32,7 @@ _SHOWN_AFTER_END = 0.3  # s at full speed, so that spectators get a game's last 
 
 @dataclass
 class TableGame:
-    """A game at one of the tables, as it was last reported."""
+    """This is a game at one of the tables, as it was last reported."""
 
     game: CompetitionGame
     unpaced: bool = False
@@ -54,7 +54,7 @@ class SchedulerStatus:
 
     @property
     def awaited(self) -> list[int]:
-        """The remote teams that have games to play and are not connected."""
+        """These are the remote teams that have games to play and are not connected."""
         return sorted({team for teams in self.missing.values() for team in teams})
 
 
@@ -89,7 +89,7 @@ class Scheduler:
             worker.close(grace=max(0.0, deadline - awake_time()))
 
     def pause(self, paused: bool, game: CompetitionGame | None = None) -> None:
-        """One game, or all of them and the schedule too."""
+        """Pauses or resumes one game, or else all games and the schedule."""
         if game is None:
             self.going = not paused
         for table, running in self.running.items():

@@ -19,7 +19,7 @@ _RETRY_PORTS = 1.0  # s
 
 @dataclass(frozen=True)
 class SchedulerOptions:
-    """The first order. It is sent again whenever the allowed names or the pace change."""
+    """This is the first order. It is sent again whenever the allowed names or the pace change."""
 
     folder: Path
     host: str

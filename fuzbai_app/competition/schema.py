@@ -49,7 +49,7 @@ def migrate(database: sqlite3.Connection) -> None:
 
 @contextmanager
 def migrated(database: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
-    """For reading. An older file is migrated in memory, so it stays as it is and may be read-only."""
+    """Yields the database for reading. An older file is migrated in memory, so it may be read-only."""
     if pragma(database, "user_version") >= VERSION:
         yield database
         return

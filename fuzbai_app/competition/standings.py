@@ -36,7 +36,7 @@ class StandingsRow:
 
 
 def standings(competition: Competition) -> list[StandingsRow]:
-    """Best first: by points, goal difference, goals scored, and then the order of registration."""
+    """Ranks the teams by points, goal difference, goals scored, and then the order of registration."""
     rows = {
         team.id: StandingsRow(team) for team in competition.teams.values() if team.standing is not TeamStatus.STRUCK
     }

@@ -97,7 +97,7 @@ class Store(Closable):
             raise FuzbaiError(f"Cannot use {self._path}: {error}.") from None
 
     def read(self) -> Competition:
-        """The same object for as long as nothing changes."""
+        """Returns the same object for as long as nothing changes."""
         with self._errors_explained():
             if (version := (schema.pragma(self._database, "data_version"), self._database.total_changes)) != self._seen:
                 self._competition, self._seen = self._load(), version
@@ -130,7 +130,7 @@ class Store(Closable):
         self._database.execute(schema.PUT_TEAM, _team_row(team, self.folder))
 
     def files(self) -> list[Path]:
-        """Its database, its teams' agent files and its logs."""
+        """Lists the competition's database, its teams' agent files and its logs."""
         return [self._path, *(Path(team.agent) for team in self.read().teams.values()), *self.logs.glob("*.h5")]
 
     def put_game(self, game: CompetitionGame) -> None:

@@ -17,7 +17,7 @@ class Account:
     closing: list[str] = field(default_factory=list)  # how good the recording was, and how to make a better one
 
     def leave_out(self, numbers: Column, reason: str, part: str = "") -> None:
-        """The file's items with these numbers, or only a part of each, such as the ball."""
+        """Notes that the file's items with these numbers are left out, or only a part of each, such as the ball."""
         if len(numbers):
             items = f"1 {self.item}" if len(numbers) == 1 else f"{len(numbers):,} {self.item}s"
             what = f"{part} in {items}" if part else items

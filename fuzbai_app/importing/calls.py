@@ -39,7 +39,7 @@ class _WholeTrack:
         self.on_field = self._seen[~self._in_goal[self._seen]]
 
     def absence(self, last: int, back: int | None) -> Absence:
-        """Between these two frames on the field. `back` is None if the ball never returns."""
+        """Describes the absence between these two frames on the field. `back` is None if the ball never returns."""
         time, table = self._time, self._table
         inside = last + 1 + np.flatnonzero(self._in_goal[last + 1 : back])
         return Absence(
@@ -52,7 +52,7 @@ class _WholeTrack:
         )
 
     def _sighting(self, row: int, direction: int) -> Sighting:
-        """With the velocity just before this frame (−1) or after it (1), from as few frames as outweigh the noise."""
+        """Takes the velocity just before this frame (−1) or after it (1), from as few frames as outweigh the noise."""
         time, place, end = self._time, self._place, row
         at = int(np.searchsorted(self._seen, row))
         while 0 <= (at := at + direction) < len(self._seen):

@@ -69,14 +69,14 @@ def check_track(time: Floats, place: Floats, table: Table, unit_stated: bool = F
 
 
 def in_walls(place: Floats, table: Table) -> Column:
-    """Which places are past a wall, and in no goal."""
+    """Marks the positions that are past a wall and in no goal."""
     along, across = _beyond(place, table).T
     before_goal = np.abs(place[:, 1] - table.width / 2) < table.goal_width / 2 + _NOISE
     return np.asarray((across > _WALL) | (along > np.where(before_goal, table.goal_depth + _WALL, _WALL)))
 
 
 def fits(place: Floats, table: Table) -> bool:
-    """Whether the track stays within the walls, but for a tracker's few slips."""
+    """Returns whether the track stays within the walls, but for a tracker's few slips."""
     seen = np.isfinite(place).all(axis=1).sum()
     return bool(in_walls(place, table).sum() <= max(0.02 * seen, min(1, seen // 20)))
 
@@ -115,7 +115,7 @@ def _faster_than(speed: float, time: Floats, place: Floats) -> Column:
 
 
 def _strays(time: Floats, place: Floats) -> Column:
-    """Frames between a leap away and a leap back to about the same place."""
+    """Marks the frames between a leap away and a leap back to about the same place."""
     strays = np.zeros(len(time), bool)
     for away, back in pairwise((np.flatnonzero(_faster_than(_SUDDEN, time, place)) + 1).tolist()):
         if time[back - 1] - time[away] <= _BRIEF and not strays[away - 1]:

@@ -23,7 +23,7 @@ _MOVED = 0.05  # m, below which the places can't test a velocity
 
 @dataclass(frozen=True)
 class RawTrack:
-    """What a reader found in a file. NaN stands for what it didn't see."""
+    """Holds what a reader found in a file. NaN stands for what it didn't see."""
 
     origin: str  # the file's name
     table: Table
@@ -68,7 +68,7 @@ def make_log(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -
 
 
 def _plausible(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -> tuple[Floats, Column]:
-    """The places without those that can't be the ball's, and where the track jumps."""
+    """Returns the places without those that can't be the ball's, and where the track jumps."""
     verdict = check_track(track.time, track.place, track.table, track.unit_stated)
     for warning in verdict.warnings:
         text = f"{warning.text} {remedies[warning.cause]}"
@@ -81,7 +81,7 @@ def _plausible(track: RawTrack, account: Account, remedies: Mapping[Cause, str])
 
 
 def derived_velocity(time: Floats, place: Floats, jumps: Column) -> Floats:
-    """NaN beside a gap or a jump."""
+    """Takes central differences. The velocity is NaN beside a gap or a jump."""
     steps = np.diff(time)
     broken = (steps > max(_LONGEST_STEP, 1.6 * float(np.median(steps)))) | jumps[1:]
     velocity = np.gradient(place, time, axis=0)
@@ -90,7 +90,7 @@ def derived_velocity(time: Floats, place: Floats, jumps: Column) -> Floats:
 
 
 def checked_velocity(velocity: Floats, derived: Floats, place: Floats, account: Account) -> Floats:
-    """The measured velocity, filled in by the derived one, unless the two disagree."""
+    """Returns the measured velocity, filled in by the derived one, unless the two disagree."""
     both = np.isfinite(velocity + derived).all(axis=1)
     for axis in range(2):
         if both.any() and np.ptp(place[both, axis]) > _MOVED:

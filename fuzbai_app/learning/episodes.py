@@ -109,7 +109,7 @@ class EpisodeRunner:
         return self._picture.of(self.match.frame if self.match else Frame.empty())
 
     def info(self, team: Team) -> dict[str, Any]:
-        """All in the team's own view."""
+        """Every value is in the team's own view."""
         assert self.match is not None
         match, order, (score, played) = self.match, -1 if team else 1, self._began
         return truth_of(match.table.view(team, match.frame)) | {
@@ -133,7 +133,7 @@ class EpisodeRunner:
         return observation_of(self.match.sim.observe(team).rows)
 
     def step(self, actions: Mapping[Team, ArrayLike]) -> int:
-        """20 ms, in which the actions take effect after 10, as an agent file's do. Returns red's goals less blue's."""
+        """Plays 20 ms. The actions take effect after 10, as an agent file's do. Returns red's goals less blue's."""
         if self.over or self.match is None:
             raise FuzbaiError("The episode is over: call reset() first.")
         match, commands = self.match, {team: commands_of(action) for team, action in actions.items()}
@@ -157,7 +157,7 @@ class EpisodeRunner:
         return (match.referee.score[0] - red) - (match.referee.score[1] - blue)
 
     def ending(self) -> tuple[bool, bool]:
-        """Terminated and truncated. The clock isn't observed, so running out of time is the second."""
+        """Returns `terminated` and `truncated`. The clock isn't observed, so running out of time truncates."""
         assert self.match is not None
         time_up = not self._is_drill and self.match.referee.played >= self._setup.rules.seconds
         return self.over and not time_up, self.over and time_up

@@ -66,7 +66,7 @@ class FuzbaiEnv(gymnasium.Env[Vector, Vector]):
 
 
 def make_vector(count: int, engine: str = "bullet", **options: Any) -> Any:
-    """That many environments: on Bullet each in a process of its own, and on the batch engine all in this one."""
+    """Makes that many environments. On Bullet each has its own process, and on the batch engine all share this one."""
     if engine == "batch":
         from fuzbai_app.learning.batch.env import BatchEnv  # Numba loads only for those who ask for it
 

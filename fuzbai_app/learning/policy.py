@@ -32,7 +32,7 @@ def observation_of(rows: Floats) -> Vector:
 
 
 def commands_of(action: ArrayLike) -> list[Command]:
-    """For each drive, from −1 to 1: position, angle in turns, slide speed and turn speed."""
+    """An action has four numbers from −1 to 1 for each drive: position, angle in turns, slide speed and turn speed."""
     values = np.asarray(action, float)
     if values.size != ACTIONS or not np.isfinite(values).all():
         raise FuzbaiError(f"An action is {ACTIONS} finite numbers: four for each drive.")
@@ -43,7 +43,7 @@ def commands_of(action: ArrayLike) -> list[Command]:
 
 
 def targets_of(actions: ArrayLike, count: int) -> Floats:
-    """`commands_of` for that many actions, as `BatchSimulator.command` takes them."""
+    """Works like `commands_of` for that many actions, in the form that `BatchSimulator.command` takes."""
     values = np.asarray(actions, float)
     if values.shape != (count, ACTIONS) or not np.isfinite(values).all():
         raise FuzbaiError(f"Actions are {count} rows of {ACTIONS} finite numbers: four for each drive.")

@@ -13,7 +13,7 @@ from fuzbai_app.runtime.wording import counted
 
 
 def fingerprint(path: Path) -> str:
-    """A hash of how the ball and the rods moved. Names, dates and bookmarks are no part of it."""
+    """Returns a hash of how the ball and the rods moved. Names, dates and bookmarks are no part of it."""
     with opened(path) as file:
         for group in ("frames", "cameras"):
             found = datasets(file, group)
@@ -24,7 +24,7 @@ def fingerprint(path: Path) -> str:
 
 
 def without_copies(paths: Sequence[Path]) -> tuple[list[Path], str]:
-    """The first log of each game, and a note if there were others. One that can't be read stays, to be refused."""
+    """Returns each game's first log, and a note if there were others. An unreadable one stays, to be refused."""
     if len(paths) < 2:
         return list(paths), ""
     first: dict[str, Path] = {}

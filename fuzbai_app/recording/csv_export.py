@@ -19,7 +19,7 @@ _BLOCK = 5000
 
 
 def _start_date(log: MatchLog) -> datetime:
-    """The log's own, unless it has none or its rows would run off the calendar of four-digit years."""
+    """Returns the log's own date, unless it has none or its rows would run outside the four-digit years."""
     with suppress(ValueError, OverflowError):
         began = datetime.fromisoformat(log.header.started_at)
         if all((began + timedelta(seconds=time)).year >= 1000 for time in (log.start, log.end + 0.001)):

@@ -32,7 +32,7 @@ class Unreadable(FuzbaiError):
 
 
 class _Refused(Exception):
-    """What is wrong, as the end of a sentence that begins with the file's name."""
+    """Its text says what is wrong, and ends a sentence that begins with the file's name."""
 
 
 @contextmanager
@@ -58,7 +58,7 @@ def opened(path: Path) -> Iterator[h5py.File]:
 
 
 def _open(path: Path) -> h5py.File:
-    """Without a lock, unless this process has the file open already: HDF5 then insists on the same setting."""
+    """Opens it without a lock, unless this process has it open already. HDF5 then insists on the same setting."""
     for locking in (False, None):
         try:
             return h5py.File(path, "r", locking=locking)
@@ -81,7 +81,7 @@ def _explained(path: Path, error: Exception) -> FuzbaiError:
 
 
 def attribute(file: h5py.Group, name: str) -> Any:
-    """An attribute as a plain value, however the writer typed it. None if it is absent or no single value."""
+    """Returns an attribute as a plain value, however it was typed, or None if it is absent or no single value."""
     value = file.attrs.get(name)
     if isinstance(value, np.ndarray | np.generic):
         value = value.item() if value.size == 1 else None
@@ -112,7 +112,7 @@ def _check(file: h5py.File) -> None:
 
 
 def datasets(file: h5py.File, group: str) -> dict[str, h5py.Dataset]:
-    """Those of a group's datasets that the file has, each checked but not read."""
+    """Returns those of a group's datasets that the file has. Each is checked but not read."""
     found = {}
     for name, layout in GROUPS[group].items():
         dataset, where = file.get(f"{group}/{name}"), f"/{group}/{name}"
@@ -134,7 +134,7 @@ def datasets(file: h5py.File, group: str) -> dict[str, h5py.Dataset]:
 
 
 def read_group(file: h5py.File, group: str) -> dict[str, Column] | None:
-    """The rows that all of a group's datasets have; a kill can leave them uneven. A missing measurement is NaN."""
+    """Reads the rows that all of a group's datasets have, as a kill can leave them uneven. Missing values are NaN."""
     found = datasets(file, group)
     if "time" not in found:
         return None
@@ -178,7 +178,7 @@ def _read(dataset: h5py.Dataset, rows: int) -> Column:
 
 
 def _epoch_start(file: h5py.File, times: h5py.Dataset) -> float:
-    """When a log began whose writer counted its times from 1970."""
+    """Returns the start of a log whose writer counted its times from 1970."""
     if times.dtype.kind == "f" and times.dtype.itemsize < 8:
         raise _Refused(f"counts {times.name} from 1970 in {times.dtype}, which can't tell one minute from the next")
     for group in ("frames", "cameras"):

@@ -72,7 +72,7 @@ Columns = Mapping[str, Column]
 
 
 def columns_of(group: str, rows: Sequence[Sequence[Any]]) -> Columns:
-    """Rows of plain values as this group's columns."""
+    """Turns rows of plain values into this group's columns."""
     columns = {}
     for index, (name, layout) in enumerate(GROUPS[group].items()):
         values = [row[index] for row in rows]
@@ -97,7 +97,7 @@ def write_header(file: h5py.File, header: Header, finished: bool) -> None:
 
 
 def write_group(file: h5py.File, group: str, columns: Columns) -> None:
-    """Finished data, compressed."""
+    """Writes a finished group, compressed."""
     for name, layout in GROUPS[group].items():
         data = np.asarray(columns[name], layout.dtype)
         packing = {"chunks": (min(len(data), 8192), *layout.shape), "compression": 2, "shuffle": True}

@@ -27,7 +27,7 @@ _HEARTBEAT = 3.0  # s; a recorder touches its file more often than this
 
 
 def sample_log(folder: Path) -> Path:
-    """A copy of the shipped game in the library, where it can take bookmarks."""
+    """Makes a copy of the shipped game in the library, where it can take bookmarks."""
     if not (folder / _SAMPLE.name).exists():
         with replacing(folder / _SAMPLE.name) as scratch:
             scratch.write_bytes(_SAMPLE.read_bytes())
@@ -86,7 +86,7 @@ def describe(path: Path, known: Entry | None = None) -> Entry:
 
 
 def read_clock(path: Path) -> PlayingClock:
-    """Without reading the log's frames."""
+    """Reads a log's playing clock without reading its frames."""
     with opened(path) as file:
         return clock_of(read_header(file), read_events(file))
 
@@ -100,7 +100,7 @@ def _require_at_rest(path: Path) -> Entry:
 
 @contextmanager
 def _edited(path: Path) -> Iterator[h5py.File]:
-    """A copy, which replaces the log whole. What other programs added to it stays."""
+    """Yields a copy, which replaces the log whole. What other programs added to it stays."""
     if fault := _require_at_rest(path).fault:
         raise FuzbaiError(fault)
     with replacing(path.resolve()) as scratch:

@@ -65,7 +65,7 @@ class Header:
 
     @property
     def titles(self) -> tuple[str, str]:
-        """The names as people read them."""
+        """These are the names as people read them."""
         return player_title(self.red), player_title(self.blue)
 
     @property
@@ -82,7 +82,7 @@ class Header:
 
 
 def is_abandoned(header: Header, events: tuple[Event, ...] | None) -> bool:
-    """A game that had an end to reach, and whose log stops short of it. Free play and a live table have none."""
+    """A game is abandoned if its log stops short of its end. Free play and a live table have no end."""
     has_end = header.source == "simulator" and header.rules in ("tournament", "qualification")
     return has_end and events is not None and not any(event.call is Call.FINISH for event in events)
 
@@ -97,7 +97,7 @@ class Timed:
     time: Floats
 
     def index_at(self, time: float) -> int:
-        """The last row at or before that time, or else the first."""
+        """Returns the last row at or before that time, or else the first."""
         return max(0, int(np.searchsorted(self.time, time + 1e-9, "right")) - 1)
 
 
@@ -142,7 +142,7 @@ class CameraReports(Timed):
 
 @dataclass(frozen=True)
 class LoggedCommands:
-    """In red's view."""
+    """The commands are in red's view."""
 
     time: Floats
     rod: Column
@@ -154,7 +154,7 @@ class LoggedCommands:
 
 @dataclass(frozen=True)
 class Video(Timed):
-    """What a log that was made from a video knows of it. Each column has a row for every frame of the video."""
+    """Holds what a log knows of the video that it was made from. Each column has a row for every video frame."""
 
     ball_pixel: Column  # NaN where the ball was not seen
     corners: Column  # the floor's four, in pixels
@@ -168,14 +168,14 @@ class Video(Timed):
     fingerprint: str = ""
 
     def located_at(self, file: Path, log_path: Path) -> "Video":
-        """With a reference to the file that is safe to share. Its whole path is noted on this computer only."""
+        """Adds a reference to the file that is safe to share. Its whole path is noted on this computer only."""
         key = fingerprint(file)
         remember(key, file)
         relative = shareable(file.resolve(), log_path.resolve().parent)
         return replace(self, path=file.name, relative_path=relative, fingerprint=key)
 
     def find(self, log_path: Path | None) -> Path | None:
-        """The file: where it lay from the log, where this computer saw it, or beside the log."""
+        """Looks for the file at its path from the log, where this computer saw it, and beside the log."""
         places = recall(self.fingerprint) if self.fingerprint else [Path(self.path)]
         if log_path is not None:
             name = PureWindowsPath(self.path).name  # which splits at either kind of slash
@@ -228,7 +228,7 @@ class MatchLog:
 
     @property
     def calls_inferred(self) -> bool:
-        """Whether our import worked its goals and serves out from the ball's track."""
+        """This is true if our import inferred the goals and serves from the ball's track."""
         return self.events is not None and self.header.source == "import" and bool(self.header.app_version)
 
     @property

@@ -29,7 +29,7 @@ def _is_same_file(output: Path, other: Path) -> bool:
 
 
 def _imported_files(log: Path) -> Iterator[Path]:
-    """A log's video, and its track if that lies beside it. Any other file yields nothing."""
+    """Returns a log's video, and its track if that lies beside it. Any other file yields nothing."""
     with suppress(FuzbaiError), opened(log) as file:
         header, video = read_header(file), read_video(file)
         for place in {log, log.resolve()}:

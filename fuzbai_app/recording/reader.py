@@ -77,7 +77,7 @@ def load_bookmarks(path: Path) -> list[Bookmark]:
 
 
 def merged(table: Table, cameras: CameraReports) -> Frames:
-    """The frames that the cameras alone give."""
+    """Returns the frames that the cameras alone give."""
     rows = np.empty((len(cameras.time), at.FRAME_SIZE), np.float32)
     for index, row in enumerate(rows):
         row[:] = merge(table, cameras[index]).packed()
@@ -106,7 +106,7 @@ def _rows(file: h5py.File, group: str) -> list[tuple[Any, ...]]:
 
 
 def read_events(file: h5py.File) -> tuple[Event, ...] | None:
-    """None if nobody refereed, or if another program laid the events out its own way."""
+    """Returns None if nobody refereed, or if another program laid the events out its own way."""
     if "events/call" not in file:
         return None
     events = tuple(

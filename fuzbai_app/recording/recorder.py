@@ -29,7 +29,7 @@ _Made = TypeVar("_Made")
 
 
 def file_stem(header: Header) -> str:
-    """Of a name, only letters and digits reach the file system."""
+    """Names a log's file. Only the letters and digits of the players' names are used."""
     red, blue = (re.sub(r"[\W_]+", "-", name)[:20].strip("-") or "player" for name in header.titles)
     stamp = header.started_at[:19].replace(":", "").replace("T", "_")
     return f"{stamp}_{red}_{blue}" + (f"_{header.seed}" if header.seed >= 0 else "")
@@ -46,7 +46,7 @@ def _under_free_name(folder: Path, stem: str, create: Callable[[Path], _Made]) -
 
 
 def log_in_folder(folder: Path, header: Header) -> GrowingLog:
-    """A new log under a name that no other has."""
+    """Makes a new log under a name that no other has."""
     return _under_free_name(folder, file_stem(header), lambda path: GrowingLog(path, header))
 
 

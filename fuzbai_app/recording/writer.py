@@ -45,7 +45,7 @@ def save_log(log: MatchLog, path: Path) -> None:
 
 
 class GrowingLog:
-    """Uncompressed while it grows, since a kill ruins compressed chunks. Disk trouble is an OSError."""
+    """The file is uncompressed while it grows, since a kill ruins compressed chunks. Disk trouble is an OSError."""
 
     def __init__(self, path: Path, header: Header, overwrite: bool = False) -> None:
         self.path, self.header = path, header

@@ -62,7 +62,7 @@ def locked(lock_file: Path) -> Iterator[bool]:
 
 
 def canonical_name(path: Path) -> str:
-    """The same text for every spelling of a path, whether or not its file exists yet."""
+    """Returns the same text for every spelling of a path, whether or not its file exists yet."""
     name = os.path.realpath(path)
     ignores_case = sys.platform in ("win32", "darwin")
     return unicodedata.normalize("NFC", name).casefold() if ignores_case else name

@@ -26,7 +26,7 @@ def log_crash(error: BaseException) -> Path | None:
 
 
 def unexpected(error: Exception) -> str:
-    """Logs it, and gives the words to show."""
+    """Logs the error, and returns the message to show."""
     path = log_crash(error)
     details = f" The details are in {path}." if path else ""
     return f"Something unexpected went wrong: {error!r}.{details}"

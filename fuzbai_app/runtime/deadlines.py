@@ -41,7 +41,7 @@ _clock = _AwakeClock()
 
 
 def awake_time() -> float:
-    """Seconds for which this process has been running, from an arbitrary start. Other processes have their own."""
+    """Returns the seconds for which this process has run, from an arbitrary start that is its own."""
     return _clock.read()
 
 

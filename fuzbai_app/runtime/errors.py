@@ -9,7 +9,7 @@ class FuzbaiError(ValueError):
 
 @dataclass(frozen=True)
 class Problem:
-    """What went wrong in another process or thread, in words to show."""
+    """Says what went wrong in another process or thread, in words for the user."""
 
     text: str
     fatal: bool = False  # the process can do no more

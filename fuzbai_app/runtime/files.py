@@ -96,7 +96,7 @@ def check_file_name(path: Path) -> None:
 
 
 def cause(error: OSError) -> str:
-    """The system's few words for an error, without a library's details."""
+    """Returns the system's few words for an error, without a library's details."""
     if _is_in_use(error):
         return "it is open in another program, or protected"
     if sys.platform == "win32" and len(str(error.filename)) >= _WINDOWS_MAX_PATH:

@@ -28,5 +28,5 @@ def compiled_folder() -> Path:
 
 
 def cache_folder() -> Path:
-    """What can be made again, such as compiled code. `FUZBAI_CACHE` moves it."""
+    """This folder holds what can be made again, such as compiled code. `FUZBAI_CACHE` moves it."""
     return Path(os.environ.get("FUZBAI_CACHE") or platformdirs.user_cache_path("fuzbai", appauthor=False))

@@ -24,7 +24,7 @@ _parents: "list[ChildEnd[Work, _Report]]" = []  # one in a job's process, and no
 
 
 def report_detour(text: str) -> None:
-    """For slow work deep inside a job, such as compiling: says what the job waits for, or "" when that is over."""
+    """Says what slow work, such as compiling, the job is waiting for. An empty text says that the wait is over."""
     for parent in _parents:
         parent.send(text, droppable=bool(text))
 
@@ -54,7 +54,7 @@ def _work_on(parent: ChildEnd[Work, _Report]) -> None:
 
 
 class JobRunner:
-    """One job at a time. Its process starts with the first job, and serves the next ones until `close`."""
+    """Runs one job at a time. Its process starts with the first job, and serves the next ones until `close`."""
 
     def __init__(self, died: str = _DIED) -> None:
         self.busy = False
@@ -71,7 +71,7 @@ class JobRunner:
         self.busy, self.progress, self.detour = True, None, ""
 
     def poll(self, wait: float = 0.0) -> Done | Problem | None:
-        """How the job ended, once it has."""
+        """Returns how the job ended, or None while it runs."""
         if self._process is None or not self.busy:
             return None
         ending = None

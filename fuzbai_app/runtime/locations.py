@@ -22,7 +22,7 @@ _KEY_DIGITS = 32
 
 
 def shareable(path: Path, start: Path = Path()) -> str:
-    """The way from the folder `start` to the file, or only the file's name if that way would name a user."""
+    """Returns the way from the folder `start` to the file, or only the file's name if that way would name a user."""
     try:
         relative = Path(os.path.relpath(path, start))
     except ValueError:  # Windows has no path from one drive to another
@@ -38,7 +38,7 @@ def shareable(path: Path, start: Path = Path()) -> str:
 
 
 def fingerprint(path: Path) -> str:
-    """A key that tells files apart by their size and their first bytes. It is empty if the file can't be read."""
+    """Returns a key that tells files apart by their size and first bytes. It is empty if the file can't be read."""
     with suppress(OSError), path.open("rb") as file:
         return hashlib.sha256(b"%d %b" % (path.stat().st_size, file.read(_SAMPLE_BYTES))).hexdigest()[:_KEY_DIGITS]
     return ""
@@ -51,7 +51,7 @@ def remember(key: str, path: Path) -> None:
 
 
 def recall(key: str) -> list[Path]:
-    """Where this computer has seen the file, the latest first."""
+    """Lists where this computer has seen the file, the latest first."""
     with suppress(OSError, ValueError, KeyError, TypeError):
         if key.isalnum():
             return [Path(path) for path in json.loads(_note(key).read_bytes())["paths"]]
@@ -59,14 +59,14 @@ def recall(key: str) -> list[Path]:
 
 
 def reference(path: Path, start: Path) -> str:
-    """A key and a relative path in one text, for a file whose contents may change. `locate` reads it."""
+    """Returns a key and a relative path in one text, for a file whose contents may change. `locate` reads it."""
     key = hashlib.sha256(os.fsencode(path)).hexdigest()[:_KEY_DIGITS]
     remember(key, path)
     return f"{key}:{shareable(path, start)}"
 
 
 def locate(text: str, start: Path) -> str:
-    """The whole path that a `reference` stands for. Any other text is returned as it is."""
+    """Returns the whole path that a `reference` stands for. Any other text is returned as it is."""
     if not (found := re.fullmatch(rf"(?s)([0-9a-f]{{{_KEY_DIGITS}}}):(.+)", text)):
         return text
     places = [*recall(found[1]), Path(os.path.normpath(start / found[2]))]
@@ -74,7 +74,7 @@ def locate(text: str, start: Path) -> str:
 
 
 def without_folders(text: str) -> str:
-    """With each whole path, as in a traceback, cut down to its file's name."""
+    """Cuts each whole path in a text, such as a traceback, down to its file's name."""
     return re.sub(r"""(?<![^\s"'(])(?:[A-Za-z]:)?(?:[\\/]+[^\\/\s"'][^\\/\n"]*)+[\\/]""", "", text)
 
 

@@ -17,5 +17,5 @@ def is_plain(name: str) -> bool:
 
 
 def plain(text: str) -> str:
-    """For text that can't be refused, such as a name in a stored file."""
+    """Replaces the control characters in a text that can't be refused, such as a name in a stored file."""
     return CONTROL.sub("\N{REPLACEMENT CHARACTER}", text)

@@ -25,7 +25,7 @@ class Pacer:
         self._last_calendar = time.time()
 
     def wait(self) -> float:
-        """Seconds until the next tick."""
+        """Returns the seconds until the next tick."""
         return max(0.0, self._due - time.perf_counter())
 
     def ticked(self) -> float:
@@ -49,7 +49,7 @@ class Pacer:
             yield self.ticked()
 
     def ticks_obeying(self, parent: ChildEnd[_Order, Any], obey: Callable[[_Order], None]) -> Iterator[float]:
-        """The same in a child, until its parent hangs up. Every waiting order comes first, since one may be a stop."""
+        """Paces a child until its parent hangs up. Every waiting order comes first, since one may be a stop."""
         while parent.open:
             if (order := parent.receive(self.wait())) is not None:
                 obey(order)

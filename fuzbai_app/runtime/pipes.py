@@ -37,7 +37,7 @@ def _readable(pipe: Any, timeout: float | None) -> bool:
 
 
 class ChildEnd(Generic[_Order, _Report]):
-    """The child's end. Sending never blocks, so a frozen window can't hold the child up."""
+    """This is the child's end. Sending never blocks, so a frozen window can't hold the child up."""
 
     def __init__(self, pipe: Any) -> None:
         self._pipe = pipe
@@ -54,7 +54,7 @@ class ChildEnd(Generic[_Order, _Report]):
             self._outbox.put(report)
 
     def receive(self, timeout: float | None) -> _Order | None:
-        """The next order, if one comes in time. `open` turns false when the parent hangs up."""
+        """Returns the next order, if one comes in time. `open` turns false when the parent hangs up."""
         try:
             order: _Order | None = self._pipe.recv() if _readable(self._pipe, timeout) else None
         except (EOFError, OSError):
@@ -63,7 +63,7 @@ class ChildEnd(Generic[_Order, _Report]):
         return order
 
     def close(self) -> None:
-        """Once what is waiting has been sent."""
+        """Closes the pipe once the waiting reports have been sent."""
         self._outbox.put(None)
 
     def first(self, kind: type[_Kind]) -> _Kind | None:
@@ -100,7 +100,7 @@ def _child(main: Callable[[ChildEnd[Any, Any]], None], pipe: Any) -> None:
 
 
 class ParentEnd(Generic[_Order, _Report]):
-    """The parent's end. Starts `main` in a new process.
+    """This is the parent's end. Starts `main` in a new process.
 
     However the child fails, its last report is one fatal `Problem`: the `FuzbaiError` that it raised, or else `died`.
     """
@@ -123,12 +123,12 @@ class ParentEnd(Generic[_Order, _Report]):
             self._pipe.send(order)
 
     def send_patiently(self, order: _Order) -> None:
-        """For one large order, which would block until the child has started."""
+        """Sends one large order from a thread, since it would block until the child has started."""
         self._sender = threading.Thread(target=self.send, args=(order,), daemon=True)
         self._sender.start()
 
     def receive(self, timeout: float = 0.0) -> list[_Report | Problem]:
-        """All that waits, or else the first to come in time."""
+        """Returns all reports that are waiting, or else the first that comes in time."""
         reports: list[_Report | Problem] = []
         while self.alive and (report := self._next(0.0 if reports else timeout)) is not None:
             reports.append(report)

@@ -36,7 +36,7 @@ _Result = TypeVar("_Result")
 
 
 def follow_parent(grace: float = 0.0) -> None:
-    """In a child: leave the terminal's signals to the parent, and end at most `grace` seconds after it does."""
+    """Makes a child leave the terminal's signals to its parent, and end at most `grace` seconds after the parent."""
     for number in (signal.SIGINT, HANG_UP):
         signal.signal(number, signal.SIG_IGN)
     open_missing_streams()
@@ -117,7 +117,7 @@ def _start_worker(stop_pipe: Any) -> None:
 
 
 def _work_until_stopped(work: Callable[[_Job], _Result], job: _Job) -> _Result:
-    """In a worker: a request to terminate unwinds the job, which closes its log and ends its agents."""
+    """Runs a job in a worker. A request to terminate unwinds the job, which closes its log and ends its agents."""
     try:
         raise_on(signal.SIGTERM)
         result = work(job)
@@ -202,7 +202,7 @@ def parallel_map(
     count: int,
     keep: Callable[[int, _Result], None] | None = None,
 ) -> Generator[_Result, None, None]:
-    """Results in order. At a stop, `keep` gets the index and result of each job that finished ahead of its turn."""
+    """Yields results in order. At a stop, `keep` gets the index and result of each job that finished early."""
     check_jobs(count)
     if min(count, len(jobs)) <= 1:
         yield from map(work, jobs)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 @cache
 def source_digest() -> str:
-    """A hash of all of the package's sources. It is the same wherever the package lies."""
+    """Returns a hash of all of the package's sources. It is the same wherever the package lies."""
     package, digest = Path(__file__).parents[1], hashlib.sha256()
     for name in sorted(path.relative_to(package).as_posix() for path in package.rglob("*.py")):
         digest.update(name.encode() + hashlib.sha256((package / name).read_bytes()).digest())

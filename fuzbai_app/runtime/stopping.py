@@ -20,7 +20,7 @@ else:
 
 
 class Stopped(BaseException):
-    """Not an `Exception`, so that nothing takes it for a failure."""
+    """This is no `Exception`, so that nothing takes a stop for a failure."""
 
     @property
     def exit_code(self) -> int:
@@ -70,7 +70,7 @@ def _on_unraisable(lost: "sys.UnraisableHookArgs") -> None:
 
 
 def stop_signals() -> list[int]:
-    """Those that ask a command to stop. Under `nohup`, the closing of the terminal is not among them."""
+    """Lists the signals that stop a command. Under `nohup`, the closing of the terminal is not among them."""
     hang_up = [] if signal.getsignal(HANG_UP) == signal.SIG_IGN else [HANG_UP]
     return [signal.SIGINT, signal.SIGTERM, *hang_up]
 
@@ -135,5 +135,5 @@ def uninterrupted() -> AbstractContextManager[None]:
 
 
 def interruptible() -> AbstractContextManager[None]:
-    """A slow part of an `uninterrupted` block, which a stop may cut short."""
+    """Marks a slow part of an `uninterrupted` block, which a stop may cut short."""
     return _holding_back(False)

@@ -20,7 +20,7 @@ NAMES = tuple(f"{role.label}.{measure.key}" for role, measure in CELLS)
 
 
 def terms(own: ArrayLike, opponent: ArrayLike) -> Floats:
-    """What each fit is linear in. Nothing is carried beyond the levels that were measured."""
+    """Returns the terms of the regression. Ratings are clipped to the levels that were measured."""
     first, second = np.broadcast_arrays(*((np.clip(one, LOWEST, HIGHEST) - MIDDLE) / 1000 for one in (own, opponent)))
     return np.stack([np.ones_like(first), first, second, first**2], axis=-1)
 

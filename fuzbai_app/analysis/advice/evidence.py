@@ -36,7 +36,7 @@ def _student_t_cost(residuals: Floats, variances: Floats) -> Floats:
 
 
 def _usual_levels(tallies: Floats, player: PlayerLevel) -> Floats:
-    """For the player and the opponents, with each game weighted by its occasions."""
+    """Returns the usual values for the player and the opponents, with each game weighted by its occasions."""
     level, opponents = player.level, player.opponents
     levels = np.stack([baselines().levels(level, opponents), baselines().levels(opponents, level)], axis=1)
     return np.asarray(np.average(levels, axis=0, weights=tallies[..., COUNT] + 1e-9))

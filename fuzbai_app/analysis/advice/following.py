@@ -34,7 +34,7 @@ class Stretch:
 
 
 def _lag(ball: Floats, rod: Floats) -> float:
-    """The delay at which the two speeds agree best."""
+    """Returns the delay at which the two speeds agree best."""
     agreement = sliding_window_view(np.pad(rod, (_EARLIEST, _LATEST)), len(ball)) @ ball
     if not agreement.max() > _FOLLOWS * np.sqrt((ball @ ball) * (rod @ rod)):
         return np.nan

@@ -22,7 +22,7 @@ Played = tuple[Side, list[Samples]]
 
 
 def played(analysis: Analysis) -> list[Played]:
-    """Red's side of a game, and blue's."""
+    """Returns red's side of a game, and then blue's."""
     log, samples = analysis.log, take_samples(analysis)
     totals = is_familiar(log), float(analysis.seconds.sum()), log.score, np.array([tally(one) for one in samples])
     return [(side_of(log.path, log.header, team, *totals), samples[team]) for team in Team]
@@ -60,7 +60,7 @@ def _finding(player: str, games: Sequence[Played], evidence: MeasureEvidence, ce
 
 
 def strongest(evidence: Iterable[float]) -> list[int]:
-    """The cells with enough evidence, and only so many that one rod doesn't fill the list."""
+    """Returns the cells with enough evidence, and only so many that one rod doesn't fill the list."""
     chosen: list[int] = []
     for cell, weight in sorted(enumerate(evidence), key=lambda pair: -pair[1]):
         if weight >= LEAST_EVIDENCE and sum(CELLS[other][0] is CELLS[cell][0] for other in chosen) < _MOST_FOR_A_ROD:
@@ -98,7 +98,7 @@ def advise(player: str, games: Sequence[Played]) -> Advice:
 
 
 class RecentGames:
-    """Each name's last games. Drills and abandoned games count in nothing."""
+    """Keeps each name's last games. Drills and abandoned games are left out."""
 
     def __init__(self) -> None:
         self._players: dict[str, tuple[str, deque[Played]]] = {}

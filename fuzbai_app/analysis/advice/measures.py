@@ -189,7 +189,7 @@ def _occasions(analysis: Analysis, rod_events: RodEvents, rod: Rod) -> Iterator[
 
 
 def take_samples(analysis: Analysis) -> list[list[Samples]]:
-    """For each team, the samples of each of `CELLS`."""
+    """Returns each team's samples for each of `CELLS`."""
     found: dict[tuple[int, str], Samples] = {}
     if analysis.attributed:
         rod_events = RodEvents(analysis)
@@ -201,7 +201,7 @@ def take_samples(analysis: Analysis) -> list[list[Samples]]:
 
 
 def tally(samples: list[Samples]) -> Floats:
-    """Each cell's count, total and sum of squares. Tallies of several games add up."""
+    """Returns each cell's count, total and sum of squares. Tallies of several games add up."""
     return np.array([(len(cell), sum(v for _, v in cell), sum(v * v for _, v in cell)) for cell in samples], float)
 
 
@@ -210,7 +210,7 @@ def means(tallies: Floats) -> Floats:
 
 
 def stabilised(tallies: Floats) -> tuple[Floats, Floats]:
-    """Each cell's mean after a variance-stabilising transform (arcsine or logarithm), and the variance of that."""
+    """Returns each mean and its variance, after Anscombe's arcsine transform (1948) or, for a size, a logarithm."""
     count, mean = np.maximum(tallies[..., COUNT], 1e-6), means(tallies)
     share = np.arcsin(np.sqrt(((tallies[..., TOTAL] + 3 / 8) / (count + 3 / 4)).clip(0, 1)))
     size = np.maximum(mean + _FLOORS, 1e-9)
@@ -219,6 +219,6 @@ def stabilised(tallies: Floats) -> tuple[Floats, Floats]:
 
 
 def unstabilised(levels: Floats) -> Floats:
-    """The inverse of that transform."""
+    """Undoes the transform of `stabilised`."""
     sizes = (np.exp(levels.clip(-20, 20)) - _FLOORS).clip(0)
     return np.asarray(np.where(_SHARES, np.sin(levels.clip(0, np.pi / 2)) ** 2, sizes))

@@ -50,7 +50,7 @@ def _names(games: Iterable[StoredGame]) -> list[str]:
 
 
 def names_in(paths: Iterable[Path]) -> list[str]:
-    """Of the games that count, commonest first."""
+    """Lists the names in the games that count, the commonest first."""
     return _names(game for game in _stored(paths, []) if game.counts)
 
 
@@ -62,7 +62,7 @@ def _began(game: StoredGame) -> tuple[float, int]:
 
 
 def _own_games(name: str, games: Sequence[StoredGame]) -> list[tuple[StoredGame, Team]]:
-    """Oldest first. A player who met itself is taken as red."""
+    """Lists the player's games, the oldest first. A player who met itself is taken as red."""
     named = [
         (game, team)
         for game in sorted(games, key=_began)

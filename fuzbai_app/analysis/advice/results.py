@@ -9,7 +9,7 @@ from fuzbai_app.core.table.teams import Role, Team
 
 @dataclass(frozen=True)
 class RodStatistics:
-    """None is what the logs can't tell."""
+    """A value is None if the logs can't tell it."""
 
     role: Role
     shots_faced: int = 0
@@ -36,7 +36,7 @@ class LogMoment:
 
 
 class PracticeKind(StrEnum):
-    """Which drill a finding's moments make."""
+    """Says which drill a finding's moments make."""
 
     CONCEDED = "conceded"  # balls that came at the rod
     WASTED = "wasted"  # balls that the rod had
@@ -69,7 +69,7 @@ class Advice:
 
 @dataclass(frozen=True)
 class Point:
-    """A stretch of games, numbered from 1, and its statistic with a 95% interval."""
+    """This is a stretch of games, numbered from 1, and its statistic with a 95% interval."""
 
     first: int
     last: int

@@ -29,7 +29,7 @@ _SPEED_WINDOW = 0.04  # s over which a rod's speed is taken
 
 @dataclass(frozen=True, slots=True)
 class IncomingBall:
-    """A ball that came at a rod from the front. NaN is unknown."""
+    """This is a ball that came at a rod from the front. Unknown values are NaN."""
 
     time: float
     through: bool
@@ -40,7 +40,7 @@ class IncomingBall:
 
 @dataclass(frozen=True, slots=True)
 class Possession:
-    """A slow ball in a rod's reach."""
+    """This is a slow ball in a rod's reach."""
 
     time: float
     seconds: float
@@ -50,7 +50,7 @@ class Possession:
 
 
 class RodEvents:
-    """Of a log whose touches can be put down to rods."""
+    """It needs a log whose touches can be attributed to rods."""
 
     def __init__(self, analysis: Analysis) -> None:
         assert analysis.holders is not None

@@ -19,7 +19,7 @@ _LEADS_TO = 6.0  # s within which a shot is put down to the pass or the loss bef
 
 
 def _facing(shot: Shot) -> Iterator[tuple[str, int]]:
-    """The rival's rods that a shot came to. One that is going wide is no goalkeeper's to face."""
+    """Yields the rival's rods that a shot came to. A goalkeeper doesn't face one that is going wide."""
     forward = shot.team.forward
     for index in TEAM_INDICES[shot.team.opponent]:
         if index == shot.stopped_by:
@@ -31,13 +31,13 @@ def _facing(shot: Shot) -> Iterator[tuple[str, int]]:
 
 
 def shots_met(analysis: Analysis, span: Range) -> tuple[Counter[int], Counter[int]]:
-    """How many shots each rod faced, and how many it let through."""
+    """Counts the shots that each rod faced, and those that it let through."""
     met = [meeting for shot in within(analysis.shots, span) for meeting in _facing(shot)]
     return Counter(index for _, index in met), Counter(index for name, index in met if name == "let_through")
 
 
 def _is_pass_attempt(touch: Touch) -> bool:
-    """A stroke forward that is no shot, by a rod with a team-mate ahead."""
+    """A pass attempt is a stroke forward that is no shot, by a rod with a team-mate ahead."""
     if touch.rod is None or touch.team is None or ROD_ROLES[touch.rod] is Role.ATTACK:
         return False
     return touch.struck and touch.after[0] * touch.team.forward > abs(touch.after[1]) / 2
@@ -89,7 +89,7 @@ def _credit(analysis: Analysis, shots: Iterable[ShotChance]) -> tuple[dict[int |
 def rod_statistics(
     analysis: Analysis, team: Team, chances: Chances | None = None, span: Range = WHOLE
 ) -> tuple[RodStatistics, ...]:
-    """From goalkeeper to attack; none if the log can't tell."""
+    """The rods run from goalkeeper to attack. There are none if the log can't tell."""
     if not analysis.attributed:
         return ()
     counts, rod_events = Counter(_counted(analysis, span)), RodEvents(analysis)
@@ -108,7 +108,7 @@ def rod_statistics(
 
 
 def added(games: Iterable[Sequence[RodStatistics]]) -> tuple[RodStatistics, ...]:
-    """Each rod's statistics over several games. A sum leaves out the games that can't tell."""
+    """Sums each rod's statistics over several games, leaving out the games that can't tell."""
     totals = []
     for rods in zip(*filter(None, games), strict=True):
         sums: dict[str, Any] = {}

@@ -42,7 +42,7 @@ def is_familiar(log: MatchLog) -> bool:
 
 
 def player_names(header: Header) -> tuple[str, str]:
-    """The names under which games are pooled. A built-in agent's namesake is not pooled with that agent."""
+    """Returns the names under which games are pooled. A built-in agent's namesake is not pooled with that agent."""
     red, blue = (
         f"{name} (not the built-in)" if name_key(name) in RATINGS and not header.built_in_agent(team) else name
         for team, name in zip(Team, header.names, strict=True)

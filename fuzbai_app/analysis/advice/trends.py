@@ -33,7 +33,7 @@ def _stretches(games: int, most: int) -> list[slice]:
 
 
 def _goal_odds(side: Side) -> Floats:
-    """The log likelihood of a game's score at each rating."""
+    """Returns the log likelihood of a game's score at each rating."""
     if side.score is None or side.opponent_rating is None:
         return np.zeros_like(_RATINGS)
     odds = baselines().slope * (_RATINGS - side.opponent_rating)
@@ -57,7 +57,7 @@ def _updated(belief: Floats, odds: Floats) -> Floats:
 
 
 def rating_series(sides: Sequence[Side]) -> Series:
-    """From the share of the goals against opponents of known level. Each point knows only the games up to it."""
+    """A Bayesian filter rates the goals against opponents of known level. Each point uses only the games up to it."""
     drift = np.exp(-((np.arange(-100, 101, 10) / _DRIFT) ** 2) / 2)
     belief, points = _first_belief(sides), []
     for stretch in _stretches(len(sides), _MOST_RATINGS):
@@ -71,14 +71,14 @@ def rating_series(sides: Sequence[Side]) -> Series:
 
 
 def _rating_over(sides: Sequence[Side]) -> tuple[float, float]:
-    """Its mean and variance."""
+    """Returns the rating's mean and variance over these games."""
     belief = _updated(_first_belief(sides), np.sum([_goal_odds(side) for side in sides], axis=0))
     mean = float(belief @ _RATINGS)
     return mean, float(belief @ (_RATINGS - mean) ** 2)
 
 
 class Trends:
-    """Of one game or more."""
+    """It needs at least one game."""
 
     def __init__(self, sides: Sequence[Side]) -> None:
         player = player_level(sides)
@@ -91,7 +91,7 @@ class Trends:
         self._shifts = baselines().levels(self._level, self._opponents) - self._usual
 
     def expected_goals(self, goals: Floats, variances: Floats, against: bool) -> Series:
-        """Each game's expected goals, which are NaN where unknown, scaled to two minutes of play."""
+        """Scales each game's expected goals, which are NaN where unknown, to two minutes of play."""
         levels = self._level, np.append(self._opponents, self._average)
         rates = baselines().goals(*reversed(levels)) if against else baselines().goals(*levels)
         exposure = np.array([side.seconds for side in self._sides]) / GAME * rates[:-1] / rates[-1]
@@ -127,7 +127,7 @@ class Trends:
                 yield Series(key, measure.title, measure.unit, tuple(points[cell]), role, measure.worse < 0)
 
     def changes(self) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
-        """What got better and what got worse, from the first games to as many of the last."""
+        """Returns what got better and what got worse, from the first games to as many of the last."""
         count = min(RECENT, len(self._sides) // 2)
         if not count:
             return (), ()
@@ -153,7 +153,7 @@ class Trends:
         return tuple(better), tuple(worse)
 
     def _pooled(self, stretch: slice) -> tuple[Floats, Floats, Floats]:
-        """Each cell's level without the opponents' part, its variance, and its occasions."""
+        """Returns each cell's level without the opponents' part, its variance, and its number of occasions."""
         tallies = self._tallies[stretch]
         level, variance = stabilised(tallies.sum(axis=0))
         shift = np.average(self._shifts[stretch], axis=0, weights=tallies[..., COUNT] + 1e-9)

@@ -49,7 +49,7 @@ def _cell(rod: RodStatistics, name: str, unit: str) -> str:
 
 
 def rod_rows(rods: Sequence[RodStatistics]) -> list[list[str]]:
-    """A header, and a row for each statistic."""
+    """Returns a header, and a row for each statistic."""
     rows = ([title, *(_cell(rod, name, unit) for rod in rods)] for name, title, unit in _ROWS)
     return [["", *(rod.role.label.title() for rod in rods)], *rows]
 
@@ -87,7 +87,7 @@ def _point_text(point: Point, unit: str) -> str:
 
 
 def series_rows(progress: Progress) -> list[list[str]]:
-    """A header, and each statistic in the first stretch of games and in the last, with its interval."""
+    """Returns a header, and each statistic in the first stretch of games and in the last, with its interval."""
     rows = [["Against the average opponent", "At first", "Lately", "Usual"]]
     for series in (progress.expected_for, progress.expected_against, *progress.rod_series):
         if series.points:

@@ -21,7 +21,7 @@ _Kept = TypeVar("_Kept")
 
 
 def key(analysis: Analysis) -> str:
-    """Of all that a judgement is made from; not of the file's name or its bookmarks."""
+    """Hashes all that a judgement is made from, which leaves out the file's name and its bookmarks."""
     log, frames = analysis.log, analysis.log.frames
     facts = log.header, log.table, log.events, log.changes, log.video is None, analysis.shots
     digest = hashlib.sha256(source_digest().encode() + repr(facts).encode())
@@ -37,7 +37,7 @@ def _folder(moved_to: str | None) -> Path:
 
 
 class Cache(Generic[_Kept]):
-    """One JSON file for each log. One that is damaged, or can't be written, only costs the time to judge again."""
+    """Keeps one JSON file for each log. If one is damaged or can't be written, the log is simply judged again."""
 
     def __init__(self, kind: type[_Kept]) -> None:
         self._name = kind.__name__.lower()

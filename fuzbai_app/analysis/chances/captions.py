@@ -10,7 +10,7 @@ _IN_PLACE = 0.01  # m
 
 
 def assumptions(log: MatchLog) -> str:
-    """What the twin makes up for this log; empty if nothing."""
+    """Says what the twin has to assume for this log. The text is empty if it assumes nothing."""
     if not log.frames.has_slides:
         return (
             "The log has no rods, so expected goals assume upright defenders, "

@@ -21,7 +21,7 @@ _SHUT = 0.2  # a chance that is left by a rod that does its job
 
 
 def slide_seconds(distance: float, limits: Limits) -> float:
-    """From rest, without braking: a foot blocks a ball in passing too."""
+    """The rod starts from rest and doesn't brake, since a foot also blocks a ball in passing."""
     speeding_up = limits.slide_speed**2 / (2 * limits.slide_acceleration)
     if distance <= speeding_up:
         return math.sqrt(2 * distance / limits.slide_acceleration)
@@ -29,7 +29,7 @@ def slide_seconds(distance: float, limits: Limits) -> float:
 
 
 def find_covers(log: MatchLog, goals: Sequence[tuple[Shot, ShotSetup]]) -> list[Cover | None]:
-    """Of the rods that would have shut the shot out, the one with the most time to spare."""
+    """For each goal, finds the rod that would have stopped the shot with the most time to spare."""
     places = [(row, cover) for row, (shot, kick) in enumerate(goals) for cover in _places(log, shot, kick)]
     kicks = [_covered(*goals[row], cover) for row, cover in places]
     found: list[list[Cover]] = [[] for _ in goals]
@@ -39,7 +39,7 @@ def find_covers(log: MatchLog, goals: Sequence[tuple[Shot, ShotSetup]]) -> list[
 
 
 def _places(log: MatchLog, shot: Shot, kick: ShotSetup) -> Iterator[Cover]:
-    """Each defending rod that the ball passed, with a figure on the line that the ball really took."""
+    """Yields each defending rod that the ball passed, with a figure on the line that the ball really took."""
     table, forward, rows = log.table, shot.team.forward, log.frames.span(shot.time, shot.time + _LONGEST_FLIGHT)
     seen = np.isfinite(log.frames.ball_position[rows, :2]).all(axis=1)
     time, (x, y) = log.frames.time[rows][seen], log.frames.ball_position[rows, :2][seen].T

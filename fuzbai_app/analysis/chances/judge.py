@@ -27,7 +27,7 @@ def cached_judgement(analysis: Analysis) -> Judgement | None:
 
 
 def chances_of(analysis: Analysis) -> Chances | None:
-    """Each shot's chance of a goal. None where shots can't be told, as on a bare field."""
+    """Returns each shot's chance of a goal, or None where shots can't be told, as on a bare field."""
     if not analysis.attributed:
         return None
     name = key(analysis)
@@ -38,7 +38,7 @@ def chances_of(analysis: Analysis) -> Chances | None:
 
 
 def judgement_of(analysis: Analysis) -> Judgement | None:
-    """The chances, a close look at each goal and wasted chance, and the turning points."""
+    """Returns the chances, a close look at each goal and wasted chance, and the turning points."""
     if (judgement := cached_judgement(analysis)) is None and (chances := chances_of(analysis)):
         judgement = review_shots(analysis, chances)
         _JUDGEMENTS.write(key(analysis), judgement)
@@ -46,7 +46,7 @@ def judgement_of(analysis: Analysis) -> Judgement | None:
 
 
 def options_at(analysis: Analysis, time: float) -> ShotOptions | None:
-    """None if no rod has the ball in reach, or if the log doesn't say where the rods stood."""
+    """Returns None if no rod has the ball in reach, or if the log doesn't say where the rods stood."""
     if analysis.holders is None or not len(analysis.holders):
         return None
     row = analysis.log.frames.index_at(time)
@@ -57,7 +57,7 @@ def options_at(analysis: Analysis, time: float) -> ShotOptions | None:
 
 
 def play_shots(analysis: Analysis) -> Chances:
-    """`chances_of`, without the cache."""
+    """Does the work of `chances_of`, without the cache."""
     log, shots = analysis.log, analysis.shots
     chances = tries.chances(log.table, [kick_of(log, shot) for shot in shots])
     judged = (
@@ -78,7 +78,7 @@ def kick_of(log: MatchLog, shot: Shot) -> ShotSetup:
 
 
 def opening_of(log: MatchLog, shot: Shot) -> Opening:
-    """The last frame before the foot met the ball."""
+    """Returns the last frame before the foot met the ball."""
     return Opening(max(0, log.frames.index_at(shot.time) - 1), shot.rod)
 
 

@@ -18,7 +18,7 @@ from fuzbai_app.runtime.errors import FuzbaiError
 
 @dataclass(frozen=True)
 class ShotSetup:
-    """In the shooter's own view, so that it is red and shoots toward +x. A rod's values are NaN where unknown."""
+    """It is in the shooter's own view, so the shooter is red and shoots toward +x. Unknown rod values are NaN."""
 
     params: Params
     against_person: bool
@@ -53,7 +53,7 @@ def _params(text: str, changes: tuple[ParameterChange, ...], team: Team) -> Para
 
 
 def kick_at(log: MatchLog, team: Team, first: int, last: int) -> ShotSetup:
-    """The kick that took the frames after `first` up to `last`. No later frame is read."""
+    """Returns the kick that took the frames after `first` up to `last`. No later frame is read."""
     before, previous, frame = (log.table.view(team, log.frames[row]) for row in (first, max(0, last - 1), last))
     seconds = frame.time - previous.time
     # A video's rods jitter too much to tell their speed from two frames.

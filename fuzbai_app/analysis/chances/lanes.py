@@ -26,20 +26,20 @@ _FOLLOWED_THROUGH = -1.4  # rad, the angle of a foot after its kick
 
 @dataclass(frozen=True)
 class Opening:
-    """A frame in which a rod has the ball."""
+    """This is a frame in which a rod has the ball."""
 
     row: int
     rod: int
 
 
 def power(analysis: Analysis, team: Team) -> float:
-    """The speed of this side's hard shots, so that no lane asks for more than it has shown."""
+    """Returns the speed of this side's hard shots, so that no lane asks for more than it has shown."""
     speeds = [shot.touch.speed for shot in analysis.shots if shot.team is team and shot.touch.struck]
     return max(_LEAST_POWER, float(np.quantile(speeds, 0.9))) if speeds else _USUAL_POWER
 
 
 def straight_kick(analysis: Analysis, opening: Opening, speed: float) -> ShotSetup:
-    """The frame as it is, but with the ball struck, and the foot that struck it out of the way."""
+    """Returns the frame as it is, but with the ball struck, and the foot that struck it out of the way."""
     team = ROD_TEAMS[opening.rod]
     kick = kick_at(analysis.log, team, opening.row, opening.row)
     own = ROD_COUNT - 1 - opening.rod if team else opening.rod
@@ -74,7 +74,7 @@ def find_options(analysis: Analysis, openings: Sequence[Opening]) -> list[ShotOp
 
 
 def _peaks(scored: Floats, clean: Floats) -> list[int]:
-    """The rays that went in untouched with the most goals about them."""
+    """Returns the rays that went in untouched with the most goals about them."""
     apart = np.abs(FAN[:, None] - FAN)
     worth = np.exp(-0.5 * (apart / tries.AIM_SCATTER) ** 2) @ scored * clean
     peaks: list[int] = []

@@ -37,7 +37,7 @@ class Lane:
 
     @property
     def direction(self) -> float:
-        """Of its first stretch, in rad from +x."""
+        """The lane starts in this direction, in rad from +x."""
         (x, y), (next_x, next_y) = self.path[:2]
         return math.atan2(next_y - y, next_x - x)
 
@@ -48,7 +48,7 @@ class Lane:
 
 @dataclass(frozen=True)
 class ShotOptions:
-    """The shots that a rod had at one moment."""
+    """These are the shots that a rod had at one moment."""
 
     time: float
     team: Team
@@ -62,7 +62,7 @@ class ShotOptions:
 
 @dataclass(frozen=True)
 class Cover:
-    """Where a rod should have stood against a shot that went in."""
+    """Says where a rod should have stood against a shot that went in."""
 
     rod: int
     stood: float  # its position at the kick
@@ -81,7 +81,7 @@ class Cover:
 
 @dataclass(frozen=True)
 class ShotReview:
-    """A goal or a wasted chance, looked at closely."""
+    """This is a goal or a wasted chance, looked at closely."""
 
     shot: ShotChance
     options: ShotOptions | None

@@ -26,7 +26,7 @@ LIFTED = 1.4  # rad
 
 
 def positions_for(rod: Rod, y: Floats, position: Floats) -> Floats:
-    """`Rod.position_for`, for many tables."""
+    """Works like `Rod.position_for`, for many tables at once."""
     wanted = (y[:, None] - rod.first - rod.spacing * np.arange(rod.figures)) / rod.travel
     held = wanted.clip(0, 1)
     cost = np.abs(held - position[:, None]) + 12.0 * np.abs(wanted - held)
@@ -34,7 +34,7 @@ def positions_for(rod: Rod, y: Floats, position: Floats) -> Floats:
 
 
 def _line_at(table: Table, y: Floats, slope: Floats, way: Floats) -> Floats:
-    """The ball's y after `way` along the table, off a side wall too."""
+    """Returns the ball's y after `way` along the table, off a side wall too."""
     return np.asarray(table.width - np.abs(table.width - np.abs(y + slope * way)))
 
 

@@ -14,7 +14,7 @@ from fuzbai_app.engines.batch.threads import Threads
 
 
 class TrialTables(BatchSimulator):
-    """One table to begin with, since copying a table is far quicker than building it."""
+    """It starts with one table, since copying a table is far quicker than building it."""
 
     def __init__(self, table: Table, params: Params, against_person: bool) -> None:
         super().__init__(1, params.sized_for(table), table=table, threads=1)
@@ -22,7 +22,7 @@ class TrialTables(BatchSimulator):
             self.set_human(Team.BLUE)
 
     def copies(self, rows: NDArray[np.intp]) -> Self:
-        """A batch of these tables as they are now."""
+        """Returns a batch of these tables as they are now."""
         batch = copy(self)
         batch.states, batch.count, batch._params = self.states.take(rows), len(rows), self._params[:1] * len(rows)
         # One thread: a batch this small gains little from more, and the window keeps a core.

@@ -38,7 +38,7 @@ _GRACE = 10  # looks for which it may be slower, so that a ball that comes back 
 
 @dataclass(frozen=True)
 class Tries:
-    """A row for each kick and a column for each try."""
+    """Each array has a row for each kick and a column for each try."""
 
     crossing: Floats  # y at the goal line; NaN if it was no goal
     deflected: NDArray[np.bool_]
@@ -61,7 +61,7 @@ class _Draws:
 
 @cache
 def _draws(count: int) -> _Draws:
-    """Evenly spread, and the same for every kick, so that a chance depends on nothing but its own kick."""
+    """The draws are stratified and the same for every kick, so that a chance depends only on its own kick."""
     random, shares = np.random.default_rng(0), (np.arange(count) + 0.5) / count
     normal = np.array([NormalDist().inv_cdf(share) for share in shares])
     columns = random.permuted(np.tile(normal[:, None], 9), axis=0)
@@ -71,12 +71,12 @@ def _draws(count: int) -> _Draws:
 
 
 def chances(table: Table, kicks: Sequence[ShotSetup]) -> list[float]:
-    """The share of each kick's tries that went in, with a goal and a miss added: so few tries prove no certainty."""
+    """Returns each kick's share of goals by Laplace's rule of succession, since so few tries prove no certainty."""
     return [round((int(row.sum()) + 1) / (TRIES + 2), 4) for row in play(table, kicks).scored]
 
 
 def play(table: Table, kicks: Sequence[ShotSetup], fan: Floats | None = None) -> Tries:
-    """Each kick with a player's scatter or, given a `fan`, turned by exactly each of its angles."""
+    """Plays each kick with a player's scatter or, given a `fan`, turned by exactly each of its angles."""
     count = TRIES if fan is None else len(fan)
     tries = Tries(np.empty((len(kicks), count)), np.empty((len(kicks), count), bool))
     alike: dict[tuple[Params, bool], list[int]] = defaultdict(list)

@@ -37,18 +37,18 @@ class _ScoreHistory:
         self._serves = [event.time for event in analysis.calls(Call.SERVE)]
 
     def score(self, team: Team, time: float) -> tuple[int, int]:
-        """Before this time, with the team's own goals first."""
+        """Returns the score before this time, with the team's own goals first."""
         return bisect_left(self._goals[team], time), bisect_left(self._goals[team.opponent], time)
 
     def stake(self, team: Team, time: float) -> float:
-        """What a goal now adds to the chance of winning, between equals who score at this game's rate."""
+        """Returns what a goal now adds to the chance of winning, between equals who score at this game's rate."""
         clock, (own, other) = self.analysis.clock, self.score(team, time)
         left = 1 - clock[self.log.frames.index_at(time)] / max(clock[-1], 1.0)
         still_to_come = NormalDist(0, math.sqrt(1 + len(self.analysis.goals) * left))
         return still_to_come.cdf(own - other + 1) - still_to_come.cdf(own - other)
 
     def retry_time(self, time: float) -> float:
-        """A little before, in the same rally, and in a frame that has the ball."""
+        """Returns a time a little before, in the same rally and in a frame that has the ball."""
         served = bisect_right(self._serves, time)
         start = max(time - _LEAD_IN, self._serves[served - 1] + 0.01 if served else self.log.start)
         rows = self.log.frames.span(start, time)
@@ -98,7 +98,7 @@ def _miss(game: _ScoreHistory, shot: ShotChance, verdict: ShotReview | None) -> 
 def find_turning_points(
     analysis: Analysis, chances: Chances, verdicts: Sequence[ShotReview]
 ) -> tuple[TurningPoint, ...]:
-    """Fewer than three only if the game has no more goals and chances than that. A drill has none."""
+    """There are fewer than three only if the game has no more goals and chances than that. A drill has none."""
     if analysis.log.header.drill:
         return ()
     game, judged = _ScoreHistory(analysis), {verdict.shot: verdict for verdict in verdicts}

@@ -129,7 +129,7 @@ class BallCase(Case):
             self.guess[SLIP] = 3.5 * (ball.velocity[0] - ball.velocity[late])
 
     def _acceleration(self, ball: Samples) -> tuple[Floats, float]:
-        """From places alone, with its standard deviation."""
+        """Estimates the acceleration and its standard deviation from positions alone."""
         time = ball.time - ball.time[0]
         if len(ball) < _FEWEST_FOR_BEND:
             return np.zeros(2), np.inf
@@ -137,14 +137,14 @@ class BallCase(Case):
         return 2 * np.polyfit(time, ball.place, 2)[0], uncertainty
 
     def _slip(self, ball: Samples) -> Floats:
-        """Only an acceleration that rolling can't account for shows one."""
+        """A slip shows only as an acceleration that rolling can't account for."""
         early = ball[ball.time < ball.time[0] + 0.3]
         acceleration, uncertainty = self._acceleration(early)
         slides = np.hypot(*acceleration) > _ROLLING + 2 * uncertainty
         return np.asarray(-3.5 * acceleration * np.ptp(early.time) if slides else np.zeros(2))
 
     def _may_slide(self) -> bool:
-        """Whether it still does at the contact. Where its frames can't tell, a fast ball is taken to."""
+        """Returns whether the ball still slides at the contact. If the frames can't tell, a fast ball does."""
         ball = self.ball[: self.free]
         if self.measured:
             return bool(np.hypot(*fit_lines(ball.time[-5:], ball.velocity[-5:].T)[2]) > _ROLLING)
@@ -152,13 +152,13 @@ class BallCase(Case):
         return bool(self.speed > _KICKED and np.hypot(*acceleration) + 2 * uncertainty > 2 * _ROLLING)
 
     def start(self, states: Floats) -> Floats:
-        """In the twin, whose walls are where the table has them."""
+        """Returns the start as the twin needs it, whose walls are where the table has them."""
         starts = states[..., :START_SIZE].copy()
         starts[..., PLACE] -= states[..., WALL_GAP, None] * self.inward
         return starts
 
     def as_seen(self, paths: Floats, states: Floats, rows: slice = slice(None)) -> tuple[Floats, Floats]:
-        """The places and velocities that the recording would have for the twin's paths."""
+        """Returns the places and velocities that the recording would have for the twin's paths."""
         place, velocity = paths[..., :2] + states[..., None, WALL_GAP, None] * self.inward, paths[..., 3:5]
         if self.segment.kind is Kind.ROLL:
             return place, velocity

@@ -30,7 +30,7 @@ class BulletTwin(Closable):
         return world
 
     def run(self, params: Params, table: Table, start: Floats, times: Floats, rod: int = runs.NO_ROD) -> Floats:
-        """x, y, z, vx, vy and vz at each time. `runs.py` lays the start out."""
+        """Returns x, y, z, vx, vy and vz at each time. `runs.py` lays the start out."""
         world = self._world(params, table, rod != runs.NO_ROD)
         ball = world.ball
         runs.lay_ball(ball, table, start)

@@ -28,7 +28,7 @@ class Case:
     prior_sigma: Floats  # how far from the guess the state is likely to be
 
     def residuals(self, twin: "BatchTwin", sets: Column, states: Floats) -> Floats:
-        """Twin less recording, in standard deviations: a row for each state and its set of parameters."""
+        """Returns the twin minus the recording in standard deviations, with a row for each state and its parameters."""
         raise NotImplementedError
 
     def compare(self, twin: BulletTwin, params: Params, state: Floats) -> "CaseComparison":
@@ -37,7 +37,7 @@ class Case:
 
 @dataclass(frozen=True)
 class CaseComparison:
-    """For a ball, x, y and z in m. For a rod, one column: how far it slid, or how far its foot swung, in m."""
+    """A ball has x, y and z in m. A rod has one column: how far it slid, or how far its foot swung, in m."""
 
     time: Floats
     recorded: Floats

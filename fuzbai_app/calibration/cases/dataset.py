@@ -50,7 +50,7 @@ class Dataset:
 
     @property
     def table(self) -> Table:
-        """The one that all its logs were made on, with its rods if any log knows them."""
+        """This is the one that all its logs were made on, with its rods if any log knows them."""
         return max((source.table for source in self.sources), key=lambda table: table.has_rods, default=FUZBAI)
 
     @property
@@ -63,7 +63,7 @@ class Dataset:
 
     @property
     def share_used(self) -> float:
-        """Of the time that the ball moves. Where two segments overlap, it counts once."""
+        """The segments cover this share of the time that the ball moves. An overlap counts once."""
         covered, last = 0.0, (-1, 0.0)
         for source, start, end in sorted(
             (c.source, c.segment.start, c.segment.end) for c in self.cases if isinstance(c, BallCase)
@@ -101,7 +101,7 @@ class Dataset:
 
     @property
     def advice(self) -> str:
-        """What to record, when there is too little to use."""
+        """Says what to record when there is too little to use."""
         return self._too_slow or _ADVICE
 
     @property
@@ -116,7 +116,7 @@ class Dataset:
         )
 
     def inputs(self) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
-        """The header and the rows of a table of the logs."""
+        """Returns the header and the rows of a table of the logs."""
         rows: list[tuple[str, ...]] = [
             (f"{number}. {s.name}", s.origin, clock_text(s.seconds), s.rate_text, s.scale.text)
             for number, s in enumerate(self.sources, 1)

@@ -76,14 +76,14 @@ class RodCase(Case):
 
 
 def _speeds(time: Floats, values: Floats) -> Floats:
-    """Over two frames to either side, since single steps are as uneven as the timing."""
+    """Measures speeds over two frames to either side, since single steps are as uneven as the timing."""
     ahead, behind = (np.clip(np.arange(len(time)) + way, 0, len(time) - 1) for way in (2, -2))
     way = np.r_[0, np.cumsum(np.abs(np.diff(values)))]
     return np.asarray((way[ahead] - way[behind]) / np.maximum(TICK, time[ahead] - time[behind]))
 
 
 def _orders(track: MeasuredTrack, segment: Segment) -> Floats:
-    """Those that may act in the segment at any delay, and the last one before."""
+    """Returns the commands that may act in the segment at any delay, and the last one before them."""
     orders = track.log.commands
     assert orders is not None
     own = np.flatnonzero(orders.rod == segment.rod)

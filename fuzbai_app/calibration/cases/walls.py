@@ -53,7 +53,7 @@ def place_walls(cases: Iterable[Case]) -> None:
 
 
 def wall_gaps(cases: Iterable[Case]) -> dict[WallSide, tuple[float, int]]:
-    """How far inside the table's wall the ball turns, in m, and from how many bounces."""
+    """Returns how far inside each wall the ball turns, in m, and the number of bounces that show it."""
     found = _by_wall(cases)
     return {
         wall: (_believed(float(np.median([gap for _, gap in found[wall]])), found[wall][0][0].table), len(found[wall]))

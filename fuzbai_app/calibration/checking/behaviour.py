@@ -23,7 +23,7 @@ _POINTS = 6  # on each of the twin's curves
 
 
 class Behaviour(NamedTuple):
-    """Each is rows of x and y."""
+    """Each array has rows of x and y, for a plot."""
 
     speeds: Floats  # toward a wall and away from it, m/s
     angles: Floats  # from its normal, in and out, degrees
@@ -56,7 +56,7 @@ def recorded_behaviour(cases: Sequence[Case]) -> Behaviour:
 
 
 def _bounce(twin: BulletTwin, params: Params, table: Table, toward: float, angle: float) -> Passage:
-    """A rolling ball against the middle of a side wall, measured as a recorded one is."""
+    """Rolls a ball against the middle of a side wall, and measures it as a recorded bounce is measured."""
     edge, along = ramps.EDGE_Y + ramps.LEAD if table.ramps else table.ball_radius, toward * np.tan(np.radians(angle))
     start, seconds = np.zeros(runs.START_SIZE), _LEAD + (edge - table.ball_radius) / toward
     start[[runs.X, runs.Y]] = max(0.2 * table.length, table.length / 2 - along * (seconds + 0.1)), edge + toward * _LEAD
@@ -68,7 +68,7 @@ def _bounce(twin: BulletTwin, params: Params, table: Table, toward: float, angle
 
 
 def twin_behaviour(twin: BulletTwin, params: Params, table: Table, recorded: Behaviour) -> Behaviour:
-    """Over the recorded range: speeds at the median angle, and angles at the median speed."""
+    """Covers the recorded range, varying the speed at the median angle and the angle at the median speed."""
     some = len(recorded.speeds) > 0
     speed, angle = (
         (np.median(recorded.speeds[:, 0]), np.median(recorded.angles[:, 0])) if some else (_USUAL_SPEED, _USUAL_ANGLE)

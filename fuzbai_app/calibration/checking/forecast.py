@@ -29,7 +29,7 @@ class Trial(NamedTuple):
     naive: Floats  # at a constant speed, and off a wall or a foot as off a mirror
 
     def miss(self, path: Floats) -> Floats:
-        """From the outcome to the end of the twin's run."""
+        """Returns the vector from the recorded outcome to the end of the twin's run."""
         return np.asarray(self.case.as_seen(path, self.state, slice(self.row, self.row + 1))[0][0] - self.outcome)
 
 
@@ -49,7 +49,7 @@ def _trial(case: BallCase, state: Floats, began: float, ends: float) -> Trial:
 
 
 def _along_roll(case: BallCase) -> Iterator[Trial]:
-    """Each starts from the straight line through its history, at its middle, where that line is right."""
+    """Each forecast starts at the middle of a line fitted to its history, where that line is most accurate."""
     time, place = case.ball.time, case.ball.place
     for now in np.arange(time[0] + HISTORY, time[-1] - AHEAD + 1e-6, _STRIDE).tolist():
         past = (time > now - HISTORY - 1e-6) & (time < now + 1e-6)
@@ -60,7 +60,7 @@ def _along_roll(case: BallCase) -> Iterator[Trial]:
 
 
 def _through_contact(case: BallCase) -> Iterator[Trial]:
-    """From the last frames in which the ball touched nothing. A rod moves as it was recorded to."""
+    """The forecast starts from the last frames in which the ball touched nothing. A rod moves as it was recorded."""
     ball, state = case.ball[: case.free], case.guess.copy()
     now, recent = ball.time[-1], _LAST / 2 if case.measured else _LAST
     past = ball[(ball.time > now - recent - 1e-6) | (np.arange(len(ball)) >= len(ball) - 3)]

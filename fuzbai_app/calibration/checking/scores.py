@@ -21,7 +21,7 @@ _DEFAULTS = Params()
 
 
 class Score(NamedTuple):
-    """Median distances in m. None without a forecast."""
+    """The errors are median distances in m. They are None without a forecast."""
 
     segments: int = 0
     forecasts: int = 0
@@ -41,11 +41,11 @@ class Scores:
 
     @property
     def headline(self) -> Score:
-        """That of the rolls, or else of the first kind that has any."""
+        """This is the score of the rolls, or else of the first kind that has any forecasts."""
         return next((score for score in self.by_kind.values() if score.forecasts), Score())
 
     def table(self, fitted: bool) -> tuple[tuple[str, ...], list[tuple[str, ...]]]:
-        """The header and the rows."""
+        """Returns the header and the rows."""
         titles = {"error": "Fitted, held out", "before": "Before"} if fitted else {"error": "These values"}
         titles |= {"defaults": "Defaults", "naive": "Naive guess"}
         rows = [
@@ -63,7 +63,7 @@ class Scores:
 
 
 def score_trials(twin: BulletTwin, trials: Sequence[Trial], start: Params) -> Score:
-    """Of parameters that were not fitted."""
+    """Scores parameters that were not fitted to these trials."""
 
     def error_with(params: Params) -> float | None:
         return median_distance(forecast.misses(twin, trials, lambda _: params))

@@ -18,7 +18,7 @@ _FEWEST = 10  # segments, to look for a pattern in
 
 
 class Part(NamedTuple):
-    """What some of the data says of one key."""
+    """Holds one parameter's estimate from a part of the data."""
 
     value: float
     half: float  # of its 95% interval
@@ -30,7 +30,7 @@ class Part(NamedTuple):
 
 
 def _scatter(key: str, parts: Sequence[Part]) -> tuple[float, float]:
-    """The chance of so much difference by accident, and the deviation between the parts' true values.
+    """Returns the chance of so much difference by accident, and the deviation between the parts' true values.
 
     The second is DerSimonian and Laird's estimate, as in a meta-analysis.
     """
@@ -42,7 +42,7 @@ def _scatter(key: str, parts: Sequence[Part]) -> tuple[float, float]:
 
 
 def disagreement(key: str, parts: Sequence[Part]) -> float:
-    """What it adds to the half-width of the interval, in quadrature."""
+    """Returns what the parts' disagreement adds to the half-width of the interval, in quadrature."""
     if len(parts) < 2:
         return 0.0
     return float(special.stdtrit(max(2, len(parts) - 1), 0.975)) * _scatter(key, parts)[1] / math.sqrt(len(parts))
@@ -102,7 +102,7 @@ _PATTERNS = (
 
 
 def patterns(pool: PooledEvidence) -> Iterator[str]:
-    """Where what is left over depends on something that the twin ignores."""
+    """Warns where the residuals depend on something that the twin ignores."""
     for key, kind, feature, sides, meaning in _PATTERNS:
         values = np.array(
             [feature(c) if isinstance(c, BallCase) and c.segment.kind is kind else np.nan for c in pool.cases]

@@ -46,7 +46,7 @@ class BallFit:
         self._follow(swept, swept.best())
 
     def _along(self, swept: Sweep, value: float) -> dict[str, float]:
-        """The swept key at that value, and how far each other key's best moves with it."""
+        """Returns the swept key at that value, and how far each other key's best moves with it."""
         now = self._search.params.get(swept.key)
         return {key: swept.other_at(key, value) - swept.other_at(key, now) for key in self._search.keys}
 
@@ -75,7 +75,7 @@ class BallFit:
             estimates[key] = replace(estimate, value=value, low=low, high=high)
 
     def fitted_on(self, chosen: Callable[[Case], bool]) -> dict[str, float]:
-        """The values that those segments alone give."""
+        """Returns the values that those segments alone give."""
         search = self._search
         values = search.pool().best(np.array([chosen(case) for case in search.evidence])) if search.keys else {}
         for swept in self._sweeps:

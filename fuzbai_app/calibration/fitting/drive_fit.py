@@ -21,7 +21,7 @@ _BLUR, _POLLED_BLUR = 0.002, 0.009
 
 
 def _paces(search: Search) -> dict[tuple[str, str], list[Pace]]:
-    """By the keys of a drive's speed and acceleration."""
+    """Groups the moves' paces by the keys of their drive's speed and acceleration."""
     twin, paces = BatchTwin([search.params], search.table), defaultdict(list)
     for case, evidence in search.evidence.items():
         if isinstance(case, RodCase):

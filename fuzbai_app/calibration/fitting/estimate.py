@@ -32,7 +32,7 @@ class SegmentEvidence(NamedTuple):
     size: int  # how many those are
 
     def cost_at(self, params: Params, scatter: float) -> float:
-        """With the segment's own values allowed to be about `scatter` steps from these."""
+        """Returns the cost when the segment's own values may lie about `scatter` steps from these."""
         offset = self.offset + self.slope @ (np.array([params.get(key) for key in self.keys]) - self.at)
         by_step = scatter * self.slope * [FITTABLE[key].step for key in self.keys]
         left = offset @ np.linalg.solve(np.eye(len(offset)) + by_step @ by_step.T, offset)
@@ -56,13 +56,13 @@ def _weights(residual: Floats) -> Floats:
 
 
 def _perturbed(case: Case, state: Floats) -> Floats:
-    """The state, then with each of its parts a step up, then a step down."""
+    """Returns the state, then with each of its parts a step up, then a step down."""
     steps = np.diag(case.steps)[case.steps > 0]
     return np.vstack([state, state + steps, state - steps])
 
 
 def settle(case: Case, twin: BatchTwin, state: Floats, rounds: int) -> Floats:
-    """The state that fits best, with the twin's first set of parameters."""
+    """Returns the state that fits best, with the twin's first set of parameters."""
     varied = case.steps > 0
     count, prior_sigma = int(varied.sum()), case.prior_sigma[varied]
     for _ in range(rounds):
@@ -88,7 +88,7 @@ def settle(case: Case, twin: BatchTwin, state: Floats, rounds: int) -> Floats:
 
 
 class _Varied:
-    """Sets of parameters: as they are, and with each key a step up and a step down.
+    """Holds sets of parameters: as they are, and with each key a step up and a step down.
 
     No segment has more than one drive, so all drives' speeds share their two sets, as do their accelerations.
     """
@@ -170,7 +170,7 @@ def settled_states(cases: Sequence[Case], params: Params, table: Table) -> list[
 
 
 def scan(cases: Sequence[Case], candidates: Sequence[Params], table: Table) -> Params:
-    """The set that suits the segments best, from their guessed states."""
+    """Returns the set that suits the segments best, from their guessed states."""
     twin, sets, total = BatchTwin(candidates, table), np.arange(len(candidates)), np.zeros(len(candidates))
     for case in cases:
         states = np.tile(case.guess, (len(sets), 1))

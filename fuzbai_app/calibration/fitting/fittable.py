@@ -50,7 +50,7 @@ FITTABLE = {
 
 
 def chosen_keys(text: str | None) -> list[str]:
-    """From keys and groups with commas between them. None is all."""
+    """Reads keys and groups with commas between them. None chooses all keys."""
     keys = []
     for name in text.lower().replace(" ", "").split(",") if text else ():
         if not (found := [key for key in FITTABLE if f"{key}.".startswith(f"{name}.")]):

@@ -85,13 +85,13 @@ def noise_estimate(key: str, dataset: Dataset, start: Params) -> Estimate:
 
 
 def _furthest_apart(parts: Mapping[int, Part]) -> tuple[int, int]:
-    """The log with the highest lower end, and that with the lowest upper end."""
+    """Returns the log with the highest lower end, and that with the lowest upper end."""
     high = max(parts, key=lambda source: parts[source].value - parts[source].half)
     return min((source for source in parts if source != high), key=lambda source: sum(parts[source])), high
 
 
 def warnings(estimates: Mapping[str, Estimate], dataset: Dataset) -> Iterator[str]:
-    """Of logs that disagree, and of values that no table has."""
+    """Warns of logs that disagree, and of values that no table has."""
     differing = []
     for key, estimate in estimates.items():
         parts = {source: Part(*part) for source, part in estimate.by_log.items()}

@@ -64,7 +64,7 @@ class PooledEvidence:
                 scatter[own] = self.scatter[kind] = float(_SCATTERS[cost[:, own].sum(axis=1).argmin()])
 
     def _solve(self, shares: Floats, start: Floats, rounds: int, held: Column | None = None) -> tuple[Floats, Floats]:
-        """For each row of shares, which say how often each segment counts. What is `held` stays as in `start`."""
+        """Runs iteratively reweighted least squares for each row of `shares`. What is `held` keeps its start."""
         size = len(self.keys)
         values, pull_back = (
             np.tile(start, (len(shares), 1)),
@@ -90,12 +90,12 @@ class PooledEvidence:
         return dict(zip(self.keys, values.tolist(), strict=True))
 
     def best(self, chosen: Column | None = None) -> dict[str, float]:
-        """From all segments, or only those of a mask."""
+        """Returns the best values from all segments, or only from those of a mask."""
         values = self._origin + self._scale * (self._best if chosen is None else self._bounded(chosen.astype(float)))
         return {key: specs()[key].within(v) for key, v in self._named(values).items()}
 
     def half_widths(self) -> dict[str, float]:
-        """Of 95% intervals: by resampling whole segments, or by their noise alone if that gives more."""
+        """Returns 95% half-widths by the Bayesian bootstrap (Rubin, 1981), or from the noise alone if that is wider."""
         (best,), (gram,) = self._solve(np.ones((1, len(self.cases))), self._best, 15)
         resampled = self._solve(np.random.default_rng(0).exponential(size=(_RESAMPLES, len(self.cases))), best, 8)[0]
         spread = np.maximum(np.sqrt(((resampled - best) ** 2).mean(axis=0)), np.sqrt(np.diag(np.linalg.inv(gram))))
@@ -103,7 +103,7 @@ class PooledEvidence:
         return self._named(_quantile(known) * spread * self._scale)
 
     def alone(self, key: str, chosen: Column) -> tuple[float, float] | None:
-        """One key's value and half-width from some of the segments, with the other keys held at their best."""
+        """Returns one key's value and half-width from some of the segments, with the other keys held at their best."""
         column = self.keys.index(key)
         chosen = chosen & self._slopes[..., column].any(axis=1)
         if chosen.sum() < _FEWEST:
@@ -123,6 +123,6 @@ class PooledEvidence:
 
 
 def _quantile(known: Floats) -> Floats:
-    """Student's, for as many segments as hold most of what is known in each column."""
+    """Returns Student's t quantile for each column's effective sample size, by Kish's formula."""
     telling = known.sum(axis=0) ** 2 / np.maximum(1e-300, (known**2).sum(axis=0))
     return np.where(telling > 1.5, special.stdtrit(np.maximum(1.0, telling - 1), 0.975), np.inf)

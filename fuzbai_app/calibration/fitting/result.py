@@ -30,7 +30,7 @@ class Estimate:
         return not self.flag
 
     def rounded(self, value: float) -> str:
-        """As far as the interval's second digit."""
+        """Rounds a value to the second digit of the interval's width."""
         width = min(self.high - self.low, max(0.5, abs(self.value)))
         return f"{value:z.{max(0, 1 - math.floor(math.log10(max(width, 1e-6))))}f}"
 
@@ -90,7 +90,7 @@ class Fit:
         return "not determined, but moved" if self.changed(key) else "not determined, left as it was"
 
     def brief(self) -> tuple[list[tuple[str, ...]], list[str]]:
-        """For print: the rows that have an interval, and one line for each reason why values aren't determined."""
+        """Returns the rows that have an interval, and one line for each reason why values aren't determined."""
         left: dict[str, list[str]] = {}
         for key, estimate in self.estimates.items():
             left.setdefault(estimate.flag, []).append(key)
@@ -98,12 +98,12 @@ class Fit:
         return rows, [f"{_listed(keys)}: {flag}" for flag, keys in left.items() if flag]
 
     def own_estimate(self, key: str, source: int) -> str:
-        """One log's, with the other keys held at their values from all the logs."""
+        """Returns one log's estimate, with the other keys held at their values from all the logs."""
         e = self.estimates[key]
         return " ± ".join(map(e.rounded, e.by_log.get(source, ())))
 
     def by_log(self) -> list[tuple[tuple[str, ...], list[tuple[str, ...]]]]:
-        """Tables, as header and rows, with a row for each log and a few keys each. None for a single log."""
+        """Returns tables of a few keys each, as a header and a row for each log. A single log gives no table."""
         keys, tables = [key for key, estimate in self.estimates.items() if len(estimate.by_log) > 1], []
         for first in range(0, len(keys), _KEYS_ACROSS):
             across = keys[first : first + _KEYS_ACROSS]

@@ -51,7 +51,7 @@ class SearchPoint(NamedTuple):
 
 
 def _toward(params: Params, best: Mapping[str, float]) -> tuple[Params, dict[str, float]]:
-    """Also gives how far each key moved. Far from where its slopes were taken, a step is only a direction."""
+    """Takes a limited step, since slopes hold only nearby. It also returns how far each key moved."""
     values = {}
     for key, wanted in best.items():
         now = params.get(key)
@@ -108,7 +108,7 @@ class Search:
             self.params = self.params.changed(self.pool().best())
 
     def attempt(self, cases: Sequence[Case], params: Params) -> SearchPoint:
-        """A few steps from other parameters and from the guessed states, which leave the search as it is."""
+        """Takes a few steps from other parameters and the guessed states, and leaves the search as it is."""
         for _ in range(_ATTEMPT_ROUNDS):
             evidence = self._gather(cases, [case.guess for case in cases], params, _SETTLING)
             if not self.keys:

@@ -28,7 +28,7 @@ _GOOD_FIT = 0.25  # a cost that is no better for being smaller
 
 
 def _lowest(values: Floats, totals: Floats) -> float:
-    """Of the parabola through the best value and its neighbours."""
+    """Returns the vertex of the parabola through the best value and its neighbours."""
     at = int(totals.argmin())
     if not 0 < at < len(values) - 1:
         return float(values[at])
@@ -48,7 +48,7 @@ class Sweep:
         return np.array(SWEPT[self.key])
 
     def best(self, chosen: Column | None = None) -> float:
-        """The mean of the best value over resamplings.
+        """Returns the mean of the best value over resamplings.
 
         Of values that fit about as well, the last counts only where the one before it is ruled out.
         """
@@ -60,7 +60,7 @@ class Sweep:
 
     @property
     def _strength(self) -> Floats:
-        """Of the evidence against each value, in standard errors. Each segment is compared with itself at the best."""
+        """This is the evidence against each value in standard errors, from paired differences with the best value."""
         worse = self.costs - self.costs[self.costs.sum(axis=1).argmin()]
         return np.asarray(worse.sum(axis=1) / np.sqrt((worse**2 + _SLIGHT**2).sum(axis=1)))
 
@@ -68,7 +68,7 @@ class Sweep:
         return bool(np.interp(value, self.values, self._strength) > _UNLIKELY)
 
     def interval(self) -> tuple[float, float]:
-        """From the first value that isn't ruled out to the last, and on to where the evidence reaches that strength."""
+        """The interval spans the values that aren't ruled out, and goes on to where the evidence rules one out."""
         strength = self._strength
         allowed, values, spec = np.flatnonzero(strength < _RULED_OUT), self.values, specs()[self.key]
 
@@ -80,18 +80,18 @@ class Sweep:
         return low, end(allowed[-1], allowed[-1] + 1) if allowed[-1] + 1 < len(values) else spec.high
 
     def other_at(self, key: str, value: float) -> float:
-        """Another key's best value, when this one has that value."""
+        """Returns another key's best value, when this one has that value."""
         return float(np.interp(value, self.values, [params.get(key) for params in self.fitted]))
 
     def shifts(self, key: str, held: float) -> list[float]:
-        """How far another key's best value moves as this one goes from `held` over its interval."""
+        """Returns how far another key's best value moves as this one goes from `held` over its interval."""
         low, high = self.interval()
         values = [held, low, high, *(value for value in self.values.tolist() if low < value < high)]
         return [self.other_at(key, value) - self.other_at(key, held) for value in values]
 
 
 def sweep(search: Search, cases: Sequence[Case], key: str) -> Sweep:
-    """Outward from the present value, so that each step starts near its answer."""
+    """Tries the values outward from the present one, so that each step starts near its answer."""
     values = SWEPT[key]
     middle = int(np.abs(np.array(values) - search.params.get(key)).argmin())
     tried: dict[int, SearchPoint] = {}

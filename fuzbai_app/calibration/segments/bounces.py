@@ -47,7 +47,7 @@ _WALL_LABELS = {
 
 
 class WallSide(Enum):
-    """Its axis, and the direction from it into the field."""
+    """A wall's value is its axis, and the direction from it into the field."""
 
     TOP = 1, 1
     BOTTOM = 1, -1
@@ -64,7 +64,7 @@ class WallSide(Enum):
         return np.array([0.0, sign] if axis else [sign, 0.0])
 
     def span(self, table: Table) -> float:
-        """To the opposite wall."""
+        """Returns the distance to the opposite wall."""
         return table.width if self.value[0] else table.length
 
     def distance(self, table: Table, place: Floats) -> Floats:
@@ -80,19 +80,19 @@ class LeftOut(StrEnum):
 
 
 class Passage(NamedTuple):
-    """Velocities in m/s: away from the wall, and along it the way that the ball comes in."""
+    """Each velocity is in m/s: first away from the wall, then along it in the direction of the incoming ball."""
 
     coming: Floats
     going: Floats
 
     @property
     def speeds(self) -> tuple[float, float]:
-        """Toward the wall, and away."""
+        """These are the speeds toward the wall and away from it."""
         return float(-self.coming[0]), float(self.going[0])
 
     @property
     def angles(self) -> tuple[float, float]:
-        """From the wall's normal, in degrees."""
+        """These are the angles in and out, in degrees from the wall's normal."""
         toward, away = self.speeds
         return float(np.degrees(np.arctan2(self.coming[1], toward))), float(np.degrees(np.arctan2(self.going[1], away)))
 
@@ -118,7 +118,7 @@ def passage(wall: WallSide, time: Floats, place: Floats, last_free: float, momen
 
 
 def _turn(time: Floats, distance: Floats, at: int) -> tuple[float, float]:
-    """The moment and the distance of the V that fits the five frames about the nearest one."""
+    """Returns the moment and the distance of the V that fits the five frames about the nearest one."""
     near = slice(max(0, at - 2), at + 3)
     moments = np.linspace(time[at - 1], time[at + 1], 21)[1:-1]
     since = time[near] - moments[:, None]
@@ -129,7 +129,7 @@ def _turn(time: Floats, distance: Floats, at: int) -> tuple[float, float]:
 
 
 def bounce_at(segment: Segment, ball: Samples, table: Table) -> Bounce:
-    """One that the user marked, off the wall that is nearest at its moment."""
+    """Describes a bounce that the user marked, off the wall that is nearest at its moment."""
     at = int(np.searchsorted(ball.time, segment.moment))
     wall = min(WallSide, key=lambda wall: float(wall.distance(table, ball.place[at])))
     gap = _turn(ball.time, wall.distance(table, ball.place) - table.ball_radius, at)[1]
@@ -162,7 +162,7 @@ class BounceSearch:
                 self.bounces.append(bounce)
 
     def _turns(self, wall: WallSide, distance: Floats, edge: float) -> list[int]:
-        """The frames nearest the wall in each approach that is brisk enough."""
+        """Returns the frames nearest the wall in each approach that is brisk enough."""
         survey, table, time = self._survey, self._table, self._ball.time
         lowest = np.r_[False, (distance[1:-1] <= distance[:-2]) & (distance[1:-1] < distance[2:]), False]
         between_frames = survey.speed * survey.track.step * _UNSEEN_STEP
@@ -211,7 +211,7 @@ class BounceSearch:
         return self._fault(through) or Bounce(segment, wall, gap, through)
 
     def _jumps(self, wall: WallSide, first: int, last_free: int, at: int, last: int) -> bool:
-        """Whether frames were dropped without a mark close to the wall, where the search for breaks can't tell."""
+        """Returns whether frames were silently dropped close to the wall, where the search for breaks can't tell."""
         ball, survey = self._ball, self._survey
         rows = slice(max(first, last_free - 5), min(last, at + 6) + 1)
         steps = np.diff(ball.time[rows])
@@ -227,7 +227,7 @@ class BounceSearch:
         return bool((too_quick | (np.abs(along) > most_along)).any())
 
     def _why_cut(self, inside: int, outside: int) -> LeftOut:
-        """Between those two frames. Where the rods weren't recorded, a foot shows as a change of course."""
+        """Says why the segment ends between these frames. Without recorded rods, a foot shows as a change of course."""
         survey = self._survey
         if not track_features.SIDE <= outside < len(self._ball) - track_features.SIDE:
             return LeftOut.HIDDEN

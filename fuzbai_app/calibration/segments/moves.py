@@ -25,7 +25,7 @@ _PACES = (0.03, 0.6), (0.45, 0.6)  # shares of the top speed, between which a co
 
 
 def find_moves(track: MeasuredTrack, touches: Samples) -> Iterator[Segment]:
-    """Of motor rods only: a person's limits are no property of the table. A ball holds a turn back, so turns that
+    """Only motor rods count, since a person's limits aren't the table's. A ball holds a turn back, so turns that
     may have touched it are left out."""
     orders, time = track.log.commands, track.time
     if orders is None or not track.log.table.has_rods or len(time) < _FEWEST_FRAMES:

@@ -28,25 +28,25 @@ _T_95 = 2.1  # standard errors to either end of a 95% interval, by Student's t f
 
 
 def _third_differences(values: Floats) -> Floats:
-    """Third differences, scaled to the deviation of one sample."""
+    """The differences are scaled to the standard deviation of one sample."""
     return np.diff(values, 3, axis=0) / math.sqrt(20)
 
 
 def _disagreement(pairs: Floats) -> Floats:
-    """How the two cameras' difference changes from frame to frame, scaled likewise."""
+    """Returns how the two cameras' difference changes between frames, scaled to one sample's standard deviation."""
     change = np.diff(pairs[:, 0] - pairs[:, 1], axis=0)
     return np.asarray(wrap_angle(change) / 2)
 
 
 def _uneven_third_differences(time: Floats, values: Floats) -> Floats:
-    """The same at any spacing: what is left of four samples beyond a parabola. `values` has them on its last axis."""
+    """Returns what is left of four unevenly spaced samples beyond a parabola. They lie on the last axis of `values`."""
     apart = time[:, :, None] - time[:, None] + np.eye(4)
     weights = 1 / apart.prod(axis=2)
     return np.asarray(np.einsum("n...k,nk->n...", values, weights / np.linalg.norm(weights, axis=1, keepdims=True)))
 
 
 def recorded_residuals(track: MeasuredTrack, rolls: Sequence[tuple[float, float]]) -> Residuals:
-    """Of the ball, only while it rolls in clear view, and in ways that uneven timing doesn't reach."""
+    """The ball counts only while it rolls in clear view, and only in ways that uneven timing doesn't affect."""
     cameras, frames = track.log.cameras, track.log.frames
     places = cameras.ball_position if cameras else frames.ball_position[:, None, :2]
     clear = visibility(cameras) > _CLEAR if cameras else np.isfinite(places[..., 0])
@@ -84,7 +84,7 @@ def _enough(paired: list[Floats], alone: list[Floats]) -> Floats:
 
 
 def simulated_residuals(params: Params, frames: int = 600) -> Residuals:
-    """The same differences of what the twin's cameras report."""
+    """Takes the same differences of what the twin's cameras report."""
     level = params.changed({"table.tilt_x": 0.0, "table.tilt_y": 0.0, "cameras.delay": 0.0})
     with Simulator(level, table=FUZBAI) as sim:
         seen = Observation(0.0, np.empty((frames, 2, SEEN_SIZE)))
@@ -101,7 +101,7 @@ def simulated_residuals(params: Params, frames: int = 600) -> Residuals:
 
 
 def half_width(residuals: Floats) -> tuple[float, float] | None:
-    """Of uniform noise with this deviation, and the half-width of its 95% interval, from blocks of the data."""
+    """Returns the half-width of uniform noise like this, and that of its 95% interval, by the method of batch means."""
     if len(residuals) < FEWEST_RESIDUALS:
         return None
     kept = residuals[np.abs(residuals) <= _OUTLIER * robust_deviation(residuals) + 1e-12]

@@ -94,7 +94,7 @@ class BallSurvey:
             yield from self._smooth_parts(cut, b, sigma)
 
     def reach(self, at: int, way: int, seconds: float, excused: int) -> int:
-        """The last sample that way before anything else happens. Ramps jolt, so breaks on them don't count."""
+        """Returns the last sample that way before anything else happens. Ramps jolt, so breaks on them don't count."""
         time, end = self.ball.time, at
         while 0 <= (ahead := end + way) < len(time) and abs(time[ahead] - time[at]) <= seconds:
             pardon = abs(ahead - at) <= excused or (self.table.ramps and not (self.flat[ahead] and self.flat[end]))
@@ -110,7 +110,7 @@ class BallSurvey:
 
 
 def _best_cut(powers: Floats, place: Floats) -> int:
-    """Where two parabolas fit best."""
+    """Returns the sample at which two parabolas, one to each side, fit best."""
 
     def explained(basis: Floats, values: Floats) -> Floats:
         gram = np.cumsum(basis[:, :, None] * basis[:, None], axis=0)

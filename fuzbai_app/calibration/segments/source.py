@@ -27,7 +27,7 @@ _BREAKING_GAP = 3  # usual steps between two frames, above which a run is broken
 
 @dataclass(frozen=True)
 class Scale:
-    """How an import placed its track in space and time."""
+    """Says how an import placed its track in space and time."""
 
     rate_given: bool = False
     along: float = 0.0  # m in one unit of the file; 0 if the log doesn't say
@@ -45,13 +45,13 @@ class Scale:
 
     @property
     def stretch(self) -> float:
-        """Of one axis over the other. A video's slant is already allowed for."""
+        """This is the ratio of one axis's scale to the other's. A video's slant is already allowed for."""
         known = self.unit == "unit" and 0 < min(self.along, self.across) <= max(self.along, self.across) < _SHARE_UNIT
         return max(self.along / self.across, self.across / self.along) if known else 1.0
 
     @property
     def is_length(self) -> bool:
-        """Whether the file's positions were in m, cm or mm, and not in pixels."""
+        """This is true if the file's positions were in m, cm or mm, and not in pixels."""
         return self.unit == "unit" and self.along == self.across and self.along in (1.0, 0.01, 0.001)
 
     @property
@@ -96,7 +96,7 @@ def nearest_approaches(survey: BallSurvey) -> dict[WallSide, float]:
 
 
 def pushes_from_sides(survey: BallSurvey) -> Floats:
-    """For each stay of a moving ball where a side ramp would be: its acceleration away from the wall, in m/s²."""
+    """Returns the ball's acceleration away from the wall in m/s², each time it moves where a side ramp would be."""
     table, ball = survey.table, survey.ball
     count = max(_FEWEST_PUSH_FRAMES, round(_PUSH_WINDOW / max(1e-3, survey.track.step)))
     side = np.minimum(ball.place[:, 1], table.width - ball.place[:, 1])
@@ -112,7 +112,7 @@ def pushes_from_sides(survey: BallSurvey) -> Floats:
 
 
 def stays_by_sides(survey: BallSurvey) -> Floats:
-    """Seconds of each unbroken run along a side wall, where a ramp would be. One would turn the ball away at once."""
+    """Returns the seconds of each unbroken run along a side wall. A ramp would turn the ball away at once."""
     table, (x, y), time = survey.table, survey.ball.place.T, survey.ball.time
     there = (np.minimum(y, table.width - y) < ramps.EDGE_Y - _ON_RAMP) & survey.apart & (survey.speed > MOVING)
     found = true_runs(there, np.diff(time, prepend=-np.inf) > _BREAKING_GAP * survey.track.step)

@@ -28,7 +28,7 @@ def rows_between(time: Floats, start: float, end: float) -> slice:
 
 @dataclass(frozen=True)
 class Samples:
-    """The frames in which the ball was seen."""
+    """These are the frames in which the ball was seen."""
 
     time: Floats
     place: Floats  # (n, 2)
@@ -59,7 +59,7 @@ class MeasuredTrack:
 
     @property
     def step(self) -> float:
-        """The median time between frames."""
+        """This is the median time between frames."""
         return float(np.median(np.diff(self.time))) if len(self.time) > 1 else 0.0
 
     @property
@@ -78,7 +78,7 @@ def read_track(log: MatchLog) -> MeasuredTrack:
 
 
 def visibility(cameras: CameraReports) -> Floats:
-    """From 0 to 1. Tables differ in the size that they report for a clear view."""
+    """Returns the ball's visible share, from 0 to 1. Tables differ in the size that they report for a clear view."""
     seen = (cameras.ball_size > 0) & np.isfinite(cameras.ball_position).all(axis=2)
     clear = np.percentile(cameras.ball_size[seen], _CLEAR_PERCENTILE) if seen.any() else 1.0
     return np.where(seen, np.minimum(1.0, cameras.ball_size / clear), 0.0).astype(float)
@@ -121,7 +121,7 @@ def _seen(ball: Samples) -> Samples:
 
 
 def _velocity_is_sound(ball: Samples) -> bool:
-    """Whether it is in the units of the places, and no smoothed or late copy of them."""
+    """Returns whether the velocity is in the units of the positions, and is no smoothed or late copy of them."""
     if len(ball) < 2 * _SPAN or not np.isfinite(ball.velocity).all():
         return False
     steps = np.diff(ball.time)[:, None] * (ball.velocity[1:] + ball.velocity[:-1]) / 2

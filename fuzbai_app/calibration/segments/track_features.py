@@ -27,7 +27,7 @@ _ANGLE_NOISE = 0.05  # rad over two frames
 
 @dataclass(frozen=True)
 class Noise:
-    """Standard deviations."""
+    """Each value is a standard deviation, in m, m/s or s."""
 
     place: float
     velocity: float
@@ -38,7 +38,7 @@ class Noise:
 
 
 def robust_deviation(values: Floats) -> float:
-    """About zero, with outliers left out. Unlike a median it also serves for whole pixels."""
+    """Returns the deviation about zero by sigma clipping. Unlike a median, this also works for whole pixels."""
     values = np.abs(values[np.isfinite(values)])
     if not len(values):
         return 0.0
@@ -49,7 +49,7 @@ def robust_deviation(values: Floats) -> float:
 
 
 def fit_lines(time: Floats, place: Floats) -> tuple[Floats, Floats, Floats]:
-    """For windows (…, k) and (…, 2, k): the middle time, and the place and velocity of a straight line there."""
+    """Fits a line to each window of (…, k) times and (…, 2, k) places. Returns its middle time, place and velocity."""
     middle = time.mean(axis=-1)
     lever = (time - middle[..., None])[..., None, :]
     return middle, place.mean(axis=-1), (place * lever).sum(axis=-1) / (lever * lever).sum(axis=-1)
@@ -67,7 +67,7 @@ def rough_velocity(ball: Samples) -> Floats:
 
 
 def measure_noise(ball: Samples, velocity: Floats) -> Noise:
-    """From each sample's distance to the line between its neighbours. Uneven timing shows only along the path."""
+    """Uses each sample's distance from the line between its neighbours. Uneven timing shows only along the path."""
     before, after = np.diff(ball.time)[:-1], np.diff(ball.time)[1:]
     share = (before / (before + after))[:, None]
     gain = np.sqrt(1 + share**2 + (1 - share) ** 2) * ball.spread[1:-1, None]
@@ -82,7 +82,7 @@ def measure_noise(ball: Samples, velocity: Floats) -> Noise:
 
 
 def find_breaks(ball: Samples, velocity: Floats, noise: Noise) -> Column:
-    """For each sample, whether a gap, a touch or a silently dropped frame lies between it and the one before."""
+    """Marks each sample that a gap, a touch or a silently dropped frame separates from the one before."""
     steps, sigma = np.diff(ball.time), noise.of_places(ball, np.hypot(*velocity.T))
     broken = steps > max(LONGEST_STEP, _GAP * float(np.median(steps)))
     if np.isfinite(ball.velocity).all():
@@ -96,7 +96,7 @@ def find_breaks(ball: Samples, velocity: Floats, noise: Noise) -> Column:
 
 
 def _kinks(ball: Samples, sigma: Floats) -> Column:
-    """Where the lines through the samples before and after disagree most, in place or in velocity."""
+    """Marks where the lines through the samples before and after disagree most, in position or in velocity."""
     middle, place, velocity = _lines(ball, SIDE)
     apart, sigma = middle[SIDE:] - middle[:-SIDE], sigma[SIDE : 1 - SIDE]
     jump = place[SIDE:] - place[:-SIDE] - apart[:, None] * (velocity[SIDE:] + velocity[:-SIDE]) / 2
@@ -107,7 +107,7 @@ def _kinks(ball: Samples, sigma: Floats) -> Column:
 
 
 def figure_gaps(track: MeasuredTrack, velocity: Floats) -> Floats:
-    """How near a figure may have come around each sample. Infinite where the rods weren't recorded."""
+    """Returns how near a figure may have come around each sample. It is infinite where no rods were recorded."""
     ball, table = track.ball, track.log.table
     gaps = np.full(len(ball), np.inf)
     for rod in table.rods:

@@ -135,11 +135,11 @@ class Simulator(Closable):
             self._cameras.capture(self._truth)
 
     def state(self) -> Frame:
-        """The truth, in red's view."""
+        """Returns the truth, in red's view."""
         return Frame.of(self.time, self._truth)
 
     def observe(self, team: Team) -> Observation:
-        """What the cameras report now, delayed and noisy, in the team's own view."""
+        """Returns what the cameras report now, delayed and noisy, in the team's own view."""
         if team:
             return self._table.mirror.observation(Observation(self.time, self._cameras.rows))
         return Observation(self.time, self._cameras.rows.copy())
@@ -155,7 +155,7 @@ class Simulator(Closable):
 
     @property
     def contacts(self) -> frozenset[int]:
-        """The rods whose figures pushed on the ball in the last tick, by Bullet's own contact points."""
+        """These are the rods whose figures pushed on the ball in the last tick, by Bullet's own contact points."""
         return frozenset(self._world.contacts)
 
     def _check_open(self) -> None:

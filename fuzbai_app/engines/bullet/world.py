@@ -103,7 +103,7 @@ class World:
             self._rolling.resist(ball, seconds)
 
     def _threats(self, path: float, seconds: float) -> list[Threat]:
-        """The figures that a ball moving at most `path` could touch in that time."""
+        """Returns the figures that a ball moving at most `path` could touch in that time."""
         ball, table, threats = self.ball, self.table, []
         half_width = (
             table.figure.foot_width if ball.z + path < 0.05 else table.figure.shoulder_width
@@ -124,7 +124,7 @@ class World:
         return threats
 
     def _may_reach_another(self, threat: Threat, speed: float, seconds: float) -> bool:
-        """Whether the ball, once struck by this figure, could get to a second one in the same time."""
+        """Returns whether the ball, once struck by this figure, could get to a second one in the same time."""
         drive = threat[1]
         stroke = (
             drive.turn.stray(seconds) * self.table.figure.foot_bottom + drive.slide.stray(seconds) * drive.rod.travel

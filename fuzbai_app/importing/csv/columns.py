@@ -80,7 +80,7 @@ def is_header(cells: Sequence[str]) -> bool:
 
 
 def header_roles(header: Sequence[str]) -> list[str]:
-    """Of several columns for a role, the ball's and the most plainly named gets it. Equals both keep it."""
+    """If several columns suit a role, the ball's and the most plainly named gets it. Equal ones all keep it."""
     titles, roles = [named(title) for title in header], [SKIP] * len(header)
     xs = [title for title in titles if title.role == "x"]
     owner = min(xs, key=lambda title: (title.owner != "ball", title.rank)).owner if xs else ""

@@ -20,7 +20,7 @@ _MOST_RADIANS = 1.15 * math.tau  # a drive is sent at most a turn either way, an
 def read_velocity(
     columns: Columns, options: CsvOptions, rows: Column, shown: Floats, scale: Floats, account: Account
 ) -> Floats | None:
-    """Without a unit, they are in the one that comes nearest to what the places show. `scale` is that of the places."""
+    """Returns m/s. Without a stated unit, it takes the one that best suits the positions, whose scale is `scale`."""
     if not {"vx", "vy"} <= columns.values.keys():
         return None
     given = columns.measured(["vy", "vx"] if options.swap_xy else ["vx", "vy"], rows)
@@ -35,7 +35,7 @@ def read_velocity(
 
 
 def read_rods(columns: Columns, options: CsvOptions, rows: Column, account: Account) -> tuple[Floats, Floats]:
-    """In shares of the travel, and in radians."""
+    """Returns the positions in shares of the travel, and the angles in radians."""
     position, angle = (columns.measured([f"rod{n}_{part}" for n in range(ROD_COUNT)], rows) for part in ("p", "fi"))
     beyond = np.abs(position - 0.5) > 0.75
     account.leave_out(

@@ -22,7 +22,7 @@ def _bare(cell: str) -> str:
 
 
 def decimal_mark(cells: Iterable[str]) -> str:
-    """By the cells that can be read only one way."""
+    """Tells the decimal mark by the cells that can be read only one way."""
     votes, ambiguous = {".": 0, ",": 0}, ""
     for cell in map(_bare, cells):
         if re.fullmatch(r"[-+]?[\d.,]*[.,]\d+([eE][-+]?\d+)?", cell):
@@ -37,12 +37,12 @@ def decimal_mark(cells: Iterable[str]) -> str:
 
 
 def is_marker(cell: str) -> bool:
-    """Whether it says that there is no value."""
+    """Returns whether the cell says that there is no value."""
     return _bare(cell).lower() in _MARKERS
 
 
 def read_flags(cells: Sequence[str], mark: str) -> Floats:
-    """Numbers, percentages, or words for yes and no."""
+    """Reads numbers, percentages, or words for yes and no."""
     return np.array([_FLAGS.get(cell.strip().lower(), _number(cell.rstrip("% "), mark)) for cell in cells])
 
 

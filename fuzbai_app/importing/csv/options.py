@@ -47,7 +47,7 @@ class CsvOptions:
 
     @property
     def chosen_table(self) -> Table:
-        """The field that the track is put on. One of FuzbAI's size is FuzbAI's, and another has no ramps."""
+        """This is the field that the track is put on. One of FuzbAI's size is FuzbAI's, and another has no ramps."""
         if self.table:
             return self.table
         if self.field is None or FUZBAI.has_size(self.field[0] / 1000, self.field[1] / 1000):

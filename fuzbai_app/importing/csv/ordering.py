@@ -13,7 +13,7 @@ _LONGEST = 7 * 86_400.0  # s, a week
 
 
 def rows_to_keep(columns: Columns, time: Floats, place: Floats, account: Account) -> Column:
-    """In the order of time."""
+    """Returns the usable rows in the order of time."""
     values, lines = columns.values, columns.values["line"]
     untimed, unread = ~np.isfinite(time), np.isinf(values["x"]) | np.isinf(values["y"])
     account.leave_out(lines[untimed], "with no readable time")

@@ -21,7 +21,7 @@ _STRETCH = 1.1  # of one axis over the other, above which a camera's slant is an
 
 
 def place_ball(columns: Columns, options: CsvOptions, timed: Column, account: Account) -> tuple[Floats, Floats]:
-    """In m, NaN where it was lost; and the metres in one of the file's units, along x and y."""
+    """Returns positions in m, NaN where the ball is lost, and the metres in one of the file's units on each axis."""
     values, table = columns.values, options.chosen_table
     place = np.column_stack([values["x"], values["y"]])
     lost = ~(np.abs(place) < 1e9).all(axis=1) | (values.get("size", np.ones(1)) <= 0)
@@ -95,13 +95,13 @@ def _scale_of_extent(extent: Size, options: CsvOptions, account: Account) -> Flo
 
 
 def states_its_unit(columns: Columns, options: CsvOptions) -> bool:
-    """Whether the positions are in a unit that the file itself names, so that their scale is beyond question."""
+    """Returns whether the file itself names the positions' unit, so that their scale is beyond question."""
     named = _stated_units(columns, replace(options, units=None))
     return bool(named) and named == _stated_units(columns, options) and not options.extent
 
 
 def _stated_units(columns: Columns, options: CsvOptions) -> list[str]:
-    """Along the field and across it. Empty unless both are lengths."""
+    """Returns the units along the field and across it, or nothing unless both are lengths."""
     x, y = columns.units["x"], columns.units["y"]
     usual = "mm" if columns.is_lab else ""
     units = [options.units or unit or usual for unit in (x or y, y or x)]

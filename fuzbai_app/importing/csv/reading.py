@@ -33,14 +33,14 @@ class Columns:
     cut_short: bool  # whether only the beginning was asked for, and there is more
 
     def measured(self, roles: Sequence[str], rows: Column) -> Floats:
-        """Side by side, NaN where a column is absent or a cell is no number."""
+        """Returns these columns side by side, with NaN where one is absent or a cell is no number."""
         absent = np.full(len(rows), np.nan)
         values = np.column_stack([self.values[role][rows] if role in self.values else absent for role in roles])
         return np.where(np.abs(values) < self.LARGEST, values, np.nan)
 
 
 def suggested_roles(sheet: Sheet) -> list[str]:
-    """By the header, unless the cells belie it: a score may be the game's, and a frame a picture's name."""
+    """Follows the header unless the cells contradict it. A score may be the game's, and a frame a picture's name."""
     roles = header_roles(sheet.header)
     for n, role in enumerate(roles):
         if role in ("frame", "confidence"):
@@ -69,7 +69,7 @@ def _sample(sheet: Sheet, column: int) -> list[str]:
 
 
 def _counts_up(values: Floats) -> bool:
-    """Whether these are whole numbers that mostly rise by one."""
+    """Returns whether these are whole numbers that mostly rise by one."""
     steps = np.diff(values[np.isfinite(values)])
     return len(steps) > 3 and bool((steps % 1 == 0).all() and np.mean(steps == 1) > 0.5)
 

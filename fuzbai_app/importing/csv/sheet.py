@@ -33,7 +33,7 @@ def _is_data(cells: list[str]) -> bool:
 
 
 def _is_caption(cells: list[str]) -> bool:
-    """A further row of the header, as TrackMate writes them. A row that only says "lost" is data."""
+    """Tells a further row of the header, as TrackMate writes them. A row that only says "lost" is data."""
     words = [cell for cell in cells if not is_marker(cell)]
     if len(words) == 1:
         return words[0].strip().startswith(("(", "[")) or is_unit(words[0])
@@ -98,7 +98,7 @@ class Sheet:
                 )
 
     def _top(self) -> tuple[list[str], int]:
-        """The columns' titles, if they name x and y, and the first row of data."""
+        """Returns the columns' titles, if they name x and y, and the first row of data."""
         first = next((n for n, row in enumerate(islice(self._rows(), MAX_FRAMES)) if _is_data(row)), MAX_FRAMES)
         # A title may hold numbers too, so a header further down decides.
         rows = list(islice(self._rows(), _SAMPLE))
@@ -109,7 +109,7 @@ class Sheet:
         return [], first
 
     def _sample(self) -> list[list[str]]:
-        """The first rows of numbers. A track may begin with the ball lost, so later rows that have it are added."""
+        """Returns the first rows of numbers. A track may begin without the ball, so later rows with it are added."""
         rows, ball = self._body(), _ball_columns(self.header).values()
 
         def has_ball(row: list[str]) -> bool:
@@ -148,7 +148,7 @@ class Sheet:
                 yield line.rstrip("\n").split(separator)
 
     def blocks(self) -> Iterator[tuple[list[int], list[tuple[str, ...]], float]]:
-        """The rows that aren't empty, some at a time: their line numbers, their columns, and the share read."""
+        """Yields the rows that aren't empty, some at a time: their line numbers, their columns, and the share read."""
         rows = islice(enumerate(self._rows(), 1), self._first, None)
         while block := list(islice(rows, _BLOCK)):
             block = [(n, row) for n, row in block if row and (row[0].strip() or "".join(row).strip())]
@@ -162,7 +162,7 @@ def _ball_columns(header: list[str]) -> dict[str, int]:
 
 
 def _separator(lines: Iterable[str]) -> str:
-    """The one that most rows of numbers use. `csv.Sniffer` takes decimal commas for it, and fails on title rows."""
+    """Takes the one that most rows of numbers use. `csv.Sniffer` is misled by decimal commas and by title rows."""
     votes = Counter[str]()
     for line in islice(filter(_TWO_NUMBERS.search, lines), _SAMPLE):
         line = line.strip(" \n").removesuffix(";")

@@ -25,7 +25,7 @@ _MOST_DAYS = 1000
 
 class _MonthNames(parser.parserinfo):
     def month(self, name: str) -> int | None:
-        """By their first three letters, which many languages share."""
+        """Knows months by their first three letters, which many languages share."""
         return super().month(name[:3])
 
 
@@ -38,7 +38,7 @@ def are_stamps(cells: Iterable[str]) -> bool:
 
 
 def _timecode_rate(cells: Sequence[str]) -> int:
-    """Frames a second, if the last part of 0:00:01:12 counts frames. It is 0 if that part is a decimal fraction."""
+    """Returns the frame rate if the last part of 0:00:01:12 counts frames, and 0 if it is a decimal fraction."""
     counts = [int(found[1]) for cell in cells if (found := _TIMECODE.fullmatch(cell.strip()))]
     steps = np.diff(counts)
     counts_frames = (steps < 0).any() and np.median(steps) == 1 and max(counts) < _FASTEST_TIMECODE

@@ -20,7 +20,7 @@ _SPREADSHEET_1970 = 25_569  # days
 
 
 def row_times(columns: Columns, options: CsvOptions, account: Account) -> tuple[Floats, str]:
-    """Seconds from any origin, NaN where a row has none; and the first one's date, if the file gives it."""
+    """Returns seconds from any origin, NaN where a row has none, and the first row's date if the file gives it."""
     if "dt" in columns.values and "time" not in columns.values:
         columns = _with_summed_steps(columns, account)
     values, assumed = columns.values, account.assumed
@@ -92,7 +92,7 @@ def _frame_numbers(columns: Columns, fps: float, account: Account) -> Floats:
 
 
 def _contradicts(stated: Floats, counted: Floats) -> bool:
-    """Whether the file's own times last another time, in whatever unit. Times that count the frames say nothing."""
+    """Returns whether the file's own times span another duration in every unit. Times that count frames say nothing."""
     both = np.isfinite(stated + counted)
     if both.sum() < 2 or np.array_equal(np.diff(stated[both]), np.ones(both.sum() - 1)):
         return False

@@ -55,7 +55,7 @@ def report_quality(
 
 
 def _share_seen(track: VideoTrack, events: Sequence[Event]) -> float:
-    """Not counting the time from a goal to the next serve. Any other absence may be the tracker's fault."""
+    """The time from a goal to the next serve doesn't count. Any other absence may be the tracker's fault."""
     seen, waiting = np.isfinite(track.pixel[:, 0]), np.zeros(len(track.time), bool)
     for event in events:
         if event.call in (Call.GOAL, Call.SERVE):

@@ -53,11 +53,11 @@ class Annotations:
 
     @property
     def frame(self) -> int:
-        """The one in which the corners were marked."""
+        """This is the one in which the corners were marked."""
         return self.clicks[0].frame
 
     def arguments(self) -> list[str]:
-        """As options of `fuzbai import`, but for the table."""
+        """Returns all but the table as options of `fuzbai import`."""
         words = ["--corners=" + ",".join(f"{value:g}" for corner in self.corners for value in corner)]
         for click in self.clicks:
             words += ["--ball", f"{click.x:g},{click.y:g}@{click.frame}"]
@@ -66,7 +66,7 @@ class Annotations:
         return words if self.fps is None else [*words, "--fps", f"{self.fps:g}"]
 
     def to_json(self) -> str:
-        """Without the table, which a log carries anyway."""
+        """The table is left out, since a log carries it anyway."""
         values = {"corners": self.corners, "clicks": self.clicks, "fps": self.fps, "goals": self.goals}
         version = _AS_STORED_VERSION if self.as_stored else _VERSION
         return json.dumps({"version": version, **values}, default=lambda number: number.item())

@@ -36,7 +36,7 @@ NEAR = 2.0  # s between a correction and the call that it replaces
 
 
 def preview(path: Path, annotations: Annotations, seconds: float = 3.0, progress: Progress = no_progress) -> VideoTrack:
-    """From the annotations' frame on."""
+    """Tracks the ball for a few seconds from the annotations' frame on."""
     with VideoFile(path, annotations.fps, annotations.as_stored) as clip:
         tracker = Tracker(clip, annotations, lambda done: progress(done / 2))
         stop = int(np.searchsorted(clip.times, clip.times[annotations.frame] + seconds))
@@ -63,7 +63,7 @@ def import_video(path: Path, annotations: Annotations, progress: Progress = no_p
 def track_on(
     log: MatchLog, path: Path, annotations: Annotations, frame: int, progress: Progress = no_progress
 ) -> Imported:
-    """The log with its ball tracked anew from the click in this frame, until that track meets the old one."""
+    """Tracks the log's ball anew from the click in this frame, until that track meets the old one."""
     video = video_of(log)
     rows = np.searchsorted(log.frames.time, video.time + 1e-6) - 1
     repeated = np.diff(rows, prepend=-1) == 0
@@ -127,7 +127,7 @@ def import_to(path: Path, annotations: Annotations, output: Path, progress: Prog
 
 
 def with_goals(log: MatchLog, goals: Sequence[GoalCorrection]) -> MatchLog:
-    """With these corrections in place of its earlier ones."""
+    """Returns the log with these corrections in place of its earlier ones."""
     video = video_of(log)
     _check_goals(goals, len(video.time))
     annotations = replace(Annotations.from_json(video.marks, log.table), goals=tuple(goals))
@@ -136,7 +136,7 @@ def with_goals(log: MatchLog, goals: Sequence[GoalCorrection]) -> MatchLog:
 
 
 def corrected(log: MatchLog, corrections: Sequence[tuple[float, Team | None]]) -> tuple[Event, ...]:
-    """Called anew from the track. Each correction is a time, and who scored then or None."""
+    """Infers the calls anew from the track, and applies the corrections. Each is a time, and who scored or None."""
     time, place = log.frames.time, log.frames.ball_position[:, :2].astype(float)
     events = list(infer_calls(time, place, check_track(time, place, log.table).jumps, log.table))
     seen = time[np.isfinite(place[:, 0])]

@@ -48,7 +48,7 @@ class _Patch(NamedTuple):
 
 
 def propose(path: Path, table: Table, progress: Progress) -> Proposal:
-    """From the clip's first seconds: the first frame that shows both floor and ball, or else the floor alone."""
+    """Looks in the clip's first seconds for a frame that shows both floor and ball, or else the floor alone."""
     with VideoFile(path) as clip:
         last = min(len(clip) - 1, round((_SAMPLES - 1) * _INTERVAL * clip.rate))
         frames = np.unique(np.linspace(0, last, _SAMPLES).astype(int)).tolist()
@@ -108,7 +108,7 @@ def _distance(one: Floats, other: Floats) -> float:
 
 
 def _patches(flat: Column) -> list[_Patch]:
-    """What lies on the floor and is thicker than a line or a rod."""
+    """Finds what lies on the floor and is thicker than a line or a rod."""
     colours = _colours(flat)
     floor = cv2.medianBlur(np.clip(colours + 100, 0, 255).astype(np.uint8), 12 * _BALL + 1) - np.float32(100)
     unlike = (np.linalg.norm(colours - floor, axis=2) > 1.5 * _COLOUR_TOLERANCE).astype(np.uint8)
@@ -131,14 +131,14 @@ def _same_place(one: _Patch, other: _Patch) -> bool:
 
 
 def _colours(picture: Column) -> Column:
-    """Lab, with lightness counting for less, so that a shadow changes little."""
+    """Converts to CIELAB, with lightness counting for less, so that a shadow changes little."""
     return np.asarray(
         cv2.cvtColor(picture.astype(np.float32) / 255, cv2.COLOR_BGR2Lab) * np.array([0.6, 1, 1], np.float32)
     )
 
 
 def _like(colours: Column, colour: Column) -> list[Column]:
-    """Masks from strict to lenient. A strong colour varies more with the light than a grey does."""
+    """Returns masks from strict to lenient. A strong colour varies more with the light than a grey does."""
     allowed = _COLOUR_TOLERANCE / 1.5 + 0.35 * math.hypot(colour[1], colour[2])
     distance = np.sqrt(cv2.transform(np.square(colours - colour), np.ones((1, 3))))
     return [np.asarray(distance < allowed * leeway, np.uint8) for leeway in (0.6, 1.0, 1.6)]
@@ -185,13 +185,13 @@ def _floor_in(mask: Column) -> _FloorCandidate | None:
 
 
 def _strips(flat: Column) -> int:
-    """How many bands of floor lie side by side, from left to right."""
+    """Counts the bands of floor that lie side by side, from left to right."""
     share = flat[_FLAT // 4 : -_FLAT // 4].mean(axis=0)
     return int(np.count_nonzero(np.diff((share > 0.45).astype(int), prepend=0) == 1))
 
 
 def _four_sides(hull: Column, askew: Sequence[float]) -> Floats:
-    """The corners, clockwise, where the longest edges to the top, right, bottom and left would meet."""
+    """Returns the corners, clockwise, where the longest edges to the top, right, bottom and left would meet."""
     points = cv2.approxPolyDP(hull, 2.0, True)[:, 0].astype(float)
     edges = np.roll(points, -1, axis=0) - points
     lengths, headings = np.hypot(*edges.T), np.arctan2(edges[:, 1], edges[:, 0])
@@ -218,7 +218,7 @@ def _from_reds_end(picture: Column, corners: Floats) -> Floats:
 
 
 def _roundness(outline: Column, unlike: Column) -> float:
-    """From 0 to 1: how round a patch is, times the share of floor about it."""
+    """Returns how round a patch is, times the share of floor about it, from 0 to 1."""
     (x, y), radius = cv2.minEnclosingCircle(outline)
     if not 0.6 * _BALL < radius < 1.7 * _BALL:
         return 0.0

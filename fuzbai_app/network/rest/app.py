@@ -52,7 +52,7 @@ async def body_of(request: Request) -> bytes:
 
 
 def body_docs(model: type[BaseModel], example: object) -> dict[str, Any]:
-    """For the docs of a route that reads its body itself."""
+    """Builds the OpenAPI description for a route that reads its body itself."""
     schema = model.model_json_schema()
     for name, part in schema.pop("$defs", {}).items():
         schema = json.loads(json.dumps(schema).replace(json.dumps({"$ref": f"#/$defs/{name}"}), json.dumps(part)))

@@ -44,7 +44,7 @@ class NoRoute(FuzbaiError):
 
 
 class TableClient:
-    """For one thread."""
+    """Only one thread may use a client."""
 
     def __init__(self, address: str, timeout: float) -> None:
         self._url, self._timeout = table_url(address), timeout
@@ -102,7 +102,7 @@ class TableClient:
         return response.headers.get("etag", ""), bytes(body)
 
     def state(self) -> Reading | None:
-        """None if it is the last frame again. /State is preferred, since only it has motorsReady."""
+        """Returns None if the table sends the last frame again. /State is preferred, since only it has motorsReady."""
         try:
             answer = self._call(self._routes[0])
         except NoRoute:

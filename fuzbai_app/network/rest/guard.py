@@ -19,7 +19,7 @@ def _name_in(host: str) -> str | None:
 
 
 def host_names(texts: Iterable[str]) -> tuple[str, ...]:
-    """As people type them: several to a text, in any letter case, perhaps with a scheme and a port."""
+    """Reads names as people type them: several to a text, in any letter case, perhaps with a scheme and a port."""
     names = []
     for word in " ".join(texts).replace(",", " ").split():
         if (name := _name_in(word)) is None:
@@ -49,7 +49,7 @@ class HostGuard:
         self._warned: set[str] = set()
 
     def refusal_reason(self, headers: Mapping[str, str], on_loopback: bool) -> str | None:
-        """Why this request may change nothing."""
+        """Says why this request may change nothing, or returns None if it may."""
         host, site = headers.get("host", ""), headers.get("sec-fetch-site")
         page = headers.get("origin") or headers.get("referer")
         browser = "accept-language" in headers and headers.get("user-agent", "").startswith("Mozilla/")

@@ -17,7 +17,7 @@ _RATE_WINDOW = 1000  # requests from which the rate is worked out
 
 @dataclass(frozen=True, slots=True)
 class SeatView:
-    """All that one seat is told, in its own view."""
+    """Holds all that one seat is told, in its own view."""
 
     seen: Observation
     encoders: list[tuple[float, float]]
@@ -64,7 +64,7 @@ class TeamMailbox:
         self.order([command._replace(angle=0.0, turn_speed=1.0) for command in standing])
 
     def take(self) -> list[Command]:
-        """Each drive's latest command since the last call."""
+        """Returns each drive's latest command since the last call."""
         with self._lock:
             return self._orders.take()
 

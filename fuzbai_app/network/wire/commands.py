@@ -29,7 +29,7 @@ class CommandList(pydantic.BaseModel):
 
 
 def checked_body(model: type[_Model], body: object) -> _Model:
-    """From JSON bytes or from Python's own values."""
+    """Validates a body, which may be JSON bytes or Python's own values."""
     try:
         return model.model_validate_json(body) if isinstance(body, bytes) else model.model_validate(body)
     except pydantic.ValidationError as error:

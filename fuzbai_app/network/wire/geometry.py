@@ -37,7 +37,7 @@ class _Geometry(pydantic.BaseModel):
 
 
 def geometry(table: Table) -> Json:
-    """As the lab publishes it, with each rod's offset in its own team's view. The last three keys are ours."""
+    """Describes a table as the lab does, with each rod's offset in its team's view. The last three keys are ours."""
     rods = [
         {
             "id": rod.index + 1,
@@ -63,7 +63,7 @@ def geometry(table: Table) -> Json:
 
 
 def read_geometry(body: bytes) -> Table:
-    """From the lab's keys alone, it is FuzbAI's if the numbers are, and otherwise a table without ramps."""
+    """With only the lab's keys, the table is FuzbAI's if its numbers match, and otherwise one without ramps."""
     given = checked_body(_Geometry, body)
     table = table_from_toml(given.table_file, "table_file") if given.table_file else _from_lab_keys(given)
     if not table.has_rods:

@@ -69,7 +69,7 @@ def camera_rows(reply: Json) -> Floats:
 
 
 def read_state(body: bytes) -> Reading:
-    """The reply to `/State` or to `/Camera/State`. Encoders are left unread, since their units vary."""
+    """Reads the reply to `/State` or to `/Camera/State`. Encoders are left unread, since their units vary."""
     reply = _object(body)
     if not isinstance(reply.get("camData"), list):
         raise FuzbaiError("The reply has no camData. Is this a table's team port?")
@@ -79,6 +79,6 @@ def read_state(body: bytes) -> Reading:
 
 
 def read_score(body: bytes) -> Score | None:
-    """The reply to `/Competition`."""
+    """Reads the reply to `/Competition`."""
     reply = _object(body)
     return _score([reply.get("scoreFuzbAI"), reply.get("scorePlayer")])

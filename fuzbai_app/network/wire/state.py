@@ -14,7 +14,7 @@ Json = dict[str, Any]
 
 
 def _cameras(seen: Observation) -> list[tuple[Json, list[float], list[float]]]:
-    """Each camera's ball, rod positions and rod angles."""
+    """Returns each camera's ball, rod positions and rod angles."""
     rows = seen.rows.tolist()
     no_ball = _OUT_OF_PLAY_SIZE if all(math.isnan(row[0]) for row in rows) else 0.0
     cameras = []
@@ -30,7 +30,7 @@ def _cameras(seen: Observation) -> list[tuple[Json, list[float], list[float]]]:
 
 
 def camera_state(seen: Observation, score: tuple[int, int]) -> Json:
-    """The reply to `/Camera/State`, which is also what an agent file is handed."""
+    """Returns the reply to `/Camera/State`, which is also what an agent file is handed."""
     data = [
         {"cameraID": number, **ball, "rod_position_calib": positions, "rod_angle": angles}
         for number, (ball, positions, angles) in enumerate(_cameras(seen))
@@ -39,7 +39,7 @@ def camera_state(seen: Observation, score: tuple[int, int]) -> Json:
 
 
 def full_state(seen: Observation, encoders: list[tuple[float, float]], motors_ready: bool) -> Json:
-    """The reply to `/State`. `encoders` has the position and angle of each of the caller's drives."""
+    """Returns the reply to `/State`. `encoders` has the position and angle of each of the caller's drives."""
     data = [
         {"rods": [{"Item1": p, "Item2": a} for p, a in zip(positions, angles, strict=True)], **ball}
         for ball, positions, angles in _cameras(seen)

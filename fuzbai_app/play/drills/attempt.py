@@ -24,7 +24,7 @@ class BallSample(NamedTuple):
         return math.hypot(self.vx, self.vy)
 
     def y_at(self, x: float) -> float:
-        """If it went straight on."""
+        """Returns the y at which the ball would cross this x if it went straight on."""
         return self.y + self.vy * (x - self.x) / self.vx if self.vx else self.y
 
 
@@ -36,7 +36,7 @@ class AttemptFrame(NamedTuple):
         return float(self.frame.rod_position[rod.index])
 
     def beside(self, rod: Rod) -> float:
-        """How far the ball's path lies beyond the middle of the rod's nearest figure."""
+        """Returns how far the ball's path lies beyond the middle of the rod's nearest figure."""
         y = self.ball.y_at(rod.x) if abs(self.ball.vx) > KICKED else self.ball.y
         return rod.beside(self.position(rod), y)
 
@@ -65,7 +65,7 @@ class Attempt:
         return self.moments[-1].ball
 
     def arrival(self, rod: Rod) -> AttemptFrame | None:
-        """The last moment before the ball first came within a foot's length of the rod, from either side."""
+        """Returns the last moment before the ball first came within a foot's length of the rod, from either side."""
         face = self.table.figure.foot_depth / 2 + self.table.ball_radius
         side = math.copysign(1.0, self.moments[0].ball.x - rod.x)
         for before, after in zip(self.moments, self.moments[1:], strict=False):
@@ -75,5 +75,5 @@ class Attempt:
         return None
 
     def kick(self, rod: Rod) -> BallSample | None:
-        """The ball as it first left the rod's reach forward, if it did so at a kick's speed."""
+        """Returns the ball as it first left the rod's reach forward, if it did so at a kick's speed."""
         return next((b for b, _ in self.moments if b.x > rod.x + 0.8 * rod.reach and b.vx > KICKED), None)

@@ -55,7 +55,7 @@ class Drill(ABC):
 
     @property
     def seconds(self) -> float:
-        """For an attempt."""
+        """One attempt lasts at most this long."""
         return 8.0 if self.level else 6.0
 
     @property
@@ -64,7 +64,7 @@ class Drill(ABC):
 
     @property
     def difficulty(self) -> str:
-        """What sets this level apart, in a few words."""
+        """Says in a few words what sets this level apart."""
         return ""
 
     @abstractmethod
@@ -75,10 +75,10 @@ class Drill(ABC):
 
     @abstractmethod
     def hint(self, attempt: Attempt) -> str:
-        """What went wrong in an attempt that failed."""
+        """Explains what went wrong in an attempt that failed."""
 
     def hindered(self, command: Command) -> Command:
-        """What reaches a rival's rod of its command."""
+        """Returns a rival's command as this level lets it reach the rod."""
         return command
 
 
@@ -124,7 +124,7 @@ class Goalkeeping(Drill):
 def shot_beside_keeper(
     table: Table, random: np.random.Generator, slowest: float, fastest: float, steepest: float
 ) -> BallSample:
-    """On target, but never at a goalkeeper who stays in the middle."""
+    """Draws a shot that is on target, but never at a goalkeeper who stays in the middle."""
     x, off, slope, speed = random.uniform((0.55, 0.2, -steepest, slowest), (0.7, 0.31, steepest, fastest)).tolist()
     x, crossing = x * table.length, table.middle + float(random.choice((-1, 1))) * off * table.goal_width
     vx = -speed / math.hypot(1.0, slope)

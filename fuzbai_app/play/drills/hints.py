@@ -31,7 +31,7 @@ def why_not_blocked(attempt: Attempt, rod: Rod) -> str:
 
 
 def why_no_kick(attempt: Attempt, rod: Rod) -> str:
-    """For a ball that never left the rod at a kick's speed."""
+    """Explains why the ball never left the rod at a kick's speed."""
     ball = attempt.ball
     if ball.x < rod.x - rod.reach:
         return f"The ball got away behind your {rod.role.label}. Stop it first, then kick."
@@ -46,7 +46,7 @@ def why_no_kick(attempt: Attempt, rod: Rod) -> str:
 
 
 def _blocker(attempt: Attempt, rods: list[Rod]) -> tuple[Rod, float] | None:
-    """The first of these rods that had a foot in the ball's way, and how far from its middle."""
+    """Returns the first of these rods that had a foot in the ball's way, and how far from its middle."""
     for rod in rods:
         arrival = attempt.arrival(rod)
         if arrival and not arrival.feet_up(rod) and abs(gap := arrival.beside(rod)) < rod.side_reach + 0.003:

@@ -26,12 +26,12 @@ class Step(Drill):
     seconds = 25.0
 
     def target(self, table: Table) -> tuple[float, float, float] | None:
-        """A ring to draw on the table: its x, y and radius."""
+        """Returns a ring to draw on the table: its x, y and radius."""
         return None
 
 
 class _AtTheAttack(Step):
-    """A skill with the ball at the attack, which fails if the ball gets away."""
+    """This is a skill with the ball at the attack, which fails if the ball gets away."""
 
     own: ClassVar[tuple[Role, ...]] = (Role.ATTACK,)
 

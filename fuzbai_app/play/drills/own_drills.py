@@ -72,7 +72,7 @@ class Wasted(OwnDrill):
 
     @property
     def rival(self) -> tuple[Role, ...]:
-        """The next rod of theirs, and for the attack also the goalkeeper."""
+        """The rival has its next rod, and against the attack also its goalkeeper."""
         ahead = {Role.MIDFIELD: (Role.MIDFIELD,), Role.ATTACK: (Role.GOALKEEPER, Role.DEFENCE)}
         return ahead.get(self.role, (Role.ATTACK,))
 
@@ -103,7 +103,7 @@ class Wasted(OwnDrill):
 
 
 def _track(log: MatchLog, team: Team, time: float) -> tuple[Floats, Floats]:
-    """About a moment: each frame's distance from it in time, and the ball's x, y, vx and vy in the team's view."""
+    """Returns each nearby frame's distance in time, and the ball's x, y, vx and vy in the team's view."""
     rows = log.frames.span(time - _AROUND, time + _AROUND)
     balls = np.hstack([log.frames.ball_position[rows, :2], log.frames.ball_velocity[rows, :2]])
     if team is Team.BLUE:
@@ -112,7 +112,7 @@ def _track(log: MatchLog, team: Team, time: float) -> tuple[Floats, Floats]:
 
 
 def balls_let_through(log: MatchLog, team: Team, role: Role, moments: Iterable[float]) -> list[BallSample]:
-    """Each from where its last straight run at the rod began: at a foot, or at the wall for a bank shot."""
+    """Each ball starts where its last straight run at the rod began: at a foot, or at the wall for a bank shot."""
     rod, found = log.table.own_rods[role - 1], []
     front = rod.x + rod.reach
     for time in moments:
@@ -132,7 +132,7 @@ def balls_let_through(log: MatchLog, team: Team, role: Role, moments: Iterable[f
 
 
 def balls_had(log: MatchLog, team: Team, role: Role, moments: Iterable[float]) -> list[BallSample]:
-    """Each where the rod had it, slowly enough to be played again."""
+    """Each ball starts where the rod had it, slowly enough to be played again."""
     rod, found = log.table.own_rods[role - 1], []
     for time in moments:
         away, balls = _track(log, team, time)

@@ -221,7 +221,7 @@ class HostedGame:
             raise PlayerFailed(team, str(error)) from None
 
     def _open(self, ports: Ports | None) -> bool:
-        """Whether the ports, if any, are open."""
+        """Opens the ports, if there are any, and returns whether that succeeded."""
         if self.opened and self.opened.ports != ports:
             self.opened.close()
             self.opened = None

@@ -65,7 +65,7 @@ Order = NewGame | Do | Pause | Speed | Wait | HandInput | Params | ManageRequest
 
 @dataclass(frozen=True)
 class Snapshot:
-    """The latest state. A busy window misses some."""
+    """This is the latest state. A busy window misses some."""
 
     number: int
     stamp: float  # perf_counter, which all processes share

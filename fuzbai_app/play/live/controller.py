@@ -42,7 +42,7 @@ class LiveController:
 
     @property
     def player(self) -> Player | None:
-        """The one that drives, or is about to."""
+        """This is the one that drives, or is about to."""
         return self._driver.player if self._driver else None
 
     def close(self) -> m.Disarmed | None:

@@ -26,7 +26,7 @@ SLOWEST_ANSWER = 0.5  # s
 
 
 def unfit(health: Health, frame: Frame) -> str:
-    """Why the table can't be driven just now."""
+    """Says why the table can't be driven just now. The text is empty if it can."""
     if health.stale:
         return f"The connection is lost. {health.fault}" if health.fault else "The data is stale."
     if not health.motors_ready:
@@ -64,7 +64,7 @@ class ArmedDriver:
         self._sender = Sender(self._monitor.address)
 
     def reason_to_stop(self) -> str:
-        """Whatever has ended its commands, even if they might come again."""
+        """Says what has ended the driver's commands, even if they might come again."""
         if self._faults:
             return self._faults[0]
         if self._monitor.table != self._table:
@@ -132,7 +132,7 @@ class ArmedDriver:
         return max(CREEP, min(share, self.cap))
 
     def _follow(self, frame: Frame) -> None:
-        """Where each rod was last seen. Turns are counted, or a wrapped angle would order a whole one."""
+        """Notes where each rod was last seen. Turns are counted, or a wrapped angle would order a whole one."""
         for k, index in enumerate(OWN_INDICES):
             position, angle = float(frame.rod_position[index]), float(frame.rod_angle[index])
             if math.isfinite(position + angle):

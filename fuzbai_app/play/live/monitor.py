@@ -76,7 +76,7 @@ class TableMonitor(Closable):
 
     @property
     def steady_time(self) -> float:
-        """The latest frame's, on a clock that runs on through new files and reconnections."""
+        """This is the latest frame's time, on a clock that runs on through new files and reconnections."""
         return self._recent[-1].clock - self._first
 
     def record(self, recorder: RollingRecorder | None) -> None:
@@ -101,7 +101,7 @@ class TableMonitor(Closable):
         return events
 
     def scoreboard(self) -> Scoreboard:
-        """With no time left, since the table keeps its own clock, and with its own score once that is trusted."""
+        """It shows no time left, since the table keeps its own clock, and the table's score once that is trusted."""
         board = self.referee.scoreboard()
         score = self.referee.table_score if self.referee.trusts_table else None
         return replace(board, left=None, score=score or board.score)

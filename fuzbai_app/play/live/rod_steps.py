@@ -24,7 +24,7 @@ class Ending(NamedTuple):
 
 
 def _wait_until_fit(controller: LiveController, stopped: Callable[[], bool]) -> str:
-    """Why the table can't be driven, if it stays so."""
+    """Waits until the table can be driven, or else returns why it can't."""
     monitor, deadline, reason = controller.monitor, awake_time() + _READY_WITHIN, ""
     for _ in Pacer(TICK).ticks(stopped):
         controller.tick()

@@ -33,7 +33,7 @@ class Sender:
 
     @property
     def fault(self) -> str:
-        """Why commands don't reach the table. Once there is a reason, none is sent but the hold."""
+        """Says why commands don't reach the table. Once there is a reason, only the hold is sent."""
         with self._changed:
             if not self._fault and time.perf_counter() - min(self._queued_at, self._sending_since) > STUCK:
                 self._fault = f"It was not answered within {STUCK:g} s."
@@ -53,7 +53,7 @@ class Sender:
         self._holding.start()
 
     def done(self, wait: float = 0.0) -> bool:
-        """Whether the hold was answered, or given up."""
+        """Returns whether the hold was answered or given up."""
         self._holding.join(wait)
         return not self._holding.is_alive()
 
@@ -73,7 +73,7 @@ class Sender:
                 _sent(client, hold)
 
     def _send_hold(self) -> None:
-        """On a connection of its own, since the other may be stuck where no timeout reaches."""
+        """Uses a connection of its own, since the other may be stuck where no timeout reaches."""
         self._sending.join(STUCK)
         self._hold_overtook = self._sending.is_alive()
         with closing(TableClient(self._address, _TIMEOUT)) as client:

@@ -29,7 +29,7 @@ class GameResult:
 
 
 def series(setup: Setup, games: int, swap: bool = False) -> list[Setup]:
-    """Games on consecutive seeds. With `swap`, the players change colours after each."""
+    """Sets up games on consecutive seeds. With `swap`, the players change colours after each."""
     if not 1 <= games <= MAX_GAMES:
         raise FuzbaiError(f"The number of games must be from 1 to {MAX_GAMES}, not {games}.")
     swapped = setup.seats[1], setup.seats[0]
@@ -73,5 +73,5 @@ def play_game(setup: Setup, debug: bool = False) -> GameResult:
 def play_games(
     setups: Sequence[Setup], jobs: int = 1, keep: Callable[[int, GameResult], None] | None = None, debug: bool = False
 ) -> Generator[GameResult, None, None]:
-    """Results in order, the same for any number of jobs. At a stop, `keep` gets those that finished out of turn."""
+    """Yields the same results, in order, for any number of jobs. At a stop, `keep` gets those that finished early."""
     return parallel_map(partial(play_game, debug=debug), setups, jobs, keep)

@@ -21,7 +21,7 @@ _WAIT = 10  # s for the scheduler, and again for a worker
 
 
 def _play_on_worker(setup: Setup) -> tuple[GameResult, bytes]:
-    """The result, with its log's bare name, and the log. A worker's disk is not the user's."""
+    """Returns the result, with its log's bare name, and the log. A worker's disk is not the user's."""
     if setup.record is None:
         return play_game(setup), b""
     with TemporaryDirectory(prefix="fuzbai-") as folder:
@@ -52,7 +52,7 @@ def _has_workers(client: Any, timeout: float) -> bool:
 def play_on_cluster(
     setups: Sequence[Setup], address: str, keep: Callable[[int, GameResult], None] | None = None
 ) -> Generator[GameResult, None, None]:
-    """As `play_games`. Each worker needs FuzbAI, and any agent file at the same path."""
+    """Works like `play_games`. Each worker needs FuzbAI, and any agent file at the same path."""
     try:
         import distributed
     except ImportError:

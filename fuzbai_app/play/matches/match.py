@@ -55,7 +55,7 @@ class Match(Closable):
 
     @property
     def serve_left(self) -> float:
-        """The share of the wait for a serve that is still to come, or 0."""
+        """This is the share of the wait for a serve that is still to come, or 0."""
         return 1 - self._ticks_waited / self.setup.task.serve_wait if self._ticks_waited else 0.0
 
     def close(self) -> None:
@@ -96,7 +96,7 @@ class Match(Closable):
                 self._recorder.change(ParameterChange(self.sim.time, key, value))
 
     def note_speed(self, share: float) -> None:
-        """Of real time. The log keeps the slowest."""
+        """Notes the game's speed as a share of real time. The log keeps the slowest."""
         if share < self._slowest:
             self._slowest = share
             if self._recorder:

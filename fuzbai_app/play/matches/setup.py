@@ -38,7 +38,7 @@ class Seat:
 
     @property
     def title(self) -> str:
-        """As people read it. Logs and JSON keep `label`."""
+        """People read this name. Logs and JSON keep `label`."""
         return self.name or player_title(self.label)
 
 
@@ -71,12 +71,12 @@ class Setup:
 
     @cached_property
     def played_table(self) -> Table:
-        """The table with or without its ramps, as the parameters have it."""
+        """This is the table with or without its ramps, as the parameters have it."""
         return fit_together(self.params, self.table)[1]
 
     @property
     def built_in(self) -> str:
-        """The built-in agent on each side, as a log's header has them."""
+        """This is the built-in agent on each side, as a log's header has them."""
         return " ".join(seat.player if seat.player in BUILT_IN else NOT_BUILT_IN for seat in self.seats)
 
     @property

@@ -22,7 +22,7 @@ SERVE_WAIT = 100  # ticks for which the ball is out of play
 
 
 def game_seeds(seed: int) -> list[int]:
-    """For the cameras, the serves, red and blue."""
+    """Derives one seed each for the cameras, the serves, red and blue."""
     seeds: list[int] = np.random.SeedSequence(seed).generate_state(4).tolist()
     return seeds
 
@@ -33,12 +33,12 @@ class Task:
 
     @property
     def opening(self) -> Frame | None:
-        """A scene that stands still until the first serve."""
+        """This is a scene that stands still until the first serve."""
         return None
 
     @property
     def drill_code(self) -> str:
-        """What marks its log as a drill's."""
+        """This code marks the task's log as a drill's."""
         return ""
 
     @property
@@ -46,7 +46,7 @@ class Task:
         return SERVE_WAIT
 
     def set_up(self, sim: "Simulator", players: Sequence[Player]) -> None:
-        """Before the first frame, with the rods upright in the middle and no ball."""
+        """Runs before the first frame, when the rods are upright in the middle and there is no ball."""
 
     def referee(self, rules: Rules, table: Table) -> Referee:
         return Referee(rules, table)
@@ -56,5 +56,5 @@ class Task:
         sim.place_ball(table.length / 2, table.serve_y, *random.uniform(-table.serve_speed, table.serve_speed, 2))
 
     def allowed(self, team: Team, commands: Sequence[Command]) -> Sequence[Command]:
-        """Those of a team's commands that reach its rods."""
+        """Returns those of a team's commands that reach its rods."""
         return commands

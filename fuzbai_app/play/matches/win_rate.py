@@ -8,7 +8,7 @@ from fuzbai_app.play.matches.batch import GameResult
 
 
 def interval(successes: int, trials: int) -> tuple[float, float]:
-    """Wilson's, at 95%."""
+    """Returns the 95% score interval of Wilson (1927)."""
     from scipy.stats import binomtest  # slow to load, and not needed until the games are over
 
     low, high = binomtest(successes, trials).proportion_ci(method="wilson")
@@ -34,7 +34,7 @@ class SeriesSummary:
 
 
 def summary_of_first(results: Sequence[GameResult], swap: bool, numbers: Sequence[int] = ()) -> SeriesSummary:
-    """Of the player who was red in game 0. If some games are missing, `numbers` says which these are."""
+    """Sums up the player who was red in game 0. If some games are missing, `numbers` says which were played."""
     sides = [Team.BLUE if swap and n % 2 else Team.RED for n in numbers or range(len(results))]
     games = list(zip(results, sides, strict=True))
     margins = [game.score[side] - game.score[side.opponent] for game, side in games]

@@ -26,7 +26,7 @@ FIRST_RATING = Rating(LADDER[0].rating)
 
 
 def rated(before: Rating, opponent: float, lead: int, weight: float = 1.0) -> Rating:
-    """After a game that ended `lead` goals ahead. `weight` is the share of a whole game that it counts as."""
+    """Updates a rating by Weng and Lin's method (2011). `weight` is the share of a whole game that this counts as."""
     from openskill.models import BradleyTerryFull  # not needed until a game ends
 
     model = BradleyTerryFull(beta=_BETA, tau=_DRIFT)
@@ -44,7 +44,7 @@ class Conditions(NamedTuple):
 
     @property
     def advantage(self) -> float:
-        """By how many points every opponent is easier."""
+        """Every opponent is easier by this many rating points."""
         return _ASSIST_POINTS[self.assist] - _HALF_SPEED_POINTS * math.log2(self.speed)
 
 

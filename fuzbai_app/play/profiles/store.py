@@ -30,7 +30,7 @@ _LATEST = "SELECT points, doubt FROM games WHERE profile = ? ORDER BY rowid DESC
 
 
 class RatedGame(NamedTuple):
-    """A finished game, from one person's side."""
+    """This is a finished game, from one person's side."""
 
     opponent: str  # a name from the roster
     opponent_rating: float  # as this game met it, after allowing for speed and assist
@@ -78,13 +78,13 @@ class Profiles:
         self.path = path or data_folder() / "profiles.sqlite"
 
     def names(self) -> list[str]:
-        """Each as it was last spelt, the latest first."""
+        """Lists the names as they were last spelt, the latest first."""
         both = "SELECT profile, name, ended_at FROM games UNION ALL SELECT profile, name, ended_at FROM rounds"
         rows = self._read(f"SELECT name, max(ended_at) FROM ({both}) GROUP BY profile ORDER BY 2 DESC")
         return [name for name, _ in rows]
 
     def games(self, name: str) -> list[PlayedGame]:
-        """The oldest first."""
+        """Lists the player's games, the oldest first."""
         columns = f"ended_at, {', '.join(RatedGame._fields)}, points, doubt"
         rows = self._read(f"SELECT {columns} FROM games WHERE profile = ? ORDER BY rowid", name_key(name))
         return [PlayedGame(row[0], RatedGame(*row[1:-2]), Rating(*row[-2:])) for row in rows]
@@ -94,13 +94,13 @@ class Profiles:
         return Rating(*rows[0]) if rows else None
 
     def records(self, name: str) -> dict[str, WinRecord]:
-        """By opponent."""
+        """Counts the wins, draws and losses against each opponent."""
         sums = "sum(scored > conceded), sum(scored = conceded), sum(scored < conceded)"
         rows = self._read(f"SELECT opponent, {sums} FROM games WHERE profile = ? GROUP BY opponent", name_key(name))
         return {opponent: WinRecord(*counts) for opponent, *counts in rows}
 
     def add_game(self, name: str, result: RatedGame) -> tuple[Rating, Rating]:
-        """The rating before and after."""
+        """Stores a game, and returns the rating before and after it."""
         key = name_key(name)
         with self._writing() as database:
             latest = database.execute(_LATEST, [key]).fetchone()
@@ -124,7 +124,7 @@ class Profiles:
         return [Path(log) for (log,) in logs if log]
 
     def rounds(self, name: str) -> list[DrillResult]:
-        """Of drills, the oldest first."""
+        """Lists the rounds of drills, the oldest first."""
         query = "SELECT ended_at, drill, score, attempts, counts, log FROM rounds WHERE profile = ? ORDER BY rowid"
         rows = self._read(query, name_key(name))
         return [DrillResult(when, drill, score, of, bool(counts), log) for when, drill, score, of, counts, log in rows]

@@ -50,14 +50,14 @@ def colours(image: Image) -> FloatImage:
 
 
 def disc(radius: float) -> FloatImage:
-    """A kernel with a soft edge, which sums to 1."""
+    """Returns a kernel with a soft edge, which sums to 1."""
     reach = np.arange(-int(radius + 1), int(radius + 1) + 1)
     kernel = np.clip((radius - np.hypot(*np.meshgrid(reach, reach))) / 1.5 + 0.5, 0, 1)
     return np.asarray(kernel / kernel.sum(), np.float32)
 
 
 def _disc_mean(values: FloatImage, radius: float) -> FloatImage:
-    """Around each pixel, over a cross of two boxes: nearly a disc, and several times as fast."""
+    """Averages over a cross of two boxes around each pixel, which is nearly a disc and several times as fast."""
     long, short = (2 * int(share * radius) + 1 for share in (1.0, 0.62))
     wide, tall, shared = (
         cv2.boxFilter(values, -1, box, normalize=False) for box in ((long, short), (short, long), (short, short))
@@ -66,7 +66,7 @@ def _disc_mean(values: FloatImage, radius: float) -> FloatImage:
 
 
 def bare_floor(image: Image, radius: float) -> Image:
-    """Without lines, rods, figures or a ball of this radius."""
+    """A median filter removes lines, rods, figures and a ball of this radius."""
     return np.asarray(cv2.medianBlur(image, 2 * round(2.5 * radius) + 1))
 
 
@@ -75,7 +75,7 @@ def _at(picture: FloatImage, pixels: Column) -> FloatImage:
 
 
 def _inner(one: FloatImage, other: FloatImage) -> FloatImage:
-    """Of colours in the last axis."""
+    """Returns the inner product of colours, which lie along the last axis."""
     return np.asarray((one * other) @ _SUM[0])
 
 
@@ -132,7 +132,7 @@ class BallFinder:
         self._colour_weight = (usual / np.maximum(balls, usual)).astype(np.float32)
 
     def measure_outline(self, samples: Image) -> None:
-        """By the best candidate in the clearer half of the samples. One click gives only a rough size."""
+        """Uses the best candidate in the clearer half of the samples, since one click gives only a rough size."""
         spots = [(found, patches) for found, patches in map(self._peaks, samples) if len(patches)]
         spots = sorted(spots, key=lambda spot: spot[0].scores[0])[len(spots) // 2 :]
         points = np.array([found.points[0] for found, _ in spots])
@@ -143,7 +143,7 @@ class BallFinder:
         return found._replace(points=self._outline.middles(patches, found.points))
 
     def _peaks(self, image: Image) -> tuple[Candidates, FloatImage]:
-        """At whole pixels, the best first, and the patch around each that its outline is fitted to."""
+        """Returns the candidates at whole pixels, the best first, and the patch around each for fitting its outline."""
         seen = colours(image)
         change = self._change(seen)
         size = _dot(change, change)
@@ -171,7 +171,7 @@ class BallFinder:
         return Candidates(np.column_stack([x, y]), standing_out[y, x] / 0.8, features), patches
 
     def _unmixed(self, seen: FloatImage, floor: FloatImage) -> tuple[FloatImage, FloatImage]:
-        """How much of each pixel is ball and how much floor, whether lit or in shade."""
+        """Returns how much of each pixel is ball and how much floor, lit or in shade, by linear unmixing."""
         ball = self._appearance.colour
         # Where their colours differ only in brightness, the two amounts are held to add up to one.
         both, floors, balls = (
@@ -188,7 +188,7 @@ class BallFinder:
         return of_ball * scale, of_floor * scale
 
     def _change(self, seen: FloatImage) -> FloatImage:
-        """From the empty floor, without what a change of exposure or a wide shadow does."""
+        """Subtracts the empty floor, and then what a change of exposure or a wide shadow does."""
         change = seen - self._floor
         coarse = np.clip(change[:: _LIGHT_CELL // 2, :: _LIGHT_CELL // 2] * 2 + 128.5, 0, 255).astype(np.uint8)
         light = (cv2.medianBlur(coarse, 2 * int(self._appearance.radius) + 1).astype(np.float32) - 128) / 2
@@ -231,6 +231,6 @@ class BallFinder:
         return np.column_stack([cover, zones[0][:, [0, 2, 3]], zones[1], colour, *mottled, extent, *self._rim(seen)])
 
     def _rim(self, seen: FloatImage) -> tuple[Floats, Floats]:
-        """How the middle differs from what lies around it, in brightness and in colour."""
+        """Returns how the middle differs from what lies around it, in brightness and in colour."""
         step = (self._zones[:, 0] - self._zones[:, 2]) @ seen
         return step[:, 0], np.hypot(step[:, 1], step[:, 2])

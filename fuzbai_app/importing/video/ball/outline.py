@@ -33,13 +33,13 @@ class Outline:
     _shapes: dict[tuple[int, int], NDArray[np.float32]] = field(default_factory=dict, init=False)
 
     def middles(self, patches: NDArray[np.float32], points: Floats) -> Floats:
-        """Of the ball in patches around these points. The peak is flat for a blurred or half hidden ball."""
+        """Finds the ball's middle in patches around these points. A blurred or half hidden ball has a flat peak."""
         fit, offsets = self._fit(patches, points)
         top = np.maximum(fit - fit.max(axis=1, keepdims=True) + _PEAK * self.radius**2, 0) + 1e-9
         return np.asarray(points + top @ offsets / top.sum(axis=1, keepdims=True))
 
     def measured(self, patches: NDArray[np.float32], points: Floats) -> "Outline":
-        """With the width that suits these balls. One that is too wide slips under whatever stands beside the ball."""
+        """Fits the width to these balls. An outline that is too wide slips under whatever stands beside the ball."""
         if len(patches) < _MIN_PATCHES:
             return self
         outlines = [replace(self, width=share * self.width) for share in _WIDTHS]
@@ -47,7 +47,7 @@ class Outline:
         return replace(self, width=self.width * float(np.median(np.take(_WIDTHS, peaks.argmax(axis=0)))))
 
     def _fit(self, patches: NDArray[np.float32], points: Floats) -> tuple[Floats, Floats]:
-        """How well it suits each patch at each offset from the middle, and those offsets."""
+        """Returns how well the outline suits each patch at each offset from the middle, and those offsets."""
         steps = np.arange(patches.shape[1]) - patches.shape[1] // 2
         dx, dy = np.meshgrid(steps, steps)
         within = np.hypot(dx, dy) < 1.1 * self.radius

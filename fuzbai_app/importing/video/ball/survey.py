@@ -123,7 +123,7 @@ def _sample_frames(source: FrameSource, marked: int) -> list[int]:
 
 
 def _search_area(view: TopView, camera: Camera) -> Image:
-    """Where a ball can show: on the field, with room for corners that are a little off, and in the goals' mouths."""
+    """A ball can show on the field, with room for corners that are a little off, and in the goals' mouths."""
     table = camera.table
     floor = view.to_floor(np.dstack(np.meshgrid(*map(np.arange, view.size))))
     half = np.array([table.length, table.width]) / 2
@@ -138,7 +138,7 @@ def _distances(image: Image | FloatImage, point: Floats) -> Floats:
 
 
 def _first_appearance(image: Image, click: Floats, radius: float, marked: Click) -> tuple[Floats, BallAppearance]:
-    """The disc near the click that differs most from its surroundings."""
+    """Returns the disc near the click that differs most from its surroundings."""
     seen = colours(image)
     inner = cv2.filter2D(seen, -1, disc(0.8 * radius))
     contrast = np.linalg.norm(inner - colours(bare_floor(image, radius)), axis=-1)
@@ -179,7 +179,7 @@ def _without_resting_ball(usual: Image, samples: Image, appearance: BallAppearan
 
 
 def _with_measured_size(appearance: BallAppearance, image: Image, floor: Image, point: Floats) -> BallAppearance:
-    """With the size that the ball has against the empty floor: the table's size or its ball's may be a guess."""
+    """Measures the ball's size against the empty floor, since the table's size or its ball's may be a guess."""
     seen, empty = colours(image), colours(floor)
     towards = appearance.colour - empty
     share = np.clip(((seen - empty) * towards).sum(axis=-1) / ((towards**2).sum(axis=-1) + 25), 0, 1)
@@ -204,7 +204,7 @@ def _with_typical_colour(appearance: BallAppearance, samples: Image, floor: Imag
 
 
 def _count_rivals(finder: BallFinder, image: Image, ball: Floats, radius: float) -> int:
-    """How many things in the picture look more like the ball than the ball does."""
+    """Counts the things in the picture that look more like the ball than the ball does."""
     points, scores, _ = finder.find(image)
     own = scores[np.linalg.norm(points - ball, axis=1) < 1.5 * radius].max(initial=0.0)
     return int((scores > own).sum())

@@ -33,7 +33,7 @@ def no_progress(_: float) -> None:
 
 @dataclass(frozen=True)
 class VideoTrack:
-    """A row for each frame of the video. NaN where the ball was not seen, or the frame not read."""
+    """It has a row for each frame of the video, with NaN where the ball was not seen or the frame not read."""
 
     time: Floats
     pixel: Floats
@@ -110,7 +110,7 @@ class Tracker:
         return VideoTrack(self._source.times, pixel, place, self._corners.copy(), repeated, self._lost.copy())
 
     def track_until_it_meets(self, old: Floats, frame: int, progress: Progress = no_progress) -> tuple[VideoTrack, int]:
-        """On from the click in this frame. Also gives the frame from which the `old` places are right again."""
+        """Tracks on from this frame's click. It also returns the frame from which the `old` places hold again."""
         count, rate = len(self._source), self._source.rate
         ahead, run = math.ceil(_CONTEXT * rate), math.ceil(_REJOIN_TIME * rate)
         start = stop = max(0, frame - ahead)
@@ -139,7 +139,7 @@ class Tracker:
         self._scores[index, :count], self._features[index, :count] = scores[inside], features[inside]
 
     def _slot(self, click: Click) -> int:
-        """The candidate that was clicked, or else the click itself."""
+        """Returns the candidate that was clicked, or else the click itself."""
         check_click(self._source, click)
         if np.isnan(self._corners[click.frame, 0, 0]):
             self._source.frame(click.frame)  # refuses one that is damaged
@@ -160,7 +160,7 @@ def _overall(progress: Progress, before: int, frames: int, done: float) -> None:
 
 
 def _on_the_floor(camera: Camera, place: Floats) -> tuple[Floats, Floats]:
-    """A candidate's pixel, and its place once a ramp's height is allowed for."""
+    """Returns a candidate's pixel, and its place once a ramp's height is allowed for."""
     table = camera.table
     pixel, height = camera.to_pixel(place, table.ball_radius), table.ball_radius
     for _ in range(3):
@@ -174,7 +174,7 @@ def _on_the_floor(camera: Camera, place: Floats) -> tuple[Floats, Floats]:
 
 
 def _repeated_frames(change: Floats) -> Column:
-    """Frames that hardly differ from the one before, in the midst of motion."""
+    """Marks the frames that hardly differ from the one before, in the midst of motion."""
     padded, count = np.pad(np.nan_to_num(change), 3), len(change)
     before, after = (np.max([padded[at : at + count] for at in side], axis=0) for side in ((0, 1, 2), (4, 5, 6)))
     motion = np.minimum(before, after)

@@ -37,7 +37,7 @@ _CELL = 0.03  # m; examples from one place count for less, since they show the s
 
 @dataclass(frozen=True)
 class CandidateHistory:
-    """For each frame, its candidates. A score of NaN marks an empty slot."""
+    """Holds each frame's candidates. A score of NaN marks an empty slot."""
 
     time: Floats
     places: Column  # (n, k, 2) in m
@@ -46,7 +46,7 @@ class CandidateHistory:
 
 
 def choose_path(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
-    """Each frame's slot, or -1. The path teaches what the ball looks like, and that chooses a better path."""
+    """Returns each frame's slot, or -1. Each path trains a classifier of the ball, which then chooses a better path."""
     first, unrivalled = _score_evidence(seen)
     likely = first > 0
     followed = _follow_clicks(seen, clicked)
@@ -91,7 +91,7 @@ def _drop_mostly_hidden(seen: CandidateHistory, path: Column, clicked: dict[int,
 
 
 def _follow_clicks(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
-    """The path to both sides of each click, for as long as the ball stays clear and on its course."""
+    """Returns the path to both sides of each click, for as long as the ball stays clear and on its course."""
     path = np.full(len(seen.time), -1)
     for (start, slot), way in product(clicked.items(), (1, -1)):
         last, place, velocity = start, seen.places[start, slot], np.zeros(2)
@@ -128,7 +128,7 @@ def _fill_short_gaps(seen: CandidateHistory, path: Column, possible: Column) -> 
 
 
 def _score_evidence(seen: CandidateHistory) -> tuple[Column, Column]:
-    """Each candidate's evidence, and whether it far outscores the clutter: all that is second best in its frame."""
+    """Returns each candidate's evidence, and whether it far outscores the clutter: each frame's second best."""
     scores = np.nan_to_num(seen.scores)
     elsewhere = np.linalg.norm(seen.places - seen.places[:, :1], axis=-1) > _SAME_BALL
     clutter, worst = np.percentile(np.where(elsewhere, scores, 0).max(axis=1), [75, 98])
@@ -139,7 +139,7 @@ def _score_evidence(seen: CandidateHistory) -> tuple[Column, Column]:
 
 
 def _clutter_share(seen: CandidateHistory, likely: Column) -> Floats:
-    """For each candidate, the share of frames that have a likely one at about its x."""
+    """Returns, for each candidate, the share of frames that have a likely one at about its x."""
     strips = np.clip(np.nan_to_num(seen.places[..., 0]) // (_CELL / 3) + 20, 1, None).astype(np.int16)
     taken = np.zeros((len(strips), strips.max() + 2), bool)
     frames = np.nonzero(likely)[0]
@@ -149,7 +149,7 @@ def _clutter_share(seen: CandidateHistory, likely: Column) -> Floats:
 
 
 def _viterbi(seen: CandidateHistory, evidence: Column, clicked: dict[int, int]) -> Column:
-    """Viterbi's search. Each candidate keeps the velocity of the best path that ends in it."""
+    """This is the Viterbi algorithm (1967). Each candidate keeps the velocity of the best path that ends in it."""
     count, slots = evidence.shape
     steps = np.diff(seen.time)
     weight = min(1.0, np.sqrt(_USUAL_RATE * float(np.median(steps)))) if len(steps) else 1.0
@@ -194,7 +194,7 @@ def _step_cost(moved: Column, seconds: Floats, velocity: Column) -> Floats:
 
 
 def _classify(seen: CandidateHistory, path: Column) -> Column | None:
-    """The log odds that each candidate is the ball, by a logistic fit to the path and to what lay beside it."""
+    """Returns the log odds that each candidate is the ball, by logistic regression on the path and its neighbours."""
     frames = np.flatnonzero(path >= 0)
     frames = frames[:: 1 + len(frames) * seen.scores.shape[1] // _MAX_EXAMPLES]
     places, is_ball = seen.places[frames], np.arange(seen.scores.shape[1]) == path[frames, None]

@@ -18,7 +18,7 @@ _SQUARENESS = 0.01  # how far off square a floor comes out from marking its corn
 
 @dataclass(frozen=True, eq=False)
 class Camera:
-    """In one frame. Points are arrays of any shape that ends in 2: pixels, or metres in red's view."""
+    """This is one frame's camera. Points are arrays whose last axis is x and y, in pixels or in m in red's view."""
 
     corners: Floats  # (4, 2), the floor's in pixels
     table: Table
@@ -28,7 +28,7 @@ class Camera:
 
     @classmethod
     def from_corners(cls, corners: ArrayLike, table: Table, size: tuple[int, int], bend: float = 0.0) -> "Camera":
-        """With the focal length that makes the floor square. From straight above any does, so a phone's is taken."""
+        """Finds the focal length that makes the floor square. From straight above any does, so a phone's is taken."""
         camera = cls(np.asarray(corners, float), table, size, _USUAL_FOCAL * max(size), bend)
         steps = np.linspace(-1.2, 1.6, 141)
         along, across = (np.tile(camera._floor[:, axis], (len(steps), 1)) for axis in range(2))
@@ -43,7 +43,7 @@ class Camera:
         return replace(camera, focal=camera.focal * math.exp(best))
 
     def moved(self, corners: ArrayLike) -> "Camera":
-        """The same camera in a frame that has the floor's corners elsewhere."""
+        """Returns the same camera in a frame that has the floor's corners elsewhere."""
         return replace(self, corners=np.asarray(corners, float))
 
     def to_pixel(self, points: ArrayLike, height: float = 0.0) -> Floats:
@@ -54,17 +54,17 @@ class Camera:
         return np.asarray(ideal + self._centre)
 
     def to_table(self, pixels: ArrayLike, height: float = 0.0) -> Floats:
-        """Where something is that shows at these pixels and is this high."""
+        """Returns where something is that shows at these pixels and is this high."""
         return transformed(np.asarray(np.linalg.inv(self._plane(height)), float), self._straightened(pixels))
 
     def pixels_per_metre(self, point: ArrayLike, height: float = 0.0) -> float:
-        """Of a ball there."""
+        """Returns the scale at which a ball shows there."""
         steps = self.to_pixel(np.asarray(point) + np.array([[0, 0], [1e-3, 0], [0, 1e-3]]), height)
         return float(np.linalg.norm(steps[1:] - steps[0], 2) * 1000)
 
     @cached_property
     def position(self) -> Floats:
-        """x, y, and the height above the floor."""
+        """This is the camera's x, y and height above the floor."""
         return np.asarray(-np.linalg.solve(np.column_stack([self._floor[:, :2], self._up]), self._floor[:, 2]))
 
     @property
@@ -76,7 +76,7 @@ class Camera:
         return math.hypot(*self.size) / 2
 
     def _straightened(self, pixels: ArrayLike) -> Floats:
-        """From the picture's centre, as a lens that bends nothing would show them."""
+        """Undoes the lens by the division model (Fitzgibbon, 2001). Results count from the picture's centre."""
         offset = np.asarray(pixels, float) - self._centre
         return np.asarray(offset / (1 + self.bend * (offset**2).sum(axis=-1, keepdims=True) / self._reach**2))
 

@@ -49,7 +49,7 @@ class CameraFollower:
         self._landmarks = self._orb.detectAndCompute(self._reference, self._mask)
 
     def follow(self, picture: VideoFrame, camera: Camera, search: bool = True) -> tuple[Camera, Image, bool]:
-        """From a camera that is nearly right: this picture's camera, its top view, and whether the floor was found."""
+        """Refines a nearly right camera. Returns it, the picture's top view, and whether the floor was found."""
         image = self._view.of(picture, camera)
         if len(self._points) < 2 * _MIN_INLIERS:  # a plain floor: the camera is taken to stand still
             return camera, image, self._is_alike(image)
@@ -95,7 +95,7 @@ class CameraFollower:
         return _inliers(before, np.asarray(moved[kept, 0], float), 0.8, _MIN_INLIER_SHARE * len(self._points))
 
     def _search(self, grey: Image) -> tuple[Floats, Floats] | None:
-        """After a jolt, or a gap in time."""
+        """Finds the floor again after a jolt or a gap in time, by matching ORB features (Rublee et al., 2011)."""
         (known, known_descriptors), (seen, descriptors) = self._landmarks, self._orb.detectAndCompute(grey, None)
         if not (known and seen):
             return None
@@ -104,7 +104,7 @@ class CameraFollower:
         return _inliers(source, np.array([seen[match.trainIdx].pt for match in matches]), 3.0, 2 * _MIN_INLIERS)
 
     def _fit(self, source: Floats, target: Floats) -> Floats:
-        """The homography between them that is nearest to no change."""
+        """Returns the homography between them that is nearest to no change."""
         centre, half = self._corners.mean(axis=0), np.ptp(self._corners[:, 0]) / 2
         (x, y), (u, v) = ((source - centre) / half).T, ((target - centre) / half).T
         one, zero = np.ones_like(x), np.zeros_like(x)
@@ -120,7 +120,7 @@ class CameraFollower:
 
 
 def _inliers(source: Floats, target: Floats, within: float, fewest: float) -> tuple[Floats, Floats] | None:
-    """The pairs that one plane explains, which leaves out figures and hands."""
+    """Returns the pairs that one plane explains, which leaves out figures and hands."""
     fewest = max(_MIN_INLIERS, fewest)
     if len(source) < fewest:
         return None

@@ -34,13 +34,13 @@ class Lines:
             self._edges.append(camera.to_pixel(view.to_floor(points)))
 
     def count_across(self, bend: float) -> int:
-        """Long edges that stand out from those beside them. A rod has two."""
+        """Counts the long edges that stand out from those beside them. A rod has two."""
         lengths = self._lengths(replace(self._camera, bend=bend), 0).max(axis=0)
         long = max(_MIN_LENGTH * self._camera.table.width * self._view.scale, 2 * float(np.median(lengths)))
         return len(find_peaks(lengths, height=long, prominence=long / 2)[0])
 
     def bend(self) -> float:
-        """The one that makes the lines straightest."""
+        """Returns the lens's bend that makes the lines straightest."""
         straightness = [self._straightness(replace(self._camera, bend=float(bend))) for bend in _BENDS]
         best = int(np.argmax(gaussian_filter1d(straightness, 1.0)))
         clear = 0 < best < len(_BENDS) - 1 and straightness[best] > _MIN_GAIN * self._straightness(self._camera)
@@ -54,7 +54,7 @@ class Lines:
         return total
 
     def _lengths(self, camera: Camera, axis: int) -> Floats:
-        """How many edge points lie on each line, by slope and by offset in half pixels."""
+        """Counts the edge points on each line, by slope and by offset in half pixels. This is a Hough transform."""
         points = self._view.from_floor(camera.to_table(self._edges[axis]))
         offsets = points[:, axis] - _SLOPES[:, None] * (points[:, 1 - axis] - self._view.size[1 - axis] / 2)
         bins = 2 * self._view.size[axis]

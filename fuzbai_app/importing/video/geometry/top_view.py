@@ -47,11 +47,11 @@ class TopView:
         return np.asarray(cv2.remap(pixels, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
     def to_pixel(self, points: ArrayLike) -> Floats:
-        """From the latest view to its picture."""
+        """Maps points of the latest view to pixels of its picture."""
         return self._camera.to_pixel(self.to_floor(points))
 
     def in_picture(self, camera: Camera) -> Image:
-        """A mask."""
+        """Returns a mask of the view's pixels that lie inside the picture."""
         if camera is not self._camera:
             self._aim(camera)
         width, height = np.divide(camera.size, self._shrink) - 1

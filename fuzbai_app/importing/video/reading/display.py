@@ -57,7 +57,7 @@ class Display:
 
 
 def _deinterlaced(pixels: Image) -> Image:
-    """The moment of the top field. The other field's rows are kept only as far as they fit between its rows."""
+    """Shows the moment of the top field. The other field's rows are kept only as far as they fit between its rows."""
     above, below = pixels[:-2:2], pixels[2::2]
     pixels[1:-1:2] = np.clip(pixels[1:-1:2], np.minimum(above, below), np.maximum(above, below))
     return pixels

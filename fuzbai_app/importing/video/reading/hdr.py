@@ -26,7 +26,7 @@ _TO_BT709 = np.array([[1.1187, -0.1006, -0.0182], [-0.0083, 1.1329, -0.1246], [-
 
 
 def tone_mapper(transfer: int, primaries: int) -> Callable[[NDArray[Any]], Image] | None:
-    """A function from 16-bit BGR to 8-bit BT.709, or None for a picture that needs no mapping."""
+    """Returns a function from 16-bit BGR to 8-bit BT.709, or None for a picture that needs no mapping."""
     is_hdr = transfer in (_PQ, _HLG)
     if not is_hdr and primaries != _BT2020:
         return None
@@ -49,7 +49,7 @@ def tone_mapper(transfer: int, primaries: int) -> Callable[[NDArray[Any]], Image
 
 
 def _light(signal: Floats, transfer: int) -> Floats:
-    """Linear light: as a share of white, or for HLG as a share of the scene's peak."""
+    """Returns linear light as a share of white, or for HLG as a share of the scene's peak."""
     if transfer == _HLG:
         return np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
     if transfer == _PQ:

@@ -17,7 +17,7 @@ Size = tuple[int, int]  # width and height in pixels
 
 @dataclass(frozen=True)
 class VideoFrame:
-    """One frame. It is converted only when its pixels are asked for."""
+    """A frame is converted only when its pixels are asked for."""
 
     index: int
     size: Size
@@ -37,14 +37,14 @@ class FrameSource(ABC):
 
     @abstractmethod
     def frames(self, start: int = 0, stop: int | None = None) -> Iterator[VideoFrame]:
-        """In order, without those that are damaged."""
+        """Yields the frames in order, without those that are damaged."""
 
     def __len__(self) -> int:
         return len(self.times)
 
     @property
     def rate(self) -> float:
-        """Frames a second, on average."""
+        """This is the average number of frames a second."""
         return (len(self) - 1) / float(self.times[-1])
 
     def frame(self, index: int) -> VideoFrame:

@@ -25,7 +25,7 @@ _MIN_FILL = 0.5  # the mean over the outline, where a figure's pixel is 1 and th
 
 
 def _discs(figure: Figure) -> Floats:
-    """A figure seen along its rod. Each row: how far below the axis, the radius, and half the width along the rod."""
+    """Models a figure as discs. Each row has the depth below the axis, the radius, and half the width along the rod."""
     head = figure.head_top / 3
     knots = [
         (head - figure.head_top, head, head),
@@ -62,7 +62,7 @@ class AngleReader:
         self._clear = self._contrast > 1.3 * _SHADOW * float(np.median(bare))
 
     def read(self, difference: Column, figures: Floats) -> float:
-        """NaN where another angle would look much the same, as feet up and feet down often do."""
+        """Returns NaN where another angle would look much the same, as feet up and feet down often do."""
         if not self._clear:
             return math.nan
         evidence = difference * (4 / self._contrast)
@@ -86,7 +86,7 @@ class AngleReader:
         )
 
     def _outline(self, y: float) -> tuple[Column, Column, Column]:
-        """In each column that a figure at y covers: its first cell and the one past its last, and how many."""
+        """For each column that a figure at y covers, returns its first cell, the one past its last, and their count."""
         place = round(y / 0.02)
         if place not in self._outlines:
             nearer = self._nearer[self._angles]

@@ -34,7 +34,7 @@ _OTHER_SPACING = 0.06  # off the file's, as a share, from which the table is ano
 
 
 class _RodCandidate(NamedTuple):
-    """A line that may be a rod, and what the sampled frames show along it."""
+    """This is a line that may be a rod, and what the sampled frames show along it."""
 
     line: Floats
     likeness: float
@@ -66,7 +66,7 @@ def _with_figures(
 
 
 def _find_rods(views: Sequence[View]) -> list[_FoundRod]:
-    """First by shape alone, which tells each team's colour, and then by both."""
+    """Finds the rods by shape alone, which tells each team's colour, and then by shape and colour."""
     camera, found = views[0][1], {}
     lines = candidate_lines(views)
     for team in Team:
@@ -106,7 +106,7 @@ class RodReader:
                 self._angle[picture.index, n] = found.angle.read(seen.difference, found.slide.figures(position))
 
     def readings(self) -> tuple[Floats, Floats]:
-        """Positions and angles, each (frames, 8), without those that no rod could have reached."""
+        """Returns positions and angles, each (frames, 8), without those that no rod could have reached."""
         position, angle = self._position.copy(), self._angle.copy()
         for rod in self._rods:
             rows = np.flatnonzero(np.isfinite(position[:, rod.index]))

@@ -28,7 +28,7 @@ _MIN_LEAD = 0.25  # of one figure's usual response, over the rival
 
 
 def _responses(seen: StripComparison, axis: int, team_colour: Floats | None) -> Floats:
-    """For each row of a strip, how much it looks like the middle of a figure, and not a bumper or a bearing."""
+    """Returns how much each row of a strip looks like the middle of a figure, and not like a bumper or a bearing."""
     bar = seen.difference[:, axis - 2 : axis + 3] @ _FIFTHS
     left, right = (seen.difference[:, axis + side - 1 : axis + side + 2] @ _THIRDS for side in (-5, 5))
     profile = np.sqrt(bar * (left + right + 2 * np.minimum(left, right)) / 4)
@@ -69,11 +69,11 @@ class SlideReader:
         self.colours = np.vstack([one.colour.take(at, 0, mode="clip") for one, at in zip(seen, rows, strict=True)])
 
     def figures(self, position: float) -> Floats:
-        """The y of each."""
+        """Returns the y of each figure."""
         return self._start + position * self._rod.travel + self._offsets(self.spacing)
 
     def read(self, seen: StripComparison) -> float:
-        """NaN unless one place is clearly the best."""
+        """Returns the rod's position, or NaN unless one is clearly the best."""
         sums = self._sums(_responses(seen, self._axis, self._team_colour), self.spacing)
         best = int(sums.argmax())
         rival = sums[np.abs(np.arange(len(sums)) - best) >= _RIVAL_ROWS].max(initial=0)
@@ -98,7 +98,7 @@ class SlideReader:
         return row_at(self._middles[self._sums(response, self.spacing).argmax()] + self._offsets(self.spacing))
 
     def _is_clear(self, samples: Sequence[Floats], in_picture: Column) -> bool:
-        """Whether the figures stand out from what lies between them, and each of them is there."""
+        """Returns whether the figures stand out from what lies between them, and each of them is there."""
         clutter, weakest = [], []
         for response in samples:
             figures = self._best_rows(response)
@@ -111,5 +111,5 @@ class SlideReader:
 
 
 def peak_offset(before: float, best: float, after: float) -> float:
-    """Of the parabola through three evenly spaced values, in steps from the middle one."""
+    """Returns the vertex of the parabola through three evenly spaced values, in steps from the middle one."""
     return (after - before) / (2 * (2 * best - before - after) + 1e-9)

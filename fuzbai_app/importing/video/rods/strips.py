@@ -50,7 +50,7 @@ class StripCutter:
         return camera.to_pixel(floor_corners(camera.table), camera.table.rod_height).astype(np.float32)
 
     def cut(self, picture: VideoFrame, camera: Camera) -> Image:
-        """(lines, rows, columns, 3)."""
+        """Returns an array of the shape (lines, rows, columns, 3)."""
         corners = self._corners_of(camera)
         if self._scale < 0.6:
             size = np.round(np.multiply(camera.size, self._scale)).astype(int)
@@ -66,7 +66,7 @@ class StripCutter:
 
 
 def candidate_lines(views: Sequence[View]) -> list[list[tuple[float, Floats]]]:
-    """For each rod, the lines near its place that look most like a bar, and how much. One may be its shadow."""
+    """Finds the lines near each rod's place that look most like a bar, and how much. One may be its shadow."""
     camera = views[0][1]
     nominal = np.array([np.full(round(camera.table.width / CELL) + 2 * BEYOND, rod.x) for rod in camera.table.rods])
     cutter = StripCutter(camera, nominal)
@@ -85,7 +85,7 @@ def candidate_lines(views: Sequence[View]) -> list[list[tuple[float, Floats]]]:
 
 
 def _likeness_to_a_bar(strip: Column) -> Column:
-    """How far the pixels about each one differ from both sides. Chrome may have the floor's colour on average."""
+    """Measures how each pixel's neighbours differ from both sides. Chrome may have the floor's colour on average."""
 
     def beside(columns: int) -> Column:
         return np.roll(strip, columns, axis=1)
@@ -98,7 +98,7 @@ def _likeness_to_a_bar(strip: Column) -> Column:
 
 
 def without_figures(strips: Image) -> Image:
-    """From one rod's strips at several moments. A figure that never moves goes too, as the rod beside it is bare."""
+    """Takes the median of a rod's strips over time and along the rod, so a figure that never moves goes too."""
     usual = np.median(strips[:, ::_BARE_STEP], axis=0).astype(np.uint8)
     padded = np.pad(usual, ((_BARE_ROWS // 2,) * 2, (0, 0), (0, 0)), "reflect")
     bare = np.median(np.lib.stride_tricks.sliding_window_view(padded, _BARE_ROWS, axis=0), axis=-1)
@@ -106,7 +106,7 @@ def without_figures(strips: Image) -> Image:
 
 
 class StripComparison(NamedTuple):
-    """A strip against the same without figures."""
+    """Compares a strip with the same strip without figures."""
 
     difference: Column  # for each pixel, the mean difference over the colours
     colour: Column  # for each row, across a figure's shoulders
