@@ -51,7 +51,7 @@ CONTACTS = {
     "slippery": Contacts(0.002, (0.004, 0.35), (0.005, 0.35), 0.15, tip="capsule"),
     "grippy": Contacts(0.001, (0.006, 0.4), (0.004, 0.3), 0.9, 0.3, 2e-4),
 }
-PARAMS = Params().changed({"cameras.delay": 0.03})
+RULES, PARAMS = Rules(), Params().changed({"cameras.delay": 0.03})
 # The motors follow the drives' profiles as servos do: stiffness and damping of a slide in N, and of a turn in N·m.
 _SLIDE_GAINS, _TURN_GAINS = (20_000.0, 300.0), (60.0, 0.4)
 _STALLED = 0.002, 0.1  # m and rad behind the profile, from where it starts anew
@@ -167,7 +167,7 @@ def in_mujoco(contacts):
 def play(red, blue, contacts, games, table, csv, seed):
     with tempfile.TemporaryDirectory() as logs, in_mujoco(contacts):
         seats, folder = (Seat(checked(red)), Seat(checked(blue))), Path(logs) if csv else None
-        first = Setup(seats, params=PARAMS, seed=seed, table=load_table(table), record=folder)
+        first = Setup(seats, RULES, PARAMS, seed=seed, table=load_table(table), record=folder)
         results = [play_game(setup) for setup in series(first, games, swap=True)]
         for result in results if csv else ():
             log = load_log(Path(result.log))

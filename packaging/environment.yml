@@ -17,7 +17,7 @@ dependencies:
   - ifaddr>=0.2
   - jinja2>=3.1.6
   - numba>=0.62,<0.69
-  - numpy>=1.26
+  - numpy>=2
   - py-opencv>=4.10
   - openskill>=6.2
   - platformdirs>=4

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from fuzbai_app import Params, Simulator, Team
+from fuzbai_app import BatchSimulator, Params, Simulator, Team
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.core.tracking.merge import merge
 from tests.support import NOISELESS
@@ -76,3 +76,29 @@ def test_blue_sees_itself_as_red_and_angles_can_wrap():
         seen = sim.observe(Team.BLUE)
     assert seen.rows[0, :4] == pytest.approx((0.605, 0.6, -1, -2))
     assert (seen.rod_position[1, 0], seen.rod_angle[1, 0]) == pytest.approx((0.8, math.tau - 4))
+
+
+def rolling_ball(engine, **values):
+    """For 200 ticks of a ball at a steady 0.1 m/s: its y, and what each camera reports of it."""
+    steady = {"floor.drag": 0.0, "floor.rolling_deceleration": 0.0}
+    chosen = Params().changed(NOISELESS | steady | {f"cameras.{key}": value for key, value in values.items()})
+    with BatchSimulator(1, chosen) if engine == "batch" else Simulator(chosen) as sim:
+        sim.place_ball(0.605, 0.2, 0.0, 0.1)
+        sim.step(0.1)
+        rows = []
+        for _ in range(200):
+            sim.step()
+            rows.append([*sim.state().ball_position[..., 1].flat, *sim.observe(Team.RED).ball_position[..., 1].flat])
+    return np.transpose(rows)
+
+
+@pytest.mark.parametrize("engine", ["bullet", pytest.param("batch", marks=pytest.mark.xdist_group("compiled"))])
+def test_cameras_jitter_drop_frames_and_disagree_as_their_parameters_say(engine):
+    truth, seen, _ = rolling_ball(engine, jitter=0.015)
+    delays = (truth - seen) / 0.1
+    assert (delays.min(), delays.mean(), delays.max()) == pytest.approx((0.025, 0.04, 0.055), abs=0.002)
+    _, seen, _ = rolling_ball(engine, dropped=0.3)
+    assert np.mean(np.diff(seen) == 0) == pytest.approx(0.3, abs=0.08)
+    truth, first, second = rolling_ball(engine, offset_y=0.006)
+    assert second - first == pytest.approx(0.006)
+    assert (first + second) / 2 == pytest.approx(truth - 0.004)

@@ -5,7 +5,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from fuzbai_app import FuzbaiError, Simulator, Team
+from fuzbai_app import FuzbaiError, Simulator, Team, load_table
+from fuzbai_app.core.config.table_file import table_from_toml
 from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.tactics.learned.handling import FIRST_MOVE, NUDGE_IN, PASS, USES
 from fuzbai_app.core.tactics.on_sight import LEVELS
@@ -17,7 +18,7 @@ from fuzbai_app.play.seats.ladder import LADDER
 from fuzbai_app.play.seats.learned.weights_file import load_learned, save_learned
 from fuzbai_app.play.seats.roster import checked, learned_by_name, make_agent
 from fuzbai_app.play.seats.skilled import OnSightPlayer
-from tests.support import ROOT
+from tests.support import FIXTURES, ROOT
 
 CHAMPION = ROOT / "resources" / "agents" / "champion.npz"
 
@@ -136,3 +137,16 @@ def test_a_slow_agent_never_slides_faster_than_its_share():
             match.tick()
             places.append(match.frame.rod_position[1] * match.table.rods[1].travel)
     assert np.percentile(np.abs(np.diff(places)) / 0.01, 99) == pytest.approx(0.3 * 1.032, rel=0.02)
+
+
+def test_an_agent_file_of_version_1_opens_whole_and_plays():
+    """Release 0.1.0 wrote it, with a repeating pattern for weights so that it is small."""
+    path = FIXTURES / "agent-v1.npz"
+    learned = load_learned(path)
+    assert (learned.minutes, learned.command) == (1.5, "fuzbai train -o agent-v1.npz")
+    assert (learned.params.wall.restitution, table_from_toml(learned.table, "")) == (0.7, load_table("compact"))
+    np.testing.assert_equal(learned.curve, [[1.5, 0.6, 0.4, np.nan]])
+    assert len(learned.weights) == 22
+    for array in learned.weights.values():
+        assert (array == np.resize(np.linspace(-0.1, 0.1, 7, dtype=np.float32), array.shape)).all()
+    assert play_game(Setup((Seat(str(path)), Seat("idle")), Rules(seconds=1))).duration == 1
