@@ -86,7 +86,6 @@ class Series:
     unit: str  # `%` for a share from 0 to 1
     points: tuple[Point, ...]
     role: Role | None = None
-    more_is_better: bool = True
 
 
 @dataclass(frozen=True)

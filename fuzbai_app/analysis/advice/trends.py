@@ -106,7 +106,7 @@ class Trends:
                 points.append(Point(stretch.start + 1, stretch.stop, value, low, high, float(rates[-1])))
         side = "against" if against else "for"
         title = f"Expected goals {side}, in 2 minutes"
-        return Series(f"expected_{side}", title, "goals", tuple(points), more_is_better=not against)
+        return Series(f"expected_{side}", title, "goals", tuple(points))
 
     def rod_series(self, findings: Sequence[RodFinding]) -> Iterator[Series]:
         """What was found weak comes first, so that the player sees whether practice helps."""
@@ -124,7 +124,7 @@ class Trends:
             for key in dict.fromkeys([*weak, *_PLOTTED]):
                 cell = cells[role, key]
                 measure = CELLS[cell][1]
-                yield Series(key, measure.title, measure.unit, tuple(points[cell]), role, measure.worse < 0)
+                yield Series(key, measure.title, measure.unit, tuple(points[cell]), role)
 
     def changes(self) -> tuple[tuple[Change, ...], tuple[Change, ...]]:
         """Returns what got better and what got worse, from the first games to as many of the last."""

@@ -26,7 +26,7 @@ FIRST_RATING = Rating(LADDER[0].rating)
 
 
 def rated(before: Rating, opponent: float, lead: int, weight: float = 1.0) -> Rating:
-    """Updates a rating by Weng and Lin's method (2011). `weight` is the share of a whole game that this counts as."""
+    """Follows Weng and Lin (2011), for a game that ended `lead` goals ahead and counts as `weight` of a whole one."""
     from openskill.models import BradleyTerryFull  # not needed until a game ends
 
     model = BradleyTerryFull(beta=_BETA, tau=_DRIFT)

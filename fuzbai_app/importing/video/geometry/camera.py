@@ -57,9 +57,9 @@ class Camera:
         """Returns where something is that shows at these pixels and is this high."""
         return transformed(np.asarray(np.linalg.inv(self._plane(height)), float), self._straightened(pixels))
 
-    def pixels_per_metre(self, point: ArrayLike, height: float = 0.0) -> float:
+    def pixels_per_metre(self, point: ArrayLike) -> float:
         """Returns the scale at which a ball shows there."""
-        steps = self.to_pixel(np.asarray(point) + np.array([[0, 0], [1e-3, 0], [0, 1e-3]]), height)
+        steps = self.to_pixel(np.asarray(point) + np.array([[0, 0], [1e-3, 0], [0, 1e-3]]))
         return float(np.linalg.norm(steps[1:] - steps[0], 2) * 1000)
 
     @cached_property
