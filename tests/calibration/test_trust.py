@@ -143,7 +143,7 @@ def test_a_saved_file_says_where_it_came_from_in_comments_alone(tmp_path):
     save_log(replace(log, header=replace(log.header, given_rate=60.0)), tmp_path / name)
     done = fuzbai("calibrate", tmp_path / name, "-o", tmp_path / "p.toml", "--json", "--free", "floor")
     text, result = (tmp_path / "p.toml").read_text(encoding="utf-8"), json.loads(done.stdout)
-    assert tomllib.loads(text).keys() == Params().model_dump().keys()
+    assert tomllib.loads(text).keys() == {*Params().model_dump(), "made_for"}
     assert Params.load(tmp_path / "p.toml").wall == Params().wall
     assert "#   a?[wall]?restitution = 0.1 #.h5: 0:19, frames at 60 a second, as given" in text
     assert "#   floor.drag = 0.2" in text and "floor.friction" not in text

@@ -92,7 +92,9 @@ def test_the_window_offers_a_fits_table_once(home):
 def test_files_that_the_last_release_wrote_open_whole(tmp_path):
     table, fit = FIXTURES / "table-v1-saved.toml", FIXTURES / "params-v1-fitted.toml"
     assert tomllib.loads(table_to_toml(load_table(table))) == tomllib.loads(table.read_text(encoding="utf-8"))
-    assert tomllib.loads(Params.load(fit).to_toml()) == tomllib.loads(fit.read_text(encoding="utf-8"))
+    stored = tomllib.loads(fit.read_text(encoding="utf-8"))
+    stored["cameras"] |= dict.fromkeys(("jitter", "dropped", "offset_x", "offset_y"), 0.0)  # that release had none
+    assert tomllib.loads(Params.load(fit).to_toml()) == stored
     assert json.loads(fuzbai("simulate", *GAME, "--seconds", "1", "--params", fit, "--json").stdout)["games"]
 
 

@@ -53,15 +53,16 @@ def yuv_frame(rgb, matrix, full_range=False, ten_bit=False):
     return frame
 
 
-def write_hdr(path, pictures, transfer):
-    """With white at 203 cd/m², as ITU-R BT.2408 puts SDR into HDR."""
+def write_hdr(path, pictures, transfer, as_ffmpeg=False):
+    """With white at 203 cd/m², as ITU-R BT.2408 puts SDR into HDR. FFmpeg applies HLG's gamma to each colour."""
 
     def coded(picture):
         nits = 203 * (picture[..., ::-1] / 255) ** 2.4 @ _TO_BT2020.T + 1e-9
         if transfer == PQ:
             power = (nits / 10_000) ** (2610 / 16384)
             return ((3424 / 4096 + 2413 / 128 * power) / (1 + 2392 / 128 * power)) ** (2523 / 32)
-        scene = nits / 1000 * (nits @ [0.2627, 0.678, 0.0593] / 1000)[..., None] ** (-0.2 / 1.2)
+        level = nits if as_ffmpeg else (nits @ [0.2627, 0.678, 0.0593])[..., None]
+        scene = nits / 1000 * (level / 1000) ** (-0.2 / 1.2)
         upper = 0.17883277 * np.log(np.maximum(12 * scene - 0.28466892, 1e-9)) + 0.55991073
         return np.where(scene <= 1 / 12, np.sqrt(3 * scene), upper)
 

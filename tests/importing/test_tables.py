@@ -76,9 +76,9 @@ def test_a_toys_field_imports_without_warnings_and_calibrates(tmp_path):
     ],
 )
 def test_a_date_in_any_spelling(day, order):
-    assert Stamps(order).read([f"{day} 00:00:01.5"]) == [1_775_347_201.5]
+    assert Stamps(order, []).read([f"{day} 00:00:01.5"]) == [1_775_347_201.5]
 
 
 def test_a_date_that_reads_both_ways_is_asked_about():
     with pytest.raises(FuzbaiError, match="day or the month"):
-        Stamps(None).read(["05/04/2026 00:00:01"])
+        Stamps(None, []).read(["05/04/2026 00:00:01"])

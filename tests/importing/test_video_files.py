@@ -181,7 +181,7 @@ def test_untagged_colours_go_by_the_pictures_size(tmp_path, matrix, size):
 
 @pytest.mark.parametrize("transfer", [HLG, PQ])
 def test_hdr_is_shown_in_the_colours_of_sdr(tmp_path, transfer):
-    path = write_hdr(tmp_path / "a.mp4", [SWATCHES.repeat(32, 0).repeat(32, 1)] * 2, transfer)
+    path = write_hdr(tmp_path / "a.mp4", [SWATCHES.repeat(32, 0).repeat(32, 1)] * 2, transfer, as_ffmpeg=True)
     assert cv2.absdiff(swatches_shown(path), SWATCHES).max() <= 6
 
 

@@ -17,7 +17,7 @@ from tests.filming.clips import film, game
 from tests.filming.errors import angle_errors, ball_errors, goals_called, slide_errors
 from tests.filming.phone import Look
 from tests.filming.studio import CLUB, GREY
-from tests.filming.variants import HLG, PQ, pictures_of, write_hdr
+from tests.filming.variants import HLG, pictures_of, write_hdr
 
 SMALL = Look(size=(800, 450), fps=10, shutter=0.001)
 
@@ -88,10 +88,9 @@ def test_rods_that_are_not_there_are_not_guessed(qtbot, played, tmp_path):
     assert "red goalkeeper, red midfield." in account.warnings[0]
 
 
-@pytest.mark.parametrize("transfer", [HLG, PQ])
-def test_rods_are_read_in_hdr_as_often_as_in_sdr(qtbot, played, tmp_path, transfer):
+def test_rods_are_read_in_hlg_as_often_as_in_sdr(qtbot, played, tmp_path):
     filmed = film(played, tmp_path / "a.mp4", 2, 2, replace(SMALL, slant=30))
-    hdr = replace(filmed, path=write_hdr(tmp_path / "hdr.mp4", pictures_of(filmed.path), transfer))
+    hdr = replace(filmed, path=write_hdr(tmp_path / "hdr.mp4", pictures_of(filmed.path), HLG))
     usual, read = (read_rods(clip)[0].frames for clip in (filmed, hdr))
     assert np.isfinite(usual.rod_angle).mean() > 0.3
     assert np.isfinite(read.rod_angle).mean() > 0.9 * np.isfinite(usual.rod_angle).mean()

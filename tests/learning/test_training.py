@@ -83,10 +83,10 @@ def test_a_rival_that_scores_more_is_drawn_more_often():
     league = GrowingLeague(learner := Learned(first_weights(rng)), config, rng)
     league.add_exploiter(learner, 0.5)
     goals, drawn = {"exploiter": (4, 6), "first self": (6, 4)}, Counter()
-    for _ in range(2000):
+    for _ in range(20_000):
         league.record(np.array([goals.get(slot.rival.name, (8, 2)) for slot in league.slots]))
         drawn[league.slots[-1].rival.name] += 1
-    assert drawn["exploiter"] / drawn["first self"] == pytest.approx((6 / 4) ** config.priority_exponent, rel=0.4)
+    assert drawn["exploiter"] / drawn["first self"] == pytest.approx((6 / 4) ** config.priority_exponent, rel=0.2)
 
 
 def test_an_exploiter_is_trained_and_joins_the_league(tmp_path):

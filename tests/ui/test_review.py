@@ -14,6 +14,7 @@ from fuzbai_app.controllers.review.library import COLUMNS
 from fuzbai_app.controllers.review.opening import MOST_KEPT
 from fuzbai_app.controllers.review.playhead import LEAD_IN, Playhead
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules, RuleSet
+from fuzbai_app.play.seats.roster import BUILT_IN
 from fuzbai_app.present.plots.base import MatchPlot
 from fuzbai_app.present.plots.maps import ShotMap
 from fuzbai_app.present.reports.match_report import match_report
@@ -179,7 +180,10 @@ def test_a_report_from_the_menu_and_a_cancelled_clip(qtbot, window, tmp_path, mo
 )
 def test_play_from_here_seats_the_person_on_their_side(people, names, side, opponent):
     log = load_log(FIXTURES / "log-v1.h5")
-    log = replace(log, header=replace(log.header, people=people, red=names[0], blue=names[1]))
+    built_in = " ".join(
+        n if n in BUILT_IN and team.label not in people else "-" for team, n in zip(Team, names, strict=True)
+    )
+    log = replace(log, header=replace(log.header, people=people, red=names[0], blue=names[1], built_in=built_in))
     practice = practice_at(log, 1.5, Params())
     assert (practice.players[side], practice.players[side.opponent]) == ("human", opponent)
 

@@ -20,8 +20,7 @@ _HLG_GAMMA, _SCREEN_GAMMA = 1.2, 2.4
 _KNEE = 0.8  # share of white, above which highlights are compressed
 _BRIGHTEST = 4.0  # times white, above which they are clipped
 _LEVELS = 2**16
-# Both are for blue, green and red, in that order.
-_LUMINANCE = np.array([[0.0593, 0.6780, 0.2627]])
+# For blue, green and red, in that order.
 _TO_BT709 = np.array([[1.1187, -0.1006, -0.0182], [-0.0083, 1.1329, -0.1246], [-0.0728, -0.5876, 1.6605]])
 
 
@@ -39,19 +38,18 @@ def tone_mapper(transfer: int, primaries: int) -> Callable[[NDArray[Any]], Image
     to_screen = np.rint(255 * np.minimum(light, 1) ** (1 / _SCREEN_GAMMA)).astype(np.uint8)
 
     def tone_map(pixels: NDArray[Any]) -> Image:
-        light = to_light.take(pixels)
-        if transfer == _HLG:  # it codes the scene's light, which a screen shows with more contrast
-            gain = cv2.transform(light, _LUMINANCE) ** (_HLG_GAMMA - 1) * (_HLG_PEAK / _WHITE)
-            light *= cv2.merge([gain] * 3)
-        return np.asarray(to_screen.take(cv2.transform(light, gamut).astype(np.int32), mode="clip"))
+        return np.asarray(to_screen.take(cv2.transform(to_light.take(pixels), gamut).astype(np.int32), mode="clip"))
 
     return tone_map
 
 
 def _light(signal: Floats, transfer: int) -> Floats:
-    """Returns linear light as a share of white, or for HLG as a share of the scene's peak."""
+    """Returns linear light as a share of white."""
     if transfer == _HLG:
-        return np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
+        scene = np.where(signal <= 0.5, signal**2 / 3, (np.exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12)
+        # The standard raises the luminance to this gamma. Raising each colour undoes FFmpeg's conversion to HLG too,
+        # which would otherwise come out pale, and shows other clips a little more saturated.
+        return np.asarray(scene**_HLG_GAMMA * _HLG_PEAK / _WHITE)
     if transfer == _PQ:
         root = signal ** (1 / 78.84375)
         nits = 10_000 * (np.maximum(root - 0.8359375, 0) / (18.8515625 - 18.6875 * root)) ** (1 / 0.1593017578125)
