@@ -98,6 +98,6 @@ def test_games_keep_another_tables_materials_but_not_its_size():
 
 
 def test_the_docs_table_is_the_declarations():
-    page = (ROOT / "docs" / "parameters.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "parameters.md").read_text(encoding="utf-8")
     for key, spec in specs().items():
         assert f"| `{key}` | {str(spec.default).lower()} | {spec.allowed.removeprefix('a number from ')} |" in page

@@ -1,0 +1,91 @@
+"""Each tutorial is followed in an empty folder, and gives what it promises."""
+
+import re
+import shlex
+import subprocess
+import sys
+from glob import glob
+
+import av
+import pytest
+
+from fuzbai_app import Params
+from fuzbai_app.cli.app import run
+from tests.support import ROOT, fuzbai
+
+# A fenced block, with the paragraph before it.
+BLOCK = re.compile(r"((?:^.+\n)+)\n^```(\w+)\n((?s:.*?))^```", re.MULTILINE)
+
+
+class Reader:
+    """Saves each file and types each command. The window waits for a person, so its commands run up to opening it."""
+
+    def __init__(self):
+        self.printed, self.windows = [], []
+
+    def follow(self, tutorial):
+        page = (ROOT / "docs" / "tutorials" / f"{tutorial}.md").read_text(encoding="utf-8")
+        blocks = BLOCK.findall(page.replace("```\n\n```", "```\n\nThen:\n\n```"))
+        assert 2 * len(blocks) == page.count("```")
+        for paragraph, language, text in blocks:
+            if language == "sh":
+                for line in text.splitlines():
+                    self._type(line)
+            else:
+                name = re.search(r"Save\sthis\sas\s`(.+?)`", paragraph)[1]
+                with open(name, "w", encoding="utf-8") as file:
+                    file.write(text)
+
+    def _type(self, line):
+        program, *words = shlex.split(line, comments=True)
+        words = [name for word in words for name in (glob(word) if "*" in word else [word])]
+        assert program in ("fuzbai", "python"), line
+        if program == "fuzbai" and words[:1] in ([], ["play"], ["review"]):
+            assert run(words) == 0, line
+            return
+        if program == "fuzbai":
+            done = fuzbai(*words)
+        else:
+            done = subprocess.run([sys.executable, *words], capture_output=True, text=True, check=False)
+        assert done.returncode == 0, f"{line}\n{done.stderr}"
+        self.printed.append(done.stdout)
+
+
+@pytest.fixture
+def reader(tmp_path, monkeypatch):
+    reader = Reader()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(ROOT))
+    monkeypatch.setattr("fuzbai_app.ui.shell.app.open_window", reader.windows.append)
+    return reader
+
+
+def test_the_player_gets_a_game_against_the_first_level_and_the_library(reader):
+    reader.follow("player")
+    _, game, library = reader.windows
+    assert (game.players, game.start, library.review) == (("level1", "human"), True, ())
+
+
+def test_the_coach_gets_three_games_a_report_and_a_reel(reader, tmp_path):
+    reader.follow("coach")
+    assert len(glob("games/*.h5")) == 3
+    assert "3 games" in reader.printed[1]
+    assert "club" in (tmp_path / "team.html").read_text(encoding="utf-8")
+    with av.open("highlights.mp4") as reel:
+        assert reel.streams.video[0].frames > 0
+
+
+def test_lab_staff_find_the_wall_that_they_made_up(reader, tmp_path):
+    reader.follow("lab-staff")
+    fitted = Params.load(tmp_path / "fitted.toml")
+    assert fitted.wall.restitution == pytest.approx(0.7, abs=0.02)
+    assert reader.windows[0].params.wall == fitted.wall
+    assert "<img" in (tmp_path / "fit.html").read_text(encoding="utf-8")
+
+
+def test_the_students_goalkeeper_beats_a_still_one_and_the_shot_bounces_back(reader):
+    reader.follow("student")
+    *_, idle, keeper, shot = reader.printed
+    idle_saves, keeper_saves = (int(re.search(r"(\d+)%", printed)[1]) for printed in (idle, keeper))
+    assert keeper_saves > idle_saves
+    assert float(re.search(r"\[\s*(\S+)", shot)[1]) > 0
