@@ -1,1 +1,1 @@
-"""What happened in a game, as pure functions of its log. docs/reviewing.md defines each term."""
+"""What happened in a game, as pure functions of its log. docs/reference/statistics.md defines each term."""

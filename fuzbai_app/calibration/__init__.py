@@ -1,1 +1,1 @@
-"""Fitting the twin's parameters to recordings. docs/calibration-method.md explains the method."""
+"""Fitting the twin's parameters to recordings. docs/explanation/calibration.md explains the method."""

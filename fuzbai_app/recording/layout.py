@@ -1,4 +1,4 @@
-"""Where each thing lies in a log file. docs/log-format.md describes it for readers."""
+"""Where each thing lies in a log file. docs/reference/log-format.md describes it for readers."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict

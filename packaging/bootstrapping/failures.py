@@ -36,6 +36,8 @@ def explain(output: str, task: str) -> SetupError:
     missing = re.search(r"No matching distribution found for ([\w.-]+)|No candidates were found for ([\w.-]+)", output)
     if missing:
         package = missing[1] or missing[2]
-        return SetupError(f"No ready-built {package} was found for this system; docs/install.md says what to do.")
+        return SetupError(
+            f"No ready-built {package} was found for this system; docs/how-to/install.md says what to do."
+        )
     reason = "\n".join(output.strip().splitlines()[-LINES_SHOWN:])
     return SetupError(f"The setup could not {task}:\n{reason}")

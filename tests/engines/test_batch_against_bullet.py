@@ -1,4 +1,4 @@
-"""The batch engine is held to Bullet in the median. docs/batch-engine.md says where the two part."""
+"""The batch engine is held to Bullet in the median. docs/explanation/batch-engine.md says where the two part."""
 
 from dataclasses import replace
 

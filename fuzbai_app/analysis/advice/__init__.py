@@ -1,1 +1,1 @@
-"""Each rod's statistics, set against what is usual and pooled over games. docs/advice.md has the method."""
+"""Each rod's statistics, set against what is usual and pooled over games. docs/explanation/advice.md has the method."""

@@ -1,1 +1,1 @@
-"""The twin's judgement of shots. docs/chances.md has the method."""
+"""The twin's judgement of shots. docs/explanation/expected-goals.md has the method."""

@@ -1,4 +1,4 @@
-"""How the rods go on moving after a kick. It is a model, the same for every player: docs/chances.md describes it."""
+"""A model of how rods move after a kick, the same for every player. See docs/explanation/expected-goals.md."""
 
 from dataclasses import dataclass
 

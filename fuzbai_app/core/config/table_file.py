@@ -1,4 +1,4 @@
-"""The table file: reading it, writing it, and finding one by name. docs/table.md describes it."""
+"""The table file: reading it, writing it, and finding one by name. docs/reference/tables.md describes it."""
 
 from dataclasses import asdict, replace
 from pathlib import Path

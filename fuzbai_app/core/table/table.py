@@ -1,4 +1,4 @@
-"""One table's dimensions in metres, in red's view. docs/table.md gives the sources of FuzbAI's."""
+"""One table's dimensions in metres, in red's view. docs/explanation/the-fuzbai-table.md has the sources."""
 
 import math
 from dataclasses import dataclass, field, fields, replace

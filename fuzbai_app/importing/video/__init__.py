@@ -1,4 +1,4 @@
-"""From a video of a table to a log. `match` runs the steps, and docs/video.md explains them.
+"""From a video of a table to a log. `match` runs the steps, and docs/explanation/video-tracking.md explains them.
 
 1. `reading` gives the frames as a video player shows them.
 2. `annotations` hold the floor's corners and the ball as the user gave them, and `proposals` guesses both.

@@ -1,1 +1,1 @@
-"""Learning a whole team in the batch engine, by proximal policy optimisation. docs/training.md has the method."""
+"""Learning a whole team in the batch engine, by PPO. docs/explanation/training.md has the method."""

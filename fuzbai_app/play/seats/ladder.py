@@ -1,4 +1,4 @@
-"""The ten levels. docs/playing.md lists them, and benchmarks/levels.py measures their steps."""
+"""The ten levels. docs/reference/opponents.md lists them, and benchmarks/levels.py measures their steps."""
 
 from dataclasses import dataclass, replace
 

@@ -1,1 +1,1 @@
-"""The strongest built-in agent. docs/agents.md says how it plays."""
+"""The strongest built-in agent. docs/explanation/opponents-and-ratings.md says how it plays."""

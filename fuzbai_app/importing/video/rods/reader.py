@@ -1,4 +1,4 @@
-"""The eight rods' slides and angles in every frame. docs/video.md has the method."""
+"""The eight rods' slides and angles in every frame. docs/explanation/video-tracking.md has the method."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence

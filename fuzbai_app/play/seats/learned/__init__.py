@@ -1,1 +1,1 @@
-"""An agent whose choices are learned, over skills that are not. docs/training.md says how it plays."""
+"""An agent whose choices are learned, over skills that are not. docs/explanation/training.md says how it plays."""

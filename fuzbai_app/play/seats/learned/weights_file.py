@@ -1,4 +1,4 @@
-"""The file that `fuzbai train` writes: plain arrays in NumPy's .npz, never pickled. docs/training.md describes it."""
+"""The file that `fuzbai train` writes: plain arrays in an .npz, never pickled. See docs/reference/agent-files.md."""
 
 import zipfile
 import zlib
