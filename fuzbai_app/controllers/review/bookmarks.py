@@ -9,24 +9,19 @@ from fuzbai_app.recording.reader import load_bookmarks
 from fuzbai_app.runtime.errors import FuzbaiError
 
 
-class BookmarkList:
-    def __init__(self) -> None:
-        self.marks: list[Bookmark] = []
-        self._path: Path | None = None
-
-    def load(self, log: MatchLog) -> None:
-        self._path, self.marks = log.path, list(log.bookmarks)
+def bookmarks_of(log: MatchLog) -> list[Bookmark]:
+    """As the file has them now, since a comparison keeps its logs as they were first read."""
+    with suppress(FuzbaiError):
         if log.path:
-            with suppress(FuzbaiError):  # a comparison keeps its logs as they were first read
-                self.marks = load_bookmarks(log.path)
+            return load_bookmarks(log.path)
+    return list(log.bookmarks)
 
-    def put(self, time: float, note: str | None) -> None:
-        """A moment has one bookmark, so this also rewrites a note. None deletes it."""
-        assert self._path is not None
-        # Read afresh, so that another window's notes survive.
-        marks = [mark for mark in load_bookmarks(self._path) if mark.time != time]
-        if note is not None:
-            marks.append(Bookmark(time, note.strip()))
-        marks.sort()
-        save_bookmarks(self._path, marks)
-        self.marks = marks
+
+def put_bookmark(path: Path, time: float, note: str | None) -> list[Bookmark]:
+    """Saves at once, and returns all bookmarks. A moment has one, so this also rewrites a note. None deletes it."""
+    marks = [mark for mark in load_bookmarks(path) if mark.time != time]  # afresh, to keep another window's notes
+    if note is not None:
+        marks.append(Bookmark(time, note.strip()))
+    marks.sort()
+    save_bookmarks(path, marks)
+    return marks

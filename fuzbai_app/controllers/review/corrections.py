@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from fuzbai_app.controllers.video.reader import VideoInfo
-from fuzbai_app.core.table.events import GOALS, Event
+from fuzbai_app.core.table.events import GOALS
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.video.annotations import Annotations, Click, GoalCorrection
@@ -23,9 +23,14 @@ def annotations_of(log: MatchLog) -> Annotations:
     return Annotations.from_json(log.video.marks if log.video else "", log.table)
 
 
-def goal_near(log: MatchLog, time: float) -> Event | None:
+def goal_choices(log: MatchLog, time: float) -> list[tuple[str, float, Team | None]]:
+    """What can be corrected at this time: each choice's words, and the time and scorer for `correct_goal`."""
     near = [event for event in log.events or () if event.call in GOALS and abs(event.time - time) <= _NEAR]
-    return min(near, key=lambda event: abs(event.time - time), default=None)
+    if not near:
+        return [(f"Add a goal for {team.label} here", time, team) for team in Team]
+    goal = min(near, key=lambda event: abs(event.time - time))
+    other, name = Team.BLUE if goal.team is Team.RED else Team.RED, f"the goal at {log.clock.text(goal.time)}"
+    return [(f"Give {name} to {other.label}", goal.time, other), (f"Remove {name}", goal.time, None)]
 
 
 def correct_goal(path: Path, time: float, scorer: Team | None) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from fuzbai_app.controllers.router import Router
@@ -11,6 +11,7 @@ from fuzbai_app.play.seats.person.seat import Input
 from fuzbai_app.ui.devices.keyboard import Keyboard
 from fuzbai_app.ui.shell.screen import AppContext
 from fuzbai_app.ui.viewport.widget import TableView
+from fuzbai_app.ui.widgets.basic import timer
 
 _PAD_MS, _NO_PAD_MS = 8, 250  # between two polls, with and without a gamepad
 
@@ -36,8 +37,7 @@ class Controls(QObject):
         view.pointed.connect(self._pointed)
         view.clicked.connect(self.router.button)
         view.scrolled.connect(self.router.scroll)
-        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=_NO_PAD_MS)
-        self._timer.timeout.connect(self._poll_pads)
+        self._timer = timer(self, _NO_PAD_MS, self._poll_pads, precise=True)
         screen.installEventFilter(self)
 
     def stop(self) -> None:

@@ -71,9 +71,8 @@ class ControlsDialog(QDialog):
 
     def _refresh(self) -> None:
         for binding, key in self.keys.items():
-            key.setText(
-                "Press a key…" if binding == self._awaited else self._bindings.label(binding).replace("&", "&&")
-            )
+            text = "Press a key…" if binding == self._awaited else self._bindings.label(binding)
+            key.setText(text.replace("&", "&&"))
         for action, box in self.buttons.items():
             choose(box, self._bindings.buttons()[action])
 

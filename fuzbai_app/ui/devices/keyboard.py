@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenuBar, QWidget
 
 from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.ui.devices.keys import physical_key, takes_the_keyboard
+from fuzbai_app.ui.widgets.basic import timer
 
 _SHORTCUT = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 _WATCH_EVERY = 20  # ms, while a key is down
@@ -25,8 +26,7 @@ class Keyboard(QObject):
         self._tabbing = False
         self._down: set[str] = set()
         # A menu has a window of its own, and ours gets no event when one opens.
-        self._watch = QTimer(self, interval=_WATCH_EVERY)
-        self._watch.timeout.connect(self._check_for_menus)
+        self._watch = timer(self, _WATCH_EVERY, self._check_for_menus)
 
     def forget_keys(self) -> None:
         self._down.clear()

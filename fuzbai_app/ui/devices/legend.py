@@ -1,33 +1,29 @@
 """The keys in use, at a glance."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QWidget
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from fuzbai_app.controllers.bindings import SIDES, Bindings
 from fuzbai_app.ui.widgets.basic import label, row
 
+
+class _Line(NamedTuple):
+    actions: tuple[str, ...]
+    mouse: str = ""
+    tip: str = ""
+
+
 _LINES = {
-    "Slide, aim": ("up", "down"),
-    "Stop the ball": ("stop",),
-    "Kick": ("kick",),
-    "Soft pass": ("pass",),
-    "Lift": ("lift",),
-    "Turn": ("left", "right"),
-    "Change rod": ("rod_left", "rod_right"),
+    "Slide, aim": _Line(("up", "down"), "point", "While you hold the ball, this swings the marker"),
+    "Stop the ball": _Line(("stop",), "hold right", "Press as the ball comes. Hold it and slide to move the ball"),
+    "Kick": _Line(("kick",), "click", "While you hold the ball, keep it down for power and let go to shoot"),
+    "Soft pass": _Line(("pass",), "right-click"),
+    "Lift": _Line(("lift",)),
+    "Turn": _Line(("left", "right")),
+    "Change rod": _Line(("rod_left", "rod_right"), "wheel"),
 }
 _ARROWS = {"Up": "↑", "Down": "↓", "Left": "←", "Right": "→"}
-_MOUSE = {
-    "Slide, aim": "point",
-    "Stop the ball": "hold right",
-    "Kick": "click",
-    "Soft pass": "right-click",
-    "Change rod": "wheel",
-}
-_TIPS = {
-    "Slide, aim": "While you hold the ball, this swings the marker",
-    "Stop the ball": "Press as the ball comes. Keep it down and slide to move the ball along the rod",
-    "Kick": "While you hold the ball, keep it down for power and let go to shoot",
-}
 
 
 class Legend(QWidget):
@@ -39,23 +35,19 @@ class Legend(QWidget):
         grid.setVerticalSpacing(3)
         grid.setHorizontalSpacing(22 if mouse else 8)
         self._titles = [label(style="muted") for _ in SIDES]
-        self._keys = {
-            f"{side}.{action}": label(style="key") for side in SIDES for line in _LINES.values() for action in line
-        }
-        for key in self._keys.values():
-            key.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._keys: dict[str, QLabel] = {}
         for place, title in enumerate(self._titles + [label("Mouse", "muted")] * mouse, 1):
             grid.addWidget(title, 0, place)
-        for line, (text, actions) in enumerate(_LINES.items(), 1):
+        for line, (text, (actions, with_mouse, tip)) in enumerate(_LINES.items(), 1):
             name = label(text)
-            name.setToolTip(_TIPS.get(text, ""))
+            name.setToolTip(tip)
             grid.addWidget(name, line, 0)
             for place, side in enumerate(SIDES, 1):
-                grid.addLayout(
-                    row(*(self._keys[f"{side}.{action}"] for action in actions), None, spacing=3), line, place
-                )
+                keys = {f"{side}.{action}": label(style="key", centred=True) for action in actions}
+                grid.addLayout(row(*keys.values(), None, spacing=3), line, place)
+                self._keys |= keys
             if mouse:
-                grid.addWidget(label(_MOUSE.get(text, "")), line, 3)
+                grid.addWidget(label(with_mouse), line, 3)
         self.refresh()
 
     def refresh(self, titles: tuple[str, str] = ("Keys", "or")) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from fuzbai_app.runtime.crashes import log_crash
+from fuzbai_app.ui.widgets.notices import message_box
 
 
 class CrashReporter(QObject):
@@ -26,14 +27,12 @@ class CrashReporter(QObject):
             self._places.add(place)
             sys.__excepthook__(kind, error, trace)
             kept = f"The details are in {path}." if (path := log_crash(error)) else "The details could not be saved."
-            self._caught.emit(
-                f"{kind.__name__}: {str(error)[:300]}\n\n{kept}", "".join(traceback.format_exception(error))
-            )
+            summary = f"{kind.__name__}: {str(error)[:300]}\n\n{kept}"
+            self._caught.emit(summary, "".join(traceback.format_exception(error)))
 
     def _show(self, text: str, details: str) -> None:
-        box = QMessageBox(QMessageBox.Icon.Critical, "FuzbAI", "", QMessageBox.StandardButton.Close, self._window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(f"Something unexpected went wrong. Recorded games are safe.\n\n{text}")
+        text = f"Something unexpected went wrong. Recorded games are safe.\n\n{text}"
+        box = message_box(self._window, text, QMessageBox.Icon.Critical)
+        box.addButton(QMessageBox.StandardButton.Close)
         box.setDetailedText(details)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.open()

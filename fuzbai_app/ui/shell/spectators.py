@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from fuzbai_app.controllers.spectator_sources import WindowSources
 from fuzbai_app.network.rest.ports import LOOPBACK
 from fuzbai_app.spectators.broadcast import Broadcast
+from fuzbai_app.ui.widgets.basic import timer
 
 DEFAULT_PORT = 23300
 
@@ -20,8 +21,7 @@ class Spectators(QObject):
         self._sources = sources
         self.page: Broadcast | None = None
         self.host, self.port = LOOPBACK, DEFAULT_PORT  # as last asked for
-        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=18)
-        self._timer.timeout.connect(self._feed)
+        self._timer = timer(self, 18, self._feed, precise=True)
 
     def start(self, host: str, port: int) -> None:
         self.host, self.port = host, port

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDesktopServices, QGuiApplication, QPixmap
 from PySide6.QtWidgets import QCheckBox, QDialog, QSpinBox, QWidget
 
 from fuzbai_app.network.rest.ports import EVERYWHERE, LOOPBACK
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.spectators.messages import MAX_VIEWERS
 from fuzbai_app.ui.shell.spectators import Spectators
 from fuzbai_app.ui.widgets.basic import button, chooser, column, label, row
@@ -19,6 +19,7 @@ _LOCAL = "Only this computer can open the page. Tick this for phones."
 _OPEN = (
     "Anyone on this network can watch. Phones must be on the same Wi-Fi, and the firewall must let the port through."
 )
+_STREAM_TIP = "Copy the address of the scoreboard alone, on a transparent background"
 _NO_NETWORK = "This computer is on no network, so no phone can reach it."
 
 
@@ -42,22 +43,17 @@ class SpectatorsDialog(QDialog):
         self.port = QSpinBox(minimum=1, maximum=65535, value=spectators.port)
         self.port.setKeyboardTracking(False)  # or each digit typed would open a port
         self.port.setAccessibleName("Port")
-        self.addresses = chooser([], self._show_address)
-        self.addresses.setAccessibleName("This computer's addresses")
-        self.code, self.address, self.viewers = label(style="muted"), label(style="title"), label(style="muted")
+        self.addresses = chooser([], self._show_address, "This computer's addresses")
+        self.code = label(style="muted", centred=True)
+        self.address, self.viewers = label(style="title"), label(style="muted")
         self.code.setFixedSize(_CODE_SIZE, _CODE_SIZE)
-        self.code.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.code.setAccessibleName("QR code of the address")
         self.address.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.reach, self.fault = label(style="muted", wrap=True), label(style="warning", wrap=True)
         self._links = [
             button("Open in browser", lambda: QDesktopServices.openUrl(QUrl(self.address.text()))),
             button("Copy", lambda: self._copy(""), "Copy the address"),
-            button(
-                "Copy for a stream",
-                lambda: self._copy("scoreboard"),
-                "The scoreboard alone, on a transparent background",
-            ),
+            button("Copy for a stream", lambda: self._copy("scoreboard"), _STREAM_TIP),
         ]
         controls = column(
             label(_ABOUT, wrap=True),
@@ -91,13 +87,11 @@ class SpectatorsDialog(QDialog):
         host = self._spectators.host
         if self.network.isChecked() != (host != LOOPBACK):
             host = EVERYWHERE if self.network.isChecked() else LOOPBACK
-        try:
+        with reporting(self.fault.setText):
             if self.switch.isChecked():
                 self._spectators.start(host, self.port.value())
             else:
                 self._spectators.stop()
-        except FuzbaiError as error:
-            self.fault.setText(str(error))
         self._show()
 
     def _show(self) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QMainWindow, QTabBar
 
 from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.controllers.launch import Launch
@@ -28,7 +28,7 @@ from fuzbai_app.ui.devices.sound import Speaker
 from fuzbai_app.ui.screens.play.screen import PlayScreen
 from fuzbai_app.ui.shell.menus import Menus
 from fuzbai_app.ui.shell.screen import AppContext, Screen
-from fuzbai_app.ui.widgets.basic import button, framed, row
+from fuzbai_app.ui.widgets.basic import button, framed, row, stacked, timer
 from fuzbai_app.ui.widgets.file_dialogs import files_to_open
 from fuzbai_app.ui.widgets.notices import ask
 
@@ -68,14 +68,12 @@ class MainWindow(QMainWindow):
         self.speaker = Speaker()
         self._unsaved = ""
         self._quitting = self._closed = False
-        self._saver = QTimer(self, singleShot=True, interval=500)
-        self._saver.timeout.connect(self._save)
+        self._saver = timer(self, 500, self._save, once=True)
         self.context = AppContext(self.settings, Bindings(self.settings), Tuning(launch.params), self, launch.record)
         migrate(self.settings, self.context.profiles)
         self.play = PlayScreen(self.context, launch)
         self._screens: dict[str, Screen] = {"play": self.play}
-        self._stack = QStackedWidget()
-        self._stack.addWidget(self.play)
+        self._stack = stacked(self.play)
         self.setCentralWidget(self._stack)
         self.tabs = QTabBar(drawBase=False, usesScrollButtons=False)
         for title in _SCREENS.values():
@@ -97,7 +95,7 @@ class MainWindow(QMainWindow):
         if launch.review is not None:
             self.open_logs(launch.review)
 
-    def _go(self, name: str) -> Any:
+    def _go(self, name: str) -> Screen:
         if name not in self._screens:
             self.setCursor(Qt.CursorShape.WaitCursor)
             home = import_module(f"fuzbai_app.ui.screens.{name}.screen")
@@ -124,8 +122,7 @@ class MainWindow(QMainWindow):
         return self.play
 
     def review(self) -> "ReviewScreen":
-        screen: ReviewScreen = self._go("review")
-        return screen
+        return cast("ReviewScreen", self._go("review"))
 
     def show_play(self) -> None:
         self.playing().view.setFocus()
@@ -147,29 +144,23 @@ class MainWindow(QMainWindow):
         self.play_activity(self.play.flow.lesson(step))
 
     def calibrate(self) -> "CalibrateScreen":
-        screen: CalibrateScreen = self._go("calibrate")
-        return screen
+        return cast("CalibrateScreen", self._go("calibrate"))
 
     def save_report(self) -> None:
         """Of whatever the screen shows."""
         getattr(self.current, "save_report", lambda: self.review().save_report())()
 
     def competition(self) -> "CompetitionScreen":
-        screen: CompetitionScreen = self._go("competition")
-        return screen
+        return cast("CompetitionScreen", self._go("competition"))
 
     def show_competition(self) -> None:
         self.competition()
-
-    def play_fixture(self, fixture: Fixture) -> None:
-        self.play_activity(FixtureGame(fixture))
 
     def follow_fixture(self, fixture: Fixture) -> None:
         self.live().follow(fixture)
 
     def live(self) -> "LiveScreen":
-        screen: LiveScreen = self._go("live")
-        return screen
+        return cast("LiveScreen", self._go("live"))
 
     def spectators(self) -> "Spectators":
         if self._spectators is None:

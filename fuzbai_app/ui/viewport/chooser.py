@@ -9,9 +9,8 @@ from fuzbai_app.ui.widgets.basic import choose, chooser
 
 
 def view_chooser(view: TableView) -> QComboBox:
-    box = chooser((f"{text} view", name) for name, text in VIEWS.items())
-    box.setAccessibleName("View")
-    box.setToolTip(f"In the orbit view, drag to turn the table and scroll to zoom. Hold {CONTROL_KEY} while you play.")
-    box.activated.connect(lambda _: view.set_view(box.currentData()))
+    tip = f"In the orbit view, drag to turn the table and scroll to zoom. Hold {CONTROL_KEY} while you play."
+    views = ((f"{text} view", name) for name, text in VIEWS.items())
+    box: QComboBox = chooser(views, lambda: view.set_view(box.currentData()), "View", tip)
     view.view_changed.connect(lambda: choose(box, view.viewpoint.view))
     return box

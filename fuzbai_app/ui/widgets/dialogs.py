@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
-from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.ui.widgets.basic import Part, button, column, label, row
+from fuzbai_app.runtime.errors import reporting
+from fuzbai_app.ui.widgets.basic import Part, button, column, form, label, row
 
 
 class Dialog(QDialog):
@@ -27,18 +27,14 @@ class Form(Dialog):
     def __init__(
         self, parent: QWidget, title: str, verb: str, act: Callable[[], object], *rows: tuple[str, QWidget]
     ) -> None:
-        form, self.fault, self._act = QFormLayout(), label(style="warning", wrap=True), act
+        self.fault, self._act = label(style="warning", wrap=True), act
         for text, control in rows:
             control.setAccessibleName(text)
-            form.addRow(label(text), control)
-        super().__init__(parent, title, verb, form, self.fault)
+        super().__init__(parent, title, verb, form(*((label(text), control) for text, control in rows)), self.fault)
         self.setMinimumWidth(420)
         rows[0][1].setFocus()
 
     def accept(self) -> None:
-        try:
+        with reporting(self.fault.setText):
             self._act()
-        except FuzbaiError as error:
-            self.fault.setText(str(error))
-        else:
             super().accept()

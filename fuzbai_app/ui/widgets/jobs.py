@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
 from fuzbai_app.recording.outputs import write_output
 from fuzbai_app.runtime.deadlines import awake_time
 from fuzbai_app.runtime.jobs import Done, JobRunner, Work
-from fuzbai_app.ui.widgets.basic import button, label, row
+from fuzbai_app.ui.widgets.basic import button, label, row, timer
 from fuzbai_app.ui.widgets.notices import Notice
 
 LAST_MOMENTS = 10.0  # s for a file that is being written when the window closes
@@ -34,8 +34,7 @@ class JobStrip(QFrame):
         self._done: Callable[[Any], object] = lambda _: None
         self._refused: Callable[[str], None] = notice.say
         self._saving, self._grace, self._job_title = False, _GRACE, ""
-        self._timer = QTimer(self, interval=40)
-        self._timer.timeout.connect(lambda: self._poll())
+        self._timer = timer(self, 40, lambda: self._poll())
         self.hide()
 
     @property

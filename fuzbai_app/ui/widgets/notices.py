@@ -7,17 +7,23 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QFrame, QMessageBox, QSizePolicy, QWidget
 
-from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
+from fuzbai_app.ui.widgets.basic import Stretched, button, column, framed, label, row
 
 
 def empty_state(title: str, advice: str, *offers: QWidget) -> QFrame:
     """What a screen says while it has nothing to show."""
-    lines = label(title, "title"), label(advice, "muted", wrap=True)
-    for line in lines:
-        line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    lines = label(title, "title", centred=True), label(advice, "muted", wrap=True, centred=True)
     frame = framed(column(None, *lines, row(None, *offers, None), None, margin=16, spacing=12))
     frame.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
     return frame
+
+
+def message_box(parent: QWidget, text: str, icon: QMessageBox.Icon, title: str = "FuzbAI") -> QMessageBox:
+    """It shows plain text, and is deleted when it closes."""
+    box = QMessageBox(icon, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
 
 
 def confirm(parent: QWidget, question: str, verb: str) -> bool:
@@ -31,9 +37,7 @@ def confirm(parent: QWidget, question: str, verb: str) -> bool:
 
 def ask(parent: QWidget, question: str, yes: str, no: str, then: Callable[[], object]) -> None:
     """Returns at once, so that games and timers go on. Enter and Esc say no."""
-    box = QMessageBox(QMessageBox.Icon.Question, "FuzbAI", question, parent=parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box = message_box(parent, question, QMessageBox.Icon.Question)
     box.addButton(yes, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
     box.setDefaultButton(box.addButton(no, QMessageBox.ButtonRole.RejectRole))
     box.open()
@@ -46,14 +50,11 @@ class Notice(QFrame):
         super().__init__()
         self.setObjectName("notice")
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.words = label(wrap=True)
-        self.words.setMinimumWidth(1)  # or one long word would widen the window
+        self.words = label(wrap=True, shrinks=True)
         self.words.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self._remedy: Callable[[], object] = lambda: None
         self._offer = button("", self._accept)
-        layout = row(self.words, self._offer, button("Dismiss", self.hide), margin=6)
-        layout.setStretch(0, 1)
-        self.setLayout(layout)
+        self.setLayout(row(Stretched(self.words), self._offer, button("Dismiss", self.hide), margin=6))
         self.hide()
 
     def say(self, text: str, offer: str = "", remedy: Callable[[], object] | None = None) -> None:

@@ -9,7 +9,7 @@ from fuzbai_app.controllers.tables import is_own, lasting_source, table_titles
 from fuzbai_app.core.config.table_file import DEFAULT, load_table
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.play.matches.setup import check_playable
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open
 from fuzbai_app.ui.widgets.table_editor import TableEditor
 
@@ -23,7 +23,7 @@ class TableChooser(QComboBox):
     def __init__(self, needs_rods: bool = False) -> None:
         super().__init__()
         self._needs_rods = needs_rods
-        self._table, self.source = FUZBAI, DEFAULT  # a name or a file's path, as `--table` takes
+        self.table, self.source = FUZBAI, DEFAULT  # a name or a file's path, as `--table` takes
         self.setAccessibleName("Table")
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(10)
@@ -31,26 +31,22 @@ class TableChooser(QComboBox):
         self.activated.connect(self._activated)
         self._fill()
 
-    @property
-    def table(self) -> Table:
-        return self._table
-
     def select(self, source: str) -> None:
         """A table that can't be used raises, and the choice stays as it was."""
         table = load_table(source)
         if self._needs_rods:
             check_playable(table)
-        self._table, self.source = table, lasting_source(source)
+        self.table, self.source = table, lasting_source(source)
         self._fill()
 
     def show_table(self, table: Table, source: str) -> None:
-        if (table, source) != (self._table, self.source):
-            self._table, self.source = table, source
+        if (table, source) != (self.table, self.source):
+            self.table, self.source = table, source
             self._fill()
 
     def _fill(self) -> None:
         self.clear()
-        for source, title in (table_titles() | {self.source: self._table.name}).items():
+        for source, title in (table_titles() | {self.source: self.table.name}).items():
             self.addItem(title, source)
         self.insertSeparator(self.count())
         self.addItem("From a file…", _FROM_FILE)
@@ -58,7 +54,7 @@ class TableChooser(QComboBox):
         if is_own(self.source):
             self.addItem("Change this table…", _CHANGE)
         self.setCurrentIndex(self.findData(self.source))
-        self.setToolTip(f"{self._table.length * 1000:.0f} × {self._table.width * 1000:.0f} mm")
+        self.setToolTip(f"{self.table.length * 1000:.0f} × {self.table.width * 1000:.0f} mm")
 
     def _activated(self) -> None:
         choice = self.currentData()
@@ -69,16 +65,13 @@ class TableChooser(QComboBox):
             if path := file_to_open(self, "Choose a table file", "Table files (*.toml)"):
                 self._choose(str(path))
         else:
-            editor = TableEditor(self, self._table, self.source if choice == _CHANGE else None)
+            editor = TableEditor(self, self.table, self.source if choice == _CHANGE else None)
             editor.saved.connect(self._choose)
             editor.open()
 
     def _choose(self, source: str) -> None:
-        try:
+        with reporting(self._refuse):
             self.select(source)
-        except FuzbaiError as error:
-            self._refuse(str(error))
-        else:
             self.changed.emit()
 
     def _refuse(self, why: str) -> None:

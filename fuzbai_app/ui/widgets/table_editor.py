@@ -14,8 +14,8 @@ from fuzbai_app.core.table.checks import LIMITS, MAX_FIGURES, MAX_NAME, PLAYABLE
 from fuzbai_app.core.table.rod import RodLayout
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.table.teams import Role
-from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.ui.widgets.basic import column, label, row
+from fuzbai_app.runtime.errors import FuzbaiError, reporting
+from fuzbai_app.ui.widgets.basic import Stretched, column, form, label, row
 from fuzbai_app.ui.widgets.dialogs import Dialog
 from fuzbai_app.ui.widgets.notices import confirm
 from fuzbai_app.ui.widgets.table_sketch import Measure, TableSketch
@@ -59,18 +59,14 @@ class TableEditor(Dialog):
         self.ramps.setChecked(self._start.ramps)
         self.boxes: dict[Measure, QSpinBox] = {}
         self.sketch = TableSketch(self._start)
-        self.advice, self.fault, self.command = (
-            label(wrap=True),
-            label(style="warning", wrap=True),
-            label(style="muted"),
-        )
+        self.advice, self.fault = label(wrap=True), label(style="warning", wrap=True)
+        self.command = label(style="muted")
         for words in (self.advice, self.fault):
             words.setAlignment(Qt.AlignmentFlag.AlignTop)
             words.setFixedHeight(40)
         rods = label("One team's rods. The other's are the same, turned round.", "heading")
         numbers = column(self._field_form(), rods, self._rod_grid(), None, self.command, spacing=10)
-        body = row(numbers, column(self.sketch, self.advice, self.fault), spacing=18)
-        body.setStretch(1, 1)
+        body = row(numbers, Stretched(column(self.sketch, self.advice, self.fault)), spacing=18)
         super().__init__(parent, "Your own table", "Save", body)
         for box in self.boxes.values():
             box.installEventFilter(self)
@@ -83,13 +79,10 @@ class TableEditor(Dialog):
         self._redraw()
 
     def _field_form(self) -> QFormLayout:
-        form = QFormLayout()
-        form.addRow("Name", self.name)
-        limits = LIMITS | {"ball_diameter": PLAYABLE_BALL}
+        limits, rows = LIMITS | {"ball_diameter": PLAYABLE_BALL}, []
         for key, (title, _) in _FIELD.items():
-            form.addRow(title, self._add_box((None, key), getattr(self._start, key), limits[key], title))
-        form.addRow("", self.ramps)
-        return form
+            rows.append((title, self._add_box((None, key), getattr(self._start, key), limits[key], title)))
+        return form(("Name", self.name), *rows, ("", self.ramps))
 
     def _rod_grid(self) -> QGridLayout:
         grid = QGridLayout()
@@ -151,15 +144,11 @@ class TableEditor(Dialog):
         return own_table_file(self.name.text())
 
     def accept(self) -> None:
-        try:
+        with reporting(self.fault.setText):
             table, path = self._table(), self._file()
             name = path.stem.lower()
             taken = name != self._own_name and name in named_tables()
-            if taken and not confirm(self, f"You already have a table called {name}. Replace it?", "Replace"):
-                return
-            save_table(table, path)
-        except FuzbaiError as error:
-            self.fault.setText(str(error))
-            return
-        self.saved.emit(name)
-        super().accept()
+            if not taken or confirm(self, f"You already have a table called {name}. Replace it?", "Replace"):
+                save_table(table, path)
+                self.saved.emit(name)
+                super().accept()

@@ -52,11 +52,10 @@ class TableSketch(QWidget):
         if role is not None:
             positions[table.own_rods[role - 1].index] = 0.0
         ball = np.array([table.length / 2, table.middle, table.ball_radius])
+        frame = Frame(0.0, ball, np.zeros(3), positions, np.zeros(ROD_COUNT))
         with QPainter(self) as painter:
             painter.setOpacity(0.35 if self.faded else 1.0)
-            paint_table(
-                painter, QRectF(self.rect()), Frame(0.0, ball, np.zeros(3), positions, np.zeros(ROD_COUNT)), table
-            )
+            paint_table(painter, QRectF(self.rect()), frame, table)
             if (distance := _distance(table, role, key)) is not None and distance.length() > 0:
                 self._paint_arrow(painter, self._pixel(distance.p1()), self._pixel(distance.p2()))
 

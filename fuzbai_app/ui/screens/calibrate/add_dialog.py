@@ -14,7 +14,7 @@ from fuzbai_app.calibration.segments.track import MeasuredTrack, read_track
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.plots.base import Chart
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError, reporting
 from fuzbai_app.ui.widgets.basic import chooser, label, row
 from fuzbai_app.ui.widgets.dialogs import Dialog
 from fuzbai_app.ui.widgets.tuning.dial import NumberField
@@ -79,10 +79,7 @@ class AddDialog(Dialog):
         self._trace.item.addItem(self._region)
 
     def accept(self) -> None:
-        try:
+        with reporting(self._fault.setText):
             kind = Kind(self.kind.currentData())
             self.case = case_by_hand(self._read(), self.log.currentData(), kind, self.start.value(), self.end.value())
-        except FuzbaiError as error:
-            self._fault.setText(str(error))
-        else:
             super().accept()

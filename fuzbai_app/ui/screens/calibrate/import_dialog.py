@@ -2,7 +2,6 @@
 
 import re
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
@@ -23,7 +22,7 @@ from fuzbai_app.importing.csv.trace import import_trace
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.plots.base import Chart
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.ui.widgets.basic import choose, chooser, column, framed, label, row
+from fuzbai_app.ui.widgets.basic import choose, chooser, column, framed, label, row, timer
 from fuzbai_app.ui.widgets.dialogs import Dialog
 from fuzbai_app.ui.widgets.table_chooser import TableChooser
 from fuzbai_app.ui.widgets.tuning.dial import NumberField
@@ -86,8 +85,7 @@ class ImportDialog(Dialog):
         middle.setStretch(1, 1)
         verb = f"Import all {more + 1} this way" if more else "Import"
         super().__init__(parent, f"Import {sheet.path.name}", verb, self._sample(sheet), middle, said)
-        self._timer = QTimer(self, singleShot=True, interval=200)
-        self._timer.timeout.connect(self.preview)
+        self._timer = timer(self, 200, self.preview, once=True)
         for signal in (
             *(box.currentIndexChanged for box in self.findChildren(QComboBox)),
             *(box.toggled for box in self.turns),

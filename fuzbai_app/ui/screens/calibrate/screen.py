@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
@@ -21,7 +20,7 @@ from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.sheet import Sheet
 from fuzbai_app.recording.copies import without_copies
 from fuzbai_app.recording.library import sample_log
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError, reporting
 from fuzbai_app.runtime.folders import logs_folder
 from fuzbai_app.runtime.jobs import Progress
 from fuzbai_app.ui.screens.calibrate.add_dialog import AddDialog
@@ -31,7 +30,7 @@ from fuzbai_app.ui.screens.calibrate.import_dialog import ImportDialog, without_
 from fuzbai_app.ui.screens.calibrate.overlay import Overlay
 from fuzbai_app.ui.screens.calibrate.segment_list import SegmentList
 from fuzbai_app.ui.shell.screen import AppContext, Screen
-from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row
+from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row, timer
 from fuzbai_app.ui.widgets.file_dialogs import file_to_save, files_to_open
 from fuzbai_app.ui.widgets.jobs import JobStrip
 from fuzbai_app.ui.widgets.notices import Notice, empty_state
@@ -98,12 +97,11 @@ class CalibrateScreen(Screen):
         self.setLayout(
             row(column(framed(tools, "bar"), self.notice, self.jobs, self.pages, spacing=0), self.panel, spacing=0)
         )
-        self._timer = QTimer(self, interval=60)
+        self._timer = timer(self, 60, self._poll)
         self._connect()
         self._show_state()
 
     def _connect(self) -> None:
-        self._timer.timeout.connect(self._poll)
         self._tuning.on_change.append(self._tuned)
         self.segments.chosen.connect(self._choose)
         self.segments.ticked.connect(self._tick)
@@ -166,10 +164,8 @@ class CalibrateScreen(Screen):
         self.open(files_to_open(self, "Add logs", "Match logs (*.h5 *.hdf5)", self._library))
 
     def open_sample(self) -> None:
-        try:
+        with reporting(self.notice.say):
             self.open([sample_log(self._library)])
-        except FuzbaiError as error:
-            self.notice.say(str(error))
 
     def open(self, paths: Sequence[Path], account: str = "") -> None:
         known = self.session.paths

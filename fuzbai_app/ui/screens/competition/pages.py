@@ -13,7 +13,7 @@ from fuzbai_app.controllers.competition import CompetitionSession
 from fuzbai_app.controllers.context import Shell
 from fuzbai_app.network.rest.ports import EVERYWHERE, LOOPBACK
 from fuzbai_app.play.seats.roster import shown
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.ui.screens.competition.dialogs import ScoreDialog, TeamDialog
 from fuzbai_app.ui.widgets.basic import button, column, label, row
 from fuzbai_app.ui.widgets.grid import Grid
@@ -36,10 +36,8 @@ class ListPage(QWidget):
         """Set the buttons for the current row."""
 
     def attempt(self, act: Callable[[Store], object]) -> None:
-        try:
+        with reporting(self._show_error):
             act(self.session.store)
-        except FuzbaiError as error:
-            self._show_error(str(error))
 
 
 class StandingsPage(ListPage):

@@ -7,7 +7,6 @@ from html import escape
 from itertools import count
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget
 
 from fuzbai_app.competition import listings, organiser, store
@@ -24,14 +23,14 @@ from fuzbai_app.play.matches.setup import Seat
 from fuzbai_app.play.seats.roster import HUMAN
 from fuzbai_app.present.drawing.competition_boards import BracketBoard, Shown, TablesBoard
 from fuzbai_app.present.reports.competition_report import write_report
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError, reporting
 from fuzbai_app.runtime.folders import data_folder
 from fuzbai_app.spectators.sources import table_views
 from fuzbai_app.ui.screens.competition.audience import Audience
 from fuzbai_app.ui.screens.competition.dialogs import NewDialog
 from fuzbai_app.ui.screens.competition.pages import GamesPage, ListPage, StandingsPage, TeamsPage
 from fuzbai_app.ui.shell.screen import AppContext, Screen
-from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
+from fuzbai_app.ui.widgets.basic import button, column, framed, label, row, timer
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open, file_to_save
 from fuzbai_app.ui.widgets.jobs import JobStrip
 from fuzbai_app.ui.widgets.notices import Notice, confirm, empty_state
@@ -87,8 +86,7 @@ class CompetitionScreen(Screen):
         self.stack.addWidget(empty_state("No competition is open", _ADVICE, *offers))
         self.stack.addWidget(framed(row(self.tabs, self.tables, spacing=0)))
         self.setLayout(column(framed(tools, "bar"), self.notice, self.jobs, self.stack, spacing=0))
-        self._timer = QTimer(self, interval=40)
-        self._timer.timeout.connect(self.refresh)
+        self._timer = timer(self, 40, self.refresh)
         self.tabs.currentChanged.connect(lambda _: self._list())
         self._set_session(None)
         if context.settings.competition and (Path(context.settings.competition) / store.FILE).exists():
@@ -157,11 +155,8 @@ class CompetitionScreen(Screen):
 
     def open_sample(self) -> None:
         folder = next(path for n in count(1) if not (path := self._home / f"Sample {n}").exists())
-        try:
+        with reporting(self.notice.say):
             store.create(folder, Format(), [Entrant(n, name.title(), name) for n, name in enumerate(_SAMPLE, 1)])
-        except FuzbaiError as error:
-            self.notice.say(str(error))
-        else:
             self.open(folder)
 
     def toggle(self) -> None:

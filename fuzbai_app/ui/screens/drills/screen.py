@@ -11,11 +11,11 @@ from fuzbai_app.controllers.play.lesson_words import TITLES
 from fuzbai_app.play.drills.catalogue import DRILLS, title_of
 from fuzbai_app.play.drills.lesson import STEPS
 from fuzbai_app.play.profiles.store import DrillResult
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.runtime.wording import shortened
 from fuzbai_app.ui.screens.drills.drill_card import DrillCard
 from fuzbai_app.ui.shell.screen import AppContext, Screen
-from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
+from fuzbai_app.ui.widgets.basic import Stretched, button, column, framed, label, row
 from fuzbai_app.ui.widgets.notices import Notice
 
 _MOST_ROUNDS = 100
@@ -44,9 +44,7 @@ class DrillsScreen(Screen):
             label("Lesson", "title"), label("Try each skill once. It takes three minutes.", "muted"), None, spacing=14
         )
         lesson = framed(column(heading, row(self.lesson, None, *self.steps), margin=14), "card")
-        cards = row(spacing=10)
-        for card in self.cards.values():
-            cards.addWidget(card, 1)
+        cards = row(*map(Stretched, self.cards.values()), spacing=10)
         self.setLayout(column(self.notice, lesson, cards, self._whose, self.rounds, margin=12, spacing=8))
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -68,11 +66,9 @@ class DrillsScreen(Screen):
         return next((n for n, step in enumerate(STEPS) if step.name not in self._context.settings.lesson_done), 0)
 
     def _list_rounds(self, name: str) -> None:
-        try:
+        self._latest = []
+        with reporting(self.notice.say):
             self._latest = self._context.profiles.rounds(name)[::-1][:_MOST_ROUNDS]
-        except FuzbaiError as error:
-            self._latest = []
-            self.notice.say(str(error))
         self.rounds.clear()
         for played in self._latest:
             code, _, table = played.drill.partition("@")

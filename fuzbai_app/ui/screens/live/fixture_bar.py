@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame
 
 from fuzbai_app.controllers.live import LiveSession
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.ui.widgets.basic import button, label, row
 
 
@@ -35,11 +35,8 @@ class FixtureBar(QFrame):
             fixture.begin()
             self.refresh()
             return
-        try:
+        with reporting(self._complain):
             fixture.enter_score()
-        except FuzbaiError as error:
-            self._complain(str(error))
-        else:
             self._leave()
 
     def _leave(self) -> None:

@@ -2,7 +2,6 @@
 
 import time
 
-from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
@@ -23,7 +22,7 @@ from fuzbai_app.ui.screens.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.viewport.chooser import view_chooser
 from fuzbai_app.ui.viewport.widget import TableView
-from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
+from fuzbai_app.ui.widgets.basic import button, column, framed, label, row, timer
 from fuzbai_app.ui.widgets.notices import Notice
 
 _WORDS_EVERY = 0.2  # s, so that the figures can be read
@@ -50,12 +49,11 @@ class LiveScreen(Screen):
             row(column(bar, self.fixture_bar, self.strip, self.notice, self.view, spacing=0), self.panel, spacing=0)
         )
         self.controls = Controls(self, self.view, context, lambda _, news: self.session.send(news))
-        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=16)
+        self._timer = timer(self, 16, self.refresh, precise=True)
         self._connect_signals()
         self._show()
 
     def _connect_signals(self) -> None:
-        self._timer.timeout.connect(self.refresh)
         self.address.returnPressed.connect(self.toggle_connection)
         self.panel.arm.clicked.connect(self.arm)
         self.panel.stop.pressed.connect(self.stop)

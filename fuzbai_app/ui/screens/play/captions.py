@@ -9,7 +9,7 @@ from fuzbai_app.controllers.play.activity import Guidance
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.ui.viewport.widget import TableView
-from fuzbai_app.ui.widgets.basic import framed, label, row
+from fuzbai_app.ui.widgets.basic import framed, label, row, show_text
 
 _DARK = "rgba(20, 24, 29, 215)"
 _BAR_STEPS = 60
@@ -36,14 +36,12 @@ class Captions:
             f"QProgressBar {{ border: none; background: {colours.BORDER}; }}"
             f"QProgressBar::chunk {{ background: {colours.ACCENT}; }}"
         )
-        self.cue, self.hint, self.shout = label(), label(), label()
+        self.cue, self.hint, self.shout = (label(centred=True) for _ in range(3))
         self.cue.setStyleSheet(_style(28, _DARK, "6px 20px"))
         self.hint.setStyleSheet(_style(15, _DARK, "7px 14px") + f"color: {colours.ACCENT};")
-        self.goals = [label() for _ in Team]
+        self.goals = [label(centred=True) for _ in Team]
         for team, tag in zip(Team, self.goals, strict=True):
             tag.setStyleSheet(_style(10, _DARK, "2px 1px") + f"border: 2px solid {colours.TEAM[team]};")
-        for words in (*self.goals, self.cue, self.hint, self.shout):
-            words.setAlignment(Qt.AlignmentFlag.AlignCenter)
         for widget in (*self.goals, self._top, self.cue, self.hint, self.shout):
             widget.setParent(view)
             widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -61,9 +59,8 @@ class Captions:
         if shown == self._guided:
             return
         self._guided = shown
-        for words, text in ((self.task, guidance.task), (self.clock, clock)):
-            words.setText(text)
-            words.setVisible(bool(text))
+        show_text(self.task, guidance.task)
+        show_text(self.clock, clock)
         self._bar.setVisible(bool(clock and guidance.seconds))
         self._top.setVisible(bool(guidance.task or clock))
         self._place(self._top, view.width() / 2, 0)
@@ -97,8 +94,7 @@ class Captions:
             self._say(tag, text, across * view.width(), down * view.height())
 
     def _say(self, words: QLabel, text: str, x: float, y: float) -> None:
-        words.setText(text)
-        words.setVisible(bool(text))
+        show_text(words, text)
         self._place(words, x, y)
 
     def _place(self, widget: QWidget, x: float, y: float) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from fuzbai_app.controllers.play.cards import Debrief
 from fuzbai_app.present.drawing import colours
-from fuzbai_app.ui.widgets.basic import button, column, label
+from fuzbai_app.ui.widgets.basic import button, column, label, show_text
 
 _STATISTICS = 3
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -18,8 +18,7 @@ class DebriefBox(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._shown = Debrief([], None, None)
-        self.ratings = label()
-        self.ratings.setAlignment(_CENTRE)
+        self.ratings = label(centred=True)
         self.ratings.setStyleSheet(f"font-size: 19px; font-weight: 700; color: {colours.ACCENT};")
         table = QGridLayout()
         table.setHorizontalSpacing(26)
@@ -42,8 +41,7 @@ class DebriefBox(QWidget):
 
     def present(self, debrief: Debrief) -> None:
         self._shown = debrief
-        self.ratings.setText("\n".join(debrief.ratings))
-        self.ratings.setVisible(bool(debrief.ratings))
+        show_text(self.ratings, "\n".join(debrief.ratings))
         for side, name in zip(self.sides, debrief.sides, strict=True):
             side.setText(name)
         for cells, texts in zip(self.statistics, debrief.statistics, strict=True):

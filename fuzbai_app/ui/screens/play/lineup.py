@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QStringListModel, Qt
-from PySide6.QtWidgets import QComboBox, QCompleter, QFormLayout, QLineEdit, QSlider, QWidget
+from PySide6.QtWidgets import QComboBox, QCompleter, QFormLayout, QLineEdit, QWidget
 
 from fuzbai_app.controllers.play.activity import Setting
 from fuzbai_app.controllers.play.flow import PlayFlow
@@ -19,7 +19,7 @@ from fuzbai_app.play.seats.roster import HUMAN, REMOTE
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.wording import counted
-from fuzbai_app.ui.widgets.basic import choose, chooser, framed, label, row
+from fuzbai_app.ui.widgets.basic import choose, chooser, framed, label, row, slider
 from fuzbai_app.ui.widgets.player_chooser import PlayerChooser
 from fuzbai_app.ui.widgets.table_chooser import TableChooser
 
@@ -72,12 +72,10 @@ class LineupForm(QWidget):
         self._length = self._length_row(flow.lineup.rules)
         self.scheme = _chooser_with_tips(_SCHEMES, self._controls_chosen)
         self.assist = _chooser_with_tips(_ASSISTS, self._controls_chosen)
-        self.speed, self._percent = QSlider(Qt.Orientation.Horizontal), label()
-        self.speed.setRange(_SPEED_STEPS // 4, _SPEED_STEPS)
+        self.speed = slider("Game speed", _SPEED_STEPS // 4, _SPEED_STEPS, round(self._settings.speed * _SPEED_STEPS))
         self.speed.setPageStep(_SPEED_STEPS // 4)
-        self.speed.setValue(round(self._settings.speed * _SPEED_STEPS))
-        self.speed.setAccessibleName("Game speed")
         self.speed.valueChanged.connect(lambda steps: flow.choose_speed(steps / _SPEED_STEPS))
+        self._percent = label()
         self._percent.setMinimumWidth(38)
         self._form.addRow(self.standing)
         self._form.addRow("Table", self.tables)
@@ -108,11 +106,9 @@ class LineupForm(QWidget):
         """The length that the command line gave is offered too, whatever it is."""
         goals = [(counted(count, "goal"), count) for count in sorted({*_GOALS, rules.goals} - {0})]
         times = sorted({*_SECONDS, float(rules.seconds)})
-        self.goals = chooser([*goals, ("No limit", 0)], self._rules_chosen)
-        self.seconds = chooser(((f"{s:g} s" if s % 60 else f"{s / 60:g} min", s) for s in times), self._rules_chosen)
-        for box, name in ((self.goals, "Goals to win"), (self.seconds, "Playing time")):
-            box.setAccessibleName(name)
-            box.setToolTip(name)
+        lengths = ((f"{s:g} s" if s % 60 else f"{s / 60:g} min", s) for s in times)
+        self.goals = chooser([*goals, ("No limit", 0)], self._rules_chosen, "Goals to win", "Goals to win")
+        self.seconds = chooser(lengths, self._rules_chosen, "Playing time", "Playing time")
         return framed(row(self.goals, self.seconds))
 
     def _player_chosen(self, team: Team) -> None:

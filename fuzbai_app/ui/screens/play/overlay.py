@@ -3,22 +3,16 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QWidget
 
 from fuzbai_app.controllers.play.cards import Debrief
 from fuzbai_app.ui.screens.play.debrief_box import DebriefBox
-from fuzbai_app.ui.widgets.basic import button, column, label, row
+from fuzbai_app.ui.widgets.basic import button, column, label, row, show_text, timer
 
 Offer = tuple[str, Callable[[], object]]
 _BANNER_MS = 2200
 _MOST_OFFERS = 4
-
-
-def _centred(style: str = "") -> QLabel:
-    made = label(style=style)
-    made.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return made
 
 
 class Card(QFrame):
@@ -27,7 +21,7 @@ class Card(QFrame):
     def __init__(self, help_: QWidget) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.title, self.detail, self.help = _centred("title"), _centred(), help_
+        self.title, self.detail, self.help = label(style="title", centred=True), label(centred=True), help_
         self.debrief = DebriefBox()
         self._offers: Sequence[Offer] = ()
         self.buttons = [button("", partial(self._accept, n), primary=n == 0) for n in range(_MOST_OFFERS)]
@@ -53,8 +47,7 @@ class Card(QFrame):
         if debrief:
             self.debrief.present(debrief)
         self.title.setText(title)
-        self.detail.setText(detail)
-        self.detail.setVisible(bool(detail))
+        show_text(self.detail, detail)
         self.help.setVisible(with_help)
         self._offers = offers
         for n, each in enumerate(self.buttons):
@@ -68,18 +61,16 @@ class Banner(QFrame):
         super().__init__()
         self.setObjectName("card")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        self.title, self.detail = _centred("title"), _centred()
+        self.title, self.detail = label(style="title", centred=True), label(centred=True)
         layout = column(self.title, self.detail, spacing=0)
         layout.setContentsMargins(22, 6, 22, 8)
         self.setLayout(layout)
-        self._timer = QTimer(self, singleShot=True, interval=_BANNER_MS)
-        self._timer.timeout.connect(self.hide)
+        self._timer = timer(self, _BANNER_MS, self.hide, once=True)
         self.hide()
 
     def announce(self, title: str, detail: str) -> None:
         self.title.setText(title)
-        self.detail.setText(detail)
-        self.detail.setVisible(bool(detail))
+        show_text(self.detail, detail)
         self.show()
         self._timer.start()
 

@@ -1,9 +1,8 @@
 """The Play screen. It draws what `PlayFlow` holds, and hands it the person's input."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 
 from fuzbai_app.controllers.launch import Launch
@@ -23,7 +22,7 @@ from fuzbai_app.ui.screens.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.screens.play.panel import Panel, key_titles
 from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.viewport.widget import TableView
-from fuzbai_app.ui.widgets.basic import column, row
+from fuzbai_app.ui.widgets.basic import column, row, timer
 from fuzbai_app.ui.widgets.notices import Notice
 from fuzbai_app.ui.widgets.tuning.panel import TuningPanel
 
@@ -38,20 +37,21 @@ class PlayScreen(Screen):
         self._context = context
         self.sliders: TuningPanel | None = None
         self.view, self.strip, self.notice = TableView(), ScoreStrip(), Notice()
+        self.banner = Banner()
+        self.say, self.announce = self.notice.say, self.banner.announce
         self.flow = flow = PlayFlow(context, launch, self, self.view.viewpoint)
         self.session = flow.session
         self.panel = Panel(flow, self.view, self.say)
         self._legend = Legend(context.bindings, mouse=True)
-        self.captions, self.card, self.banner = Captions(self.view), Card(self._legend), Banner()
+        self.captions, self.card = Captions(self.view), Card(self._legend)
         lay_over(self.view, self.banner, self.card)
         self._row = row(column(self.strip, self.notice, self.view, spacing=0), self.panel, spacing=0)
         self.setLayout(self._row)
         self.controls = Controls(self, self.view, context, flow.send_input)
-        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=_FRAME_MS)
+        self._timer = timer(self, _FRAME_MS, self.refresh, precise=True)
         self._drawn: object = None
         self._replaying = False
 
-        self._timer.timeout.connect(self.refresh)
         self.view.view_changed.connect(lambda: setattr(context.settings, "view", self.view.viewpoint.view))
         self.view.set_view(context.settings.view)
         self.panel.parameters.clicked.connect(self.toggle_sliders)
@@ -90,12 +90,6 @@ class PlayScreen(Screen):
         if pressed or event.type() == QEvent.Type.MouseButtonPress:
             self.flow.between.skip()
         return False
-
-    def say(self, text: str, offer: str = "", remedy: Callable[[], object] | None = None) -> None:
-        self.notice.say(text, offer, remedy)
-
-    def announce(self, title: str, detail: str) -> None:
-        self.banner.announce(title, detail)
 
     def list_call(self, called: Called) -> None:
         self.panel.calls.add(called, self.session.setup.titles)

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QListWidget, QWidget
 
-from fuzbai_app.controllers.review.bookmarks import BookmarkList
+from fuzbai_app.controllers.review.bookmarks import bookmarks_of, put_bookmark
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.recording.layout import MAX_NOTE
 from fuzbai_app.recording.log import Bookmark, MatchLog
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.ui.widgets.basic import button, column, row
+
+_NOT_SAVED = "The bookmark was not saved."
 
 
 class Bookmarks(QWidget):
@@ -19,7 +21,7 @@ class Bookmarks(QWidget):
     def __init__(self, playhead: Playhead, complain: Callable[[str], None]) -> None:
         super().__init__()
         self._playhead, self._complain = playhead, complain
-        self._saved = BookmarkList()
+        self.marks: list[Bookmark] = []
         self.note = QLineEdit(maxLength=MAX_NOTE, placeholderText="A note on this moment (M)")
         self.note.returnPressed.connect(self.add)
         self.list = QListWidget()
@@ -30,18 +32,14 @@ class Bookmarks(QWidget):
         edits = row(None, button("Edit", self._edit), button("Delete", self._delete))
         self.setLayout(column(row(self.note, button("Add", self.add)), self.list, edits, margin=4))
 
-    @property
-    def marks(self) -> list[Bookmark]:
-        return self._saved.marks
-
     def load(self, log: MatchLog) -> None:
-        self._saved.load(log)
-        self._clock = log.clock
+        self._log, self.marks = log, bookmarks_of(log)
         self.note.clear()
         self._show()
 
     def add(self) -> None:
-        if self._store(self._playhead.time, self.note.text()):
+        with reporting(self._complain, _NOT_SAVED):
+            self._store(self._playhead.time, self.note.text())
             self.note.clear()
             self.list.setFocus()
 
@@ -55,18 +53,15 @@ class Bookmarks(QWidget):
 
     def _delete(self) -> None:
         if self.list.currentRow() >= 0:
-            self._store(self.marks[self.list.currentRow()].time, None)
+            with reporting(self._complain, _NOT_SAVED):
+                self._store(self.marks[self.list.currentRow()].time, None)
 
-    def _store(self, time: float, note: str | None) -> bool:
-        try:
-            self._saved.put(time, note)
-        except FuzbaiError as error:
-            self._complain(f"The bookmark was not saved. {error}")
-            return False
+    def _store(self, time: float, note: str | None) -> None:
+        assert self._log.path is not None
+        self.marks = put_bookmark(self._log.path, time, note)
         self._show()
-        return True
 
     def _show(self) -> None:
         self.list.clear()
-        self.list.addItems([f"{self._clock.text(mark.time)}  {mark.note}" for mark in self.marks])
+        self.list.addItems([f"{self._log.clock.text(mark.time)}  {mark.note}" for mark in self.marks])
         self.changed.emit()

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.match import WHOLE, Analysis
@@ -16,7 +16,7 @@ from fuzbai_app.present.plots.maps import MAPS
 from fuzbai_app.present.plots.traces import ChanceRace
 from fuzbai_app.present.review.story import compared_html, result_line, totals_html
 from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
-from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row, split
+from fuzbai_app.ui.widgets.basic import Stretched, button, chooser, column, framed, label, row, scrolling, split, timer
 
 _ACROSS = 2  # cards; as many games as that show all their statistics
 _TALLEST_TOTALS = 110  # pixels; more players than fit scroll by themselves
@@ -24,16 +24,7 @@ _PLOTS = (ChanceRace, *MAPS)
 
 
 def _rich_text(html: str) -> QLabel:
-    made = QLabel()
-    made.setTextFormat(Qt.TextFormat.RichText)
-    made.setText(html)
-    return made
-
-
-def _scroll_area() -> QScrollArea:
-    made = QScrollArea(widgetResizable=True)
-    made.setFrameShape(QScrollArea.Shape.NoFrame)
-    return made
+    return QLabel(html, textFormat=Qt.TextFormat.RichText)
 
 
 class ComparePage(QWidget):
@@ -52,15 +43,12 @@ class ComparePage(QWidget):
         self.analyses: Sequence[Analysis] = ()  # of the games that get a card
         self.chances: Sequence[Chances | None] | None = None  # until the expected goals have come
         self._cards, self._drawn = QGridLayout(), 0
-        self._drawer = QTimer(self, singleShot=True, interval=0)
-        self._drawer.timeout.connect(self._draw_next_card)
-        self.kind = chooser(((kind.title, n) for n, kind in enumerate(_PLOTS)), self._draw_cards)
-        self.kind.setAccessibleName("Plot")
+        self._drawer = timer(self, 0, self._draw_next_card, once=True)
+        self.kind = chooser(((kind.title, n) for n, kind in enumerate(_PLOTS)), self._draw_cards, "Plot")
         self.heading, self.status = label(style="heading", wrap=True), label(style="muted", wrap=True)
-        self._totals_area, self._area = _scroll_area(), _scroll_area()
+        self._totals_area, self._area = scrolling(QWidget()), scrolling(QWidget())
         self.advice = AdviceText(links)
-        top = row(before, self.heading, self.kind, *after, spacing=10)
-        top.setStretch(1, 1)
+        top = row(before, Stretched(self.heading), self.kind, *after, spacing=10)
         below = split(Qt.Orientation.Horizontal, (self._area, 810), (self.advice, 470))
         self.setLayout(column(top, self._totals_area, self.status, below, margin=8))
 
@@ -124,14 +112,12 @@ class ComparePage(QWidget):
         plot.narrow = True
         plot.show_range(analysis, WHOLE, chances)
         plot.setFixedHeight(135 if isinstance(plot, ChanceRace) else 245)
-        title, table = label(result_line(analysis)), label(table_in_words(analysis.log.table), "muted")
+        title = label(result_line(analysis), shrinks=True)
         title.setStyleSheet("font-weight: 600")
-        for line in (title, table):
-            line.setMinimumWidth(1)
+        table = label(table_in_words(analysis.log.table), "muted", shrinks=True)
         state = label("Abandoned" if analysis.log.abandoned else "", "warning")
         words = column(title, row(label(analysis.log.header.date, "muted"), table, None, spacing=12), spacing=0)
-        top = row(words, state, button("Open", partial(self._replay, analysis)))
-        top.setStretch(0, 1)
+        top = row(Stretched(words), state, button("Open", partial(self._replay, analysis)))
         card = column(top, plot, margin=8)
         if len(self.analyses) <= _ACROSS:
             card.addWidget(_rich_text(compared_html(analysis, chances)))

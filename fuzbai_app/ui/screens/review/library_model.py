@@ -4,10 +4,11 @@ import time
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 
 from fuzbai_app.controllers.review.library import COLUMNS, Cell, cells
 from fuzbai_app.recording.library import Entry, describe, log_paths
+from fuzbai_app.ui.widgets.basic import timer
 
 _SLICE = 0.012  # s of reading between two turns of the event loop
 _RESCAN_MS = 2000
@@ -24,8 +25,7 @@ class LibraryModel(QAbstractTableModel):
         self._cells: list[list[Cell]] = []
         self._rows: dict[Path, int] = {}
         self._unread: list[Path] = []
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self._read_some)
+        self._timer = timer(self, 0, self._read_some, once=True)
 
     @property
     def reading(self) -> bool:
@@ -74,11 +74,8 @@ class LibraryModel(QAbstractTableModel):
         return len(COLUMNS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
-        return (
-            COLUMNS[section]
-            if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
-            else None
-        )
+        is_title = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return COLUMNS[section] if is_title else None
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
         if role == Qt.ItemDataRole.DisplayRole:

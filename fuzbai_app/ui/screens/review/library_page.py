@@ -12,7 +12,7 @@ from fuzbai_app.controllers.renaming import rename_log
 from fuzbai_app.controllers.review.library import likely_player, totals_line
 from fuzbai_app.controllers.settings import MAX_NAME
 from fuzbai_app.recording.library import Entry, delete_log, sample_log
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.ui.screens.review.library_model import LibraryModel
 from fuzbai_app.ui.widgets.basic import button, column, label, row
 from fuzbai_app.ui.widgets.dialogs import Form
@@ -39,8 +39,7 @@ class LibraryPage(QWidget):
         self.table = self._build_table()
         self.open = button("Open", self._open, "Select several logs to compare them", primary=True)
         self.rename, self.delete = button("Rename players…", self._rename), button("Delete…", self._delete)
-        self.totals = label(style="muted")
-        self.totals.setMinimumWidth(1)
+        self.totals = label(style="muted", shrinks=True)
         self.empty = empty_state(
             "No games yet",
             "Every game that you play is recorded here. You can also drop in a log, or a video of a real table.",
@@ -79,23 +78,18 @@ class LibraryPage(QWidget):
         return [self.model.entries[self.found.mapToSource(index).row()] for index in rows]
 
     def open_sample(self) -> None:
-        try:
+        with reporting(self._complain):
             self.chosen.emit([sample_log(self.model.folder)])
-        except FuzbaiError as error:
-            self._complain(str(error))
 
     def _refresh(self) -> None:
         entries, count = self.model.entries, len(self.table.selectionModel().selectedRows())
         self.table.setVisible(bool(entries))
         self.empty.setVisible(not entries)
         self.open.setText(f"Compare {count}" if count > 1 else "Open")
-        for each, enabled in (
-            (self.open, count),
-            (self.delete, count),
-            (self.rename, count == 1),
-            (self.progress, len(entries)),
-        ):
-            each.setEnabled(bool(enabled))
+        self.open.setEnabled(count > 0)
+        self.delete.setEnabled(count > 0)
+        self.rename.setEnabled(count == 1)
+        self.progress.setEnabled(bool(entries))
         self.totals.setText(totals_line(entries, self.model.folder))
 
     def _open(self) -> None:
@@ -126,9 +120,7 @@ class LibraryPage(QWidget):
         what = f"these {len(entries)} logs" if len(entries) > 1 else entries[0].path.name
         if not confirm(self, f"Delete {what}? This can't be undone.", "Delete"):
             return
-        try:
+        with reporting(self._complain):
             for entry in entries:
                 delete_log(entry.path)
-        except FuzbaiError as error:
-            self._complain(str(error))
         self.model.watch(True)

@@ -3,9 +3,9 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QProgressBar, QSlider, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QProgressBar, QSpinBox, QWidget
 
 from fuzbai_app.controllers.video.marking import Marking
 from fuzbai_app.controllers.video.session import MarkingSession
@@ -14,14 +14,14 @@ from fuzbai_app.importing.video.reading.file import MAX_SIDE
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.screens.calibrate.import_dialog import without_flags
-from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
+from fuzbai_app.ui.widgets.basic import button, column, form, framed, label, row, show_text, slider, timer
 from fuzbai_app.ui.widgets.dialogs import Dialog
 from fuzbai_app.ui.widgets.table_chooser import TableChooser
 from fuzbai_app.ui.widgets.tuning.dial import NumberField
 from fuzbai_app.ui.widgets.video.marking_picture import MarkingPicture
 
 _SETTLED = 0.5  # s without a change, after which the preview is made again
-_KEYS = "Keys 1 to 4 choose a corner, B the ball. Arrows move it; with Shift, by 10."
+_KEYS = "Press 1 to 4 for a corner, or B for the ball. The arrow keys move it, and faster with Shift."
 
 
 class MarkingDialog(Dialog):
@@ -38,8 +38,7 @@ class MarkingDialog(Dialog):
         middle = row(column(self.picture, self._build_scrubber()), self._build_steps(), spacing=12)
         command = row(label("As a command", "muted"), self.command, self._copy)
         super().__init__(parent, f"Import {marking.path.name}", "Import", middle, command)
-        self._timer = QTimer(self, interval=30)
-        self._timer.timeout.connect(self._tick)
+        self._timer = timer(self, 30, self._tick)
         self.picture.opened.connect(self._begin)
         self.picture.failed.connect(self._give_up)
         self.picture.changed.connect(self._show_change)
@@ -52,8 +51,7 @@ class MarkingDialog(Dialog):
         self._show_state()
 
     def _build_scrubber(self) -> QWidget:
-        self.slider, self.frame = QSlider(Qt.Orientation.Horizontal), QSpinBox(prefix="Frame ")
-        self.slider.setAccessibleName("Frame")
+        self.slider, self.frame = slider("Frame", 0, 99, 0), QSpinBox(prefix="Frame ")
         self.slider.setPageStep(30)
         self.frame.setKeyboardTracking(False)
         self.frame.setMinimumWidth(110)
@@ -76,27 +74,20 @@ class MarkingDialog(Dialog):
         self.fps.setToolTip("For slow motion: the rate that it was filmed at, such as 120 or 240.")
         self.rate_advice = label(wrap=True)
         self.normal_speed = button("It is not slow motion", lambda: self.fps.setValue(round(marking.playback.rate)))
-        form = QFormLayout()
-        for title, control in (("Table", self.table), ("Or field in mm", self.field), ("Filmed at, fps", self.fps)):
-            form.addRow(title, control)
-        ends = framed(
-            row(
-                button("Swap ends", lambda: self._turn(2), "Red defends the other goal"),
-                button("Turn a quarter", lambda: self._turn(1), "The goals are drawn on the long sides"),
-            )
-        )
+        swap = button("Swap ends", lambda: self._turn(2), "Red defends the other goal")
+        turn = button("Turn a quarter", lambda: self._turn(1), "The goals are drawn on the long sides")
         self._corner_advice, self._ball_advice, self.status = (label(wrap=True) for _ in range(3))
         self._working = QProgressBar(textVisible=False)
         self._working.setFixedHeight(6)
         steps = column(
             label("1  The table", "heading"),
-            form,
+            form(("Table", self.table), ("Or field in mm", self.field), ("Filmed at, fps", self.fps)),
             self.rate_advice,
             self.normal_speed,
             label("2  The floor's corners", "heading"),
             self._corner_advice,
             label("Red's goal is the one that red defends.", wrap=True),
-            ends,
+            row(swap, turn),
             label("3  The ball", "heading"),
             self._ball_advice,
             self.status,
@@ -192,8 +183,7 @@ class MarkingDialog(Dialog):
         self.status.setStyleSheet(f"color: {colours.ACCENT}" if trouble else "")
         for line, advice in zip((self._corner_advice, self._ball_advice), self.session.advice(), strict=True):
             line.setText(advice)
-        self.rate_advice.setText(self.marking.rate_advice)
-        self.rate_advice.setVisible(bool(self.marking.rate_advice))
+        show_text(self.rate_advice, self.marking.rate_advice)
         self.normal_speed.setVisible(self.marking.needs_rate)
         self.play.setEnabled(self.marking.preview is not None)
         self.picture.update()

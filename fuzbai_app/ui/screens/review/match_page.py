@@ -4,9 +4,9 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QTabWidget, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.advice.results import PracticeKind
@@ -33,7 +33,7 @@ from fuzbai_app.ui.screens.review.plot_tabs import PlotTabs
 from fuzbai_app.ui.screens.review.timeline import PlaybackBar
 from fuzbai_app.ui.viewport.chooser import view_chooser
 from fuzbai_app.ui.viewport.widget import TableView
-from fuzbai_app.ui.widgets.basic import column, framed, label, row, split
+from fuzbai_app.ui.widgets.basic import Stretched, column, framed, label, row, shortcuts, split, tabbed, timer
 
 
 class MatchPage(QWidget):
@@ -57,8 +57,7 @@ class MatchPage(QWidget):
         self.lanes = QCheckBox("Lanes")
         self.lanes.setChecked(True)
         self.lanes.setToolTip("Show the open lanes, and where a rod should have stood (O)")
-        self.caption = label(wrap=True)
-        self.caption.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.caption = label(wrap=True, centred=True)
         self.caption.setMinimumHeight(2 * self.caption.fontMetrics().lineSpacing() + 6)
         self.caption.setContentsMargins(8, 0, 8, 0)
         self._twin, self._links, self._status = twin, links, ""
@@ -69,31 +68,21 @@ class MatchPage(QWidget):
         )
         self.advice, self.rods, self.statistics = AdviceText(links), LinkedText({}), LinkedText({})
         self.events, self.bookmarks = EventList(head), Bookmarks(head, complain)
-        self.tabs = QTabWidget()
-        for page, title in (
-            (self.story, "Story"),
-            (self.advice, "Advice"),
-            (self.rods, "Rods"),
-            (self.statistics, "Statistics"),
-            (self.events, "Events"),
-            (self.bookmarks, "Bookmarks"),
-        ):
-            self.tabs.addTab(page, title)
+        texts = {"Story": self.story, "Advice": self.advice, "Rods": self.rods, "Statistics": self.statistics}
+        self.tabs = tabbed({**texts, "Events": self.events, "Bookmarks": self.bookmarks})
         self.traces, self.maps = PlotTabs(head, TRACES), PlotTabs(head, MAPS)
         self._moments: list[TimelineMoment] = []
         self._advised = False
 
-        top = row(before, self.strip, *after)
+        top = row(before, Stretched(self.strip), *after)
         top.setContentsMargins(8, 0, 8, 0)
-        top.setStretch(1, 1)
         self._stage = split(Qt.Orientation.Horizontal, (self.view, 1))
         replay = framed(column(self._stage, self.caption, self.playback, spacing=0))
         left = split(Qt.Orientation.Vertical, (replay, 480), (self.traces, 160))
         right = split(Qt.Orientation.Vertical, (self.tabs, 350), (self.maps, 290))
         self.setLayout(column(top, split(Qt.Orientation.Horizontal, (left, 810), (right, 470)), spacing=0))
 
-        self._timer = QTimer(self, timerType=Qt.TimerType.PreciseTimer, interval=16)
-        self._timer.timeout.connect(self._advance)
+        self._timer = timer(self, 16, self._advance, precise=True)
         self._ticked = 0.0
         self.ghosts.toggled.connect(lambda _: self._show_time())
         self.lanes.toggled.connect(lambda _: self._show_time())
@@ -127,11 +116,10 @@ class MatchPage(QWidget):
             "O": self.lanes.click,
             "M": self._begin_note,
         }
-        for key, act in keys.items():
-            QShortcut(QKeySequence(key), self).activated.connect(act)
         for n in range(10):  # Left and Right step frames, so tabs get keys of their own
             tabs, index = (self.traces, n) if n < len(TRACES) else (self.maps, n - len(TRACES))
-            QShortcut(QKeySequence(str((n + 1) % 10)), self).activated.connect(partial(tabs.setCurrentIndex, index))
+            keys[str((n + 1) % 10)] = partial(tabs.setCurrentIndex, index)
+        shortcuts(self, keys)
 
     def load(self, analysis: Analysis) -> None:
         self.analysis = self.traces.analysis = self.maps.analysis = analysis

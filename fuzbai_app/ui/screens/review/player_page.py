@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QTabWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QTabWidget, QWidget
 
 from fuzbai_app.analysis.advice.results import Progress, Series
 from fuzbai_app.analysis.advice.wording import headline
@@ -14,26 +14,22 @@ from fuzbai_app.present.plots.progress import LEGEND, SeriesPlot
 from fuzbai_app.runtime.wording import shortened
 from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.screens.review.linked_text import LinkedText
-from fuzbai_app.ui.widgets.basic import chooser, column, framed, label, row, split
+from fuzbai_app.ui.widgets.basic import Stretched, chooser, column, framed, label, row, split, tabbed
 
 
 class PlayerPage(QWidget):
     def __init__(self, before: QWidget, after: QWidget, links: AdviceLinks) -> None:
         super().__init__()
         self.progress: Progress | None = None
-        self.name = chooser((), lambda: links.show_player(self.name.currentData()))
-        self.name.setAccessibleName("Player")
+        self.name: QComboBox = chooser((), lambda: links.show_player(self.name.currentData()), "Player")
         self.name.setMinimumWidth(170)
         self.headline = label(wrap=True)
         self.advice, self.rods = AdviceText(links), LinkedText({})
-        words = QTabWidget()
-        words.addTab(self.advice, "Advice")
-        words.addTab(self.rods, "Rods")
+        words = tabbed({"Advice": self.advice, "Rods": self.rods})
         self._groups: list[Sequence[Series]] = []  # for each tab
         self.plots = QTabWidget()
         self.plots.currentChanged.connect(self._draw)
-        top = row(before, self.name, self.headline, after, spacing=10)
-        top.setStretch(2, 1)
+        top = row(before, self.name, Stretched(self.headline), after, spacing=10)
         left = framed(column(self.plots, label(LEGEND, "muted", wrap=True)))
         self.setLayout(column(top, split(Qt.Orientation.Horizontal, (left, 810), (words, 470)), margin=8))
 

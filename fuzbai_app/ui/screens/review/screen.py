@@ -5,8 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from fuzbai_app.analysis.advice.results import LogMoment, PracticeKind, Progress
 from fuzbai_app.analysis.match import Analysis
@@ -21,7 +20,7 @@ from fuzbai_app.core.table.teams import Role
 from fuzbai_app.importing.kinds import VIDEO_FILES
 from fuzbai_app.recording.library import log_paths
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.runtime.folders import logs_folder
 from fuzbai_app.ui.screens.review.advice_text import AdviceLinks
 from fuzbai_app.ui.screens.review.compare_page import ComparePage
@@ -29,7 +28,7 @@ from fuzbai_app.ui.screens.review.library_page import LibraryPage
 from fuzbai_app.ui.screens.review.match_page import MatchPage
 from fuzbai_app.ui.screens.review.player_page import PlayerPage
 from fuzbai_app.ui.shell.screen import AppContext, Screen
-from fuzbai_app.ui.widgets.basic import action, button, column
+from fuzbai_app.ui.widgets.basic import button, column, fill_menu, stacked, timer
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open, file_to_save
 from fuzbai_app.ui.widgets.jobs import SHORT_GRACE, JobStrip
 from fuzbai_app.ui.widgets.notices import Notice
@@ -49,8 +48,7 @@ class ReviewScreen(Screen):
         self.jobs = JobStrip(self.notice)
         self._opening = False  # whether that is the job in progress
         self.jobs.busy_changed.connect(self._forget_opening)
-        self._timer = QTimer(self, interval=30)
-        self._timer.timeout.connect(self._poll_twin)
+        self._timer = timer(self, 30, self._poll_twin)
         self.twin = ChanceWorker(self._timer.start)
         self.video: VideoPane | None = None
         self.importer: VideoImport | None = None
@@ -65,20 +63,18 @@ class ReviewScreen(Screen):
         self.match = MatchPage(self._back, [take_over, self._export_button()], self.twin, links, self.notice.say)
         self.match.retry_asked.connect(self._play_from)
         saving: list[QWidget] = [button("Export reel…", self.save_reel), button("Save report…", self.save_report)]
-        self.compare = ComparePage(button("‹ Library", self.go_back), saving, self.twin, links, self._replay_compared)
+        self.compare = ComparePage(button("‹ Library", self.go_back), saving, self.twin, links, self._replay)
         self.player = PlayerPage(button("‹ Library", self.go_back), button("Save page…", self.save_report), links)
         self.view = self.match.view
-        self.pages = QStackedWidget()
-        for page in (self.library, self.match, self.compare, self.player):
-            self.pages.addWidget(page)
+        self.pages = stacked(self.library, self.match, self.compare, self.player)
         self.setLayout(column(self.notice, self.jobs, self.pages, spacing=0))
 
     def _export_button(self) -> QPushButton:
         made, menu = QPushButton("Export"), QMenu(self)
-        menu.addAction(action(self, "Save r&eport…", self.save_report))
-        menu.addAction(action(self, "Export &reel of goals and turning points…", self.save_reel))
-        menu.addAction(action(self, "Export &clip…", partial(self.save_export, ".mp4")))
-        menu.addAction(action(self, "Export CS&V…", partial(self.save_export, ".csv")))
+        fill_menu(menu, ("Save r&eport…", self.save_report))
+        fill_menu(menu, ("Export &reel of goals and turning points…", self.save_reel))
+        fill_menu(menu, ("Export &clip…", partial(self.save_export, ".mp4")))
+        fill_menu(menu, ("Export CS&V…", partial(self.save_export, ".csv")))
         made.setMenu(menu)
         return made
 
@@ -130,11 +126,8 @@ class ReviewScreen(Screen):
         if opened.faults:
             self.notice.say("\n".join(opened.faults))
 
-    def _replay_compared(self, analysis: Analysis) -> None:
-        self._replay(analysis, self.compare)
-
-    def _replay(self, analysis: Analysis, came_from: QWidget) -> None:
-        self._came_from = came_from
+    def _replay(self, analysis: Analysis, came_from: QWidget | None = None) -> None:
+        self._came_from = came_from = came_from or self.pages.currentWidget() or self.library
         self._back.setText({self.compare: "‹ Comparison", self.player: "‹ Progress"}.get(came_from, "‹ Library"))
         self.pages.setCurrentWidget(self.match)
         if analysis.log.video and self.video is None:
@@ -187,31 +180,23 @@ class ReviewScreen(Screen):
 
     def show_moment(self, moment: LogMoment) -> None:
         page = self.pages.currentWidget()
-        if page and page is not self.match and moment.log:
-            try:
+        with reporting(self.notice.say):
+            if page and page is not self.match and moment.log:
                 self._replay(Analysis(load_log(moment.log)), page)
-            except FuzbaiError as error:
-                self.notice.say(str(error))
-                return
-        self.match.playhead.play_moment(moment.time - LEAD_IN, moment.time + _LEAD_OUT, moment.time)
+            self.match.playhead.play_moment(moment.time - LEAD_IN, moment.time + _LEAD_OUT, moment.time)
 
     def practise(self, moments: Sequence[LogMoment], role: Role, practice: PracticeKind) -> None:
-        try:
+        with reporting(self.notice.say):
             drill, table = drill_from(moments, role, practice)
-        except FuzbaiError as error:
-            self.notice.say(str(error))
-            return
-        self._context.shell.play_activity(OwnRound(drill, table, self._context.settings))
+            self._context.shell.play_activity(OwnRound(drill, table, self._context.settings))
 
     def play_from_here(self) -> None:
         self._play_from(self.match.playhead.time)
 
     def _play_from(self, time: float) -> None:
         assert self.match.analysis is not None
-        try:
+        with reporting(self.notice.say):
             self._context.shell.play_activity(practice_at(self.match.analysis.log, time, self._context.tuning.params))
-        except FuzbaiError as error:
-            self.notice.say(str(error))
 
     def _paths(self) -> list[Path]:
         page = self.pages.currentWidget()
@@ -240,9 +225,8 @@ class ReviewScreen(Screen):
     def save_reel(self) -> None:
         paths = self._paths()
         if target := file_to_save(self, "Export reel", Path.home() / f"{paths[0].stem}-reel", {".mp4": "Video"}):
-            self.jobs.save(
-                "Making the video", partial(exports.reel_of_logs, paths, target, exports.REEL_MOMENTS), target, paths
-            )
+            work = partial(exports.reel_of_logs, paths, target, exports.REEL_MOMENTS)
+            self.jobs.save("Making the video", work, target, paths)
 
     def save_export(self, suffix: str) -> None:
         head, paths = self.match.playhead, self._paths()

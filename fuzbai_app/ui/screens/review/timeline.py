@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPixmap
-from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from fuzbai_app.controllers.review.moments import MomentKind, TimelineMoment
 from fuzbai_app.controllers.review.playhead import SPEEDS, Playhead
@@ -99,15 +99,14 @@ class PlaybackBar(QFrame):
         self.setObjectName("bar")
         self._playhead = head = playhead
         self.timeline = Timeline(head)
-        self.reverse = self._switch(button("Reverse", lambda: head.play(-1), "Play backward (R)"))
+        self.reverse = button("Reverse", lambda: head.play(-1), "Play backward (R)")
         self.play = button("Play", lambda: head.play(0 if head.direction else 1), "Play or pause (Space)", primary=True)
         self.play.setFixedWidth(66)
-        self.speed = chooser(
-            ((f"{speed:g}×", speed) for speed in SPEEDS), lambda: head.set_speed(self.speed.currentData())
-        )
-        self.speed.setToolTip("Speed (− and +)")
-        self.speed.setAccessibleName("Speed")
-        self.loop = self._switch(button("Loop", lambda: head.loop(not head.looping), "Repeat from A to B (L)"))
+        speeds = ((f"{speed:g}×", speed) for speed in SPEEDS)
+        self.speed = chooser(speeds, lambda: head.set_speed(self.speed.currentData()), "Speed", "Speed (− and +)")
+        self.loop = button("Loop", lambda: head.loop(not head.looping), "Repeat from A to B (L)")
+        self.reverse.setCheckable(True)
+        self.loop.setCheckable(True)
         self.clear = button("All", lambda: head.select(None), "Clear the range (X)")
         buttons = row(
             self.play,
@@ -127,11 +126,6 @@ class PlaybackBar(QFrame):
         self.setLayout(column(self.timeline, buttons, margin=_MARGIN, spacing=2))
         head.on_state.append(self._show_state)
         head.on_range.append(self._show_state)
-
-    @staticmethod
-    def _switch(made: QPushButton) -> QPushButton:
-        made.setCheckable(True)
-        return made
 
     def _show_state(self) -> None:
         head = self._playhead

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from fuzbai_app.controllers.video.marking import Marking
@@ -14,7 +13,7 @@ from fuzbai_app.importing.video.match import import_to
 from fuzbai_app.ui.screens.calibrate.import_dialog import without_flags
 from fuzbai_app.ui.screens.review.marking_dialog import MarkingDialog
 from fuzbai_app.ui.widgets.jobs import SHORT_GRACE, JobStrip
-from fuzbai_app.ui.widgets.notices import Notice
+from fuzbai_app.ui.widgets.notices import Notice, message_box
 
 
 class VideoImport:
@@ -59,9 +58,8 @@ def tell(notice: Notice, account: Account) -> None:
 
     def show_all() -> None:
         text = without_flags("\n\n".join(account.lines))
-        box = QMessageBox(QMessageBox.Icon.NoIcon, "The import", text, QMessageBox.StandardButton.Close, notice)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        box = message_box(notice, text, QMessageBox.Icon.NoIcon, "The import")
+        box.addButton(QMessageBox.StandardButton.Close)
         box.open()
 
     paragraphs = account.findings, account.cautions, account.closing

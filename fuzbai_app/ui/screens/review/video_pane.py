@@ -7,7 +7,7 @@ from pathlib import Path, PureWindowsPath
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeySequence, QMouseEvent, QShortcut
-from PySide6.QtWidgets import QMenu, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from fuzbai_app.controllers.review import corrections
 from fuzbai_app.controllers.review.playhead import Playhead
@@ -17,9 +17,9 @@ from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.kinds import VIDEO_FILES
 from fuzbai_app.importing.video.annotations import Annotations, Click
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.ui.screens.review.video_import import tell
-from fuzbai_app.ui.widgets.basic import action, button, column, framed, label, row
+from fuzbai_app.ui.widgets.basic import Stretched, button, column, fill_menu, framed, label, row, stacked
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open
 from fuzbai_app.ui.widgets.jobs import SHORT_GRACE, JobStrip
 from fuzbai_app.ui.widgets.notices import Notice
@@ -65,22 +65,16 @@ class VideoPane(QWidget):
         self._playhead, self._jobs, self._notice = playhead, jobs, notice
         self._log: MatchLog | None = None
         self._file: Path | None = None
-        self.picture, self.caption = _ClickablePicture(self._strokes), label(style="muted")
-        self.caption.setMinimumWidth(1)
-        self.absence = label(style="muted", wrap=True)
-        self.absence.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.absence.setMinimumWidth(1)
+        self.picture, self.caption = _ClickablePicture(self._strokes), label(style="muted", shrinks=True)
+        self.absence = label(style="muted", wrap=True, centred=True, shrinks=True)
         find = row(None, button("Find the video…", self._find), None)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self.picture)
-        self._pages.addWidget(framed(column(None, self.absence, find, None, margin=12)))
+        self._pages = stacked(self.picture, framed(column(None, self.absence, find, None, margin=12)))
         self.ball = button("Click the ball", lambda: self._aim(self.ball.isChecked()), "Where the track went wrong")
         self.ball.setCheckable(True)
         self.correct, self.menu = QPushButton("Correct"), QMenu(self)
         self.correct.setMenu(self.menu)
         self.menu.aboutToShow.connect(self.fill_menu)
-        bar = row(self.caption, self.ball, self.correct, margin=4)
-        bar.setStretch(0, 1)
+        bar = row(Stretched(self.caption), self.ball, self.correct, margin=4)
         self.setLayout(column(self._pages, bar, spacing=0))
         self._escape = QShortcut(QKeySequence("Esc"), self, lambda: self._aim(False))
         self.picture.opened.connect(self._check)
@@ -96,7 +90,7 @@ class VideoPane(QWidget):
         file = log.video.find(log.path) if self._log and log.video else None
         if file is None:
             name = PureWindowsPath(log.video.path).name if log.video else ""
-            self._do_without(f"The video {name} is no longer where it was. The log is whole without it.")
+            self._do_without(f"The video {name} is no longer where it was. The log still works without it.")
         else:
             self._file = file
             self._pages.setCurrentWidget(self.picture)
@@ -108,20 +102,11 @@ class VideoPane(QWidget):
         assert self._log is not None
         self._playhead.play(0)
         self.menu.clear()
-        now, goal = self._playhead.time, corrections.goal_near(self._log, self._playhead.time)
-        offers: list[tuple[str, Callable[[], None]]] = []
-        if goal:
-            other, name = (
-                Team.BLUE if goal.team is Team.RED else Team.RED,
-                f"the goal at {self._log.clock.text(goal.time)}",
-            )
-            offers.append((f"Give {name} to {other.label}", partial(self._set_goal, goal.time, other)))
-            offers.append((f"Remove {name}", partial(self._set_goal, goal.time, None)))
-        else:
-            offers += [(f"Add a goal for {team.label} here", partial(self._set_goal, now, team)) for team in Team]
+        for text, time, scorer in corrections.goal_choices(self._log, self._playhead.time):
+            fill_menu(self.menu, (text, partial(self._set_goal, time, scorer)))
         if self._file and (annotations := self._annotations()) and len(clicks := annotations.clicks) > 1:
-            offers.append((f"Take back the click in frame {clicks[-1].frame}", partial(self._track, clicks[:-1])))
-        self.menu.addActions([action(self.menu, text, act) for text, act in offers])
+            text = f"Take back the click in frame {clicks[-1].frame}"
+            fill_menu(self.menu, (text, partial(self._track, clicks[:-1])))
 
     def use(self, file: Path) -> None:
         if self._log and (path := self._log.path):
@@ -134,10 +119,8 @@ class VideoPane(QWidget):
 
     def _check(self) -> None:
         if self._log and self._log.video and self.picture.info and self._file:
-            try:
+            with reporting(self._do_without):
                 corrections.check_same(self._log.video, self.picture.info, self._file)
-            except FuzbaiError as error:
-                self._do_without(str(error))
 
     def _do_without(self, why: str) -> None:
         self._file = None
@@ -155,11 +138,10 @@ class VideoPane(QWidget):
             frame = video.index_at(self._playhead.time)
             self.picture.seek(frame)
             if self.picture.aiming:
-                self.caption.setText(f"Frame {frame}: click the ball to track on from here. Esc leaves.")
+                self.caption.setText(f"Frame {frame}: click the ball to track on from here. Esc cancels.")
             else:
-                self.caption.setText(
-                    f"Frame {frame}{', ball not seen' if np.isnan(video.ball_pixel[frame, 0]) else ''}"
-                )
+                unseen = np.isnan(video.ball_pixel[frame, 0])
+                self.caption.setText(f"Frame {frame}, ball not seen" if unseen else f"Frame {frame}")
 
     def _strokes(self, frame: int) -> list[Stroke]:
         if not (self._log and (video := self._log.video)):
@@ -178,11 +160,9 @@ class VideoPane(QWidget):
 
     def _annotations(self) -> Annotations | None:
         assert self._log is not None
-        try:
+        with reporting(self._notice.say):
             return corrections.annotations_of(self._log)
-        except FuzbaiError as error:
-            self._notice.say(str(error))
-            return None
+        return None
 
     def _track_on(self, click: Click) -> None:
         self._aim(False)
@@ -197,15 +177,11 @@ class VideoPane(QWidget):
             self.corrected.emit(path)
             tell(self._notice, account)
 
-        self._jobs.run(
-            "Tracking again", partial(corrections.track_again, path, self._file, clicks), finish, grace=SHORT_GRACE
-        )
+        work = partial(corrections.track_again, path, self._file, clicks)
+        self._jobs.run("Tracking again", work, finish, grace=SHORT_GRACE)
 
     def _set_goal(self, time: float, scorer: Team | None) -> None:
         assert self._log is not None and self._log.path is not None
-        try:
+        with reporting(self._notice.say, "The goal was not corrected."):
             corrections.correct_goal(self._log.path, time, scorer)
-        except FuzbaiError as error:
-            self._notice.say(f"The goal was not corrected. {error}")
-        else:
             self.corrected.emit(self._log.path)

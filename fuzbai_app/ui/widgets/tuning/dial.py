@@ -3,12 +3,12 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QEvent, QLocale, QObject, Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSlider, QWidget
+from PySide6.QtCore import QEvent, QLocale, QObject, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QWidget
 
 from fuzbai_app.controllers.tuning import Tuning
 from fuzbai_app.core.config.params import Spec
-from fuzbai_app.ui.widgets.basic import button, column, label, row
+from fuzbai_app.ui.widgets.basic import button, column, label, row, slider
 
 _NOTCHES = 500
 
@@ -39,12 +39,11 @@ class Dial(QWidget):
         title = spec.key.rsplit(".", 1)[1].replace("_", " ").capitalize()
         self.reset = button("↺", self._reset, f"Back to {spec.default}".lower().capitalize())
         self.reset.setStyleSheet("padding: 1px 5px")
-        self.switch, self.slider = QCheckBox(title), QSlider(Qt.Orientation.Horizontal)
+        self.switch, self.slider = QCheckBox(title), slider(spec.key, -_NOTCHES * (spec.low < 0), _NOTCHES, 0)
         decimals = max(2 * (spec.high <= 100), 3 - math.floor(math.log10(spec.high)))
         self.number = NumberField(spec.low, spec.high, decimals, spec.unit.replace("of travel", ""))
         self.number.setSingleStep(10.0 ** (1 - decimals))
         self.number.setFixedWidth(104)
-        self.slider.setRange(-_NOTCHES * (spec.low < 0), _NOTCHES)
         self.slider.setPageStep(_NOTCHES // 20)
         if spec.is_switch:
             self.setLayout(row(self.switch, None, self.reset))
@@ -86,12 +85,9 @@ class Dial(QWidget):
         if value == self._shown:
             return
         self._shown, share = value, (value - self._origin) / (self._spec.high - self._origin)
-        for control in (self.number, self.slider):
-            control.blockSignals(True)
         self.switch.setChecked(bool(value))
-        self.number.setValue(value)
-        if not self._sliding:
-            self.slider.setValue(round(math.copysign(math.sqrt(abs(share)), share) * _NOTCHES))
-        for control in (self.number, self.slider):
-            control.blockSignals(False)
+        with QSignalBlocker(self.number), QSignalBlocker(self.slider):
+            self.number.setValue(value)
+            if not self._sliding:
+                self.slider.setValue(round(math.copysign(math.sqrt(abs(share)), share) * _NOTCHES))
         self.reset.setEnabled(value != self._spec.default)

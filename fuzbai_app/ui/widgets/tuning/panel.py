@@ -5,15 +5,25 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPushButton, QScrollArea, QTabWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPushButton, QScrollArea
 
 from fuzbai_app.controllers.parameter_sets import MAX_NAME, named_sets, set_path
 from fuzbai_app.controllers.tuning import DEFAULTS, Tuning
 from fuzbai_app.core.config.params import Params, specs
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import FuzbaiError, reporting
 from fuzbai_app.ui.devices.keys import CONTROL_KEY
-from fuzbai_app.ui.widgets.basic import Part, action, button, column, framed, label, row
+from fuzbai_app.ui.widgets.basic import (
+    Part,
+    button,
+    column,
+    fill_menu,
+    framed,
+    label,
+    row,
+    scrolling,
+    shortcuts,
+    tabbed,
+)
 from fuzbai_app.ui.widgets.dialogs import Form
 from fuzbai_app.ui.widgets.file_dialogs import file_to_open, file_to_save
 from fuzbai_app.ui.widgets.notices import confirm
@@ -29,8 +39,8 @@ class TuningPanel(QFrame):
         self.setObjectName("panel")
         self.setFixedWidth(310)
         self._tuning, self._complain = tuning, complain
-        self._name, self._help = label(), label("Point at a parameter to read about it.", "muted", wrap=True)
-        self._name.setMinimumWidth(1)
+        self._name = label(shrinks=True)
+        self._help = label("Point at a parameter to read about it.", "muted", wrap=True)
         self._help.setFixedHeight(48)
         self._help.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.undo = button("Undo", tuning.undo, f"{CONTROL_KEY}+Z")
@@ -39,17 +49,10 @@ class TuningPanel(QFrame):
         sets.setMenu(self._menu)
         self._menu.aboutToShow.connect(self._list_sets)
         self.dials = {key: Dial(spec, tuning) for key, spec in specs().items()}
-        self.pages = QTabWidget()
-        for title, groups in _PAGES.items():
-            self.pages.addTab(self._page(groups), title)
+        self.pages = tabbed({title: self._page(groups) for title, groups in _PAGES.items()})
         self.setLayout(column(self._name, row(sets, self.undo, self.redo), self.pages, self._help, margin=8))
-        for keys, act in (
-            ("Ctrl+Z", tuning.undo),
-            ("Ctrl+Shift+Z", tuning.redo),
-            ("Ctrl+Y", tuning.redo),
-            ("Ctrl+S", self._ask_name),
-        ):
-            QShortcut(QKeySequence(keys), self, act)
+        shortcuts(self, {"Ctrl+Z": tuning.undo, "Ctrl+Shift+Z": tuning.redo, "Ctrl+Y": tuning.redo})
+        shortcuts(self, {"Ctrl+S": self._ask_name})
         tuning.on_change.append(self._follow)
         self._follow()
 
@@ -62,11 +65,9 @@ class TuningPanel(QFrame):
                     parts.append(label(heading.capitalize(), "heading"))
                 parts.append(dial)
                 dial.explained.connect(self._help.setText)
-        page = QScrollArea(widgetResizable=True)
-        page.setFrameShape(QFrame.Shape.NoFrame)
+        page = scrolling(framed(column(*parts, None, margin=2, spacing=4), "panel"))
         page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        page.setWidget(framed(column(*parts, None, margin=2, spacing=4), "panel"))
         return page
 
     def _follow(self) -> None:
@@ -77,31 +78,25 @@ class TuningPanel(QFrame):
             dial.follow()
 
     def _list_sets(self) -> None:
-        menu = self._menu
-        menu.clear()
-        menu.addAction(action(menu, DEFAULTS, partial(self._tuning.replace, Params(), DEFAULTS)))
-        for name, path in named_sets().items():
-            menu.addAction(action(menu, name.replace("&", "&&"), partial(self.load, path, name)))
-        menu.addSeparator()
-        for text, act in (
+        self._menu.clear()
+        fill_menu(
+            self._menu,
+            (DEFAULTS, partial(self._tuning.replace, Params(), DEFAULTS)),
+            *((name.replace("&", "&&"), partial(self.load, path, name)) for name, path in named_sets().items()),
+            None,
             (f"&Save as a set…\t{CONTROL_KEY}+S", self._ask_name),
             ("&Compare sets…", lambda: CompareDialog(self, self._tuning, self._complain).open()),
             ("&Open a file…", self._open_file),
             ("Save to a &file…", self._save_file),
-        ):
-            menu.addAction(action(menu, text, act))
+        )
 
     def load(self, path: Path, name: str = "") -> None:
-        try:
+        with reporting(self._complain):
             self._tuning.replace(Params.load(path), name or path.name)
-        except FuzbaiError as error:
-            self._complain(str(error))
 
     def save(self, path: Path, name: str) -> None:
-        try:
+        with reporting(self._complain):
             self._tuning.save(path, name)
-        except FuzbaiError as error:
-            self._complain(str(error))
 
     def _ask_name(self) -> None:
         name = QLineEdit(maxLength=MAX_NAME)

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QPolygonF, QTransform
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from fuzbai_app.controllers.video.reader import DecodedFrame, VideoInfo, VideoReader
 from fuzbai_app.controllers.video.strokes import Stroke
 from fuzbai_app.present.drawing import colours
+from fuzbai_app.ui.widgets.basic import timer
 
 _MAGNIFIER, _ZOOM = 150, 4  # pixels a side, and times
 
@@ -30,8 +31,7 @@ class VideoPicture(QWidget):
         self.magnified: QPointF | None = None
         self._strokes = strokes
         self._reader: VideoReader | None = None
-        self._timer = QTimer(self, interval=8)
-        self._timer.timeout.connect(self._collect)
+        self._timer = timer(self, 8, self._collect)
         self.setAccessibleName("Video")
         self.setMinimumSize(200, 140)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
