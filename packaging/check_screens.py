@@ -24,8 +24,8 @@ def check() -> None:
     app, faults = start_qt(), []
     sys.excepthook = lambda _, error, __: faults.append(error)
 
-    from fuzbai_app.controllers.parameter_sets import named_sets
-    from fuzbai_app.ui.shell.spectators_dialog import SpectatorsDialog
+    from fuzbai_app.controllers.tuning import named_sets
+    from fuzbai_app.ui.shell.spectators import SpectatorsDialog
     from fuzbai_app.ui.shell.window import MainWindow
 
     def wait(what: str, done: Callable[[], object]) -> None:

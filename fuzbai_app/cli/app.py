@@ -17,10 +17,8 @@ from fuzbai_app.cli import (
     play,
     progress,
     record,
-    review,
     serve,
     simulate,
-    steps,
     train,
 )
 from fuzbai_app.runtime.crashes import log_crash
@@ -37,8 +35,8 @@ for command in (
     serve.serve,
     serve.starter,
     record.record,
-    steps.steps,
-    review.review,
+    record.steps,
+    play.review,
     logs.report,
     progress.progress,
     logs.export,

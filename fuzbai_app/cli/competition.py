@@ -17,6 +17,7 @@ from fuzbai_app.competition import listings, organiser, store
 from fuzbai_app.competition.model import Competition, CompetitionGame, Entrant, Format, GameState
 from fuzbai_app.competition.standings import standings as ranked
 from fuzbai_app.competition.store import Store
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.network.rest.guard import host_names
 from fuzbai_app.network.rest.ports import LOOPBACK
 from fuzbai_app.play.matches.setup import check_playable
@@ -43,7 +44,8 @@ def _team(text: str) -> tuple[str, str, int | None]:
 
 def _list_teams(folder: Path) -> None:
     with Store(folder) as kept:
-        print_table(("Team", "Agent", "Port"), ((t.name, t.agent, t.port or "") for t in kept.read().teams.values()))
+        teams = kept.read().teams.values()
+    print_table(("Team", "Agent", "Port"), ((team.name, player_title(team.agent), team.port or "") for team in teams))
 
 
 @app.command()
@@ -234,14 +236,10 @@ def export(
     force: options.Force = False,
 ) -> None:
     """Write the standings or the report."""
+    from fuzbai_app.controllers.export import export_competition
+
     with Store(folder) as kept:
         options.check_output(output, force, kept.files(), (".csv", ".html", ".pdf"))
-    if output.suffix.lower() == ".csv":
-        with Store(folder) as kept:
-            listings.save_standings(kept.read(), output)
-    else:
-        from fuzbai_app.present.reports.competition_report import write_report
-
-        with progress("Drawing") as show:
-            write_report(folder, output, show)
+    with progress("Exporting") as show:
+        export_competition(folder, output, show)
     print(f"Wrote {output}")

@@ -1,4 +1,4 @@
-"""`fuzbai doctor`."""
+"""`fuzbai doctor`. Graphics and gamepads are probed in a child process, since Qt aborts where it can't start."""
 
 import json
 import platform
@@ -10,10 +10,11 @@ from pathlib import Path
 from fuzbai_app import __version__
 from fuzbai_app.cli import options
 from fuzbai_app.cli.output import print_table
-from fuzbai_app.cli.probe import probe_gamepads, probe_graphics
+from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause
 from fuzbai_app.runtime.folders import cache_folder, data_folder
-from fuzbai_app.runtime.jobs import Done, JobRunner, Work
+from fuzbai_app.runtime.jobs import Done, JobRunner, Progress, Work
+from fuzbai_app.runtime.streams import muted_stderr
 
 _PACKAGES = (
     "pybullet",
@@ -31,6 +32,28 @@ _VIDEO = ("av", "opencv-python-headless")
 _EXTRAS = {"gymnasium": "learning", "pettingzoo": "learning", "distributed": "cluster"}
 _PATIENCE = 30.0  # s
 _CRASHED = "The check crashed. packaging/bootstrap.py installs Qt's libraries."
+
+
+def probe_graphics(_: Progress) -> str:
+    from fuzbai_app.ui.shell.app import start_qt
+
+    with muted_stderr():
+        app = start_qt()
+    from fuzbai_app.ui.viewport.graphics import graphics
+
+    found = graphics()
+    if found is None or found.version < (3, 3):
+        version = "{}.{}".format(*found.version) if found else "none"
+        raise FuzbaiError(f"The window needs OpenGL 3.3, and found {version}.")
+    return "{}.{} on {}, through {}".format(*found.version, found.renderer, app.platformName())
+
+
+def probe_gamepads(_: Progress) -> str:
+    from fuzbai_app.ui.devices.gamepads import Gamepads
+
+    gamepads = Gamepads()
+    gamepads.poll()
+    return ", ".join(gamepads.names()) or "none"
 
 
 def _version(package: str) -> str:

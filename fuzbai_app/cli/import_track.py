@@ -87,9 +87,8 @@ def import_track(
 def _table(name: str | None, field: str | None) -> "Table":
     from fuzbai_app.importing.csv.options import CsvOptions, read_size
 
-    return CsvOptions(
-        field=read_size(field, "field"), table=None if name is None else options.load_table(name)
-    ).chosen_table
+    named = None if name is None else options.load_table(name)
+    return CsvOptions(field=read_size(field, "field"), table=named).chosen_table
 
 
 def _import_video(

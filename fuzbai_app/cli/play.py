@@ -1,5 +1,6 @@
-"""`fuzbai play`."""
+"""`fuzbai play` and `fuzbai review`, the commands that open the window."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -12,11 +13,9 @@ from fuzbai_app.network.rest.guard import host_names
 from fuzbai_app.network.rest.ports import LOOPBACK, Ports
 from fuzbai_app.play.matches.setup import check_playable
 from fuzbai_app.play.seats.roster import HUMAN, REMOTE, checked
+from fuzbai_app.runtime.errors import FuzbaiError
 
-Side = Annotated[
-    str | None,
-    typer.Option(metavar="AGENT", help=f"human, remote, {options.AGENTS}."),
-]
+Side = Annotated[str | None, typer.Option(metavar="AGENT", help=f"human, remote, {options.AGENTS}.")]
 
 
 def play(
@@ -63,3 +62,15 @@ def play(
     from fuzbai_app.ui.shell.app import open_window
 
     open_window(launch)
+
+
+def review(logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...", help="Match logs.")] = None) -> None:
+    """Open the window on logs: one to replay, several to compare, or none for the library."""
+    from fuzbai_app.controllers.launch import Launch
+    from fuzbai_app.recording.library import describe
+    from fuzbai_app.ui.shell.app import open_window
+
+    for path in logs or ():
+        if fault := describe(path).fault:
+            raise FuzbaiError(fault)
+    open_window(Launch(review=tuple(logs or ()), keeps_length=True))

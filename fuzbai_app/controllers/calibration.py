@@ -11,11 +11,15 @@ from fuzbai_app.calibration.cases.dataset import Dataset
 from fuzbai_app.calibration.cases.walls import place_walls
 from fuzbai_app.calibration.checking.field_warnings import field_warnings
 from fuzbai_app.calibration.checking.scores import Scores, evaluate
+from fuzbai_app.calibration.fitting.result import Fit
+from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
+from fuzbai_app.importing.account import without_flags
+from fuzbai_app.recording.copies import without_copies
 from fuzbai_app.runtime.errors import Problem
-from fuzbai_app.runtime.jobs import Done, JobRunner, Progress
+from fuzbai_app.runtime.jobs import Done, JobRunner, Progress, Work
 
 _AT_ONCE = 40  # segments, so that a slider's next move is never kept waiting long
 
@@ -30,6 +34,18 @@ def _settled(cases: Sequence[Case], params: Params, table: Table, _: Progress) -
 
 def _scored(cases: Sequence[Case], params: Params, _: Progress) -> Scores:
     return evaluate(cases, params, quick=True)
+
+
+def _fit(dataset: Dataset, start: Params, free: list[str], progress: Progress) -> Fit:
+    from fuzbai_app.calibration.fit import fit  # only its own process needs Numba and SciPy
+
+    return fit(dataset, start, free, progress)
+
+
+def most_telling(dataset: Dataset) -> Case | None:
+    """The segment to show first: the roll in which the ball travels furthest."""
+    rolls = [case for case in dataset.cases if case.segment.kind is Kind.ROLL]
+    return max(rolls or dataset.cases, key=lambda case: len(case.time) * abs(case.guess[2:4]).sum(), default=None)
 
 
 class CalibrationSession:
@@ -59,6 +75,20 @@ class CalibrationSession:
     def summary(self) -> str:
         counts = f"{len(self.dataset.cases) - len(self.excluded)} segments"
         return self._runner.detour or counts + (f", {self.waiting} to go" if self.waiting > 1 else "")
+
+    def new_among(self, paths: Sequence[Path]) -> tuple[list[Path], str]:
+        """The logs that aren't here yet, and a note on those that are copies of others."""
+        distinct, copies = without_copies([*self.paths, *(path for path in paths if path not in self.paths)])
+        return distinct[len(self.paths) :], copies
+
+    def remarks(self, added: Dataset, account: str) -> str:
+        """What to tell the user after logs were added. `account` says how they were imported."""
+        found = [f"{account} Found: {added.description}".strip()] if account or not added.cases else []
+        return "\n".join([*found, *map(without_flags, self.warnings)])
+
+    def fit_job(self, start: Params, free: list[str]) -> Work:
+        self.rest()  # the fit wants every core
+        return partial(_fit, self.included, start, free)
 
     def add(self, paths: Sequence[Path], dataset: Dataset) -> None:
         """Refuses logs of another table."""

@@ -1,20 +1,57 @@
 """The Competition screen's model: the open folder, and the scheduler's process. No Qt here."""
 
+import re
+import time
 from dataclasses import replace
+from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from fuzbai_app.competition import scheduler_process as m
-from fuzbai_app.competition.listings import state_text
-from fuzbai_app.competition.model import Competition, CompetitionGame
-from fuzbai_app.competition.scheduler import SchedulerStatus
-from fuzbai_app.competition.store import Store
+from fuzbai_app.competition.listings import ROUNDS, sides, state_text
+from fuzbai_app.competition.model import Competition, CompetitionGame, Entrant, Format, Score
+from fuzbai_app.competition.organiser import set_score
+from fuzbai_app.competition.scheduler import SchedulerStatus, game_setup
+from fuzbai_app.competition.store import Store, create
+from fuzbai_app.controllers.play.fixture import Fixture
+from fuzbai_app.core.config.params import Params
+from fuzbai_app.core.rules.referee import Scoreboard
 from fuzbai_app.core.rules.rule_sets import PlayMode
-from fuzbai_app.runtime.errors import Problem
+from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.play.matches.setup import Seat
+from fuzbai_app.play.seats.person.seat import Scheme
+from fuzbai_app.play.seats.roster import HUMAN
+from fuzbai_app.present.scene import ShownTable
+from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.pipes import ParentEnd
 from fuzbai_app.runtime.processes import SPAWN
+from fuzbai_app.spectators.sources import table_views
 
 _DIED = "The competition's process stopped unexpectedly. Finished games are kept: press Start."
+_GUEST_STAYS = 1.0  # s for which another screen's game is shown after its last frame
+_SAMPLE = ("pro", "blitz", "club", "rookie", "idle")
+
+
+def create_competition(home: Path, name: str, format_: Format, params: Params) -> Path:
+    """Returns its folder. It is played with these parameters, on the table that they were made for."""
+    if not (name := re.sub(r"[^\w ()-]+", "-", name).strip(" -")):
+        raise FuzbaiError("Give the competition a name.")
+    played_on = params.own_table or FUZBAI
+    if not played_on.has_rods:
+        raise FuzbaiError(
+            f"The parameters were made for {played_on.name}, whose rods are unknown, so nobody can play on it. "
+            "Choose other parameters."
+        )
+    create(home / name, replace(format_, params=params.tied_to(played_on).to_toml()), [])
+    return home / name
+
+
+def create_sample(home: Path) -> Path:
+    folder = next(path for n in count(1) if not (path := home / f"Sample {n}").exists())
+    create(folder, Format(), [Entrant(n, name.title(), name) for n, name in enumerate(_SAMPLE, 1)])
+    return folder
 
 
 class CompetitionSession:
@@ -22,6 +59,7 @@ class CompetitionSession:
         self.store = Store(folder)
         self.options = m.SchedulerOptions(self.store.folder, host, allowed_hosts)
         self.competition = self.store.read()  # as of the last `read`
+        self._guest: ShownTable | None = None  # a game that is played on another screen
         self._start_process()
 
     def _start_process(self) -> None:
@@ -88,3 +126,22 @@ class CompetitionSession:
         if teams := self.status.missing.get(game.key):
             return "waiting for " + " and ".join(self.store.read().teams[team].name for team in teams)
         return state_text(game)
+
+    def shown_tables(self) -> list[ShownTable]:
+        guests = [self._guest] if self._guest and time.perf_counter() - self._guest.stamp < _GUEST_STAYS else []
+        return table_views(self.competition, self.status) + guests
+
+    def fixture(self, game: CompetitionGame, scheme: Scheme) -> Fixture:
+        """A knock-out game, for the screen on which people will play it."""
+        competition, title = self.store.read(), ROUNDS[game.tie]
+        agent, names = competition.teams[game.red], sides(competition, game)
+        setup = game_setup(self.store, game, (Seat(agent.agent, names[0]), Seat(HUMAN, names[1], scheme)))
+
+        def show(frame: Frame, board: Scoreboard) -> None:
+            self._guest = ShownTable(title, names, setup.played_table, time.perf_counter(), frame, board, ())
+
+        def finish(score: Score, log: Path | None) -> None:
+            with Store(self.store.folder) as kept:  # this session may be closed by now
+                set_score(kept, game, score, log)
+
+        return Fixture(title, setup, show, finish, partial(self.seat_for, agent.id) if agent.port else None)

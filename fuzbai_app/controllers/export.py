@@ -12,6 +12,9 @@ from fuzbai_app.analysis.chances.judge import judgement_of
 from fuzbai_app.analysis.chances.results import Judgement
 from fuzbai_app.analysis.match import Analysis, Range
 from fuzbai_app.analysis.summary import as_json
+from fuzbai_app.competition import listings
+from fuzbai_app.competition.model import CompetitionGame
+from fuzbai_app.competition.store import Store
 from fuzbai_app.present.review.highlights import Highlight, highlights
 from fuzbai_app.recording.csv_export import export_csv
 from fuzbai_app.recording.log import MatchLog
@@ -83,9 +86,30 @@ def save_player_page(page: results.Progress, path: Path, progress: Progress) -> 
     write_progress(page, path)
 
 
+def export_competition(folder: Path, path: Path, progress: Progress) -> None:
+    """The standings as CSV, or else the report."""
+    with Store(folder) as store:
+        competition = store.read()
+    if path.suffix.lower() == ".csv":
+        listings.save_standings(competition, path)
+        return
+    from fuzbai_app.present.reports.competition_report import competition_report
+
+    def each_game() -> Iterator[tuple[int, CompetitionGame, Analysis | str]]:
+        logged = [(n, game) for n, game in listings.numbered_games(competition).items() if game.log and game.counted]
+        for done, (number, game) in enumerate(logged):
+            progress(done / len(logged))
+            try:
+                yield number, game, Analysis(load_log(store.logs / game.log))
+            except FuzbaiError as error:
+                yield number, game, str(error)
+
+    competition_report(store.folder.name, competition, each_game()).save(path)
+
+
 def reel_of_logs(paths: Sequence[Path], path: Path, most: int, progress: Progress) -> None:
     with uninterrupted():
-        from fuzbai_app.present.clips.reel import write_reel
+        from fuzbai_app.present.clips.clip import write_reel
 
         write_reel(_highlights_of(paths, most), len(paths), path, progress)
 

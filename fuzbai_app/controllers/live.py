@@ -22,7 +22,7 @@ from fuzbai_app.play.matches.setup import Seat
 from fuzbai_app.play.seats.steps import STEPS
 from fuzbai_app.present.calls import is_news
 from fuzbai_app.present.scene import Scene, camera_ghosts, trail
-from fuzbai_app.runtime.errors import Problem
+from fuzbai_app.runtime.errors import Problem, reporting
 from fuzbai_app.runtime.pipes import ParentEnd
 
 _WELCOME = "Enter the address of a table's team port, or of fuzbai serve.\nThe connection only reads until you arm it."
@@ -161,6 +161,16 @@ class LiveSession:
         self.fixture = FollowedFixture(fixture, self.send) if fixture else None
         if self.fixture:
             self.fixture.update(self._status)
+
+    def advance_fixture(self) -> None:
+        """Begin the competition's game or, if it is under way, enter its score and stop following it."""
+        assert self.fixture is not None
+        if not self.fixture.under_way:
+            self.fixture.begin()
+            return
+        with reporting(self._say):
+            self.fixture.enter_score()
+            self.follow(None)
 
     def poll(self) -> list[Called]:
         """Returns the referee's new calls that are worth a line."""

@@ -102,11 +102,8 @@ class Router:
             pressed = [action for action, name in buttons.items() if name in state.buttons - old.buttons]
             news |= {"start"} & set(pressed)
             if self._people and focused:
-                self._press_pad(
-                    order,
-                    pressed,
-                    [now and not was for now, was in zip(state.triggers, old.triggers, strict=True)],
-                )
+                pulled = [now and not was for now, was in zip(state.triggers, old.triggers, strict=True)]
+                self._press_pad(order, pressed, pulled)
         return news
 
     def _press_pad(self, order: int, pressed: list[str], pulled: list[bool]) -> None:
@@ -141,10 +138,8 @@ class Router:
         elif action in ("rod_left", "rod_right"):
             x, _ = self._viewpoint.push(1, 0)
             rightward = x * team.forward >= 0  # seen end on, right is toward the attack
-            self._send(
-                team,
-                Input(hand, Press.ROD_FORWARD if (action == "rod_right") == rightward else Press.ROD_BACK),
-            )
+            forward = (action == "rod_right") == rightward
+            self._send(team, Input(hand, Press.ROD_FORWARD if forward else Press.ROD_BACK))
 
     def _update(self) -> None:
         for limb in {self._limb(team, side) for team in self._people for side in (0, 1)}:

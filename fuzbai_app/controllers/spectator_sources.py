@@ -7,7 +7,8 @@ from fuzbai_app.controllers.competition import CompetitionSession
 from fuzbai_app.controllers.live import LiveSession
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.play.hosting.messages import LATEST_CALLS
-from fuzbai_app.spectators.messages import ShownCompetition, ShownTable
+from fuzbai_app.present.scene import ShownTable
+from fuzbai_app.spectators.messages import ShownCompetition
 from fuzbai_app.spectators.sources import LIVE_TITLE, STALE_AFTER, competition_view, simulated_view, table_views
 
 

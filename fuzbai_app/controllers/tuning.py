@@ -1,17 +1,32 @@
-"""The window's parameters, with undo and redo. No Qt here."""
+"""The window's parameters, with undo and redo, and the named sets: the presets and the user's own. No Qt here."""
 
+import re
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote, unquote
 
 from fuzbai_app.core.config.params import Params
+from fuzbai_app.runtime.folders import RESOURCES, data_folder
 
+MAX_NAME = 40
 DEFAULTS = "Defaults"
 _BY_HAND = "Changed by hand after the fit, so the values below may differ from those above."
 _DEPTH = 500
 _SAME_CHANGE = 0.7  # s within which one slider's moves are undone together
+
+
+def set_path(name: str) -> Path:
+    """Whatever a file system might read into the name is escaped."""
+    stem = re.sub(r"[^\w -]", lambda found: quote(found[0], safe="").replace(".", "%2E"), name)
+    return data_folder() / "parameters" / f"{stem}.toml"
+
+
+def named_sets() -> dict[str, Path]:
+    folders = RESOURCES / "presets", data_folder() / "parameters"
+    return {unquote(path.stem): path for folder in folders for path in sorted(folder.glob("*.toml"))}
 
 
 class _TuningState(NamedTuple):

@@ -1,8 +1,11 @@
 """What an import tells its user."""
 
+import re
 from dataclasses import dataclass, field
 
 from fuzbai_app.recording.log import Column
+
+_AS_OPTIONS = re.compile(r" \(--[^)]*\)|, as in --[^ ]+ [^ ]+( or x,y,-)?(?=\.)| with --dates dmy or mdy")
 
 
 @dataclass
@@ -36,3 +39,8 @@ class Account:
         complete = [] if self.left_out else [f"No {self.item}s were left out."]
         assumed = [f"Assumed: {line}" for line in self.assumed]
         return [*self.findings, *self.cautions, *complete, *assumed, *self.closing]
+
+
+def without_flags(text: str) -> str:
+    """An import's message for the window, without its hints about the command line."""
+    return _AS_OPTIONS.sub("", text)

@@ -1,11 +1,13 @@
-"""All that one picture of the table shows."""
+"""All that one picture of the table shows, and a running game as an audience sees it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from fuzbai_app.core.rules.referee import Scoreboard
 from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.table.events import Event
 from fuzbai_app.core.table.frames import Floats, Frame, Observation
 from fuzbai_app.core.table.table import FUZBAI, Table
 
@@ -51,6 +53,22 @@ class Scene:
     ribbons: Sequence[Ribbon] = ()
     ghosts: Sequence[Ghost] = ()
     ghost_rods: Sequence[GhostRod] = ()
+
+
+@dataclass(frozen=True)
+class ShownTable:
+    """All that is shown of one table. Each message is complete, so any of them may be dropped."""
+
+    title: str  # also tells it from the other tables
+    names: tuple[str, str]
+    table: Table
+    stamp: float  # the frame's perf_counter, which all processes share
+    frame: Frame
+    board: Scoreboard
+    calls: tuple[Event, ...]  # the latest, oldest first
+    stale: bool = False  # a live table that sends nothing
+    unpaced: bool = False
+    early_end: str = ""  # why its game was not played to the end
 
 
 def trail(points: Floats) -> Ribbon:

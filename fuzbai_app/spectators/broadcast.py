@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from fuzbai_app.network.rest.ports import listen
+from fuzbai_app.present.scene import ShownTable
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.pipes import ChildEnd, ParentEnd
 from fuzbai_app.runtime.processes import SPAWN
@@ -47,7 +48,7 @@ class Broadcast:
         self._feed.close()
         self.process.close(grace)
 
-    def show(self, tables: Sequence[m.ShownTable], competition: m.ShownCompetition | None = None) -> None:
+    def show(self, tables: Sequence[ShownTable], competition: m.ShownCompetition | None = None) -> None:
         """Call it often, also when nothing moves, or the page says that it is stale."""
         now = time.perf_counter()
         if now - self._polled > _POLL_EVERY:

@@ -1,25 +1,34 @@
 """The state that the page's process keeps, and the two messages that it encodes from it for all viewers."""
 
 import json
+import math
 import secrets
 import time
 from collections import deque
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
+from fuzbai_app.core.rules.goal import SETTLE
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.frames import Frame
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.calls import headline, is_news
+from fuzbai_app.present.scene import ShownTable
 from fuzbai_app.runtime.names import plain
 from fuzbai_app.runtime.wording import clock_text, shortened_among
 from fuzbai_app.spectators import encoding
 from fuzbai_app.spectators import messages as m
 from fuzbai_app.spectators.boards import Boards
 from fuzbai_app.spectators.encoding import Json
-from fuzbai_app.spectators.replays import goal_clip
 
 _KEPT_FRAMES = 1000  # of each table: 15 s or more
 _KEPT_REPLAYS = 100
 _LISTED_CALLS = 8
 _LISTED_GOALS = 20  # older goals of the same game, which stay for their replays
+_BEFORE_LINE, _AFTER_LINE = 1.2, 0.2  # s of play
+_LATEST_CALL = 12.0  # s by which a live table's score may follow the ball
+_NEAR_GOAL = 0.25  # of the field's length, within which a camera may lose a shot
 
 
 def _json(content: object) -> bytes:
@@ -29,13 +38,13 @@ def _json(content: object) -> bytes:
 class _TableHistory:
     """One table's recent frames and calls."""
 
-    def __init__(self, view: m.ShownTable) -> None:
+    def __init__(self, view: ShownTable) -> None:
         self.view = view
         self.frames: deque[Frame] = deque(maxlen=_KEPT_FRAMES)
         self.unsent: list[encoding.Row] = []
         self.calls: dict[Event, Json] = {}
 
-    def take(self, view: m.ShownTable, zero: float) -> None:
+    def take(self, view: ShownTable, zero: float) -> None:
         if self.frames and view.frame.time < self.frames[-1].time:  # another game
             self.frames.clear()
             self.calls.clear()
@@ -115,3 +124,22 @@ class EventStream:
             tables.append(encoding.scoreboard(view.board) | {"frames": frames, "stale": view.stale})
         times = {"now": round((now - self._zero) * 1000), "age": round((now - self._heard) * 1000)}
         return _json(times | {"tables": tables})
+
+
+def goal_clip(frames: Sequence[Frame], goal: Event, table: Table) -> list[Frame]:
+    """A goal's replay, cut from a table's recent frames. Empty if the ball was never seen in it."""
+    line, crossed = table.goal_line(Team(goal.team or 0)), goal.time - SETTLE
+    recent = [frame for frame in frames if goal.time - _LATEST_CALL <= frame.time <= goal.time]
+    for before, after in pairwise(recent):
+        near = abs(before.ball_position[0] - line) < _NEAR_GOAL * table.length
+        if near and _on_field(before, table) and not _on_field(after, table):
+            crossed = after.time
+    clip = [frame for frame in frames if crossed - _BEFORE_LINE <= frame.time <= crossed + _AFTER_LINE]
+    if not any(_on_field(frame, table) for frame in clip):
+        return []
+    unserved = list(takewhile(lambda frame: math.isnan(frame.ball_position[0]), clip))
+    return clip[len(unserved) :]
+
+
+def _on_field(frame: Frame, table: Table) -> bool:
+    return bool(0 <= frame.ball_position[0] <= table.length)

@@ -3,28 +3,9 @@
 from dataclasses import dataclass
 
 from fuzbai_app.competition.model import Competition, GameKey
-from fuzbai_app.core.rules.referee import Scoreboard
-from fuzbai_app.core.table.events import Event
-from fuzbai_app.core.table.frames import Frame
-from fuzbai_app.core.table.table import Table
+from fuzbai_app.present.scene import ShownTable
 
 MAX_VIEWERS = 100
-
-
-@dataclass(frozen=True)
-class ShownTable:
-    """All that is shown of one table. Each message is complete, so any of them may be dropped."""
-
-    title: str  # also tells it from the other tables
-    names: tuple[str, str]
-    table: Table
-    stamp: float  # the frame's perf_counter, which all processes share
-    frame: Frame
-    board: Scoreboard
-    calls: tuple[Event, ...]  # the latest, oldest first
-    stale: bool = False  # a live table that sends nothing
-    unpaced: bool = False
-    early_end: str = ""  # why its game was not played to the end
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,8 @@ from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.play.hosting.messages import LATEST_CALLS
 from fuzbai_app.play.live.monitor import TableMonitor
 from fuzbai_app.play.matches.setup import Setup
-from fuzbai_app.spectators.messages import ShownCompetition, ShownTable
+from fuzbai_app.present.scene import ShownTable
+from fuzbai_app.spectators.messages import ShownCompetition
 
 LIVE_TITLE = "Live table"
 STALE_AFTER = 1.0  # s; a room needn't hear of shorter gaps

@@ -11,8 +11,8 @@ from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.core.table.teams import Team
+from fuzbai_app.present.scene import ShownTable
 from fuzbai_app.spectators.broadcast import Broadcast
-from fuzbai_app.spectators.messages import ShownTable
 from fuzbai_app.spectators.sources import competition_view
 from tests.support import frame, until
 

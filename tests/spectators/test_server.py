@@ -21,12 +21,13 @@ from fuzbai_app.core.rules.referee import Scoreboard
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.core.table.teams import Team
+from fuzbai_app.present.scene import ShownTable
 from fuzbai_app.runtime.pipes import ChildEnd
 from fuzbai_app.runtime.processes import SPAWN
 from fuzbai_app.spectators import addresses, server, viewers
 from fuzbai_app.spectators.broadcast import Broadcast
 from fuzbai_app.spectators.event_stream import EventStream
-from fuzbai_app.spectators.messages import MAX_VIEWERS, CompetitionChanged, ShownTable
+from fuzbai_app.spectators.messages import MAX_VIEWERS, CompetitionChanged
 from fuzbai_app.spectators.sources import competition_view, table_views
 from tests.served import free_ports, served
 from tests.spectators.staged import cup

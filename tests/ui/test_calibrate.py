@@ -3,10 +3,9 @@ import pytest
 from PySide6.QtCore import Qt
 
 from fuzbai_app import Params, load_table
-from fuzbai_app.controllers.parameter_sets import named_sets, set_path
-from fuzbai_app.controllers.tuning import Tuning
+from fuzbai_app.controllers.tuning import Tuning, named_sets, set_path
 from fuzbai_app.recording.reader import load_log
-from fuzbai_app.ui.screens.calibrate.add_dialog import AddDialog
+from fuzbai_app.ui.screens.calibrate.dialogs import AddDialog
 from fuzbai_app.ui.screens.calibrate.import_dialog import ImportDialog
 from tests.calibration.recordings import rolled_by_hand
 from tests.importing.test_import import LAB

@@ -8,8 +8,7 @@ from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.controllers.play.cards import Choice
 from fuzbai_app.controllers.play.drill import DrillRound, DrillScores
 from fuzbai_app.controllers.play.game import GameActivity
-from fuzbai_app.controllers.play.lesson import Lesson
-from fuzbai_app.controllers.play.lesson_words import Device, how_to
+from fuzbai_app.controllers.play.lesson import Device, Lesson, how_to
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.table import FUZBAI

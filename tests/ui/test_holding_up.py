@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from fuzbai_app import Params
-from fuzbai_app.controllers.parameter_sets import named_sets
+from fuzbai_app.controllers.tuning import named_sets
 from fuzbai_app.ui.shell.crash_dialog import CrashReporter
 from tests.cli.test_inputs_are_kept import log_of_footage
 from tests.support import FIXTURES, SAMPLE, copy_of, fuzbai, until

@@ -5,7 +5,7 @@ import cv2
 import numpy as np
 from PySide6.QtGui import QImage
 
-from fuzbai_app.ui.shell.spectators_dialog import SpectatorsDialog
+from fuzbai_app.ui.shell.spectators import SpectatorsDialog
 from tests.stand_in import StandIn
 from tests.viewers import first_news
 

@@ -70,11 +70,8 @@ class Activity(ABC):
             case PlayMode.WAITING:
                 return self.opening_card(session, (f"Start ({key})", Choice.START))
             case PlayMode.PAUSED:
-                offers: list[Offer] = [
-                    (f"Resume ({key})", Choice.RESUME),
-                    ("Restart", Choice.START),
-                    ("End game", Choice.END),
-                ]
+                resume = f"Resume ({key})", Choice.RESUME
+                offers: list[Offer] = [resume, ("Restart", Choice.START), ("End game", Choice.END)]
                 return Prompt("Paused", last_call(session, Call.PAUSE).reason, offers)
             case _:
                 return self.closing_card(session, key)

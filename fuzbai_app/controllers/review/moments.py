@@ -54,11 +54,8 @@ def moments(analysis: Analysis) -> list[TimelineMoment]:
     for move in analysis.moves:
         start, end = (rods[touch.rod or 0] for touch in (move.start, move.end))
         kind = MomentKind.PASS if move.is_pass else MomentKind.TURNOVER
-        found.append(
-            TimelineMoment(
-                move.time, kind, start.team, f"{kind.name.title()} from the {start.label} to the {end.label}"
-            )
-        )
+        text = f"{kind.name.title()} from the {start.label} to the {end.label}"
+        found.append(TimelineMoment(move.time, kind, start.team, text))
     for event in analysis.log.events or ():
         if is_news(event) and event.call not in GOALS:
             kind = MomentKind.FOUL if event.call is Call.FOUL else MomentKind.CALL

@@ -8,7 +8,7 @@ from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.possession import NOBODY
 from fuzbai_app.controllers.review.chance_worker import ChanceWorker
 from fuzbai_app.controllers.review.playhead import Playhead
-from fuzbai_app.present.review.lanes import advice_in_words, verdict_at
+from fuzbai_app.present.review.replay import advice_in_words, verdict_at
 
 _HOW = "Pause while a rod has the ball to see its open lanes to the goal. The best one is wide and yellow."
 

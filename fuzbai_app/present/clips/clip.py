@@ -1,6 +1,8 @@
-"""MP4 video of logs, seen from above."""
+"""MP4 video of logs, seen from above: a clip of one stretch, or a reel of goals and turning points."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,18 +16,22 @@ from fuzbai_app.present.drawing.flat_table import paint_scene
 from fuzbai_app.present.drawing.score_strip import ScoreStrip
 from fuzbai_app.present.drawing.text import write
 from fuzbai_app.present.reports.document import ensure_application
-from fuzbai_app.present.review.replay import scene_at, score_at
+from fuzbai_app.present.review.highlights import Highlight
+from fuzbai_app.present.review.replay import advice_in_words, scene_at, score_at, with_advice
 from fuzbai_app.present.scene import Scene
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.files import replacing
 from fuzbai_app.runtime.jobs import Progress
 
-_RATE = 50
+_CLIP_RATE = 50
 _WIDTH, _HEIGHT = 1024, 720
 _CAPTION_HEIGHT = 76
 _INDEX_FIRST = {"movflags": "faststart"}  # so that a browser can play it while it loads
 _BT709, _LIMITED_RANGE = 1, 1  # FFmpeg's codes
 _FOOT_BOX = QRectF(12, _HEIGHT - 24, _WIDTH - 24, 20)
+_REEL_RATE = 25
+_PAUSE = 3.0  # s for which the kick stands still, with the twin's view of it
+_SLOW, _SLOW_FOR = 0.25, 0.3  # the speed after the kick, and for how many of the game's seconds
 
 
 class ClipFrame(NamedTuple):
@@ -39,13 +45,20 @@ class ClipFrame(NamedTuple):
     caption: str = ""
 
 
+def _played(
+    log: MatchLog, start: float, end: float, speed: float, rate: int, foot: str, caption: str = ""
+) -> Iterator[ClipFrame]:
+    for time in np.arange(start, end, speed / rate).tolist():
+        yield ClipFrame(log, time, scene_at(log, time), "" if speed == 1 else f"{speed:g}×", foot, caption)
+
+
 def write_clip(log: MatchLog, path: Path, start: float, end: float, speed: float, progress: Progress) -> None:
     def stills() -> Iterator[ClipFrame]:
-        for time in np.arange(start, end, speed / _RATE).tolist():
-            yield ClipFrame(log, time, scene_at(log, time), "" if speed == 1 else f"{speed:g}×", table_line(log.table))
-            progress((time - start) / (end - start))
+        for still in _played(log, start, end, speed, _CLIP_RATE, table_line(log.table)):
+            yield still
+            progress((still.time - start) / (end - start))
 
-    write_video(stills(), path, _RATE)
+    write_video(stills(), path, _CLIP_RATE)
 
 
 def write_video(stills: Iterable[ClipFrame], path: Path, rate: int) -> None:
@@ -91,3 +104,31 @@ def _paint(image: QImage, strip: ScoreStrip, still: ClipFrame) -> None:
         painter.setPen(QColor(colours.TEXT))
         caption_box = QRectF(30, table_box.bottom(), _WIDTH - 60, _CAPTION_HEIGHT)
         painter.drawText(caption_box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, still.caption)
+
+
+def write_reel(games: Iterable[tuple[MatchLog, list[Highlight]]], count: int, path: Path, progress: Progress) -> None:
+    """`count` is the number of games."""
+
+    def stills() -> Iterator[ClipFrame]:
+        for done, (log, chosen) in enumerate(games):
+            game = f"Game {done + 1} of {count}, " if count > 1 else ""
+            for number, highlight in enumerate(chosen):
+                for still in _moment(log, highlight, f"{game}{log.header.date}. Moment {number + 1} of {len(chosen)}."):
+                    yield still
+                    progress((done + number / len(chosen)) / count)
+
+    write_video(stills(), path, _REEL_RATE)
+
+
+def _moment(log: MatchLog, highlight: Highlight, foot: str) -> Iterator[ClipFrame]:
+    start, kick, end, caption, verdict = highlight
+
+    played = partial(_played, log, rate=_REEL_RATE, foot=foot, caption=caption)
+
+    yield from played(start, kick, 1.0)
+    if verdict and (words := advice_in_words(verdict.options, verdict.cover)):
+        scene = with_advice(scene_at(log, kick), verdict.options, verdict.cover)
+        yield from repeat(ClipFrame(log, kick, scene, "paused", foot, words), round(_PAUSE * _REEL_RATE))
+    slowed = min(end, kick + _SLOW_FOR)
+    yield from played(kick, slowed, _SLOW)
+    yield from played(slowed, end, 1.0)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -13,26 +12,16 @@ from fuzbai_app.competition.bracket import BYE, Bracket, Tie
 from fuzbai_app.competition.listings import ADVANTAGE_LEGEND, ROUNDS, team_name, tie_score
 from fuzbai_app.competition.model import Competition
 from fuzbai_app.competition.standings import standings
-from fuzbai_app.core.rules.referee import Scoreboard
 from fuzbai_app.core.rules.rule_sets import PlayMode
-from fuzbai_app.core.table.frames import Frame
-from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.drawing.flat_table import paint_table
 from fuzbai_app.present.drawing.text import CENTRE, LEFT, RIGHT, write, write_name
+from fuzbai_app.present.scene import ShownTable
 
 _MOST_ROWS = 20
 _CELL_SHAPE = 1.4  # width over height of one table with its score
 _COLUMN_EDGES = 0.0, 0.08, 0.58, 0.7, 0.88, 1.0  # of the standings, as shares of their width
 _TIE_WIDTH = 0.9  # as a share of its round's column
-
-
-class Shown(NamedTuple):
-    names: tuple[str, str]
-    frame: Frame
-    board: Scoreboard
-    table: Table = FUZBAI
-    early_end: str = ""  # why its game was not played to the end
 
 
 class Board(QWidget):
@@ -58,9 +47,9 @@ class Board(QWidget):
 class TablesBoard(Board):
     def __init__(self) -> None:
         super().__init__("Running tables")
-        self.tables: Sequence[Shown] = ()
+        self.tables: Sequence[ShownTable] = ()
 
-    def show_tables(self, tables: Sequence[Shown]) -> None:
+    def show_tables(self, tables: Sequence[ShownTable]) -> None:
         if tables or self.tables:
             self.tables = tables
             self.update()
@@ -79,7 +68,7 @@ class TablesBoard(Board):
             cell = QRectF(n % across * width, n // across * height, width, height).translated(origin)
             self._paint_one(painter, cell.adjusted(height / 30, 4, -height / 30, -4), shown)
 
-    def _paint_one(self, painter: QPainter, cell: QRectF, shown: Shown) -> None:
+    def _paint_one(self, painter: QPainter, cell: QRectF, shown: ShownTable) -> None:
         x, y, width, height = cell.x(), cell.y(), cell.width(), cell.height()
         line, board = max(26.0, height * 0.17), shown.board
         clock = "paused" if board.mode is PlayMode.PAUSED else board.clock_text

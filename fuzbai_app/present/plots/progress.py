@@ -42,7 +42,7 @@ class SeriesPlot(Chart):
         else:
             self.item.hideAxis("left")
             self.item.setYRange(0, 1)
-            self.note("The games don't tell", (games + 1) / 2, 0.5, colour=colours.MUTED)
+            self.note("Too little data", (games + 1) / 2, 0.5, colour=colours.MUTED)
 
     def _draw(self, series: Series) -> None:
         value, low, high, usual = np.array([(p.value, p.low, p.high, p.usual) for p in series.points], float).T

@@ -1,18 +1,14 @@
 """The report on a competition."""
 
-from pathlib import Path
-
-from PySide6.QtWidgets import QWidget
+from collections.abc import Iterable
+from itertools import islice
 
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.competition import listings
-from fuzbai_app.competition.store import Store
+from fuzbai_app.competition.model import Competition, CompetitionGame
 from fuzbai_app.present.plots.maps import MatchPicture
 from fuzbai_app.present.reports.document import Document
 from fuzbai_app.present.reports.match_report import drawn
-from fuzbai_app.recording.reader import load_log
-from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.runtime.jobs import Progress
 from fuzbai_app.runtime.wording import shortened_among
 
 _ACROSS = 3  # match pictures in a row
@@ -20,14 +16,12 @@ _PICTURE_HEIGHT = 215  # pixels
 _NAME_LENGTH = 14  # characters above a picture
 
 
-def write_report(folder: Path, path: Path, progress: Progress) -> None:
-    with Store(folder) as store:
-        competition = store.read()
-    if path.suffix.lower() == ".csv":
-        listings.save_standings(competition, path)
-        return
+def competition_report(
+    name: str, competition: Competition, games: Iterable[tuple[int, CompetitionGame, Analysis | str]]
+) -> Document:
+    """`games` has each game to picture: its number, itself, and its analysis or else why there is none."""
     document = Document("FuzbAI competition report")
-    document.title(store.folder.name)
+    document.title(name)
     document.heading(f"Standings, by the scoring of {competition.format.scoring}")
     document.table(*listings.standings_table(competition))
     document.text(listings.LEGEND)
@@ -36,21 +30,16 @@ def write_report(folder: Path, path: Path, progress: Progress) -> None:
         document.table(*listings.ties_table(competition))
     document.heading("Games")
     document.table(*listings.games_table(competition))
-    logged = [(n, game) for n, game in listings.numbered_games(competition).items() if game.log and game.counted]
     document.heading("Match pictures")
-    for first in range(0, len(logged), _ACROSS):
-        progress(first / len(logged))
-        pictures: list[QWidget] = []
-        for number, game in logged[first : first + _ACROSS]:
-            try:
-                picture = drawn(MatchPicture, Analysis(load_log(store.logs / game.log)))
-            except FuzbaiError as error:
-                document.text(f"Game {number} has no picture. {error}")
+    remaining = iter(games)
+    while row := list(islice(remaining, _ACROSS)):
+        pictures = []
+        for number, game, analysis in row:
+            if isinstance(analysis, str):
+                document.text(f"Game {number} has no picture. {analysis}")
                 continue
-            red, blue = (
-                shortened_among(name, competition.team_names, _NAME_LENGTH) for name in competition.names(game)
-            )
-            picture.write(above=f"{number}. {red} {listings.score_text(game)} {blue}")
-            pictures.append(picture)
+            red, blue = (shortened_among(one, competition.team_names, _NAME_LENGTH) for one in competition.names(game))
+            pictures.append(drawn(MatchPicture, analysis))
+            pictures[-1].write(above=f"{number}. {red} {listings.score_text(game)} {blue}")
         document.pictures(pictures, _PICTURE_HEIGHT, _ACROSS)
-    document.save(path)
+    return document

@@ -68,9 +68,8 @@ class _EmbeddedImage(NamedTuple):
     height: int
 
 
-_Section = list[
-    tuple[Literal["title", "heading", "text", "aside", "table", "pictures"], object]
-]  # report.html lays it out
+_Kind = Literal["title", "heading", "text", "aside", "table", "pictures"]
+_Section = list[tuple[_Kind, object]]  # report.html lays it out
 
 
 class Document:
@@ -116,9 +115,8 @@ class Document:
             images = [_png(picture_of(widget, width, height)) for widget in widgets]
         try:
             for png in images:
-                row.append(
-                    _EmbeddedImage(self._pictures.seek(0, os.SEEK_END), self._pictures.write(png), width, height)
-                )
+                offset = self._pictures.seek(0, os.SEEK_END)
+                row.append(_EmbeddedImage(offset, self._pictures.write(png), width, height))
         except OSError as error:
             raise FuzbaiError(f"Cannot keep the report's pictures in the temporary folder: {cause(error)}.") from None
         self._sections[-1].append(("pictures", row))

@@ -17,8 +17,7 @@ from fuzbai_app.present.plots import maps, traces
 from fuzbai_app.present.reports.document import Document
 from fuzbai_app.present.reports.match_report import drawn
 from fuzbai_app.present.reports.progress_report import add_findings
-from fuzbai_app.present.review.story import brief_caption, result_line
-from fuzbai_app.present.review.totals import totals_with_chances
+from fuzbai_app.present.review.story import brief_caption, result_line, totals_with_chances
 from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.wording import counted, shortened
 

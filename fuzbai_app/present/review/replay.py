@@ -1,13 +1,19 @@
-"""What the table and the scoreboard showed at a moment of a log."""
+"""What is drawn for a moment of a log: the table, the score, the open lanes and where a rod should have stood."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from fuzbai_app.analysis.chances.captions import cover_in_words, options_in_words
+from fuzbai_app.analysis.chances.results import Cover, Judgement, Lane, ShotOptions, ShotReview
 from fuzbai_app.core.table.events import tally
 from fuzbai_app.core.table.frames import LONGEST_FRAME, Frame
-from fuzbai_app.present.scene import TRAIL_SECONDS, Scene, between, camera_ghosts, trail
+from fuzbai_app.present.scene import MARK, TRAIL_SECONDS, GhostRod, Ribbon, Scene, between, camera_ghosts, ring, trail
 from fuzbai_app.recording.log import MatchLog
+
+_BEFORE, _AFTER = 0.02, 0.8  # s about a kick, for which its verdict shows
+_OPEN = "#ffffff"
+_HEIGHT = 0.003  # m above the floor
 
 
 def frame_at(log: MatchLog, time: float) -> Frame:
@@ -33,3 +39,31 @@ def scene_at(log: MatchLog, time: float, ghosts: bool = False) -> Scene:
 
 def score_at(log: MatchLog, time: float) -> tuple[int, int] | None:
     return None if log.events is None else tally(event for event in log.events if event.time <= time + 1e-6)
+
+
+def verdict_at(judgement: Judgement | None, time: float) -> ShotReview | None:
+    near = [v for v in (judgement.verdicts if judgement else ()) if -_BEFORE <= time - v.shot.time <= _AFTER]
+    return min(near, key=lambda verdict: abs(verdict.shot.time - time), default=None)
+
+
+def _legs(lane: Lane, best: bool) -> list[Ribbon]:
+    """Each straight by itself, so that a bank shot keeps its width at the wall."""
+    points = np.array([(x, y, _HEIGHT) for x, y in lane.path])
+    colour, width, opacity = (MARK, 0.011, 0.95) if best else (_OPEN, 0.004, 0.6)
+    return [Ribbon(points[n : n + 2], colour, width, opacity=opacity) for n in range(len(points) - 1)]
+
+
+def with_advice(scene: Scene, options: ShotOptions | None, cover: Cover | None) -> Scene:
+    lanes = options.lanes if options else ()
+    ribbons = [leg for lane in reversed(lanes) for leg in _legs(lane, lane is lanes[0])]
+    if cover is None:
+        return replace(scene, ribbons=[*scene.ribbons, *ribbons])
+    ribbons.append(ring(*cover.spot, 2 * scene.table.ball_radius, _OPEN, z=_HEIGHT))
+    return replace(scene, ribbons=[*scene.ribbons, *ribbons], ghost_rods=[GhostRod(cover.rod, cover.position)])
+
+
+def advice_in_words(options: ShotOptions | None, cover: Cover | None) -> str:
+    sentences = [options_in_words(options)] if options else []
+    if cover:
+        sentences.append(cover_in_words(cover))
+    return " ".join(sentences)

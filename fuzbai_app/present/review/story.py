@@ -1,6 +1,7 @@
 """Games in words, as HTML: the turning points, how each goal came about, and the statistics."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from fuzbai_app.analysis.advice.results import LogMoment
 from fuzbai_app.analysis.chances.captions import cover_in_words
@@ -17,12 +18,12 @@ from fuzbai_app.analysis.summary import (
     table_line,
     team_header,
     team_rows,
+    totals_of,
     unknown_angles,
 )
 from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.drills.catalogue import title_of
-from fuzbai_app.present.review.totals import totals_with_chances
 from fuzbai_app.runtime.pages import template
 from fuzbai_app.runtime.wording import shortened
 
@@ -104,3 +105,26 @@ def _times(analysis: Analysis, span: Range) -> list[str]:
 def goals_conceded(analysis: Analysis, team: Team) -> list[LogMoment]:
     conceded = [goal for goal in analysis.goals if goal.team is not team and goal.kick and not goal.own]
     return [LogMoment(analysis.log.path, goal.time, team) for goal in conceded]
+
+
+def totals_with_chances(
+    games: Iterable[tuple[GameSummary, Chances | None]], unknown: str = UNAVAILABLE
+) -> list[list[str]]:
+    """A header and a row for each player, with expected goals beside the real ones. No game is kept in memory."""
+    expected: dict[str, list[tuple[float, float]]] = defaultdict(list)
+
+    def results() -> Iterator[GameSummary]:
+        for result, chances in games:
+            if chances and result.stats.in_totals:
+                goals = chances.expected_goals()
+                for team, name in zip(Team, result.names, strict=True):
+                    expected[name.strip().casefold()].append((goals[team], goals[team.opponent]))
+            yield result
+
+    header, *rows = totals_of(results())
+    place = header.index("Against") + 1
+    header[place:place] = "Expected", "Exp. against"
+    for row in rows:
+        sums = [f"{sum(side):.1f}" for side in zip(*expected[row[0].strip().casefold()], strict=True)]
+        row[place:place] = sums or [unknown, unknown]
+    return [header, *rows]

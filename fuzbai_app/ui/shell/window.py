@@ -13,11 +13,10 @@ from PySide6.QtWidgets import QMainWindow, QTabBar
 from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.controllers.old_settings import migrate
-from fuzbai_app.controllers.parameter_sets import set_path
 from fuzbai_app.controllers.play.activity import Activity
 from fuzbai_app.controllers.play.fixture import Fixture, FixtureGame
 from fuzbai_app.controllers.settings import Settings
-from fuzbai_app.controllers.tuning import Tuning
+from fuzbai_app.controllers.tuning import Tuning, set_path
 from fuzbai_app.controllers.viewpoint import View
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
@@ -29,7 +28,7 @@ from fuzbai_app.ui.screens.play.screen import PlayScreen
 from fuzbai_app.ui.shell.menus import Menus
 from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.widgets.basic import button, framed, row, stacked, timer
-from fuzbai_app.ui.widgets.file_dialogs import files_to_open
+from fuzbai_app.ui.widgets.dialogs import files_to_open
 from fuzbai_app.ui.widgets.notices import ask
 
 if TYPE_CHECKING:
@@ -172,7 +171,7 @@ class MainWindow(QMainWindow):
         return self._spectators
 
     def show_spectators(self) -> None:
-        from fuzbai_app.ui.shell.spectators_dialog import SpectatorsDialog
+        from fuzbai_app.ui.shell.spectators import SpectatorsDialog
 
         dialog = self.findChild(SpectatorsDialog) or SpectatorsDialog(self, self.spectators())
         dialog.show()  # not modal, or it would block a live table's Stop button

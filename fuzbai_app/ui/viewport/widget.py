@@ -1,14 +1,16 @@
-"""The widget that shows the table, whatever feeds it."""
+"""The widget that shows the table, and the drop-down that follows and sets its view."""
 
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QComboBox, QSizePolicy
 
-from fuzbai_app.controllers.viewpoint import View, Viewpoint
+from fuzbai_app.controllers.viewpoint import VIEWS, View, Viewpoint
 from fuzbai_app.present.scene import Scene
+from fuzbai_app.ui.devices.keys import CONTROL_KEY
 from fuzbai_app.ui.viewport.graphics import graphics
 from fuzbai_app.ui.viewport.renderer import Renderer
+from fuzbai_app.ui.widgets.basic import choose, chooser
 
 _DRAG = 0.006  # rad a pixel
 _LEAST_DRAG = 12  # pixels before a drag changes to the orbit view
@@ -99,3 +101,11 @@ class TableView(QOpenGLWidget):
         elif self.viewpoint.view == "orbit":
             self.viewpoint.zoom(1.001**turned)
             self.update()
+
+
+def view_chooser(view: TableView) -> QComboBox:
+    tip = f"In the orbit view, drag to turn the table and scroll to zoom. Hold {CONTROL_KEY} while you play."
+    views = ((f"{text} view", name) for name, text in VIEWS.items())
+    box: QComboBox = chooser(views, lambda: view.set_view(box.currentData()), "View", tip)
+    view.view_changed.connect(lambda: choose(box, view.viewpoint.view))
+    return box

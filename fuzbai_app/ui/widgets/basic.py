@@ -36,7 +36,8 @@ def label(
 
 def show_text(line: QLabel, text: str) -> None:
     """Without text, the label is hidden."""
-    show_text(line, text)
+    line.setText(text)
+    line.setVisible(bool(text))
 
 
 def button(text: str, clicked: Act, tip: str = "", *, primary: bool = False) -> QPushButton:

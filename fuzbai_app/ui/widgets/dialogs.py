@@ -1,9 +1,11 @@
-"""The shape that all of our own dialogs have."""
+"""The shape that all of our own dialogs have, and asking for files."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
 
 from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.ui.widgets.basic import Part, button, column, form, label, row
@@ -38,3 +40,27 @@ class Form(Dialog):
         with reporting(self.fault.setText):
             self._act()
             super().accept()
+
+
+def files_to_open(parent: QWidget, title: str, kinds: str, folder: Path | None = None) -> list[Path]:
+    """Without a folder, Qt starts where the user last was."""
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(folder or ""), f"{kinds};;All files (*)")
+    return [Path(name) for name in names]
+
+
+def file_to_open(parent: QWidget, title: str, kinds: str, folder: Path | None = None) -> Path | None:
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(folder or ""), f"{kinds};;All files (*)")
+    return Path(name) if name else None
+
+
+def file_to_save(parent: QWidget, title: str, suggested: Path, kinds: Mapping[str, str]) -> Path | None:
+    """`kinds` maps suffixes to their names. The suffix is added before the dialog asks about overwriting."""
+    dialog = QFileDialog(parent, title, str(suggested.parent))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setNameFilters([f"{name} (*{suffix})" for suffix, name in kinds.items()])
+    dialog.setDefaultSuffix(next(iter(kinds)))
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(re.findall(r"\*\.(\w+)", chosen)[0]))
+    dialog.selectFile(suggested.name)
+    chosen = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    dialog.deleteLater()
+    return chosen

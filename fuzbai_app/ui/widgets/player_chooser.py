@@ -11,7 +11,7 @@ from fuzbai_app.play.seats.ladder import LADDER, RUNGS
 from fuzbai_app.play.seats.roster import BUILT_IN, CHAMPION, is_path
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.drawing.text import LEFT, RIGHT, write
-from fuzbai_app.ui.widgets.file_dialogs import file_to_open
+from fuzbai_app.ui.widgets.dialogs import file_to_open
 
 _PLAYER, _NOTE = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 _LINE, _STYLE_LINE = 21, 16  # pixels

@@ -10,7 +10,7 @@ from fuzbai_app.core.config.table_file import DEFAULT, load_table
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.play.matches.setup import check_playable
 from fuzbai_app.runtime.errors import reporting
-from fuzbai_app.ui.widgets.file_dialogs import file_to_open
+from fuzbai_app.ui.widgets.dialogs import file_to_open
 from fuzbai_app.ui.widgets.table_editor import TableEditor
 
 _FROM_FILE, _MAKE, _CHANGE = range(3)  # the other items hold a table's source

@@ -11,9 +11,9 @@ from fuzbai_app.calibration.checking.field_warnings import dataset_notes
 from fuzbai_app.calibration.checking.forecast import KINDS
 from fuzbai_app.calibration.checking.scores import METHOD, Score, Scores
 from fuzbai_app.calibration.fitting.result import Fit
+from fuzbai_app.importing.account import without_flags
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.runtime.pages import template
-from fuzbai_app.ui.screens.calibrate.import_dialog import without_flags
 from fuzbai_app.ui.widgets.basic import label
 
 

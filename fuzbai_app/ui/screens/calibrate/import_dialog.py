@@ -1,19 +1,15 @@
 """Importing a CSV track, with a preview on the field."""
 
-import re
-
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QFormLayout,
-    QFrame,
     QLineEdit,
-    QScrollArea,
     QTableWidget,
     QTableWidgetItem,
     QWidget,
 )
 
+from fuzbai_app.importing.account import without_flags
 from fuzbai_app.importing.csv.columns import DURATIONS, LENGTHS, ROLES, SKIP
 from fuzbai_app.importing.csv.options import MIN_CONFIDENCE, CsvOptions, read_origin, read_size
 from fuzbai_app.importing.csv.reading import suggested_roles
@@ -22,32 +18,35 @@ from fuzbai_app.importing.csv.trace import import_trace
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.plots.base import Chart
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.ui.widgets.basic import choose, chooser, column, framed, label, row, timer
+from fuzbai_app.ui.widgets.basic import (
+    Stretched,
+    choose,
+    chooser,
+    column,
+    form,
+    framed,
+    label,
+    row,
+    scrolling,
+    show_text,
+    timer,
+)
 from fuzbai_app.ui.widgets.dialogs import Dialog
 from fuzbai_app.ui.widgets.table_chooser import TableChooser
 from fuzbai_app.ui.widgets.tuning.dial import NumberField
 
 _PREVIEW_ROWS = 10_000
 _ANGLES = (("Radians", "rad"), ("Degrees", "deg"), ("Turns", "turns"), ("64 a turn", "64"))
-_AS_OPTIONS = re.compile(r" \(--[^)]*\)|, as in --[^ ]+ [^ ]+( or x,y,-)?(?=\.)| with --dates dmy or mdy")
-
-
-def without_flags(text: str) -> str:
-    """An import's message, less its hints for the command line."""
-    return _AS_OPTIONS.sub("", text)
 
 
 class ImportDialog(Dialog):
     def __init__(self, parent: QWidget, sheet: Sheet, more: int = 0) -> None:
         self._path, self.options = sheet.path, CsvOptions()
-        auto = ("Work it out", None)
-        self.units, self.time_unit = (
-            chooser([auto, *((unit, unit) for unit in units)]) for units in (LENGTHS, DURATIONS)
-        )
-        self.angles, self.dates = (
-            chooser([auto, *_ANGLES]),
-            chooser([auto, ("Day first", "dmy"), ("Month first", "mdy")]),
-        )
+        auto = ("Automatic", None)
+        self.units = chooser([auto, *((unit, unit) for unit in LENGTHS)])
+        self.time_unit = chooser([auto, *((unit, unit) for unit in DURATIONS)])
+        self.angles = chooser([auto, *_ANGLES])
+        self.dates = chooser([auto, ("Day first", "dmy"), ("Month first", "mdy")])
         self.fps = NumberField(0, 10_000, 2)
         self.fps.setSpecialValueText("From the time column")
         self.table, self.field = TableChooser(), QLineEdit(placeholderText="As in 1170x631")
@@ -58,9 +57,7 @@ class ImportDialog(Dialog):
         self.origin, self.confidence = QLineEdit(placeholderText="0, 0"), NumberField(0, 1, 2)
         self.confidence.setValue(MIN_CONFIDENCE)
         self.turns = [QCheckBox(text) for text in ("Swap x and y", "Flip x", "Flip y")]
-        form = QFormLayout()
-        form.setVerticalSpacing(3)
-        for title, control in (
+        fields = form(
             ("Table", self.table),
             ("Or field in mm", self.field),
             ("Positions in", self.units),
@@ -70,19 +67,15 @@ class ImportDialog(Dialog):
             ("Times in", self.time_unit),
             ("Dates", self.dates),
             ("Rod angles in", self.angles),
-            ("Least confidence", self.confidence),
-        ):
-            form.addRow(title, control)
-        form.addRow(row(*self.turns))
+            ("Minimum confidence", self.confidence),
+        )
+        fields.setVerticalSpacing(3)
+        fields.addRow(row(*self.turns))
         self.chart, self.account = Chart(), label(wrap=True)
-        self.warnings = label(wrap=True)
-        self.warnings.setStyleSheet(f"color: {colours.ACCENT}")
-        said = QScrollArea(widgetResizable=True)
-        said.setFrameShape(QFrame.Shape.NoFrame)
-        said.setWidget(framed(column(self.warnings, self.account, None, spacing=2)))
+        self.warnings = label(style="warning", wrap=True)
+        said = scrolling(framed(column(self.warnings, self.account, None, spacing=2)))
         said.setFixedHeight(120)
-        middle = row(form, self.chart, spacing=12)
-        middle.setStretch(1, 1)
+        middle = row(fields, Stretched(self.chart), spacing=12)
         verb = f"Import all {more + 1} this way" if more else "Import"
         super().__init__(parent, f"Import {sheet.path.name}", verb, self._sample(sheet), middle, said)
         self._timer = timer(self, 200, self.preview, once=True)
@@ -103,9 +96,8 @@ class ImportDialog(Dialog):
     def _sample(self, sheet: Sheet) -> QTableWidget:
         """The first rows, under a choice of what each column holds."""
         header, table = sheet.header, QTableWidget(4, sheet.width)
-        table.setHorizontalHeaderLabels(
-            [header[n] if n < len(header) else f"Column {n + 1}" for n in range(sheet.width)]
-        )
+        titles = [header[n] if n < len(header) else f"Column {n + 1}" for n in range(sheet.width)]
+        table.setHorizontalHeaderLabels(titles)
         table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         table.setTabKeyNavigation(False)
         table.verticalHeader().hide()
@@ -154,8 +146,7 @@ class ImportDialog(Dialog):
         return True
 
     def _say(self, cautions: list[str], lines: list[str], sound: bool) -> None:
-        self.warnings.setText(without_flags("\n".join(cautions)))
-        self.warnings.setVisible(bool(cautions))
+        show_text(self.warnings, without_flags("\n".join(cautions)))
         self.account.setText(without_flags("\n".join(lines)))
         self.account.setStyleSheet("" if sound else f"color: {colours.ACCENT}")
         self.ok.setEnabled(sound)

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QTabWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case
@@ -17,9 +17,8 @@ from fuzbai_app.present.plots import calibration as plots
 from fuzbai_app.present.scene import Ghost, Ribbon, Scene
 from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.screens.calibrate.findings import DataPage, FitPage
-from fuzbai_app.ui.viewport.chooser import view_chooser
-from fuzbai_app.ui.viewport.widget import TableView
-from fuzbai_app.ui.widgets.basic import column, framed, label, row, split
+from fuzbai_app.ui.viewport.widget import TableView, view_chooser
+from fuzbai_app.ui.widgets.basic import column, framed, label, row, split, tabbed
 
 
 class Overlay(QWidget):
@@ -27,23 +26,15 @@ class Overlay(QWidget):
         super().__init__()
         self.view, self._twin = TableView(), BulletTwin()
         self.case: Case | None = None
-        self.caption = label()
-        self.caption.setMinimumWidth(1)
+        self.caption = label(shrinks=True)
         self.pair_plots = [kind() for kind in plots.PAIR_PLOTS]
         self.noise_plots = [plots.NoisePlot(key) for key in NOISE_KEYS]
         self.behaviour_plots = [plots.BehaviourPlot(part) for part in Behaviour._fields]
-        self._behaviour, self._noise = (
-            framed(row(*parts, spacing=0)) for parts in (self.behaviour_plots, self.noise_plots)
-        )
-        self.data, self.fit, self.tabs = DataPage(), FitPage(), QTabWidget()
-        self.tabs.addTab(framed(row(*self.pair_plots, spacing=0)), "Segment")
-        for page, title in (
-            (self._behaviour, "Bounces and rolls"),
-            (self._noise, "Noise"),
-            (self.data, "Logs"),
-            (self.fit, "Fit"),
-        ):
-            self.tabs.addTab(page, title)
+        self._behaviour = framed(row(*self.behaviour_plots, spacing=0))
+        self._noise = framed(row(*self.noise_plots, spacing=0))
+        self.data, self.fit = DataPage(), FitPage()
+        charts = {"Segment": framed(row(*self.pair_plots, spacing=0)), "Bounces and rolls": self._behaviour}
+        self.tabs = tabbed({**charts, "Noise": self._noise, "Logs": self.data, "Fit": self.fit})
         top = framed(column(row(self.caption, None, view_chooser(self.view), margin=4), self.view, spacing=0))
         self._split = split(Qt.Orientation.Vertical, (top, 380), (self.tabs, 260))
         self.setLayout(column(self._split))

@@ -5,44 +5,36 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QStackedWidget
+from PySide6.QtWidgets import QLineEdit
 
 from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.calibration.cases.dataset import Dataset, read_dataset
 from fuzbai_app.calibration.fitting.fittable import FITTABLE
 from fuzbai_app.calibration.fitting.result import Fit, provenance
 from fuzbai_app.calibration.segments.rolls import Kind
-from fuzbai_app.controllers.calibration import CalibrationSession
+from fuzbai_app.controllers.calibration import CalibrationSession, most_telling
 from fuzbai_app.controllers.fit_report import write_report
-from fuzbai_app.core.config.params import Params
+from fuzbai_app.importing.account import without_flags
 from fuzbai_app.importing.csv.batch import ImportedFiles, import_alike
 from fuzbai_app.importing.csv.options import CsvOptions
 from fuzbai_app.importing.csv.sheet import Sheet
-from fuzbai_app.recording.copies import without_copies
 from fuzbai_app.recording.library import sample_log
-from fuzbai_app.runtime.errors import FuzbaiError, reporting
+from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.runtime.folders import logs_folder
-from fuzbai_app.runtime.jobs import Progress
-from fuzbai_app.ui.screens.calibrate.add_dialog import AddDialog
+from fuzbai_app.ui.screens.calibrate.dialogs import AddDialog, FitDialog
 from fuzbai_app.ui.screens.calibrate.findings import ErrorTable
-from fuzbai_app.ui.screens.calibrate.fit_dialog import FitDialog
-from fuzbai_app.ui.screens.calibrate.import_dialog import ImportDialog, without_flags
+from fuzbai_app.ui.screens.calibrate.import_dialog import ImportDialog
 from fuzbai_app.ui.screens.calibrate.overlay import Overlay
 from fuzbai_app.ui.screens.calibrate.segment_list import SegmentList
 from fuzbai_app.ui.shell.screen import AppContext, Screen
-from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row, timer
-from fuzbai_app.ui.widgets.file_dialogs import file_to_save, files_to_open
+from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row, stacked, timer
+from fuzbai_app.ui.widgets.dialogs import file_to_save, files_to_open
 from fuzbai_app.ui.widgets.jobs import JobStrip
 from fuzbai_app.ui.widgets.notices import Notice, empty_state
 from fuzbai_app.ui.widgets.tuning.panel import TuningPanel
 
+_REPORT_KINDS = {".html": "Web page", ".pdf": "PDF"}
 _ADVICE = "Add logs from the Live table screen or a CSV file, to see where the simulation differs from them."
-
-
-def _fit(dataset: Dataset, start: Params, free: list[str], progress: Progress) -> Fit:
-    from fuzbai_app.calibration.fit import fit  # only its own process needs Numba and SciPy
-
-    return fit(dataset, start, free, progress)
 
 
 class CalibrateScreen(Screen):
@@ -55,59 +47,32 @@ class CalibrateScreen(Screen):
         self.jobs, self.panel = JobStrip(self.notice), TuningPanel(context.tuning, self.notice.say)
         self.overlay, self.segments, self.summary = Overlay(), SegmentList(), label(style="muted")
         self.errors = ErrorTable()
-        self.kinds = chooser(
-            [("All kinds", ""), *((f"{kind.noun.capitalize()}s", kind.value) for kind in Kind)], self._filter
-        )
+        kinds = ("All kinds", ""), *((f"{kind.noun.capitalize()}s", kind.value) for kind in Kind)
+        self.kinds = chooser(kinds, self._filter, "Kind of segment")
         self.log_name = QLineEdit(placeholderText="Log name", clearButtonEnabled=True)
-        self.kinds.setAccessibleName("Kind of segment")
         self.log_name.setAccessibleName("Part of a log's name")
         self.view = self.overlay.view
         self._clear, self._fit = button("Clear", self.clear), button("Fit…", self.choose_free, primary=True)
         self._report = button("Save report…", self.save_report)
         play = button("Play with these", self.play, "Play with the sliders' values, on the table of these logs")
-        tools = row(
-            button("Add logs…", self.choose_logs),
-            button("Import CSV…", self.choose_trace),
-            self._clear,
-            None,
-            self._fit,
-            self._report,
-            play,
-            margin=6,
-        )
-        side = framed(
-            column(
-                self.errors,
-                row(self.kinds, self.log_name),
-                self.segments,
-                self.summary,
-                row(button("Worst first", self.segments.worst_first), button("Add…", self.add_segment)),
-                margin=8,
-            ),
-            "panel",
-        )
+        adding = button("Add logs…", self.choose_logs), button("Import CSV…", self.choose_trace)
+        tools = framed(row(*adding, self._clear, None, self._fit, self._report, play, margin=6), "bar")
+        filters = row(self.kinds, self.log_name)
+        foot = row(button("Worst first", self.segments.worst_first), button("Add…", self.add_segment))
+        side = framed(column(self.errors, filters, self.segments, self.summary, foot, margin=8), "panel")
         side.setFixedWidth(272)
-        self.pages = QStackedWidget()
-        self.pages.addWidget(
-            empty_state(
-                "No recordings yet", _ADVICE, button("Try the simulated sample game", self.open_sample, primary=True)
-            )
-        )
-        self.pages.addWidget(framed(row(side, self.overlay, spacing=0)))
-        self.setLayout(
-            row(column(framed(tools, "bar"), self.notice, self.jobs, self.pages, spacing=0), self.panel, spacing=0)
-        )
+        sample = button("Try the simulated sample game", self.open_sample, primary=True)
+        empty = empty_state("No recordings yet", _ADVICE, sample)
+        self.pages = stacked(empty, framed(row(side, self.overlay, spacing=0)))
+        self.setLayout(row(column(tools, self.notice, self.jobs, self.pages, spacing=0), self.panel, spacing=0))
         self._timer = timer(self, 60, self._poll)
-        self._connect()
-        self._show_state()
-
-    def _connect(self) -> None:
         self._tuning.on_change.append(self._tuned)
         self.segments.chosen.connect(self._choose)
         self.segments.ticked.connect(self._tick)
         self.log_name.textChanged.connect(lambda _: self._filter())
         self.overlay.tabs.currentChanged.connect(lambda _: self.overlay.show_page(self.session))
         self.jobs.busy_changed.connect(lambda _: self._show_state())
+        self._show_state()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._timer.start()
@@ -168,30 +133,19 @@ class CalibrateScreen(Screen):
             self.open([sample_log(self._library)])
 
     def open(self, paths: Sequence[Path], account: str = "") -> None:
-        known = self.session.paths
-        distinct, copies = without_copies([*known, *(path for path in paths if path not in known)])
+        new, copies = self.session.new_among(paths)
         if copies:
             self.notice.say(copies)
             account = f"{account} {copies}".strip()
-        if new := distinct[len(known) :]:
+        if new:
             self.jobs.run("Finding segments", partial(read_dataset, new), partial(self._add, new, account))
 
     def _add(self, paths: Sequence[Path], account: str, dataset: Dataset) -> None:
-        try:
+        with reporting(self.notice.say):
             self.session.add(paths, dataset)
-        except FuzbaiError as error:
-            self.notice.say(str(error))
-            return
-        self._list(
-            max(
-                dataset.cases,
-                key=lambda case: (case.segment.kind is Kind.ROLL, len(case.time) * abs(case.guess[2:4]).sum()),
-                default=None,
-            )
-        )
-        found = [f"{account} Found: {dataset.description}".strip()] if account or not dataset.cases else []
-        if lines := [*found, *map(without_flags, self.session.warnings)]:
-            self.notice.say("\n".join(lines))
+            self._list(most_telling(dataset))
+            if remarks := self.session.remarks(dataset, account):
+                self.notice.say(remarks)
 
     def _list(self, current: Case | None) -> None:
         self.segments.load(self.session)
@@ -212,13 +166,10 @@ class CalibrateScreen(Screen):
 
     def import_trace(self, path: Path, *more: Path) -> None:
         """The first is previewed, and what is said of it holds for all."""
-        try:
+        with reporting(self.notice.say):
             dialog = ImportDialog(self, Sheet(path), len(more))
-        except FuzbaiError as error:
-            self.notice.say(str(error))
-            return
-        dialog.accepted.connect(lambda: self._import([path, *more], dialog.options))
-        dialog.open()
+            dialog.accepted.connect(lambda: self._import([path, *more], dialog.options))
+            dialog.open()
 
     def _import(self, paths: Sequence[Path], options: CsvOptions) -> None:
         self.jobs.run("Importing", partial(import_alike, paths, options, self._library), self._take_import)
@@ -246,8 +197,7 @@ class CalibrateScreen(Screen):
 
     def fit(self, free: list[str]) -> None:
         self.free = free
-        self.session.rest()  # the fit wants every core
-        self.jobs.run("Fitting", partial(_fit, self.session.included, self._tuning.params, free), self._take_fit)
+        self.jobs.run("Fitting", self.session.fit_job(self._tuning.params, free), self._take_fit)
 
     def _take_fit(self, fit: Fit) -> None:
         self.fitted = fit
@@ -263,7 +213,5 @@ class CalibrateScreen(Screen):
     def save_report(self) -> None:
         if self.fitted is None:
             self.notice.say("There is no fit to report on yet. Press Fit first.")
-        elif path := file_to_save(
-            self, "Save report", Path.home() / "calibration", {".html": "Web page", ".pdf": "PDF"}
-        ):
+        elif path := file_to_save(self, "Save report", Path.home() / "calibration", _REPORT_KINDS):
             self.jobs.save("Writing the report", partial(write_report, self.fitted, path), path, self.session.paths)

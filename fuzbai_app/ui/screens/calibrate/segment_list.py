@@ -28,11 +28,8 @@ class _SegmentRow(QTreeWidgetItem):
 
     def __lt__(self, other: QTreeWidgetItem) -> bool:
         grid = self.treeWidget()
-        return (
-            isinstance(other, _SegmentRow)
-            and grid is not None
-            and self.key(grid.sortColumn()) < other.key(grid.sortColumn())
-        )
+        column = grid.sortColumn() if grid else 0
+        return isinstance(other, _SegmentRow) and self.key(column) < other.key(column)
 
 
 class SegmentList(Grid):
@@ -41,7 +38,7 @@ class SegmentList(Grid):
 
     def __init__(self) -> None:
         super().__init__("Segments")
-        self.setHeaderLabels(["Kind", "At", "Off, mm"])
+        self.setHeaderLabels(["Kind", "At", "Error, mm"])
         for index, width in enumerate((98, 62, 60)):
             self.setColumnWidth(index, width)
         self.rows: dict[Case, _SegmentRow] = {}

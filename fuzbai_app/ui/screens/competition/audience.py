@@ -3,28 +3,26 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from fuzbai_app.competition.model import Competition
-from fuzbai_app.present.drawing.competition_boards import BracketBoard, Shown, StandingsBoard, TablesBoard
+from fuzbai_app.present.drawing.competition_boards import BracketBoard, StandingsBoard, TablesBoard
+from fuzbai_app.present.scene import ShownTable
 from fuzbai_app.ui.devices.keys import FULL_SCREEN_KEYS
-from fuzbai_app.ui.widgets.basic import column, label, row
+from fuzbai_app.ui.widgets.basic import Stretched, column, label, row, shortcuts
 
 
 class Audience(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("FuzbAI: audience")
-        self.title, self.tables, self.bracket, self.standings = label(), TablesBoard(), BracketBoard(), StandingsBoard()
+        self.title = label(shrinks=True)
+        self.tables, self.bracket, self.standings = TablesBoard(), BracketBoard(), StandingsBoard()
         self.title.setStyleSheet("font-size: 30px; font-weight: 700")
-        self.title.setMinimumWidth(1)
-        sides = row(self.tables, self.bracket, self.standings, spacing=16)
-        for index, share in enumerate((12, 12, 7)):
-            sides.setStretch(index, share)
+        sides = row(Stretched(self.tables, 12), Stretched(self.bracket, 12), Stretched(self.standings, 7), spacing=16)
         self.setLayout(column(self.title, sides, margin=18))
-        QShortcut(QKeySequence("Esc"), self, self.close)
-        QShortcut(QKeySequence(FULL_SCREEN_KEYS), self, self._toggle_full_screen)
+        shortcuts(self, {"Esc": self.close, FULL_SCREEN_KEYS: self._toggle_full_screen})
         self._knock_out = False
 
     def _toggle_full_screen(self) -> None:
@@ -43,7 +41,7 @@ class Audience(QWidget):
         for board in (self.tables, self.bracket, self.standings):
             board.show_competition(competition)
 
-    def show_tables(self, tables: Sequence[Shown]) -> None:
+    def show_tables(self, tables: Sequence[ShownTable]) -> None:
         self.tables.show_tables(tables)
         self.tables.setVisible(bool(tables))
         self.bracket.setVisible(self._knock_out or not tables)

@@ -11,11 +11,12 @@ from fuzbai_app.competition.scheduler_process import SetPaused
 from fuzbai_app.competition.store import Store
 from fuzbai_app.controllers.competition import CompetitionSession
 from fuzbai_app.controllers.context import Shell
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.network.rest.ports import EVERYWHERE, LOOPBACK
 from fuzbai_app.play.seats.roster import shown
 from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.ui.screens.competition.dialogs import ScoreDialog, TeamDialog
-from fuzbai_app.ui.widgets.basic import button, column, label, row
+from fuzbai_app.ui.widgets.basic import Stretched, button, column, label, row, show_text
 from fuzbai_app.ui.widgets.grid import Grid
 from fuzbai_app.ui.widgets.host_names import HostNamesField
 from fuzbai_app.ui.widgets.notices import confirm
@@ -73,7 +74,9 @@ class TeamsPage(ListPage):
         self._teams, rows = list(self.session.store.read().teams.values()), []
         for team in self._teams:
             traffic = self.session.status.traffic.get(team.id)
-            agent = traffic.address if traffic else f"port {team.port}" if team.port else shown(team.agent)
+            agent = (
+                traffic.address if traffic else f"port {team.port}" if team.port else player_title(shown(team.agent))
+            )
             state = listings.WITHDRAWALS.get(team.standing, traffic.summary if traffic else "")
             rows.append((team.name, agent, state, traffic.last_error if traffic else ""))
         self.grid.fill(("Team", "Agent", "Connection", "Last error"), rows)
@@ -122,10 +125,8 @@ class GamesPage(ListPage):
         self.detail = label(style="warning", wrap=True)
         self.grid.activated.connect(lambda _: self.review.click())
         buttons = row(*self.start_buttons, self.score, self.replay, self.void, None, self.review)
-        layout = column(*[bracket] * self._knock_out, self.grid, self.detail, buttons, margin=8)
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 2 * self._knock_out)
-        self.setLayout(layout)
+        lists = [Stretched(bracket, 3), Stretched(self.grid, 2)] if bracket else [Stretched(self.grid)]
+        self.setLayout(column(*lists, self.detail, buttons, margin=8))
 
     @property
     def current(self) -> CompetitionGame | None:
@@ -162,8 +163,7 @@ class GamesPage(ListPage):
         too_early = self._knock_out and not self._games
         waiting = "The games appear here when the qualification is over." if too_early else ""
         crashed = game and game.state in (GameState.FAILED, GameState.FORFEIT)
-        self.detail.setText("\n".join(listings.cause_lines(game)[-5:]) if game and crashed else waiting)
-        self.detail.setVisible(bool(self.detail.text()))
+        show_text(self.detail, "\n".join(listings.cause_lines(game)[-5:]) if game and crashed else waiting)
 
     def _start(self, game: CompetitionGame) -> None:
         if self.session.table_of(game) is not None:

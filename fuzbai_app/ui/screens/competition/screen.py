@@ -1,44 +1,33 @@
 """The Competition screen."""
 
-import re
 import time
 from functools import partial
 from html import escape
-from itertools import count
 from pathlib import Path
 
-from PySide6.QtWidgets import QCheckBox, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QCheckBox
 
-from fuzbai_app.competition import listings, organiser, store
-from fuzbai_app.competition.model import Competition, CompetitionGame, Entrant, Format, Score
-from fuzbai_app.competition.scheduler import game_setup
+from fuzbai_app.competition import store
+from fuzbai_app.competition.model import Competition, CompetitionGame, Format
 from fuzbai_app.competition.scheduler_process import SetPaused
-from fuzbai_app.controllers.competition import CompetitionSession
-from fuzbai_app.controllers.play.fixture import Fixture
-from fuzbai_app.core.rules.referee import Scoreboard
-from fuzbai_app.core.table.frames import Frame
-from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.controllers.competition import CompetitionSession, create_competition, create_sample
+from fuzbai_app.controllers.export import export_competition
+from fuzbai_app.controllers.play.fixture import FixtureGame
 from fuzbai_app.network.rest.ports import LOOPBACK
-from fuzbai_app.play.matches.setup import Seat
-from fuzbai_app.play.seats.roster import HUMAN
-from fuzbai_app.present.drawing.competition_boards import BracketBoard, Shown, TablesBoard
-from fuzbai_app.present.reports.competition_report import write_report
+from fuzbai_app.present.drawing.competition_boards import BracketBoard, TablesBoard
 from fuzbai_app.runtime.errors import FuzbaiError, reporting
 from fuzbai_app.runtime.folders import data_folder
-from fuzbai_app.spectators.sources import table_views
 from fuzbai_app.ui.screens.competition.audience import Audience
 from fuzbai_app.ui.screens.competition.dialogs import NewDialog
 from fuzbai_app.ui.screens.competition.pages import GamesPage, ListPage, StandingsPage, TeamsPage
 from fuzbai_app.ui.shell.screen import AppContext, Screen
-from fuzbai_app.ui.widgets.basic import button, column, framed, label, row, timer
-from fuzbai_app.ui.widgets.file_dialogs import file_to_open, file_to_save
+from fuzbai_app.ui.widgets.basic import Stretched, button, column, framed, label, row, stacked, tabbed, timer
+from fuzbai_app.ui.widgets.dialogs import file_to_open, file_to_save
 from fuzbai_app.ui.widgets.jobs import JobStrip
 from fuzbai_app.ui.widgets.notices import Notice, confirm, empty_state
 
 _ADVICE = "Register teams, let their agents qualify against each other, and run the knock-out of agents against people."
 _LIST_EVERY = 0.4  # s
-_GUEST_STAYS = 1.0  # s for which another screen's game is shown after its last frame
-_SAMPLE = ("pro", "blitz", "club", "rookie", "idle")
 _EXPORTS = {".html": "Report as a web page", ".pdf": "Report as PDF", ".csv": "Standings as CSV"}
 
 
@@ -49,42 +38,28 @@ class CompetitionScreen(Screen):
         self.session: CompetitionSession | None = None
         self._drawn: Competition | None = None
         self._listed = 0.0
-        self._guest: tuple[float, Shown] | None = None  # a game on another screen, and when it last showed
         self.notice = Notice()
         self.jobs, self.audience = JobStrip(self.notice), Audience(self)
-        self.tables, self.bracket, self._title = TablesBoard(), BracketBoard(), label()
-        self._title.setMinimumWidth(1)
+        self.tables, self.bracket, self._title = TablesBoard(), BracketBoard(), label(shrinks=True)
         self.tables.setFixedWidth(330)
         say = self.notice.say
         self.teams, self.games, self.standings = TeamsPage(say), GamesPage(say, context.shell), StandingsPage(say)
-        self.knock_out = GamesPage(
-            say, context.shell, self.bracket, ("Play here", self.play_here), ("Follow live", self.follow_live)
-        )
+        ways_to_start = ("Play here", self.play_here), ("Follow live", self.follow_live)
+        self.knock_out = GamesPage(say, context.shell, self.bracket, *ways_to_start)
         self._pages: list[ListPage] = [self.teams, self.games, self.standings, self.knock_out]
-        self.tabs = QTabWidget()
-        for page, title in zip(self._pages, ("Teams", "Qualification", "Standings", "Knock-out"), strict=True):
-            self.tabs.addTab(page, title)
+        self.tabs = tabbed(dict(zip(("Teams", "Qualification", "Standings", "Knock-out"), self._pages, strict=True)))
         self.start = button("Start", self.toggle, "Play the qualification, or pause all of it", primary=True)
         self.real_time = QCheckBox("Real time")
         self.real_time.setToolTip("Play the next games at a pace that a room can follow, and not at full speed")
         self.real_time.toggled.connect(self._set_pace)
-        self._open_only = [
-            self.real_time,
-            self.start,
-            button("Audience", self.show_audience, "Full screen; Esc closes it"),
-            button("Save report…", self.save_report),
-        ]
-        tools = row(
-            button("New…", self.ask_new), button("Open…", self.ask_open), self._title, *self._open_only, margin=6
-        )
-        tools.setStretch(2, 1)
-        self.stack = QStackedWidget()
-        offers = (
-            button("New competition…", self.ask_new, primary=True),
-            button("Try one with the built-in agents", self.open_sample),
-        )
-        self.stack.addWidget(empty_state("No competition is open", _ADVICE, *offers))
-        self.stack.addWidget(framed(row(self.tabs, self.tables, spacing=0)))
+        audience = button("Audience", self.show_audience, "Show the games in full screen, until Esc")
+        self._open_only = [self.real_time, self.start, audience, button("Save report…", self.save_report)]
+        files = button("New…", self.ask_new), button("Open…", self.ask_open)
+        tools = row(*files, Stretched(self._title), *self._open_only, margin=6)
+        new = button("New competition…", self.ask_new, primary=True)
+        sample = button("Try one with the built-in agents", self.open_sample)
+        empty = empty_state("No competition is open", _ADVICE, new, sample)
+        self.stack = stacked(empty, framed(row(self.tabs, self.tables, spacing=0)))
         self.setLayout(column(framed(tools, "bar"), self.notice, self.jobs, self.stack, spacing=0))
         self._timer = timer(self, 40, self.refresh)
         self.tabs.currentChanged.connect(lambda _: self._list())
@@ -120,16 +95,13 @@ class CompetitionScreen(Screen):
         playing = self.session and self.session.status.running
         if playing and not confirm(self, "Stop the running games? They will be played again.", "Stop"):
             return
-        try:
+        with reporting(self.notice.say):
             store.Store(folder).close()  # a bad folder mustn't close the good one
             self._set_session(None)
             self.notice.hide()
             self._set_session(session := CompetitionSession(folder, LOOPBACK, self.teams.host_names.names))
-        except FuzbaiError as error:
-            self.notice.say(str(error))
-            return
-        self._context.settings.competition = str(session.store.folder)
-        self._context.shell.save_settings()
+            self._context.settings.competition = str(session.store.folder)
+            self._context.shell.save_settings()
 
     def ask_open(self) -> None:
         if path := file_to_open(self, "Open a competition", f"Competitions ({store.FILE})", self._home):
@@ -139,25 +111,13 @@ class CompetitionScreen(Screen):
         NewDialog(self, self._context.tuning.name, self.create_new).open()
 
     def create_new(self, name: str, scoring: int, table_count: int, seconds: float, goals: int) -> None:
-        if not (name := re.sub(r"[^\w ()-]+", "-", name).strip(" -")):
-            raise FuzbaiError("Give the competition a name.")
-        params = self._context.tuning.params
-        played_on = params.own_table or FUZBAI
-        if not played_on.has_rods:
-            raise FuzbaiError(
-                f"The parameters were made for {played_on.name}, whose rods are unknown, so nobody can play on it. "
-                "Choose other parameters."
-            )
-        format_ = Format(scoring, table_count, seconds, goals, params=params.tied_to(played_on).to_toml())
-        store.create(self._home / name, format_, [])
-        self.open(self._home / name)
+        format_ = Format(scoring, table_count, seconds, goals)
+        self.open(create_competition(self._home, name, format_, self._context.tuning.params))
         self.tabs.setCurrentWidget(self.teams)
 
     def open_sample(self) -> None:
-        folder = next(path for n in count(1) if not (path := self._home / f"Sample {n}").exists())
         with reporting(self.notice.say):
-            store.create(folder, Format(), [Entrant(n, name.title(), name) for n, name in enumerate(_SAMPLE, 1)])
-            self.open(folder)
+            self.open(create_sample(self._home))
 
     def toggle(self) -> None:
         if self.session:
@@ -180,11 +140,7 @@ class CompetitionScreen(Screen):
             self.notice.say(problem)
         if competition is not self._drawn or time.monotonic() - self._listed > _LIST_EVERY:
             self._show_competition(session, competition)
-        shown = [
-            Shown(view.names, view.frame, view.board, view.table, view.early_end)
-            for view in table_views(competition, session.status)
-        ]
-        shown += [self._guest[1]] if self._guest and time.monotonic() - self._guest[0] < _GUEST_STAYS else []
+        shown = session.shown_tables()
         self.tables.show_tables(shown)
         self.audience.show_tables(shown)
 
@@ -208,32 +164,17 @@ class CompetitionScreen(Screen):
         if self.session and self.isVisible():
             self._pages[self.tabs.currentIndex()].refresh()
 
-    def _fixture(self, session: CompetitionSession, game: CompetitionGame) -> Fixture:
-        competition = session.store.read()
-        agent, names, folder = competition.teams[game.red], listings.sides(competition, game), session.store.folder
-        seats = Seat(agent.agent, names[0]), Seat(HUMAN, names[1], self._context.settings.scheme)
-
-        def show(frame: Frame, board: Scoreboard) -> None:
-            self._guest = time.monotonic(), Shown(names, frame, board)
-
-        def finish(score: Score, log: Path | None) -> None:
-            with store.Store(folder) as kept:  # another competition may be open by now
-                organiser.set_score(kept, game, score, log)
-
-        relay = partial(session.seat_for, agent.id) if agent.port else None
-        return Fixture(listings.ROUNDS[game.tie], game_setup(session.store, game, seats), show, finish, relay)
-
     def play_here(self, game: CompetitionGame) -> None:
         if self.session:
-            self._context.shell.play_fixture(self._fixture(self.session, game))
+            self._context.shell.play_activity(FixtureGame(self.session.fixture(game, self._context.settings.scheme)))
 
     def follow_live(self, game: CompetitionGame) -> None:
         if self.session:
-            self._context.shell.follow_fixture(self._fixture(self.session, game))
+            self._context.shell.follow_fixture(self.session.fixture(game, self._context.settings.scheme))
 
     def save_report(self) -> None:
         if self.session is None:
             self.notice.say("Open a competition first.")
         elif path := file_to_save(self, "Save report", Path.home() / self.session.store.folder.name, _EXPORTS):
             kept = self.session.store
-            self.jobs.save("Writing the report", partial(write_report, kept.folder, path), path, kept.files())
+            self.jobs.save("Writing the report", partial(export_competition, kept.folder, path), path, kept.files())

@@ -1,21 +1,23 @@
-"""The column beside the live table: the connection's health, recording, and driving."""
+"""The live table's controls: the column for health, recording and driving, and the bar for a competition's game."""
 
 import math
+from collections.abc import Callable
 from itertools import zip_longest
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QFrame, QPushButton, QSlider
+from PySide6.QtWidgets import QFormLayout, QFrame, QPushButton
 
+from fuzbai_app.controllers.live import LiveSession
 from fuzbai_app.play.live.messages import FIRST_CAP, LiveStatus
 from fuzbai_app.play.seats.roster import HUMAN
 from fuzbai_app.play.seats.steps import STEPS
 from fuzbai_app.present.scene import CAMERA_COLOURS
-from fuzbai_app.ui.widgets.basic import column, label, row
+from fuzbai_app.runtime.wording import counted
+from fuzbai_app.ui.widgets.basic import Stretched, button, column, form, label, row, slider
 from fuzbai_app.ui.widgets.call_list import CallList
 from fuzbai_app.ui.widgets.player_chooser import PlayerChooser
 
 _CAMERAS = ("Camera 0", "Camera 1")
-_FIGURES = ("Table", "Frames", "Round trip", *_CAMERAS, "Motors")
+_READINGS = ("Table", "Frames", "Round trip", *_CAMERAS, "Motors")
 
 
 class LivePanel(QFrame):
@@ -23,43 +25,27 @@ class LivePanel(QFrame):
         super().__init__()
         self.setObjectName("panel")
         self.setFixedWidth(286)
-        self.figures = {name: label("–") for name in _FIGURES}
+        self.readings = {name: label("–", shrinks=True) for name in _READINGS}
         health = QFormLayout(verticalSpacing=2)
-        for name, figure in self.figures.items():
-            figure.setMinimumWidth(1)
-            health.addRow(label(name, "muted"), figure)
+        for name, reading in self.readings.items():
+            health.addRow(label(name, "muted"), reading)
         for name, colour in zip(_CAMERAS, CAMERA_COLOURS, strict=True):
-            health.labelForField(self.figures[name]).setStyleSheet(f"color: {colour}")
+            health.labelForField(self.readings[name]).setStyleSheet(f"color: {colour}")
         self.record, self.review = QPushButton("Record"), QPushButton("Review")
         self.driver = PlayerChooser(lambda: None, ("Keyboard or gamepad", HUMAN), ("Rod steps, to calibrate", STEPS))
         self.driver.select(HUMAN)
-        self.cap, self._percent = QSlider(Qt.Orientation.Horizontal), label()
-        self.cap.setRange(5, 100)
+        self.cap = slider("Speed cap", 5, 100, round(FIRST_CAP * 100))
+        self._percent = label(f"{self.cap.value()}%")
         self.cap.valueChanged.connect(lambda value: self._percent.setText(f"{value}%"))
-        self.cap.setValue(round(FIRST_CAP * 100))
-        self.cap.setAccessibleName("Speed cap")
         self._percent.setMinimumWidth(38)
-        driving = QFormLayout()
-        driving.addRow("Driver", self.driver)
-        driving.addRow("Speed cap", row(self.cap, self._percent))
+        driving = form(("Driver", self.driver), ("Speed cap", row(self.cap, self._percent)))
         self.arm, self.stop = QPushButton("Arm"), QPushButton("STOP (Esc)")
         self.stop.setObjectName("stop")
         self.calls = CallList()
-        self.setLayout(
-            column(
-                health,
-                row(self.record, self.review),
-                label("Drive the motor rods", "heading"),
-                driving,
-                self.arm,
-                self.stop,
-                label("This is no safety system. Keep the table's own stop within reach.", "muted", wrap=True),
-                label("Referee's calls", "heading"),
-                self.calls,
-                margin=12,
-                spacing=8,
-            )
-        )
+        caution = label("This is not a safety system. Keep the table's own stop within reach.", "muted", wrap=True)
+        motors = label("Drive the motor rods", "heading"), driving, self.arm, self.stop, caution
+        referee = label("Referee's calls", "heading"), self.calls
+        self.setLayout(column(health, row(self.record, self.review), *motors, *referee, margin=12, spacing=8))
 
     def show_status(self, status: LiveStatus | None) -> None:
         armed, fresh = bool(status and status.armed), bool(status and not status.health.stale)
@@ -70,22 +56,50 @@ class LivePanel(QFrame):
         self.driver.setEnabled(not armed and not loading)
         self.record.setEnabled(status is not None)
         self.record.setText("■ Stop recording" if status and status.recording else "● Record")
-        texts = _figure_texts(status) if status else []
-        for figure, text in zip_longest(self.figures.values(), texts):
-            figure.setText(text or "–")
+        texts = _reading_texts(status) if status else []
+        for reading, text in zip_longest(self.readings.values(), texts):
+            reading.setText(text or "–")
 
 
-def _figure_texts(status: LiveStatus) -> list[str]:
-    """The first of `_FIGURES`, as far as they are known."""
+def _reading_texts(status: LiveStatus) -> list[str]:
+    """The first of `_READINGS`, as far as they are known."""
     if status.seen is None:
         return []
     health = status.health
-    gaps = "1 gap" if health.gaps == 1 else f"{health.gaps} gaps"
     round_trip = "" if math.isnan(health.round_trip) else f"{health.round_trip * 1000:.1f} ms"
-    texts = [status.table.name, f"{health.rate:.0f} a second, {gaps}", round_trip]
+    texts = [status.table.name, f"{health.rate:.0f} a second, {counted(health.gaps, 'gap')}", round_trip]
     if health.stale:
         return texts
     for x, y, _, _, size, *rods in status.seen.rows.tolist():
         blind = "no data" if all(map(math.isnan, rods)) else "no ball"
         texts.append(f"{x * 1000:.0f}, {y * 1000:.0f} mm, size {size:.0f}" if size > 0 else blind)
     return [*texts, "ready" if health.motors_ready else "not ready"]
+
+
+class FixtureBar(QFrame):
+    def __init__(self, session: LiveSession, go_back: Callable[[], None]) -> None:
+        super().__init__()
+        self.setObjectName("bar")
+        self._session, self._go_back = session, go_back
+        self._words, self.main = label(shrinks=True), button("", self._go_on, primary=True)
+        self.setLayout(row(Stretched(self._words), self.main, button("Leave", self._leave), margin=8))
+        self.hide()
+
+    def refresh(self) -> None:
+        if fixture := self._session.fixture:
+            self._words.setText(fixture.words)
+            self.main.setText("End and enter the score" if fixture.under_way else "Begin the game")
+            self.main.setEnabled(fixture.can_go_on)
+            self.show()
+
+    def _go_on(self) -> None:
+        self._session.advance_fixture()
+        if self._session.fixture:
+            self.refresh()
+        else:
+            self._leave()
+
+    def _leave(self) -> None:
+        self._session.follow(None)
+        self.hide()
+        self._go_back()

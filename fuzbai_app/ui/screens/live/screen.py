@@ -13,19 +13,17 @@ from fuzbai_app.play.matches.setup import Seat
 from fuzbai_app.play.seats.person.seat import Scheme
 from fuzbai_app.play.seats.roster import HUMAN
 from fuzbai_app.present.drawing.score_strip import ScoreStrip
-from fuzbai_app.runtime.errors import FuzbaiError
+from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.runtime.folders import logs_folder
 from fuzbai_app.ui.devices.controls import Controls
-from fuzbai_app.ui.screens.live.fixture_bar import FixtureBar
-from fuzbai_app.ui.screens.live.panel import LivePanel
+from fuzbai_app.ui.screens.live.panel import FixtureBar, LivePanel
 from fuzbai_app.ui.screens.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.shell.screen import AppContext, Screen
-from fuzbai_app.ui.viewport.chooser import view_chooser
-from fuzbai_app.ui.viewport.widget import TableView
+from fuzbai_app.ui.viewport.widget import TableView, view_chooser
 from fuzbai_app.ui.widgets.basic import button, column, framed, label, row, timer
 from fuzbai_app.ui.widgets.notices import Notice
 
-_WORDS_EVERY = 0.2  # s, so that the figures can be read
+_WORDS_EVERY = 0.2  # s, so that the numbers can be read
 
 
 class LiveScreen(Screen):
@@ -35,25 +33,20 @@ class LiveScreen(Screen):
         super().__init__()
         self._context = context
         self._shown: object = None
-        self._figures_at = 0.0
+        self._worded_at = 0.0
         self.view, self.strip, self.notice, self.panel = TableView(), ScoreStrip(), Notice(), LivePanel()
         self.session = LiveSession(context.logs or logs_folder(), self.notice.say)
         self.address = QLineEdit(context.settings.live_address, maxLength=200)
         self.address.setAccessibleName("Table's address")
         self.connect_button = button("Connect", self.toggle_connection, primary=True)
         bar = framed(row(label("Address"), self.address, self.connect_button, view_chooser(self.view), margin=8), "bar")
-        self.fixture_bar = FixtureBar(self.session, context.shell.show_competition, self.notice.say)
+        self.fixture_bar = FixtureBar(self.session, context.shell.show_competition)
         self.card = Card(label())
         lay_over(self.view, Banner(), self.card)
-        self.setLayout(
-            row(column(bar, self.fixture_bar, self.strip, self.notice, self.view, spacing=0), self.panel, spacing=0)
-        )
+        stage = column(bar, self.fixture_bar, self.strip, self.notice, self.view, spacing=0)
+        self.setLayout(row(stage, self.panel, spacing=0))
         self.controls = Controls(self, self.view, context, lambda _, news: self.session.send(news))
         self._timer = timer(self, 16, self.refresh, precise=True)
-        self._connect_signals()
-        self._show()
-
-    def _connect_signals(self) -> None:
         self.address.returnPressed.connect(self.toggle_connection)
         self.panel.arm.clicked.connect(self.arm)
         self.panel.stop.pressed.connect(self.stop)
@@ -63,6 +56,7 @@ class LiveScreen(Screen):
         QShortcut(QKeySequence("Esc"), self, self.stop)  # whatever the keys are bound to
         self.controls.asked.connect(lambda what: None if what == "start" else self.stop())
         self.controls.lost.connect(lambda reason: self.stop(f"{reason}.") if self._person_drives() else None)
+        self._show()
 
     def shut_down(self) -> None:
         self.controls.stop()
@@ -82,14 +76,11 @@ class LiveScreen(Screen):
         elif self.session.connected:
             self.hang_up()
         else:
-            self._connect_table()
+            with reporting(self.notice.say):
+                self._connect_table()
 
     def _connect_table(self) -> None:
-        try:
-            address = self.session.connect(self.address.text())
-        except FuzbaiError as error:
-            self.notice.say(str(error))
-            return
+        address = self.session.connect(self.address.text())
         self.notice.hide()
         self.address.setText(address)
         self._context.settings.live_address = address
@@ -133,8 +124,8 @@ class LiveScreen(Screen):
         session, now = self.session, time.perf_counter()
         status = session.status
         state = session.connected, status and (status.armed, status.loading, status.recording, status.health.stale)
-        if state != self._shown or now - self._figures_at > _WORDS_EVERY:
-            self._shown, self._figures_at = state, now
+        if state != self._shown or now - self._worded_at > _WORDS_EVERY:
+            self._shown, self._worded_at = state, now
             self._show_words(status)
         self.fixture_bar.refresh()
         self.view.show_scene(session.scene())

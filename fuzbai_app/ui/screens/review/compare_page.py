@@ -15,7 +15,7 @@ from fuzbai_app.controllers.review.opening import Opened
 from fuzbai_app.present.plots.maps import MAPS
 from fuzbai_app.present.plots.traces import ChanceRace
 from fuzbai_app.present.review.story import compared_html, result_line, totals_html
-from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
+from fuzbai_app.ui.screens.review.linked_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.widgets.basic import Stretched, button, chooser, column, framed, label, row, scrolling, split, timer
 
 _ACROSS = 2  # cards; as many games as that show all their statistics

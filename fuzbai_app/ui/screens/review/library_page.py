@@ -1,22 +1,107 @@
 """The library of logs."""
 
+import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from PySide6.QtCore import QSortFilterProxyModel, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QSortFilterProxyModel,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QTreeView, QWidget
 
 from fuzbai_app.controllers.context import SharedModels
 from fuzbai_app.controllers.renaming import rename_log
-from fuzbai_app.controllers.review.library import likely_player, totals_line
+from fuzbai_app.controllers.review.library import COLUMNS, Cell, cells, likely_player, totals_line
 from fuzbai_app.controllers.settings import MAX_NAME
-from fuzbai_app.recording.library import Entry, delete_log, sample_log
+from fuzbai_app.recording.library import Entry, delete_log, describe, log_paths, sample_log
 from fuzbai_app.runtime.errors import reporting
-from fuzbai_app.ui.screens.review.library_model import LibraryModel
-from fuzbai_app.ui.widgets.basic import button, column, label, row
+from fuzbai_app.ui.widgets.basic import button, column, label, row, timer
 from fuzbai_app.ui.widgets.dialogs import Form
 from fuzbai_app.ui.widgets.notices import confirm, empty_state
+
+_SLICE = 0.012  # s of reading between two turns of the event loop
+_RESCAN_MS = 2000
+Index = QModelIndex | QPersistentModelIndex
+
+
+class LibraryModel(QAbstractTableModel):
+    """The library's rows, read a few at a time so that the window never waits."""
+
+    scanned = Signal()
+
+    def __init__(self, parent: QObject, folder: Path) -> None:
+        super().__init__(parent)
+        self.folder = folder
+        self.entries: list[Entry] = []
+        self._cells: list[list[Cell]] = []
+        self._rows: dict[Path, int] = {}
+        self._unread: list[Path] = []
+        self._timer = timer(self, 0, self._read_some, once=True)
+
+    @property
+    def reading(self) -> bool:
+        return bool(self._unread)
+
+    def watch(self, watch: bool) -> None:
+        self._unread = []
+        self._timer.stop()
+        if watch:
+            self._read_some()
+
+    def _read_some(self) -> None:
+        deadline = time.perf_counter() + _SLICE
+        if not self._unread:
+            self._unread = log_paths(self.folder)[::-1]
+            self._forget(self._rows.keys() - set(self._unread))
+        while self._unread and time.perf_counter() < deadline:
+            self._read(self._unread.pop())
+        self._timer.start(0 if self._unread else _RESCAN_MS)
+        self.scanned.emit()
+
+    def _read(self, path: Path) -> None:
+        line = self._rows.get(path)
+        if line is None:
+            entry, line = describe(path), len(self.entries)
+            self.beginInsertRows(QModelIndex(), line, line)
+            self._rows[path] = line
+            self.entries.append(entry)
+            self._cells.append(cells(entry))
+            self.endInsertRows()
+        elif (entry := describe(path, self.entries[line])) is not self.entries[line] or not entry.finished:
+            self.entries[line], self._cells[line] = entry, cells(entry)
+            self.dataChanged.emit(self.index(line, 0), self.index(line, len(COLUMNS) - 1))
+
+    def _forget(self, gone: set[Path]) -> None:
+        for line in sorted((self._rows[path] for path in gone), reverse=True):
+            self.beginRemoveRows(QModelIndex(), line, line)
+            del self.entries[line], self._cells[line]
+            self.endRemoveRows()
+        self._rows = {entry.path: line for line, entry in enumerate(self.entries)}
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return 0 if parent and parent.isValid() else len(self.entries)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(COLUMNS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        is_title = role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal
+        return COLUMNS[section] if is_title else None
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self._cells[index.row()][index.column()].text
+        if role == Qt.ItemDataRole.UserRole:
+            return self._cells[index.row()][index.column()].order
+        return None
 
 
 class LibraryPage(QWidget):

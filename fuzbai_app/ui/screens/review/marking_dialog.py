@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QLineEdit, QProgressBar, QSpinBox, QWidget
 
 from fuzbai_app.controllers.video.marking import Marking
 from fuzbai_app.controllers.video.session import MarkingSession
+from fuzbai_app.importing.account import without_flags
 from fuzbai_app.importing.video.annotations import MAX_FPS
 from fuzbai_app.importing.video.reading.file import MAX_SIDE
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.runtime.errors import FuzbaiError
-from fuzbai_app.ui.screens.calibrate.import_dialog import without_flags
 from fuzbai_app.ui.widgets.basic import button, column, form, framed, label, row, show_text, slider, timer
 from fuzbai_app.ui.widgets.dialogs import Dialog
 from fuzbai_app.ui.widgets.table_chooser import TableChooser

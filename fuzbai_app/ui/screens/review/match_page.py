@@ -22,17 +22,14 @@ from fuzbai_app.present.drawing.score_strip import ScoreStrip
 from fuzbai_app.present.plots.maps import MAPS
 from fuzbai_app.present.plots.traces import TRACES, BallSpeed
 from fuzbai_app.present.review.highlights import goal_highlight
-from fuzbai_app.present.review.lanes import with_advice
-from fuzbai_app.present.review.replay import scene_at, score_at
+from fuzbai_app.present.review.replay import scene_at, score_at, with_advice
 from fuzbai_app.present.review.story import goals_conceded, statistics_html, story_html
-from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.screens.review.bookmarks import Bookmarks
 from fuzbai_app.ui.screens.review.event_list import EventList
-from fuzbai_app.ui.screens.review.linked_text import LinkedText
+from fuzbai_app.ui.screens.review.linked_text import AdviceLinks, AdviceText, LinkedText
 from fuzbai_app.ui.screens.review.plot_tabs import PlotTabs
 from fuzbai_app.ui.screens.review.timeline import PlaybackBar
-from fuzbai_app.ui.viewport.chooser import view_chooser
-from fuzbai_app.ui.viewport.widget import TableView
+from fuzbai_app.ui.viewport.widget import TableView, view_chooser
 from fuzbai_app.ui.widgets.basic import Stretched, column, framed, label, row, shortcuts, split, tabbed, timer
 
 

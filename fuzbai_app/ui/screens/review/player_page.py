@@ -12,8 +12,7 @@ from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.present.plots.progress import LEGEND, SeriesPlot
 from fuzbai_app.runtime.wording import shortened
-from fuzbai_app.ui.screens.review.advice_text import AdviceLinks, AdviceText
-from fuzbai_app.ui.screens.review.linked_text import LinkedText
+from fuzbai_app.ui.screens.review.linked_text import AdviceLinks, AdviceText, LinkedText
 from fuzbai_app.ui.widgets.basic import Stretched, chooser, column, framed, label, row, split, tabbed
 
 

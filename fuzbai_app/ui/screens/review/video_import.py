@@ -7,10 +7,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from fuzbai_app.controllers.video.marking import Marking
-from fuzbai_app.importing.account import Account
+from fuzbai_app.importing.account import Account, without_flags
 from fuzbai_app.importing.csv.batch import free_name
 from fuzbai_app.importing.video.match import import_to
-from fuzbai_app.ui.screens.calibrate.import_dialog import without_flags
 from fuzbai_app.ui.screens.review.marking_dialog import MarkingDialog
 from fuzbai_app.ui.widgets.jobs import SHORT_GRACE, JobStrip
 from fuzbai_app.ui.widgets.notices import Notice, message_box

@@ -20,7 +20,7 @@ from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.ui.screens.review.video_import import tell
 from fuzbai_app.ui.widgets.basic import Stretched, button, column, fill_menu, framed, label, row, stacked
-from fuzbai_app.ui.widgets.file_dialogs import file_to_open
+from fuzbai_app.ui.widgets.dialogs import file_to_open
 from fuzbai_app.ui.widgets.jobs import SHORT_GRACE, JobStrip
 from fuzbai_app.ui.widgets.notices import Notice
 from fuzbai_app.ui.widgets.video.picture import VideoPicture

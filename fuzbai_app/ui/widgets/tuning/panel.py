@@ -5,10 +5,9 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QLineEdit, QMenu, QPushButton, QScrollArea
+from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QMenu, QPushButton, QScrollArea, QWidget
 
-from fuzbai_app.controllers.parameter_sets import MAX_NAME, named_sets, set_path
-from fuzbai_app.controllers.tuning import DEFAULTS, Tuning
+from fuzbai_app.controllers.tuning import DEFAULTS, MAX_NAME, Tuning, named_sets, set_path
 from fuzbai_app.core.config.params import Params, specs
 from fuzbai_app.runtime.errors import FuzbaiError, reporting
 from fuzbai_app.ui.devices.keys import CONTROL_KEY
@@ -24,10 +23,9 @@ from fuzbai_app.ui.widgets.basic import (
     shortcuts,
     tabbed,
 )
-from fuzbai_app.ui.widgets.dialogs import Form
-from fuzbai_app.ui.widgets.file_dialogs import file_to_open, file_to_save
+from fuzbai_app.ui.widgets.dialogs import Form, file_to_open, file_to_save
+from fuzbai_app.ui.widgets.grid import Grid
 from fuzbai_app.ui.widgets.notices import confirm
-from fuzbai_app.ui.widgets.tuning.compare import CompareDialog
 from fuzbai_app.ui.widgets.tuning.dial import Dial
 
 _PAGES = {"Ball": ("floor", "wall", "figure"), "Table": ("table",), "Cameras": ("cameras",), "Drives": ("drives",)}
@@ -116,3 +114,25 @@ class TuningPanel(QFrame):
     def _save_file(self) -> None:
         if path := file_to_save(self, "Save parameters", Path.home() / "table.toml", {".toml": "Parameter file"}):
             self.save(path, path.name)
+
+
+class CompareDialog(QDialog):
+    """The named sets side by side, wherever they differ."""
+
+    def __init__(self, parent: QWidget, tuning: Tuning, complain: Callable[[str], None]) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Compare sets")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        sets = [("On the sliders", tuning.params), (DEFAULTS, Params())]
+        for name, path in named_sets().items():
+            with reporting(complain):
+                sets.append((name, Params.load(path)))
+        self.grid = Grid("Parameter sets")
+        rows = []
+        for key, spec in specs().items():
+            if len(set(values := [params.get(key) for _, params in sets])) > 1:
+                rows.append([key, spec.unit, *(str(v).lower() if spec.is_switch else f"{v:.4g}" for v in values)])
+        self.grid.fill(["Parameter", "Unit", *(name for name, _ in sets)], rows)
+        foot = row(label("Only the parameters that differ are listed.", "muted"), None, button("Close", self.accept))
+        self.setLayout(column(self.grid, foot, margin=12))
+        self.resize(820, 480)

@@ -1,14 +1,16 @@
-"""Marking a segment that the search missed."""
+"""The dialogs that add a segment which the search missed, and choose the parameters to fit."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.calibration.cases.dataset import case_by_hand
+from fuzbai_app.calibration.fitting.fittable import FITTABLE
 from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.calibration.segments.track import MeasuredTrack, read_track
 from fuzbai_app.present.drawing import colours
@@ -19,6 +21,7 @@ from fuzbai_app.ui.widgets.basic import chooser, label, row
 from fuzbai_app.ui.widgets.dialogs import Dialog
 from fuzbai_app.ui.widgets.tuning.dial import NumberField
 
+_KINDS = {Kind.ROLL: "Free roll", Kind.BOUNCE: "Wall bounce", Kind.CONTACT: "Figure contact"}
 _AROUND = 3.0  # s shown to either side
 
 
@@ -29,10 +32,7 @@ class AddDialog(Dialog):
         self.log = chooser(((path.name, n) for n, path in enumerate(paths)), self._draw)
         self.log.setCurrentIndex(source)
         self.log.setMaximumWidth(260)
-        self.kind = chooser(
-            (text, kind.value)
-            for text, kind in (("Free roll", Kind.ROLL), ("Wall bounce", Kind.BOUNCE), ("Figure contact", Kind.CONTACT))
-        )
+        self.kind = chooser((text, kind.value) for kind, text in _KINDS.items())
         self.start, self.end = NumberField(0, 1e6, 2, "s"), NumberField(0, 1e6, 2, "s")
         self._map, self._trace, self._fault = Chart(), Chart(), label(style="warning", wrap=True)
         self._map.setMinimumHeight(250)
@@ -63,19 +63,16 @@ class AddDialog(Dialog):
         except FuzbaiError as error:
             self._fault.setText(str(error))
             return
-        around, part = (
-            track.ball.between(start - _AROUND, start + 2 * _AROUND),
-            track.ball.between(start, min(end, start + 10)),
-        )
+        around = track.ball.between(start - _AROUND, start + 2 * _AROUND)
+        part = track.ball.between(start, min(end, start + 10))
         for chart in (self._map, self._trace):
             chart.item.clear()
         self._map.draw_field(track.log.table)
         self._map.item.addItem(pg.ScatterPlotItem(pos=part.place * 1000, size=4, pen=None, brush=colours.TEXT))
         for values, colour in zip(np.transpose(around.place) * 1000, (colours.TEXT, colours.ACCENT), strict=True):
             self._trace.curve(around.time, values, colour)
-        self._region.blockSignals(True)
-        self._region.setRegion((start, end))
-        self._region.blockSignals(False)
+        with QSignalBlocker(self._region):
+            self._region.setRegion((start, end))
         self._trace.item.addItem(self._region)
 
     def accept(self) -> None:
@@ -83,3 +80,26 @@ class AddDialog(Dialog):
             kind = Kind(self.kind.currentData())
             self.case = case_by_hand(self._read(), self.log.currentData(), kind, self.start.value(), self.end.value())
             super().accept()
+
+
+class FitDialog(Dialog):
+    def __init__(self, parent: QWidget, free: Collection[str]) -> None:
+        tree, groups = QTreeWidget(), dict[str, QTreeWidgetItem]()
+        tree.setHeaderHidden(True)
+        tree.setAccessibleName("Free parameters")
+        self.items = {}
+        for key in FITTABLE:
+            group, name = key.split(".", 1)
+            if group not in groups:
+                groups[group] = QTreeWidgetItem(tree, [group.capitalize()])
+                groups[group].setFlags(groups[group].flags() | Qt.ItemFlag.ItemIsAutoTristate)
+                groups[group].setExpanded(group != "drives")
+            self.items[key] = QTreeWidgetItem(groups[group], [name.replace("_", " ").replace(".", ": ")])
+            self.items[key].setCheckState(0, Qt.CheckState.Checked if key in free else Qt.CheckState.Unchecked)
+        advice = "A parameter keeps its slider's value if it isn't ticked, or if the logs can't determine it."
+        super().__init__(parent, "Parameters to fit", "Fit", tree, label(advice, "muted", wrap=True))
+        self.resize(380, 520)
+
+    @property
+    def free(self) -> list[str]:
+        return [key for key, item in self.items.items() if item.checkState(0) == Qt.CheckState.Checked]
