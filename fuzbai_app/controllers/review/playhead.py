@@ -7,7 +7,8 @@ from fuzbai_app.recording.log import MatchLog
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0)
 LEAD_IN = 2.0  # s before an event at which a jump lands; a goal is called 0.4 s after the ball goes in
-_SHORTEST = 0.05
+_LEAD_OUT = 1.0  # s that play after a moment
+_SHORTEST = 0.05  # s, of a selected range
 _CLIP_BEFORE, _CLIP_AFTER = 4.0, 2.0  # s about the cursor
 
 
@@ -57,6 +58,12 @@ class Playhead:
             self.seek(self.start if direction > 0 else self.end)
         _tell(self.on_state)
 
+    def toggle(self) -> None:
+        self.play(0 if self.direction else 1)
+
+    def play_around(self, time: float) -> None:
+        self.play_moment(time - LEAD_IN, time + _LEAD_OUT, time)
+
     def play_moment(self, start: float, end: float, rest: float) -> None:
         """Plays once from `start` to `end`, and then stands at `rest`."""
         self.direction, self.looping = 1, False
@@ -91,6 +98,9 @@ class Playhead:
     def loop(self, looping: bool) -> None:
         self.looping = looping
         _tell(self.on_state)
+
+    def toggle_loop(self) -> None:
+        self.loop(not self.looping)
 
     def advance(self, seconds: float) -> None:
         time = self.time + seconds * self.speed * self.direction

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 
 from fuzbai_app.analysis.chances import judge
-from fuzbai_app.analysis.chances.results import Chances, Cover, Judgement, ShotOptions
+from fuzbai_app.analysis.chances.results import Chances, Cover, Judgement, ShotOptions, TurningPoint
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.possession import NOBODY
 from fuzbai_app.controllers.review.chance_worker import ChanceWorker
 from fuzbai_app.controllers.review.playhead import Playhead
+from fuzbai_app.present.review.highlights import goal_highlight
 from fuzbai_app.present.review.replay import advice_in_words, verdict_at
 
 _HOW = "Pause while a rod has the ball to see its open lanes to the goal. The best one is wide and yellow."
@@ -57,6 +58,19 @@ class SecondOpinion:
                 self._row = row
                 self._twin.options(analysis.log.path, head.time, self._take_options)
         return self._options, None
+
+    def turning_point(self, number: int) -> TurningPoint:
+        assert self.judgement is not None
+        return self.judgement.turning_points[number]
+
+    def play_turning_point(self, number: int) -> None:
+        point = self.turning_point(number)
+        self._playhead.play_moment(point.retry_time, point.end, point.time)
+
+    def play_goal(self, number: int) -> None:
+        assert self._analysis is not None
+        goal = goal_highlight(self._analysis, self.judgement, self._analysis.goals[number])
+        self._playhead.play_moment(goal.start, goal.end, goal.kick)
 
     def words(self, options: ShotOptions | None, cover: Cover | None) -> str:
         waiting = self._row is not None and self._twin.busy

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.advice.results import PracticeKind
-from fuzbai_app.analysis.chances.results import TurningPoint
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.controllers.review.advice import rods_html
 from fuzbai_app.controllers.review.chance_worker import ChanceWorker
@@ -21,7 +20,6 @@ from fuzbai_app.core.table.teams import Role, Team
 from fuzbai_app.present.drawing.score_strip import ScoreStrip
 from fuzbai_app.present.plots.maps import MAPS
 from fuzbai_app.present.plots.traces import TRACES, BallSpeed
-from fuzbai_app.present.review.highlights import goal_highlight
 from fuzbai_app.present.review.replay import scene_at, score_at, with_advice
 from fuzbai_app.present.review.story import goals_conceded, statistics_html, story_html
 from fuzbai_app.ui.screens.review.bookmarks import Bookmarks
@@ -60,9 +58,13 @@ class MatchPage(QWidget):
         self._twin, self._links, self._status = twin, links, ""
         self.opinion = SecondOpinion(head, twin, self._show_judgement, self._show_time)
         self.playback = PlaybackBar(head, self.lanes, self.ghosts, view_chooser(self.view))
-        self.story = LinkedText(
-            {"point": self._play_point, "retry": self._retry_point, "goal": self._play_goal, "keep": self._keep_goal}
-        )
+        story_links: dict[str, Callable[[str], object]] = {
+            "point": lambda number: self.opinion.play_turning_point(int(number)),
+            "retry": lambda number: self.retry_asked.emit(self.opinion.turning_point(int(number)).retry_time),
+            "goal": lambda number: self.opinion.play_goal(int(number)),
+            "keep": self._keep_goal,
+        }
+        self.story = LinkedText(story_links)
         self.advice, self.rods, self.statistics = AdviceText(links), LinkedText({}), LinkedText({})
         self.events, self.bookmarks = EventList(head), Bookmarks(head, complain)
         texts = {"Story": self.story, "Advice": self.advice, "Rods": self.rods, "Statistics": self.statistics}
@@ -94,7 +96,7 @@ class MatchPage(QWidget):
     def _bind_keys(self) -> None:
         head = self.playhead
         keys: dict[str, Callable[[], object]] = {
-            "Space": lambda: head.play(0 if head.direction else 1),
+            "Space": head.toggle,
             "R": partial(head.play, -1),
             "Left": partial(head.step, -1),
             "Right": partial(head.step, 1),
@@ -107,7 +109,7 @@ class MatchPage(QWidget):
             "PgDown": partial(self.events.jump, 1),
             "A": head.mark_a,
             "B": head.mark_b,
-            "L": lambda: head.loop(not head.looping),
+            "L": head.toggle_loop,
             "X": partial(head.select, None),
             "G": self.ghosts.click,
             "O": self.lanes.click,
@@ -143,22 +145,6 @@ class MatchPage(QWidget):
             tabs.show_chances(self.opinion.chances)
         self._show_range()
         self._show_time()
-
-    def _point(self, number: str) -> TurningPoint:
-        assert self.opinion.judgement is not None
-        return self.opinion.judgement.turning_points[int(number)]
-
-    def _play_point(self, number: str) -> None:
-        point = self._point(number)
-        self.playhead.play_moment(point.retry_time, point.end, point.time)
-
-    def _retry_point(self, number: str) -> None:
-        self.retry_asked.emit(self._point(number).retry_time)
-
-    def _play_goal(self, number: str) -> None:
-        assert self.analysis is not None
-        goal = goal_highlight(self.analysis, self.opinion.judgement, self.analysis.goals[int(number)])
-        self.playhead.play_moment(goal.start, goal.end, goal.kick)
 
     def _keep_goal(self, team: str) -> None:
         assert self.analysis is not None

@@ -15,7 +15,6 @@ from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.review.advice import drill_from, player_page
 from fuzbai_app.controllers.review.chance_worker import ChanceWorker
 from fuzbai_app.controllers.review.opening import Opened, is_quick, read_logs
-from fuzbai_app.controllers.review.playhead import LEAD_IN
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.importing.kinds import VIDEO_FILES
 from fuzbai_app.recording.library import log_paths
@@ -36,8 +35,6 @@ from fuzbai_app.ui.widgets.notices import Notice
 if TYPE_CHECKING:  # they load the video libraries, so they wait until a video comes
     from fuzbai_app.ui.screens.review.video_import import VideoImport
     from fuzbai_app.ui.screens.review.video_pane import VideoPane
-
-_LEAD_OUT = 1.0  # s that play after a moment
 
 
 class ReviewScreen(Screen):
@@ -127,6 +124,7 @@ class ReviewScreen(Screen):
             self.notice.say("\n".join(opened.faults))
 
     def _replay(self, analysis: Analysis, came_from: QWidget | None = None) -> None:
+        """Back leads to `came_from`, or else to the page that shows now."""
         self._came_from = came_from = came_from or self.pages.currentWidget() or self.library
         self._back.setText({self.compare: "‹ Comparison", self.player: "‹ Progress"}.get(came_from, "‹ Library"))
         self.pages.setCurrentWidget(self.match)
@@ -179,11 +177,10 @@ class ReviewScreen(Screen):
             self.notice.say("\n".join(self.player.progress.unreadable))
 
     def show_moment(self, moment: LogMoment) -> None:
-        page = self.pages.currentWidget()
         with reporting(self.notice.say):
-            if page and page is not self.match and moment.log:
-                self._replay(Analysis(load_log(moment.log)), page)
-            self.match.playhead.play_moment(moment.time - LEAD_IN, moment.time + _LEAD_OUT, moment.time)
+            if self.pages.currentWidget() is not self.match and moment.log:
+                self._replay(Analysis(load_log(moment.log)))
+            self.match.playhead.play_around(moment.time)
 
     def practise(self, moments: Sequence[LogMoment], role: Role, practice: PracticeKind) -> None:
         with reporting(self.notice.say):

@@ -100,11 +100,11 @@ class PlaybackBar(QFrame):
         self._playhead = head = playhead
         self.timeline = Timeline(head)
         self.reverse = button("Reverse", lambda: head.play(-1), "Play backward (R)")
-        self.play = button("Play", lambda: head.play(0 if head.direction else 1), "Play or pause (Space)", primary=True)
+        self.play = button("Play", head.toggle, "Play or pause (Space)", primary=True)
         self.play.setFixedWidth(66)
         speeds = ((f"{speed:g}×", speed) for speed in SPEEDS)
         self.speed = chooser(speeds, lambda: head.set_speed(self.speed.currentData()), "Speed", "Speed (− and +)")
-        self.loop = button("Loop", lambda: head.loop(not head.looping), "Repeat from A to B (L)")
+        self.loop = button("Loop", head.toggle_loop, "Repeat from A to B (L)")
         self.reverse.setCheckable(True)
         self.loop.setCheckable(True)
         self.clear = button("All", lambda: head.select(None), "Clear the range (X)")
