@@ -55,7 +55,7 @@ LADDER = (
         "Traps the ball and waits for a gap, but shoots at half power.",
         1200,
         _CAREFUL,
-        Weakness(9, 0.73, 0.5, 0.0027),
+        Weakness(8, 0.75, 0.5, 0.0025),
     ),
     Rung("level5", "Shoots at the goal on sight.", 1400, LEVELS["blitz"], Weakness(6, 0.82, 1.0, 0.0018)),
     Rung(
