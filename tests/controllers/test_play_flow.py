@@ -13,9 +13,9 @@ from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.controllers.play.cards import Choice
 from fuzbai_app.controllers.play.drill import DrillRound, DrillScores
 from fuzbai_app.controllers.play.fixture import Fixture, FixtureGame
-from fuzbai_app.controllers.play.flow import PlayFlow, PlayView
 from fuzbai_app.controllers.play.game import GameActivity
 from fuzbai_app.controllers.play.practice import practice_at
+from fuzbai_app.controllers.play_flow import PlayFlow, PlayView
 from fuzbai_app.controllers.renaming import rename_log
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.controllers.tuning import Tuning
@@ -74,7 +74,7 @@ def finish_a_game(flow):
 
 
 def test_the_flow_needs_no_qt():
-    script = "import sys, fuzbai_app.controllers.play.flow; sys.exit('PySide6' in sys.modules)"
+    script = "import sys, fuzbai_app.controllers.play_flow; sys.exit('PySide6' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
 
 

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QMenu, QWidget
 
 from fuzbai_app.play.seats.person.hand import Grip
-from fuzbai_app.ui.devices.keys import physical_key, takes_the_keyboard
+from fuzbai_app.ui.widgets.keys import physical_key, takes_the_keyboard
 
 Key = Qt.Key
 

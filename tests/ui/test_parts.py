@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeyEvent
 
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.core.table.table import FUZBAI
-from fuzbai_app.ui.devices.keys import physical_key
 from fuzbai_app.ui.devices.sound import Speaker, impact
+from fuzbai_app.ui.widgets.keys import physical_key
 from fuzbai_app.ui.widgets.player_chooser import PlayerChooser
 from tests.support import FIXTURES, frame
 

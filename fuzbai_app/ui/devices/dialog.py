@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QComboBox, QDialog, QGridLayout, QPushButton, QWidget
 
 from fuzbai_app.controllers.bindings import ACTIONS, PAD_BUTTONS, SHARED, SIDES, Bindings
-from fuzbai_app.ui.devices.keys import key_label, physical_key
 from fuzbai_app.ui.widgets.basic import button, choose, chooser, column, label, row
+from fuzbai_app.ui.widgets.keys import key_label, physical_key
 
 _RESERVED = (Qt.Key.Key_Tab, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta, Qt.Key.Key_unknown, 0)
 _HELP = (

@@ -7,8 +7,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenuBar, QWidget
 
 from fuzbai_app.controllers.bindings import Bindings
-from fuzbai_app.ui.devices.keys import physical_key, takes_the_keyboard
 from fuzbai_app.ui.widgets.basic import timer
+from fuzbai_app.ui.widgets.keys import physical_key, takes_the_keyboard
 
 _SHORTCUT = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
 _WATCH_EVERY = 20  # ms, while a key is down

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 from fuzbai_app import __version__
 from fuzbai_app.controllers.viewpoint import VIEWS
 from fuzbai_app.runtime.wording import shortened
-from fuzbai_app.ui.devices.keys import FULL_SCREEN_KEYS
 from fuzbai_app.ui.widgets.basic import MenuEntry, action, fill_menu
+from fuzbai_app.ui.widgets.keys import FULL_SCREEN_KEYS
 
 if TYPE_CHECKING:
     from fuzbai_app.ui.shell.window import MainWindow

@@ -24,9 +24,9 @@ from fuzbai_app.importing.kinds import VIDEO_SUFFIXES
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.devices.dialog import ControlsDialog
 from fuzbai_app.ui.devices.sound import Speaker
+from fuzbai_app.ui.screens.base import AppContext, Screen
 from fuzbai_app.ui.screens.play.screen import PlayScreen
 from fuzbai_app.ui.shell.menus import Menus
-from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.widgets.basic import button, framed, row, stacked, timer
 from fuzbai_app.ui.widgets.dialogs import files_to_open
 from fuzbai_app.ui.widgets.notices import ask

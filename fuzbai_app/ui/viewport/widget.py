@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from fuzbai_app.controllers.viewpoint import VIEWS, View, Viewpoint
 from fuzbai_app.present.scene import Scene
-from fuzbai_app.ui.devices.keys import CONTROL_KEY
 from fuzbai_app.ui.viewport.graphics import graphics
 from fuzbai_app.ui.viewport.renderer import Renderer
 from fuzbai_app.ui.widgets.basic import choose, chooser
+from fuzbai_app.ui.widgets.keys import CONTROL_KEY
 
 _DRAG = 0.006  # rad a pixel
 _LEAST_DRAG = 12  # pixels before a drag changes to the orbit view

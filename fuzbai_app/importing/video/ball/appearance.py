@@ -11,6 +11,7 @@ from scipy.ndimage import gaussian_filter
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.ball.outline import Outline, Viewpoint
+from fuzbai_app.importing.video.geometry.top_view import bare_floor
 from fuzbai_app.importing.video.reading.source import Image
 from fuzbai_app.recording.log import Column
 
@@ -63,11 +64,6 @@ def _disc_mean(values: FloatImage, radius: float) -> FloatImage:
         cv2.boxFilter(values, -1, box, normalize=False) for box in ((long, short), (short, long), (short, short))
     )
     return np.asarray((wide + tall - shared) / (2 * long * short - short**2))
-
-
-def bare_floor(image: Image, radius: float) -> Image:
-    """A median filter removes lines, rods, figures and a ball of this radius."""
-    return np.asarray(cv2.medianBlur(image, 2 * round(2.5 * radius) + 1))
 
 
 def _at(picture: FloatImage, pixels: Column) -> FloatImage:

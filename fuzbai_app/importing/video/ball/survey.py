@@ -14,7 +14,6 @@ from fuzbai_app.importing.video.ball.appearance import (
     BallAppearance,
     BallFinder,
     FloatImage,
-    bare_floor,
     colours,
     disc,
 )
@@ -22,7 +21,7 @@ from fuzbai_app.importing.video.ball.outline import stretch_at
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.geometry.drift import CameraFollower
 from fuzbai_app.importing.video.geometry.lines import Lines
-from fuzbai_app.importing.video.geometry.top_view import TopView
+from fuzbai_app.importing.video.geometry.top_view import TopView, bare_floor
 from fuzbai_app.importing.video.reading.source import FrameSource, Image
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress

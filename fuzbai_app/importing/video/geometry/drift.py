@@ -7,9 +7,8 @@ import cv2
 import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.video.ball.appearance import bare_floor
 from fuzbai_app.importing.video.geometry.camera import Camera, floor_corners, transformed
-from fuzbai_app.importing.video.geometry.top_view import TopView
+from fuzbai_app.importing.video.geometry.top_view import TopView, bare_floor
 from fuzbai_app.importing.video.reading.source import Image, VideoFrame
 
 _POINTS = 120

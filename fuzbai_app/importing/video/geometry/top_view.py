@@ -62,3 +62,8 @@ class TopView:
         fine = cv2.resize(coarse, None, fx=_STEP, fy=_STEP)
         self._map = np.ascontiguousarray(fine[_STEP : _STEP + self.size[1], _STEP : _STEP + self.size[0]])
         self._camera = camera
+
+
+def bare_floor(image: Image, radius: float) -> Image:
+    """A median filter removes lines, rods, figures and a ball of this radius."""
+    return np.asarray(cv2.medianBlur(image, 2 * round(2.5 * radius) + 1))

@@ -21,12 +21,12 @@ from fuzbai_app.importing.csv.sheet import Sheet
 from fuzbai_app.recording.library import sample_log
 from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.runtime.folders import logs_folder
+from fuzbai_app.ui.screens.base import AppContext, Screen
 from fuzbai_app.ui.screens.calibrate.dialogs import AddDialog, FitDialog
 from fuzbai_app.ui.screens.calibrate.findings import ErrorTable
 from fuzbai_app.ui.screens.calibrate.import_dialog import ImportDialog
 from fuzbai_app.ui.screens.calibrate.overlay import Overlay
 from fuzbai_app.ui.screens.calibrate.segment_list import SegmentList
-from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row, stacked, timer
 from fuzbai_app.ui.widgets.dialogs import file_to_save, files_to_open
 from fuzbai_app.ui.widgets.jobs import JobStrip

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from fuzbai_app.competition.model import Competition
 from fuzbai_app.present.drawing.competition_boards import BracketBoard, StandingsBoard, TablesBoard
 from fuzbai_app.present.scene import ShownTable
-from fuzbai_app.ui.devices.keys import FULL_SCREEN_KEYS
 from fuzbai_app.ui.widgets.basic import Stretched, column, label, row, shortcuts
+from fuzbai_app.ui.widgets.keys import FULL_SCREEN_KEYS
 
 
 class Audience(QWidget):

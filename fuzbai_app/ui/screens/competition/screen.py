@@ -17,10 +17,10 @@ from fuzbai_app.network.rest.ports import LOOPBACK
 from fuzbai_app.present.drawing.competition_boards import BracketBoard, TablesBoard
 from fuzbai_app.runtime.errors import FuzbaiError, reporting
 from fuzbai_app.runtime.folders import data_folder
+from fuzbai_app.ui.screens.base import AppContext, Screen
 from fuzbai_app.ui.screens.competition.audience import Audience
 from fuzbai_app.ui.screens.competition.dialogs import NewDialog
 from fuzbai_app.ui.screens.competition.pages import GamesPage, ListPage, StandingsPage, TeamsPage
-from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.widgets.basic import Stretched, button, column, framed, label, row, stacked, tabbed, timer
 from fuzbai_app.ui.widgets.dialogs import file_to_open, file_to_save
 from fuzbai_app.ui.widgets.jobs import JobStrip

@@ -22,7 +22,7 @@ from fuzbai_app.play.profiles.store import DrillResult
 from fuzbai_app.present.drawing.flat_table import paint_table
 from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.runtime.wording import shortened
-from fuzbai_app.ui.shell.screen import AppContext, Screen
+from fuzbai_app.ui.screens.base import AppContext, Screen
 from fuzbai_app.ui.widgets.basic import Stretched, button, column, framed, label, row
 from fuzbai_app.ui.widgets.notices import Notice
 

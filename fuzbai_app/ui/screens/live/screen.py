@@ -15,10 +15,10 @@ from fuzbai_app.play.seats.roster import HUMAN
 from fuzbai_app.present.drawing.score_strip import ScoreStrip
 from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.runtime.folders import logs_folder
-from fuzbai_app.ui.devices.controls import Controls
+from fuzbai_app.ui.screens.base import AppContext, Screen
+from fuzbai_app.ui.screens.controls import Controls
 from fuzbai_app.ui.screens.live.panel import FixtureBar, LivePanel
 from fuzbai_app.ui.screens.play.overlay import Banner, Card, lay_over
-from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.viewport.widget import TableView, view_chooser
 from fuzbai_app.ui.widgets.basic import button, column, framed, label, row, timer
 from fuzbai_app.ui.widgets.notices import Notice

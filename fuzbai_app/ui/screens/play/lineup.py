@@ -8,8 +8,8 @@ from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtWidgets import QComboBox, QCompleter, QFormLayout, QLineEdit, QWidget
 
 from fuzbai_app.controllers.play.activity import Setting
-from fuzbai_app.controllers.play.flow import PlayFlow
 from fuzbai_app.controllers.play.game import standing
+from fuzbai_app.controllers.play_flow import PlayFlow
 from fuzbai_app.controllers.settings import MAX_NAME
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules, RuleSet
 from fuzbai_app.core.table.teams import Team

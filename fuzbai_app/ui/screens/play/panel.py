@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame, QPushButton, QWidget
 
 from fuzbai_app.controllers.play.activity import Setting
-from fuzbai_app.controllers.play.flow import PlayFlow
+from fuzbai_app.controllers.play_flow import PlayFlow
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.network.rest.ports import EVERYWHERE, LOOPBACK
@@ -15,13 +15,13 @@ from fuzbai_app.play.hosting.messages import Hosting
 from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.play.seats.person.seat import Scheme
 from fuzbai_app.play.seats.roster import HUMAN
-from fuzbai_app.ui.devices.keys import CONTROL_KEY
 from fuzbai_app.ui.devices.legend import Legend
 from fuzbai_app.ui.screens.play.lineup import LineupForm
 from fuzbai_app.ui.viewport.widget import TableView, view_chooser
 from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
 from fuzbai_app.ui.widgets.call_list import CallList
 from fuzbai_app.ui.widgets.host_names import HostNamesField
+from fuzbai_app.ui.widgets.keys import CONTROL_KEY
 
 _MAIN = {PlayMode.WAITING: "Start", PlayMode.PAUSED: "Resume", PlayMode.PLAYING: "Pause"}
 

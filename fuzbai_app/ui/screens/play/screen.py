@@ -8,19 +8,19 @@ from PySide6.QtGui import QKeyEvent
 from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.controllers.play.activity import Setting
 from fuzbai_app.controllers.play.cards import goal_tags
-from fuzbai_app.controllers.play.flow import PlayFlow
+from fuzbai_app.controllers.play_flow import PlayFlow
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.hosting.messages import Called, Hosting, Snapshot
 from fuzbai_app.play.seats.person.seat import Scheme
 from fuzbai_app.present.drawing.score_strip import ScoreStrip
-from fuzbai_app.ui.devices.controls import Controls
 from fuzbai_app.ui.devices.legend import Legend
 from fuzbai_app.ui.devices.sound import impact
+from fuzbai_app.ui.screens.base import AppContext, Screen
+from fuzbai_app.ui.screens.controls import Controls
 from fuzbai_app.ui.screens.play.captions import Captions
 from fuzbai_app.ui.screens.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.screens.play.panel import Panel, key_titles
-from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.viewport.widget import TableView
 from fuzbai_app.ui.widgets.basic import column, row, timer
 from fuzbai_app.ui.widgets.notices import Notice

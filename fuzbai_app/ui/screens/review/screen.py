@@ -21,12 +21,12 @@ from fuzbai_app.recording.library import log_paths
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.runtime.folders import logs_folder
+from fuzbai_app.ui.screens.base import AppContext, Screen
 from fuzbai_app.ui.screens.review.compare_page import ComparePage
 from fuzbai_app.ui.screens.review.library_page import LibraryPage
 from fuzbai_app.ui.screens.review.linked_text import AdviceLinks
 from fuzbai_app.ui.screens.review.match_page import MatchPage
 from fuzbai_app.ui.screens.review.player_page import PlayerPage
-from fuzbai_app.ui.shell.screen import AppContext, Screen
 from fuzbai_app.ui.widgets.basic import button, column, fill_menu, stacked, timer
 from fuzbai_app.ui.widgets.dialogs import file_to_open, file_to_save
 from fuzbai_app.ui.widgets.jobs import SHORT_GRACE, JobStrip

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QDialog, QFrame, QLineEdit, QMenu, QPushButton, QS
 from fuzbai_app.controllers.tuning import DEFAULTS, MAX_NAME, Tuning, named_sets, set_path
 from fuzbai_app.core.config.params import Params, specs
 from fuzbai_app.runtime.errors import FuzbaiError, reporting
-from fuzbai_app.ui.devices.keys import CONTROL_KEY
 from fuzbai_app.ui.widgets.basic import (
     Part,
     button,
@@ -25,6 +24,7 @@ from fuzbai_app.ui.widgets.basic import (
 )
 from fuzbai_app.ui.widgets.dialogs import Form, file_to_open, file_to_save
 from fuzbai_app.ui.widgets.grid import Grid
+from fuzbai_app.ui.widgets.keys import CONTROL_KEY
 from fuzbai_app.ui.widgets.notices import confirm
 from fuzbai_app.ui.widgets.tuning.dial import Dial
 

@@ -9,7 +9,7 @@ from fuzbai_app.controllers.router import Router
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.seats.person.seat import Input
 from fuzbai_app.ui.devices.keyboard import Keyboard
-from fuzbai_app.ui.shell.screen import AppContext
+from fuzbai_app.ui.screens.base import AppContext
 from fuzbai_app.ui.viewport.widget import TableView
 from fuzbai_app.ui.widgets.basic import timer
 
