@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from fuzbai_app.core.table.teams import Team
     from fuzbai_app.engines.batch.simulator import BatchSimulator
     from fuzbai_app.engines.bullet.simulator import Simulator
+    from fuzbai_app.play.seats.lab_agent import load_agent
     from fuzbai_app.runtime.errors import FuzbaiError
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Simulator",
     "Table",
     "Team",
+    "load_agent",
     "load_table",
 ]
 
@@ -40,6 +42,7 @@ _HOMES = {
     "Simulator": "engines.bullet.simulator",
     "Table": "core.table.table",
     "Team": "core.table.teams",
+    "load_agent": "play.seats.lab_agent",
     "load_table": "core.config.table_file",
 }
 

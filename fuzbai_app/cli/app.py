@@ -36,6 +36,7 @@ for command in (
     serve.starter,
     record.record,
     record.steps,
+    record.drive,
     play.review,
     logs.report,
     progress.progress,

@@ -45,6 +45,11 @@ class LiveController:
         """This is the one that drives, or is about to."""
         return self._driver.player if self._driver else None
 
+    @property
+    def start_was_missed(self) -> bool:
+        """Whether the driver got ready too late, and waits for Arm to be pressed again."""
+        return self._driver is not None and not self._driver.driving and self._pressed is None
+
     def close(self) -> m.Disarmed | None:
         self._disarm("The connection was closed.")
         ending = self._hear_hold(wait=_HOLD_WITHIN)
