@@ -76,4 +76,4 @@ def _print_results(done: dict[int, "GameResult"], wall: float, swap: bool, as_js
     print(f"\n{one_line(player_title(summary.player))}: {summary.won} won, {summary.drawn} drawn, {summary.lost} lost.")
     print(f"Win rate {rate_text(summary.won, len(results))}.")
     print(f"Goals {summary.goals_for} for and {summary.goals_against} against; {summary.fouls} fouls of its own.")
-    print(f"{simulated:.0f} s simulated in {wall:.1f} s, {simulated / wall:.0f} times real time.")
+    print(f"{simulated:.0f} s simulated in {wall:.1f} s, {simulated / wall:.1f} times real time.")

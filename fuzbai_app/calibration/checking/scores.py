@@ -14,7 +14,7 @@ from fuzbai_app.core.config.params import Params
 # Forecasts, where an answer is waited for. More would cost time and hardly move a median.
 MOST = {Kind.ROLL: 200, Kind.BOUNCE: 60, Kind.CONTACT: 40}
 METHOD = (
-    "Median distance from the recorded ball, up to 0.3 s ahead, played in Bullet from what came before alone. "
+    "The twin forecasts the ball up to 0.3 s ahead, and an error is its median distance from the recorded ball. "
     "The naive guess keeps its speed, and comes off a wall or a foot as off a mirror."
 )
 _DEFAULTS = Params()

@@ -19,7 +19,7 @@ class Fittable(NamedTuple):
 
 _ROLLS = "Roll the ball 20 times for a second or more, at several speeds and in several directions."
 _SLIDES = "Kick the ball hard 20 times along a free lane, so that it slides before it rolls."
-_HOPS = "It shows only on a table with ramps: shoot the ball over a side ramp 20 times, at 2 m/s or more."
+_HOPS = "Shoot the ball over a side ramp 20 times, at 2 m/s or more. Without ramps it can't be measured."
 _BOUNCES = "Roll the ball 20 times against a side wall, with the rods out of its way."
 _GLANCES = "Roll the ball 20 times against a side wall at a slant, between 30 and 70 degrees from head-on."
 _FEET = "With the rods recorded, roll the ball 20 times against the flat of a foot that stands still and upright."

@@ -95,4 +95,6 @@ def make_agent(name: str, real_time: bool = False, warn: Callable[[str], None] =
         from fuzbai_app.play.seats.learned.player import LearnedPlayer
 
         return LearnedPlayer(learned_by_name(name))
-    return OnSightPlayer(LEVELS[name]) if name in LEVELS else Pro() if name == "pro" else Player()
+    if name == "idle":
+        return Player()
+    return Pro() if name == "pro" else OnSightPlayer(LEVELS[name])
