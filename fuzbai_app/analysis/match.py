@@ -1,7 +1,7 @@
 """One log, analysed; and its statistics over any range of time. None means that the log can't tell."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from fuzbai_app.analysis import possession
 from fuzbai_app.analysis.moves import BallMove, find_moves
 from fuzbai_app.analysis.shots import Goal, Outcome, Shot, find_goals, find_shots
+from fuzbai_app.analysis.sight import Sight, TimeSeen
 from fuzbai_app.analysis.touches import Touch, find_touches
 from fuzbai_app.core.rules.rule_sets import RuleSet
 from fuzbai_app.core.table.events import Call, Event, fouls, tally
@@ -58,6 +59,7 @@ class MatchStatistics:
     drill: bool = False
     inferred: bool = False  # the score is from the ball's track, and from no referee
     free_play: bool = False  # which nobody wins
+    in_sight: TimeSeen = field(default_factory=TimeSeen)
 
     @property
     def in_totals(self) -> bool:
@@ -74,14 +76,17 @@ class Analysis:
         rally = possession.rallies(log)
         self.seconds = possession.playing_seconds(log, rally)
         self.clock = np.cumsum(self.seconds)
-        self.holders = possession.holders(log, rally)
+        self.sight = sight = Sight(log, rally)
         self.has_ball = bool(np.isfinite(log.frames.ball_velocity).any())
         # Whether touches can be put down to a rod, on which shots and passes depend.
         self.attributed = self.has_ball and log.table.has_rods
-        self.touches: list[Touch] = find_touches(log, rally)
-        self.goals: list[Goal] = find_goals(log, self.touches)
-        self.shots: list[Shot] = find_shots(log, self.touches, self.goals)
-        self.moves: list[BallMove] = find_moves(self.touches, self.shots) if self.attributed else []
+        self.touches: list[Touch] = find_touches(log, rally, sight)
+        self.holders = possession.holders(log, rally, sight, self.touches)
+        self.goals: list[Goal] = find_goals(log, self.touches, sight)
+        self.shots: list[Shot] = find_shots(log, self.touches, self.goals, sight)
+        self.measured_shots = [shot for shot in self.shots if shot.touch.measured]  # only these have a chance
+        moves = find_moves(self.touches, self.shots) if self.attributed else []
+        self.moves: list[BallMove] = [move for move in moves if sight.shows(move.start.time, move.end.time)]
 
     def calls(self, call: Call, span: Range = WHOLE) -> list[Event]:
         return [event for event in within(self.log.events or (), span) if event.call is call]
@@ -91,6 +96,11 @@ class Analysis:
         speed = np.hypot(*self.log.frames.ball_velocity[:, :2].T)
         share: Floats = np.interp(np.nan_to_num(speed, nan=_ROLLING), (_RESTING, _ROLLING), (0.0, 1.0))
         return self.seconds * share
+
+    def in_sight(self, span: Range = WHOLE) -> TimeSeen:
+        rows = self.log.frames.span(*span)
+        seen = float(self.seconds[rows][self.sight.followed[rows]].sum())
+        return TimeSeen(round(seen, 6), round(self.sight.unseen_seconds(*span), 6))
 
     def statistics(self, span: Range = WHOLE) -> MatchStatistics:
         rows, scored = self.log.frames.span(*span), self.log.events is not None
@@ -103,7 +113,8 @@ class Analysis:
         def count(teams: Sequence[Team | None]) -> Pair | None:
             return _count(teams) if self.attributed else None
 
-        red, blue = (max((s.touch.speed for s in shots if s.team is team), default=None) for team in Team)
+        measured = within(self.measured_shots, span)
+        red, blue = (max((s.touch.speed for s in measured if s.team is team), default=None) for team in Team)
         return MatchStatistics(
             table=self.log.table,
             duration=round(float(seconds.sum()), 6),
@@ -126,4 +137,5 @@ class Analysis:
             drill=bool(self.log.header.drill),
             inferred=self.log.calls_inferred,
             free_play=self.log.header.rules == RuleSet.FREE,
+            in_sight=self.in_sight(span),
         )

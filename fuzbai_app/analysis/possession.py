@@ -1,7 +1,11 @@
 """When the ball was in play, and in whose reach."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
+from fuzbai_app.analysis.sight import Sight
+from fuzbai_app.analysis.touches import Touch
 from fuzbai_app.core.table.events import STOPPAGES, Call
 from fuzbai_app.core.table.frames import LONGEST_FRAME, Floats
 from fuzbai_app.core.table.rod import ROD_TEAMS
@@ -34,8 +38,11 @@ def playing_seconds(log: MatchLog, rally: Column) -> Floats:
     return np.where((rally >= 0) & (steps <= LONGEST_FRAME), steps, 0.0)
 
 
-def holders(log: MatchLog, rally: Column) -> Column | None:
-    """Finds the rod that has the ball in reach in each frame. Returns None if the table's rods are unknown."""
+def holders(log: MatchLog, rally: Column, sight: Sight, touches: Sequence[Touch]) -> Column | None:
+    """Finds the rod that has the ball in reach in each frame. Returns None if the table's rods are unknown.
+
+    A frame stands for the time since the one before, so the first after a gap is nobody's.
+    """
     if not log.table.has_rods:
         return None
     x, y = log.frames.ball_position[:, :2].T
@@ -46,6 +53,9 @@ def holders(log: MatchLog, rally: Column) -> Column | None:
         middles = [rod.figure_y(0.5, figure) for figure in range(rod.figures)]
         covered = near[np.abs(y[near, None] - middles).min(axis=1) <= rod.travel / 2 + rod.side_reach]
         holder[covered], nearest[covered] = rod.index, np.abs(x[covered] - rod.x)
+    holder[sight.hides(log.frames.time - 1e-6)] = NOBODY
+    if log.header.source != "simulator":  # a ball that only rolled past a side's rods was never that side's
+        holder[~np.isin(TEAM_OF_ROD[holder], [t.team for t in touches if t.team is not None])] = NOBODY
     return holder
 
 

@@ -1,8 +1,8 @@
 """Statistics laid out for people and for scripts: one game's, and each player's totals over several."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,6 +14,9 @@ from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.chances.results import Chances
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import Analysis, MatchStatistics
+from fuzbai_app.analysis.shots import Goal, Outcome, Shot
+from fuzbai_app.analysis.sight import NOT_SEEN
+from fuzbai_app.analysis.uncertain import uncertain_moments
 from fuzbai_app.core.table.rod import ROD_LABELS
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
@@ -84,11 +87,15 @@ def team_rows(stats: MatchStatistics) -> list[tuple[str, str, str]]:
     def line(title: str, pair: Any, show: Callable[[Any], str] = str) -> tuple[str, str, str]:
         return (title, UNAVAILABLE, UNAVAILABLE) if pair is None else (title, show(pair[0]), show(pair[1]))
 
+    possession = line("Possession", stats.possession, "{:.0%}".format)
+    if stats.in_sight.unseen and stats.possession is None and stats.seconds_by_rod is not None:
+        possession = "Possession", NOT_SEEN, NOT_SEEN
+    no_shot = NOT_SEEN if stats.in_sight.unseen else "none"
     return [
         line("Goals", stats.score),
-        line("Possession", stats.possession, "{:.0%}".format),
+        possession,
         *(line(title, getattr(stats, name)) for name, title in _COUNTS.items()),
-        line("Fastest shot", stats.shots and stats.fastest_shot, lambda v: "none" if v is None else f"{v:.1f} m/s"),
+        line("Fastest shot", stats.shots and stats.fastest_shot, lambda v: no_shot if v is None else f"{v:.1f} m/s"),
     ]
 
 
@@ -100,6 +107,7 @@ def expected_goals_row(chances: Chances | None) -> tuple[str, str, str]:
 def game_line(stats: MatchStatistics) -> str:
     dead, touches = (UNAVAILABLE if value is None else value for value in (stats.dead_balls, stats.all_touches))
     line = f"Playing time: {stats.duration:.0f} s. Touches: {touches}. Dead balls: {dead}."
+    line = f"{line} {stats.in_sight.in_words}".strip()
     if stats.drill:
         return f"{DRILL} {line}"
     if stats.inferred:
@@ -165,6 +173,33 @@ def totals_of(results: Iterable[GameSummary]) -> list[list[str]]:
     return rows
 
 
+def _shot_json(shot: Shot, chance: float | None) -> dict[str, Any]:
+    ended = shot.outcome is not Outcome.UNSEEN
+    return {
+        "time": shot.time,
+        "team": shot.team.label,
+        "rod": shot.rod,
+        "speed": shot.speed,
+        "outcome": shot.outcome if ended else None,
+        "crossing": shot.crossing if ended else None,
+        "chance": chance,
+    }
+
+
+def _goal_json(analysis: Analysis, goal: Goal, chances: Mapping[float, float]) -> dict[str, Any]:
+    kick = goal.kick
+    return {
+        "time": goal.time,
+        "team": goal.team.label,
+        "story": goal_story(analysis, goal),
+        "seen": goal.seen,
+        "rod": kick.rod if kick else None,
+        "speed": kick.speed if kick and kick.measured else None,
+        "chance": chances.get(kick.time) if kick and not goal.own else None,
+        "deflected_by": goal.deflected_by,
+    }
+
+
 def as_json(analysis: Analysis) -> dict[str, Any]:
     """It runs the batch engine for a log whose chances aren't cached."""
     stats, log, chances = analysis.statistics(), analysis.log, chances_of(analysis)
@@ -174,19 +209,9 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
 
     by_rod = stats.seconds_by_rod
     rods = [rods_json(rod_statistics(analysis, team, chances)) for team in Team]
-    shots = [
-        {
-            "time": s.time,
-            "team": s.team.label,
-            "rod": s.rod,
-            "speed": s.touch.speed,
-            "outcome": s.outcome,
-            "crossing": s.crossing,
-            "chance": judged.chance,
-        }
-        for s, judged in zip(analysis.shots, chances.shots if chances else (), strict=False)
-    ]
-    goals = [{"time": g.time, "team": g.team.label, "story": goal_story(analysis, g)} for g in analysis.goals]
+    chance_at = {shot.time: shot.chance for shot in chances.shots} if chances else {}
+    shots = [_shot_json(shot, chance_at.get(shot.time)) for shot in analysis.shots]
+    goals = [_goal_json(analysis, goal, chance_at) for goal in analysis.goals]
     return {
         "log": log.path,
         "source": log.header.source,
@@ -200,6 +225,8 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "drill": log.header.drill or None,
         "duration": stats.duration,
         "frames": stats.frames,
+        "share_seen": round(stats.in_sight.share, 4),
+        "seconds_not_seen": stats.in_sight.unseen,
         "possession": teams(stats.possession),
         "possession_seconds_by_rod": None
         if by_rod is None
@@ -212,6 +239,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "dead_balls": stats.dead_balls,
         "goal_list": None if stats.score is None else goals,
         "shot_list": shots if analysis.attributed else None,
+        "uncertain": [asdict(moment) for moment in uncertain_moments(analysis)],
         "findings": [{"team": f.team.label, "text": f.text, "moments": f.moments} for f in findings(analysis)],
         "bookmarks": [mark._asdict() for mark in log.bookmarks],
     }

@@ -1,10 +1,12 @@
 """Every touch of the ball in a log."""
 
+import cmath
 import math
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from fuzbai_app.analysis.sight import Sight, same_velocity
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.rod import ROD_TEAMS
 from fuzbai_app.core.table.table import Table
@@ -15,6 +17,8 @@ from fuzbai_app.recording.log import Column, Frames, MatchLog
 SAME_TOUCH = 0.06  # s; one rod's contacts closer than this are one touch
 _BLIND_JOLT = 0.25  # m/s; without rod data only a clear knock counts
 _BLURRED_JOLT = 0.25  # of the ball's speed, in a video
+# A ball over this many m/s whose heading holds within so many rad, and its speed within this factor, was only blurred.
+_BLURRED_SPEED, _BLURRED_TURN, _BLURRED_FACTOR = 1.0, math.radians(10), 2.0
 _KICK_GAIN = 0.1  # m/s that a ball must gain to count as struck
 _SLACK = 0.025  # m by which a figure may be from where a slide puts it, as on a table unlike its file
 
@@ -29,6 +33,7 @@ class Touch:
     y: float
     before: tuple[float, float]  # the ball's velocity
     after: tuple[float, float]
+    measured: bool = True  # False if the ball was lost before its new velocity had settled
 
     @property
     def team(self) -> Team | None:
@@ -44,7 +49,7 @@ class Touch:
         return self.speed > math.hypot(*self.before) + _KICK_GAIN
 
 
-def find_touches(log: MatchLog, rally: Column) -> list[Touch]:
+def find_touches(log: MatchLog, rally: Column, sight: Sight) -> list[Touch]:
     # A video's angles are too rough, and too often missing, to say whether a foot met the ball.
     frames, with_rods = log.frames, log.frames.has_rods and log.table.has_rods and log.video is None
     jolts = np.hypot(*np.diff(frames.ball_velocity[:, :2], axis=0).T)
@@ -65,9 +70,27 @@ def find_touches(log: MatchLog, rally: Column) -> list[Touch]:
             vx0, vy0 = _arrival(frames, index)
         if touches and touches[-1].rod == rod and after.time - touches[-1].end < SAME_TOUCH:
             touches[-1] = replace(touches[-1], end=after.time, after=(vx1, vy1))
-        else:
+        elif not (log.video and _flew_on((vx0, vy0), (vx1, vy1))):
             touches.append(Touch(after.time, after.time, rod, int(rally[index + 1]), x, y, (vx0, vy0), (vx1, vy1)))
-    return touches
+    if log.header.source == "simulator" and not sight.gaps:
+        return touches
+    return [touch if _settled(frames, sight, touch) else replace(touch, measured=False) for touch in touches]
+
+
+def _settled(frames: Frames, sight: Sight, touch: Touch) -> bool:
+    """The next frame must have a velocity too, or else the step to it must agree."""
+    row = frames.index_at(touch.end) + 1
+    if row == len(frames) or (sight.followed[row] and np.isfinite(frames.ball_velocity[row, :2]).all()):
+        return True
+    return same_velocity(np.array(touch.after), sight.step(row))
+
+
+def _flew_on(before: tuple[float, float], after: tuple[float, float]) -> bool:
+    """A streak's place along its own path is rough, so in a video a change of speed alone shows no touch."""
+    if math.hypot(*before) < _BLURRED_SPEED:
+        return False
+    factor, turn = cmath.polar(complex(*after) / complex(*before))
+    return abs(turn) < _BLURRED_TURN and 1 / _BLURRED_FACTOR < factor < _BLURRED_FACTOR
 
 
 def _arrival(frames: Frames, index: int) -> tuple[float, float]:

@@ -107,6 +107,7 @@ def _printed(analyses: Iterable["Analysis"], pool: "RecentGames") -> Iterator["A
     from fuzbai_app.analysis.advice.rods import rod_statistics
     from fuzbai_app.analysis.advice.wording import rod_rows
     from fuzbai_app.analysis.chances.judge import chances_of
+    from fuzbai_app.analysis.uncertain import uncertain_moments
     from fuzbai_app.core.table.teams import Team
 
     for analysis in analyses:
@@ -117,6 +118,8 @@ def _printed(analyses: Iterable["Analysis"], pool: "RecentGames") -> Iterator["A
         print_table(summary.team_header(names), [goals, summary.expected_goals_row(chances), *rows])
         if chances and chances.assumed:
             print(chances.assumed)
+        for moment in uncertain_moments(analysis):
+            print(f"To check at {analysis.log.clock.text(moment.time)}: {moment.reason}")
         print()
         for team in Team:
             if rods := rod_statistics(analysis, team, chances):

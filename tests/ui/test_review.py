@@ -20,7 +20,9 @@ from fuzbai_app.present.plots.maps import ShotMap
 from fuzbai_app.present.reports.match_report import match_report
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
+from fuzbai_app.recording.writer import save_log
 from fuzbai_app.ui.widgets.dialogs import Form
+from tests.analysis.written import written
 from tests.support import FIXTURES, SAMPLE, copy_of, games_like
 
 Key = Qt.Key
@@ -48,6 +50,14 @@ def test_the_playhead_reverses_loops_and_stops_at_the_end():
     head.play(-1)
     times = [head.advance(0.05) or head.time for _ in range(4)]
     assert times == pytest.approx([2, 1.6, 1.2, 2])
+
+
+def test_a_moment_to_check_opens_its_time(open_window, tmp_path):
+    save_log(written((0, 0.5, 0.3), (6, 0.55, 0.3), hidden=(4, 5)), tmp_path / "gap.h5")
+    page = open_window(review=(tmp_path / "gap.h5",)).review().match
+    assert "The ball was not seen for 1.0 s." in page.story.toPlainText()
+    page.story.anchorClicked.emit(QUrl(re.search('href="(at:.*?)"', page.story.toHtml())[1]))
+    assert page.playhead.time == pytest.approx(4 - LEAD_IN)
 
 
 def test_keys_jump_step_select_and_bookmark_and_everything_follows(window):

@@ -56,6 +56,7 @@ def stretches(analysis: Analysis, rod: Rod) -> Iterator[Stretch]:
         if rod.role is Role.GOALKEEPER:
             y = y.clip(table.middle - table.goal_width / 2, table.middle + table.goal_width / 2)
         facing = ((x - rod.x) * rod.team.forward > rod.reach) & (playing > 0) & np.isfinite(y + position)
+        facing &= ~analysis.sight.hides(times)
         facing = facing[1:] & facing[:-1]
         if np.count_nonzero(facing) < _FEWEST_STEPS:
             continue

@@ -11,6 +11,7 @@ from fuzbai_app.analysis.advice.results import Advice, LogMoment, RodFinding
 from fuzbai_app.analysis.advice.sides import Side, is_familiar, player_names, side_of
 from fuzbai_app.analysis.advice.wording import shown
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.analysis.sight import TimeSeen
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.wording import counted
@@ -24,7 +25,8 @@ Played = tuple[Side, list[Samples]]
 def played(analysis: Analysis) -> list[Played]:
     """Returns red's side of a game, and then blue's."""
     log, samples = analysis.log, take_samples(analysis)
-    totals = is_familiar(log), float(analysis.seconds.sum()), log.score, np.array([tally(one) for one in samples])
+    tallies = np.array([tally(one) for one in samples])
+    totals = is_familiar(log), analysis.in_sight(), log.score, tallies
     return [(side_of(log.path, log.header, team, *totals), samples[team]) for team in Team]
 
 
@@ -69,12 +71,15 @@ def strongest(evidence: Iterable[float]) -> list[int]:
 
 
 def _basis(sides: Sequence[Side], evidence: MeasureEvidence, found: bool) -> str:
+    seen = TimeSeen.total(side.in_sight for side in sides).in_words
     if not any(side.tallies[..., COUNT].any() for side in sides):
-        return "These logs don't show what each rod did, so there is no advice."
+        return f"These logs don't show what each rod did, so there is no advice. {seen}".strip()
     parts = [
         f"From {counted(len(sides), 'game')}, compared with the opponent and with simulated agents "
         f"rated about {max(0, round(evidence.player.level, -2)):.0f}."
     ]
+    if seen:
+        parts.append(f"{seen} The advice rests only on what was seen.")
     if any(side.opponent_rating is None for side in sides):
         parts.append("An opponent's level is unknown, and was estimated from the play.")
     if not all(side.familiar for side in sides):

@@ -171,15 +171,15 @@ def _occasions(analysis: Analysis, rod_events: RodEvents, rod: Rod) -> Iterator[
         yield "stalled", possession.time, not possession.advanced
         yield "dwell", possession.time, possession.seconds
         if kick := possession.kick:
-            if kick.speed >= softest:
+            if kick.measured and kick.speed >= softest:
                 yield "power", kick.time, kick.speed
-            if rod.role is Role.ATTACK:
+            if kick.measured and rod.role is Role.ATTACK:
                 heading = kick.y + kick.after[1] * (table.goal_line(rod.team) - kick.x) / kick.after[0]
                 yield "astray", kick.time, not table.between_posts(heading)
     if analysis.log.events is None:
         return
     for shot in analysis.shots:
-        if shot.rod == rod.index:
+        if shot.rod == rod.index and shot.outcome is not Outcome.UNSEEN:
             yield "missed", shot.time, shot.outcome is not Outcome.GOAL
     # A rebound into the goal is a ball let through.
     own = {goal.kick for goal in analysis.goals if goal.own and goal.kick and goal.kick.struck}

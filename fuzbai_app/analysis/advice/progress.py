@@ -15,6 +15,7 @@ from fuzbai_app.analysis.advice.results import Advice, GameLine, Progress, RodSt
 from fuzbai_app.analysis.advice.rods import added
 from fuzbai_app.analysis.advice.stored import StoredGame
 from fuzbai_app.analysis.advice.trends import Trends, rating_series
+from fuzbai_app.analysis.sight import TimeSeen
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.seats.ladder import RATINGS
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -137,4 +138,5 @@ def progress_of(name: str, paths: Sequence[Path], show: Callable[[float], None] 
         _practise_next(advice),
         tuple(faults),
         copies=fingerprints.total() - len(fingerprints),
+        in_sight=TimeSeen.total(side.in_sight for side in sides),
     )

@@ -1,9 +1,10 @@
 """What the advice and a player's page hold: plain data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from fuzbai_app.analysis.sight import TimeSeen
 from fuzbai_app.core.table.teams import Role, Team
 
 
@@ -122,3 +123,4 @@ class Progress:
     practise_next: str
     unreadable: tuple[str, ...] = ()  # why a log was passed over, for each such log
     copies: int = 0  # logs that were left out because another holds the same game
+    in_sight: TimeSeen = field(default_factory=TimeSeen)  # over all the games

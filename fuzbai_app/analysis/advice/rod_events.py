@@ -58,7 +58,8 @@ class RodEvents:
         self._frames, self._time, self._holders = frames, frames.time, analysis.holders
         self._x, self._y = frames.ball_position[:, :2].T
         self._vx, self._vy = frames.ball_velocity[:, :2].T
-        self._in_play = rallies(analysis.log) >= 0
+        self._sight = analysis.sight
+        self._in_play = (rallies(analysis.log) >= 0) & ~self._sight.hides(frames.time - 1e-6)
         self._touches = analysis.touches
         self._touch_times = np.array([touch.time for touch in analysis.touches])
         self._possessions = self._find_possessions()
@@ -74,6 +75,8 @@ class RodEvents:
             last = min(end, len(ahead) - 1)
             through = bool((ahead[first : last + 1] < -_PAST).any())
             if not (through or any(touch.rod == rod.index for touch in self._touches_in(first, last))):
+                continue
+            if not self._sight.shows(float(self._time[first]), float(self._time[last])):
                 continue
             row = first + max(0, int(np.count_nonzero(ahead[first:end] > _PAST)) - 1)
             y = self._heading(row, rod.x)
@@ -93,7 +96,12 @@ class RodEvents:
             strokes = (t for t in self._touches_in(first, end) if t.rod == rod.index and t.struck)
             kicks = [touch for touch in strokes if touch.after[0] * forward > _KICKED]
             after = self._x[end - 1 : self._ends[np.searchsorted(self._ends, end)]]
-            advanced = bool(((after - rod.x) * forward > past_rival).any())
+            past = np.flatnonzero((after - rod.x) * forward > past_rival)
+            advanced = len(past) > 0
+            # What the rod made of the ball must have been seen, up to where the ball got past or ran its course.
+            until = self._time[end - 1 + (past[0] if advanced else len(after) - 1)]
+            if not self._sight.shows(start, float(until)) or self._sight.hides(self._time[end - 1] + 1e-6):
+                continue
             rows = np.linspace(first, end - 1, 5).astype(int).tolist()
             gap = sum(self._gap(rod, row, float(self._y[row])) for row in rows) / len(rows)
             yield Possession((start + stop) / 2, stop - start, gap, kicks[-1] if kicks else None, advanced)

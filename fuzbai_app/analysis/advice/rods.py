@@ -20,6 +20,8 @@ _LEADS_TO = 6.0  # s within which a shot is put down to the pass or the loss bef
 
 def _facing(shot: Shot) -> Iterator[tuple[str, int]]:
     """Yields the rival's rods that a shot came to. A goalkeeper doesn't face one that is going wide."""
+    if shot.outcome is Outcome.UNSEEN:
+        return
     forward = shot.team.forward
     for index in TEAM_INDICES[shot.team.opponent]:
         if index == shot.stopped_by:

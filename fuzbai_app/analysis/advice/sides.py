@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fuzbai_app.analysis.match import Pair
+from fuzbai_app.analysis.sight import TimeSeen
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.core.table.teams import Team
@@ -23,18 +24,24 @@ class Side:
     opponent: str
     opponent_rating: float | None
     familiar: bool  # on the kind of table and log that the baselines come from
-    seconds: float
+    in_sight: TimeSeen
     score: tuple[int, int] | None  # for and against
     tallies: Floats  # the player's, and then the opponent's
 
 
 def side_of(
-    path: Path | None, header: Header, team: Team, familiar: bool, seconds: float, score: Pair | None, tallies: Floats
+    path: Path | None,
+    header: Header,
+    team: Team,
+    familiar: bool,
+    in_sight: TimeSeen,
+    score: Pair | None,
+    tallies: Floats,
 ) -> Side:
     """`score` and `tallies` have red first."""
     opponent, rating = header.names[team.opponent], opponent_rating(header, team)
     score, tallies = score and (score[team], score[team.opponent]), tallies[[team, team.opponent]]
-    return Side(path, team, header.is_person(team), opponent, rating, familiar, seconds, score, tallies)
+    return Side(path, team, header.is_person(team), opponent, rating, familiar, in_sight, score, tallies)
 
 
 def is_familiar(log: MatchLog) -> bool:

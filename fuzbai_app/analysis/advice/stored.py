@@ -13,6 +13,7 @@ from fuzbai_app.analysis.advice.sides import Side, is_familiar, side_of
 from fuzbai_app.analysis.chances.cache import Cache
 from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.analysis.sight import TimeSeen
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.copies import fingerprint
 from fuzbai_app.recording.library import describe
@@ -34,7 +35,7 @@ class GameStatistics:
     """Each pair is red's and blue's."""
 
     familiar: bool
-    seconds: float
+    in_sight: TimeSeen
     score: tuple[int, int] | None
     expected_goals: tuple[float, float] | None
     squared_chances: tuple[float, float]  # the variance of each
@@ -70,7 +71,7 @@ class StoredGame:
 
     def side(self, stats: GameStatistics, team: Team) -> Side:
         tallies = np.reshape(stats.tallies, (len(Team), -1, 3))
-        return side_of(self.path, self.header, team, stats.familiar, stats.seconds, stats.score, tallies)
+        return side_of(self.path, self.header, team, stats.familiar, stats.in_sight, stats.score, tallies)
 
     def _list(self) -> Listing:
         entry = describe(self.path)
@@ -87,7 +88,7 @@ class StoredGame:
         red, blue = (float(sum(shot.chance**2 for shot in shots if shot.team is team)) for team in Team)
         stats = GameStatistics(
             is_familiar(analysis.log),
-            float(analysis.seconds.sum()),
+            analysis.in_sight(),
             analysis.log.score,
             chances.expected_goals() if chances else None,
             (red, blue),

@@ -94,7 +94,7 @@ class Trends:
         """Scales each game's expected goals, which are NaN where unknown, to two minutes of play."""
         levels = self._level, np.append(self._opponents, self._average)
         rates = baselines().goals(*reversed(levels)) if against else baselines().goals(*levels)
-        exposure = np.array([side.seconds for side in self._sides]) / GAME * rates[:-1] / rates[-1]
+        exposure = np.array([side.in_sight.seen for side in self._sides]) / GAME * rates[:-1] / rates[-1]
         exposure[np.isnan(goals)] = 0.0
         points = []
         for stretch in self._stretches:

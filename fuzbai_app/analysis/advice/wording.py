@@ -77,7 +77,7 @@ def headline(progress: Progress) -> str:
         parts.append(f"Drills and abandoned games left out: {progress.left_out}")
     if progress.copies:
         parts.append(f"Copies of other logs left out: {progress.copies}")
-    return ". ".join(parts) + "."
+    return f"{'. '.join(parts)}. {progress.in_sight.in_words}".strip()
 
 
 def _point_text(point: Point, unit: str) -> str:
@@ -131,6 +131,7 @@ def as_json(progress: Progress) -> dict[str, Any]:
         "games": len(progress.games),
         "left_out": progress.left_out,
         "copies": progress.copies,
+        "share_seen": round(progress.in_sight.share, 4),
         "findings": [_finding_json(finding) for finding in progress.advice.findings],
         "strengths": [_finding_json(finding) for finding in progress.advice.strengths],
         "basis": progress.advice.basis,

@@ -5,6 +5,7 @@ from fuzbai_app.core.table.rod import ROD_LABELS, ROD_TEAMS
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.log import MatchLog
 
+UNSEEN_SHOTS = "Expected goals leave out the shots that were not seen."
 _STRAIGHT = 0.05  # sideways for each metre forward
 _IN_PLACE = 0.01  # m
 

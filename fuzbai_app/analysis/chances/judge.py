@@ -4,7 +4,7 @@ import numpy as np
 
 from fuzbai_app.analysis.chances import tries
 from fuzbai_app.analysis.chances.cache import Cache, key
-from fuzbai_app.analysis.chances.captions import assumptions
+from fuzbai_app.analysis.chances.captions import UNSEEN_SHOTS, assumptions
 from fuzbai_app.analysis.chances.cover import find_covers
 from fuzbai_app.analysis.chances.kicks import ShotSetup, kick_at
 from fuzbai_app.analysis.chances.lanes import Opening, find_options
@@ -58,13 +58,14 @@ def options_at(analysis: Analysis, time: float) -> ShotOptions | None:
 
 def play_shots(analysis: Analysis) -> Chances:
     """Does the work of `chances_of`, without the cache."""
-    log, shots = analysis.log, analysis.shots
+    log, shots = analysis.log, analysis.measured_shots
     chances = tries.chances(log.table, [kick_of(log, shot) for shot in shots])
     judged = (
         ShotChance(shot.time, shot.team, shot.rod, chance, shot.outcome is Outcome.GOAL)
         for shot, chance in zip(shots, chances, strict=True)
     )
-    return Chances(tuple(judged), assumptions(log))
+    left_out = len(shots) < len(analysis.shots) or not all(goal.seen for goal in analysis.goals)
+    return Chances(tuple(judged), f"{assumptions(log)} {UNSEEN_SHOTS if left_out else ''}".strip())
 
 
 def review_shots(analysis: Analysis, chances: Chances) -> Judgement:
@@ -90,13 +91,14 @@ def _shows_rods(log: MatchLog, row: int) -> bool:
 
 def _verdicts(analysis: Analysis, chances: Chances) -> tuple[ShotReview, ...]:
     log = analysis.log
-    openings = {shot: opening_of(log, shot) for shot in analysis.shots}
+    openings = {shot: opening_of(log, shot) for shot in analysis.measured_shots}
     shown = {shot: opening for shot, opening in openings.items() if _shows_rods(log, opening.row)}
     options = dict(zip(shown, find_options(analysis, list(shown.values())), strict=True))
     goals = [shot for shot in shown if shot.outcome is Outcome.GOAL]
     covers = dict(zip(goals, find_covers(log, [(shot, kick_of(log, shot)) for shot in goals]), strict=True))
     verdicts = (
         ShotReview(chance, options.get(shot), covers.get(shot))
-        for shot, chance in zip(analysis.shots, chances.shots, strict=True)
+        for shot, chance in zip(analysis.measured_shots, chances.shots, strict=True)
+        if shot.outcome is not Outcome.UNSEEN
     )
     return tuple(v for v in verdicts if v.shot.scored or v.shot.chance >= GOOD_CHANCE or is_wasted(v))

@@ -34,7 +34,7 @@ class Opening:
 
 def power(analysis: Analysis, team: Team) -> float:
     """Returns the speed of this side's hard shots, so that no lane asks for more than it has shown."""
-    speeds = [shot.touch.speed for shot in analysis.shots if shot.team is team and shot.touch.struck]
+    speeds = [shot.touch.speed for shot in analysis.measured_shots if shot.team is team and shot.touch.struck]
     return max(_LEAST_POWER, float(np.quantile(speeds, 0.9))) if speeds else _USUAL_POWER
 
 

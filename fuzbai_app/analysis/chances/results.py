@@ -21,7 +21,7 @@ class ShotChance:
 
 @dataclass(frozen=True)
 class Chances:
-    shots: tuple[ShotChance, ...]  # one for each of the analysis's shots, in their order
+    shots: tuple[ShotChance, ...]  # one for each of the analysis's measured shots, in their order
     assumed: str = ""  # what the log lacked and the twin made up, in words
 
     def expected_goals(self, span: Range = WHOLE) -> tuple[float, float]:

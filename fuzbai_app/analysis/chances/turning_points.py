@@ -12,6 +12,7 @@ from fuzbai_app.analysis.chances.kicks import is_person
 from fuzbai_app.analysis.chances.lanes import LEAST_CHANCE
 from fuzbai_app.analysis.chances.results import Chances, ShotChance, ShotReview, Turn, TurningPoint
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.analysis.shots import Outcome
 from fuzbai_app.core.table.events import Call
 from fuzbai_app.core.table.rod import ROD_ROLES
 from fuzbai_app.core.table.teams import Team
@@ -70,6 +71,8 @@ def _goals(game: _ScoreHistory, verdicts: Sequence[ShotReview]) -> Iterator[tupl
                 caption += f" {cover_in_words(verdict.cover)}"
         elif goal.own and goal.kick and goal.kick.rod is not None:
             caption += f", by an own goal off the {game.log.table.rods[goal.kick.rod].label}."
+        elif not goal.seen:
+            caption += ". The shot was not seen."
         else:
             caption += ", by a penalty goal." if goal.event.call is Call.PENALTY_GOAL else "."
         kind, time = Turn.OWN_GOAL if goal.own else Turn.GOAL, max(time, game.log.start)
@@ -103,7 +106,8 @@ def find_turning_points(
         return ()
     game, judged = _ScoreHistory(analysis), {verdict.shot: verdict for verdict in verdicts}
     missed = [shot for shot in chances.shots if not shot.scored and (shot.chance >= LEAST_CHANCE or shot in judged)]
-    misses = [_miss(game, shot, judged.get(shot)) for shot in missed]
+    unseen = {shot.time for shot in analysis.shots if shot.outcome is Outcome.UNSEEN}
+    misses = [_miss(game, shot, judged.get(shot)) for shot in missed if shot.time not in unseen]
     weighed = sorted([*_goals(game, verdicts), *misses], key=lambda pair: -pair[0])
     chosen: list[TurningPoint] = []
     for choosy, wanted in ((True, MOST), (False, FEWEST)):

@@ -6,6 +6,9 @@ from enum import Enum, auto
 
 from fuzbai_app.analysis.findings import goal_story
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.analysis.shots import Outcome
+from fuzbai_app.analysis.sight import NOT_SEEN
+from fuzbai_app.analysis.uncertain import uncertain_moments
 from fuzbai_app.controllers.review.playhead import LEAD_IN, Playhead
 from fuzbai_app.core.table.events import GOALS, Call
 from fuzbai_app.core.table.teams import Team
@@ -20,6 +23,7 @@ class MomentKind(Enum):
     TURNOVER = auto()
     CALL = auto()
     BOOKMARK = auto()
+    UNCERTAIN = auto()
 
 
 FILTERS: tuple[tuple[str, Collection[MomentKind]], ...] = (
@@ -30,6 +34,7 @@ FILTERS: tuple[tuple[str, Collection[MomentKind]], ...] = (
     ("Passes", (MomentKind.PASS,)),
     ("Turnovers", (MomentKind.TURNOVER,)),
     ("Fouls and other calls", (MomentKind.FOUL, MomentKind.CALL)),
+    ("Moments to check", (MomentKind.UNCERTAIN,)),
 )
 
 
@@ -49,7 +54,9 @@ def moments(analysis: Analysis) -> list[TimelineMoment]:
     ]
     for shot in analysis.shots:
         by = "" if shot.stopped_by is None else f" by the {rods[shot.stopped_by].label}"
-        text = f"Shot by the {rods[shot.rod].label}, {shot.touch.speed:.1f} m/s: {shot.outcome}{by}"
+        speed = f"speed {NOT_SEEN}" if shot.speed is None else f"{shot.speed:.1f} m/s"
+        outcome = f"its end was {NOT_SEEN}" if shot.outcome is Outcome.UNSEEN else shot.outcome
+        text = f"Shot by the {rods[shot.rod].label}, {speed}: {outcome}{by}"
         found.append(TimelineMoment(shot.time, MomentKind.SHOT, shot.team, text))
     for move in analysis.moves:
         start, end = (rods[touch.rod or 0] for touch in (move.start, move.end))
@@ -62,6 +69,7 @@ def moments(analysis: Analysis) -> list[TimelineMoment]:
             found.append(TimelineMoment(event.time, kind, event.team, f"{headline(event, names)}. {event.reason}"))
     for change in analysis.log.changes:
         found.append(TimelineMoment(change.time, MomentKind.CALL, None, f"{change.key} was set to {change.value:g}"))
+    found += [TimelineMoment(one.time, MomentKind.UNCERTAIN, None, one.reason) for one in uncertain_moments(analysis)]
     return sorted(found, key=lambda moment: moment.time)
 
 

@@ -20,7 +20,7 @@ from fuzbai_app.present.plots.base import GOAL_DEPTH, NO_RODS, ROD_TICKS, MatchP
 from fuzbai_app.runtime.wording import shortened
 
 _MOST_POINTS = 30_000
-_SYMBOLS = {Outcome.GOAL: "star", Outcome.SAVED: "o", Outcome.BLOCKED: "s", Outcome.WIDE: "x"}
+_SYMBOLS = {Outcome.GOAL: "star", Outcome.SAVED: "o", Outcome.BLOCKED: "s", Outcome.WIDE: "x", Outcome.UNSEEN: "d"}
 # On a field of FuzbAI's size:
 _CELL = 0.025  # m, of the heat map
 _MARK_REACH, _PATH_REACH = 45, 30  # mm from a click
@@ -145,7 +145,9 @@ class ShotMap(_MarkMap):
 
     @property
     def legend(self) -> str:
-        return "★ goal  ● saved  ■ blocked  ✕ wide" + (". Larger: a better chance" if self.chances else "")
+        unseen = any(shot.outcome is Outcome.UNSEEN for shot in self.analysis.shots)
+        marks = "★ goal  ● saved  ■ blocked  ✕ wide" + ("  ◆ end not seen" if unseen else "")
+        return marks + (". Larger: a better chance" if self.chances else "")
 
     def gather(self, lines: _Lines, spots: _Spots) -> None:
         chances = {shot.time: shot.chance for shot in self.chances.shots} if self.chances else {}
@@ -159,7 +161,7 @@ class ShotMap(_MarkMap):
             self.targets.append((*start, shot.time))
             if goal:
                 lines[shot.team] += [start, end]
-            if shot.outcome is not Outcome.BLOCKED:
+            if shot.outcome not in (Outcome.BLOCKED, Outcome.UNSEEN):
                 spots[_MarkerStyle(shot.team, _SYMBOLS[shot.outcome], 9 if goal else 5)].append(end)
                 self.targets.append((*end, shot.time))
         self._name_chances([(shot, chances[shot.time]) for shot in shots if shot.time in chances])

@@ -7,6 +7,7 @@ from fuzbai_app.analysis.chances.results import Chances, Judgement
 from fuzbai_app.analysis.findings import goal_story
 from fuzbai_app.analysis.match import WHOLE, Analysis
 from fuzbai_app.analysis.summary import game_line, table_line, team_header
+from fuzbai_app.analysis.uncertain import uncertain_moments
 from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.plots import maps, traces
@@ -69,6 +70,9 @@ def match_report(analysis: Analysis, judgement: Judgement | None = None) -> Docu
         document.heading("Goals")
         goals = ((log.clock.text(goal.time), names[goal.team], goal_story(analysis, goal)) for goal in analysis.goals)
         document.table(("Time", "For", "How"), goals)
+    if uncertain := uncertain_moments(analysis):
+        document.heading("Moments to check")
+        document.table(("Time", "Why"), ((log.clock.text(moment.time), moment.reason) for moment in uncertain))
     if log.bookmarks:
         document.heading("Bookmarks")
         document.table(("Time", "Note"), ((log.clock.text(mark.time), mark.note) for mark in log.bookmarks))

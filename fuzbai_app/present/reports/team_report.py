@@ -110,6 +110,8 @@ def _add_game(document: Document, number: int, analysis: Analysis, judgement: Ju
     log = analysis.log
     document.heading(f"{number}. {result_line(analysis)}")
     notes = [f"{log.header.source_in_words}, {log.header.date}.", table_line(log.table)]
+    if seen := analysis.in_sight().in_words:
+        notes.append(seen)
     if log.abandoned:
         notes.append(ABANDONED)
     document.aside(" ".join(notes))

@@ -21,6 +21,7 @@ from fuzbai_app.analysis.summary import (
     totals_of,
     unknown_angles,
 )
+from fuzbai_app.analysis.uncertain import uncertain_moments
 from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.drills.catalogue import title_of
@@ -44,6 +45,8 @@ def story_html(analysis: Analysis, span: Range, judgement: Judgement | None = No
         beaten=[team for team in Team if log.table.has_rods and goals_conceded(analysis, team)],
         points=[(n, point, brief_caption(point)) for n, point in enumerate(points) if within([point], span)],
         goals=[(n, goal, goal_story(analysis, goal)) for n, goal in enumerate(analysis.goals) if within([goal], span)],
+        uncertain=within(uncertain_moments(analysis), span),
+        seen=analysis.in_sight(span).in_words,
         inferred=INFERRED if log.calls_inferred else "",
         refereed=log.events is not None,
         clock_text=log.clock.text,

@@ -63,6 +63,7 @@ class MatchPage(QWidget):
             "retry": lambda number: self.retry_asked.emit(self.opinion.turning_point(int(number)).retry_time),
             "goal": lambda number: self.opinion.play_goal(int(number)),
             "keep": self._keep_goal,
+            "at": lambda seconds: head.lead_up_to(float(seconds)),
         }
         self.story = LinkedText(story_links)
         self.advice, self.rods, self.statistics = AdviceText(links), LinkedText({}), LinkedText({})
