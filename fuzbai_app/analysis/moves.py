@@ -7,6 +7,8 @@ from itertools import pairwise
 
 from fuzbai_app.analysis.shots import LEAST_SPEED, Shot
 from fuzbai_app.analysis.touches import Touch
+from fuzbai_app.core.table.rod import ROD_ROLES
+from fuzbai_app.core.table.teams import Role
 
 _REBOUND_SPEED = 0.5  # m/s; a ball that leaves a figure slower than this was stopped by it
 
@@ -25,9 +27,16 @@ class BallMove:
         return self.start.team is self.end.team
 
 
-def _is_rebound(touch: Touch) -> bool:
+def is_rebound(touch: Touch) -> bool:
     """A fast ball that merely bounces off a figure was never that rod's to pass or to lose."""
     return not touch.struck and math.hypot(*touch.before) > LEAST_SPEED and touch.speed > _REBOUND_SPEED
+
+
+def is_pass_attempt(touch: Touch) -> bool:
+    """A pass attempt is a stroke forward that is no shot, by a rod with a team-mate ahead."""
+    if touch.rod is None or touch.team is None or ROD_ROLES[touch.rod] is Role.ATTACK:
+        return False
+    return touch.struck and touch.after[0] * touch.team.forward > abs(touch.after[1]) / 2
 
 
 def _is_sent(start: Touch, end: Touch) -> bool:
@@ -38,6 +47,6 @@ def _is_sent(start: Touch, end: Touch) -> bool:
 
 def find_moves(touches: Sequence[Touch], shots: Sequence[Shot]) -> list[BallMove]:
     shot = {shot.touch for shot in shots}
-    played = [touch for touch in touches if not _is_rebound(touch)]
+    played = [touch for touch in touches if not is_rebound(touch)]
     moves = (BallMove(a, b) for a, b in pairwise(played) if a.rally == b.rally and a.rod != b.rod and a not in shot)
     return [move for move in moves if not move.is_pass or _is_sent(move.start, move.end)]

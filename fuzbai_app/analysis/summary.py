@@ -12,6 +12,7 @@ from fuzbai_app.analysis.advice.sides import player_names
 from fuzbai_app.analysis.advice.wording import rods_json
 from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.chances.results import Chances
+from fuzbai_app.analysis.coaching import CoachingNumbers
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import Analysis, MatchStatistics
 from fuzbai_app.analysis.shots import Goal, Outcome, Shot
@@ -207,7 +208,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
     def teams(pair: Any) -> dict[str, Any] | None:
         return None if pair is None else {"red": pair[0], "blue": pair[1]}
 
-    by_rod = stats.seconds_by_rod
+    by_rod, coaching = stats.seconds_by_rod, CoachingNumbers(analysis)
     rods = [rods_json(rod_statistics(analysis, team, chances)) for team in Team]
     chance_at = {shot.time: shot.chance for shot in chances.shots} if chances else {}
     shots = [_shot_json(shot, chance_at.get(shot.time)) for shot in analysis.shots]
@@ -235,6 +236,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "expected_goals": teams(chances and [round(goals, 4) for goals in chances.expected_goals()]),
         "expected_goals_assume": (chances and chances.assumed) or None,
         "rods": teams(rods) if analysis.attributed else None,
+        "coaching": teams([coaching.as_json(team) for team in Team]) if analysis.attributed else None,
         "all_touches": stats.all_touches,
         "dead_balls": stats.dead_balls,
         "goal_list": None if stats.score is None else goals,

@@ -107,6 +107,7 @@ def _printed(analyses: Iterable["Analysis"], pool: "RecentGames") -> Iterator["A
     from fuzbai_app.analysis.advice.rods import rod_statistics
     from fuzbai_app.analysis.advice.wording import rod_rows
     from fuzbai_app.analysis.chances.judge import chances_of
+    from fuzbai_app.analysis.coaching import CoachingNumbers
     from fuzbai_app.analysis.uncertain import uncertain_moments
     from fuzbai_app.core.table.teams import Team
 
@@ -121,6 +122,9 @@ def _printed(analyses: Iterable["Analysis"], pool: "RecentGames") -> Iterator["A
         for moment in uncertain_moments(analysis):
             print(f"To check at {analysis.log.clock.text(moment.time)}: {moment.reason}")
         print()
+        if analysis.attributed:
+            print_table(summary.team_header(names), CoachingNumbers(analysis).rows())
+            print()
         for team in Team:
             if rods := rod_statistics(analysis, team, chances):
                 (_, *roles), *by_rod = rod_rows(rods)

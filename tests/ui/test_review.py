@@ -60,6 +60,18 @@ def test_a_moment_to_check_opens_its_time(open_window, tmp_path):
     assert page.playhead.time == pytest.approx(4 - LEAD_IN)
 
 
+def test_a_coachs_number_opens_its_moments(window):
+    page = window.review().match
+    blocked = [shot.time for shot in page.analysis.shots if shot.team is Team.RED and shot.stopped_by in (2, 4, 6, 7)]
+    assert 'href="count:1/blocks"' in page.statistics.toHtml()
+    page.statistics.anchorClicked.emit(QUrl("count:1/blocks"))
+    assert page.tabs.currentWidget() is page.events
+    assert [moment.time for moment in page.events.shown] == blocked
+    assert page.playhead.time == pytest.approx(max(0, blocked[0] - LEAD_IN))
+    page.events.team.activated.emit(0)
+    assert page.events.kind.currentText() == "Goals and fouls"
+
+
 def test_keys_jump_step_select_and_bookmark_and_everything_follows(window):
     page = window.review().match
     goal = page.analysis.goals[0]

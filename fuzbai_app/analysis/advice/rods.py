@@ -10,8 +10,8 @@ from fuzbai_app.analysis.advice.results import RodStatistics
 from fuzbai_app.analysis.advice.rod_events import RodEvents
 from fuzbai_app.analysis.chances.results import Chances, ShotChance
 from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
+from fuzbai_app.analysis.moves import is_pass_attempt
 from fuzbai_app.analysis.shots import Outcome, Shot
-from fuzbai_app.analysis.touches import Touch
 from fuzbai_app.core.table.rod import ROD_ROLES, TEAM_INDICES
 from fuzbai_app.core.table.teams import Role, Team
 
@@ -38,13 +38,6 @@ def shots_met(analysis: Analysis, span: Range) -> tuple[Counter[int], Counter[in
     return Counter(index for _, index in met), Counter(index for name, index in met if name == "let_through")
 
 
-def _is_pass_attempt(touch: Touch) -> bool:
-    """A pass attempt is a stroke forward that is no shot, by a rod with a team-mate ahead."""
-    if touch.rod is None or touch.team is None or ROD_ROLES[touch.rod] is Role.ATTACK:
-        return False
-    return touch.struck and touch.after[0] * touch.team.forward > abs(touch.after[1]) / 2
-
-
 def _counted(analysis: Analysis, span: Range) -> Iterator[tuple[str, int | None]]:
     for shot in within(analysis.shots, span):
         yield "shots", shot.rod
@@ -54,7 +47,7 @@ def _counted(analysis: Analysis, span: Range) -> Iterator[tuple[str, int | None]
             yield name, index
             yield "shots_faced", index
     for move in within(analysis.moves, span):
-        if move.is_pass or _is_pass_attempt(move.start):
+        if move.is_pass or is_pass_attempt(move.start):
             yield "passes_tried", move.start.rod
         if move.is_pass:
             yield "passes_completed", move.start.rod

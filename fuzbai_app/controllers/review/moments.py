@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from fuzbai_app.analysis.coaching import CoachingNumbers, Count
 from fuzbai_app.analysis.findings import goal_story
-from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.analysis.match import Analysis, Range
 from fuzbai_app.analysis.shots import Outcome
 from fuzbai_app.analysis.sight import NOT_SEEN
 from fuzbai_app.analysis.uncertain import uncertain_moments
@@ -24,6 +25,7 @@ class MomentKind(Enum):
     CALL = auto()
     BOOKMARK = auto()
     UNCERTAIN = auto()
+    COUNTED = auto()
 
 
 FILTERS: tuple[tuple[str, Collection[MomentKind]], ...] = (
@@ -71,6 +73,13 @@ def moments(analysis: Analysis) -> list[TimelineMoment]:
         found.append(TimelineMoment(change.time, MomentKind.CALL, None, f"{change.key} was set to {change.value:g}"))
     found += [TimelineMoment(one.time, MomentKind.UNCERTAIN, None, one.reason) for one in uncertain_moments(analysis)]
     return sorted(found, key=lambda moment: moment.time)
+
+
+def counted_moments(analysis: Analysis, span: Range, team: Team, count: Count) -> list[TimelineMoment]:
+    """The moments behind one of the coaches' numbers."""
+    rods = analysis.log.table.rods
+    found = CoachingNumbers(analysis, span).moments(team, count)
+    return [TimelineMoment(one.time, MomentKind.COUNTED, team, rods[one.rod].label.capitalize()) for one in found]
 
 
 def filtered(found: Sequence[TimelineMoment], kinds: Collection[MomentKind], team: Team | None) -> list[TimelineMoment]:

@@ -4,6 +4,7 @@ from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.advice.rods import rod_statistics
 from fuzbai_app.analysis.advice.wording import rod_rows
 from fuzbai_app.analysis.chances.results import Chances, Judgement
+from fuzbai_app.analysis.coaching import CoachingNumbers
 from fuzbai_app.analysis.findings import goal_story
 from fuzbai_app.analysis.match import WHOLE, Analysis
 from fuzbai_app.analysis.summary import game_line, table_line, team_header
@@ -66,6 +67,9 @@ def match_report(analysis: Analysis, judgement: Judgement | None = None) -> Docu
             document.heading(f"The rods of {names[team]}")
             header, *rows = rod_rows(rods)
             document.table(header, rows)
+    if analysis.attributed:
+        document.heading("Passes, possessions and defence")
+        document.table(team_header(names), CoachingNumbers(analysis).rows())
     if analysis.goals:
         document.heading("Goals")
         goals = ((log.clock.text(goal.time), names[goal.team], goal_story(analysis, goal)) for goal in analysis.goals)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fuzbai_app.analysis.advice.results import LogMoment
 from fuzbai_app.analysis.chances.captions import cover_in_words
 from fuzbai_app.analysis.chances.results import Chances, Judgement, TurningPoint
+from fuzbai_app.analysis.coaching import ROWS, CoachingNumbers
 from fuzbai_app.analysis.findings import goal_story
 from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
 from fuzbai_app.analysis.summary import (
@@ -60,13 +61,16 @@ def brief_caption(point: TurningPoint) -> str:
 
 
 def statistics_html(analysis: Analysis, span: Range, chances: Chances | None = None) -> str:
-    stats = analysis.statistics(span)
+    stats, numbers = analysis.statistics(span), CoachingNumbers(analysis, span)
     header = team_header([shortened(name) for name in analysis.log.header.titles])
     return template("review_statistics.html").render(
         times=_times(analysis, span),
         header=header,
         rows=statistic_rows(analysis, span, chances),
         game_line=game_line(stats),
+        coaching=[
+            (row.title, [(team, numbers.cell(team, row)) for team in Team]) for row in ROWS if analysis.attributed
+        ],
     )
 
 

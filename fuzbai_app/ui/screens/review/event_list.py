@@ -9,7 +9,7 @@ from fuzbai_app.controllers.review.moments import FILTERS, TimelineMoment, filte
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.ui.widgets.basic import chooser, column, row
+from fuzbai_app.ui.widgets.basic import choose, chooser, column, row
 
 
 class EventList(QWidget):
@@ -38,9 +38,23 @@ class EventList(QWidget):
         self.filter()
 
     def filter(self) -> None:
+        self.kind.setCurrentIndex(max(0, self.kind.currentIndex()))
         _, kinds = FILTERS[self.kind.currentData()]
         team = self.team.currentData()
-        self.shown = filtered(self._all, kinds, None if team < 0 else Team(team))
+        self._list(filtered(self._all, kinds, None if team < 0 else Team(team)))
+
+    def show_only(self, title: str, team: Team, moments: list[TimelineMoment]) -> None:
+        """Lists these until a filter is chosen, and goes to the first."""
+        self.kind.setPlaceholderText(title)
+        self.kind.setCurrentIndex(-1)
+        choose(self.team, int(team))
+        self._list(moments)
+        if moments:
+            self._playhead.lead_up_to(moments[0].time)
+            self.list.setCurrentIndex(self._lines.index(0))
+
+    def _list(self, moments: list[TimelineMoment]) -> None:
+        self.shown = moments
         self._lines.setStringList([f"{self._clock.text(moment.time)}  {moment.text}" for moment in self.shown])
 
     def jump(self, direction: int) -> None:

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.advice.results import PracticeKind
+from fuzbai_app.analysis.coaching import Count
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.controllers.review.advice import rods_html
 from fuzbai_app.controllers.review.chance_worker import ChanceWorker
-from fuzbai_app.controllers.review.moments import MomentKind, TimelineMoment, moments
+from fuzbai_app.controllers.review.moments import MomentKind, TimelineMoment, counted_moments, moments
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.controllers.review.second_opinion import SecondOpinion
 from fuzbai_app.core.table.teams import Role, Team
@@ -66,7 +67,8 @@ class MatchPage(QWidget):
             "at": lambda seconds: head.lead_up_to(float(seconds)),
         }
         self.story = LinkedText(story_links)
-        self.advice, self.rods, self.statistics = AdviceText(links), LinkedText({}), LinkedText({})
+        self.advice, self.rods = AdviceText(links), LinkedText({})
+        self.statistics = LinkedText({"count": self._list_counted})
         self.events, self.bookmarks = EventList(head), Bookmarks(head, complain)
         texts = {"Story": self.story, "Advice": self.advice, "Rods": self.rods, "Statistics": self.statistics}
         self.tabs = tabbed({**texts, "Events": self.events, "Bookmarks": self.bookmarks})
@@ -150,6 +152,13 @@ class MatchPage(QWidget):
     def _keep_goal(self, team: str) -> None:
         assert self.analysis is not None
         self._links.practise(goals_conceded(self.analysis, Team(int(team))), Role.GOALKEEPER, PracticeKind.CONCEDED)
+
+    def _list_counted(self, link: str) -> None:
+        assert self.analysis is not None
+        side, key = link.split("/")
+        team, count = Team(int(side)), Count(key)
+        self.events.show_only(count.label, team, counted_moments(self.analysis, self.playhead.span, team, count))
+        self.tabs.setCurrentWidget(self.events)
 
     def put_beside_table(self, video: QWidget) -> None:
         self._stage.insertWidget(0, video)

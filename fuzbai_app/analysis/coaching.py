@@ -1,0 +1,191 @@
+"""The numbers that foosball coaches keep. Each is a list of moments, and each moment belongs to one rod."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
+from fuzbai_app.analysis.moves import is_pass_attempt, is_rebound
+from fuzbai_app.analysis.shots import Outcome, Shot
+from fuzbai_app.analysis.touches import Touch
+from fuzbai_app.core.table.rod import ROD_ROLES, ROD_TEAMS, TEAM_INDICES, Rod
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Role, Team
+
+_ALONG_THE_WALL = 1.5  # ball diameters from a side wall, within which a pass goes by the rival's five-rod
+
+
+class Count(StrEnum):
+    PASSES_TRIED = auto()
+    PASSES_COMPLETED = auto()
+    WALL_PASSES_TRIED = auto()
+    WALL_PASSES_COMPLETED = auto()
+    LANE_PASSES_TRIED = auto()
+    LANE_PASSES_COMPLETED = auto()
+    POSSESSIONS = auto()
+    SHOTS = auto()
+    GOALS = auto()
+    PULL_SIDE_SHOTS = auto()
+    PULL_SIDE_GOALS = auto()
+    MIDDLE_SHOTS = auto()
+    MIDDLE_GOALS = auto()
+    PUSH_SIDE_SHOTS = auto()
+    PUSH_SIDE_GOALS = auto()
+    CLEARS_TRIED = auto()
+    CLEARS_COMPLETED = auto()
+    BLOCKS = auto()
+    STEALS = auto()
+
+    @property
+    def label(self) -> str:
+        return self.value.replace("_side", "-side").replace("_", " ").capitalize()
+
+
+class CoachingRow(NamedTuple):
+    """It reads as `part` of `whole`, if it has a whole."""
+
+    title: str
+    role: Role | None  # None if every rod counts
+    part: Count
+    whole: Count | None = None
+
+
+ROWS = (
+    CoachingRow("Five-rod passes completed", Role.MIDFIELD, Count.PASSES_COMPLETED, Count.PASSES_TRIED),
+    CoachingRow("Passes along the wall", Role.MIDFIELD, Count.WALL_PASSES_COMPLETED, Count.WALL_PASSES_TRIED),
+    CoachingRow("Passes through the lane", Role.MIDFIELD, Count.LANE_PASSES_COMPLETED, Count.LANE_PASSES_TRIED),
+    CoachingRow("Three-rod possessions with a shot", Role.ATTACK, Count.SHOTS, Count.POSSESSIONS),
+    CoachingRow("Three-rod possessions with a goal", Role.ATTACK, Count.GOALS, Count.POSSESSIONS),
+    CoachingRow("Pull-side shots that scored", Role.ATTACK, Count.PULL_SIDE_GOALS, Count.PULL_SIDE_SHOTS),
+    CoachingRow("Middle shots that scored", Role.ATTACK, Count.MIDDLE_GOALS, Count.MIDDLE_SHOTS),
+    CoachingRow("Push-side shots that scored", Role.ATTACK, Count.PUSH_SIDE_GOALS, Count.PUSH_SIDE_SHOTS),
+    CoachingRow("Two-rod clears completed", Role.DEFENCE, Count.CLEARS_COMPLETED, Count.CLEARS_TRIED),
+    CoachingRow("Blocks", None, Count.BLOCKS),
+    CoachingRow("Steals", None, Count.STEALS),
+)
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class CountedMoment:
+    time: float
+    rod: int
+    count: Count
+
+
+class CoachingNumbers:
+    """It is empty for a log whose touches can't be put down to rods."""
+
+    def __init__(self, analysis: Analysis, span: Range = WHOLE) -> None:
+        finders = (_passes, _possessions, _clears, _blocks_and_steals) if analysis.attributed else ()
+        self._moments = sorted(within([moment for find in finders for moment in find(analysis)], span))
+
+    def moments(self, team: Team, count: Count, role: Role | None = None) -> list[CountedMoment]:
+        rods = TEAM_INDICES[team] if role is None else (TEAM_INDICES[team][role - 1],)
+        return [moment for moment in self._moments if moment.count is count and moment.rod in rods]
+
+    def cell(self, team: Team, row: CoachingRow) -> list[tuple[Count, int]]:
+        return [(count, len(self.moments(team, count))) for count in (row.part, row.whole) if count]
+
+    def rows(self) -> list[list[str]]:
+        """Each row has a title, red's value and blue's."""
+        return [
+            [row.title, *(" of ".join(str(number) for _, number in self.cell(team, row)) for team in Team)]
+            for row in ROWS
+        ]
+
+    def as_json(self, team: Team) -> dict[str, dict[str, Any]]:
+        rods: dict[str, dict[str, Any]] = {role.label: {} for role in Role}
+        for role in Role:
+            for count in (one for row in ROWS if row.role in (role, None) for one in (row.whole, row.part) if one):
+                times = [moment.time for moment in self.moments(team, count, role)]
+                rods[role.label][count.value] = {"count": len(times), "moments": times}
+        attack = rods[Role.ATTACK.label]
+        had = attack[Count.POSSESSIONS]["count"]
+        for count in (Count.SHOTS, Count.GOALS):
+            attack[f"{count}_per_possession"] = attack[count]["count"] / had if had else None
+        return rods
+
+
+def _rod_of(table: Table, team: Team, role: Role) -> Rod:
+    return table.rods[TEAM_INDICES[team][role - 1]]
+
+
+def _passes(analysis: Analysis) -> Iterator[CountedMoment]:
+    table = analysis.log.table
+    for team in Team:
+        five, three = (_rod_of(table, team, role).index for role in (Role.MIDFIELD, Role.ATTACK))
+        tried = {
+            move.start: move.end.rod == three
+            for move in analysis.moves
+            if move.start.rod == five and (move.end.rod == three or is_pass_attempt(move.start))
+        }
+        # A hard pass is fast enough to be taken for a shot, until the three-rod catches it.
+        caught = {shot.touch for shot in analysis.shots if shot.rod == five and shot.stopped_by == three}
+        tried |= {kick: True for kick, stop in pairwise(analysis.touches) if kick in caught and not is_rebound(stop)}
+        rival = _rod_of(table, team.opponent, Role.MIDFIELD)
+        for kick, completed in tried.items():
+            y = kick.y + kick.after[1] * (rival.x - kick.x) / kick.after[0]
+            way = "wall" if min(y, table.width - y) < _ALONG_THE_WALL * table.ball_diameter else "lane"
+            for result in ("tried", "completed") if completed else ("tried",):
+                yield CountedMoment(kick.time, five, Count(f"passes_{result}"))
+                yield CountedMoment(kick.time, five, Count(f"{way}_passes_{result}"))
+
+
+def _possessions(analysis: Analysis) -> Iterator[CountedMoment]:
+    """A possession ends with a shot, another rod's play or the rally. One whose end was not seen doesn't count."""
+    shots = {shot.touch: shot for shot in analysis.shots}
+    played = [touch for touch in analysis.touches if touch in shots or not is_rebound(touch)]
+    first: Touch | None = None
+    for touch, following in pairwise([*played, None]):
+        if touch is None or touch.rod is None or ROD_ROLES[touch.rod] is not Role.ATTACK:
+            continue
+        first, shot = first or touch, shots.get(touch)
+        seen = analysis.sight.shows(touch.time, following.time if following else analysis.log.end)
+        if seen and not shot and following and (following.rod, following.rally) == (touch.rod, touch.rally):
+            continue
+        if shot or seen:
+            yield CountedMoment(first.time, touch.rod, Count.POSSESSIONS)
+        if shot:
+            yield from (CountedMoment(shot.time, shot.rod, count) for count in _shot_counts(analysis.log.table, shot))
+        first = None
+
+
+def _shot_counts(table: Table, shot: Shot) -> Iterator[Count]:
+    """A player stands to the right of the way that they attack, and pulls the rods toward that side."""
+    right, third = (shot.crossing - table.middle) * shot.team.forward, table.goal_width / 3
+    side = "middle" if abs(right) <= third / 2 else "pull_side" if right > 0 else "push_side"
+    for result in ("shots", "goals") if shot.outcome is Outcome.GOAL else ("shots",):
+        yield Count(result)
+        if shot.outcome is not Outcome.UNSEEN:
+            yield Count(f"{side}_{result}")
+
+
+def _clears(analysis: Analysis) -> Iterator[CountedMoment]:
+    table, frames = analysis.log.table, analysis.log.frames
+    for team in Team:
+        two, rival = _rod_of(table, team, Role.DEFENCE).index, _rod_of(table, team.opponent, Role.ATTACK)
+        tried = {
+            shot.time: shot.stopped_by not in (two, rival.index)
+            for shot in analysis.shots
+            if shot.rod == two and shot.outcome is not Outcome.UNSEEN
+        }
+        for move in analysis.moves:
+            if move.start.rod == two and is_pass_attempt(move.start):
+                x = frames.ball_position[frames.span(move.time, move.end.time), 0]
+                tried[move.time] = bool(((x - rival.x) * team.forward > rival.reach).any())
+        for time, completed in tried.items():
+            yield CountedMoment(time, two, Count.CLEARS_TRIED)
+            if completed:
+                yield CountedMoment(time, two, Count.CLEARS_COMPLETED)
+
+
+def _blocks_and_steals(analysis: Analysis) -> Iterator[CountedMoment]:
+    for shot in analysis.shots:
+        if shot.stopped_by is not None and ROD_TEAMS[shot.stopped_by] is not shot.team:
+            yield CountedMoment(shot.time, shot.stopped_by, Count.BLOCKS)
+    for move in analysis.moves:
+        lost, won = move.start.rod, move.end.rod
+        if not move.is_pass and lost is not None and won is not None and abs(won - lost) == 1:
+            yield CountedMoment(move.end.time, won, Count.STEALS)
