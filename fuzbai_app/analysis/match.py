@@ -1,6 +1,6 @@
 """One log, analysed; and its statistics over any range of time. None means that the log can't tell."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
@@ -14,9 +14,11 @@ from fuzbai_app.analysis.touches import Touch, find_touches
 from fuzbai_app.core.rules.rule_sets import RuleSet
 from fuzbai_app.core.table.events import Call, Event, fouls, tally
 from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.rod import ROD_ROLES
 from fuzbai_app.core.table.table import Table
-from fuzbai_app.core.table.teams import Team
+from fuzbai_app.core.table.teams import Role, Team
 from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.recording.players import ALL_ROLES
 
 Pair = tuple[int, int]
 Range = tuple[float, float]
@@ -102,18 +104,24 @@ class Analysis:
         seen = float(self.seconds[rows][self.sight.followed[rows]].sum())
         return TimeSeen(round(seen, 6), round(self.sight.unseen_seconds(*span), 6))
 
-    def statistics(self, span: Range = WHOLE) -> MatchStatistics:
+    def statistics(self, span: Range = WHOLE, roles: Collection[Role] = ALL_ROLES) -> MatchStatistics:
+        """What a rod does is counted only for these roles. The score and the possession are the whole side's."""
         rows, scored = self.log.frames.span(*span), self.log.events is not None
         refereed = scored and not self.log.calls_inferred
         inferred = self.log.header.source == "import"  # a track shows goals, but no fouls or dead balls
         seconds, events = self.seconds[rows], within(self.log.events or (), span)
         by_rod = None if self.holders is None else possession.seconds_by_rod(self.holders[rows], seconds)
-        touches, shots, moves = within(self.touches, span), within(self.shots, span), within(self.moves, span)
+        rods = {None, *(index for index, role in enumerate(ROD_ROLES) if role in roles)}
+        touches = [touch for touch in within(self.touches, span) if touch.rod in rods]
+        shots = [shot for shot in within(self.shots, span) if shot.rod in rods]
+        saved = [shot for shot in within(self.shots, span) if shot.outcome is Outcome.SAVED and shot.stopped_by in rods]
+        moves = [move for move in within(self.moves, span) if move.start.rod in rods]
+        own_goals = [goal for goal in within(self.goals, span) if goal.own and goal.kick and goal.kick.rod in rods]
 
         def count(teams: Sequence[Team | None]) -> Pair | None:
             return _count(teams) if self.attributed else None
 
-        measured = within(self.measured_shots, span)
+        measured = [shot for shot in shots if shot.touch.measured]
         red, blue = (max((s.touch.speed for s in measured if s.team is team), default=None) for team in Team)
         return MatchStatistics(
             table=self.log.table,
@@ -128,10 +136,10 @@ class Analysis:
             touches=count([touch.team for touch in touches]),
             shots=count([shot.team for shot in shots]),
             on_target=count([shot.team for shot in shots if shot.outcome in (Outcome.GOAL, Outcome.SAVED)]),
-            saves=count([shot.team.opponent for shot in shots if shot.outcome is Outcome.SAVED]),
+            saves=count([shot.team.opponent for shot in saved]),
             passes=count([move.start.team for move in moves if move.is_pass]),
             turnovers=count([move.start.team for move in moves if not move.is_pass]),
-            own_goals=count([g.team.opponent for g in within(self.goals, span) if g.own]) if scored else None,
+            own_goals=count([goal.team.opponent for goal in own_goals]) if scored else None,
             fastest_shot=(red, blue),
             abandoned=self.log.abandoned,
             drill=bool(self.log.header.drill),

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fuzbai_app.analysis.advice.rods import rod_statistics
-from fuzbai_app.analysis.advice.sides import player_names
+from fuzbai_app.analysis.advice.sides import pooled_players
 from fuzbai_app.analysis.advice.wording import rods_json
 from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.chances.results import Chances
@@ -22,6 +22,7 @@ from fuzbai_app.core.table.rod import ROD_LABELS
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.recording.players import ALL_ROLES, Participant, participants
 from fuzbai_app.runtime.names import name_key
 
 UNAVAILABLE = "unavailable"
@@ -43,12 +44,14 @@ _COUNTS = {
 class GameSummary(NamedTuple):
     """Holds all that the totals need of a game."""
 
-    names: tuple[str, str]
+    players: list[tuple[Participant, MatchStatistics]]  # each with the statistics of their own rods
     stats: MatchStatistics
 
 
 def result_of(analysis: Analysis) -> GameSummary:
-    return GameSummary(player_names(analysis.log.header), analysis.statistics())
+    stats, players = analysis.statistics(), pooled_players(analysis.log.header)
+    own = (stats if player.roles == ALL_ROLES else analysis.statistics(roles=player.roles) for player in players)
+    return GameSummary(list(zip(players, own, strict=True)), stats)
 
 
 def table_in_words(table: Table) -> str:
@@ -144,11 +147,9 @@ def totals_of(results: Iterable[GameSummary]) -> list[list[str]]:
     A sum leaves out logs that can't tell.
     """
     sides: dict[str, list[tuple[str, Team, MatchStatistics]]] = defaultdict(list)
-    for names, stats in results:
-        if not stats.in_totals:
-            continue
-        for team, name in zip(Team, names, strict=True):
-            sides[name_key(name)].append((name, team, stats))
+    for result in results:
+        for player, stats in result.players if result.stats.in_totals else ():
+            sides[name_key(player.name)].append((player.name, player.team, stats))
     rows = [["Player", "Games", "Won", "Drawn", "Lost", "Goals", "Against", "Possession", *_COUNTS.values()]]
     for games in sorted(sides.values(), key=len, reverse=True):
         scores = [(f.score[team], f.score[team.opponent]) for _, team, f in games if f.score]
@@ -219,6 +220,10 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "table": log.table.name,
         "red": log.header.red,
         "blue": log.header.blue,
+        "players": [
+            {"name": player.name, "team": player.team.label, "rods": [role.label for role in player.roles]}
+            for player in participants(log.header)
+        ],
         "started_at": log.header.started_at,
         "score": stats.score,
         "score_inferred": stats.inferred,

@@ -41,6 +41,8 @@ def import_track(
     swap_xy: Annotated[bool, typer.Option("--swap-xy", help="The file's y runs from goal to goal.")] = False,
     flip_x: Annotated[bool, typer.Option("--flip-x", help="Red's goal is at the file's far end.")] = False,
     flip_y: Annotated[bool, typer.Option("--flip-y", help="The file's y runs up.")] = False,
+    red: Annotated[str, _option("NAME[+NAME]", "Who played red. In doubles the defender comes first.")] = "red",
+    blue: Annotated[str, _option("NAME[+NAME]", "Who played blue, likewise.")] = "blue",
     corners: Annotated[str | None, _for_video("x1,y1,…,x4,y4", _CORNERS)] = None,
     ball: Annotated[list[str] | None, _for_video("x,y@FRAME", _BALL)] = None,
     goal: Annotated[list[str] | None, _for_video("red|blue|none@FRAME", "Who scored there. May be repeated.")] = None,
@@ -48,13 +50,18 @@ def import_track(
 ) -> None:
     """Turn a CSV track or a video into a log."""
     from fuzbai_app.importing.kinds import is_video
+    from fuzbai_app.recording.players import read_sides
 
+    sides = read_sides(red, blue)
     options.check_output(output, force, [trace, options.table_path(table)])
     if is_video(trace) or (trace.suffix.lower() != ".csv" and corners):
         for_csv = columns, extent, origin, min_confidence, units, time_unit, angles, dates, swap_xy, flip_x, flip_y
         if any(for_csv):
-            raise FuzbaiError("A video takes only --corners, --ball, --goal, --table, --field and --fps.")
+            raise FuzbaiError(
+                "A video takes only --corners, --ball, --goal, --table, --field, --fps, --red and --blue."
+            )
         _import_video(trace, output, corners, ball or [], goal or [], _table(table, field), fps)
+        _name_players(output, sides)
         return
     if corners or ball or goal:
         raise FuzbaiError(f"--corners, --ball and --goal are for a video, and {trace} is none.")
@@ -81,7 +88,15 @@ def import_track(
     )
     with progress("Importing") as show:
         account = import_to(trace, given, output, show)
+    _name_players(output, sides)
     print(*account.lines, f"Wrote {output}", sep="\n")
+
+
+def _name_players(log: Path, sides: tuple[str, str]) -> None:
+    from fuzbai_app.recording.library import rename_players
+
+    if sides != ("red", "blue"):
+        rename_players(log, *sides)
 
 
 def _table(name: str | None, field: str | None) -> "Table":

@@ -1,18 +1,19 @@
 """Advice from a player's games: the statistics that stand out, in words and with their moments."""
 
-from collections import deque
-from collections.abc import Iterable, Sequence
+from collections import Counter, deque
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from fuzbai_app.analysis.advice.evidence import LEAST_EVIDENCE, MeasureEvidence, weigh
 from fuzbai_app.analysis.advice.measures import CELLS, COUNT, Samples, take_samples, tally
 from fuzbai_app.analysis.advice.results import Advice, LogMoment, RodFinding
-from fuzbai_app.analysis.advice.sides import Side, is_familiar, player_names, side_of
+from fuzbai_app.analysis.advice.sides import Side, is_familiar, pooled_players, side_of
 from fuzbai_app.analysis.advice.wording import shown
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.sight import TimeSeen
-from fuzbai_app.core.table.teams import Team
+from fuzbai_app.core.table.teams import Role, Team
 from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.wording import counted
 
@@ -28,6 +29,17 @@ def played(analysis: Analysis) -> list[Played]:
     tallies = np.array([tally(one) for one in samples])
     totals = is_familiar(log), analysis.in_sight(), log.score, tallies
     return [(side_of(log.path, log.header, team, *totals), samples[team]) for team in Team]
+
+
+def own_side(side: Side, roles: Collection[Role]) -> Side:
+    """Leaves out the rods that a partner held."""
+    tallies = side.tallies.copy()
+    tallies[0, [role not in roles for role, _ in CELLS]] = 0.0
+    return replace(side, tallies=tallies)
+
+
+def own_samples(samples: list[Samples], roles: Collection[Role]) -> list[Samples]:
+    return [cell if role in roles else [] for cell, (role, _) in zip(samples, CELLS, strict=True)]
 
 
 def _finding(player: str, games: Sequence[Played], evidence: MeasureEvidence, cell: int) -> RodFinding:
@@ -109,13 +121,15 @@ class RecentGames:
         self._players: dict[str, tuple[str, deque[Played]]] = {}
 
     def add(self, analysis: Analysis) -> None:
-        log, names = analysis.log, list(player_names(analysis.log.header))
-        if name_key(names[Team.RED]) == name_key(names[Team.BLUE]):
-            names = [f"{names[team]} ({team.label})" for team in Team]
-        own = [self._players.setdefault(name_key(name), (name, deque(maxlen=RECENT)))[1] for name in names]
-        if not (log.abandoned or log.header.drill):
-            for games, game in zip(own, played(analysis), strict=True):
-                games.append(game)
+        log, players = analysis.log, pooled_players(analysis.log.header)
+        namesakes = Counter(name_key(player.name) for player in players)
+        sides = [] if log.abandoned or log.header.drill else played(analysis)
+        for player in players:
+            name = player.name if namesakes[name_key(player.name)] == 1 else f"{player.name} ({player.team.label})"
+            _, games = self._players.setdefault(name_key(name), (name, deque(maxlen=RECENT)))
+            if sides:
+                side, samples = sides[player.team]
+                games.append((own_side(side, player.roles), own_samples(samples, player.roles)))
 
     def advice(self) -> list[Advice]:
         """People come first, and then whoever played most."""

@@ -10,14 +10,14 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzbai_app.analysis.advice.games import RECENT, advise
+from fuzbai_app.analysis.advice.games import RECENT, advise, own_samples, own_side
 from fuzbai_app.analysis.advice.results import Advice, GameLine, Progress, RodStatistics, Series
 from fuzbai_app.analysis.advice.rods import added
 from fuzbai_app.analysis.advice.stored import StoredGame
 from fuzbai_app.analysis.advice.trends import Trends, rating_series
 from fuzbai_app.analysis.sight import TimeSeen
-from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.seats.ladder import RATINGS
+from fuzbai_app.recording.players import Participant, participants
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.stopping import interruptible
@@ -45,7 +45,7 @@ def _stored(paths: Iterable[Path], faults: list[str]) -> Iterator[StoredGame]:
 
 
 def _names(games: Iterable[StoredGame]) -> list[str]:
-    names = [name for game in games for name in game.header.names]
+    names = [player.name for game in games for player in participants(game.header)]
     spelt = {name_key(name): name for name in names}
     return [spelt[key] for key, _ in Counter(map(name_key, names)).most_common()]
 
@@ -62,19 +62,19 @@ def _began(game: StoredGame) -> tuple[float, int]:
     return -math.inf, 0
 
 
-def _own_games(name: str, games: Sequence[StoredGame]) -> list[tuple[StoredGame, Team]]:
+def _own_games(name: str, games: Sequence[StoredGame]) -> list[tuple[StoredGame, Participant]]:
     """Lists the player's games, the oldest first. A player who met itself is taken as red."""
     named = [
-        (game, team)
+        (game, player)
         for game in sorted(games, key=_began)
-        for team in Team
-        if name_key(game.header.names[team]) == name_key(name)
+        for player in participants(game.header)
+        if name_key(player.name) == name_key(name)
     ]
     # Someone who is named like a built-in agent doesn't get that agent's games.
-    namesakes = [(game, team) for game, team in named if not game.header.built_in_agent(team)]
-    own: dict[StoredGame, Team] = {}
-    for game, team in namesakes if namesakes and name_key(name) in RATINGS else named:
-        own.setdefault(game, team)
+    namesakes = [(game, player) for game, player in named if not game.header.built_in_agent(player.team)]
+    own: dict[StoredGame, Participant] = {}
+    for game, player in namesakes if namesakes and name_key(name) in RATINGS else named:
+        own.setdefault(game, player)
     if not own:
         names = _names(games)
         more = f" and {len(names) - _MOST_NAMES} more" if len(names) > _MOST_NAMES else ""
@@ -98,28 +98,30 @@ def progress_of(name: str, paths: Sequence[Path], show: Callable[[float], None] 
     if not stored:
         raise FuzbaiError(faults[0] if faults else "There are no logs.")
     own = _own_games(name, stored)
-    player = own[-1][0].header.names[own[-1][1]]
-    counting = [(game, team) for game, team in own if game.counts]
+    player = own[-1][1].name
+    counting = [(game, held) for game, held in own if game.counts]
     read, lines, chances = [], [], []
     rods: list[tuple[RodStatistics, ...]] = []
     fingerprints = Counter[str]()
-    for done, (game, team) in enumerate(counting, 1):
+    for done, (game, held) in enumerate(counting, 1):
+        team, roles = held.team, held.roles
         show(done / len(counting))
         with _noting(faults):
             stats = game.statistics()
             fingerprints[stats.fingerprint] += 1
             if fingerprints[stats.fingerprint] > 1:
                 continue
-            side, goals, pair = game.side(stats, team), stats.expected_goals, (team, team.opponent)
+            side, goals, pair = own_side(game.side(stats, team), roles), stats.expected_goals, (team, team.opponent)
             goals = goals and (goals[team], goals[team.opponent])
             started = game.header.started_at
             lines.append(GameLine(game.path, started, team, side.opponent, side.opponent_rating, side.score, goals))
             chances.append([goals or (np.nan, np.nan), [stats.squared_chances[one] for one in pair]])
-            read.append((game, side))
-            rods.append(stats.rods[team])
+            read.append((game, side, roles))
+            rods.append(tuple(rod for rod in stats.rods[team] if rod.role in roles))
 
-    sides, left_out = [side for _, side in read], len(own) - len(counting)
-    advice = advise(player, [(side, game.samples(side.team)) for game, side in read[-RECENT:]])
+    sides, left_out = [side for _, side, _ in read], len(own) - len(counting)
+    recent = [(side, own_samples(game.samples(side.team), roles)) for game, side, roles in read[-RECENT:]]
+    advice = advise(player, recent)
     if not sides:
         empty = Series("", "", "", ())
         return Progress(player, (), left_out, empty, empty, empty, (), (), advice, (), (), "", tuple(faults))

@@ -104,8 +104,8 @@ def rod_statistics(
 
 def added(games: Iterable[Sequence[RodStatistics]]) -> tuple[RodStatistics, ...]:
     """Sums each rod's statistics over several games, leaving out the games that can't tell."""
-    totals = []
-    for rods in zip(*filter(None, games), strict=True):
+    totals, every = [], [rod for game in games for rod in game]
+    for rods in filter(None, ([rod for rod in every if rod.role is role] for role in Role)):
         sums: dict[str, Any] = {}
         for name in (field.name for field in fields(RodStatistics) if field.name not in ("role", "reaction")):
             known = [value for rod in rods if (value := getattr(rod, name)) is not None]

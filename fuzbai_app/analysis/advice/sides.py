@@ -1,7 +1,7 @@
 """One player's side of one game, as the advice needs it."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fuzbai_app.analysis.match import Pair
@@ -13,6 +13,7 @@ from fuzbai_app.play.profiles.rating import Conditions
 from fuzbai_app.play.seats.ladder import RATINGS
 from fuzbai_app.play.seats.person.assist import Assist
 from fuzbai_app.recording.log import Header, MatchLog
+from fuzbai_app.recording.players import Participant, participants
 from fuzbai_app.runtime.names import name_key
 
 
@@ -48,13 +49,14 @@ def is_familiar(log: MatchLog) -> bool:
     return log.header.source == "simulator" and log.table.same_as(FUZBAI)
 
 
-def player_names(header: Header) -> tuple[str, str]:
-    """Returns the names under which games are pooled. A built-in agent's namesake is not pooled with that agent."""
-    red, blue = (
-        f"{name} (not the built-in)" if name_key(name) in RATINGS and not header.built_in_agent(team) else name
-        for team, name in zip(Team, header.names, strict=True)
-    )
-    return red, blue
+def pooled_players(header: Header) -> list[Participant]:
+    """Gives the names under which games are pooled. A built-in agent's namesake is not pooled with that agent."""
+    return [
+        replace(player, name=f"{player.name} (not the built-in)")
+        if name_key(player.name) in RATINGS and not header.built_in_agent(player.team)
+        else player
+        for player in participants(header)
+    ]
 
 
 def opponent_rating(header: Header, team: Team) -> float | None:

@@ -6,13 +6,12 @@ from itertools import starmap
 from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.advice.results import Advice, RodStatistics
 from fuzbai_app.analysis.advice.rods import added, rod_statistics
-from fuzbai_app.analysis.advice.sides import player_names
+from fuzbai_app.analysis.advice.sides import pooled_players
 from fuzbai_app.analysis.advice.wording import rod_rows
 from fuzbai_app.analysis.chances.results import Chances, Judgement
 from fuzbai_app.analysis.match import Analysis, MatchStatistics
 from fuzbai_app.analysis.summary import ABANDONED, UNAVAILABLE, GameSummary, result_of, table_line, totals_title
 from fuzbai_app.core.table.level_names import player_title
-from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.plots import maps, traces
 from fuzbai_app.present.reports.document import Document
 from fuzbai_app.present.reports.match_report import drawn
@@ -44,8 +43,9 @@ class _Totals:
         if chances:
             self.assumed.add(chances.assumed)
         if self.games[-1].in_totals:
-            for team, key in zip(Team, map(name_key, player_names(analysis.log.header)), strict=True):
-                self.rods[key] = added([self.rods.get(key, ()), rod_statistics(analysis, team, chances)])
+            for player in pooled_players(analysis.log.header):
+                key, rods = name_key(player.name), rod_statistics(analysis, player.team, chances)
+                self.rods[key] = added([self.rods.get(key, ()), [rod for rod in rods if rod.role in player.roles]])
         return result_of(analysis), chances
 
     def of(self, name: str) -> dict[str, str] | None:

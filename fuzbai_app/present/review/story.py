@@ -26,6 +26,7 @@ from fuzbai_app.analysis.uncertain import uncertain_moments
 from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.drills.catalogue import title_of
+from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.pages import template
 from fuzbai_app.runtime.wording import shortened
 
@@ -124,14 +125,14 @@ def totals_with_chances(
         for result, chances in games:
             if chances and result.stats.in_totals:
                 goals = chances.expected_goals()
-                for team, name in zip(Team, result.names, strict=True):
-                    expected[name.strip().casefold()].append((goals[team], goals[team.opponent]))
+                for player, _ in result.players:
+                    expected[name_key(player.name)].append((goals[player.team], goals[player.team.opponent]))
             yield result
 
     header, *rows = totals_of(results())
     place = header.index("Against") + 1
     header[place:place] = "Expected", "Exp. against"
     for row in rows:
-        sums = [f"{sum(side):.1f}" for side in zip(*expected[row[0].strip().casefold()], strict=True)]
+        sums = [f"{sum(side):.1f}" for side in zip(*expected[name_key(row[0])], strict=True)]
         row[place:place] = sums or [unknown, unknown]
     return [header, *rows]
