@@ -110,11 +110,17 @@ def _with_rods(table: Table, before: Frame, after: Frame) -> tuple[bool, int | N
     return rod is not None, rod
 
 
+def _along_a_side(table: Table, before: Frame, after: Frame) -> bool:
+    """Away from the ends, a side wall or its ramp knocks the ball across the table, and only a figure along it."""
+    along, across = np.abs(after.ball_velocity[:2] - before.ball_velocity[:2]).tolist()
+    return table.has_rods and along > 2 * across and table.rods[1].x < before.ball_position[0] < table.rods[-2].x
+
+
 def _without_rods(table: Table, before: Frame, after: Frame) -> tuple[bool, int | None]:
     """A knock away from walls and ramps is a touch by the rod in reach, unless its figures were elsewhere."""
     x, y, _ = before.ball_position.tolist()
     way = math.hypot(*before.ball_velocity[:2]) * (after.time - before.time)
-    if not table.clearance(x, y) > way + 0.005:
+    if not (table.clearance(x, y) > way + 0.005 or _along_a_side(table, before, after)):
         return False, None
     if not table.has_rods:
         return True, None

@@ -51,7 +51,10 @@ def test_a_hard_pass_counts_once_it_is_caught(counts):
 
 
 def test_a_pass_that_the_facing_rod_takes_is_a_steal(counts):
-    assert counts(*sent(FIVE, RIVAL_FIVE, 0.14)) == [ones("passes_tried", "lane_passes_tried"), ones("steals")]
+    assert counts(*sent(FIVE, RIVAL_FIVE, 0.14, seconds=0.15)) == [
+        ones("passes_tried", "lane_passes_tried"),
+        ones("steals"),
+    ]
 
 
 def test_a_pass_that_runs_through_to_the_defence_is_no_steal(counts):
@@ -71,7 +74,7 @@ def test_a_blocked_shot_that_comes_back_begins_another_possession(counts):
 
 def test_a_clear_must_get_past_the_rivals_three_rod(counts):
     assert counts(*sent(TWO, FIVE, 0.2)) == [ones("clears_tried", "clears_completed"), {}]
-    assert counts(*sent(TWO, RIVAL_THREE, 0.2)) == [ones("clears_tried"), ones("steals", "possessions")]
+    assert counts(*sent(TWO, RIVAL_THREE, 0.2, seconds=0.15)) == [ones("clears_tried"), ones("steals", "possessions")]
 
 
 def test_what_was_not_seen_is_not_counted(counts):
