@@ -53,7 +53,8 @@ class TimeSeen:
         """The text is empty if all was seen."""
         if not self.unseen:
             return ""
-        return f"The ball was seen in {min(self.share, 0.99):.0%} of the play, and {NOT_SEEN} for {self.unseen:.1f} s."
+        share, seconds = min(self.share, 0.99), max(self.unseen, 0.1)  # so that neither is rounded away
+        return f"The ball was seen in {share:.0%} of the play, and {NOT_SEEN} for {seconds:.1f} s."
 
 
 def same_velocity(one: Floats, other: Floats) -> bool:
