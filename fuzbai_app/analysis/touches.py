@@ -2,6 +2,8 @@
 
 import cmath
 import math
+from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +21,8 @@ _BLIND_JOLT = 0.25  # m/s; without rod data only a clear knock counts
 _BLURRED_JOLT = 0.25  # of the ball's speed, in a video
 # A ball over this many m/s whose heading holds within so many rad, and its speed within this factor, was only blurred.
 _BLURRED_SPEED, _BLURRED_TURN, _BLURRED_FACTOR = 1.0, math.radians(10), 2.0
+_HIDDEN_BY_FOOT = 0.1  # s for which a foot may hide the ball that it kicks
+_CLEAR_KICK = 1.0  # m/s that a ball must gain under a foot
 _KICK_GAIN = 0.1  # m/s that a ball must gain to count as struck
 _SLACK = 0.025  # m by which a figure may be from where a slide puts it, as on a table unlike its file
 
@@ -74,7 +78,28 @@ def find_touches(log: MatchLog, rally: Column, sight: Sight) -> list[Touch]:
             touches.append(Touch(after.time, after.time, rod, int(rally[index + 1]), x, y, (vx0, vy0), (vx1, vy1)))
     if log.header.source == "simulator" and not sight.gaps:
         return touches
+    for kick in _kicks_under_feet(log, rally, sight):
+        at = bisect_left(touches, kick.time, key=lambda touch: touch.time)
+        if at == len(touches) or touches[at].time - kick.time >= SAME_TOUCH or touches[at].rod != kick.rod:
+            touches.insert(at, kick)
     return [touch if _settled(frames, sight, touch) else replace(touch, measured=False) for touch in touches]
+
+
+def _kicks_under_feet(log: MatchLog, rally: Column, sight: Sight) -> Iterator[Touch]:
+    """A slow ball that is hidden for a moment, and then speeds away from the same rod, was kicked by that rod."""
+    frames = log.frames
+    for gap in sight.gaps if log.table.has_rods else ():
+        last, back = frames.index_at(gap.start), frames.index_at(gap.end)
+        if gap.seconds > _HIDDEN_BY_FOOT or back + 1 == len(frames) or not sight.followed[back + 1]:
+            continue
+        (vx0, vy0), (vx1, vy1) = sight.velocity(last).tolist(), frames.ball_velocity[back + 1, :2].tolist()
+        came = math.hypot(vx0, vy0)
+        if not (came < _CLEAR_KICK and math.hypot(vx1, vy1) > came + _CLEAR_KICK and rally[back + 1] >= 0):
+            continue
+        (x0, y0), (x, y) = frames.ball_position[[last, back], :2].tolist()
+        if (rod := log.table.rod_in_reach(x, y)) and rod == log.table.rod_in_reach(x0, y0):
+            time = float(frames.time[back + 1])
+            yield Touch(time, time, rod.index, int(rally[back + 1]), x, y, (vx0, vy0), (vx1, vy1))
 
 
 def _settled(frames: Frames, sight: Sight, touch: Touch) -> bool:

@@ -60,6 +60,10 @@ def test_a_ball_that_rolls_on_under_a_rod_hides_nothing():
     assert story(written(*GOAL, hidden=(1.1, 1.2))) == "Attack shot at 4.2 m/s, fed by the midfield"
 
 
+def test_a_ball_that_speeds_away_from_under_a_foot_was_kicked_by_it():
+    assert story(written(*GOAL, hidden=(2.955, 3.005))) == "Attack shot at 4.2 m/s"
+
+
 def test_a_pass_is_not_claimed_across_a_gap():
     log = written(*GOAL, hidden=(1.1, 1.7))
     assert story(log) == "Attack shot at 4.2 m/s"
