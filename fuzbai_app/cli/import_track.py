@@ -1,5 +1,6 @@
 """`fuzbai import`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,8 +13,8 @@ from fuzbai_app.runtime.errors import FuzbaiError
 if TYPE_CHECKING:
     from fuzbai_app.core.table.table import Table
 
-_CORNERS = "The floor's, in pixels in the first --ball's frame: clockwise from red's goal line, a long side first."
-_BALL = "The ball's pixel in a frame, counted from 0. Repeat it where the track went wrong."
+_CORNERS = "The floor's, in pixels in frame 0 or the first --ball's: clockwise from red's goal line, a long side first."
+_BALL = "The ball's pixel in a frame, counted from 0, if it isn't found. Repeat it where the track went wrong."
 
 
 def _option(metavar: str, text: str) -> Any:
@@ -115,15 +116,20 @@ def _import_video(
     table: "Table",
     fps: float | None,
 ) -> None:
-    from fuzbai_app.importing.video.annotations import Annotations, read_click, read_corners, read_goal
+    from fuzbai_app.importing.video.annotations import read_click, read_corners, read_goal
+    from fuzbai_app.importing.video.finding import completed
     from fuzbai_app.importing.video.match import import_to
 
-    if not (corners and balls):
+    if not corners:
         raise FuzbaiError(
-            "A video needs the floor's corners and the ball: --corners x1,y1,x2,y2,x3,y3,x4,y4 --ball x,y@FRAME. "
-            "To mark them on the picture, drop the video on the window."
+            "A video needs the floor's corners: --corners x1,y1,x2,y2,x3,y3,x4,y4. To mark them on the picture, drop "
+            "the video on the window."
         )
-    marks = Annotations(read_corners(corners), tuple(map(read_click, balls)), table, fps, tuple(map(read_goal, goals)))
+    given, clicks, corrections = read_corners(corners), list(map(read_click, balls)), tuple(map(read_goal, goals))
+    with progress("Looking") as show:
+        marks = replace(completed(video, given, clicks, table, show), fps=fps, goals=corrections)
     with progress("Tracking") as show:
         account = import_to(video, marks, output, show)
+    if not (corners and balls):
+        account.assumed.append(f"What was not marked was found: {' '.join(marks.arguments()[:3])}")
     print(f"Wrote {output}", *account.lines, sep="\n")

@@ -13,9 +13,14 @@ from fuzbai_app.core.table.table import Table
 from fuzbai_app.recording.log import Column
 
 
-def infer_calls(time: Floats, place: Floats, jumps: Column, table: Table) -> tuple[Event, ...]:
-    """`jumps` marks the frames to which the ball can't have rolled, as where a tracker left frames out."""
-    track = _WholeTrack(time, place, jumps, table)
+def infer_calls(
+    time: Floats, place: Floats, jumps: Column, table: Table, velocity: Floats | None = None
+) -> tuple[Event, ...]:
+    """`jumps` marks the frames to which the ball can't have rolled, as where a tracker left frames out.
+
+    `velocity` is a video's, in which one frame can show a shot.
+    """
+    track = _WholeTrack(time, place, jumps, table, velocity)
     if not len(rows := track.on_field):
         return ()
     events = [Event(float(time[0]), Call.START), Event(float(time[rows[0]]), Call.SERVE)] if rows[0] else []
@@ -32,7 +37,8 @@ def infer_calls(time: Floats, place: Floats, jumps: Column, table: Table) -> tup
 
 
 class _WholeTrack:
-    def __init__(self, time: Floats, place: Floats, jumps: Column, table: Table) -> None:
+    def __init__(self, time: Floats, place: Floats, jumps: Column, table: Table, velocity: Floats | None) -> None:
+        self._velocity = velocity
         self._time, self._place, self._jumps, self._table = time, place, jumps, table
         self._in_goal = goal_inference.in_goal(table, *place.T)
         self._seen = np.flatnonzero(np.isfinite(place).all(axis=1))
@@ -63,4 +69,6 @@ class _WholeTrack:
             if math.dist(place[end], place[row]) > self._table.ball_radius:
                 break
         velocity = np.full(2, np.nan) if end == row else (place[end] - place[row]) / (time[end] - time[row])
+        if self._velocity is not None and np.hypot(*self._velocity[row]) > np.nan_to_num(np.hypot(*velocity)):
+            velocity = self._velocity[row]
         return Sighting(*place[row].tolist(), *velocity.tolist())

@@ -31,6 +31,7 @@ class RawTrack:
     place: Floats  # (n, 2), in m from the field's corner
     numbers: Column  # by which the user finds each frame in the file, such as its line
     velocity: Floats | None = None  # (n, 2) in m/s, if it was measured
+    streak_velocity: Floats | None = None  # likewise, in the few frames where a video's blur shows it
     rods: tuple[Floats, Floats] | None = None  # positions and angles, each (n, 8)
     started_at: str = ""  # ISO 8601
     given_rate: float = 0.0  # frames a second, if the user gave them
@@ -53,7 +54,10 @@ def make_log(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -
     table = track.table
     place, jumps = _plausible(track, account, remedies)
     velocity = derived_velocity(track.time, place, jumps)
-    if track.velocity is None:
+    if track.streak_velocity is not None:
+        velocity = np.where(np.isnan(track.streak_velocity + place), velocity, track.streak_velocity)
+        account.assumed.append("Velocities are worked out from the positions, and from a fast ball's streaks.")
+    elif track.velocity is None:
         account.assumed.append("Velocities are worked out from the positions.")
     else:
         velocity = checked_velocity(track.velocity, velocity, place, account)
@@ -63,7 +67,7 @@ def make_log(track: RawTrack, account: Account, remedies: Mapping[Cause, str]) -
     header = Header("import", started_at=track.started_at or now(), params=size, origin=track.origin)
     header = replace(header, given_rate=track.given_rate, scale_x=track.scale[0], scale_y=track.scale[1])
     only_size = table == Table.bare(table.length, table.width)  # so its goals are a guess
-    events = _calls(frames, jumps, table, account) if track.guess_goals or not only_size else None
+    events = _calls(frames, jumps, track, account) if track.guess_goals or not only_size else None
     return Imported(MatchLog(header, frames, table, events=events), account)
 
 
@@ -119,8 +123,9 @@ def _frames(track: RawTrack, velocity: Floats) -> Frames:
     return Frames(track.time, ball, np.column_stack([vx, vy, zero]), position, angle)
 
 
-def _calls(frames: Frames, jumps: Column, table: Table, account: Account) -> tuple[Event, ...]:
-    events = infer_calls(frames.time, frames.ball_position[:, :2], jumps, table)
+def _calls(frames: Frames, jumps: Column, track: RawTrack, account: Account) -> tuple[Event, ...]:
+    velocity = None if track.streak_velocity is None else frames.ball_velocity[:, :2]
+    events = infer_calls(frames.time, frames.ball_position[:, :2], jumps, track.table, velocity)
     red, blue = tally(events)
     account.inferred = f"Goals and serves are inferred from the track, not refereed: red {red}, blue {blue}."
     return events

@@ -26,7 +26,9 @@ from tests.filming.studio import Studio
 
 _TICKS = 90_000  # a second, on the file's clock
 _BLUR_STEP = 6  # px between the pictures that make up one exposure
-_MOST_PICTURES = 4
+_MOST_PICTURES = 24
+_GAMMA = 2.2
+_LIGHT = (np.arange(256, dtype=np.float32) / 255) ** _GAMMA  # that each level stands for
 
 
 @dataclass(frozen=True)
@@ -124,17 +126,18 @@ def _frame_at(log, time):
 
 
 def _exposure(studio, phone, log, time, shutter):
-    """The mean of as many pictures as the fastest ball or foot needs."""
+    """The mean light of as many pictures as the fastest ball or foot needs."""
     first, last = _frame_at(log, time - shutter / 2), _frame_at(log, time + shutter / 2)
     swing = np.abs(wrap_angle(last.rod_angle - first.rod_angle)) * log.table.figure.foot_bottom
     moved = np.nanmax([0, *swing, math.dist(first.ball_position, last.ball_position)])
     pixels = moved * phone.focal / np.linalg.norm(phone.matrices()[1])
     count = int(np.clip(math.ceil(pixels / _BLUR_STEP), 1, _MOST_PICTURES))
-    mean = None
-    for n in range(count):
-        picture = studio.picture(_frame_at(log, time + shutter * ((n + 0.5) / count - 0.5)), phone)
-        mean = cv2.addWeighted(mean, n / (n + 1), picture, 1 / (n + 1), 0) if n else picture
-    return mean
+    moments = time + shutter * ((np.arange(count) + 0.5) / count - 0.5)
+    pictures = (studio.picture(_frame_at(log, moment), phone) for moment in moments)
+    if count == 1:
+        return next(pictures)
+    light = sum(cv2.LUT(picture, _LIGHT) for picture in pictures) / count
+    return cv2.convertScaleAbs(cv2.pow(light, 1 / _GAMMA), alpha=255)
 
 
 def _in_the_open(table, ball, eye):

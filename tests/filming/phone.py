@@ -21,6 +21,7 @@ class Look:
     drift: float = 0.01  # of the picture's width, each way
     bend: float = 0.0  # how far a lens pulls the picture's corners in, as a share of their distance from its middle
     shutter: float = 1 / 250  # s
+    light: float = 1.0  # share of the usual brightness
     softness: float = 0.8  # px
     noise: float = 3.0  # standard deviation, of 255
     colours: Colours = Colours()  # noqa: RUF009
@@ -87,6 +88,6 @@ class Phone:
         width, height = self._look.size
         if self._look.bend:
             picture = cv2.remap(picture, self._lens, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        picture = cv2.GaussianBlur(picture, (5, 5), self._look.softness)
+        picture = cv2.GaussianBlur(cv2.convertScaleAbs(picture, alpha=self._look.light), (5, 5), self._look.softness)
         left, top = self._random.integers(64, size=2)
         return cv2.add(picture, self._grain[top : top + height, left : left + width], dtype=cv2.CV_8U)

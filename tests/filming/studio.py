@@ -23,6 +23,7 @@ class Colours:
 
 OURS = Colours()
 CLUB = Colours("#2c5d9b", "#f2f2f2", "#ff9a2e", ("#f0d23c", "#1d1d20"))
+PINK = Colours("#3d5245", "#e0e0e0", "#f0907e", ("#f56a1c", "#1c46b4"))  # the ball is much like one team
 GREY = Colours("#8a8d90", "#f08a30", "#f08a30", ("#a4a7aa", "#6e7174"))  # figures much like the floor
 
 

@@ -1,9 +1,9 @@
 """From a video of a table to a log. `match` runs the steps, and docs/explanation/video-tracking.md explains them.
 
 1. `reading` gives the frames as a video player shows them.
-2. `annotations` hold the floor's corners and the ball as the user gave them, and `proposals` guesses both.
+2. `annotations` hold the floor's corners and the ball as the user gave them, and `finding` supplies what is missing.
 3. `geometry` relates each frame's pixels to the table.
-4. `ball` learns the ball's appearance, finds candidates in each frame and chooses a trajectory through them.
+4. `ball` learns the ball's appearance, finds discs and streaks in each frame and chooses a trajectory through them.
 5. `rods` reads each rod's slide and angle.
 6. `match` applies the user's corrections of goals, and `advice` says how good the recording was.
 """

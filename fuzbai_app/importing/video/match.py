@@ -25,7 +25,7 @@ from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress
 
 _SURVEY_SHARE = 0.08  # of the work, roughly
-_MIN_SIGHTINGS = 5
+_MIN_SIGHTINGS, _MIN_SIGHTINGS_IN_A_SHOT = 5, 2
 _REMEDIES = {
     Cause.PLACEMENT: "Check the corners (--corners) and the table (--table, --field).",
     Cause.TURNED: "The corners' first side must be a long one.",
@@ -69,11 +69,13 @@ def track_on(
     repeated = np.diff(rows, prepend=-1) == 0
     repeated[frame] = False
     place, pixel = log.frames.ball_position[rows, :2].astype(float), video.ball_pixel.astype(float)
+    velocity = log.frames.ball_velocity[rows, :2].astype(float)
     with VideoFile(path, annotations.fps, annotations.as_stored) as clip:
         tracker = Tracker(clip, annotations, lambda done: progress(done / 2))
         new, stop = tracker.track_until_it_meets(place, frame, lambda done: progress((1 + done) / 2))
         place[frame:stop], pixel[frame:stop] = new.place[frame:stop], new.pixel[frame:stop]
-        track = VideoTrack(clip.times, pixel, place, video.corners, repeated, new.lost)
+        velocity[frame:stop] = new.velocity[frame:stop]
+        track = VideoTrack(clip.times, pixel, place, velocity, video.corners, repeated, new.lost)
         imported = _as_log(
             clip, annotations, tracker.camera, track, (log.frames.rod_position[rows], log.frames.rod_angle[rows])
         )
@@ -90,13 +92,15 @@ def _as_log(
     reader: RodReader | None = None,
 ) -> Imported:
     path = clip.path
-    if np.isfinite(track.place[:, 0]).sum() < min(_MIN_SIGHTINGS, len(track.time)):
+    fewest = _MIN_SIGHTINGS if np.isnan(track.velocity).all() else _MIN_SIGHTINGS_IN_A_SHOT
+    if np.isfinite(track.place[:, 0]).sum() < min(fewest, len(track.time)):
         raise FuzbaiError(
             f"No ball is seen in {path}: what is marked in frame {annotations.frame} is not found in the others. "
             "Mark the ball in a frame in which it lies free."
         )
     rows = np.flatnonzero(~track.repeated)
     raw = RawTrack(path.name, annotations.table, track.time[rows], track.place[rows], rows, guess_goals=True)
+    raw = replace(raw, streak_velocity=track.velocity[rows])
     account = Account("frame", "in frame")
     if rods:
         raw = replace(raw, rods=(rods[0][rows], rods[1][rows]))
@@ -138,7 +142,8 @@ def with_goals(log: MatchLog, goals: Sequence[GoalCorrection]) -> MatchLog:
 def corrected(log: MatchLog, corrections: Sequence[tuple[float, Team | None]]) -> tuple[Event, ...]:
     """Infers the calls anew from the track, and applies the corrections. Each is a time, and who scored or None."""
     time, place = log.frames.time, log.frames.ball_position[:, :2].astype(float)
-    events = list(infer_calls(time, place, check_track(time, place, log.table).jumps, log.table))
+    velocity = log.frames.ball_velocity[:, :2].astype(float) if log.video else None
+    events = list(infer_calls(time, place, check_track(time, place, log.table).jumps, log.table, velocity))
     seen = time[np.isfinite(place[:, 0])]
     for at, scorer in corrections:
         near = [event for event in events if event.call in (Call.GOAL, Call.OUT) and abs(event.time - at) <= NEAR]

@@ -11,6 +11,8 @@ import numpy as np
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.importing.video.annotations import Pixel
+from fuzbai_app.importing.video.ball.search import find_ball
+from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.jobs import Progress
@@ -23,9 +25,8 @@ _MIN_STRIPS = 3  # that rods and lines cut a floor into
 # From the floor's axes, beyond which an edge is a corner's ramp. Seen from one end, only the long sides converge.
 _SIDE_ASKEW, _END_ASKEW = math.radians(27), math.radians(9)
 _FLAT = 200  # pixels a side, of a floor that is laid flat to be judged
-_BALL = 9  # pixels of radius, at which the ball is looked for
-_MIN_ROUNDNESS = 0.45  # of `_roundness`
-_SAMPLES, _INTERVAL = 6, 0.7  # frames that are looked at, and the seconds between them
+_SAMPLES, _INTERVAL = 3, 1.4  # frames in which the floor is looked for, and the seconds between them
+_BALL_FRAMES = 240  # in which the ball is looked for, while the user waits
 
 
 class Proposal(NamedTuple):
@@ -41,26 +42,18 @@ class _FloorCandidate(NamedTuple):
     score: float
 
 
-class _Patch(NamedTuple):
-    middle: Floats  # on the floor laid flat
-    colour: Column
-    roundness: float
-
-
 def propose(path: Path, table: Table, progress: Progress) -> Proposal:
     """Looks in the clip's first seconds for a frame that shows both floor and ball, or else the floor alone."""
     with VideoFile(path) as clip:
         last = min(len(clip) - 1, round((_SAMPLES - 1) * _INTERVAL * clip.rate))
         frames = np.unique(np.linspace(0, last, _SAMPLES).astype(int)).tolist()
-        pictures = [clip.frame(frame).pixels for frame in frames]
-    # A hand or a shadow spoils one frame, so the outline that agrees best with two others is taken.
-    floors = [corners for picture in pictures[::2] if (corners := propose_corners(picture)) is not None]
-    if not floors:
-        return Proposal()
-    progress(0.5)
-    corners = min(floors, key=lambda one: sum(_distance(one, other) for other in floors))
-    found = propose_ball(pictures, corners, table)
-    return Proposal(0, corners) if found is None else Proposal(frames[found[0]], corners, found[1])
+        # A hand or a shadow spoils one frame, so the outline that agrees best with two others is taken.
+        floors = [corners for frame in frames if (corners := propose_corners(clip.frame(frame).pixels)) is not None]
+        if not floors:
+            return Proposal()
+        corners = min(floors, key=lambda one: sum(_distance(one, other) for other in floors))
+        ball = find_ball(clip, Camera.from_corners(corners, table, clip.size), progress, _BALL_FRAMES)
+    return Proposal(0, corners) if ball is None else Proposal(ball.click.frame, ball.corners, ball.click[:2])
 
 
 def propose_corners(picture: Column) -> Floats | None:
@@ -78,56 +71,9 @@ def propose_corners(picture: Column) -> Floats | None:
     return np.asarray((_from_reds_end(small, best.corners) + 0.5) / scale - 0.5)
 
 
-def propose_ball(pictures: Sequence[Column], corners: Floats, table: Table) -> tuple[int, Pixel] | None:
-    """The ball is a disc of its size, unlike the figures in colour, that is elsewhere in most of the other pictures.
-
-    Which picture shows it best, and where. None if it is hidden, touches a figure or never moves.
-    """
-    size = round(table.length / table.ball_radius * _BALL), round(table.width / table.ball_radius * _BALL)
-    to_flat = _flattening(corners, *size)
-    moments = [_patches(cv2.warpPerspective(picture, to_flat, size)) for picture in pictures]
-    balls = [(index, patch) for index, here in enumerate(moments) for patch in here if _is_ball(patch, here, moments)]
-    if not balls:
-        return None
-    index, ball = max(balls, key=lambda found: found[1].roundness)
-    x, y = cv2.perspectiveTransform(ball.middle[None, None], np.linalg.inv(to_flat))[0, 0]
-    return index, (float(x), float(y))
-
-
-def _is_ball(patch: _Patch, here: list[_Patch], moments: list[list[_Patch]]) -> bool:
-    if patch.roundness < _MIN_ROUNDNESS:
-        return False
-    states = sum(_same_colour(patch, other) and other.roundness > 0 for other in here)
-    stays = sum(any(_same_colour(patch, other) and _same_place(patch, other) for other in then) for then in moments)
-    return states <= 2 and stays <= len(moments) / 2
-
-
 def _distance(one: Floats, other: Floats) -> float:
     """Whichever corner each begins with."""
     return float(np.linalg.norm(one[:, None] - other, axis=2).min(axis=1).sum())
-
-
-def _patches(flat: Column) -> list[_Patch]:
-    """Finds what lies on the floor and is thicker than a line or a rod."""
-    colours = _colours(flat)
-    floor = cv2.medianBlur(np.clip(colours + 100, 0, 255).astype(np.uint8), 12 * _BALL + 1) - np.float32(100)
-    unlike = (np.linalg.norm(colours - floor, axis=2) > 1.5 * _COLOUR_TOLERANCE).astype(np.uint8)
-    solid = cv2.morphologyEx(unlike, cv2.MORPH_OPEN, _disc(round(0.6 * _BALL)))
-    patches = []
-    for outline in cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]:
-        left, top, width, height = cv2.boundingRect(outline)
-        box = np.s_[top : top + height, left : left + width]
-        colour = np.median(colours[box][solid[box] > 0], axis=0)
-        patches.append(_Patch(outline[:, 0].mean(axis=0), colour, _roundness(outline, unlike)))
-    return patches
-
-
-def _same_colour(one: _Patch, other: _Patch) -> bool:
-    return bool(np.linalg.norm(one.colour - other.colour) < 2 * _COLOUR_TOLERANCE)
-
-
-def _same_place(one: _Patch, other: _Patch) -> bool:
-    return bool(np.linalg.norm(one.middle - other.middle) < 3 * _BALL)
 
 
 def _colours(picture: Column) -> Column:
@@ -215,14 +161,3 @@ def _from_reds_end(picture: Column, corners: Floats) -> Floats:
     if min(len(red), len(blue)) > _FLAT / 2 and red.mean() > blue.mean():
         return np.roll(corners, 2, axis=0)
     return corners
-
-
-def _roundness(outline: Column, unlike: Column) -> float:
-    """Returns how round a patch is, times the share of floor about it, from 0 to 1."""
-    (x, y), radius = cv2.minEnclosingCircle(outline)
-    if not 0.6 * _BALL < radius < 1.7 * _BALL:
-        return 0.0
-    turn = np.linspace(0, math.tau, 48, endpoint=False)
-    rows = np.clip(y + 1.5 * radius * np.sin(turn), 0, unlike.shape[0] - 1).astype(int)
-    columns = np.clip(x + 1.5 * radius * np.cos(turn), 0, unlike.shape[1] - 1).astype(int)
-    return float(cv2.contourArea(outline) / (math.pi * radius**2) * (1 - unlike[rows, columns].mean()))

@@ -46,6 +46,18 @@ class Candidates(NamedTuple):
     features: Floats  # (n, TRAITS), by which the ball is later told from the rest
 
 
+class Likeness(NamedTuple):
+    """How a top view differs from the empty floor, pixel by pixel."""
+
+    seen: FloatImage  # its colours
+    floor: FloatImage  # the empty floor's
+    change: FloatImage  # from those, without a change of light
+    size: FloatImage  # of that change, squared
+    towards: FloatImage  # the change that the ball would make
+    share: FloatImage  # of the ball's colour, from 0 to 1
+    allowed: NDArray[np.bool_]  # where a ball can be
+
+
 def colours(image: Image) -> FloatImage:
     return np.asarray(cv2.transform(image.astype(np.float32), _COLOURS))
 
@@ -89,7 +101,7 @@ class BallFinder:
 
     def __init__(self, appearance: BallAppearance, floor: Image, allowed: Image) -> None:
         self._appearance, self._floor, self._allowed = appearance, colours(floor), allowed > 0
-        towards = appearance.colour - self._floor
+        self._towards = towards = appearance.colour - self._floor
         contrast = _dot(towards, towards)
         self._bare = bare = colours(bare_floor(floor, appearance.radius))
         towards_bare = appearance.colour - bare
@@ -112,6 +124,10 @@ class BallFinder:
             appearance.radius / math.sqrt(appearance.stretch), appearance.viewpoint, appearance.radius
         )
 
+    @property
+    def radius(self) -> float:
+        return self._appearance.radius
+
     def discount_common_colours(self, samples: Image) -> None:
         """There is one ball. A colour that moves over more of the floor than a ball covers is mostly a figure's."""
         counts = np.zeros(len(self._colour_weight))
@@ -129,21 +145,28 @@ class BallFinder:
 
     def measure_outline(self, samples: Image) -> None:
         """Uses the best candidate in the clearer half of the samples, since one click gives only a rough size."""
-        spots = [(found, patches) for found, patches in map(self._peaks, samples) if len(patches)]
+        spots = [(found, patches) for found, patches in map(self._peaks, map(self.compare, samples)) if len(patches)]
         spots = sorted(spots, key=lambda spot: spot[0].scores[0])[len(spots) // 2 :]
         points = np.array([found.points[0] for found, _ in spots])
         self._outline = self._outline.measured(np.array([patches[0] for _, patches in spots]), points)
 
-    def find(self, image: Image) -> Candidates:
-        found, patches = self._peaks(image)
-        return found._replace(points=self._outline.middles(patches, found.points))
-
-    def _peaks(self, image: Image) -> tuple[Candidates, FloatImage]:
-        """Returns the candidates at whole pixels, the best first, and the patch around each for fitting its outline."""
+    def compare(self, image: Image) -> Likeness:
         seen = colours(image)
         change = self._change(seen)
         size = _dot(change, change)
-        likeness = self._likeness(seen, change, size)
+        share = self._likeness(seen, change, size)
+        return Likeness(seen, self._floor, change, size, self._towards, share, self._allowed)
+
+    def find(self, image: Image) -> Candidates:
+        return self.discs(self.compare(image))
+
+    def discs(self, compared: Likeness) -> Candidates:
+        found, patches = self._peaks(compared)
+        return found._replace(points=self._outline.middles(patches, found.points))
+
+    def _peaks(self, compared: Likeness) -> tuple[Candidates, FloatImage]:
+        """Returns the candidates at whole pixels, the best first, and the patch around each for fitting its outline."""
+        seen, change, size, likeness = compared.seen, compared.change, compared.size, compared.share
         cover = _disc_mean(likeness, self._appearance.radius) / self._informative
         wide = 2 * round(1.8 * self._appearance.radius) + 1
         standing_out = cover - 0.8 * cv2.blur(likeness, (wide, wide))

@@ -4,8 +4,10 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.importing.video.annotations import Annotations, Click
 from fuzbai_app.importing.video.ball.appearance import (
     COLOUR,
@@ -18,6 +20,7 @@ from fuzbai_app.importing.video.ball.appearance import (
     disc,
 )
 from fuzbai_app.importing.video.ball.outline import stretch_at
+from fuzbai_app.importing.video.ball.streaks import StreakFinder
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.geometry.drift import CameraFollower
 from fuzbai_app.importing.video.geometry.lines import Lines
@@ -34,6 +37,7 @@ _MIN_CONTRAST = 5.0  # levels between the ball and what lies around it
 _TINT = 0.17  # of a white ball's brightness, by which the light of one spot may tint it
 _WIDE_TOLERANCE = 0.4  # the tolerance of colour while the ball is known from the click alone
 _NARROW_TOLERANCE = 0.2  # the tolerance where something else has nearly its colour
+_GAMMA = 2.2  # of a video's tone curve
 _SIZES = np.geomspace(0.6, 1.5, 11)  # of the radius that the table gives
 
 
@@ -60,13 +64,15 @@ def survey(source: FrameSource, annotations: Annotations, progress: Progress) ->
             if found:
                 cameras[index] = latest
                 images.append(image)
-    samples, allowed = np.array(images), _search_area(view, camera)
+    samples, allowed = np.array(images), search_area(view, camera)
     usual = np.median(samples, axis=0).astype(np.uint8)
-    point, appearance = _first_appearance(
-        clicked, point, annotations.table.ball_radius * view.scale, annotations.clicks[0]
-    )
+    radius = annotations.table.ball_radius * view.scale
+    point, appearance = _first_appearance(clicked, point, radius, annotations.clicks[0])
     floor = _without_resting_ball(usual, samples, appearance, point)
-    first = _with_measured_size(appearance, clicked, floor, point)
+    if length := StreakFinder(radius).length_at(point, BallFinder(appearance, floor, allowed).compare(clicked)):
+        first = _unblurred(appearance, clicked, floor, point, length)
+    else:
+        first = _with_measured_size(appearance, clicked, floor, point)
     appearance = _with_typical_colour(first, samples, floor, allowed)
     # Figures of a like colour can draw the appearance toward theirs, and the click is all that is certain.
     before, after = (
@@ -98,17 +104,23 @@ def _camera(source: FrameSource, annotations: Annotations) -> Camera:
     half = np.array([table.length, table.width]) / 2
     if not (np.abs(camera.to_table(click[:2]) - half) < half + 3 * table.ball_radius).all():
         raise FuzbaiError(f"The ball at {click.x:g},{click.y:g} is not on the floor between the corners.")
-    if (radius := camera.pixels_per_metre(half) * table.ball_radius) < _SMALLEST_BALL:
+    return marked_camera(source, annotations.corners, table, annotations.frame)
+
+
+def marked_camera(source: FrameSource, corners: ArrayLike, table: Table, frame: int) -> Camera:
+    """Returns the camera with its lens's bend. Refuses corners between which no table is seen."""
+    camera = Camera.from_corners(corners, table, source.size)
+    if (radius := camera.pixels_per_metre((table.length / 2, table.middle)) * table.ball_radius) < _SMALLEST_BALL:
         raise FuzbaiError(f"The table is too small in the picture: its ball would be {2 * radius:.1f} pixels wide.")
     view = TopView(camera)
-    lines = Lines(view, camera, view.of(source.frame(annotations.frame), camera))
+    lines = Lines(view, camera, view.of(source.frame(frame), camera))
     bend = lines.bend()
     if lines.count_across(bend) < _MIN_EDGES:
         raise FuzbaiError(
-            f"No table is seen between the corners in frame {annotations.frame}: no rods or lines run across it. The "
+            f"No table is seen between the corners in frame {frame}: no rods or lines run across it. The "
             "corners are the floor's, clockwise, and the first side is a long one."
         )
-    return Camera.from_corners(annotations.corners, table, source.size, bend)
+    return Camera.from_corners(corners, table, source.size, bend)
 
 
 def _sample_frames(source: FrameSource, marked: int) -> list[int]:
@@ -121,7 +133,7 @@ def _sample_frames(source: FrameSource, marked: int) -> list[int]:
     return [index for index in chosen.tolist() if index != marked]
 
 
-def _search_area(view: TopView, camera: Camera) -> Image:
+def search_area(view: TopView, camera: Camera) -> Image:
     """A ball can show on the field, with room for corners that are a little off, and in the goals' mouths."""
     table = camera.table
     floor = view.to_floor(np.dstack(np.meshgrid(*map(np.arange, view.size))))
@@ -163,6 +175,8 @@ def _without_resting_ball(usual: Image, samples: Image, appearance: BallAppearan
     for point in [click, *spots.points[spots.scores > 0.5]]:
         away = _distances(usual, point)
         middle, whole = away < 0.65 * radius, away < 1.8 * radius
+        if not middle.any():  # at the view's edge
+            continue
         around = colours(bare)[middle].mean(axis=0)
         contrast = np.linalg.norm(appearance.colour - around)
         shown = samples[:, middle].mean(axis=1) @ colours(np.eye(3, dtype=np.uint8)[None])[0]
@@ -185,7 +199,20 @@ def _with_measured_size(appearance: BallAppearance, image: Image, floor: Image, 
     near = _distances(image, point) < 0.7 * appearance.radius
     # A disc gains by every pixel that is more ball than floor, and loses by every other.
     gains = [cv2.filter2D(share - 0.4, -1, disc(size * appearance.radius))[near].max() * size**2 for size in _SIZES]
-    return BallAppearance(appearance.colour, float(_SIZES[np.argmax(gains)] * appearance.radius))
+    radius = float(_SIZES[np.argmax(gains)] * appearance.radius)
+    # A figure of a like colour that touches the ball would add to it, but only to one side.
+    rings = cv2.warpPolar(share, (len(_SIZES) * 2, 32), point.tolist(), 2 * appearance.radius, cv2.INTER_LINEAR)
+    widest = 2 * appearance.radius * (np.median(rings, axis=0) > 0.4).mean()
+    return BallAppearance(appearance.colour, min(radius, max(appearance.radius, float(widest))))
+
+
+def _unblurred(appearance: BallAppearance, image: Image, floor: Image, point: Floats, length: float) -> BallAppearance:
+    """In a streak of this many radii, the ball was in each spot for only a part of the time that light came in."""
+    middle = _distances(image, point) < 0.65 * appearance.radius
+    seen, empty = ((picture[middle].mean(axis=0) / 255) ** _GAMMA for picture in (image, floor))
+    brightest = ((1 - empty) / np.maximum(seen - empty, 1e-6)).min()
+    light = np.maximum(empty + (seen - empty) * min(length / 2, brightest), 0)
+    return replace(appearance, colour=colours((255 * light[None, None] ** (1 / _GAMMA)).astype(np.uint8))[0, 0])
 
 
 def _with_typical_colour(appearance: BallAppearance, samples: Image, floor: Image, allowed: Image) -> BallAppearance:

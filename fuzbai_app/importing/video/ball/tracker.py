@@ -12,14 +12,17 @@ import numpy as np
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.annotations import Annotations, Click
 from fuzbai_app.importing.video.ball.appearance import CANDIDATES, FEATURES
+from fuzbai_app.importing.video.ball.streaks import CLEAR_STREAK, STREAKS, StreakFinder, on_streak
 from fuzbai_app.importing.video.ball.survey import check_click, survey
 from fuzbai_app.importing.video.ball.trajectory import CandidateHistory, choose_path
+from fuzbai_app.importing.video.ball.velocity import streak_velocities
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.reading.source import FrameSource, Image, VideoFrame
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.jobs import Progress
 
 Watch = Callable[[VideoFrame, Camera], None]
+_SLOTS = CANDIDATES + STREAKS + 1  # in a frame. The last is for a click where no candidate is
 _CONTEXT = 2.0  # s to either side of a correction that are read at first, to learn the ball's appearance
 _REJOIN_TIME = 0.3  # s for which the new track must agree with the old one
 _SEARCH_EVERY = 5  # frames, while the floor is lost
@@ -38,6 +41,7 @@ class VideoTrack:
     time: Floats
     pixel: Floats
     place: Floats  # m
+    velocity: Floats  # m/s, only where the ball left a streak
     corners: Column  # (n, 4, 2), the floor's in pixels
     repeated: Column  # the frame only shows the one before again
     lost: Column  # the floor was not found in it
@@ -51,10 +55,10 @@ class Tracker:
         count = len(source)
         self._corners = np.full((count, 4, 2), np.nan, np.float32)
         self._change, self._lost = np.full(count, np.nan), np.zeros(count, bool)
-        # The last slot is for a click where no candidate is.
-        self._places = np.full((count, CANDIDATES + 1, 2), np.nan, np.float32)
-        self._scores = np.full((count, CANDIDATES + 1), np.nan, np.float32)
-        self._features = np.zeros((count, CANDIDATES + 1, FEATURES), np.float16)
+        self._places = np.full((count, _SLOTS, 2), np.nan, np.float32)
+        self._scores = np.full((count, _SLOTS), np.nan, np.float32)
+        self._features = np.zeros((count, _SLOTS, FEATURES), np.float16)
+        self._travel = np.zeros((count, _SLOTS), np.complex64)
 
     def scan(
         self, start: int = 0, stop: int | None = None, progress: Progress = no_progress, watch: Watch | None = None
@@ -76,6 +80,7 @@ class Tracker:
         stop = len(self._source) if stop is None else min(stop, len(self._source))
         camera = self.survey.cameras[min(self.samples, key=lambda index: abs(index - start))]
         previous, found = None, True
+        streaks = StreakFinder(self.survey.finder.radius)
         for picture in self._source.frames(start, stop):
             index = picture.index
             progress((index - start) / (stop - start))
@@ -85,7 +90,7 @@ class Tracker:
                 self._change[index] = cv2.blur(cv2.absdiff(image, previous), (5, 5)).max()
             previous = image
             if found:
-                self._note_candidates(index, image, camera)
+                self._note_candidates(index, image, camera, streaks)
                 yield picture, camera
 
     def track(self, clicks: Sequence[Click] | None = None) -> VideoTrack:
@@ -96,18 +101,21 @@ class Tracker:
         repeated = _repeated_frames(self._change)
         repeated[list(slots)] = False
         frames = np.flatnonzero(np.isfinite(self._corners[:, 0, 0]) & ~repeated)
-        seen = CandidateHistory(
-            self._source.times[frames], self._places[frames], self._scores[frames], self._features[frames]
-        )
+        columns: tuple[Column, ...] = (self._source.times, self._places, self._scores, self._features, self._travel)
+        seen = CandidateHistory(*(column[frames] for column in columns))
         path = choose_path(seen, {int(np.searchsorted(frames, frame)): slot for frame, slot in slots.items()})
         place, pixel = np.full((2, len(self._source), 2), np.nan)
         chosen = frames[path >= 0]
         place[chosen] = self._places[chosen, path[path >= 0]]
+        travel = np.zeros(len(place), complex)
+        travel[chosen] = self._travel[chosen, path[path >= 0]]
         for index in chosen:
             pixel[index], place[index] = _on_the_floor(self._camera_in(index), place[index])
+        velocity = np.full_like(place, np.nan)
+        velocity[frames] = streak_velocities(seen.time, place[frames], travel[frames])
         for index in np.flatnonzero(repeated):
             place[index], pixel[index] = place[index - 1], pixel[index - 1]
-        return VideoTrack(self._source.times, pixel, place, self._corners.copy(), repeated, self._lost.copy())
+        return VideoTrack(self._source.times, pixel, place, velocity, self._corners.copy(), repeated, self._lost.copy())
 
     def track_until_it_meets(self, old: Floats, frame: int, progress: Progress = no_progress) -> tuple[VideoTrack, int]:
         """Tracks on from this frame's click. It also returns the frame from which the `old` places hold again."""
@@ -129,14 +137,21 @@ class Tracker:
     def _camera_in(self, index: int) -> Camera:
         return self.camera.moved(self._corners[index])
 
-    def _note_candidates(self, index: int, image: Image, camera: Camera) -> None:
-        points, scores, features = self.survey.finder.find(image)
-        pixels = self.survey.view.to_pixel(points)
+    def _note_candidates(self, index: int, image: Image, camera: Camera, streaks: StreakFinder) -> None:
+        view, radius = self.survey.view, camera.table.ball_radius
+        likeness = self.survey.finder.compare(image)
+        points, scores, features = self.survey.finder.discs(likeness)
+        pixels = view.to_pixel(points)
         inside = ((pixels >= 0) & (pixels < camera.size)).all(axis=1)
         count = int(inside.sum())
-        self._places[index], self._scores[index] = np.nan, np.nan
-        self._places[index, :count] = camera.to_table(pixels[inside], camera.table.ball_radius)
+        self._places[index], self._scores[index], self._travel[index] = np.nan, np.nan, 0
+        self._places[index, :count] = camera.to_table(pixels[inside], radius)
         self._scores[index, :count], self._features[index, :count] = scores[inside], features[inside]
+        for slot, (middle, travel, score) in enumerate(streaks.find(likeness), CANDIDATES):
+            ends = [(end.real, end.imag) for end in (middle - travel / 2, middle + travel / 2)]
+            first, last = camera.to_table(view.to_pixel(ends), radius)
+            self._places[index, slot], self._scores[index, slot] = (first + last) / 2, score
+            self._travel[index, slot] = complex(*(last - first))
 
     def _slot(self, click: Click) -> int:
         """Returns the candidate that was clicked, or else the click itself."""
@@ -146,11 +161,14 @@ class Tracker:
             self.scan(click.frame, click.frame + 1)
         radius = self._annotations.table.ball_radius
         place = self._camera_in(click.frame).to_table(click[:2], radius)
-        away = np.nan_to_num(np.linalg.norm(self._places[click.frame, :-1] - place, axis=1), nan=np.inf)
+        middles, clear = self._places[click.frame] @ np.array([1, 1j]), self._scores[click.frame] > CLEAR_STREAK
+        if (streaks := clear & on_streak(complex(*place), middles, self._travel[click.frame], radius)).any():
+            return int(streaks.argmax())
+        away = np.nan_to_num(np.linalg.norm(self._places[click.frame, :CANDIDATES] - place, axis=1), nan=np.inf)
         if away.min() < 1.2 * radius:
             return int(away.argmin())
         self._places[click.frame, -1] = place
-        return CANDIDATES
+        return _SLOTS - 1
 
 
 def _overall(progress: Progress, before: int, frames: int, done: float) -> None:

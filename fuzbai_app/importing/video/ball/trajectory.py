@@ -1,6 +1,6 @@
 """Which candidate is the ball in each frame, chosen over the whole clip by its appearance and by what a ball can do."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
 import numpy as np
@@ -8,6 +8,7 @@ from scipy.special import expit
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.plausibility import TOP_SPEED
+from fuzbai_app.importing.video.ball.streaks import CLEAR_STREAK, on_streak
 from fuzbai_app.recording.log import Column
 
 _USUAL_RATE = 30  # frames a second. Faster ones repeat much of their evidence
@@ -28,6 +29,9 @@ _FOLLOW_SCORE = 0.8  # share of the clicked ball's score that it keeps while it 
 _GAP_SCORE = 0.25  # share of the ball's usual score that a candidate needs to fill a short gap
 _MIN_VISIBLE = 0.4  # share of the usual score, below which too little of the ball shows to place it
 _RESTING_SHARE = 0.9  # share of a gap's frames in which a resting ball must show faintly
+_STREAK_EVIDENCE = -2.0, 7.0  # of a streak with the least score, and with the most
+_ASKEW = 0.12  # rad by which a streak's direction may be off
+_LEAST_ADVANCE = 0.25  # share of a streak's length by which the ball moves from one frame to the next
 _TRAINING_ROUNDS = 5
 _MAX_EXAMPLES = 8000
 _MIN_EXAMPLES = 8
@@ -43,10 +47,36 @@ class CandidateHistory:
     places: Column  # (n, k, 2) in m
     scores: Column  # (n, k)
     features: Column  # (n, k, features)
+    travel: Column  # (n, k), a streak's extent in m as a complex number, and 0 for a disc
 
 
 def choose_path(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
-    """Returns each frame's slot, or -1. Each path trains a classifier of the ball, which then chooses a better path."""
+    """Returns each frame's slot, or -1."""
+    is_streak = seen.travel != 0
+    evidence, possible = _disc_evidence(replace(seen, scores=np.where(is_streak, np.nan, seen.scores)), clicked)
+    evidence = np.where(is_streak, _streak_evidence(seen, evidence), evidence)
+    path = _viterbi(seen, evidence, clicked)
+    return _fill_rests(seen, _drop_mostly_hidden(seen, _fill_short_gaps(seen, path, possible & ~is_streak), clicked))
+
+
+def _streak_evidence(seen: CandidateHistory, of_discs: Column) -> Column:
+    """A part of a streak may pass for a disc. The whole streak then places the ball better."""
+    evidence = np.interp(seen.scores, (0, 1), _STREAK_EVIDENCE)
+    frames, slots = np.nonzero((seen.travel != 0) & (seen.scores > CLEAR_STREAK))
+    places = seen.places[frames] @ np.array([1, 1j])
+    parts = on_streak(places, places[np.arange(len(slots)), slots, None], seen.travel[frames, slots, None], _ON_COURSE)
+    best_part = np.where(parts, np.nan_to_num(of_discs[frames]), 0).max(axis=1)
+    evidence[frames, slots] = np.maximum(evidence[frames, slots], best_part + 1)
+    return np.asarray(evidence)
+
+
+def _disc_evidence(seen: CandidateHistory, clicked: dict[int, int]) -> tuple[Column, Column]:
+    """Returns each disc's evidence, and whether it may be the ball at all.
+
+    Each path trains a classifier of the ball, which then chooses a better path.
+    """
+    seen = replace(seen, places=np.where((seen.travel == 0)[..., None], seen.places, np.nan))
+    clicked = {frame: slot for frame, slot in clicked.items() if not seen.travel[frame, slot]}
     first, unrivalled = _score_evidence(seen)
     likely = first > 0
     followed = _follow_clicks(seen, clicked)
@@ -55,17 +85,17 @@ def choose_path(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
         first = first + np.clip(0.5 * taught + 1, -1.5, 3)
     # A figure of the ball's colour stays on its rod, so the classifier first learns from other places.
     busy = _clutter_share(seen, likely & ~unrivalled) * ~unrivalled
-    path = _viterbi(seen, np.where(unrivalled, _UNRIVALLED_EVIDENCE, first - _CLUTTER_COST * busy), clicked)
+    evidence = np.where(unrivalled, _UNRIVALLED_EVIDENCE, first - _CLUTTER_COST * busy)
     first = first - _CLUTTER_COST * busy / 2
     possible = np.isfinite(first)
     for _ in range(_TRAINING_ROUNDS):
-        learned = _classify(seen, path)
+        learned = _classify(seen, _viterbi(seen, evidence, clicked))
         if learned is None:
             break
         possible = learned > _REJECT_BELOW
         evidence = np.clip(0.7 * learned + 0.3 * first + 1.0, -_MAX_EVIDENCE, _MAX_EVIDENCE)
-        path = _viterbi(seen, np.where(unrivalled, _UNRIVALLED_EVIDENCE, evidence), clicked)
-    return _fill_rests(seen, _drop_mostly_hidden(seen, _fill_short_gaps(seen, path, possible), clicked))
+        evidence = np.where(unrivalled, _UNRIVALLED_EVIDENCE, evidence)
+    return evidence, possible
 
 
 def _fill_rests(seen: CandidateHistory, path: Column) -> Column:
@@ -159,7 +189,7 @@ def _viterbi(seen: CandidateHistory, evidence: Column, clicked: dict[int, int]) 
     places = np.nan_to_num(seen.places[..., 0] + 1j * seen.places[..., 1]).ravel()
     time, velocity = np.repeat(seen.time, slots), np.zeros(count * slots, np.complex64)
     total, before = np.full(count * slots, -np.inf), np.full(count * slots, -1, np.int32)
-    best, best_end = 0.0, -1
+    best, best_end, travel = 0.0, -1, seen.travel.ravel()
     for frame in range(count):
         now = frame * slots + np.flatnonzero(evidence[frame] > -_MAX_EVIDENCE * weight)
         if not len(now):
@@ -167,9 +197,15 @@ def _viterbi(seen: CandidateHistory, evidence: Column, clicked: dict[int, int]) 
         total[now], before[now] = best - _REAPPEAR_COST, best_end
         start = max(0, frame - _MEMORY_FRAMES) * slots
         past = start + np.flatnonzero(total[start : frame * slots] > best - _REAPPEAR_COST)
+        if travel[now].any() and 0 <= best_end < start:
+            past = np.r_[past, best_end]  # a shot starts where the ball was last seen, however long a foot hid it
         if len(past):
             seconds, moved = seen.time[frame] - time[past], places[now, None] - places[past]
-            totals = total[past] - _step_cost(moved, seconds, velocity[past]) - _HIDE_COST * (past // slots < frame - 1)
+            costs, hidden = _step_cost(moved, seconds, velocity[past]), past // slots < frame - 1
+            if travel[now].any() or travel[past].any():
+                costs = _with_streaks(costs, moved, travel[past] * ~hidden, travel[now, None])
+                costs[np.ix_(travel[now] == 0, past < start)] = np.inf
+            totals = total[past] - costs - _HIDE_COST * hidden
             choice = totals.argmax(axis=1)
             rows = np.flatnonzero(totals.max(axis=1) > total[now])
             linked, choice = now[rows], choice[rows]
@@ -191,6 +227,16 @@ def _step_cost(moved: Column, seconds: Floats, velocity: Column) -> Floats:
     coasting = 0.5 * (np.abs(moved - expected) / slack) ** 2 + np.log(slack / _POSITION_NOISE)
     turned = _TURN_COST + 1.6 * np.log1p(distance / (2 * _POSITION_NOISE))
     return np.where(distance > TOP_SPEED * seconds + _ON_COURSE, np.inf, np.minimum(coasting, turned))
+
+
+def _with_streaks(costs: Floats, moved: Column, left: Column, reached: Column) -> Floats:
+    """Corrects the costs of steps from or to a streak: the ball moves along it, and can't have stayed in place."""
+    distance, longest = np.abs(moved), np.maximum(np.abs(left), np.abs(reached))
+    aside = np.maximum(*(np.abs((moved * np.conj(one)).imag) / (np.abs(one) + 1e-9) for one in (left, reached)))
+    slack = 2 * _POSITION_NOISE + _ASKEW * distance
+    along = 0.5 * (aside / slack) ** 2 + np.log(slack / _POSITION_NOISE) + _TURN_COST * (left == 0)
+    corrected = np.where(np.isinf(costs) | (distance < _LEAST_ADVANCE * longest), np.inf, np.minimum(along, costs + 2))
+    return np.where(longest > 0, corrected, costs)
 
 
 def _classify(seen: CandidateHistory, path: Column) -> Column | None:

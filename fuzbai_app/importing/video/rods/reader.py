@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuzbai_app.core.table.angles import wrap_angle
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.rod import Rod
 from fuzbai_app.core.table.rows import ROD_COUNT
@@ -30,6 +31,8 @@ _VIEWS = 9
 _FADED = 0.85  # figures that the team's colour weakens to this share don't show that colour
 _MIN_READ_SHARE = 0.1  # of the frames
 _MAX_SLIDE_SPEED = 5.0  # m/s, at which a person may slide a rod
+_TURN = math.radians(10), math.radians(70)  # between two readings. Less is noise, and more may be a misreading
+_TURN_TIME = 0.35  # s between them, at most
 _OTHER_SPACING = 0.06  # off the file's, as a share, from which the table is another one
 
 
@@ -86,6 +89,21 @@ def _find_rods(views: Sequence[View]) -> list[_FoundRod]:
     return [found[index] for index in range(ROD_COUNT)]
 
 
+def _held_feet_up(times: Floats, angles: Floats) -> Column:
+    """Returns the frames that are read as feet up while the rod is not seen to turn.
+
+    A foot toward the camera and one away from it differ mostly in size, as one make of figure does from another.
+    Players seldom hold their figures upside down, so such a reading is more likely an upright figure.
+    """
+    rows = np.flatnonzero(np.isfinite(angles))
+    turn = np.abs(wrap_angle(np.diff(angles[rows])))
+    turning = (turn > _TURN[0]) & (turn < _TURN[1]) & (np.diff(times[rows]) < _TURN_TIME)
+    kept = np.abs(angles[rows]) <= math.pi / 2
+    kept[1:] |= turning
+    kept[:-1] |= turning
+    return rows[~kept]
+
+
 class RodReader:
     """Finds the rods in a few of the frames that `cameras` has, and then reads each picture that it is shown."""
 
@@ -114,6 +132,7 @@ class RodReader:
             leaps = np.flatnonzero(speed > _MAX_SLIDE_SPEED)
             impossible = rows[np.r_[leaps, leaps + 1]]
             position[impossible, rod.index] = angle[impossible, rod.index] = np.nan
+            angle[_held_feet_up(self._times, angle[:, rod.index]), rod.index] = np.nan
         return position, angle
 
     def tell(self, account: Account) -> None:
