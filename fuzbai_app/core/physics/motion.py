@@ -12,26 +12,30 @@ def advance(
     if limit <= 0.0:
         braking = min(seconds, abs(speed) / acceleration)
         after = speed - math.copysign(acceleration * braking, speed) if braking == seconds else 0.0
-        return place + (speed + after) / 2 * braking, after
+        return place + (speed + after) / 2.0 * braking, after
 
     # Work in the direction of the final approach, as seen from where braking now would end.
-    sign = 1.0 if target - place >= speed * abs(speed) / (2 * acceleration) else -1.0
-    distance, speed = (target - place) * sign, speed * sign
-    peak = math.sqrt(abs(acceleration * distance + speed * speed / 2))
+    distance, squared = target - place, speed * speed
+    if distance >= (squared if speed > 0.0 else -squared) / (2.0 * acceleration):
+        sign = 1.0
+    else:
+        sign, distance, speed = -1.0, -distance, -speed
+    peak = math.sqrt(abs(acceleration * distance + squared / 2.0))
     if peak > limit:
         peak = limit
 
-    ramp = abs(peak - speed) / acceleration
+    change = acceleration if peak > speed else -acceleration
+    ramp = (peak - speed) / change
     if seconds <= ramp:
-        after = speed + (acceleration if peak > speed else -acceleration) * seconds
-        return place + sign * (speed + after) / 2 * seconds, sign * after
+        after = speed + change * seconds
+        return place + sign * (speed + after) / 2.0 * seconds, sign * after
     if peak == 0.0:
         return target, 0.0
-    covered = (speed + peak) / 2 * ramp
-    cruise = (distance - covered) / peak - peak / (2 * acceleration)
+    covered = (speed + peak) / 2.0 * ramp
+    cruise = (distance - covered) / peak - peak / (2.0 * acceleration)
     if seconds <= ramp + cruise:
         return place + sign * (covered + peak * (seconds - ramp)), sign * peak
     left = ramp + cruise + peak / acceleration - seconds
     if left <= 1e-9:
         return target, 0.0
-    return target - sign * acceleration * left * left / 2, sign * acceleration * left
+    return target - sign * acceleration * left * left / 2.0, sign * acceleration * left

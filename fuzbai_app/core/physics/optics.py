@@ -42,7 +42,7 @@ def _visible(table: Table, camera_x: float, truth: Row) -> float:
     """The share of the ball that no rod or figure hides from this camera."""
     x, y, z = truth[0], truth[1], truth[2]
     radius, figure = table.ball_radius, table.figure
-    if not (-radius < x < table.length + radius and 0 < y < table.width and z < 0.8 * table.camera_height):
+    if not (-radius < x < table.length + radius and 0.0 < y < table.width and z < 0.8 * table.camera_height):
         return 0.0
     if z > table.rod_height or not table.has_rods:
         return 1.0
@@ -53,20 +53,20 @@ def _visible(table: Table, camera_x: float, truth: Row) -> float:
     axis = rod.x - sight_x
     by_bar = _overlap(axis - table.rod_radius, axis + table.rod_radius, radius)
     beside = rod.beside(truth[at.FRAME_FIRST_POSITION + rod.index], sight_y)
-    if abs(beside) > figure.shoulder_width / 2 + radius:
+    if abs(beside) > figure.shoulder_width / 2.0 + radius:
         return 1.0 - by_bar
-    back, front = axis - figure.shoulder_depth / 2, axis + figure.shoulder_depth / 2
+    back, front = axis - figure.shoulder_depth / 2.0, axis + figure.shoulder_depth / 2.0
     by_body = _overlap(back, front, radius) - by_bar
     foot = axis - figure.foot_bottom * math.sin(truth[at.FRAME_FIRST_ANGLE + rod.index])
     by_leg = _overlap(foot, back, radius) + _overlap(front, foot, radius)
     return 1.0 - (
         by_bar
-        + by_body * _overlap(beside - figure.shoulder_width / 2, beside + figure.shoulder_width / 2, radius)
-        + by_leg * _overlap(beside - figure.leg_width / 2, beside + figure.leg_width / 2, radius)
+        + by_body * _overlap(beside - figure.shoulder_width / 2.0, beside + figure.shoulder_width / 2.0, radius)
+        + by_leg * _overlap(beside - figure.leg_width / 2.0, beside + figure.leg_width / 2.0, radius)
     )
 
 
 def _overlap(low: float, high: float, radius: float) -> float:
     """The share of the ball's width that lies between two offsets from its centre."""
     span = (high if high < radius else radius) - (low if low > -radius else -radius)
-    return span / (2 * radius) if span > 0.0 else 0.0
+    return span / (2.0 * radius) if span > 0.0 else 0.0

@@ -38,10 +38,11 @@ class Judge(ABC):
 class GameJudge(Judge):
     """The rules of the game, for frames that may lose the ball."""
 
-    def __init__(self, rules: Rules, table: Table, spins: bool = True) -> None:
+    def __init__(self, rules: Rules, table: Table, spins: bool = True, infers: bool = True) -> None:
+        """A simulator's own frames never lose the ball, and are judged sooner without `infers`."""
         self._table, self._rally = table, RallyRules(rules, spins)
         self.possession = self._rally.possession if rules.calls_fouls else None
-        self._absences = AbsenceWatcher(table)
+        self._infers, self._absences = infers, AbsenceWatcher(table)
 
     def new_rally(self) -> None:
         self._rally.new_rally()
@@ -53,7 +54,6 @@ class GameJudge(Judge):
         return None if scorer == NOBODY else Team(scorer)
 
     def watch(self, frame: Frame, seconds: float) -> Event | None:
-        if inferred := self._absences.watch(frame):
+        if self._infers and (inferred := self._absences.watch(frame)):
             return inferred
-        row = frame.packed().tolist()
-        return event_for(self._rally.watch(self._table, frame.time, seconds, row), frame.time)
+        return event_for(self._rally.watch(self._table, frame.time, seconds, frame.as_list()), frame.time)

@@ -56,6 +56,12 @@ class Frame:
     def packed(self) -> Floats:
         return np.concatenate((self.ball_position, self.ball_velocity, self.rod_position, self.rod_angle), axis=-1)
 
+    def as_list(self) -> list[float]:
+        """Like `packed`, and quicker for one frame."""
+        ball: list[float] = self.ball_position.tolist() + self.ball_velocity.tolist()
+        rods: list[float] = self.rod_position.tolist() + self.rod_angle.tolist()
+        return ball + rods
+
     def __reduce__(self) -> tuple[object, ...]:
         # A window unpickles 100 a second, and one list is far quicker than four arrays.
         return Frame.of, (self.time, self.packed().tolist())

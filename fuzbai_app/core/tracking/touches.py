@@ -25,7 +25,7 @@ def jolt(before: Frame, after: Frame) -> float:
 
 
 def toucher(table: Table, before: Frame, after: Frame) -> int | None:
-    rod = touching_rod(table, before.packed().tolist(), after.packed().tolist(), after.time - before.time)
+    rod = touching_rod(table, before.as_list(), after.as_list(), after.time - before.time)
     return None if rod == NO_ROD else rod
 
 

@@ -154,7 +154,7 @@ class Match(Closable):
         sim.step()
         self.frame = sim.state()
         self.referee.watch(self.frame)
-        if self.referee.score != self._score:
+        if self.referee.mode is not PlayMode.PLAYING and self.referee.score != self._score:
             red, blue = self._score = self.referee.score
             for team, player in self._seated:
                 player.scored((blue, red) if team else (red, blue))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fuzbai_app.core.rules.judge import GameJudge
 from fuzbai_app.core.rules.referee import Referee
 from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.table.commands import Command
@@ -49,7 +50,7 @@ class Task:
         """Runs before the first frame, when the rods are upright in the middle and there is no ball."""
 
     def referee(self, rules: Rules, table: Table) -> Referee:
-        return Referee(rules, table)
+        return Referee(rules, table, GameJudge(rules, table, infers=False))
 
     def serve(self, sim: "Simulator", random: np.random.Generator) -> None:
         table = sim.table

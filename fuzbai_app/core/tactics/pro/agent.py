@@ -47,9 +47,12 @@ class ProTactic(Tactic):
         if ball is None:
             carrier.let_go()
             return None if (self._ticks + k) % 3 else Command(k + 1, 0.5, self._style.trap, 1.0, 1.0)
-        if carrier.control.busy() or (ball.vx > INCOMING and has_ball(drive, ball, self.estimator.seen_x)):
+        if (carrier.in_use and carrier.control.busy()) or (
+            ball.vx > INCOMING and has_ball(drive, ball, self.estimator.seen_x)
+        ):
             return carrier.play(drive, self._rivals, ball, self.estimator.lag * TICK)
-        carrier.let_go()
+        if carrier.in_use:
+            carrier.let_go()
         if (self._ticks + k) % (2 if abs(ball.x - drive.rod.x) < _NEAR else 3):  # a stance needs no faster rate
             return None
         return stance(self._style, drive, ball, self.estimator.seen_x)

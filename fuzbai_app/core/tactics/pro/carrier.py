@@ -33,9 +33,11 @@ class Carrier:
         self._worth, self._offset, self._passes = 0.0, 0.0, False  # of the kick that it plans
         self.pass_to = math.nan  # the y at which the attack should wait
         self.control.let_go()
+        self.in_use = False
 
     def play(self, drive: Drive, rivals: Rivals, ball: BallTrajectory, lag: float) -> Command:
         style, control, rod = self._style, self.control, drive.rod
+        self.in_use = True
         self._held = style.patience // 4 if control.nudging else self._held + 1
         if control.busy():
             return control.go_on(drive, ball)
