@@ -145,7 +145,7 @@ def test_a_saved_file_says_where_it_came_from_in_comments_alone(tmp_path):
     text, result = (tmp_path / "p.toml").read_text(encoding="utf-8"), json.loads(done.stdout)
     assert tomllib.loads(text).keys() == {*Params().model_dump(), "made_for"}
     assert Params.load(tmp_path / "p.toml").wall == Params().wall
-    assert "#   a?[wall]?restitution = 0.1 #.h5: 0:19, frames at 60 a second, as given" in text
+    assert "#   a\ufffd[wall]\ufffdrestitution = 0.1 #.h5: 0:19, frames at 60 a second, as given" in text
     assert "#   floor.drag = 0.2" in text and "floor.friction" not in text
     assert "results scale with it" in result["notes"][0]
     assert result["errors"] == {"roll": result["error_after"], "bounce": None, "figure": None}

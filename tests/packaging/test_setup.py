@@ -80,6 +80,8 @@ class Laptop:
     def start(self, *arguments):
         command = [sys.executable, self.root / "packaging" / "bootstrap.py", *arguments]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
+        if os.name != "nt":  # a shell's background job ignores Ctrl+C, and its children would inherit that
+            pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
         return subprocess.Popen(command, env=self.environment, cwd=self.root.parent, start_new_session=True, **pipes)
 
     def run(self, *arguments):
