@@ -15,15 +15,6 @@ IntArray = NDArray[np.int64]
 
 
 @kernel
-def act(states: Records, tactics: Records, senses: Records, cabinets: Records, team: int, rows: Floats) -> None:
-    """On a tick at which nothing is chosen."""
-    cabinet = as_object(cabinets[0])
-    for index in range(len(states)):
-        state, seated, its = as_object(states[index]), as_object(tactics[index]), as_object(senses[index])
-        order(state, team, seated, its, look(cabinet, state, team, seated, its, rows))
-
-
-@kernel
 def ask(
     states: Records, tactics: Records, senses: Records, questions: Records, cabinets: Records, team: int, rows: Floats
 ) -> None:

@@ -65,7 +65,7 @@ class LearnedSeats(BatchSeats):
     def act(self) -> None:
         self._ticks += 1
         if self._ticks % BALL_PERIOD:
-            kernels.act(self.states, self.tactics, self.senses, self.cabinets, self.team, self.rows)
+            super().act()  # nothing is chosen on this tick
             return
         questions, self.chosen = self.questions, {}
         kernels.ask(self.states, self.tactics, self.senses, questions, self.cabinets, self.team, self.rows)
