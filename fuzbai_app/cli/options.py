@@ -16,7 +16,7 @@ from fuzbai_app.runtime.claims import claimed
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause, check_file_name
 
-AGENTS = "level1 (Beginner) to level10 (Champion), champion, rookie, club, blitz, pro, idle, or a .py or .npz file"
+AGENTS = "level1 (Beginner) to level11 (Champion), champion, rookie, club, blitz, pro, idle, or a .py or .npz file"
 ParamsFile = Annotated[Path | None, typer.Option("--params", metavar="F", help="A parameter file (TOML).")]
 TableName = Annotated[
     str | None,

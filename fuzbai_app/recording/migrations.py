@@ -12,7 +12,8 @@ from fuzbai_app.recording.log import NOT_BUILT_IN, Header
 from fuzbai_app.runtime.errors import FuzbaiError
 
 # Those that existed while logs knew an agent only by its name.
-_OLD_AGENTS = {"idle", "rookie", "club", "blitz", "pro", "champion", *(f"level{n}" for n in range(1, 11))}
+_OLD_NAMES = ("idle", "rookie", "club", "blitz", "pro", *(f"level{n}" for n in range(1, 11)))
+_OLD_AGENTS = {name: name for name in _OLD_NAMES} | {"champion": "level10"}  # the champion of that time
 
 
 def migrated(header: Header) -> Header:
@@ -33,6 +34,6 @@ def _built_in(header: Header) -> str:
     def agent(team: Team) -> str:
         name = header.names[team].strip().casefold()
         known = header.source == "simulator" and not header.is_person(team) and name in _OLD_AGENTS
-        return name if known else NOT_BUILT_IN
+        return _OLD_AGENTS[name] if known else NOT_BUILT_IN
 
     return " ".join(map(agent, Team))

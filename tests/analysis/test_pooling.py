@@ -61,6 +61,13 @@ def test_an_older_log_knows_its_agents_by_name_and_keeps_them_when_renamed(tmp_p
         assert [opponent_rating(header, team) for team in Team] == [RATINGS["club"], RATINGS["pro"]]
 
 
+def test_the_champion_in_an_older_log_keeps_its_rating(tmp_path):
+    log, path = load_log(played(tmp_path, Seat("champion"), Seat("club"))), tmp_path / "older.h5"
+    save_log(replace(log, header=replace(log.header, built_in="")), path)
+    assert opponent_rating(load_log(path).header, Team.BLUE) == 2400
+    assert opponent_rating(log.header, Team.BLUE) > 2400
+
+
 def test_a_person_named_like_an_agent_is_not_pooled_with_it(tmp_path):
     log, path = load_log(played(tmp_path, Seat("rookie"), Seat("club"))), tmp_path / "person.h5"
     save_log(replace(log, header=replace(log.header, red="Pro", people="red", built_in="- club")), path)

@@ -21,7 +21,7 @@ def test_azertys_z_is_the_key_above_s():
 def test_the_champion_is_listed_once_and_still_chosen_by_name(qtbot):
     chooser = PlayerChooser(lambda: None, ("Person", "human"))
     chooser.select("champion")
-    assert chooser.currentData() == "level10"
+    assert chooser.currentData() == "level11"
     assert sum("Champion" in chooser.itemText(row) for row in range(chooser.count())) == 1
 
 

@@ -1,6 +1,6 @@
-"""What the ten levels are called. A level's key, such as `level1`, is what one types and what is stored."""
+"""What the levels are called. A level's key, such as `level1`, is what one types and what is stored."""
 
-_NAMES = "Beginner Tinkerer Slugger Trapper Poacher Playmaker Professional Sniper Contender Champion"
+_NAMES = "Beginner Tinkerer Slugger Trapper Poacher Playmaker Professional Sniper Contender Veteran Champion"
 LEVEL_NAMES = {f"level{number}": name for number, name in enumerate(_NAMES.split(), 1)}
 
 

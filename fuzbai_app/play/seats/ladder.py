@@ -1,4 +1,4 @@
-"""The ten levels. docs/reference/opponents.md lists them, and benchmarks/levels.py measures their steps."""
+"""The levels. docs/reference/opponents.md lists them, and benchmarks/levels.py measures their steps."""
 
 from dataclasses import dataclass, replace
 
@@ -10,8 +10,9 @@ from fuzbai_app.core.tactics.weakness import Weakness
 
 @dataclass(frozen=True)
 class Repertoire:
-    """The skills that the champion's networks may choose from."""
+    """A learned agent that comes with the app, and the skills that its networks may choose from."""
 
+    agent: str  # its file's name in resources/agents
     pushes: bool = True  # moving the ball along the rod
     passes: bool = True
 
@@ -21,7 +22,7 @@ class Rung:
     key: str
     style: str
     rating: float  # on Elo's scale, from games between neighbours
-    play: Level | Style | Repertoire  # shooting on sight, pro's way, or the champion's
+    play: Level | Style | Repertoire  # shooting on sight, pro's way, or a learned agent's
     weakness: Weakness | None = None
 
     @property
@@ -76,17 +77,18 @@ LADDER = (
         "level8",
         "Shoots from anywhere, through narrow lanes, and never passes.",
         2000,
-        Repertoire(False, False),
+        Repertoire("veteran", pushes=False, passes=False),
         Weakness(6, 0.8, 1.0, 0.002),
     ),
     Rung(
         "level9",
-        "The champion's game, but it never moves the ball along a rod.",
+        "The Veteran's game, but it never moves the ball along a rod.",
         2200,
-        Repertoire(False, True),
+        Repertoire("veteran", pushes=False),
         Weakness(2, 0.93, 1.0, 0.0007),
     ),
-    Rung("level10", "Learned by playing itself and the others, and holds nothing back.", 2400, Repertoire()),
+    Rung("level10", "Learned by playing itself and the others, and holds nothing back.", 2400, Repertoire("veteran")),
+    Rung("level11", "Trained against rivals that hunted for its weaknesses.", 2600, Repertoire("champion")),
 )
 RUNGS = {rung.key: rung for rung in LADDER}
 RATINGS = {rung.key: rung.rating for rung in LADDER} | {

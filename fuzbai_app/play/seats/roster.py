@@ -63,11 +63,17 @@ def shown(name: str) -> str:
     return path.name if path.stem.strip().lower() in BUILT_IN else path.stem
 
 
+def _built_in_weights(agent: str) -> "Learned":
+    from fuzbai_app.play.seats.learned.weights_file import load_learned
+
+    return load_learned(RESOURCES / "agents" / f"{agent}.npz")
+
+
 def learned_by_name(name: str) -> "Learned":
     from fuzbai_app.play.seats.learned.weights_file import load_learned
 
     if name.strip().lower() == CHAMPION:
-        return load_learned(RESOURCES / "agents" / "champion.npz")
+        return _built_in_weights(CHAMPION)
     if not is_learned_file(name):
         raise FuzbaiError(f"{name} has no learned weights. Name {CHAMPION}, or a .npz file from `fuzbai train`.")
     return load_learned(Path(name).expanduser())
@@ -80,7 +86,8 @@ def make_rung(rung: Rung) -> SkilledPlayer:
         return Pro(rung.play, rung.weakness)
     from fuzbai_app.play.seats.learned.player import LearnedPlayer, without
 
-    return LearnedPlayer(without(learned_by_name(CHAMPION), not rung.play.pushes, not rung.play.passes), rung.weakness)
+    learned = _built_in_weights(rung.play.agent)
+    return LearnedPlayer(without(learned, not rung.play.pushes, not rung.play.passes), rung.weakness)
 
 
 def make_agent(name: str, real_time: bool = False, warn: Callable[[str], None] = warnings.warn) -> Player:

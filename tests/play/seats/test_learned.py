@@ -97,7 +97,7 @@ def test_a_saved_agent_comes_back_whole(tmp_path):
 
 
 def test_the_levels_rise_and_neighbours_play_in_different_ways():
-    assert [rung.key for rung in LADDER] == [f"level{number}" for number in range(1, 11)]
+    assert [rung.key for rung in LADDER] == [f"level{number}" for number in range(1, 12)]
     assert [rung.rating for rung in LADDER] == sorted({rung.rating for rung in LADDER})
     assert all(lower.play != upper.play for lower, upper in pairwise(LADDER))
     for rung in LADDER:
