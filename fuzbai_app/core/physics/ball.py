@@ -36,7 +36,7 @@ class Rolling:
         # The velocity that the ball will have once it no longer slips.
         rx = ball.vx - _SLIP_SHARE * (ball.vx - radius * ball.wy)
         ry = ball.vy - _SLIP_SHARE * (ball.vy + radius * ball.wx)
-        speed = math.hypot(rx, ry)
+        speed = math.sqrt(rx * rx + ry * ry)
         if speed:
             lost = (self._deceleration / speed + self._drag) * seconds / (1 + self._drag * seconds / 2)
             if lost > 1.0:
@@ -54,7 +54,7 @@ class Rolling:
         ball.vx += self._gx * seconds
         ball.vy += self._gy * seconds
         sx, sy = ball.vx - radius * ball.wy, ball.vy + radius * ball.wx
-        slip = math.hypot(sx, sy)
+        slip = math.sqrt(sx * sx + sy * sy)
         if slip > 1e-12:
             gripped = min(1.0, self._slip_loss * seconds / slip)
             ball.vx -= _SLIP_SHARE * gripped * sx

@@ -30,6 +30,11 @@ class Axis:
         place, speed = advance(self.place, self.speed, target, self.top_speed * share, self.acceleration, seconds)
         self.place, self.speed, self.moving = place, speed, speed != 0.0 or (place != target and share > 0.0)
 
+    def arrive(self, place: float, speed: float) -> None:
+        """Take on what `motion.advance` gave. The bitwise operators spare compiled code a branch."""
+        self.place, self.speed = place, speed
+        self.moving = (speed != 0.0) | ((place != self.target) & (self.share > 0.0))
+
     def stray(self, seconds: float) -> float:
         """No more than this can it move in that time."""
         if not self.moving:

@@ -25,7 +25,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Division by zero gives NaN, as in NumPy.
 _OPTIONS = {"error_model": "numpy", **numba_internals.NO_REFERENCE_COUNTS}
-_INLINED_LINES = 25  # a function this short is copied into its callers, which makes the engine a tenth faster
+_INLINED_LINES = 30  # a function this short is copied into its callers, which makes the engine a tenth faster
 _ENGINE_FUNCTIONS = 80  # about as many as the engine has, by which progress is told
 _FIELD_TYPES = {float: types.float64, int: types.int64, bool: types.boolean}
 

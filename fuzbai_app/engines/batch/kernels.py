@@ -5,6 +5,7 @@ from fuzbai_app.core.table.mirror import mirror_rod
 from fuzbai_app.core.table.rod import TEAM_INDICES
 from fuzbai_app.engines.batch import cameras, physics
 from fuzbai_app.engines.batch.compiler import as_object, kernel
+from fuzbai_app.engines.batch.memory import prefetch_next
 from fuzbai_app.engines.batch.records import Records
 
 
@@ -12,6 +13,7 @@ from fuzbai_app.engines.batch.records import Records
 def step(states: Records, cabinets: Records, ticks: int) -> None:
     cabinet = as_object(cabinets[0])
     for index in range(len(states)):
+        prefetch_next(states, index)
         state, touched = as_object(states[index]), 0
         for _ in range(ticks):
             physics.tick(cabinet, state)

@@ -4,14 +4,17 @@ import math
 
 from fuzbai_app.core.physics.ball import ROOM_FLOOR
 from fuzbai_app.core.physics.drives import Axis
+from fuzbai_app.core.physics.motion import advance
 from fuzbai_app.core.table.frames import TICK
 from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.engines.batch.contacts import TOUCHING, length, touch_figure
+from fuzbai_app.engines.batch.memory import stack_floats
 from fuzbai_app.engines.batch.solver import hold_rod, release_rod, step_alone, step_with_rod
 from fuzbai_app.engines.batch.state import Cabinet, TableState
 
 # Time within a tick is counted in these units. A step is four of them, as in Bullet, or fewer for a very fast ball.
 _UNITS = 40
+_AXES = 2 * ROD_COUNT
 _UNIT = TICK / _UNITS
 _LONGEST_WAY = 0.012  # m in a step; a ball must not get its centre into a foot or a wall
 _RAMP_WAY = 0.0012  # m in a step, for a slow ball on a ramp or at a wall
@@ -28,10 +31,32 @@ def tick(cabinet: Cabinet, state: TableState) -> None:
     if now < _UNITS:  # out of play, or fallen off the table
         ball.vx = ball.vy = ball.vz = ball.z * 0.0
     release_rod(state)
-    for index in range(ROD_COUNT):
-        _catch_up(state, index, _UNITS)
-        state.advanced[index] = 0
+    _finish_drives(state)
     state.ticks += 1
+
+
+def _finish_drives(state: TableState) -> None:
+    """Catches every drive up to the tick's end.
+
+    The axes are copied into columns, so that the processor advances several at once, without a branch.
+    """
+    places, speeds, targets = stack_floats(_AXES), stack_floats(_AXES), stack_floats(_AXES)
+    limits, accelerations, seconds = stack_floats(_AXES), stack_floats(_AXES), stack_floats(_AXES)
+    for index in range(ROD_COUNT):
+        for turns in range(2):
+            axis, at = state.drives[index].turn if turns else state.drives[index].slide, 2 * index + turns
+            places[at], speeds[at], targets[at] = axis.place, axis.speed, axis.target
+            limits[at], accelerations[at] = axis.top_speed * axis.share, axis.acceleration
+            seconds[at] = (_UNITS - state.advanced[index]) * _UNIT
+    for at in range(_AXES):
+        place, speed = places[at], speeds[at]
+        places[at], speeds[at] = advance(place, speed, targets[at], limits[at], accelerations[at], seconds[at])
+    for index in range(ROD_COUNT):
+        drive = state.drives[index]
+        drive.slide.arrive(places[2 * index], speeds[2 * index])
+        drive.turn.arrive(places[2 * index + 1], speeds[2 * index + 1])
+        drive.meet_end_stops()
+        state.advanced[index] = 0
 
 
 def _catch_up(state: TableState, index: int, now: int) -> None:
@@ -73,11 +98,25 @@ def _stretch(cabinet: Cabinet, state: TableState, now: int) -> int:
     if rolls:
         units = min(units, int(clearance / ((speed + _QUICKENING) * step * _UNIT)) * step)
         state.settings.rolling.roll(ball, units * _UNIT)
-    else:
-        spin = 0.3 * table.ball_radius * length(ball.wx, ball.wy, ball.wz)
-        way = _RAMP_WAY if ball.z > 0 else _POCKET_WAY
-        units = min(units, _LONGEST_STEP, max(1, int(way / ((max(speed, spin) + 0.01) * step * _UNIT))) * step)
-        step_alone(cabinet, state, units * _UNIT)
+        return units
+    return _steps_alone(cabinet, state, speed, step, units)
+
+
+def _steps_alone(cabinet: Cabinet, state: TableState, speed: float, step: int, free: int) -> int:
+    """Step a ball that flies, or touches the cabinet, for the `free` units in which no figure can reach it.
+
+    That time holds only while the ball is little faster than `speed`. Returns the units that passed.
+    """
+    ball, fastest, units = state.ball, speed + _QUICKENING, 0
+    spin = 0.3 * cabinet.table.ball_radius * length(ball.wx, ball.wy, ball.wz)
+    way = _RAMP_WAY if ball.z > 0 else _POCKET_WAY
+    step = min(_LONGEST_STEP, max(1, int(way / ((max(speed, spin) + 0.01) * step * _UNIT))) * step)
+    while units < free:
+        taken = min(step, free - units)
+        step_alone(cabinet, state, taken * _UNIT)
+        units += taken
+        if ball.vx * ball.vx + ball.vy * ball.vy + ball.vz * ball.vz > fastest * fastest:
+            break
     return units
 
 

@@ -94,9 +94,7 @@ class TableState:
         self.settings = PhysicsParams(params, table)
         self.drives = [Drive(rod, params.drives) for rod in table.rods or FUZBAI.rods]
         self.advanced = [0] * at.ROD_COUNT  # how far into this tick each drive has been moved
-        self.contacts = [Contact() for _ in range(MOST_CONTACTS)]
         self.held = HeldRod()
-        self.on_figure, self.figure_contacts = 0, [Contact() for _ in range(FIGURE_PARTS)]
 
         self.seen_ball = np.array([[math.nan] * 4 + [0.0]] * 2)
         self.late = np.zeros(at.FRAME_SIZE)  # the frame that the cameras show now
@@ -105,3 +103,7 @@ class TableState:
         # A ring of past frames, of which only as many are used as the delay needs.
         self.newest = 0
         self.history = np.zeros((HISTORY, at.FRAME_SIZE))
+
+        # Few ticks need these, so they lie beyond the part of the record that is prefetched.
+        self.contacts = [Contact() for _ in range(MOST_CONTACTS)]
+        self.on_figure, self.figure_contacts = 0, [Contact() for _ in range(FIGURE_PARTS)]

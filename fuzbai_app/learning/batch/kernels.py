@@ -2,6 +2,7 @@
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.engines.batch.compiler import as_object, kernel
+from fuzbai_app.engines.batch.memory import prefetch_next
 from fuzbai_app.engines.batch.records import Records
 from fuzbai_app.engines.batch.seating import look, order
 
@@ -10,6 +11,8 @@ from fuzbai_app.engines.batch.seating import look, order
 def tick(states: Records, matches: Records, cabinets: Records) -> None:
     cabinet = as_object(cabinets[0])
     for index in range(len(states)):
+        prefetch_next(states, index)
+        prefetch_next(matches, index)
         as_object(matches[index]).tick(cabinet, as_object(states[index]))
 
 
@@ -17,5 +20,6 @@ def tick(states: Records, matches: Records, cabinets: Records) -> None:
 def act(states: Records, tactics: Records, senses: Records, cabinets: Records, team: int, rows: Floats) -> None:
     cabinet = as_object(cabinets[0])
     for index in range(len(states)):
+        prefetch_next(tactics, index)
         state, seated, its = as_object(states[index]), as_object(tactics[index]), as_object(senses[index])
         order(state, team, seated, its, look(cabinet, state, team, seated, its, rows))

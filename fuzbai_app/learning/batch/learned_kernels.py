@@ -8,6 +8,7 @@ from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.tactics.learned import features
 from fuzbai_app.core.tactics.learned.features import Float32Array, Mask
 from fuzbai_app.engines.batch.compiler import as_object, kernel
+from fuzbai_app.engines.batch.memory import prefetch_next
 from fuzbai_app.engines.batch.records import Records
 from fuzbai_app.engines.batch.seating import look, order
 
@@ -21,6 +22,7 @@ def ask(
     """The first half of a learned tactic's `act`, on a tick at which it may choose."""
     cabinet = as_object(cabinets[0])
     for index in range(len(states)):
+        prefetch_next(tactics, index)
         seated, question = as_object(tactics[index]), questions[index]
         ball = look(cabinet, as_object(states[index]), team, seated, as_object(senses[index]), rows)
         question.sees_ball = question.about_ball = question.about_guard = False
