@@ -131,12 +131,12 @@ def batch_logs(red, blue, faults, seed, seconds=120.0):
     from fuzbai_app.engines.batch import kernels
     from fuzbai_app.engines.batch.match import BatchMatch
     from fuzbai_app.learning.batch.games import BatchGames, last_call
-    from fuzbai_app.learning.batch.roster import seat_player
+    from fuzbai_app.learning.batch.roster import batch_seats
 
     count, ticks, wait = len(faults), round(seconds / TICK), 30
     games = BatchGames(count, BatchMatch(Rules(RuleSet.QUALIFICATION), wait), seed=seed, threads=1)
     reds, blues = (
-        seat_player(games, team, make_agent(name), seed + count * team)
+        batch_seats(games, team, make_agent(name), seed + count * team)
         for team, name in zip(Team, (red, blue), strict=True)
     )
     spoiler = _Spoiler(games.sim.states, faults)

@@ -35,12 +35,12 @@ def in_batch(red, blue, count, seed):
     """The same for red, in whole games between two players."""
     from fuzbai_app.engines.batch.match import BatchMatch
     from fuzbai_app.learning.batch.games import BatchGames
-    from fuzbai_app.learning.batch.roster import seat_player
+    from fuzbai_app.learning.batch.roster import batch_seats
 
     rules = Rules()
     games = BatchGames(count, BatchMatch(rules, serve_wait=30), seed=seed, threads=1)
     seats = [
-        seat_player(games, team, player, seed + count * team) for team, player in zip(Team, (red, blue), strict=True)
+        batch_seats(games, team, player, seed + count * team) for team, player in zip(Team, (red, blue), strict=True)
     ]
     matches, over = games.matches, np.zeros(count, bool)
     while not over.all():

@@ -18,7 +18,7 @@ from fuzbai_app.learning.batch.learned_seats import odds_of
 from fuzbai_app.learning.training import kernels
 from fuzbai_app.learning.training.config import TrainingConfig
 from fuzbai_app.learning.training.gradients import backward_from_ball_scores, first_weights
-from fuzbai_app.learning.training.league import GrowingLeague, League, frozen_rivals
+from fuzbai_app.learning.training.league import GrowingLeague, even_league, frozen_rivals
 from fuzbai_app.learning.training.output import TrainingOutput
 from fuzbai_app.learning.training.ppo import Ppo
 from fuzbai_app.learning.training.randomisation import drawn_params
@@ -71,7 +71,7 @@ def test_advantages_are_discounted_sums_of_errors_within_an_episode():
 
 def test_training_from_nothing_gets_better():
     config, learner = TrainingConfig(tables=256), Learned(first_weights(np.random.default_rng(0)))
-    league = League(frozen_rivals(["club", "blitz", "pro"]), config)
+    league = even_league(frozen_rivals(["club", "blitz", "pro"]), config)
     with closing(Ppo(learner, FUZBAI, league, config, seed=0, threads=1)) as ppo:
         updates = [ppo.update(0.0).sum(axis=0) for _ in range(64)]
     (early_for, early_against), (late_for, late_against) = sum(updates[:20]), sum(updates[-20:])

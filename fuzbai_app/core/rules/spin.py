@@ -3,7 +3,7 @@
 import math
 
 from fuzbai_app.core.rules.rulings import PLAY_ON, Decision, Ruling
-from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.table.angles import turn_between
 from fuzbai_app.core.table.frames import Row
 from fuzbai_app.core.table.rows import FRAME_FIRST_ANGLE, FRAME_SIZE, ROD_COUNT
 from fuzbai_app.core.table.table import Table
@@ -32,7 +32,7 @@ class _Turning:
     def follow(self, time: float, angle: float) -> None:
         if abs(angle - self.counted_to) < _JITTER or math.isnan(angle):
             return
-        change = wrap_angle(angle - self.counted_to)
+        change = turn_between(self.counted_to, angle)
         if abs(change) < _JITTER:
             return
         if time - self.moved_at > _STILL or math.isnan(change):
@@ -87,7 +87,7 @@ class SpinRule:
             rod.follow(time, new)
             if index == striker and time - rod.moved_at < _SWINGING:
                 # The strike fell somewhere in this frame, so its turning counts for neither side.
-                if abs(rod.turned) - abs(wrap_angle(new - old)) > LIMIT:
+                if abs(rod.turned) - abs(turn_between(old, new)) > LIMIT:
                     return Ruling(Decision.SPUN_BEFORE, table.rods[index].team, index, False)
                 rod.turned, rod.struck = math.copysign(_JUST_BEGUN, rod.turned), True
             elif rod.struck and abs(rod.turned) > LIMIT:

@@ -6,7 +6,7 @@ from fuzbai_app.core.config.params import Drives
 from fuzbai_app.core.physics.drives import Drive
 from fuzbai_app.core.skills.trajectory import BallTrajectory
 from fuzbai_app.core.table import rows as at
-from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.table.angles import turn_between
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.frames import TICK, Row
 from fuzbai_app.core.table.table import Table
@@ -89,6 +89,7 @@ class StateEstimator:
     def _learn_delay(self, angles: Row, seen: float) -> None:
         misfits, least, now = self._misfit, math.inf, self._ticks % _KEPT
         for lag in range(_LONGEST_DELAY + 1):
-            misfit = misfits[lag] = _MEMORY * misfits[lag] + min(_SWINGING, abs(wrap_angle(seen - angles[now - lag])))
+            off = abs(turn_between(angles[now - lag], seen))
+            misfit = misfits[lag] = _MEMORY * misfits[lag] + min(_SWINGING, off)
             if misfit < least:
                 self.lag, least = lag, misfit

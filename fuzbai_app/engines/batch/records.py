@@ -16,6 +16,8 @@ from fuzbai_app.engines.batch.rng import Rng
 Records = NDArray[np.void]
 _MARK = "is_"  # a field named so, and after a class, tells which class a record is of
 _CLASSES: dict[str, type] = {}
+# One object for each layout. At every call of a kernel, Numba would compare an equal one field by field.
+_LAYOUTS: dict[np.dtype[Any], np.dtype[Any]] = {}
 
 
 def class_of(field_names: Iterable[str]) -> type:
@@ -51,7 +53,8 @@ def _layout(thing: Any) -> np.dtype[Any]:
     if _CLASSES.setdefault(name, type(thing)) is not type(thing):
         raise TypeError(f"Two compiled classes are named {name}.")
     parts = [(field, _layout(value)) for field, value in _attributes(thing).items()]
-    return np.dtype([*parts, (_MARK + name, "?")], align=True)
+    layout = np.dtype([*parts, (_MARK + name, "?")], align=True)
+    return _LAYOUTS.setdefault(layout, layout)
 
 
 def _values(thing: Any) -> Any:

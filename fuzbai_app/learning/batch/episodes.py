@@ -19,7 +19,7 @@ from fuzbai_app.learning.batch import kernels as batch_kernels
 from fuzbai_app.learning.batch.games import BatchGames, BatchSeats, last_call
 from fuzbai_app.learning.batch.learned_seats import LearnedSeats
 from fuzbai_app.learning.batch.log import BatchLog
-from fuzbai_app.learning.batch.roster import seat_player
+from fuzbai_app.learning.batch.roster import batch_seats
 from fuzbai_app.learning.options import Randomiser, Ranges
 from fuzbai_app.learning.policy import READY, targets_of
 from fuzbai_app.play.matches.setup import Setup
@@ -59,7 +59,7 @@ class BatchEpisodes:
 
     def seat_rivals(self, seed: int) -> None:
         if self._player and (isinstance(self._player, LearnedPlayer) or not self._rivals):
-            self._rivals, self._ticks = seat_player(self.games, Team.BLUE, self._player, seed), 0
+            self._rivals, self._ticks = batch_seats(self.games, Team.BLUE, self._player, seed), 0
 
     def begin(self, tables: Tables, randoms: Sequence[np.random.Generator], record: Path | None = None) -> None:
         """New games at these tables, in rising order, up to the first serve. `randoms` has one for every table."""

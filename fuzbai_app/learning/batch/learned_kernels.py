@@ -13,11 +13,19 @@ from fuzbai_app.engines.batch.records import Records
 from fuzbai_app.engines.batch.seating import look, order
 
 IntArray = NDArray[np.int64]
+_BELOW_ONE = np.float32(1 - 1e-6)  # so that rounding never makes a draw as large as the total
 
 
 @kernel
 def ask(
-    states: Records, tactics: Records, senses: Records, questions: Records, cabinets: Records, team: int, rows: Floats
+    states: Records,
+    tactics: Records,
+    senses: Records,
+    questions: Records,
+    cabinets: Records,
+    team: int,
+    rows: Floats,
+    describes_all: bool,
 ) -> None:
     """The first half of a learned tactic's `act`, on a tick at which it may choose."""
     cabinet = as_object(cabinets[0])
@@ -31,7 +39,8 @@ def ask(
             question.x, question.y, question.vx, question.vy = ball.x, ball.y, ball.vx, ball.vy
             question.about_ball, question.about_guard = seated.asks_about_ball(), seated.asks_about_guard()
             known = BallTrajectory(cabinet.table, ball.x, ball.y, ball.vx, ball.vy)
-            features.describe(seated, known, question.situation)
+            if describes_all or question.about_ball or question.about_guard:
+                features.describe(seated, known, question.situation)
             if question.about_ball:
                 features.describe_kicks(seated, known, question.kicks, question.allowed)
 
@@ -59,14 +68,16 @@ def sample(
     """For each row and head, a choice in proportion to the odds, and its probability."""
     for row in range(len(odds)):
         for head in range(len(heads) - 1):
-            total = np.float32(0.0)
-            for column in range(heads[head], heads[head + 1]):
-                total += odds[row, column]
-            left, chosen = uniform[row, head] * total, heads[head]
-            for column in range(heads[head], heads[head + 1]):
-                if odds[row, column] > 0.0 and left >= 0.0:
-                    left, chosen = left - odds[row, column], column
-            choices[row, head], probabilities[row, head] = chosen - heads[head], odds[row, chosen] / total
+            own, total = odds[row, heads[head] : heads[head + 1]], np.float32(0.0)
+            for column in range(len(own)):
+                total += own[column]
+            # The choice is the number of running sums that the draw exceeds. Counting them needs no branch.
+            drawn, running, chosen = uniform[row, head] * total * _BELOW_ONE, np.float32(0.0), 0
+            for column in range(len(own)):
+                running += own[column]
+                chosen += running <= drawn
+            chosen = min(chosen, len(own) - 1)
+            choices[row, head], probabilities[row, head] = chosen, own[chosen] / total
 
 
 @kernel
@@ -74,9 +85,11 @@ def shift_scores(scores: Float32Array, heads: IntArray, allowed: Mask) -> None:
     """Make each head's best score 0, so that none overflows, and give what isn't allowed no chance."""
     for row in range(len(scores)):
         for head in range(len(heads) - 1):
-            best = np.float32(-1e30)
-            for column in range(heads[head], heads[head + 1]):
-                best = max(best, scores[row, column] if allowed[row, column] else best)
-            for column in range(heads[head], heads[head + 1]):
-                gap = max(np.float32(-30.0), scores[row, column] - best)
-                scores[row, column] = gap if allowed[row, column] else np.float32(-200.0)
+            own, is_allowed = scores[row, heads[head] : heads[head + 1]], allowed[row, heads[head] : heads[head + 1]]
+            best = lowest = np.float32(-1e30)
+            for column in range(len(own)):
+                score = own[column]
+                best = max(best, score if is_allowed[column] else lowest)
+            for column in range(len(own)):
+                gap = max(np.float32(-30.0), own[column] - best)
+                own[column] = gap if is_allowed[column] else np.float32(-200.0)

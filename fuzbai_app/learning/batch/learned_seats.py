@@ -1,5 +1,6 @@
 """A learned agent in many seats at once."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,9 @@ from fuzbai_app.core.table.teams import Team
 from fuzbai_app.core.tactics.learned import features, handling
 from fuzbai_app.core.tactics.learned.features import Float32Array, Mask
 from fuzbai_app.core.tactics.learned.tactic import BALL_PERIOD, LearnedTactic
+from fuzbai_app.core.tactics.tactic import Tactic
 from fuzbai_app.core.tactics.weakness import Weakness
+from fuzbai_app.engines.batch.records import Records
 from fuzbai_app.learning.batch import learned_kernels as kernels
 from fuzbai_app.learning.batch.games import BatchGames, BatchSeats
 from fuzbai_app.learning.batch.learned_kernels import IntArray
@@ -56,11 +59,17 @@ class LearnedSeats(BatchSeats):
         seed: int,
         tables: slice = slice(None),
         weakness: Weakness | None = None,
+        describes_all: bool = False,
     ) -> None:
+        """With `describes_all`, a table's situation is filled in even where there is nothing to choose."""
         super().__init__(games, team, lambda _: LearnedTactic(games.sim.table, limits), tables, weakness)
+        self._describes_all = describes_all
         self.weights, self._random, self._ticks = weights, np.random.default_rng(seed), 0
         self.questions = np.zeros(len(self.states), _QUESTION)
         self.chosen: dict[str, Actions] = {}  # at the last tick with a choice, by the network's name
+
+    def _packed(self, make: Callable[[int], Tactic], count: int) -> Records:
+        return np.repeat(super()._packed(make, 1), count)  # all begin alike
 
     def act(self) -> None:
         self._ticks += 1
@@ -68,7 +77,9 @@ class LearnedSeats(BatchSeats):
             super().act()  # nothing is chosen on this tick
             return
         questions, self.chosen = self.questions, {}
-        kernels.ask(self.states, self.tactics, self.senses, questions, self.cabinets, self.team, self.rows)
+        kernels.ask(
+            self.states, self.tactics, self.senses, questions, self.cabinets, self.team, self.rows, self._describes_all
+        )
         if len(asking := np.flatnonzero(questions["about_ball"])):
             situations, kicks, allowed = (questions[name][asking] for name in ("situation", "kicks", "allowed"))
             scores = BallScores(self.weights, situations, kicks).scores

@@ -6,7 +6,7 @@ from fuzbai_app.play.seats.learned.player import LearnedPlayer
 from fuzbai_app.play.seats.skilled import SkilledPlayer
 
 
-def seat_player(
+def batch_seats(
     games: BatchGames, team: Team, player: SkilledPlayer, seed: int, tables: slice = slice(None)
 ) -> BatchSeats:
     if not isinstance(player, LearnedPlayer):

@@ -66,7 +66,7 @@ class Adam:
         self._steps = 0
 
     def step(self, weights: Arrays, shares: Iterable[Arrays], rate: float) -> None:
-        """Each share is the gradients from one thread's part of the data."""
+        """Each share is the gradients from one block of the minibatch."""
         first, *others = shares
         gradients = {
             name: sum((share[name] for share in others), one) / (1 + len(others)) for name, one in first.items()

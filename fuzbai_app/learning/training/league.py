@@ -55,13 +55,12 @@ def frozen(learner: Learned) -> LearnedPlayer:
 
 
 class League:
-    """This one never changes: the rivals share the tables evenly."""
+    """This one never changes."""
 
-    def __init__(self, rivals: Mapping[str, SkilledPlayer], config: TrainingConfig) -> None:
-        self._config = config
-        shares = map(len, np.array_split(range(TABLE_SHARES), len(rivals)))
-        self.slots = [Slot(share, Rival(*rival)) for share, rival in zip(shares, rivals.items(), strict=True)]
-        self.yardsticks = list(rivals)  # the first slots, by whose goals progress is measured
+    def __init__(self, slots: list[Slot], yardsticks: int, config: TrainingConfig) -> None:
+        """Progress is measured by the goals in that many of the first slots."""
+        self.slots, self._config = slots, config
+        self.yardsticks = [slot.rival.name for slot in slots[:yardsticks]]
 
     def record(self, goals: np.ndarray) -> None:
         """Call after each rollout, with each slot's goals for and against the learner."""
@@ -71,12 +70,18 @@ class League:
             rival.scored, rival.conceded = rival.scored * kept + scored, rival.conceded * kept + conceded
 
 
+def even_league(rivals: Mapping[str, SkilledPlayer], config: TrainingConfig) -> League:
+    """The rivals share the tables evenly, and each is a yardstick."""
+    shares = map(len, np.array_split(range(TABLE_SHARES), len(rivals)))
+    slots = [Slot(share, Rival(*rival)) for share, rival in zip(shares, rivals.items(), strict=True)]
+    return League(slots, len(slots), config)
+
+
 class GrowingLeague(League):
     """Scripted agents, the learner itself, its past selves, and exploiters."""
 
     def __init__(self, learner: Learned, config: TrainingConfig, rng: np.random.Generator) -> None:
         self._learner, self._config, self._rng, self._updates = learner, config, rng, 0
-        self.yardsticks = list(config.yardsticks)
         self._snapshots: list[Rival] = []  # all but the first, which is kept
         self._frozen = [Rival("first self", frozen(learner))]
         scripts = [
@@ -84,12 +89,13 @@ class GrowingLeague(League):
             Rival("pro", _trainable("pro")),
             Rival("varied blitz", SkilledPlayer(varied_blitz)),
         ]
-        self.slots = [
+        slots = [
             *(Slot(share, Rival(name, _trainable(name))) for name, share in config.yardsticks.items()),
             *(Slot(share, Rival("self", LearnedPlayer(learner))) for share in config.self_play_slots),
             *(Slot(share, self._draw(scripts), scripts) for share in config.scripted_slots),
             *(Slot(share, self._frozen[0], self._frozen) for share in config.frozen_slots),
         ]
+        super().__init__(slots, len(config.yardsticks), config)
 
     def add_exploiter(self, exploiter: Learned, goal_share: float) -> None:
         goals = self._config.goals_remembered

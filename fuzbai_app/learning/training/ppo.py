@@ -1,8 +1,10 @@
 """Proximal policy optimisation (Schulman and others, 2017, algorithm 1), with each thread's tables as one actor."""
 
+import math
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,6 +22,8 @@ from fuzbai_app.play.seats.learned.networks import BALL_HEADS, GUARD_HEADS, Ball
 from fuzbai_app.play.seats.learned.weights_file import Learned
 
 _Result = TypeVar("_Result")
+# A minibatch goes through a network in blocks of at most this many rows, so that its layers fit the processor's cache.
+_BLOCK_ROWS = 512
 
 
 class Ppo:
@@ -75,8 +79,14 @@ class Ppo:
     ) -> None:
         learning_rate = self._config.learning_rates[network] * self._config.learning_rate_scale(done)
         shuffled = [np.array_split(self._rng.permutation(size), minibatches) for size in sizes]
+
+        def in_blocks(rollout: Rollout, rows: IntArray) -> list[Arrays]:
+            blocks = math.ceil(len(rows) / _BLOCK_ROWS)
+            return [gradients(rollout, block) for block in np.array_split(rows, blocks)]
+
         for rows in zip(*shuffled, strict=True):
-            self._optimisers[network].step(self._weights, self._in_threads(gradients, rollouts, rows), learning_rate)
+            shares = chain.from_iterable(self._in_threads(in_blocks, rollouts, rows))
+            self._optimisers[network].step(self._weights, shares, learning_rate)
 
     def _policy_gradients(self, policy: str, entropy_coefficient: float, rollout: Rollout, rows: IntArray) -> Arrays:
         """Of the clipped surrogate objective with an entropy bonus."""

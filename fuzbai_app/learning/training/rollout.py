@@ -1,5 +1,6 @@
 """One thread's tables, at which the learner plays red, and the rollouts that it collects there."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
@@ -17,7 +18,7 @@ from fuzbai_app.core.tactics.pro.agent import ProTactic
 from fuzbai_app.engines.batch.match import BatchMatch
 from fuzbai_app.learning.batch.games import BatchGames, BatchSeats
 from fuzbai_app.learning.batch.learned_seats import Actions, LearnedSeats
-from fuzbai_app.learning.batch.roster import seat_player
+from fuzbai_app.learning.batch.roster import batch_seats
 from fuzbai_app.learning.training import kernels
 from fuzbai_app.learning.training.config import TrainingConfig
 from fuzbai_app.learning.training.kernels import RIVAL_KINDS, TRUTH
@@ -28,7 +29,7 @@ from fuzbai_app.play.seats.learned.weights_file import Learned
 
 
 class Rollout(NamedTuple):
-    """The arrays have a row for each step and table."""
+    """The arrays have a row for each step and table. They hold until the next rollout is collected."""
 
     actions: dict[str, Actions]  # by policy; their `tables` number those rows
     advantages: Float32Array
@@ -45,6 +46,25 @@ def gae(rewards: Float32Array, values: Float32Array, discounts: Float32Array, ga
     return advantages
 
 
+class _ActionBuffer:
+    """One policy's actions in a rollout. Its memory is used again, since fresh pages are slow to get."""
+
+    def __init__(self, most_rows: int) -> None:
+        self._most_rows, self._rows = most_rows, 0
+        self._arrays: list[np.ndarray] = []
+
+    def append(self, actions: Actions) -> None:
+        if not self._arrays:
+            self._arrays = [np.empty((self._most_rows, *part.shape[1:]), part.dtype) for part in actions]
+        first, self._rows = self._rows, self._rows + len(actions.tables)
+        for array, part in zip(self._arrays, actions, strict=True):
+            array[first : self._rows] = part
+
+    def drain(self) -> Actions:
+        rows, self._rows = self._rows, 0
+        return Actions._make(array[:rows] for array in self._arrays)
+
+
 class RolloutWorker:
     def __init__(
         self, count: int, learner: Learned, table: Table, slots: Sequence[Slot], config: TrainingConfig, seed: int
@@ -59,7 +79,10 @@ class RolloutWorker:
         self._tables = [slice(*span) for span in pairwise(ends)]
         self._rewards = np.array([config.rewards.get(decision, 0.0) for decision in Decision], np.float32)
         self._critic_inputs = np.zeros((config.rollout_steps + 1, count, SITUATION + TRUTH), np.float32)
-        self._learner = LearnedSeats(games, Team.RED, learner.weights, learner.params.drives, self._seed())
+        self._learner = LearnedSeats(
+            games, Team.RED, learner.weights, learner.params.drives, self._seed(), describes_all=True
+        )
+        self._taken: defaultdict[str, _ActionBuffer] = defaultdict(lambda: _ActionBuffer(config.rollout_steps * count))
         self._rivals: dict[int, tuple[Rival, BatchSeats]] = {}  # by slot
         self._seat_rivals()
         self._act()
@@ -72,7 +95,7 @@ class RolloutWorker:
         for index, (slot, tables) in enumerate(zip(self._slots, self._tables, strict=True)):
             if index in self._rivals and self._rivals[index][0] is slot.rival:
                 continue
-            seats = seat_player(self._games, Team.BLUE, slot.rival.player, self._seed(), tables)
+            seats = batch_seats(self._games, Team.BLUE, slot.rival.player, self._seed(), tables)
             self._rivals[index] = slot.rival, seats
             self._critic_inputs[:, tables, -RIVAL_KINDS:] = np.eye(RIVAL_KINDS)[_kind_of(slot.rival)]
 
@@ -109,11 +132,10 @@ class RolloutWorker:
         steps, count, score_before = config.rollout_steps, len(matches), matches["keeper"]["score"].copy()
         values = np.empty((steps + 1, count), np.float32)
         rewards, discounts = np.empty((2, steps, count), np.float32)
-        taken: dict[str, list[Actions]] = {}
         for step in range(steps):
             values[step] = self._value(step)
             for policy, actions in self._learner.chosen.items():
-                taken.setdefault(policy, []).append(actions._replace(tables=actions.tables + step * count))
+                self._taken[policy].append(actions._replace(tables=actions.tables + step * count))
             self._advance(BALL_PERIOD)
             rewards[step] = self._reward()
             discounts[step] = config.gamma * (matches["decision"] == Decision.PLAY_ON)
@@ -123,7 +145,7 @@ class RolloutWorker:
         advantages = gae(rewards, values, discounts, config.gae_lambda)
         goals = matches["keeper"]["score"] - score_before
         return Rollout(
-            {policy: Actions(*map(np.concatenate, zip(*parts, strict=True))) for policy, parts in taken.items()},
+            {policy: buffer.drain() for policy, buffer in self._taken.items()},
             advantages.ravel(),
             self._critic_inputs[:steps].reshape(steps * count, -1),
             (advantages + values[:-1]).ravel(),

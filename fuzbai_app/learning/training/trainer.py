@@ -12,7 +12,7 @@ from fuzbai_app.core.config.table_file import table_to_toml
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.learning.training.config import TrainingConfig
 from fuzbai_app.learning.training.gradients import first_weights
-from fuzbai_app.learning.training.league import GrowingLeague, League, frozen
+from fuzbai_app.learning.training.league import GrowingLeague, League, even_league, frozen
 from fuzbai_app.learning.training.output import TrainingOutput
 from fuzbai_app.learning.training.ppo import Ppo
 from fuzbai_app.play.seats.learned.weights_file import CURVE_RIVALS, Learned
@@ -63,7 +63,7 @@ class TrainingRun:
         learner = replace(start, weights=weights, params=plan.params, table=table_to_toml(plan.table), command=command)
         self._learner, self.kept = learner, frozen(learner).learned
         self.league = (
-            League(plan.against, plan.config) if plan.against else GrowingLeague(learner, plan.config, self._rng)
+            even_league(plan.against, plan.config) if plan.against else GrowingLeague(learner, plan.config, self._rng)
         )
         self.steps = 0
         self.checkpoints: list[Checkpoint] = []
@@ -109,7 +109,7 @@ class TrainingRun:
 
     def _train_exploiter(self, league: GrowingLeague, progress: Callable[[float], None]) -> None:
         config, exploiter = self._plan.config, frozen(self._learner).learned
-        target = League({"learner": frozen(self._learner)}, config)
+        target = even_league({"learner": frozen(self._learner)}, config)
         with closing(self._new_ppo(exploiter, target)) as ppo:
             while ppo.updates < config.exploiter_updates and self._done() < 1:
                 progress(self._done())

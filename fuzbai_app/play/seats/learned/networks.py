@@ -30,12 +30,16 @@ def shapes(layers: Mapping[str, tuple[int, ...]]) -> dict[str, tuple[int, ...]]:
     return arrays
 
 
+def _rectify(rows: Float32Array) -> None:
+    np.maximum(rows, np.zeros(rows.shape[1], rows.dtype), out=rows)  # several times as quick as with a plain 0
+
+
 def forward(weights: Weights, name: str, rows: Float32Array) -> list[Float32Array]:
     """The input and what each layer gives. All but the last are rectified."""
     outputs = [rows]
     while (matrix := weights.get(f"{name}.{len(outputs) - 1}.weights")) is not None:
         if len(outputs) > 1:
-            np.maximum(rows, 0.0, out=rows)
+            _rectify(rows)
         rows = rows @ matrix
         rows += weights[f"{name}.{len(outputs) - 1}.bias"]
         outputs.append(rows)
@@ -57,6 +61,6 @@ class BallScores:
         self.units = self.kicks @ weights["kick.0.weights"]
         each = self.units.reshape(count, len(handling.OFFSETS), KICK_UNITS)
         each += steering
-        np.maximum(self.units, 0.0, out=self.units)
+        _rectify(self.units.reshape(count, -1))
         uses = (self.units @ weights["kick.1.weights"]).reshape(count, handling.FIRST_MOVE)
         self.scores[:, : handling.FIRST_MOVE] += uses + np.tile(weights["kick.1.bias"], len(handling.OFFSETS))
