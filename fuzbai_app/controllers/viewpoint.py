@@ -8,11 +8,11 @@ import numpy as np
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.table.teams import Team
+from fuzbai_app.present.camera import CameraPose, Inset, around, extent, fitted
 
 View = Literal["top", "player", "orbit"]
 VIEWS: dict[View, str] = {"top": "Top", "player": "Player's", "orbit": "Orbit"}
-WALL = 0.036  # how thick the cabinet's walls are drawn
-_SHOWN = 0.05  # of the cabinet beyond each goal line; the rest may be cut off
+_ORBIT_BOUNDS = np.array([(-0.43, -0.31), (0.43, 0.23)])  # a steady size, however the table is turned
 
 
 class Viewpoint:
@@ -21,6 +21,7 @@ class Viewpoint:
         self.side = Team.BLUE  # whose side the player's view is from
         self.table: Table = FUZBAI
         self.aspect = 16 / 9
+        self.inset = Inset()
         self._yaw, self._pitch, self._zoom = 0.5, 0.85, 1.0
         self._cached: tuple[object, Floats, Floats] | None = None
 
@@ -38,41 +39,22 @@ class Viewpoint:
     def _pose(self) -> tuple[float, float, float, float]:
         """Yaw, pitch, distance and zoom."""
         if self.view == "top":
-            return 0.0, math.pi / 2, 3.4, 1.0
+            return 0.0, math.pi / 2, 2.6, 1.0
         if self.view == "player":
             return math.pi * self.side, 1.13, 1.75, 1.0
         return self._yaw, self._pitch, 2.3, self._zoom
 
     def matrices(self) -> tuple[Floats, Floats]:
         """The matrix from table to clip space, and the eye."""
-        key = self._pose(), self.aspect, self.table
+        key = self.view, self._pose(), self.aspect, self.table, self.inset
         if self._cached is None or self._cached[0] != key:
-            self._cached = key, *self._aim(*self._pose())
+            self._cached = key, *self._aim(*self._pose()).matrices(self.aspect)
         return self._cached[1:]
 
-    def _aim(self, yaw: float, pitch: float, distance: float, zoom: float) -> tuple[Floats, Floats]:
-        length, width = self.table.length, self.table.width
-        # The table's frame is left-handed; this basis is the one place where y is flipped.
-        toward = np.array([math.sin(yaw), math.cos(yaw), 0.0])
-        right = np.array([math.cos(yaw), -math.sin(yaw), 0.0])
-        back = toward * math.cos(pitch) + (0, 0, math.sin(pitch))
-        up = -toward * math.sin(pitch) + (0, 0, math.cos(pitch))
-        eye = np.array([length / 2, width / 2, 0.06]) + back * distance * length / FUZBAI.length
-        look = np.eye(4)
-        look[:3, :3] = right, up, back
-        look[:3, 3] = -look[:3, :3] @ eye
-
-        rim = [(x, y, self.table.wall_height, 1) for x in (-_SHOWN, length + _SHOWN) for y in (-WALL, width + WALL)]
-        seen = np.array(rim) @ look.T
-        across, high = np.abs(seen[:, :2] / seen[:, 2:3]).max(axis=0)
-        if self.view == "orbit":  # a steady size, however it is turned
-            across, high = 0.43, 0.29
-        focal = zoom * min(self.aspect / across, 0.93 / high)
-        near, far = 0.3, 12.0
-        lens = np.zeros((4, 4))
-        lens[0, 0], lens[1, 1], lens[3, 2] = focal / self.aspect, focal, -1.0
-        lens[2, 2:] = (far + near) / (near - far), 2 * far * near / (near - far)
-        return lens @ look, eye
+    def _aim(self, yaw: float, pitch: float, distance: float, zoom: float) -> CameraPose:
+        pose = around(self.table, yaw, pitch, distance)
+        bounds = _ORBIT_BOUNDS / zoom if self.view == "orbit" else extent(self.table, pose)
+        return fitted(pose, bounds, self.aspect, self.inset)
 
     def to_screen(self, x: float, y: float, z: float = 0.0) -> tuple[float, float]:
         """Shares of the widget's width and height, from its top left."""

@@ -10,6 +10,8 @@ from fuzbai_app.core.table.angles import wrap_angle
 from fuzbai_app.core.table.events import Event
 from fuzbai_app.core.table.frames import Floats, Frame, Observation
 from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.present.camera import CameraPose
 
 TRAIL_SECONDS = 0.22
 MARK = "#ffc53d"
@@ -53,6 +55,9 @@ class Scene:
     ribbons: Sequence[Ribbon] = ()
     ghosts: Sequence[Ghost] = ()
     ghost_rods: Sequence[GhostRod] = ()
+    score: tuple[int, int] | None = None  # on the cabinet's counters; None leaves their beads off
+    drives: tuple[Team, ...] = (Team.RED,)  # whose rods end in drives, and not in handles
+    camera: CameraPose | None = None  # a replay's, in place of the viewer's own
 
 
 @dataclass(frozen=True)

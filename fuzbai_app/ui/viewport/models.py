@@ -3,12 +3,12 @@
 from functools import cache
 from itertools import pairwise
 
-from fuzbai_app.controllers.viewpoint import WALL
 from fuzbai_app.core.table.figure import Figure
 from fuzbai_app.core.table.ramps import CORNER_FACES, SIDE_RAMP
 from fuzbai_app.core.table.rod import Rod
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
+from fuzbai_app.present.camera import WALL
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.ui.viewport.mesh import Mesh, bar, box, joined, loft, moved, patch, polygon, sphere
 
