@@ -1,9 +1,11 @@
 """Each tutorial is followed in an empty folder, and gives what it promises."""
 
+import os
 import re
 import shlex
 import subprocess
 import sys
+from contextlib import ExitStack
 from glob import glob
 
 import av
@@ -11,6 +13,8 @@ import pytest
 
 from fuzbai_app import Params
 from fuzbai_app.cli.app import run
+from fuzbai_app.play.seats.learned.weights_file import load_learned
+from fuzbai_app.play.seats.roster import learned_by_name
 from tests.support import ROOT, fuzbai
 
 # A fenced block, with the paragraph before it.
@@ -20,8 +24,9 @@ BLOCK = re.compile(r"((?:^.+\n)+)\n^```(\w+)\n((?s:.*?))^```", re.MULTILINE)
 class Reader:
     """Saves each file and types each command. The window waits for a person, so its commands run up to opening it."""
 
-    def __init__(self):
-        self.printed, self.windows = [], []
+    def __init__(self, terminals):
+        self.printed, self.windows, self._terminals = [], [], terminals
+        self.changes = {}  # to the commands' text, for shorter waits and free ports
 
     def follow(self, tutorial):
         page = (ROOT / "docs" / "tutorials" / f"{tutorial}.md").read_text(encoding="utf-8")
@@ -37,11 +42,16 @@ class Reader:
                     file.write(text)
 
     def _type(self, line):
+        for old, new in self.changes.items():
+            line = line.replace(old, new)
         program, *words = shlex.split(line, comments=True)
         words = [name for word in words for name in (glob(word) if "*" in word else [word])]
         assert program in ("fuzbai", "python"), line
         if program == "fuzbai" and words[:1] in ([], ["play"], ["review"]):
             assert run(words) == 0, line
+            return
+        if program == "fuzbai" and words[0] == "serve":
+            self._serve(words)
             return
         if program == "fuzbai":
             done = fuzbai(*words)
@@ -50,14 +60,22 @@ class Reader:
         assert done.returncode == 0, f"{line}\n{done.stderr}"
         self.printed.append(done.stdout)
 
+    def _serve(self, words):
+        command = [sys.executable, "-m", "fuzbai_app", *words, "--red-port=0", "--blue-port=0", "--manage-port=0"]
+        server = self._terminals.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        self._terminals.callback(server.terminate)
+        address = next(found[0] for line in server.stdout if (found := re.search(r"http://[\d.]+:\d+", line)))
+        self.changes["http://127.0.0.1:23336"] = address
+
 
 @pytest.fixture
 def reader(tmp_path, monkeypatch):
-    reader = Reader()
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", str(ROOT))
-    monkeypatch.setattr("fuzbai_app.ui.shell.app.open_window", reader.windows.append)
-    return reader
+    with ExitStack() as terminals:
+        reader = Reader(terminals)
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setenv("PYTHONPATH", str(ROOT), prepend=os.pathsep)
+        monkeypatch.setattr("fuzbai_app.ui.shell.app.open_window", reader.windows.append)
+        yield reader
 
 
 def test_the_player_gets_a_game_against_the_first_level_and_the_library(reader):
@@ -75,12 +93,21 @@ def test_the_coach_gets_three_games_a_report_and_a_reel(reader, tmp_path):
         assert reel.streams.video[0].frames > 0
 
 
-def test_lab_staff_find_the_wall_that_they_made_up(reader, tmp_path):
+@pytest.mark.xdist_group("compiled")
+@pytest.mark.timeout(600)
+def test_lab_staff_find_the_wall_that_they_made_up_and_drive_that_table(reader, tmp_path):
+    reader.changes = {"--minutes 2": "--minutes 0.02", "100 --seconds 60": "100 --seconds 2"}
     reader.follow("lab-staff")
     fitted = Params.load(tmp_path / "fitted.toml")
     assert fitted.wall.restitution == pytest.approx(0.7, abs=0.02)
     assert reader.windows[0].params.wall == fitted.wall
     assert "<img" in (tmp_path / "fit.html").read_text(encoding="utf-8")
+    *_, adapting, driving = reader.printed
+    adapted, champion = load_learned(tmp_path / "adapted.npz"), learned_by_name("champion")
+    assert adapted.params.wall == fitted.wall
+    assert 0 < abs(adapted.weights["guard.0.weights"] - champion.weights["guard.0.weights"]).max() < 0.05
+    assert "After, the adapted agent won" in adapting
+    assert "The agent scored" in driving
 
 
 def test_the_students_goalkeeper_beats_a_still_one_and_the_shot_bounces_back(reader):

@@ -7,6 +7,7 @@ import typer
 
 from fuzbai_app import __version__
 from fuzbai_app.cli import (
+    adapt,
     calibrate,
     competition,
     doctor,
@@ -46,6 +47,7 @@ for command in (
     app.command()(command)
 app.command("import")(import_track.import_track)
 app.command()(calibrate.calibrate)
+app.command()(adapt.adapt)
 app.command()(doctor.doctor)
 app.add_typer(competition.app, name="competition")
 

@@ -19,13 +19,20 @@ if TYPE_CHECKING:
     from fuzbai_app.learning.training.output import TrainingOutput
     from fuzbai_app.learning.training.trainer import Checkpoint, TrainingRun
 
-MAX_MINUTES = 7 * 24 * 60
-_MOST_THREADS = 8  # by default; beyond that, each has too few tables to gain
+AgentOutput = Annotated[Path, typer.Option("--output", "-o", help="The .npz file to write.")]
+Cores = Annotated[int | None, typer.Option(help="Cores to use. By default all, up to 8.")]
 _BAR = 30  # characters
 
 
+def check_minutes(minutes: float) -> None:
+    from fuzbai_app.learning.training.config import MAX_MINUTES
+
+    if not 0 <= minutes <= MAX_MINUTES:
+        raise FuzbaiError(f"--minutes must be from 0 to {MAX_MINUTES}, not {minutes:g}.")
+
+
 def train(
-    output: Annotated[Path, typer.Option("--output", "-o", help="The .npz file to write.")],
+    output: AgentOutput,
     minutes: Annotated[float, typer.Option(help="How long to train. 0 writes the agent as it starts.")] = 10.0,
     start: Annotated[str | None, typer.Option("--from", metavar="AGENT", help="champion or a .npz file.")] = None,
     against: Annotated[
@@ -34,19 +41,18 @@ def train(
     params: options.ParamsFile = None,
     table: options.TableName = None,
     seed: Annotated[int, typer.Option(min=0, max=options.MAX_SEED, help="Of the first weights and the games.")] = 0,
-    jobs: Annotated[int | None, typer.Option(help="Cores to use. By default all, up to 8.")] = None,
+    jobs: Cores = None,
     as_json: options.Json = False,
     force: options.Force = False,
 ) -> None:
     """Learn a whole team in the batch engine. Without --from it starts from nothing."""
     from fuzbai_app.core.config.params import fit_together
     from fuzbai_app.core.config.table_file import table_from_toml
+    from fuzbai_app.learning.training.config import training_threads
     from fuzbai_app.play.seats.roster import learned_by_name
-    from fuzbai_app.runtime.processes import check_jobs, usable_cores
 
-    if not 0 <= minutes <= MAX_MINUTES:
-        raise FuzbaiError(f"--minutes must be from 0 to {MAX_MINUTES}, not {minutes:g}.")
-    check_jobs(jobs := min(_MOST_THREADS, usable_cores()) if jobs is None else jobs)
+    check_minutes(minutes)
+    jobs = training_threads(jobs)
     earlier = learned_by_name(start) if start else None
     around = earlier.params if earlier and not params else options.load_params(params)
     goes_on_there = earlier and earlier.table and not table and not (params and around.own_table)

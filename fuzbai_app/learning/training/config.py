@@ -3,6 +3,16 @@
 from dataclasses import dataclass, field
 
 from fuzbai_app.core.rules.rulings import Decision
+from fuzbai_app.runtime.processes import check_jobs, usable_cores
+
+MAX_MINUTES = 7 * 24 * 60
+_MOST_THREADS = 8  # by default; beyond that, each has too few tables to gain
+
+
+def training_threads(wanted: int | None = None) -> int:
+    threads = min(_MOST_THREADS, usable_cores()) if wanted is None else wanted
+    check_jobs(threads)
+    return threads
 
 
 @dataclass(frozen=True)
@@ -91,6 +101,8 @@ class TrainingConfig:
             "cameras.offset_y": (-0.003, 0.003),
         }
     )
+    # A parameter that was measured is drawn from its range here instead.
+    measured_ranges: dict[str, tuple[float, float]] = field(default_factory=dict)
     # The figures there differ from those that the agent plans with. In m.
     figure_ranges: dict[str, tuple[float, float]] = field(
         default_factory=lambda: {

@@ -18,6 +18,7 @@ def drawn_params(around: Params, config: TrainingConfig, rng: np.random.Generato
     drives = {f"drives.{role.label}.{limit}": config.drive_factors for role in Role for limit in Limits.model_fields}
     values = {key: around.get(key) * rng.uniform(*span) for key, span in (drives | config.factors).items()}
     values |= {key: around.get(key) + rng.uniform(*span) for key, span in config.additions.items()}
+    values |= {key: rng.uniform(*span) for key, span in config.measured_ranges.items()}
     return around.changed({key: specs()[key].within(value) for key, value in values.items()})
 
 
