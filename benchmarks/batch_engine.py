@@ -1,16 +1,22 @@
 """The batch engine's speed and memory, and how closely it follows Bullet.
 
 python benchmarks/batch_engine.py [PART ...]    the parts are speed and agreement
+python benchmarks/batch_engine.py beside DIR    the engine and training beside those of the checkout in DIR, and MuJoCo
 """
 
+import json
+import os
 import statistics
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import numpy as np
-from measure import family_megabytes, show, timed
+from busy_tables import TABLES, busy_tables
+from measure import show, timed
 
-from fuzbai_app import BatchSimulator, Team, load_table
+from fuzbai_app import load_table
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
 from fuzbai_app.play.matches.batch import play_game
 from fuzbai_app.play.matches.setup import Seat, Setup
@@ -18,27 +24,8 @@ from fuzbai_app.play.matches.setup import Seat, Setup
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from tests import both_engines as both
 
-TABLES, SECONDS, ROUNDS = 4096, 4, 5
-
-
-def busy_tables(threads):
-    """Times real time, and megabytes. Each rod gets 10 new targets a second, and each ball a throw every 2 s."""
-    random = np.random.default_rng(0)
-    targets = [random.uniform((0, -1.5, 1, 1), (1, 1.5, 1, 1), (TABLES, 4, 4)) for _ in range(8)]
-    throw = random.uniform((0.1, 0.1, -2, -1), (1.1, 0.6, 2, 1), (TABLES, 4)).T
-
-    def run(seconds):
-        for step in range(round(seconds * 50)):
-            if step % 100 == 0:
-                sim.place_ball(*throw)
-            for team in Team:
-                sim.observe(team)
-                sim.command(team, targets[(step // 5 + 3 * team) % 8])
-            sim.step(0.02)
-
-    with BatchSimulator(TABLES, threads=threads) as sim:
-        run(0.1)
-        return TABLES * SECONDS / timed(lambda: run(SECONDS)), family_megabytes()
+ROUNDS = 5
+_TRAINING = ["train", "--from", "champion", "--minutes", "0.25", "--jobs", "1", "--json"]
 
 
 def whole_game(seed):
@@ -55,6 +42,32 @@ def speed():
     show("  over the whole game", statistics.median(one / game), "×", "at least 100")
     show("Two threads over one", statistics.median(two / one), "×", "at least 1.8")
     show(f"The process, with {TABLES:,} tables", max(megabytes), "MB", "under 300, once compiled")
+
+
+def _run_in(checkout, *arguments):
+    """What a program prints with that checkout's FuzbAI."""
+    env = os.environ | {"PYTHONPATH": str(checkout)}
+    command = [sys.executable, *map(str, arguments)]
+    return json.loads(subprocess.run(command, env=env, cwd=checkout, stdout=subprocess.PIPE, check=True).stdout)
+
+
+def _training_steps(checkout):
+    with tempfile.TemporaryDirectory() as folder:
+        return _run_in(checkout, "-m", "fuzbai_app", *_TRAINING, "-o", Path(folder, "agent.npz"))["steps"]
+
+
+def beside(other):
+    from mujoco_table import times_real_time
+
+    here = Path(__file__).resolve().parent
+    checkouts = Path(other).resolve(), here.parent
+    theirs, ours = np.array([[_run_in(one, here / "busy_tables.py") for one in checkouts] for _ in range(ROUNDS)]).T
+    show("The other checkout, one thread", np.median(theirs) / 1000, "× 1,000 real time")
+    show("This checkout", np.median(ours) / 1000, "× 1,000 real time")
+    show("  over the other", np.median(ours / theirs), "×", "at least 1.5")
+    show("A whole game in MuJoCo", times_real_time(), "× real time")
+    theirs, ours = np.array([[_training_steps(one) for one in checkouts] for _ in range(3)]).T
+    show("Steps of training in 15 s, over the other's", np.median(ours / theirs), "×", "at least 1.5")
 
 
 def agreement():
@@ -80,6 +93,9 @@ def agreement():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, agreement)}
-    for name in sys.argv[1:] or parts:
-        parts[name]()
+    if sys.argv[1:2] == ["beside"]:
+        beside(sys.argv[2])
+    else:
+        parts = {part.__name__: part for part in (speed, agreement)}
+        for name in sys.argv[1:] or parts:
+            parts[name]()
