@@ -13,6 +13,7 @@ WALL = 0.036  # m, how thick the cabinet's long walls are drawn
 END = 0.14  # m of cabinet beyond each goal line
 _NEAR, _FAR = 0.04, 14.0  # m
 _AIM_HEIGHT = 0.06  # m
+_MARGIN = 0.008  # m that a fitted picture shows beyond each end
 
 
 class Inset(NamedTuple):
@@ -64,7 +65,7 @@ def around(table: Table, yaw: float, pitch: float, distance: float) -> CameraPos
 
 def extent(table: Table, pose: CameraPose) -> Floats:
     """The cabinet's lowest and highest x and y in the picture, at a focal length of 1."""
-    corners = [(x, y) for x in (-END, table.length + END) for y in (-WALL, table.width + WALL)]
+    corners = [(x, y) for x in (-END - _MARGIN, table.length + END + _MARGIN) for y in (-WALL, table.width + WALL)]
     seen = np.array([(x, y, z, 1) for x, y in corners for z in (0, table.wall_height)]) @ pose.view()[0].T
     points = seen[:, :2] / -seen[:, 2:3]
     return np.array([points.min(axis=0), points.max(axis=0)])

@@ -1,14 +1,23 @@
-#version 330 core
-// Presses a solid flat onto the floor, along the light.
-layout(location = 0) in vec3 position;
-uniform mat4 camera;
-uniform vec4 pose;
-uniform vec4 tint;
-out vec4 colour;
+// Spreads a quad over the shadow that a capsule casts on the floor. present/rendering/shadows.py describes the inputs.
+layout(location = 0) in vec3 one;
+layout(location = 2) in vec3 other;
+layout(location = 3) in vec4 capsule;
+layout(location = 4) in vec3 corner;  // and the pose's number
+out vec2 place;  // along and across the shadow
+flat out vec4 ends;  // radius and penumbra at each
+flat out vec2 length_darkness;
 
 void main() {
-    float s = sin(pose.w), c = cos(pose.w);
-    vec3 world = mat3(c, 0, -s, 0, 1, 0, s, 0, c) * position + pose.xyz;
-    colour = tint;
-    gl_Position = camera * vec4(world.xy + vec2(0.22, 0.26) * world.z, 0.0, 1.0);
+    vec4 pose = poses[int(corner.z)];
+    mat3 turn = turn_of(pose);
+    vec3 a = turn * one + pose.xyz, b = turn * other + pose.xyz;
+    vec2 heights = max(vec2(a.z, b.z), 0.0), slant = capsule.z * LAMP.xy / LAMP.z;
+    vec2 from = a.xy - slant * heights.x, way = b.xy - slant * heights.y - from + vec2(1e-5, 0.0);
+    vec2 penumbra = 0.001 + heights * mix(0.65, LAMP_SIZE, capsule.z);
+    float nearness = mix(1.0 - smoothstep(0.012, 0.045, heights.x), 1.0, capsule.z);
+    float reach = max(capsule.x + penumbra.x, capsule.y + penumbra.y) * sign(nearness), span = length(way);
+    ends = vec4(capsule.x, penumbra.x, capsule.y, penumbra.y);
+    length_darkness = vec2(span, capsule.w * nearness);
+    place = vec2(mix(-reach, span + reach, corner.x), mix(-reach, reach, corner.y));
+    gl_Position = camera * vec4(from + (place.x * way + place.y * vec2(-way.y, way.x)) / span, 0.0, 1.0);
 }

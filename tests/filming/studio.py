@@ -1,19 +1,29 @@
-"""The window's own renderer, off screen, in other colours and with nothing drawn that a camera wouldn't see."""
+"""Films a plain table off screen, in any colours.
 
+It shares the renderer's meshes and OpenGL code but not its look, so that the tracker's tests and figures don't change
+when the window's table does, and a frame with a moving camera stays cheap.
+"""
+
+from contextlib import ExitStack
 from dataclasses import dataclass
+from pathlib import Path
 
 import cv2
 import numpy as np
-from PySide6.QtGui import QImage, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
-from PySide6.QtOpenGL import QOpenGLFramebufferObject
+from PySide6.QtGui import QImage
 
 from fuzbai_app.present.drawing import colours, textures
-from fuzbai_app.present.scene import Scene
+from fuzbai_app.present.rendering.mesh import COLOUR, Material, joined, sphere
+from fuzbai_app.present.rendering.offscreen import opengl_context
+from fuzbai_app.present.rendering.poses import BALL, OUT_OF_SIGHT, STILL, TURNING, poses
+from tests.filming import props
+
+_SHADERS = Path(__file__).with_name("shaders")
 
 
 @dataclass(frozen=True)
 class Colours:
-    """None keeps the window's."""
+    """None keeps the usual ones."""
 
     floor: str | None = None
     lines: str = "#e2f0e4"
@@ -38,46 +48,105 @@ def _floor(table, paint):
     return QImage(pixels.tobytes(), image.width(), image.height(), image.format()).copy()
 
 
+def _meshes(table, paint):
+    meshes = {"floor": props.floor(table), "wood": props.woodwork(table), "fittings": props.fittings(table)}
+    meshes[BALL] = sphere(table.ball_radius, Material(paint.ball, 0.5), 18)
+    for rod in table.rods:
+        figures = props.figures(table, rod)
+        if paint.teams:
+            figures = figures.having(COLOUR, colours.rgb(paint.teams[rod.team]))
+        meshes[TURNING + rod.index] = joined([props.steel(table, rod), figures])
+        meshes["handle", TURNING + rod.index] = props.handle(table, rod)
+    return meshes
+
+
 class Studio:
     """Needs a running QGuiApplication."""
 
     def __init__(self, table, size, paint):
-        wanted = QSurfaceFormat()
-        wanted.setVersion(3, 3)
-        wanted.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
-        self._context, self._surface = QOpenGLContext(), QOffscreenSurface()
-        self._context.setFormat(wanted)
-        self._surface.setFormat(wanted)
-        self._surface.create()
-        assert self._context.create()
-        assert self._context.makeCurrent(self._surface)
+        self._stack, self._table = ExitStack(), table
+        self._stack.enter_context(opengl_context())
         # PyOpenGL must be imported after Qt has chosen its platform.
-        from fuzbai_app.ui.viewport import renderer
+        from fuzbai_app.present.rendering import gpu
 
-        self._gl, self._table, self._size = renderer.GL, table, size
-        self._buffer = QOpenGLFramebufferObject(*size, QOpenGLFramebufferObject.Attachment.CombinedDepthStencil)
-        self._buffer.bind()
-        self._gl.glViewport(0, 0, *size)
-        parts = {name: mesh.copy() for name, mesh in renderer._parts(table).items()}
-        parts["ball"][:, 6:9] = colours.rgb(paint.ball)
-        for rod in table.rods if paint.teams else ():
-            parts["figures", rod.index][:, 6:9] = colours.rgb(paint.teams[rod.team])
-        self._renderer = drawer = renderer.Renderer(high_quality=False)
-        drawer._table = table
-        drawer._parts.fill(parts)
-        drawer._upload(drawer._grass, _floor(table, paint), self._gl.GL_CLAMP_TO_EDGE)
-        drawer._draw_see_through = lambda *_: None
+        self._gl, self._buffers = gpu.GL, gpu.ALL_BUFFERS
+        pairs = ("lit", "plain"), ("lit", "textured"), ("shadow", "plain")
+        programs = [gpu.Program(_SHADERS / f"{vert}.vert", _SHADERS / f"{frag}.frag") for vert, frag in pairs]
+        self._solid, self._textured, self._shadow = programs
+        self._canvas, self._parts, self._grass, self._wood = gpu.Canvas(), gpu.Solids(), gpu.Texture(), gpu.Texture()
+        for held in (*programs, self._canvas, self._parts, self._grass, self._wood):
+            self._stack.callback(held.release)
+        self._canvas.resize(size)
+        self._parts.fill(_meshes(table, paint))
+        for texture, image, edge, blend in (
+            (self._grass, _floor(table, paint), gpu.GL.GL_CLAMP_TO_EDGE, gpu.GL.GL_LINEAR),
+            (self._wood, props.wood_image(), gpu.GL.GL_REPEAT, gpu.GL.GL_NEAREST),
+        ):
+            texture.allocate((image.width(), image.height()), bytes(image.constBits()), edge, blend)
 
     def picture(self, frame, phone):
         """RGB."""
-        width, height = self._size
-        self._renderer.draw(Scene(frame, self._table), phone)
+        gl, (width, height), view = self._gl, self._canvas.size, phone.matrices()
+        placed = poses(self._table, frame, view[1])
+        numbers = *(TURNING + rod.index for rod in self._table.rods), BALL
+        moving = {number: placed[number] for number in numbers if placed[number] is not OUT_OF_SIGHT}
+        self._canvas.bind()
+        gl.glClearColor(*colours.rgb(colours.BACKGROUND), 1.0)
+        gl.glClear(self._buffers)
+        gl.glFrontFace(gl.GL_CW)
+        gl.glEnable(gl.GL_CULL_FACE)
+        self._draw_cabinet(view)
+        self._draw_shadows(view, moving)
+        self._draw_solids(view, moving)
         pixels = np.empty((height, width, 4), np.uint8)
-        self._gl.glReadPixels(0, 0, width, height, self._gl.GL_RGBA, self._gl.GL_UNSIGNED_BYTE, pixels)
+        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixels)
         return cv2.flip(cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB), 0)
 
+    def _use(self, program, view, tint=(1.0, 1.0, 1.0, 1.0)):
+        program.use()
+        self._gl.glUniformMatrix4fv(program.at("camera"), 1, False, np.ascontiguousarray(view[0].T, np.float32))
+        for uniform, values in (("eye", view[1].tolist()), ("tint", tint), ("pose", STILL)):
+            program.set(uniform, *values)
+
+    def _draw_cabinet(self, view):
+        gl = self._gl
+        gl.glEnable(gl.GL_DEPTH_TEST)
+        self._use(self._textured, view)
+        self._wood.bind()
+        self._textured.set("mapping", 0.9, 4.0, 4.0)
+        self._parts.draw("wood")
+        gl.glEnable(gl.GL_STENCIL_TEST)  # it marks the floor that shows, which is where shadows may fall
+        gl.glStencilFunc(gl.GL_ALWAYS, 1, 0xFF)
+        gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, gl.GL_REPLACE)
+        self._grass.bind()
+        self._textured.set("mapping", 1 / self._table.length, 1 / self._table.width, 0.0)
+        self._parts.draw("floor")
+
+    def _draw_shadows(self, view, moving):
+        gl = self._gl
+        gl.glDisable(gl.GL_DEPTH_TEST)
+        gl.glEnable(gl.GL_BLEND)
+        gl.glBlendFunc(gl.GL_SRC_ALPHA, gl.GL_ONE_MINUS_SRC_ALPHA)
+        gl.glStencilFunc(gl.GL_EQUAL, 1, 0xFF)
+        gl.glStencilOp(gl.GL_KEEP, gl.GL_KEEP, gl.GL_ZERO)  # each pixel is shaded once
+        self._use(self._shadow, view, (0.0, 0.03, 0.0, 0.3))
+        for number, pose in moving.items():
+            self._shadow.set("pose", *pose)
+            self._parts.draw(number)
+        gl.glDisable(gl.GL_STENCIL_TEST)
+        gl.glDisable(gl.GL_BLEND)
+        gl.glEnable(gl.GL_DEPTH_TEST)
+
+    def _draw_solids(self, view, moving):
+        self._use(self._solid, view)
+        self._parts.draw("fittings")
+        for number, pose in moving.items():
+            self._solid.set("pose", *pose)
+            if number == BALL:
+                self._solid.set("tint", 1.1, 1.08, 1.0, 1.0)
+            else:
+                self._parts.draw(("handle", number))
+            self._parts.draw(number)
+
     def close(self):
-        self._renderer.release()
-        self._buffer.release()
-        del self._buffer
-        self._context.doneCurrent()
+        self._stack.close()

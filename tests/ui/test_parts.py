@@ -7,7 +7,8 @@ from PySide6.QtGui import QKeyEvent
 
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.core.table.table import FUZBAI
-from fuzbai_app.ui.devices.sound import Speaker, impact
+from fuzbai_app.present.sounds import impact
+from fuzbai_app.ui.devices.sound import Speaker
 from fuzbai_app.ui.widgets.keys import physical_key
 from fuzbai_app.ui.widgets.player_chooser import PlayerChooser
 from tests.support import FIXTURES, frame
@@ -43,7 +44,8 @@ def test_damaged_settings_keep_what_is_sound_and_the_old_file(home, text, muted)
 
 
 def test_a_kick_and_a_wall_sound_different_and_rolling_is_silent():
-    assert impact(FUZBAI, frame(0, (0.553, 0.349)), frame(0.01, (0.6, 0.349), (5, 0)))[0] == "kick"
+    assert impact(FUZBAI, frame(0, (0.553, 0.349)), frame(0.01, (0.6, 0.349), (5, 0)))[0] == "strike"
+    assert impact(FUZBAI, frame(0, (0.553, 0.349)), frame(0.01, (0.57, 0.349), (2, 0)))[0] == "kick"
     assert impact(FUZBAI, frame(0, (0.6, 0.03), (0, -2)), frame(0.01, (0.6, 0.02), (0, 1)))[0] == "wall"
     assert impact(FUZBAI, frame(0, (0.6, 0.3), (1, 0)), frame(0.01, (0.61, 0.3), (0.99, 0))) is None
 

@@ -1,8 +1,7 @@
-"""The field's markings and the cabinet's grain."""
+"""The field's markings."""
 
 from functools import lru_cache
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainter, QPen
 
@@ -56,15 +55,3 @@ def field_image(table: Table, pixels: int) -> QImage:
             shade.setColorAt(1, QColor(0, 10, 0, 0))
             painter.fillRect(QRectF(0, 0, length, width), shade)
     return image
-
-
-@lru_cache(1)
-def wood_image(size: int = 256) -> QImage:
-    """Made of whole waves, so that it tiles."""
-    random = np.random.default_rng(3)
-    across, along = np.mgrid[:size, :size] * 2 * np.pi / size
-    drift = 0.05 * np.sin(along + 2 * np.sin(across)) + 0.02 * np.sin(3 * along + 3 * across)
-    grain = sum(np.sin(k * (across + drift) + random.uniform(0, 6)) / k**0.35 for k in (3, 7, 12, 19, 31, 47, 66))
-    shade = 1 + 0.045 * np.asarray(grain)[..., None] * (1.0, 1.15, 1.3, 0.0)
-    pixels = np.clip(shade * (178, 124, 74, 255), 0, 255).astype(np.uint8)
-    return QImage(pixels.tobytes(), size, size, QImage.Format.Format_RGBA8888).copy()

@@ -8,8 +8,9 @@ from fuzbai_app.analysis.chances.captions import cover_in_words, options_in_word
 from fuzbai_app.analysis.chances.results import Cover, Judgement, Lane, ShotOptions, ShotReview
 from fuzbai_app.core.table.events import tally
 from fuzbai_app.core.table.frames import LONGEST_FRAME, Frame
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.scene import MARK, TRAIL_SECONDS, GhostRod, Ribbon, Scene, between, camera_ghosts, ring, trail
-from fuzbai_app.recording.log import MatchLog
+from fuzbai_app.recording.log import Header, MatchLog
 
 _BEFORE, _AFTER = 0.02, 0.8  # s about a kick, for which its verdict shows
 _OPEN = "#ffffff"
@@ -34,7 +35,14 @@ def scene_at(log: MatchLog, time: float, ghosts: bool = False) -> Scene:
         frame = replace(frame, rod_angle=np.nan_to_num(frame.rod_angle))
     path = np.vstack([log.frames.ball_position[log.frames.span(time - TRAIL_SECONDS, time)], frame.ball_position])
     seen = camera_ghosts(log.table, log.cameras[log.cameras.index_at(time)]) if ghosts and log.cameras else []
-    return Scene(frame, log.table, (), [trail(path)], seen)
+    return Scene(frame, log.table, (), [trail(path)], seen, score=score_at(log, time), drives=drives_of(log.header))
+
+
+def drives_of(header: Header) -> tuple[Team, ...]:
+    """The teams that an agent played. At the real table that is red, and an import has only people."""
+    if header.source == "simulator":
+        return tuple(team for team in Team if not header.is_person(team))
+    return (Team.RED,) if header.source == "live" else ()
 
 
 def score_at(log: MatchLog, time: float) -> tuple[int, int] | None:

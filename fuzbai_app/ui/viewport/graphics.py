@@ -6,8 +6,9 @@ from functools import cache
 
 from PySide6.QtGui import QOffscreenSurface, QOpenGLContext
 
+from fuzbai_app.present.quality import in_software
+
 _GL_RENDERER, _GL_VERSION = 0x1F01, 0x1F02
-_SOFTWARE_RENDERER = re.compile("llvmpipe|softpipe|software|swiftshader|basic render driver", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Graphics:
 
     @property
     def in_software(self) -> bool:
-        return bool(_SOFTWARE_RENDERER.search(self.renderer))
+        return in_software(self.renderer)
 
 
 @cache

@@ -1,19 +1,24 @@
 """The widget that shows the table, and the drop-down that follows and sets its view."""
 
-from PySide6.QtCore import QPointF, Qt, Signal
+import time
+
+from PySide6.QtCore import QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from fuzbai_app.controllers.viewpoint import VIEWS, View, Viewpoint
+from fuzbai_app.present.quality import HIGH, MEDIUM, QUALITIES, Governor, Quality
+from fuzbai_app.present.rendering.renderer import Renderer
 from fuzbai_app.present.scene import Scene
+from fuzbai_app.present.shake import Shake
 from fuzbai_app.ui.viewport.graphics import graphics
-from fuzbai_app.ui.viewport.renderer import Renderer
 from fuzbai_app.ui.widgets.basic import choose, chooser
 from fuzbai_app.ui.widgets.keys import CONTROL_KEY
 
 _DRAG = 0.006  # rad a pixel
 _LEAST_DRAG = 12  # pixels before a drag changes to the orbit view
+_REST_MS = 150  # without a new picture, after which the last one is drawn again more finely
 
 
 class TableView(QOpenGLWidget):
@@ -27,10 +32,15 @@ class TableView(QOpenGLWidget):
     def __init__(self) -> None:
         super().__init__()
         found = graphics()
-        self._high_quality = found is not None and not found.in_software
-        surface = self.format()
-        surface.setSamples(4 if self._high_quality else 0)  # in software it more than halves the frame rate
-        self.setFormat(surface)
+        self._best = MEDIUM if found is None or found.in_software else HIGH
+        self._chosen: Quality | None = None
+        # A moving camera costs far more than a still one, so each has its own quality.
+        self._governors = {moving: Governor(self._best) for moving in (False, True)}
+        self._timed: tuple[Governor, float] | None = None  # whose picture is being drawn, and since when
+        self._shake, self._resting = Shake(), False
+        self._rest = QTimer(self, singleShot=True)
+        self._rest.timeout.connect(self._draw_at_rest)
+        self.frameSwapped.connect(self._note_time)
         self.viewpoint = Viewpoint()
         self.scene = Scene()
         self.playable = False
@@ -44,7 +54,18 @@ class TableView(QOpenGLWidget):
 
     def show_scene(self, scene: Scene) -> None:
         self.scene, self.viewpoint.table = scene, scene.table
+        self._resting = False
+        self._rest.stop()
         self.update()
+
+    def set_quality(self, choice: str) -> None:
+        """One of `QUALITY_CHOICES`."""
+        self._chosen = QUALITIES.get(choice)
+        self.update()
+
+    def shake(self, loudness: float) -> None:
+        """Only a hard hit shakes the picture."""
+        self._shake.hit(loudness, time.perf_counter())
 
     def set_view(self, view: View) -> None:
         self.viewpoint.view = view
@@ -60,14 +81,34 @@ class TableView(QOpenGLWidget):
             self.doneCurrent()
 
     def initializeGL(self) -> None:
-        self._renderer = Renderer(self._high_quality)
+        self._renderer = Renderer()
 
     def resizeGL(self, width: int, height: int) -> None:
         self.viewpoint.aspect = width / max(1, height)
 
     def paintGL(self) -> None:
-        if self._renderer:
-            self._renderer.draw(self.scene, self.viewpoint)
+        if not self._renderer:
+            return
+        now, ratio, scene = time.perf_counter(), self.devicePixelRatio(), self.scene
+        size = round(self.width() * ratio), round(self.height() * ratio)
+        moving = scene.camera is not None or self._dragged is not None
+        governor, offset = self._governors[moving], self._shake.offset(now, size)
+        quality = self._chosen or (self._best if self._resting and not moving else governor.quality)
+        view = scene.camera.matrices(self.viewpoint.aspect) if scene.camera else self.viewpoint.matrices()
+        self._renderer.draw(scene, view, quality, self.defaultFramebufferObject(), size, offset)
+        typical = quality is governor.quality and (moving or self._renderer.settled)
+        self._timed = (governor, now) if typical and not self._chosen else None
+        if any(offset) or not self._renderer.settled or not (self._resting or self._chosen or quality is self._best):
+            self._rest.start(0 if self._resting else _REST_MS)
+
+    def _note_time(self) -> None:
+        if self._timed:
+            (governor, began), self._timed = self._timed, None
+            governor.note(time.perf_counter() - began)
+
+    def _draw_at_rest(self) -> None:
+        self._resting = self._dragged is None
+        self.update()
 
     def _plays(self, event: QMouseEvent | QWheelEvent) -> bool:
         return self.playable and not event.modifiers() & Qt.KeyboardModifier.ControlModifier
@@ -80,6 +121,7 @@ class TableView(QOpenGLWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._dragged = None
+        self.update()
         if event.button() != Qt.MouseButton.MiddleButton:
             self.clicked.emit(event.button() == Qt.MouseButton.RightButton, False)
 

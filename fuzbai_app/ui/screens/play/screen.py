@@ -14,8 +14,8 @@ from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.hosting.messages import Called, Hosting, Snapshot
 from fuzbai_app.play.seats.person.seat import Scheme
 from fuzbai_app.present.drawing.score_strip import ScoreStrip
+from fuzbai_app.present.sounds import impact
 from fuzbai_app.ui.devices.legend import Legend
-from fuzbai_app.ui.devices.sound import impact
 from fuzbai_app.ui.screens.base import AppContext, Screen
 from fuzbai_app.ui.screens.controls import Controls
 from fuzbai_app.ui.screens.play.captions import Captions

@@ -2,7 +2,8 @@
 // Lit per corner, which keeps a software renderer fast.
 layout(location = 0) in vec3 position;
 layout(location = 1) in vec3 normal;
-layout(location = 2) in vec4 paint;  // colour and gloss
+layout(location = 2) in vec3 paint;
+layout(location = 3) in float gloss;
 uniform mat4 camera;
 uniform vec3 eye;
 uniform vec4 pose;  // place, and turn about y
@@ -20,7 +21,7 @@ void main() {
     vec3 facing = turn * normal;
     vec3 toward = normalize(eye - world);
     float light = 0.36 + 0.44 * max(dot(facing, LIGHT), 0.0) + 0.24 * max(dot(facing, toward), 0.0);
-    float shine = paint.a * 0.5 * pow(max(dot(facing, normalize(LIGHT + toward)), 0.0), 24.0);
+    float shine = gloss * 0.5 * pow(max(dot(facing, normalize(LIGHT + toward)), 0.0), 24.0);
     colour = vec4(paint.rgb * tint.rgb * light + shine, tint.a);
     place = vec2(world.x * mapping.x, world.y * mapping.y + world.z * mapping.z);
     gl_Position = camera * vec4(world, 1.0);
