@@ -20,6 +20,7 @@ from fuzbai_app.present.scene import between
 from fuzbai_app.recording.log import Frames, Header, MatchLog
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.writer import save_log
+from tests.filming.hands import paint_hand
 from tests.filming.phone import Look, Phone
 from tests.filming.rotation import mark_rotation
 from tests.filming.studio import Studio
@@ -70,8 +71,8 @@ def game(folder, seconds, seed, params=None, players=("pro", "club"), table=FUZB
     return load_log(Path(play_game(setup).log))
 
 
-def film(log, path, start, seconds, look=None):
-    """A stretch of a log as a video. Needs a running QGuiApplication with OpenGL."""
+def film(log, path, start, seconds, look=None, hand=None):
+    """A stretch of a log as a video, with a `ClubMatch`'s hand if given. Needs a QGuiApplication with OpenGL."""
     look, table = look or Look(), log.table
     phone, times = Phone(table, look), _times(seconds, look)
     floor = np.array([(0, 0, 0), (table.length, 0, 0), (table.length, table.width, 0), (0, table.width, 0)])
@@ -80,7 +81,10 @@ def film(log, path, start, seconds, look=None):
         stream = _stream(file, look)
         for time in times:
             phone.time = time
-            picture = phone.develop(_exposure(studio, phone, log, start + time, look.shutter))
+            picture = _exposure(studio, phone, log, start + time, look.shutter)
+            if hand is not None and np.isfinite(held := hand[log.frames.index_at(start + time)]).all():
+                picture = paint_hand(picture, phone, held[:3], held[3])
+            picture = phone.develop(picture)
             stored = np.ascontiguousarray(np.rot90(picture, -look.rotation // 90))
             coded = av.VideoFrame.from_ndarray(stored, "rgb24")
             coded.pts, coded.time_base = round(time * look.slowed * _TICKS), Fraction(1, _TICKS)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from tests.filming.studio import Colours
+from tests.filming.studio import PINK, Colours
 
 _NEAR, _FAR = 0.2, 12.0
 
@@ -32,6 +32,10 @@ class Look:
     uneven: bool = False  # a variable frame rate
     slowed: int = 1  # slow motion: the file's clock says that the clip took this many times as long
     seed: int = 0
+
+
+# A club's evening light: the shutter stays open for most of a frame, and the picture is dark, grainy and compressed.
+DIM = Look(fps=30, shutter=1 / 50, light=0.6, noise=5.0, drift=0.002, colours=PINK, crf=27)
 
 
 class Phone:
