@@ -161,12 +161,12 @@ def page(count=1000):
     """Links to one game. It is analysed once, and each link gets its own copy of the statistics in the cache."""
     with scratch_home() as home:
         sample, folder = sample_log(Path(home)), Path(home) / "logs"
-        stats, occasions = stored.StoredGame(sample)._measure()
+        stats, occasions = stored.stored_games(sample)[0]._measure()
         os.environ["FUZBAI_CACHE"] = str(Path(home) / "cache")
         folder.mkdir()
         for number in range(count):
             os.link(sample, folder / f"{number}.h5")
-            key = stored.StoredGame(folder / f"{number}.h5")._key
+            key = stored.stored_games(folder / f"{number}.h5")[0]._key
             stored._STATISTICS.write(key, replace(stats, fingerprint=str(number)))  # or they would count as one game
             stored._OCCASIONS.write(key, occasions)
         command = [sys.executable, "-m", "fuzbai_app", "progress", "pro", folder, "--json"]

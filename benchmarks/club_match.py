@@ -5,14 +5,13 @@ python benchmarks/club_match.py [--keep FOLDER] [--seed N]
 Rendering needs a screen, or Xvfb. With --keep, a clip that is already in the folder is used again.
 """
 
-import argparse
 import json
+import random
 import sys
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
-from measure import scratch_home, show
+from measure import scratch_home
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
@@ -28,7 +27,9 @@ LONGEST_RALLY = 12.0  # s, since rendering is slow
 
 def true_match(folder, seed):
     logs = [game(folder, 200, seed + n, players=players) for n, players in enumerate(PLAYERS)]
-    return club_match(chain(*zip(*(rallies_of([log], LONGEST_RALLY) for log in logs), strict=False)), seed=seed)
+    rallies = list(rallies_of(logs, LONGEST_RALLY))
+    random.Random(seed).shuffle(rallies)
+    return club_match(rallies, seed=seed)
 
 
 def filmed(path, seed, scratch):

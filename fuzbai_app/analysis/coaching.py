@@ -1,6 +1,7 @@
 """The numbers that foosball coaches keep. Each is a list of moments, and each moment belongs to one rod."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum, auto
 from itertools import pairwise
@@ -10,9 +11,11 @@ from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
 from fuzbai_app.analysis.moves import is_pass_attempt, is_rebound
 from fuzbai_app.analysis.shots import Outcome, Shot
 from fuzbai_app.analysis.touches import Touch
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.rod import ROD_ROLES, ROD_TEAMS, TEAM_INDICES, Rod
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Role, Team
+from fuzbai_app.recording.players import Participant, participants
 
 _ALONG_THE_WALL = 1.5  # ball diameters from a side wall, within which a pass goes by the rival's five-rod
 
@@ -51,6 +54,10 @@ class CoachingRow(NamedTuple):
     part: Count
     whole: Count | None = None
 
+    @property
+    def counts(self) -> tuple[Count, ...]:
+        return (self.part, self.whole) if self.whole else (self.part,)
+
 
 ROWS = (
     CoachingRow("Five-rod passes completed", Role.MIDFIELD, Count.PASSES_COMPLETED, Count.PASSES_TRIED),
@@ -78,6 +85,7 @@ class CoachingNumbers:
     """It is empty for a log whose touches can't be put down to rods."""
 
     def __init__(self, analysis: Analysis, span: Range = WHOLE) -> None:
+        self.players = participants(analysis.log.header, analysis.log.swaps)
         finders = (_passes, _possessions, _clears, _blocks_and_steals) if analysis.attributed else ()
         self._moments = sorted(within([moment for find in finders for moment in find(analysis)], span))
 
@@ -85,20 +93,21 @@ class CoachingNumbers:
         rods = TEAM_INDICES[team] if role is None else (TEAM_INDICES[team][role - 1],)
         return [moment for moment in self._moments if moment.count is count and moment.rod in rods]
 
-    def cell(self, team: Team, row: CoachingRow) -> list[tuple[Count, int]]:
-        return [(count, len(self.moments(team, count))) for count in (row.part, row.whole) if count]
+    def of(self, player: Participant) -> list[CountedMoment]:
+        return [moment for moment in self._moments if player.holds(moment.rod, moment.time)]
 
-    def rows(self) -> list[list[str]]:
-        """Each row has a title, red's value and blue's."""
-        return [
-            [row.title, *(" of ".join(str(number) for _, number in self.cell(team, row)) for team in Team)]
-            for row in ROWS
-        ]
+    def counts(self, player: Participant) -> Counter[Count]:
+        return Counter(moment.count for moment in self.of(player))
+
+    def table(self) -> list[list[str]]:
+        """Returns a header and the rows, with a column for each player."""
+        titles = (f"{player_title(player.name)} ({player.team.label})" for player in self.players)
+        return coaching_table(dict(zip(titles, map(self.counts, self.players), strict=True)))
 
     def as_json(self, team: Team) -> dict[str, dict[str, Any]]:
         rods: dict[str, dict[str, Any]] = {role.label: {} for role in Role}
         for role in Role:
-            for count in (one for row in ROWS if row.role in (role, None) for one in (row.whole, row.part) if one):
+            for count in (one for row in ROWS if row.role in (role, None) for one in row.counts[::-1]):
                 times = [moment.time for moment in self.moments(team, count, role)]
                 rods[role.label][count.value] = {"count": len(times), "moments": times}
         attack = rods[Role.ATTACK.label]
@@ -106,6 +115,15 @@ class CoachingNumbers:
         for count in (Count.SHOTS, Count.GOALS):
             attack[f"{count}_per_possession"] = attack[count]["count"] / had if had else None
         return rods
+
+
+def coaching_table(players: Mapping[str, Mapping[Count, int]]) -> list[list[str]]:
+    """Returns a header of the players' names, and a row for each number."""
+
+    def cell(counts: Mapping[Count, int], row: CoachingRow) -> str:
+        return " of ".join(str(counts.get(count, 0)) for count in row.counts)
+
+    return [["", *players], *([row.title, *(cell(counts, row) for counts in players.values())] for row in ROWS)]
 
 
 def _rod_of(table: Table, team: Team, role: Role) -> Rod:

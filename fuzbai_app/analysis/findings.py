@@ -26,6 +26,8 @@ def goal_story(analysis: Analysis, goal: Goal) -> str:
         return goal.event.reason
     if goal.event.call is Call.PENALTY_GOAL:
         return f"Given for {goal.event.reason[:1].lower()}{goal.event.reason[1:]}"
+    if goal.rod is not None and (kick is None or kick.rod != goal.rod):
+        return f"By the {ROD_LABELS[goal.rod]}, as the user said. The shot was {NOT_SEEN}"
     if kick is None:
         return "No touch was found before it" if goal.seen else f"The shot was {NOT_SEEN}"
     speed = f"at {kick.speed:.1f} m/s" if kick.measured else f"at a speed that was {NOT_SEEN}"

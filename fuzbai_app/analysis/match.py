@@ -1,6 +1,6 @@
 """One log, analysed; and its statistics over any range of time. None means that the log can't tell."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol, TypeVar
 
@@ -14,11 +14,10 @@ from fuzbai_app.analysis.touches import Touch, find_touches
 from fuzbai_app.core.rules.rule_sets import RuleSet
 from fuzbai_app.core.table.events import Call, Event, fouls, tally
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.core.table.rod import ROD_ROLES
 from fuzbai_app.core.table.table import Table
-from fuzbai_app.core.table.teams import Role, Team
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.log import MatchLog
-from fuzbai_app.recording.players import ALL_ROLES
+from fuzbai_app.recording.players import Participant
 
 Pair = tuple[int, int]
 Range = tuple[float, float]
@@ -104,19 +103,19 @@ class Analysis:
         seen = float(self.seconds[rows][self.sight.followed[rows]].sum())
         return TimeSeen(round(seen, 6), round(self.sight.unseen_seconds(*span), 6))
 
-    def statistics(self, span: Range = WHOLE, roles: Collection[Role] = ALL_ROLES) -> MatchStatistics:
-        """What a rod does is counted only for these roles. The score and the possession are the whole side's."""
+    def statistics(self, span: Range = WHOLE, player: Participant | None = None) -> MatchStatistics:
+        """With a player, what a rod does counts only while they held it. Score and possession are the side's."""
         rows, scored = self.log.frames.span(*span), self.log.events is not None
         refereed = scored and not self.log.calls_inferred
         inferred = self.log.header.source == "import"  # a track shows goals, but no fouls or dead balls
         seconds, events = self.seconds[rows], within(self.log.events or (), span)
         by_rod = None if self.holders is None else possession.seconds_by_rod(self.holders[rows], seconds)
-        rods = {None, *(index for index, role in enumerate(ROD_ROLES) if role in roles)}
-        touches = [touch for touch in within(self.touches, span) if touch.rod in rods]
-        shots = [shot for shot in within(self.shots, span) if shot.rod in rods]
-        saved = [shot for shot in within(self.shots, span) if shot.outcome is Outcome.SAVED and shot.stopped_by in rods]
-        moves = [move for move in within(self.moves, span) if move.start.rod in rods]
-        own_goals = [goal for goal in within(self.goals, span) if goal.own and goal.kick and goal.kick.rod in rods]
+        held = player.holds if player else lambda rod, time: True
+        touches = [touch for touch in within(self.touches, span) if held(touch.rod, touch.time)]
+        shots = [shot for shot in within(self.shots, span) if held(shot.rod, shot.time)]
+        saved = [s for s in within(self.shots, span) if s.outcome is Outcome.SAVED and held(s.stopped_by, s.time)]
+        moves = [move for move in within(self.moves, span) if held(move.start.rod, move.time)]
+        own_goals = [g for g in within(self.goals, span) if g.own and g.kick and held(g.kick.rod, g.kick.time)]
 
         def count(teams: Sequence[Team | None]) -> Pair | None:
             return _count(teams) if self.attributed else None

@@ -66,6 +66,11 @@ class Goal:
         return self.event.time
 
     @property
+    def rod(self) -> int | None:
+        """This is the rod that sent it in. One that the user named comes before one that was seen."""
+        return self.kick.rod if self.kick and self.event.rod is None else self.event.rod
+
+    @property
     def own(self) -> bool:
         return self.kick is not None and self.kick.team is self.team.opponent
 

@@ -1,8 +1,8 @@
 """Statistics laid out for people and for scripts: one game's, and each player's totals over several."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,12 +12,13 @@ from fuzbai_app.analysis.advice.sides import pooled_players
 from fuzbai_app.analysis.advice.wording import rods_json
 from fuzbai_app.analysis.chances.judge import chances_of
 from fuzbai_app.analysis.chances.results import Chances
-from fuzbai_app.analysis.coaching import CoachingNumbers
+from fuzbai_app.analysis.coaching import CoachingNumbers, Count
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import Analysis, MatchStatistics
 from fuzbai_app.analysis.shots import Goal, Outcome, Shot
 from fuzbai_app.analysis.sight import NOT_SEEN
 from fuzbai_app.analysis.uncertain import uncertain_moments
+from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.rod import ROD_LABELS
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
@@ -46,12 +47,24 @@ class GameSummary(NamedTuple):
 
     players: list[tuple[Participant, MatchStatistics]]  # each with the statistics of their own rods
     stats: MatchStatistics
+    coaching: list[Counter[Count]]  # each player's; none if touches can't be put down to rods
 
 
 def result_of(analysis: Analysis) -> GameSummary:
-    stats, players = analysis.statistics(), pooled_players(analysis.log.header)
-    own = (stats if player.roles == ALL_ROLES else analysis.statistics(roles=player.roles) for player in players)
-    return GameSummary(list(zip(players, own, strict=True)), stats)
+    stats, players = analysis.statistics(), pooled_players(analysis.log.header, analysis.log.swaps)
+    own = (stats if player.roles == ALL_ROLES else analysis.statistics(player=player) for player in players)
+    coaching = list(map(CoachingNumbers(analysis).counts, players)) if analysis.attributed else []
+    return GameSummary(list(zip(players, own, strict=True)), stats, coaching)
+
+
+def coaching_totals(results: Iterable[GameSummary]) -> dict[str, Counter[Count]]:
+    """Adds up each person's numbers, whichever end and position they had."""
+    names: dict[str, str] = {}
+    totals: dict[str, Counter[Count]] = defaultdict(Counter)
+    for result in results:
+        for (player, _), counts in zip(result.players, result.coaching if result.stats.in_totals else (), strict=False):
+            totals[names.setdefault(name_key(player.name), player_title(player.name))].update(counts)
+    return totals
 
 
 def table_in_words(table: Table) -> str:
@@ -189,16 +202,29 @@ def _shot_json(shot: Shot, chance: float | None) -> dict[str, Any]:
 
 
 def _goal_json(analysis: Analysis, goal: Goal, chances: Mapping[float, float]) -> dict[str, Any]:
-    kick = goal.kick
+    kick, players = goal.kick, participants(analysis.log.header, analysis.log.swaps)
     return {
         "time": goal.time,
         "team": goal.team.label,
         "story": goal_story(analysis, goal),
         "seen": goal.seen,
-        "rod": kick.rod if kick else None,
+        "rod": goal.rod,
+        "player": next((one.name for one in players if one.holds(goal.rod, kick.time if kick else goal.time)), None),
         "speed": kick.speed if kick and kick.measured else None,
         "chance": chances.get(kick.time) if kick and not goal.own else None,
         "deflected_by": goal.deflected_by,
+    }
+
+
+def _player_json(player: Participant, coaching: CoachingNumbers | None) -> dict[str, Any]:
+    own = coaching.of(player) if coaching else []
+    times = {count.value: [moment.time for moment in own if moment.count is count] for count in Count}
+    return {
+        "name": player.name,
+        "team": player.team.label,
+        "rods": [role.label for role in player.roles],
+        "swaps": player.swaps,
+        "coaching": coaching and {key: {"count": len(found), "moments": found} for key, found in times.items()},
     }
 
 
@@ -220,10 +246,10 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "table": log.table.name,
         "red": log.header.red,
         "blue": log.header.blue,
-        "players": [
-            {"name": player.name, "team": player.team.label, "rods": [role.label for role in player.roles]}
-            for player in participants(log.header)
-        ],
+        "players": [_player_json(player, coaching if analysis.attributed else None) for player in coaching.players],
+        "game": log.game_number or None,
+        "start": log.start,
+        "end": log.end,
         "started_at": log.header.started_at,
         "score": stats.score,
         "score_inferred": stats.inferred,
@@ -246,7 +272,7 @@ def as_json(analysis: Analysis) -> dict[str, Any]:
         "dead_balls": stats.dead_balls,
         "goal_list": None if stats.score is None else goals,
         "shot_list": shots if analysis.attributed else None,
-        "uncertain": [asdict(moment) for moment in uncertain_moments(analysis)],
+        "uncertain": [{"time": moment.time, "reason": moment.reason} for moment in uncertain_moments(analysis)],
         "findings": [{"team": f.team.label, "text": f.text, "moments": f.moments} for f in findings(analysis)],
         "bookmarks": [mark._asdict() for mark in log.bookmarks],
     }

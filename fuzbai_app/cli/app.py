@@ -12,6 +12,7 @@ from fuzbai_app.cli import (
     competition,
     doctor,
     drill,
+    games,
     import_track,
     logs,
     options,
@@ -46,6 +47,7 @@ for command in (
 ):
     app.command()(command)
 app.command("import")(import_track.import_track)
+app.command()(games.games)
 app.command()(calibrate.calibrate)
 app.command()(adapt.adapt)
 app.command()(doctor.doctor)

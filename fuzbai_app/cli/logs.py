@@ -91,14 +91,20 @@ def _print_json(logs: list[Path]) -> None:
 def _print_text(logs: list[Path]) -> None:
     from fuzbai_app.analysis.advice.games import RecentGames
     from fuzbai_app.analysis.advice.wording import advice_lines
-    from fuzbai_app.analysis.summary import player_totals
+    from fuzbai_app.analysis.coaching import coaching_table
+    from fuzbai_app.analysis.summary import coaching_totals, result_of, totals_of
 
     pool = RecentGames()
     with uninterrupted():
-        header, *rows = player_totals(_printed(_until_stopped(logs, visible=not sys.stdout.isatty()), pool))
+        results = list(map(result_of, _printed(_until_stopped(logs, visible=not sys.stdout.isatty()), pool)))
+        header, *rows = totals_of(results)
         for advice in pool.advice():
             print(f"Advice for {one_line(player_title(advice.player))}", *advice_lines(advice), sep="\n  ", end="\n\n")
-        if len(logs) > 1 and rows:
+        if len(results) > 1 and (counts := coaching_totals(results)):
+            players, *numbers = coaching_table(counts)
+            print_table(players, numbers)
+            print()
+        if len(results) > 1 and rows:
             print_table(header, [[player_title(name), *cells] for name, *cells in rows])
 
 
@@ -113,7 +119,8 @@ def _printed(analyses: Iterable["Analysis"], pool: "RecentGames") -> Iterator["A
 
     for analysis in analyses:
         stats, names = analysis.statistics(), [one_line(name) for name in analysis.log.header.titles]
-        print(one_line(analysis.log.path), one_line(summary.table_line(stats.table)), sep="\n")
+        game = f", game {analysis.log.game_number}" if analysis.log.game_number else ""
+        print(one_line(analysis.log.path) + game, one_line(summary.table_line(stats.table)), sep="\n")
         print(f"{summary.game_line(stats)}\n")
         chances, (goals, *rows) = chances_of(analysis), summary.team_rows(stats)
         print_table(summary.team_header(names), [goals, summary.expected_goals_row(chances), *rows])
@@ -123,7 +130,8 @@ def _printed(analyses: Iterable["Analysis"], pool: "RecentGames") -> Iterator["A
             print(f"To check at {analysis.log.clock.text(moment.time)}: {moment.reason}")
         print()
         if analysis.attributed:
-            print_table(summary.team_header(names), CoachingNumbers(analysis).rows())
+            players, *numbers = CoachingNumbers(analysis).table()
+            print_table(players, numbers)
             print()
         for team in Team:
             if rods := rod_statistics(analysis, team, chances):

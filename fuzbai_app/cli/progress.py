@@ -86,6 +86,6 @@ def _print_text(page: "Progress") -> None:
             print(f"\n{title}", *lines, sep="\n  ")
     print(f"\n{page.advice.basis}")
     if page.rods:
-        for header, *rows in (wording.rod_rows(page.rods), wording.series_rows(page)):
+        for header, *rows in (wording.rod_rows(page.rods), wording.coaching_rows(page), wording.series_rows(page)):
             print()
             output.print_table(header, rows)

@@ -17,6 +17,8 @@ from fuzbai_app.competition.model import CompetitionGame
 from fuzbai_app.competition.store import Store
 from fuzbai_app.present.review.highlights import Highlight, highlights
 from fuzbai_app.recording.csv_export import export_csv
+from fuzbai_app.recording.games import games_of
+from fuzbai_app.recording.library import describe
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -37,9 +39,16 @@ def each_analysis(paths: Sequence[Path], progress: Progress) -> Iterator[Analysi
     """One log at a time, so that memory doesn't grow with their number."""
     for done, path in enumerate(paths, 1):
         with interruptible():
-            analysis = Analysis(load_log(path))
-        yield analysis
+            games = games_of(load_log(path))
+        for game in games:
+            with interruptible():
+                analysis = Analysis(game)
+            yield analysis
         progress(done / len(paths))
+
+
+def _count_games(paths: Sequence[Path]) -> int:
+    return sum(len(describe(path).games) or 1 for path in paths)
 
 
 def _judged(analysis: Analysis) -> Judgement | None:
@@ -63,8 +72,9 @@ def report_logs(paths: Sequence[Path], path: Path, progress: Progress) -> None:
         with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
             write_json(each_analysis(paths, progress), file, to_share=True)
         return
-    if path.suffix.lower() == ".png" and len(paths) > _MOST_IN_A_PICTURE:
-        raise FuzbaiError(f"{len(paths)} games are too many for one picture. Save the report as HTML or PDF.")
+    games = _count_games(paths)
+    if path.suffix.lower() == ".png" and games > _MOST_IN_A_PICTURE:
+        raise FuzbaiError(f"{games} games are too many for one picture. Save the report as HTML or PDF.")
     with uninterrupted():
         from fuzbai_app.present.reports.match_report import match_report
         from fuzbai_app.present.reports.team_report import PASSES, team_report
@@ -76,7 +86,7 @@ def report_logs(paths: Sequence[Path], path: Path, progress: Progress) -> None:
             for analysis in each_analysis(paths, lambda done: progress(0.9 * (before + done) / PASSES)):
                 yield analysis, _judged(analysis)
 
-        document = team_report(each_game) if len(paths) > 1 else match_report(*next(each_game()))
+        document = team_report(each_game) if games > 1 else match_report(*next(each_game()))
         document.save(path, lambda done: progress(0.9 + 0.1 * done))
 
 
@@ -111,14 +121,14 @@ def reel_of_logs(paths: Sequence[Path], path: Path, most: int, progress: Progres
     with uninterrupted():
         from fuzbai_app.present.clips.clip import write_reel
 
-        write_reel(_highlights_of(paths, most), len(paths), path, progress)
+        write_reel(_highlights_of(paths, most), _count_games(paths), path, progress)
 
 
 def _highlights_of(paths: Sequence[Path], most: int) -> Iterator[tuple[MatchLog, list[Highlight]]]:
     """Each game gets an equal share of `most` moments."""
-    left = most
+    left, games = most, _count_games(paths)
     for done, analysis in enumerate(each_analysis(paths, lambda _: None)):
-        share = math.ceil(left / (len(paths) - done))
+        share = math.ceil(left / (games - done))
         chosen = highlights(analysis, _judged(analysis), share) if share else []
         left -= len(chosen)
         yield analysis.log, chosen

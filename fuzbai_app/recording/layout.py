@@ -14,6 +14,7 @@ FORMAT = "fuzbai-match"
 VERSION = 1
 MAX_FRAMES = 4 * 3600 * 100
 MAX_NOTE = 500  # characters, which take up to four bytes each
+MAX_NAME = 200  # likewise
 
 
 class Layout(NamedTuple):
@@ -61,11 +62,14 @@ GROUPS: dict[str, dict[str, Layout]] = {
     },
     "parameter_changes": {"time": _TIME, "key": _text(48), "value": Layout("that of the key", dtype=np.float64)},
     "bookmarks": {"time": _TIME, "note": _text(4 * MAX_NOTE)},
+    "games": {"time": _TIME, "end": _TIME, "red": _text(4 * MAX_NAME), "blue": _text(4 * MAX_NAME)},
+    "swaps": {"time": _TIME, "team": Layout("0 red, 1 blue", dtype=np.int8)},
     "video": {"time": _TIME, "ball_pixel": Layout("px", (2,)), "corners": Layout("px", (4, 2))},
 }
 VIDEO_LOCATION = ("path", "relative_path", "fingerprint")
 VIDEO_ATTRIBUTES = (*VIDEO_LOCATION, "width", "height", "focal", "bend", "marks")
 MAX_ROWS = dict.fromkeys(("frames", "cameras", "video"), MAX_FRAMES) | {"commands": 8 * MAX_FRAMES, "bookmarks": 10_000}
+MAX_ROWS |= {"games": 1000, "swaps": 10_000}
 MAX_OTHER_ROWS = 200_000
 
 Columns = Mapping[str, Column]

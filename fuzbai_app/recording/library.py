@@ -15,8 +15,9 @@ from fuzbai_app.core.table.events import tally
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.recording.inspection import Unreadable, attribute, datasets, opened
 from fuzbai_app.recording.layout import MAX_NOTE, MAX_ROWS, VIDEO_LOCATION, columns_of, event_row, storable, write_group
-from fuzbai_app.recording.log import Bookmark, Header, MatchLog, Video, clock_of, is_abandoned
-from fuzbai_app.recording.reader import read_events, read_header, table_of
+from fuzbai_app.recording.log import Bookmark, GameSpan, Header, MatchLog, PositionSwap, Video, clock_of, is_abandoned
+from fuzbai_app.recording.players import renamed
+from fuzbai_app.recording.reader import read_events, read_games, read_header, read_swaps, table_of
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import cause, replacing
 from fuzbai_app.runtime.folders import RESOURCES
@@ -55,6 +56,8 @@ class Entry:
     abandoned: bool = False
     table: Table | None = None
     played: float = 0.0  # s of playing time
+    games: tuple[GameSpan, ...] = ()  # of a recording that is cut into games
+    swaps: tuple[PositionSwap, ...] = ()
 
     @property
     def recording(self) -> bool:
@@ -80,7 +83,8 @@ def describe(path: Path, known: Entry | None = None) -> Entry:
             abandoned, table = is_abandoned(header, events), table_of(header, str(path))
             clock = clock_of(header, events)
             entry = Entry(path, size, modified, header, score, seconds, finished, abandoned=abandoned, table=table)
-            return replace(entry, played=clock.played(end) - clock.played(start) if seconds else 0.0)
+            played = clock.played(end) - clock.played(start) if seconds else 0.0
+            return replace(entry, played=played, games=read_games(file), swaps=read_swaps(file))
     except FuzbaiError as error:
         return Entry(path, size, modified, fault=str(error), try_again=isinstance(error, Unreadable))
 
@@ -113,7 +117,28 @@ def _edited(path: Path) -> Iterator[h5py.File]:
 
 def rename_players(path: Path, red: str, blue: str) -> None:
     with _edited(path) as file:
-        file.attrs.update(built_in=read_header(file).built_in, red=storable(red), blue=storable(blue))
+        header = read_header(file)
+        _replace_rows(file, "games", renamed(read_games(file), header.names, (red, blue)))
+        file.attrs.update(built_in=header.built_in, red=storable(red), blue=storable(blue))
+
+
+def save_games(path: Path, games: Sequence[GameSpan], swaps: Sequence[PositionSwap] = ()) -> None:
+    """The log's own names become those of its first game. One game that fills the log needs no cuts."""
+    if len(games) > MAX_ROWS["games"] or len(swaps) > MAX_ROWS["swaps"]:
+        raise FuzbaiError(f"A log holds {MAX_ROWS['games']:,} games and {MAX_ROWS['swaps']:,} swaps of positions.")
+    with _edited(path) as file:
+        times = datasets(file, "frames").get("time", ())
+        whole = len(games) == 1 and len(times) and games[0].start <= times[0] and games[0].end >= times[-1]
+        _replace_rows(file, "games", () if whole else games)
+        _replace_rows(file, "swaps", sorted(swaps))
+        for first in games[:1]:
+            file.attrs.update(built_in=read_header(file).built_in, red=storable(first.red), blue=storable(first.blue))
+
+
+def _replace_rows(file: h5py.File, group: str, rows: Sequence[Sequence[Any]]) -> None:
+    file.pop(group, None)
+    if rows:
+        write_group(file, group, columns_of(group, rows))
 
 
 def save_bookmarks(path: Path, bookmarks: Sequence[Bookmark]) -> None:
@@ -125,7 +150,7 @@ def save_bookmarks(path: Path, bookmarks: Sequence[Bookmark]) -> None:
 
 
 def save_tracking(path: Path, log: MatchLog) -> None:
-    """Takes the frames and calls of `log`, made anew from the same video. Names and bookmarks stay."""
+    """Takes the frames and calls of `log`, made anew from the same video. Names, games and bookmarks stay."""
     assert log.video is not None
     with _edited(path) as file:
         places: dict[str, Any] = {name: attribute(file["video"], name) or "" for name in VIDEO_LOCATION}
@@ -135,6 +160,15 @@ def save_tracking(path: Path, log: MatchLog) -> None:
         write_group(file, "video", vars(log.video) | places)
         if log.events is not None:
             write_group(file, "events", columns_of("events", [event_row(event) for event in log.events]))
+
+
+def save_calls(path: Path, log: MatchLog) -> None:
+    """Takes only the calls and the annotations of `log`, which is quicker than `save_tracking`."""
+    assert log.video is not None
+    with _edited(path) as file:
+        file["video"].attrs["marks"] = storable(log.video.marks)
+        file.pop("events", None)
+        write_group(file, "events", columns_of("events", [event_row(event) for event in log.events or ()]))
 
 
 def save_video_location(path: Path, video: Video) -> None:

@@ -197,6 +197,30 @@ class ParameterChange(NamedTuple):
     value: float
 
 
+class GameSpan(NamedTuple):
+    """One game of a recording, and who began it at each end."""
+
+    start: float
+    end: float
+    red: str = "red"
+    blue: str = "blue"
+
+
+class PositionSwap(NamedTuple):
+    """From this time to the end of the game, the two partners hold each other's rods."""
+
+    time: float
+    team: Team
+
+
+class GameInLog(NamedTuple):
+    path: Path
+    number: int
+
+
+GameAddress = Path | GameInLog  # all that another process needs to read a game
+
+
 @dataclass(frozen=True)
 class MatchLog:
     header: Header
@@ -209,6 +233,13 @@ class MatchLog:
     bookmarks: tuple[Bookmark, ...] = ()
     path: Path | None = None
     video: Video | None = None
+    games: tuple[GameSpan, ...] = ()  # none if the whole log is one game
+    swaps: tuple[PositionSwap, ...] = ()
+    game_number: int = 0  # from 1, if this was taken out of a recording
+
+    @property
+    def address(self) -> GameAddress | None:
+        return GameInLog(self.path, self.game_number) if self.path and self.game_number else self.path
 
     @property
     def start(self) -> float:
@@ -225,6 +256,9 @@ class MatchLog:
     @property
     def score(self) -> tuple[int, int] | None:
         return None if self.events is None else tally(self.events)
+
+    def score_between(self, start: float, end: float) -> tuple[int, int] | None:
+        return None if self.events is None else tally(event for event in self.events if start <= event.time <= end)
 
     @property
     def calls_inferred(self) -> bool:

@@ -1,6 +1,7 @@
 """Reading a match log."""
 
 from dataclasses import fields, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,21 +16,22 @@ from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.core.tracking.merge import merge
 from fuzbai_app.recording.inspection import attribute, opened, read_group
-from fuzbai_app.recording.layout import VIDEO_ATTRIBUTES
+from fuzbai_app.recording.layout import MAX_NAME, VIDEO_ATTRIBUTES
 from fuzbai_app.recording.log import (
     Bookmark,
     CameraReports,
     Frames,
+    GameSpan,
     Header,
     LoggedCommands,
     MatchLog,
     ParameterChange,
+    PositionSwap,
     Video,
 )
 from fuzbai_app.recording.migrations import migrated
 from fuzbai_app.runtime.errors import FuzbaiError
 
-_LONGEST_NAME = 200
 _CALLS = {call.value: call for call in Call}
 
 
@@ -58,7 +60,20 @@ def load_log(path: str | Path, *, merge_cameras: bool = True) -> MatchLog:
             tuple(Bookmark(*row) for row in _rows(file, "bookmarks")),
             path,
             read_video(file),
+            read_games(file) if len(track) else (),
+            read_swaps(file),
         )
+
+
+def read_games(file: h5py.File) -> tuple[GameSpan, ...]:
+    games = tuple(GameSpan(*row) for row in _rows(file, "games"))
+    if not all(game.start < game.end for game in games) or any(a.end > b.start for a, b in pairwise(games)):
+        raise FuzbaiError(f"{file.filename} is damaged: the games in /games overlap, or end before they begin.")
+    return games
+
+
+def read_swaps(file: h5py.File) -> tuple[PositionSwap, ...]:
+    return tuple(sorted(PositionSwap(time, Team(team)) for time, team in _rows(file, "swaps")))
 
 
 def read_video(file: h5py.File) -> Video | None:
@@ -91,7 +106,7 @@ def read_header(file: h5py.File) -> Header:
         value, default = attribute(file, name), getattr(usual, name)
         values[name] = value if type(value) is type(default) else default
         if isinstance(value, str) and name not in ("params", "table"):
-            values[name] = values[name][:_LONGEST_NAME] if isinstance(default, str) else default
+            values[name] = values[name][:MAX_NAME] if isinstance(default, str) else default
     return migrated(Header(**values))
 
 

@@ -38,7 +38,8 @@ def save_log(log: MatchLog, path: Path) -> None:
     groups: dict[str, Columns] = {name: vars(track) for name, track in tracks.items() if track is not None}
     if log.events is not None:
         groups["events"] = columns_of("events", [event_row(event) for event in log.events])
-    for name, rows in (("parameter_changes", log.changes), ("bookmarks", log.bookmarks)):
+    lists = {"parameter_changes": log.changes, "bookmarks": log.bookmarks, "games": log.games, "swaps": log.swaps}
+    for name, rows in lists.items():
         if rows:
             groups[name] = columns_of(name, rows)
     _write_whole(path, replace(log.header, table=table_to_toml(log.table)), groups)

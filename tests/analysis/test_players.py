@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from fuzbai_app import Team
-from fuzbai_app.analysis.advice.games import advice_for, own_side, played
+from fuzbai_app.analysis.advice.games import advice_for, own_play, played
 from fuzbai_app.analysis.advice.measures import CELLS, COUNT
 from fuzbai_app.analysis.advice.progress import names_in, progress_of
 from fuzbai_app.analysis.advice.rods import rod_statistics
@@ -35,7 +35,9 @@ def test_an_import_names_its_players(tmp_path):
         track, np.c_[frames.time, frames.ball_position[:, :2]], "%.4f", ",", header="t (s),x (m),y (m)", comments=""
     )
     assert fuzbai("import", track, "-o", log, "--red", "Ana + Žiga", "--blue", "Cy").returncode == 0
-    assert as_json(Analysis(load_log(log)))["players"] == [
+    players = as_json(Analysis(load_log(log)))["players"]
+    assert [player["coaching"]["goals"]["count"] for player in players] == [0, 1, 0]
+    assert [{key: player[key] for key in ("name", "team", "rods")} for player in players] == [
         {"name": "Ana", "team": "red", "rods": ["goalkeeper", "defence"]},
         {"name": "Žiga", "team": "red", "rods": ["midfield", "attack"]},
         {"name": "Cy", "team": "blue", "rods": ["goalkeeper", "defence", "midfield", "attack"]},
@@ -75,5 +77,5 @@ def test_partners_share_out_their_sides_play():
     by_rod = [rod.shots for rod in rod_statistics(analysis, Team.RED)]
     assert (shots["Ana"], shots["Bo"]) == (sum(by_rod[:2]), sum(by_rod[2:]))
     assert [advice.player for advice in advice_for([analysis])] == ["Ana", "Bo", "Cy"]
-    counts = own_side(played(analysis)[Team.RED][0], (Role.GOALKEEPER, Role.DEFENCE)).tallies[0, :, COUNT]
+    counts = own_play(*played(analysis)[Team.RED], participants(analysis.log.header)[0])[0].tallies[0, :, COUNT]
     assert {role for (role, _), count in zip(CELLS, counts, strict=True) if count} == {Role.GOALKEEPER, Role.DEFENCE}

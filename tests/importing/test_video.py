@@ -14,8 +14,9 @@ import pytest
 from fuzbai_app import FuzbaiError, Team
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.importing.video.annotations import Annotations, Click, GoalCorrection, read_click, read_corners
+from fuzbai_app.importing.video.calls import annotations_of, with_annotations
 from fuzbai_app.importing.video.geometry.camera import Camera
-from fuzbai_app.importing.video.match import import_to, import_video, preview, track_on, with_goals
+from fuzbai_app.importing.video.match import import_to, import_video, preview, track_on
 from fuzbai_app.importing.video.reading import file
 from fuzbai_app.importing.video.reading import index as frame_index
 from fuzbai_app.importing.video.reading.file import VideoFile
@@ -107,8 +108,8 @@ def test_a_click_changes_the_track_only_from_there_until_it_is_right_again(shot,
 def test_goals_are_corrected_and_the_correction_undone(no_goal):
     log = no_goal
     assert log.score == (0, 0)
-    assert with_goals(log, [GoalCorrection(Team.BLUE, 35)]).score == (0, 1)
-    assert with_goals(log, []).score == (1, 0)
+    assert with_annotations(log, replace(annotations_of(log), goals=(GoalCorrection(Team.BLUE, 35),))).score == (0, 1)
+    assert with_annotations(log, replace(annotations_of(log), goals=())).score == (1, 0)
 
 
 def test_a_ball_at_rest_is_there_while_the_camera_drifts(tmp_path):

@@ -1,7 +1,7 @@
 """Advice from a player's games: the statistics that stand out, in words and with their moments."""
 
 from collections import Counter, deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +13,8 @@ from fuzbai_app.analysis.advice.sides import Side, is_familiar, pooled_players, 
 from fuzbai_app.analysis.advice.wording import shown
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.sight import TimeSeen
-from fuzbai_app.core.table.teams import Role, Team
+from fuzbai_app.core.table.teams import Team
+from fuzbai_app.recording.players import Participant
 from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.wording import counted
 
@@ -31,15 +32,13 @@ def played(analysis: Analysis) -> list[Played]:
     return [(side_of(log.path, log.header, team, *totals), samples[team]) for team in Team]
 
 
-def own_side(side: Side, roles: Collection[Role]) -> Side:
-    """Leaves out the rods that a partner held."""
-    tallies = side.tallies.copy()
-    tallies[0, [role not in roles for role, _ in CELLS]] = 0.0
-    return replace(side, tallies=tallies)
-
-
-def own_samples(samples: list[Samples], roles: Collection[Role]) -> list[Samples]:
-    return [cell if role in roles else [] for cell, (role, _) in zip(samples, CELLS, strict=True)]
+def own_play(side: Side, samples: list[Samples], player: Participant) -> Played:
+    """Leaves out what a rod did while a partner held it."""
+    own = [
+        [(time, value) for time, value in cell if role in player.roles_at(time)]
+        for cell, (role, _) in zip(samples, CELLS, strict=True)
+    ]
+    return replace(side, tallies=np.array([tally(own), side.tallies[1]])), own
 
 
 def _finding(player: str, games: Sequence[Played], evidence: MeasureEvidence, cell: int) -> RodFinding:
@@ -121,15 +120,14 @@ class RecentGames:
         self._players: dict[str, tuple[str, deque[Played]]] = {}
 
     def add(self, analysis: Analysis) -> None:
-        log, players = analysis.log, pooled_players(analysis.log.header)
+        log, players = analysis.log, pooled_players(analysis.log.header, analysis.log.swaps)
         namesakes = Counter(name_key(player.name) for player in players)
         sides = [] if log.abandoned or log.header.drill else played(analysis)
         for player in players:
             name = player.name if namesakes[name_key(player.name)] == 1 else f"{player.name} ({player.team.label})"
             _, games = self._players.setdefault(name_key(name), (name, deque(maxlen=RECENT)))
             if sides:
-                side, samples = sides[player.team]
-                games.append((own_side(side, player.roles), own_samples(samples, player.roles)))
+                games.append(own_play(*sides[player.team], player))
 
     def advice(self) -> list[Advice]:
         """People come first, and then whoever played most."""

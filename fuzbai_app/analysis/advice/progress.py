@@ -10,14 +10,15 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzbai_app.analysis.advice.games import RECENT, advise, own_samples, own_side
-from fuzbai_app.analysis.advice.results import Advice, GameLine, Progress, RodStatistics, Series
+from fuzbai_app.analysis.advice.games import RECENT, advise, own_play
+from fuzbai_app.analysis.advice.results import Advice, GameLine, LogMoment, Progress, RodStatistics, Series
 from fuzbai_app.analysis.advice.rods import added
-from fuzbai_app.analysis.advice.stored import StoredGame
+from fuzbai_app.analysis.advice.stored import StoredGame, stored_games
 from fuzbai_app.analysis.advice.trends import Trends, rating_series
+from fuzbai_app.analysis.coaching import Count
 from fuzbai_app.analysis.sight import TimeSeen
 from fuzbai_app.play.seats.ladder import RATINGS
-from fuzbai_app.recording.players import Participant, participants
+from fuzbai_app.recording.players import ALL_ROLES, Participant
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.stopping import interruptible
@@ -37,15 +38,14 @@ def _noting(faults: list[str]) -> Iterator[None]:
 
 def _stored(paths: Iterable[Path], faults: list[str]) -> Iterator[StoredGame]:
     for path in {os.path.realpath(path): path for path in paths}.values():
-        game = None
+        games = []
         with _noting(faults):
-            game = StoredGame(path)
-        if game:
-            yield game
+            games = stored_games(path)
+        yield from games
 
 
 def _names(games: Iterable[StoredGame]) -> list[str]:
-    names = [player.name for game in games for player in participants(game.header)]
+    names = [player.name for game in games for player in game.players]
     spelt = {name_key(name): name for name in names}
     return [spelt[key] for key, _ in Counter(map(name_key, names)).most_common()]
 
@@ -67,7 +67,7 @@ def _own_games(name: str, games: Sequence[StoredGame]) -> list[tuple[StoredGame,
     named = [
         (game, player)
         for game in sorted(games, key=_began)
-        for player in participants(game.header)
+        for player in game.players
         if name_key(player.name) == name_key(name)
     ]
     # Someone who is named like a built-in agent doesn't get that agent's games.
@@ -103,24 +103,29 @@ def progress_of(name: str, paths: Sequence[Path], show: Callable[[float], None] 
     read, lines, chances = [], [], []
     rods: list[tuple[RodStatistics, ...]] = []
     fingerprints = Counter[str]()
+    coaching: dict[Count, list[LogMoment]] = {count: [] for count in Count}
     for done, (game, held) in enumerate(counting, 1):
-        team, roles = held.team, held.roles
+        team, seat = held.team, game.players.index(held)
         show(done / len(counting))
         with _noting(faults):
             stats = game.statistics()
             fingerprints[stats.fingerprint] += 1
             if fingerprints[stats.fingerprint] > 1:
                 continue
-            side, goals, pair = own_side(game.side(stats, team), roles), stats.expected_goals, (team, team.opponent)
+            side, goals, pair = game.side(stats, team), stats.expected_goals, (team, team.opponent)
+            if held.roles != ALL_ROLES:
+                side, _ = own_play(side, game.samples(team), held)
             goals = goals and (goals[team], goals[team.opponent])
             started = game.header.started_at
             lines.append(GameLine(game.path, started, team, side.opponent, side.opponent_rating, side.score, goals))
             chances.append([goals or (np.nan, np.nan), [stats.squared_chances[one] for one in pair]])
-            read.append((game, side, roles))
-            rods.append(tuple(rod for rod in stats.rods[team] if rod.role in roles))
+            read.append((game, side, held))
+            rods.append(stats.rods[seat])
+            for moment in stats.counted[seat]:
+                coaching[moment.count].append(LogMoment(game.path, moment.time, team))
 
     sides, left_out = [side for _, side, _ in read], len(own) - len(counting)
-    recent = [(side, own_samples(game.samples(side.team), roles)) for game, side, roles in read[-RECENT:]]
+    recent = [own_play(side, game.samples(side.team), held) for game, side, held in read[-RECENT:]]
     advice = advise(player, recent)
     if not sides:
         empty = Series("", "", "", ())
@@ -141,4 +146,5 @@ def progress_of(name: str, paths: Sequence[Path], show: Callable[[float], None] 
         tuple(faults),
         copies=fingerprints.total() - len(fingerprints),
         in_sight=TimeSeen.total(side.in_sight for side in sides),
+        coaching=coaching if any(rods) else {},
     )

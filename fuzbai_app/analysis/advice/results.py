@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
+from fuzbai_app.analysis.coaching import Count
 from fuzbai_app.analysis.sight import TimeSeen
 from fuzbai_app.core.table.teams import Role, Team
 
@@ -124,3 +125,4 @@ class Progress:
     unreadable: tuple[str, ...] = ()  # why a log was passed over, for each such log
     copies: int = 0  # logs that were left out because another holds the same game
     in_sight: TimeSeen = field(default_factory=TimeSeen)  # over all the games
+    coaching: dict[Count, list[LogMoment]] = field(default_factory=dict)  # likewise; empty if no log can tell

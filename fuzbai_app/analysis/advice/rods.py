@@ -14,6 +14,7 @@ from fuzbai_app.analysis.moves import is_pass_attempt
 from fuzbai_app.analysis.shots import Outcome, Shot
 from fuzbai_app.core.table.rod import ROD_ROLES, TEAM_INDICES
 from fuzbai_app.core.table.teams import Role, Team
+from fuzbai_app.recording.players import Participant
 
 _LEADS_TO = 6.0  # s within which a shot is put down to the pass or the loss before it
 
@@ -57,6 +58,8 @@ def _counted(analysis: Analysis, span: Range) -> Iterator[tuple[str, int | None]
     for goal in within(analysis.goals, span):
         if goal.own and goal.kick:
             yield "own_goals", goal.kick.rod
+        elif goal.kick is None:  # the user may have named the scorer
+            yield "goals", goal.rod
 
 
 def _credit(analysis: Analysis, shots: Iterable[ShotChance]) -> tuple[dict[int | None, float], dict[int | None, float]]:
@@ -100,6 +103,14 @@ def rod_statistics(
             own.update(chances_made=made[index], chances_given=given[index])
         found.append(RodStatistics(ROD_ROLES[index], **own))
     return tuple(found)
+
+
+def own_rods(analysis: Analysis, player: Participant, chances: Chances | None) -> tuple[RodStatistics, ...]:
+    """Each rod counts for the time in which the player held it."""
+    return added(
+        [rod for rod in rod_statistics(analysis, player.team, chances, span) if rod.role in roles]
+        for span, roles in player.stints()
+    )
 
 
 def added(games: Iterable[Sequence[RodStatistics]]) -> tuple[RodStatistics, ...]:

@@ -1,5 +1,6 @@
 """One player's side of one game, as the advice needs it."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,7 +13,7 @@ from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.profiles.rating import Conditions
 from fuzbai_app.play.seats.ladder import RATINGS
 from fuzbai_app.play.seats.person.assist import Assist
-from fuzbai_app.recording.log import Header, MatchLog
+from fuzbai_app.recording.log import Header, MatchLog, PositionSwap
 from fuzbai_app.recording.players import Participant, participants
 from fuzbai_app.runtime.names import name_key
 
@@ -49,13 +50,13 @@ def is_familiar(log: MatchLog) -> bool:
     return log.header.source == "simulator" and log.table.same_as(FUZBAI)
 
 
-def pooled_players(header: Header) -> list[Participant]:
+def pooled_players(header: Header, swaps: Sequence[PositionSwap] = ()) -> list[Participant]:
     """Gives the names under which games are pooled. A built-in agent's namesake is not pooled with that agent."""
     return [
         replace(player, name=f"{player.name} (not the built-in)")
         if name_key(player.name) in RATINGS and not header.built_in_agent(player.team)
         else player
-        for player in participants(header)
+        for player in participants(header, swaps)
     ]
 
 

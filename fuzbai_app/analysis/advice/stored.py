@@ -8,17 +8,19 @@ import numpy as np
 
 from fuzbai_app.analysis.advice.measures import Samples, take_samples, tally
 from fuzbai_app.analysis.advice.results import RodStatistics
-from fuzbai_app.analysis.advice.rods import rod_statistics
+from fuzbai_app.analysis.advice.rods import own_rods
 from fuzbai_app.analysis.advice.sides import Side, is_familiar, side_of
 from fuzbai_app.analysis.chances.cache import Cache
 from fuzbai_app.analysis.chances.judge import chances_of
+from fuzbai_app.analysis.coaching import CoachingNumbers, CountedMoment
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.sight import TimeSeen
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.copies import fingerprint
+from fuzbai_app.recording.games import lineup_of, load_game
 from fuzbai_app.recording.library import describe
-from fuzbai_app.recording.log import Header
-from fuzbai_app.recording.reader import load_log
+from fuzbai_app.recording.log import GameInLog, GameSpan, Header, PositionSwap
+from fuzbai_app.recording.players import participants
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.files import reading
 from fuzbai_app.runtime.sources import source_digest
@@ -28,6 +30,8 @@ from fuzbai_app.runtime.sources import source_digest
 class Listing:
     header: Header
     counts: bool  # it is no drill, and wasn't abandoned
+    games: tuple[GameSpan, ...]
+    swaps: tuple[PositionSwap, ...]
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,8 @@ class GameStatistics:
     score: tuple[int, int] | None
     expected_goals: tuple[float, float] | None
     squared_chances: tuple[float, float]  # the variance of each
-    rods: list[tuple[RodStatistics, ...]]
+    rods: list[tuple[RodStatistics, ...]]  # each player's
+    counted: list[list[CountedMoment]]  # likewise
     tallies: list[float]
     fingerprint: str  # the same for copies of one game
 
@@ -55,13 +60,13 @@ _LISTINGS, _STATISTICS, _OCCASIONS = Cache(Listing), Cache(GameStatistics), Cach
 class StoredGame:
     """Only the header is read until more is asked for."""
 
-    def __init__(self, path: Path) -> None:
-        with reading(path):
-            status = path.stat()
-        facts = source_digest(), str(path.absolute()), status.st_size, status.st_mtime_ns
-        self.path, self._key = path, hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
-        listing = _LISTINGS.read(self._key) or self._list()
-        self.header, self.counts = listing.header, listing.counts
+    def __init__(self, path: Path, key: str, listing: Listing, number: int) -> None:
+        """`number` counts a recording's games from 1, and is 0 for a log that is one game."""
+        self.path, self._key, self.counts = path, f"{key}-{number}", listing.counts
+        self._address, self.header, swaps = GameInLog(path, number) if number else path, listing.header, listing.swaps
+        if number:
+            self.header, swaps = lineup_of(listing.header, swaps, listing.games[number - 1])
+        self.players = participants(self.header, swaps)
 
     def statistics(self) -> GameStatistics:
         return _STATISTICS.read(self._key) or self._measure()[0]
@@ -73,16 +78,8 @@ class StoredGame:
         tallies = np.reshape(stats.tallies, (len(Team), -1, 3))
         return side_of(self.path, self.header, team, stats.familiar, stats.in_sight, stats.score, tallies)
 
-    def _list(self) -> Listing:
-        entry = describe(self.path)
-        if entry.header is None:
-            raise FuzbaiError(entry.fault)
-        listing = Listing(replace(entry.header, params="", table=""), not (entry.abandoned or entry.header.drill))
-        _LISTINGS.write(self._key, listing)
-        return listing
-
     def _measure(self) -> tuple[GameStatistics, Occasions]:
-        analysis = Analysis(load_log(self.path))
+        analysis = Analysis(load_game(self._address))
         chances, occasions = chances_of(analysis), Occasions(take_samples(analysis))
         shots = chances.shots if chances else ()
         red, blue = (float(sum(shot.chance**2 for shot in shots if shot.team is team)) for team in Team)
@@ -92,10 +89,30 @@ class StoredGame:
             analysis.log.score,
             chances.expected_goals() if chances else None,
             (red, blue),
-            [rod_statistics(analysis, team, chances) for team in Team],
+            [own_rods(analysis, player, chances) for player in self.players],
+            list(map(CoachingNumbers(analysis).of, self.players)),
             np.ravel([tally(samples) for samples in occasions.samples]).round(5).tolist(),
-            fingerprint(self.path),
+            f"{fingerprint(self.path)} {analysis.log.start}",
         )
         _STATISTICS.write(self._key, stats)
         _OCCASIONS.write(self._key, occasions)
         return stats, occasions
+
+
+def stored_games(path: Path) -> list[StoredGame]:
+    with reading(path):
+        status = path.stat()
+    facts = source_digest(), str(path.absolute()), status.st_size, status.st_mtime_ns
+    key = hashlib.sha256(ascii(facts).encode()).hexdigest()[:32]
+    listing = _LISTINGS.read(key) or _list(path, key)
+    return [StoredGame(path, key, listing, number) for number in range(1, len(listing.games) + 1) or [0]]
+
+
+def _list(path: Path, key: str) -> Listing:
+    entry = describe(path)
+    if entry.header is None:
+        raise FuzbaiError(entry.fault)
+    counts = not (entry.abandoned or entry.header.drill)
+    listing = Listing(replace(entry.header, params="", table=""), counts, entry.games, entry.swaps)
+    _LISTINGS.write(key, listing)
+    return listing

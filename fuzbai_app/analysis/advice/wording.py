@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from fuzbai_app.analysis.advice.results import Advice, Change, Point, Progress, RodFinding, RodStatistics, Series
+from fuzbai_app.analysis.advice.results import (
+    Advice,
+    Change,
+    LogMoment,
+    Point,
+    Progress,
+    RodFinding,
+    RodStatistics,
+    Series,
+)
+from fuzbai_app.analysis.coaching import coaching_table
 from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.runtime.wording import counted
@@ -52,6 +62,11 @@ def rod_rows(rods: Sequence[RodStatistics]) -> list[list[str]]:
     """Returns a header, and a row for each statistic."""
     rows = ([title, *(_cell(rod, name, unit) for rod in rods)] for name, title, unit in _ROWS)
     return [["", *(rod.role.label.title() for rod in rods)], *rows]
+
+
+def coaching_rows(progress: Progress) -> list[list[str]]:
+    """Returns a header, and a row for each of the coaches' numbers."""
+    return coaching_table({"Over all the games": {count: len(found) for count, found in progress.coaching.items()}})
 
 
 def advice_lines(advice: Advice) -> list[str]:
@@ -113,8 +128,12 @@ def _finding_json(finding: RodFinding) -> dict[str, Any]:
         "count": finding.count,
         "out_of": finding.out_of,
         "evidence": round(finding.evidence, 2),
-        "moments": [{"log": one.log, "time": one.time, "team": one.team.label} for one in finding.moments],
+        "moments": _moments_json(finding.moments),
     }
+
+
+def _moments_json(moments: Sequence[LogMoment]) -> list[dict[str, Any]]:
+    return [{"log": one.log, "time": one.time, "team": one.team.label} for one in moments]
 
 
 def _change_json(change: Change) -> dict[str, Any]:
@@ -141,6 +160,11 @@ def as_json(progress: Progress) -> dict[str, Any]:
         "rating": _points(progress.rating),
         "expected_goals": {"for": _points(progress.expected_for), "against": _points(progress.expected_against)},
         "rods": rods_json(progress.rods),
+        "coaching": {
+            count.value: {"count": len(found), "moments": _moments_json(found)}
+            for count, found in progress.coaching.items()
+        }
+        or None,
         "rods_over_time": [
             {"rod": _label(series.role), "measure": series.key, "points": _points(series)}
             for series in progress.rod_series

@@ -3,13 +3,13 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from fuzbai_app.analysis.chances import judge
 from fuzbai_app.analysis.chances.results import Chances, Judgement, ShotOptions
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.recording.reader import load_log
+from fuzbai_app.recording.games import load_game, path_of
+from fuzbai_app.recording.log import GameAddress
 from fuzbai_app.runtime.jobs import Done, JobRunner, Progress, Work
 
 WORKING = "Playing each shot again in the twin…"
@@ -42,18 +42,21 @@ class ChanceWorker:
         return (self._runner.detour or WORKING) if self.busy else self.problem
 
     def judge(
-        self, path: Path, first: Callable[[list[Chances | None]], None], answer: Callable[[Judgement | None], None]
+        self,
+        game: GameAddress,
+        first: Callable[[list[Chances | None]], None],
+        answer: Callable[[Judgement | None], None],
     ) -> None:
         """The chances come `first`, since the lanes and turning points take as long again."""
-        self._ask("own chances", partial(_chances, [path]), first)
-        self._ask("judgement", partial(_judgement, path), answer)
+        self._ask("own chances", partial(_chances, [game]), first)
+        self._ask("judgement", partial(_judgement, game), answer)
 
-    def options(self, path: Path, moment: float, answer: Callable[[ShotOptions | None], None]) -> None:
-        self._ask("options", partial(_options, path, moment), answer)
+    def options(self, game: GameAddress, moment: float, answer: Callable[[ShotOptions | None], None]) -> None:
+        self._ask("options", partial(_options, game, moment), answer)
         self._options_due = time.monotonic() + _RESTED
 
-    def chances(self, paths: Sequence[Path], answer: Callable[[list[Chances | None]], None]) -> None:
-        self._ask("chances", partial(_chances, paths), answer)
+    def chances(self, games: Sequence[GameAddress], answer: Callable[[list[Chances | None]], None]) -> None:
+        self._ask("chances", partial(_chances, games), answer)
 
     def _ask(self, topic: str, work: Work, answer: Callable[[Any], None]) -> None:
         self.forget(topic)
@@ -86,21 +89,22 @@ class ChanceWorker:
 
 
 @lru_cache(1)
-def _analysis(path: Path, changed: int) -> Analysis:
-    return Analysis(load_log(path))
+def _analysis(game: GameAddress, changed: int) -> Analysis:
+    return Analysis(load_game(game))
 
 
-def _read(path: Path) -> Analysis:
-    return _analysis(path, path.stat().st_mtime_ns if path.exists() else 0)
+def _read(game: GameAddress) -> Analysis:
+    path = path_of(game)
+    return _analysis(game, path.stat().st_mtime_ns if path.exists() else 0)
 
 
-def _judgement(path: Path, progress: Progress) -> Judgement | None:
-    return judge.judgement_of(_read(path))
+def _judgement(game: GameAddress, progress: Progress) -> Judgement | None:
+    return judge.judgement_of(_read(game))
 
 
-def _options(path: Path, moment: float, progress: Progress) -> ShotOptions | None:
-    return judge.options_at(_read(path), moment)
+def _options(game: GameAddress, moment: float, progress: Progress) -> ShotOptions | None:
+    return judge.options_at(_read(game), moment)
 
 
-def _chances(paths: Sequence[Path], progress: Progress) -> list[Chances | None]:
-    return [judge.chances_of(_read(path)) for path in paths]
+def _chances(games: Sequence[GameAddress], progress: Progress) -> list[Chances | None]:
+    return [judge.chances_of(_read(game)) for game in games]

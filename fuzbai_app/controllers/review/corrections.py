@@ -1,26 +1,29 @@
 """Putting right a log that was made from a video. Each change replaces the file whole, or leaves it as it was."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from fuzbai_app.controllers.video.reader import VideoInfo
 from fuzbai_app.core.table.events import GOALS
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.account import Account
-from fuzbai_app.importing.video.annotations import Annotations, Click, GoalCorrection
-from fuzbai_app.importing.video.match import import_video, track_on, video_of, with_goals
+from fuzbai_app.importing.plausibility import in_walls
+from fuzbai_app.importing.video.annotations import Answer, AnswerKind, Click
+from fuzbai_app.importing.video.calls import annotations_of, video_of, with_annotations
+from fuzbai_app.importing.video.geometry.camera import Camera
+from fuzbai_app.importing.video.match import import_video, track_on
 from fuzbai_app.importing.video.reading.file import VideoFile
-from fuzbai_app.recording.library import save_tracking, save_video_location
+from fuzbai_app.recording.library import save_calls, save_tracking, save_video_location
 from fuzbai_app.recording.log import MatchLog, Video
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress
 
 _NEAR = 2.5  # s from a goal within which the cursor is at it; a link lands 2 s before
-
-
-def annotations_of(log: MatchLog) -> Annotations:
-    return Annotations.from_json(log.video.marks if log.video else "", log.table)
 
 
 def goal_choices(log: MatchLog, time: float) -> list[tuple[str, float, Team | None]]:
@@ -36,13 +39,53 @@ def goal_choices(log: MatchLog, time: float) -> list[tuple[str, float, Team | No
 def correct_goal(path: Path, time: float, scorer: Team | None) -> None:
     """Adds a goal at this time, or gives the one that is there to `scorer`, or to nobody."""
     log = load_log(path)
-    goals = (*annotations_of(log).goals, GoalCorrection(scorer, video_of(log).index_at(time)))
-    save_tracking(path, with_goals(log, goals))
+    frame, kind = video_of(log).index_at(time), AnswerKind.OUT if scorer is None else AnswerKind.GOAL
+    save_calls(path, with_answer(log, Answer(frame, frame, kind, scorer)))
+
+
+def with_answer(log: MatchLog, answer: Answer) -> MatchLog:
+    before = annotations_of(log)
+    return with_annotations(log, replace(before, answers=(*before.answers, answer)))
+
+
+def take_back_answer(path: Path) -> None:
+    log = load_log(path)
+    before = annotations_of(log)
+    save_calls(path, with_annotations(log, replace(before, answers=before.answers[:-1])))
 
 
 def with_click(clicks: tuple[Click, ...], new: Click) -> tuple[Click, ...]:
     """A frame has one click. The order stays, since the corners belong to the first."""
     return tuple({click.frame: click for click in (*clicks, new)}.values())
+
+
+def with_ball(log: MatchLog, click: Click) -> MatchLog:
+    """Puts the ball into this one frame at once, and keeps the click for `track_from`."""
+    video, frames, table, before = video_of(log), log.frames, log.table, annotations_of(log)
+    camera = Camera(
+        video.corners[click.frame].astype(float), table, (video.width, video.height), video.focal, video.bend
+    )
+    place = camera.to_table(click[:2], table.ball_radius) if np.isfinite(camera.corners).all() else np.full(2, np.nan)
+    if not np.isfinite(place).all() or in_walls(place[None], table).any():
+        raise FuzbaiError("That click is not on the field.")
+    pixels, places = video.ball_pixel.copy(), frames.ball_position.copy()
+    pixels[click.frame], places[frames.index_at(video.time[click.frame])] = click[:2], (*place, table.ball_radius)
+    log = replace(log, frames=replace(frames, ball_position=places), video=replace(video, ball_pixel=pixels))
+    return with_annotations(log, replace(before, clicks=with_click(before.clicks, click)))
+
+
+def track_from(path: Path, file: Path, clicks: Sequence[Click], progress: Progress) -> None:
+    """Tracks on from each of these clicks, which the log has already."""
+    log = load_log(path)
+    for done, click in enumerate(clicks):
+        part = partial(_part_of, progress, done, len(clicks))
+        log = track_on(log, file, annotations_of(log), click.frame, part).log
+    progress(1.0)  # the last moment to cancel
+    save_tracking(path, log)
+
+
+def _part_of(progress: Progress, done: int, parts: int, share: float) -> None:
+    progress((done + share) / parts)
 
 
 def track_again(path: Path, file: Path, clicks: tuple[Click, ...], progress: Progress) -> Account:

@@ -26,7 +26,7 @@ def cells(entry: Entry) -> list[Cell]:
     return [
         Cell(header.date, header.started_at),
         _words(header.titles[Team.RED]),
-        _words("{} : {}".format(*entry.score) if entry.score else "–"),
+        _words(_result(entry)),
         _words(header.titles[Team.BLUE]),
         Cell(clock_text(entry.played), entry.played),
         _words(entry.table.name),
@@ -51,6 +51,12 @@ def likely_player(selected: Sequence[Header], played: Sequence[Header]) -> str:
 
 def _words(text: str) -> Cell:
     return Cell(text, text.casefold())
+
+
+def _result(entry: Entry) -> str:
+    if entry.games:
+        return counted(len(entry.games), "game")
+    return "{} : {}".format(*entry.score) if entry.score else "–"
 
 
 def _megabytes(size: int) -> str:

@@ -75,11 +75,12 @@ def moments(analysis: Analysis) -> list[TimelineMoment]:
     return sorted(found, key=lambda moment: moment.time)
 
 
-def counted_moments(analysis: Analysis, span: Range, team: Team, count: Count) -> list[TimelineMoment]:
-    """The moments behind one of the coaches' numbers."""
-    rods = analysis.log.table.rods
-    found = CoachingNumbers(analysis, span).moments(team, count)
-    return [TimelineMoment(one.time, MomentKind.COUNTED, team, rods[one.rod].label.capitalize()) for one in found]
+def counted_moments(analysis: Analysis, span: Range, seat: int, count: Count) -> tuple[Team, list[TimelineMoment]]:
+    """The team and the moments behind one of the coaches' numbers. `seat` counts the players from red's first."""
+    rods, numbers = analysis.log.table.rods, CoachingNumbers(analysis, span)
+    player = numbers.players[seat]
+    found = [(one.time, rods[one.rod].label.capitalize()) for one in numbers.of(player) if one.count is count]
+    return player.team, [TimelineMoment(time, MomentKind.COUNTED, player.team, rod) for time, rod in found]
 
 
 def filtered(found: Sequence[TimelineMoment], kinds: Collection[MomentKind], team: Team | None) -> list[TimelineMoment]:

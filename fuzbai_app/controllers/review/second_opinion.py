@@ -41,8 +41,8 @@ class SecondOpinion:
         self._chances = None
         self._twin.forget("own chances")
         self._twin.forget("judgement")
-        if self.judgement is None and analysis.attributed and analysis.log.path:
-            self._twin.judge(analysis.log.path, self._take_chances, self._take_judgement)
+        if self.judgement is None and analysis.attributed and analysis.log.address:
+            self._twin.judge(analysis.log.address, self._take_chances, self._take_judgement)
 
     def at_cursor(self) -> tuple[ShotOptions | None, Cover | None]:
         """A goal's and a wasted chance's are known. For another frame, a paused cursor asks the twin."""
@@ -54,9 +54,9 @@ class SecondOpinion:
             self._drop_lanes()
         elif (row := analysis.log.frames.index_at(head.time)) != self._row:
             self._drop_lanes()
-            if analysis.holders[row] != NOBODY and analysis.log.path:
+            if analysis.holders[row] != NOBODY and analysis.log.address:
                 self._row = row
-                self._twin.options(analysis.log.path, head.time, self._take_options)
+                self._twin.options(analysis.log.address, head.time, self._take_options)
         return self._options, None
 
     def turning_point(self, number: int) -> TurningPoint:

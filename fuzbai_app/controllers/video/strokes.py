@@ -10,8 +10,10 @@ from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.video.geometry.camera import Camera, floor_corners
 from fuzbai_app.present.scene import MARK, TEAM_COLOURS
+from fuzbai_app.recording.log import MatchLog
 
 _LINES = "#ffffff"
+_TRAIL = 0.6  # s
 _CIRCLE = np.column_stack([np.cos(np.linspace(0, math.tau, 41)), np.sin(np.linspace(0, math.tau, 41))])
 _CENTRE_CIRCLE = 0.13  # of the width
 
@@ -39,6 +41,14 @@ def table_strokes(camera: Camera) -> list[Stroke]:
         mouth = camera.to_pixel([[x, table.middle - post], [x, table.middle + post]])
         strokes.append(Stroke(mouth, TEAM_COLOURS[team], 5.0))
     return strokes
+
+
+def tracked_strokes(log: MatchLog, frame: int) -> list[Stroke]:
+    """The ball as a log has it in this frame of its video, with the way that it came."""
+    if (video := log.video) is None or frame >= len(video.time):
+        return []
+    path = video.ball_pixel[video.index_at(video.time[frame] - _TRAIL) : frame + 1]
+    return ball_strokes(path, video.ball_pixel[frame], video.corners[frame], log.table)
 
 
 def ball_strokes(path: Floats, ball: Floats, corners: Floats, table: Table) -> list[Stroke]:

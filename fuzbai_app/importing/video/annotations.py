@@ -4,14 +4,16 @@ import json
 import math
 import re
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
+from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.runtime.errors import FuzbaiError
 
 Pixel = tuple[float, float]  # in the upright picture; 0, 0 is the middle of its top left pixel
-MAX_ANNOTATIONS = 1000  # clicks, and likewise corrections
+MAX_ANNOTATIONS = 1000  # clicks, and likewise corrections and answers
 MIN_FPS, MAX_FPS = 1, 2000  # frames a second
 _VERSION, _AS_STORED_VERSION = 2, 1
 _NUMBER = r"[-+]?\d{1,6}(?:\.\d*)?"
@@ -33,6 +35,30 @@ class GoalCorrection(NamedTuple):
     frame: int
 
 
+class AnswerKind(StrEnum):
+    GOAL = "goal"
+    OUT = "out"  # the ball was out of play, and it was no goal
+    IN_PLAY = "in play"
+    UNSURE = "unsure"  # the video doesn't show it either
+
+
+class Answer(NamedTuple):
+    """What the user says happened between two frames. A later answer comes before an earlier one."""
+
+    first: int
+    last: int
+    kind: AnswerKind
+    team: Team | None = None  # of a goal
+    rod: int | None = None  # that scored it, if the user can tell
+
+    @classmethod
+    def from_json(cls, first: int, last: int, kind: str, team: int | None, rod: int | None) -> "Answer":
+        if (kind == AnswerKind.GOAL) == (team is None) or not (rod is None or rod in range(ROD_COUNT)):
+            raise ValueError(f"the answer about frame {first} is unclear")
+        scorer = None if team is None else Team(team)
+        return cls(int(first), int(last), AnswerKind(kind), scorer, None if rod is None else int(rod))
+
+
 @dataclass(frozen=True)
 class Annotations:
     corners: tuple[Pixel, ...]  # the floor's, in the first click's frame: (0, 0), (length, 0), and on clockwise
@@ -41,11 +67,12 @@ class Annotations:
     fps: float | None = None  # in place of the file's clock
     goals: tuple[GoalCorrection, ...] = ()
     as_stored: bool = False  # they were made on a picture that was not mirrored or stretched as a player would
+    answers: tuple[Answer, ...] = ()
 
     def __post_init__(self) -> None:
         if not self.clicks:
             raise FuzbaiError("Say where the ball is in one frame (--ball x,y@FRAME).")
-        if max(len(self.clicks), len(self.goals)) > MAX_ANNOTATIONS:
+        if max(len(self.clicks), len(self.goals), len(self.answers)) > MAX_ANNOTATIONS:
             raise FuzbaiError(f"A video takes at most {MAX_ANNOTATIONS:,} clicks, and as many corrections of goals.")
         if self.fps is not None and not MIN_FPS <= self.fps <= MAX_FPS:
             raise FuzbaiError(f"The frame rate must be from {MIN_FPS} to {MAX_FPS}, not {self.fps:g}.")
@@ -69,7 +96,7 @@ class Annotations:
         """The table is left out, since a log carries it anyway."""
         values = {"corners": self.corners, "clicks": self.clicks, "fps": self.fps, "goals": self.goals}
         version = _AS_STORED_VERSION if self.as_stored else _VERSION
-        return json.dumps({"version": version, **values}, default=lambda number: number.item())
+        return json.dumps({"version": version, **values, "answers": self.answers}, default=lambda number: number.item())
 
     @classmethod
     def from_json(cls, text: str, table: Table) -> "Annotations":
@@ -84,6 +111,7 @@ class Annotations:
                 values["fps"],
                 tuple(GoalCorrection(None if who is None else Team(who), int(at)) for who, at in values["goals"]),
                 values["version"] == _AS_STORED_VERSION,
+                tuple(Answer.from_json(*answer) for answer in values.get("answers", ())),
             )
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
             raise FuzbaiError(f"The log's annotations on its video can't be read: {error}") from None

@@ -1,21 +1,20 @@
 """A video as a log."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from fuzbai_app.core.table.events import Call, Event, tally
+from fuzbai_app.core.table.events import tally
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.account import Account
-from fuzbai_app.importing.calls import infer_calls
-from fuzbai_app.importing.plausibility import Cause, check_track
+from fuzbai_app.importing.plausibility import Cause
+from fuzbai_app.importing.splitting import cut_into_games
 from fuzbai_app.importing.track import Imported, RawTrack, make_log
 from fuzbai_app.importing.video.advice import report_quality
-from fuzbai_app.importing.video.annotations import Annotations, GoalCorrection
+from fuzbai_app.importing.video.annotations import Annotations
 from fuzbai_app.importing.video.ball.tracker import Tracker, VideoTrack, no_progress
+from fuzbai_app.importing.video.calls import check_goals, video_of, with_annotations
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.importing.video.rods.reader import RodReader
@@ -32,7 +31,6 @@ _REMEDIES = {
     Cause.CLOCK: "If this is slow motion, give the rate at which it was filmed (--fps).",
     Cause.TRACKING: "Mark the ball in a frame where the track is wrong (another --ball).",
 }
-NEAR = 2.0  # s between a correction and the call that it replaces
 
 
 def preview(path: Path, annotations: Annotations, seconds: float = 3.0, progress: Progress = no_progress) -> VideoTrack:
@@ -52,7 +50,7 @@ def import_video(path: Path, annotations: Annotations, progress: Progress = no_p
                 "--fps 240, after cutting off any part at normal speed. If it is not, give "
                 f"--fps {clip.playback.rate:.0f}."
             )
-        _check_goals(annotations.goals, len(clip))
+        check_goals(annotations.goals, len(clip))
         tracker = Tracker(clip, annotations, lambda done: progress(_SURVEY_SHARE * done))
         rods = RodReader(clip, tracker.survey.cameras) if annotations.table.has_rods else None
         watch = rods.watch if rods else None
@@ -113,8 +111,8 @@ def _as_log(
     video = Video(track.time, track.pixel, track.corners, path.name, marks=annotations.to_json())
     video = replace(video, width=clip.size[0], height=clip.size[1], focal=float(camera.focal), bend=float(camera.bend))
     log = replace(log, video=video)
-    if annotations.goals:
-        log = with_goals(log, annotations.goals)
+    if annotations.goals or annotations.answers:
+        log = with_annotations(log, annotations)
         red, blue = tally(log.events or ())
         account.inferred += f" With your corrections: red {red}, blue {blue}."
     report_quality(clip, annotations, camera, track, log.events or (), account)
@@ -123,50 +121,8 @@ def _as_log(
 
 def import_to(path: Path, annotations: Annotations, output: Path, progress: Progress = no_progress) -> Account:
     imported = import_video(path, annotations, progress)
-    log = imported.log
+    log = cut_into_games(imported.log, imported.account)
     assert log.video is not None
     progress(1.0)
     save_log(replace(log, video=log.video.located_at(path, output)), output)
     return imported.account
-
-
-def with_goals(log: MatchLog, goals: Sequence[GoalCorrection]) -> MatchLog:
-    """Returns the log with these corrections in place of its earlier ones."""
-    video = video_of(log)
-    _check_goals(goals, len(video.time))
-    annotations = replace(Annotations.from_json(video.marks, log.table), goals=tuple(goals))
-    events = corrected(log, [(float(video.time[frame]), scorer) for scorer, frame in goals])
-    return replace(log, events=events, video=replace(video, marks=annotations.to_json()))
-
-
-def corrected(log: MatchLog, corrections: Sequence[tuple[float, Team | None]]) -> tuple[Event, ...]:
-    """Infers the calls anew from the track, and applies the corrections. Each is a time, and who scored or None."""
-    time, place = log.frames.time, log.frames.ball_position[:, :2].astype(float)
-    velocity = log.frames.ball_velocity[:, :2].astype(float) if log.video else None
-    events = list(infer_calls(time, place, check_track(time, place, log.table).jumps, log.table, velocity))
-    seen = time[np.isfinite(place[:, 0])]
-    for at, scorer in corrections:
-        near = [event for event in events if event.call in (Call.GOAL, Call.OUT) and abs(event.time - at) <= NEAR]
-        if near:
-            called = min(near, key=lambda event: (event.call is not Call.GOAL, abs(event.time - at)))
-            events.remove(called)
-            at = called.time
-        if scorer is not None:
-            events.append(Event(at, Call.GOAL, f"Marked by the user: a goal for {scorer.label}", scorer))
-            if not near:
-                events += [Event(float(back), Call.SERVE) for back in seen[seen > at][:1]]
-        elif near:
-            events.append(Event(at, Call.OUT, "Marked by the user: no goal"))
-    return tuple(sorted(events, key=lambda event: event.time))
-
-
-def video_of(log: MatchLog) -> Video:
-    if log.video is None:
-        raise FuzbaiError("This log was not made from a video.")
-    return log.video
-
-
-def _check_goals(goals: Sequence[GoalCorrection], frames: int) -> None:
-    for _, frame in goals:
-        if not 0 <= frame < frames:
-            raise FuzbaiError(f"A goal is corrected in frame {frame}, but the frames run from 0 to {frames - 1}.")

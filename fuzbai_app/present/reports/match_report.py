@@ -69,7 +69,8 @@ def match_report(analysis: Analysis, judgement: Judgement | None = None) -> Docu
             document.table(header, rows)
     if analysis.attributed:
         document.heading("Passes, possessions and defence")
-        document.table(team_header(names), CoachingNumbers(analysis).rows())
+        players, *numbers = CoachingNumbers(analysis).table()
+        document.table([shortened(title, 32) for title in players], numbers)
     if analysis.goals:
         document.heading("Goals")
         goals = ((log.clock.text(goal.time), names[goal.team], goal_story(analysis, goal)) for goal in analysis.goals)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from fuzbai_app.analysis.advice.results import Advice, Progress
-from fuzbai_app.analysis.advice.wording import headline, rod_rows
+from fuzbai_app.analysis.advice.wording import coaching_rows, headline, rod_rows
 from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.present.plots.progress import LEGEND, SeriesPlot
@@ -50,6 +50,9 @@ def _page(progress: Progress) -> Document:
     if progress.rods:
         document.heading("Each rod, over all the games")
         header, *rows = rod_rows(progress.rods)
+        document.table(header, rows)
+        document.heading("Passes, possessions and defence")
+        header, *rows = coaching_rows(progress)
         document.table(header, rows)
     _add_games(document, progress)
     document.new_page()

@@ -5,12 +5,20 @@ from itertools import starmap
 
 from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.advice.results import Advice, RodStatistics
-from fuzbai_app.analysis.advice.rods import added, rod_statistics
-from fuzbai_app.analysis.advice.sides import pooled_players
+from fuzbai_app.analysis.advice.rods import added, own_rods
 from fuzbai_app.analysis.advice.wording import rod_rows
 from fuzbai_app.analysis.chances.results import Chances, Judgement
+from fuzbai_app.analysis.coaching import coaching_table
 from fuzbai_app.analysis.match import Analysis, MatchStatistics
-from fuzbai_app.analysis.summary import ABANDONED, UNAVAILABLE, GameSummary, result_of, table_line, totals_title
+from fuzbai_app.analysis.summary import (
+    ABANDONED,
+    UNAVAILABLE,
+    GameSummary,
+    coaching_totals,
+    result_of,
+    table_line,
+    totals_title,
+)
 from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.present.plots import maps, traces
 from fuzbai_app.present.reports.document import Document
@@ -32,21 +40,25 @@ class _Totals:
     """What one pass over the games adds up, by name."""
 
     def __init__(self, games: Iterable[JudgedGame]) -> None:
-        self.games: list[MatchStatistics] = []
+        self.results: list[GameSummary] = []
         self.rods: dict[str, tuple[RodStatistics, ...]] = {}
         self.assumed: set[str] = set()
         self.header, *self.rows = totals_with_chances(starmap(self._noted, games))
 
     def _noted(self, analysis: Analysis, judgement: Judgement | None) -> tuple[GameSummary, Chances | None]:
         chances = judgement.chances if judgement else None
-        self.games.append(analysis.statistics())
+        self.results.append(result_of(analysis))
         if chances:
             self.assumed.add(chances.assumed)
-        if self.games[-1].in_totals:
-            for player in pooled_players(analysis.log.header):
-                key, rods = name_key(player.name), rod_statistics(analysis, player.team, chances)
-                self.rods[key] = added([self.rods.get(key, ()), [rod for rod in rods if rod.role in player.roles]])
-        return result_of(analysis), chances
+        if self.results[-1].stats.in_totals:
+            for player in (player for player, _ in self.results[-1].players):
+                key = name_key(player.name)
+                self.rods[key] = added([self.rods.get(key, ()), own_rods(analysis, player, chances)])
+        return self.results[-1], chances
+
+    @property
+    def games(self) -> list[MatchStatistics]:
+        return [result.stats for result in self.results]
 
     def of(self, name: str) -> dict[str, str] | None:
         rows = (row for row in self.rows if name_key(row[0]) == name_key(name))
@@ -59,6 +71,7 @@ def team_report(each_game: Callable[[], Iterable[JudgedGame]]) -> Document:
     players = [advice for advice in advice_for(analysis for analysis, _ in each_game()) if advice.games][:_CONCLUDED]
     _add_conclusions(document, players, totals)
     _add_totals(document, players, totals)
+    _add_coaching(document, totals)
     for number, game in enumerate(each_game()):
         if not number % _GAMES_A_PAGE:
             document.new_page()
@@ -96,6 +109,15 @@ def _add_totals(document: Document, players: Sequence[Advice], totals: _Totals) 
             document.heading(f"The rods of {shortened(player_title(advice.player))}")
             header, *rows = rod_rows(rods)
             document.table(header, rows)
+
+
+def _add_coaching(document: Document, totals: _Totals) -> None:
+    players = list(coaching_totals(totals.results).items())
+    if players:
+        document.heading("Passes, possessions and defence")
+    for first in range(0, len(players), _COLUMNS):
+        names, *rows = coaching_table(dict(players[first : first + _COLUMNS]))
+        document.table([shortened(name, _NAME_IN_A_COLUMN) for name in names], rows)
 
 
 def _results(own: dict[str, str]) -> str:

@@ -69,9 +69,9 @@ def statistics_html(analysis: Analysis, span: Range, chances: Chances | None = N
         header=header,
         rows=statistic_rows(analysis, span, chances),
         game_line=game_line(stats),
-        coaching=[
-            (row.title, [(team, numbers.cell(team, row)) for team in Team]) for row in ROWS if analysis.attributed
-        ],
+        players=[shortened(title, 32) for title in numbers.table()[0]],
+        counts=list(map(numbers.counts, numbers.players)),
+        coaching=ROWS if analysis.attributed else (),
     )
 
 

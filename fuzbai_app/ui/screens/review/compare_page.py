@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
@@ -15,6 +14,7 @@ from fuzbai_app.controllers.review.opening import Opened
 from fuzbai_app.present.plots.maps import MAPS
 from fuzbai_app.present.plots.traces import ChanceRace
 from fuzbai_app.present.review.story import compared_html, result_line, totals_html
+from fuzbai_app.recording.log import GameAddress
 from fuzbai_app.ui.screens.review.linked_text import AdviceLinks, AdviceText
 from fuzbai_app.ui.widgets.basic import Stretched, button, chooser, column, framed, label, row, scrolling, split, timer
 
@@ -39,7 +39,7 @@ class ComparePage(QWidget):
         """`before` and `after` stand to either side of the heading."""
         super().__init__()
         self._twin, self._replay = twin, replay
-        self.results: dict[Path, GameSummary] = {}
+        self.results: dict[GameAddress, GameSummary] = {}
         self.analyses: Sequence[Analysis] = ()  # of the games that get a card
         self.chances: Sequence[Chances | None] | None = None  # until the expected goals have come
         self._cards, self._drawn = QGridLayout(), 0
@@ -58,7 +58,7 @@ class ComparePage(QWidget):
         self.advice.show_advice(opened.advice)
         title = totals_title([result.stats for result in self.results.values()])
         if len(self.results) > len(self.analyses):
-            title += f". The first {len(self.analyses)} logs are shown below"
+            title += f". The first {len(self.analyses)} games are shown below"
         self.heading.setText(title)
         self._cards = QGridLayout()
         for place in range(_ACROSS):

@@ -155,9 +155,9 @@ class MatchPage(QWidget):
 
     def _list_counted(self, link: str) -> None:
         assert self.analysis is not None
-        side, key = link.split("/")
-        team, count = Team(int(side)), Count(key)
-        self.events.show_only(count.label, team, counted_moments(self.analysis, self.playhead.span, team, count))
+        seat, key = link.split("/")
+        count = Count(key)
+        self.events.show_only(count.label, *counted_moments(self.analysis, self.playhead.span, int(seat), count))
         self.tabs.setCurrentWidget(self.events)
 
     def put_beside_table(self, video: QWidget) -> None:

@@ -1,21 +1,21 @@
 """The video that a log was made from, in step with the playhead, and the means to correct the log."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path, PureWindowsPath
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QKeySequence, QMouseEvent, QShortcut
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from fuzbai_app.controllers.review import corrections
 from fuzbai_app.controllers.review.playhead import Playhead
-from fuzbai_app.controllers.video.strokes import Stroke, ball_strokes
+from fuzbai_app.controllers.video.strokes import Stroke, tracked_strokes
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.kinds import VIDEO_FILES
 from fuzbai_app.importing.video.annotations import Annotations, Click
+from fuzbai_app.importing.video.calls import annotations_of
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.ui.screens.review.video_import import tell
@@ -23,37 +23,7 @@ from fuzbai_app.ui.widgets.basic import Stretched, button, column, fill_menu, fr
 from fuzbai_app.ui.widgets.dialogs import file_to_open
 from fuzbai_app.ui.widgets.jobs import SHORT_GRACE, JobStrip
 from fuzbai_app.ui.widgets.notices import Notice
-from fuzbai_app.ui.widgets.video.picture import VideoPicture
-
-_TRAIL = 0.6  # s
-_LONGEST_SIDE = 1280  # pixels that a frame is decoded to
-
-
-class _ClickablePicture(VideoPicture):
-    clicked = Signal(object)  # a Click
-
-    def __init__(self, strokes: Callable[[int], list[Stroke]]) -> None:
-        super().__init__(strokes)
-        self.aiming = False
-        self.setMouseTracking(True)
-
-    def aim(self, aiming: bool) -> None:
-        self.aiming, self.magnified = aiming, None
-        self.setCursor(Qt.CursorShape.CrossCursor if aiming else Qt.CursorShape.ArrowCursor)
-        self.update()
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self.aiming:
-            self.magnified = self.to_video(event.position())
-            self.update()
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self.aim(self.aiming)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        point = self.to_video(event.position())
-        if self.aiming and self.still and self.bounds.contains(point) and event.button() == Qt.MouseButton.LeftButton:
-            self.clicked.emit(Click(round(point.x(), 1), round(point.y(), 1), self.still.frame))
+from fuzbai_app.ui.widgets.video.log_picture import LogPicture
 
 
 class VideoPane(QWidget):
@@ -65,7 +35,7 @@ class VideoPane(QWidget):
         self._playhead, self._jobs, self._notice = playhead, jobs, notice
         self._log: MatchLog | None = None
         self._file: Path | None = None
-        self.picture, self.caption = _ClickablePicture(self._strokes), label(style="muted", shrinks=True)
+        self.picture, self.caption = LogPicture(self._strokes), label(style="muted", shrinks=True)
         self.absence = label(style="muted", wrap=True, centred=True, shrinks=True)
         find = row(None, button("Find the video…", self._find), None)
         self._pages = stacked(self.picture, framed(column(None, self.absence, find, None, margin=12)))
@@ -94,8 +64,7 @@ class VideoPane(QWidget):
         else:
             self._file = file
             self._pages.setCurrentWidget(self.picture)
-            annotations = self._annotations()
-            self.picture.open(file, _LONGEST_SIDE, annotations is not None and annotations.as_stored)
+            self.picture.open_for(log, file)
             self._enable()
 
     def fill_menu(self) -> None:
@@ -104,7 +73,9 @@ class VideoPane(QWidget):
         self.menu.clear()
         for text, time, scorer in corrections.goal_choices(self._log, self._playhead.time):
             fill_menu(self.menu, (text, partial(self._set_goal, time, scorer)))
-        if self._file and (annotations := self._annotations()) and len(clicks := annotations.clicks) > 1:
+        if (annotations := self._annotations()) and annotations.answers:
+            fill_menu(self.menu, ("Take back the last correction", self._take_back))
+        if self._file and annotations and len(clicks := annotations.clicks) > 1:
             text = f"Take back the click in frame {clicks[-1].frame}"
             fill_menu(self.menu, (text, partial(self._track, clicks[:-1])))
 
@@ -144,10 +115,7 @@ class VideoPane(QWidget):
                 self.caption.setText(f"Frame {frame}, ball not seen" if unseen else f"Frame {frame}")
 
     def _strokes(self, frame: int) -> list[Stroke]:
-        if not (self._log and (video := self._log.video)):
-            return []
-        path = video.ball_pixel[video.index_at(video.time[frame] - _TRAIL) : frame + 1]
-        return ball_strokes(path, video.ball_pixel[frame], video.corners[frame], self._log.table)
+        return tracked_strokes(self._log, frame) if self._log else []
 
     def _aim(self, aiming: bool) -> None:
         if aiming:
@@ -161,7 +129,7 @@ class VideoPane(QWidget):
     def _annotations(self) -> Annotations | None:
         assert self._log is not None
         with reporting(self._notice.say):
-            return corrections.annotations_of(self._log)
+            return annotations_of(self._log)
         return None
 
     def _track_on(self, click: Click) -> None:
@@ -179,6 +147,12 @@ class VideoPane(QWidget):
 
         work = partial(corrections.track_again, path, self._file, clicks)
         self._jobs.run("Tracking again", work, finish, grace=SHORT_GRACE)
+
+    def _take_back(self) -> None:
+        assert self._log is not None and self._log.path is not None
+        with reporting(self._notice.say, "The correction was not taken back."):
+            corrections.take_back_answer(self._log.path)
+            self.corrected.emit(self._log.path)
 
     def _set_goal(self, time: float, scorer: Team | None) -> None:
         assert self._log is not None and self._log.path is not None
