@@ -165,14 +165,15 @@ def reel(
     logs: options.Logs,
     output: Annotated[Path, typer.Option("--output", "-o", help="An .mp4 file.")],
     moments: Annotated[int, typer.Option(min=1, max=1000, help="The most moments to show.")] = 20,
+    upright: Annotated[bool, typer.Option("--upright", help="For a phone that is held upright.")] = False,
     force: options.Force = False,
 ) -> None:
-    """A video of the goals and turning points, with captions."""
+    """A video of the goals and turning points, with captions and sound."""
     from fuzbai_app.controllers.export import reel_of_logs
 
     logs = _with_folders_listed(logs)
     options.check_output(output, force, logs, (".mp4",))
     logs = _each_game_once(logs)
     with progress("Filming") as show:
-        reel_of_logs(logs, output, moments, show)
+        reel_of_logs(logs, output, moments, show, upright)
     print(f"Wrote {output}")

@@ -117,11 +117,11 @@ def export_competition(folder: Path, path: Path, progress: Progress) -> None:
     competition_report(store.folder.name, competition, each_game()).save(path)
 
 
-def reel_of_logs(paths: Sequence[Path], path: Path, most: int, progress: Progress) -> None:
+def reel_of_logs(paths: Sequence[Path], path: Path, most: int, progress: Progress, upright: bool = False) -> None:
     with uninterrupted():
-        from fuzbai_app.present.clips.clip import write_reel
+        from fuzbai_app.present.clips.reel import write_reel
 
-        write_reel(_highlights_of(paths, most), _count_games(paths), path, progress)
+        write_reel(_highlights_of(paths, most), _count_games(paths), path, upright, progress)
 
 
 def _highlights_of(paths: Sequence[Path], most: int) -> Iterator[tuple[MatchLog, list[Highlight]]]:

@@ -11,7 +11,7 @@ from fuzbai_app.core.table.table import FUZBAI, Table
 
 WALL = 0.036  # m, how thick the cabinet's long walls are drawn
 END = 0.14  # m of cabinet beyond each goal line
-_NEAR, _FAR = 0.04, 14.0  # m
+_NEAR, _FAR = 0.02, 14.0  # m
 _AIM_HEIGHT = 0.06  # m
 _MARGIN = 0.008  # m that a fitted picture shows beyond each end
 
@@ -55,6 +55,11 @@ class CameraPose(NamedTuple):
         lens[3, 2] = -1.0
         view, eye = self.view()
         return lens @ view, eye
+
+
+def looking(eye: Point, target: Point, focal: float) -> CameraPose:
+    x, y, z = np.subtract(eye, target).tolist()
+    return CameraPose(target, math.atan2(x, y), math.atan2(z, math.hypot(x, y)), math.dist(eye, target), focal)
 
 
 def around(table: Table, yaw: float, pitch: float, distance: float) -> CameraPose:

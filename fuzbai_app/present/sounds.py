@@ -100,8 +100,17 @@ def impact(table: Table, before: Frame, after: Frame) -> tuple[str, float] | Non
     return ("strike" if change > _HARD else "kick") if kicked else "wall", min(1.0, 0.15 + change / 6)
 
 
+def share_at_impact(before: Frame, after: Frame) -> float:
+    """How far from one frame to the next the ball's paths in and out cross. 1 if it hit nothing."""
+    change, seconds = (before.ball_velocity - after.ball_velocity)[:2], after.time - before.time
+    if not (jolt(before, after) > _AUDIBLE and seconds > 0):
+        return 1.0
+    lag = ((after.ball_position - before.ball_position) / seconds - after.ball_velocity)[:2]
+    return float(np.nan_to_num(lag @ change / (change @ change), nan=1.0).clip(0, 1))
+
+
 def impacts(table: Table, frames: Iterable[Frame]) -> Iterator[Sound]:
-    """Each is timed midway between its two frames. Nothing is heard across a gap."""
+    """Nothing is heard across a gap."""
     for before, after in pairwise(frames):
         if after.time - before.time <= MAX_FRAME_GAP and (heard := impact(table, before, after)):
-            yield Sound((before.time + after.time) / 2, *heard)
+            yield Sound(before.time + share_at_impact(before, after) * (after.time - before.time), *heard)

@@ -19,6 +19,11 @@ def logs_folder() -> Path:
     return data_folder() / "logs"
 
 
+def clips_folder() -> Path:
+    """Among the user's videos, unless `FUZBAI_HOME` keeps everything in one place."""
+    return data_folder() / "clips" if os.environ.get("FUZBAI_HOME") else platformdirs.user_videos_path() / "FuzbAI"
+
+
 def tables_folder() -> Path:
     return data_folder() / "tables"
 

@@ -139,7 +139,7 @@ def test_a_reel_stops_at_the_kick_and_needs_something_to_show(qtbot, themed, tmp
         pictures = [picture.to_ndarray(format="gray")[::4, ::4].astype(int) for picture in video.decode(video=0)]
     moving = [abs(one - other).max() > 60 for one, other in pairwise(pictures)]
     assert 70 <= moving.count(False) < len(moving) - 20
-    assert pictures[0][156:172].max() > 180  # the caption
+    assert pictures[0][152:166, 40:280].max() > 180  # the caption
     with pytest.raises(FuzbaiError, match="nothing for a reel"):
         reel_of_logs([], tmp_path / "none.mp4", 1, lambda _: None)
     assert not (tmp_path / "none.mp4").exists()

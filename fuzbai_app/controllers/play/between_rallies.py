@@ -2,41 +2,51 @@
 
 import math
 import time
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.core.rules.goal import SETTLE
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.frames import TICK
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.hosting.messages import Wait
-from fuzbai_app.present.scene import MARK, TEAM_COLOURS, TRAIL_SECONDS, Ribbon, Scene, between, ring, trail
+from fuzbai_app.present.clips.takes import Take, sounds_of, take_at
+from fuzbai_app.present.scene import MARK, TEAM_COLOURS, Ribbon, Scene, ring
 
 CHEER = 1.0  # s
-_REPLAY_SPEED = 0.35
-_BEFORE_LINE, _AFTER_LINE = 1.0, 0.15  # s of play
 _SPARKS = 18
 _COUNT_FROM = 3
 _EXTRA_WAIT = 1.0  # s after which the table goes on by itself, should the window hang
 _RING_REACH = 0.07  # m around the ball, from where the countdown's ring closes
 
 
+def _replay_of(session: Session, goal: Event) -> list[Take]:
+    # Imported here, so that the window opens without the analysis.
+    from fuzbai_app.analysis.match import Analysis
+    from fuzbai_app.present.clips.director import Director
+    from fuzbai_app.present.review.highlights import of_goal
+
+    calls = [called.event for called in session.calls]
+    served = max((call.time for call in calls if call.call is Call.SERVE and call.time < goal.time), default=-math.inf)
+    rally = session.film.as_log(session.setup.played_table, calls, served, goal.time + TICK)
+    found = of_goal(Analysis(rally), goal) if len(rally.frames) > 1 else []
+    return Director(rally, found[0]).replay() if found else []
+
+
 class GoalShow:
     """It keeps to the wall clock and only draws, so the game's own frames are the same with it and without."""
 
     def __init__(self, session: Session, goal: Event, cheer: float = CHEER, replayed: bool = True) -> None:
-        self.team = Team(goal.team or 0)
+        self.goal, self.team = goal, Team(goal.team or 0)
         self._session, self._cheer, self._began = session, cheer, time.perf_counter()
-        serves = (c.event.time for c in session.calls if c.event.call is Call.SERVE and c.event.time < goal.time)
-        crossed = goal.time - SETTLE
-        self._clip = session.film.frames(max([crossed - _BEFORE_LINE, *serves]), crossed + _AFTER_LINE)
-        self.replayed = replayed and goal.call is Call.GOAL and len(self._clip) > 1
-        self.seconds = cheer
-        if self.replayed:
-            self.seconds += float(self._clip.time[-1] - self._clip.time[0]) / _REPLAY_SPEED
+        self._takes = _replay_of(session, goal) if replayed else []
+        self._sounds = deque(sounds_of(self._takes))
+        self.replayed = bool(self._takes)
+        self.seconds = cheer + sum(take.pace.seconds for take in self._takes)
         self._skipped = False
 
     @property
@@ -55,16 +65,24 @@ class GoalShow:
         """Not during the cheer, when a key was still meant for play."""
         self._skipped |= not self.cheering
 
-    def scene(self) -> Scene:
+    @property
+    def caption(self) -> str:
+        """The shot's speed, from the strike on."""
         if self.cheering or not self.replayed:
-            live = self._session.scene()
+            return ""
+        take, shown = take_at(self._takes, self._age - self._cheer)
+        return take.speed_text(shown)
+
+    def heard(self) -> Iterator[tuple[str, float]]:
+        while self._sounds and self._sounds[0].time <= self._age - self._cheer:
+            yield self._sounds.popleft()[1:]
+
+    def scene(self) -> Scene:
+        live = self._session.scene()
+        if self.cheering or not self.replayed:
             return replace(live, ribbons=self._burst(min(1.0, self._age / CHEER)))
-        clip = self._clip
-        now = float(clip.time[0]) + (self._age - self._cheer) * _REPLAY_SPEED
-        index = min(clip.index_at(now), len(clip) - 2)
-        frame = between(clip[index], clip[index + 1], min(1.0, (now - float(clip.time[index])) / TICK))
-        path = np.vstack([clip.ball_position[clip.span(now - 2 * TRAIL_SECONDS, now)], frame.ball_position])
-        return Scene(frame, self._session.setup.played_table, ribbons=[trail(path)])
+        take, shown = take_at(self._takes, self._age - self._cheer)
+        return replace(take.scene(shown), score=live.score, drives=live.drives)
 
     def _burst(self, share: float) -> list[Ribbon]:
         """Rings and sparks that spread from the goal."""
@@ -80,7 +98,7 @@ class GoalShow:
             way = np.array([-self.team.forward * math.cos(angle), math.sin(angle), 0.0]) * (0.45 + 0.14 * (spark % 3))
             points = np.array([mouth + way * spread * (0.7 + 0.3 * share), mouth + way * spread])
             ribbons.append(Ribbon(points, MARK if spark % 2 else "#ffffff", 0.009 * (1 - share)))
-        return ribbons
+        return [replace(ribbon, opacity=min(1.0, 3 * (1 - share))) for ribbon in ribbons]
 
 
 class BetweenRallies:
@@ -115,6 +133,10 @@ class BetweenRallies:
     def skip(self) -> None:
         if self.show:
             self.show.skip()
+
+    def heard(self) -> list[tuple[str, float]]:
+        """The replay's sounds that have come due since the last call, each with its loudness."""
+        return list(self.show.heard()) if self.show else []
 
     def end(self) -> None:
         if self.replaying:

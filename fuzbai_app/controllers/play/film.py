@@ -32,6 +32,7 @@ class Film:
         rows = np.array(list(islice(self._rows, first, last))).reshape(-1, at.FRAME_SIZE)
         return Frames(np.array(list(islice(self._times, first, last))), *(rows[:, part] for part in _PARTS))
 
-    def as_log(self, table: Table, events: Sequence[Event]) -> MatchLog:
-        frames = self.frames()
-        return MatchLog(Header(), frames, table, events=tuple(e for e in events if e.time >= frames.time[0] - TICK))
+    def as_log(self, table: Table, events: Sequence[Event], start: float = -np.inf, end: float = np.inf) -> MatchLog:
+        frames = self.frames(start, end)
+        first = frames.time[0] - TICK if len(frames) else np.inf
+        return MatchLog(Header(), frames, table, events=tuple(event for event in events if first <= event.time <= end))

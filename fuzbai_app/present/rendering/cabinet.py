@@ -125,7 +125,7 @@ def _goal(table: Table) -> Mesh:
     parts = [
         box((back, near, _UNDERSIDE), (-0.0005, far, -table.goal_drop), materials.POCKET),
         box((-END + 0.02, near, _UNDERSIDE), (back, far, table.wall_height - _CAP / 2), materials.POCKET),
-        box((-0.002, near, -table.goal_drop), (0, far, 0), materials.POST),
+        box((-0.002, near, -table.goal_drop), (0, far, -0.0005), materials.LAMINATE),
         cylinder(left - radius, right + radius, radius, materials.POST, 12).moved(x, 0, bar),
     ]
     for y in (left, right):

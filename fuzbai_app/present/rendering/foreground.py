@@ -32,6 +32,7 @@ _HELD_SHAFT: Tint = (*colours.rgb(colours.ACCENT), 0.45)
 _STRIPED_SHAFT: Tint = 1.0, 1.0, 1.0, -0.45
 _LEAST_BLUR = 0.004  # m
 _TRAIL_OPACITY = 0.3
+_SOFT_EDGE = 0.0007  # m beyond a ribbon, about the half of a pixel over which it fades
 _BALL_SIDES = 20, 32, 48  # at each level of detail
 
 
@@ -148,7 +149,7 @@ def _strip(ribbon: Ribbon) -> Floats:
     points = ribbon.points
     heading = np.diff(points[:, :2], axis=0, append=2 * points[-1:, :2] - points[-2:-1, :2])
     strength = np.arange(len(points)) / (len(points) - 1) if ribbon.fades else np.ones(len(points))
-    reach = strength * ribbon.width / 2 / (np.hypot(heading[:, 0], heading[:, 1]) + 1e-9)
+    reach = (strength * ribbon.width / 2 + _SOFT_EDGE) / (np.hypot(heading[:, 0], heading[:, 1]) + 1e-9)
     aside = heading[:, ::-1] * (1, -1) * reach[:, None]
     strip = np.zeros((len(points), 2, COLUMNS))
     strip[:, :, :3] = points[:, None]

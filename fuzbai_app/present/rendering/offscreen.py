@@ -4,6 +4,7 @@ import ctypes
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QImage, QOffscreenSurface, QOpenGLContext, QSurfaceFormat
 
@@ -102,9 +103,12 @@ class OffscreenTable:
             stack.callback(self._canvas.release)
             self.close = stack.pop_all().close
 
-    def picture(self, scene: Scene, size: tuple[int, int], quality: Quality) -> QImage:
-        """The scene must have a camera."""
+    def picture(self, scene: Scene, size: tuple[int, int], quality: Quality, still: bool = True) -> QImage:
+        """The scene must have a camera. A `still` one gets the smoothest picture, which costs more the first time."""
         assert scene.camera is not None
         self._canvas.resize(size)
-        self._renderer.draw(scene, scene.camera.matrices(size[0] / size[1]), quality, self._canvas.id, size)
+        draw = partial(self._renderer.draw, scene, scene.camera.matrices(size[0] / size[1]), quality, self._canvas.id)
+        draw(size)
+        while still and not self._renderer.settled:
+            draw(size)
         return self._canvas.image()

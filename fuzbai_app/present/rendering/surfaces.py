@@ -79,7 +79,7 @@ def _planks() -> QImage:
         plank[0] *= 0.6
         plank[:, :: size // 2] *= 0.7
         shade[rows] = np.roll(plank, random.integers(size), axis=1)
-    return _image(shade[..., None] * (74, 70, 72))
+    return _image(shade[..., None] * (72, 61, 58))
 
 
 def _board() -> QImage:
