@@ -1,11 +1,13 @@
-in vec3 shade;
+in vec4 shade;
 in vec2 uv;
 uniform sampler2D picture;
 out vec4 pixel;
 
 void main() {
-    pixel = vec4(shade, 1.0);
 #ifdef STILL
-    pixel.rgb *= texture(picture, uv).rgb;
+    vec3 texel = texture(picture, uv).rgb;
+    pixel = vec4(sqrt(shade.rgb * texel * texel + shade.a), 1.0);
+#else
+    pixel = vec4(shade.rgb, 1.0);
 #endif
 }

@@ -30,7 +30,8 @@ _SWING = 1.2  # in which the camera comes round behind the ball
 _SLOWEST = 0.12  # of real time
 _BEHIND, _ABOVE = 0.40, 0.215  # m from the ball to the low camera. From here, the next rod doesn't hide it
 _BESIDE = 0.8, 0.3  # rad off the table's length, at the strike and after it
-_LEAD = 0.06  # m ahead of the ball, at which the camera aims
+_MOST_LAG = 0.1  # m by which the steadied camera may be off the ball
+_LEAD = 0.05  # m ahead of the ball, at which the camera aims
 _FROM_WALL = 0.04  # m that a camera keeps, since a wall would hide the ball
 _WIDE_INSET, _UPRIGHT_INSET = Inset(0.02, 0.1, 0.02, 0.12), Inset(0.01, 0.125, 0.01, 0.12)
 
@@ -110,8 +111,10 @@ class Director:
         table, forward = self._table, self._forward
         shown = np.arange(0, pace.seconds + 2 * _CAMERA_STEP, _CAMERA_STEP)
         weights = np.exp(-0.5 * ((shown[:, None] - shown) / _SMOOTHING) ** 2)
-        path = weights @ self._ball(np.interp(shown, pace.shown, pace.played)) / weights.sum(axis=1, keepdims=True)
-        path = path.clip(0, (table.length, table.width))
+        ball = self._ball(np.interp(shown, pace.shown, pace.played))
+        lag = weights @ ball / weights.sum(axis=1, keepdims=True) - ball
+        most_lag = _MOST_LAG / 2 if self._upright else _MOST_LAG
+        path = (ball + most_lag * np.tanh(lag / most_lag)).clip(0, (table.length, table.width))
         side = 1 if self._ball(np.array([self._kick]))[0, 1] < table.middle else -1  # where there is more room
         swung = np.clip((shown - pace.shown_at(self._kick)) / _SWING, 0, 1)
         beside = np.interp(swung * swung * (3 - 2 * swung), (0, 1), _BESIDE)
