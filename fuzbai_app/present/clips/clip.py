@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from fuzbai_app.analysis.summary import table_line
 from fuzbai_app.present.clips.encoder import Picture, write_mp4
-from fuzbai_app.present.clips.takes import Pace, Take
+from fuzbai_app.present.clips.takes import Take, TimeMap
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.drawing.flat_table import paint_scene
 from fuzbai_app.present.drawing.score_strip import ScoreStrip
@@ -39,7 +39,7 @@ def write_clip(log: MatchLog, path: Path, start: float, end: float, speed: float
                 strip.render(painter, QPoint())
                 paint_scene(painter, _TABLE_BOX, scene)
                 write(painter, _FOOT_BOX, table_line(log.table), 13, colours.MUTED)
-            yield image, Take(log, Pace.steady(time, time + speed / _RATE, speed)).sounds
+            yield image, Take(log, TimeMap.steady(time, time + speed / _RATE, speed)).sounds
             progress((time - start) / (end - start))
 
     write_mp4(pictures(), path, (_WIDTH, _HEIGHT), _RATE)

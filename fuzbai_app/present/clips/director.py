@@ -9,7 +9,7 @@ from fuzbai_app.core.rules.goal import SETTLE
 from fuzbai_app.core.table.events import Call
 from fuzbai_app.core.table.frames import TIME_TOLERANCE, Floats
 from fuzbai_app.present.camera import CameraPose, Inset, around, extent, fitted, looking
-from fuzbai_app.present.clips.takes import Pace, Take
+from fuzbai_app.present.clips.takes import Take, TimeMap
 from fuzbai_app.present.review.highlights import Highlight
 from fuzbai_app.recording.log import MatchLog
 
@@ -85,12 +85,12 @@ class Director:
 
     def build_up(self) -> Take:
         """In real time, as far as the kick."""
-        return Take(self._log, Pace.steady(self._start, self._kick), self.overview)
+        return Take(self._log, TimeMap.steady(self._start, self._kick), self.overview)
 
     def live(self) -> Take:
         """All of it in real time, with the cheer for a goal."""
         hold = 0.0 if self._crossing is None else _CHEER_HOLD
-        pace = Pace.steady(max(self._start, self._end - _LONGEST_LIVE), self._end, hold=hold)
+        pace = TimeMap.steady(max(self._start, self._end - _LONGEST_LIVE), self._end, hold=hold)
         return Take(self._log, pace, self.overview, cheer=self._crossing)
 
     def replay(self, run_up: float = _RUN_UP) -> list[Take]:
@@ -99,15 +99,15 @@ class Director:
         arrival = min(kick + _LONGEST_FLIGHT, self._end if self._crossing is None else self._crossing)
         flight = min(1.0, max(1.5 * _SLOWEST, (arrival - kick) / _FLIGHT_SHOWN))
         speeds = [(kick - 0.3, 1.0), (kick - 0.05, _SLOWEST), (kick + 0.04, _SLOWEST), (kick + 0.09, flight)]
-        pace = Pace.ramped(max(self._start, kick - run_up), min(self._end, arrival + _OVER_THE_LINE), speeds)
+        pace = TimeMap.ramped(max(self._start, kick - run_up), min(self._end, arrival + _OVER_THE_LINE), speeds)
         takes = [Take(self._log, pace, self._following(pace), REPLAY, self._strike)]
         if self._crossing is not None:
             start = max(self._start, self._crossing - _AT_THE_GOAL * max(1.0, 3 * flight))
-            pace = Pace.steady(start, self._crossing, max(_SLOWEST, 0.45 * flight), _LAST_HOLD)
+            pace = TimeMap.steady(start, self._crossing, max(_SLOWEST, 0.45 * flight), _LAST_HOLD)
             takes.append(Take(self._log, pace, self._in_the_net(self._crossing), REPLAY, self._strike))
         return takes
 
-    def _following(self, pace: Pace) -> Callable[[float], CameraPose]:
+    def _following(self, pace: TimeMap) -> Callable[[float], CameraPose]:
         table, forward = self._table, self._forward
         shown = np.arange(0, pace.seconds + 2 * _CAMERA_STEP, _CAMERA_STEP)
         weights = np.exp(-0.5 * ((shown[:, None] - shown) / _SMOOTHING) ** 2)

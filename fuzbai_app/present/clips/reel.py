@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.clips.director import REPLAY, Director
 from fuzbai_app.present.clips.encoder import Picture, write_mp4
-from fuzbai_app.present.clips.takes import Pace, Take
+from fuzbai_app.present.clips.takes import Take, TimeMap
 from fuzbai_app.present.clips.titles import Titles, paint_titles
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.drawing.flat_table import paint_scene
@@ -75,7 +75,7 @@ def _explained(log: MatchLog, highlight: Highlight, upright: bool, foot: str) ->
     director, verdict = Director(log, highlight, upright), highlight.verdict
     takes = [_Captioned(director.build_up(), highlight.caption, foot)]
     if verdict and (words := advice_in_words(verdict.options, verdict.cover)):
-        pace = Pace.steady(highlight.kick, highlight.kick, hold=_PAUSE)
+        pace = TimeMap.steady(highlight.kick, highlight.kick, hold=_PAUSE)
         marks = partial(with_advice, options=verdict.options, cover=verdict.cover)
         takes.append(_Captioned(Take(log, pace, director.overview, "Paused", marks=marks), words, foot))
     return takes + [_Captioned(take, highlight.caption, foot) for take in director.replay(_AFTER_PAUSE)]

@@ -18,20 +18,20 @@ _STEP = 0.002  # s of play, in which a change of pace is worked out
 
 
 @dataclass(frozen=True)
-class Pace:
+class TimeMap:
     """Which time of the log is on screen at each second of a take."""
 
     shown: Floats
     played: Floats
 
     @classmethod
-    def steady(cls, start: float, end: float, speed: float = 1.0, hold: float = 0.0) -> "Pace":
+    def steady(cls, start: float, end: float, speed: float = 1.0, hold: float = 0.0) -> "TimeMap":
         """The last picture stays for `hold` seconds."""
         seconds = (end - start) / speed
         return cls(np.array([0.0, seconds, seconds + hold]), np.array([start, end, end]))
 
     @classmethod
-    def ramped(cls, start: float, end: float, speeds: Sequence[tuple[float, float]]) -> "Pace":
+    def ramped(cls, start: float, end: float, speeds: Sequence[tuple[float, float]]) -> "TimeMap":
         """`speeds` are pairs of a time in the log and the speed there, in order."""
         played = np.linspace(start, end, max(2, round((end - start) / _STEP)))
         steps = np.diff(played) / np.interp(played[1:], *np.transpose(speeds))
@@ -51,7 +51,7 @@ class Pace:
 @dataclass(frozen=True)
 class Take:
     log: MatchLog
-    pace: Pace
+    pace: TimeMap
     camera: CameraPose | Callable[[float], CameraPose] | None = None  # still, moving, or none for a flat picture
     label: str = ""  # such as `Replay`
     strike: tuple[float, float] | None = None  # its time in the log, and the ball's speed in m/s
