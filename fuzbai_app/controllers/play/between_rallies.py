@@ -42,12 +42,12 @@ class GoalShow:
 
     def __init__(self, session: Session, goal: Event, cheer: float = CHEER, replayed: bool = True) -> None:
         self.goal, self.team = goal, Team(goal.team or 0)
-        self._session, self._cheer, self._began = session, cheer, time.perf_counter()
+        self._session, self._cheer = session, cheer
         self._takes = _replay_of(session, goal) if replayed else []
         self._sounds = deque(sounds_of(self._takes))
         self.replayed = bool(self._takes)
         self.seconds = cheer + sum(take.pace.seconds for take in self._takes)
-        self._skipped = False
+        self._skipped, self._began = False, time.perf_counter()
 
     @property
     def _age(self) -> float:
