@@ -42,6 +42,10 @@ class Frame:
         return cls(time, np.full(3, np.nan), np.full(3, np.nan), np.full(at.ROD_COUNT, 0.5), np.zeros(at.ROD_COUNT))
 
     @classmethod
+    def unknown(cls, time: float) -> "Frame":
+        return cls.of(time, np.full(at.FRAME_SIZE, np.nan))
+
+    @classmethod
     def of(cls, time: float, values: Row) -> "Frame":
         """From a packed row, or a batch of them."""
         row = np.array(values)

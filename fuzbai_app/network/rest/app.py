@@ -28,6 +28,11 @@ def reply(content: object, status: int = 200, headers: dict[str, str] | None = N
     return Response(to_json(content), status, headers, "application/json")
 
 
+def frame_reply(content: object, time: float) -> Response:
+    # The tag tells a new frame of a still, noiseless table from the same frame twice.
+    return reply(content, headers={"ETag": f'"{time}"', "Cache-Control": "no-store"})
+
+
 def refuse_foreign(request: Request) -> None:
     """Every route that changes something begins with this."""
     guard: HostGuard = request.scope["guard"]

@@ -34,19 +34,14 @@ def with_lenient_paths(app: FastAPI) -> ASGIApp:
     return call
 
 
-def team_port(mailbox: TeamMailbox, blue: TeamMailbox | None = None) -> ASGIApp:
-    """If `blue` is given, callers that add ?blue=True reach it."""
-    api = team_app()
+def with_fast_polls(api: FastAPI) -> ASGIApp:
+    """The routes that agents poll skip FastAPI's middleware, which takes longer than they do."""
     app = with_lenient_paths(api)
-    # The routes that agents poll skip FastAPI's middleware, which takes longer than they do.
     polled = {
         (min(r.methods or ""), r.path): r.endpoint for r in api.routes if isinstance(r, APIRoute) and r.path in _POLLED
     }
 
     async def call(scope: Scope, receive: Receive, send: Send) -> None:
-        reached = blue if blue and _BLUE.search(scope["query_string"]) else mailbox
-        reached.count_request()
-        scope["mailbox"], scope["rerouted"] = reached, reached is not mailbox
         answer = app
         if endpoint := polled.get((scope["method"], scope["path"])):
             request = Request(scope, receive)
@@ -55,6 +50,23 @@ def team_port(mailbox: TeamMailbox, blue: TeamMailbox | None = None) -> ASGIApp:
             except FuzbaiError as error:
                 answer = await refused(request, error)
         await answer(scope, receive, send)
+
+    return call
+
+
+def asks_for_blue(scope: Scope) -> bool:
+    return _BLUE.search(scope["query_string"]) is not None
+
+
+def team_port(mailbox: TeamMailbox, blue: TeamMailbox | None = None) -> ASGIApp:
+    """If `blue` is given, callers that add ?blue=True reach it."""
+    app = with_fast_polls(team_app())
+
+    async def call(scope: Scope, receive: Receive, send: Send) -> None:
+        reached = blue if blue and asks_for_blue(scope) else mailbox
+        reached.count_request()
+        scope["mailbox"], scope["rerouted"] = reached, reached is not mailbox
+        await app(scope, receive, send)
 
     return call
 

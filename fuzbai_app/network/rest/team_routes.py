@@ -4,10 +4,9 @@ import math
 
 from fastapi import FastAPI, Request, Response
 
-from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.table import FUZBAI
-from fuzbai_app.network.rest.app import Refusal, body_docs, body_of, new_app, refuse_foreign, reply
+from fuzbai_app.network.rest.app import Refusal, body_docs, body_of, frame_reply, new_app, refuse_foreign, reply
 from fuzbai_app.network.rest.mailbox import SeatView, TeamMailbox
 from fuzbai_app.network.wire import state
 from fuzbai_app.network.wire.commands import CommandList, read_commands, write_commands
@@ -17,7 +16,6 @@ _ABOUT = (
     "You always play red, attacking toward +x. The ball is in mm and m/s, and rod positions run from 0 to 1. "
     "Measured angles have 64 units a turn, and commanded angles are in turns: command 0.25 reads back as 16."
 )
-_STATES = {PlayMode.WAITING: 0, PlayMode.SERVE: 1, PlayMode.PAUSED: 1, PlayMode.PLAYING: 2, PlayMode.FINISHED: 3}
 
 
 def _view(request: Request, to_order: bool = False) -> SeatView:
@@ -30,11 +28,6 @@ def _view(request: Request, to_order: bool = False) -> SeatView:
     return view
 
 
-def _frame(content: state.Json, view: SeatView) -> Response:
-    # Tells a new frame of a still, noiseless table from the same frame twice.
-    return reply(content, headers={"ETag": f'"{view.seen.time}"', "Cache-Control": "no-store"})
-
-
 def team_app() -> FastAPI:
     app = new_app("FuzbAI team port", _ABOUT)
 
@@ -43,14 +36,14 @@ def team_app() -> FastAPI:
         """What the two cameras see, 100 times a second, and the score with yours first. ball_size is about 60 for a
         clear view and 0 for none. While the ball is out of play, ball_x and ball_y are −1."""
         view = _view(request)
-        return _frame(state.camera_state(view.seen, view.score), view)
+        return frame_reply(state.camera_state(view.seen, view.score), view.seen.time)
 
     @app.get("/State")
     async def full_state(request: Request) -> Response:
         """The cameras, with each rod as Item1 (position) and Item2 (angle); your four drives' encoders; and
         motorsReady, which is false while the light curtain is crossed."""
         view = _view(request)
-        return _frame(state.full_state(view.seen, view.encoders, view.motors_ready), view)
+        return frame_reply(state.full_state(view.seen, view.encoders, view.motors_ready), view.seen.time)
 
     @app.post(
         "/Motors/SendCommand", openapi_extra=body_docs(CommandList, write_commands([Command(1, 0.5, -math.tau / 4)]))
@@ -77,17 +70,7 @@ def team_app() -> FastAPI:
         """state is 0 idle, 1 waiting for the ball, 2 playing or 3 finished; time is the seconds left. scoreFuzbAI is
         yours, and scorePlayer and playerName are your opponent's."""
         view = _view(request)
-        return reply(
-            {
-                "state": _STATES[view.mode],
-                "time": math.ceil(view.left),
-                "playerName": view.opponent,
-                "scoreFuzbAI": view.score[0],
-                "scorePlayer": view.score[1],
-                "level": 100,
-                "results": [],
-            }
-        )
+        return reply(state.competition_state(view.mode, view.left, view.opponent, view.score))
 
     @app.get("/geometry.json")
     async def geometry_json(request: Request) -> Response:

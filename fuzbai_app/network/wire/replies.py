@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from fuzbai_app.core.table import rows as at
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.network.wire.state import ANGLE_UNITS, Json
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -18,6 +19,8 @@ class Reading(NamedTuple):
     rows: Floats  # as an observation's
     score: Score | None
     motors_ready: bool
+    time: float = math.nan  # s, the frame's own. Only `fuzbai camera` gives it in a known unit
+    table_seen: bool = False  # it says so, though it may show no rod
 
 
 def _object(body: bytes) -> Json:
@@ -73,9 +76,24 @@ def read_state(body: bytes) -> Reading:
     reply = _object(body)
     if not isinstance(reply.get("camData"), list):
         raise FuzbaiError("The reply has no camData. Is this a table's team port?")
-    return Reading(
-        camera_rows(reply), _score(_padded(reply.get("score"), 2)), reply.get("motorsReady", True) in (True, 1)
-    )
+    score, ready = _score(_padded(reply.get("score"), 2)), reply.get("motorsReady", True) in (True, 1)
+    if isinstance(measured := reply.get("measured"), dict):
+        rows, time = _only_measured(camera_rows(reply), measured), _seconds(reply.get("timestamp"))
+        return Reading(rows, score, ready, time, measured.get("table") is True)
+    return Reading(camera_rows(reply), score, ready)
+
+
+def _only_measured(rows: Floats, measured: Json) -> Floats:
+    """`fuzbai camera` repeats a rod's last reading for the sake of agents, and marks it as not measured."""
+    if measured.get("ball_velocity") is False:
+        rows[:, at.SEEN_BALL_VELOCITY] = np.nan
+    flags = _padded(measured.get("rod_position"), at.ROD_COUNT) + _padded(measured.get("rod_angle"), at.ROD_COUNT)
+    rows[:, at.SEEN_RODS] = np.where([flag is False for flag in flags], np.nan, rows[:, at.SEEN_RODS])
+    return rows
+
+
+def _seconds(value: Any) -> float:
+    return value if isinstance(value, float) and math.isfinite(value) else math.nan
 
 
 def read_score(body: bytes) -> Score | None:

@@ -3,12 +3,14 @@
 import math
 from typing import Any
 
+from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table import rows as at
 from fuzbai_app.core.table.frames import Observation
 
 ANGLE_UNITS = 64 / math.tau
 _MIN_SPEED = 1e-9  # m/s, sent in place of 0, since agents divide by the velocity
 _OUT_OF_PLAY_SIZE = 35.0
+_STATES = {PlayMode.WAITING: 0, PlayMode.SERVE: 1, PlayMode.PAUSED: 1, PlayMode.PLAYING: 2, PlayMode.FINISHED: 3}
 
 Json = dict[str, Any]
 
@@ -49,3 +51,16 @@ def full_state(seen: Observation, encoders: list[tuple[float, float]], motors_re
         for position, angle in encoders
     ]
     return {"motorsReady": motors_ready, "camData": data, "drivesStates": {"drives": drives}}
+
+
+def competition_state(mode: PlayMode, left: float, opponent: str, score: tuple[int, int]) -> Json:
+    """Returns the reply to `/Competition`."""
+    return {
+        "state": _STATES[mode],
+        "time": math.ceil(left),
+        "playerName": opponent,
+        "scoreFuzbAI": score[0],
+        "scorePlayer": score[1],
+        "level": 100,
+        "results": [],
+    }

@@ -28,6 +28,7 @@ from fuzbai_app.play.live.rolling_recorder import RollingRecorder
 from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.recorder import Recorder
 from fuzbai_app.runtime.closing import Closable
+from fuzbai_app.runtime.foreign_clock import ForeignClock
 
 STALE = 0.25  # s without a new frame
 GAP = 0.1  # s between two frames
@@ -62,6 +63,7 @@ class TableMonitor(Closable):
         self.recorder: RollingRecorder | None = None
         self._recent: deque[PolledState] = deque(maxlen=400)
         self._first = self._zero = math.nan  # the clock at the first frame of all, and of this file
+        self._frame_clock = ForeignClock()
         self._usable = -math.inf
         self._told = 0
 
@@ -130,16 +132,17 @@ class TableMonitor(Closable):
         gap = clock - self._recent[-1].clock if self._recent else 0.0
         if not self.frames:
             self._first = clock
+        taken = clock if math.isnan(reading.time) else self._frame_clock.time_of(reading.time, clock)
         longest = FILE_SECONDS if self.recorder else 8 * FILE_SECONDS
         if table != self.table or math.isnan(self._zero) or clock - self._zero >= longest:
             self.table = table
-            self._new_file(clock)
+            self._new_file(taken)
         self._recent.append(arrival)
         self.frames += 1
         self.gaps += gap > GAP
-        if np.isfinite(reading.rows[:, at.SEEN_RODS]).any():
+        if np.isfinite(reading.rows[:, at.SEEN_RODS]).any() or reading.table_seen:
             self._usable = clock
-        self.seen = Observation(clock - self._zero, reading.rows)
+        self.seen = Observation(max(taken - self._zero, self.referee.time), reading.rows)
         self.frame = merge(self.table, self.seen)
         self.referee.watch(self.frame)
         if gap > 2 * STALE:
