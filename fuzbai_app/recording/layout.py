@@ -108,6 +108,9 @@ def write_group(file: h5py.File, group: str, columns: Columns) -> None:
         dataset = file.create_dataset(f"{group}/{name}", data=data, **(packing if data.nbytes > 2000 else {}))
         dataset.attrs["unit"] = layout.unit
     if group == "video":
-        for name in VIDEO_ATTRIBUTES:
-            value: Any = columns[name]
-            file[group].attrs[name] = storable(value) if isinstance(value, str) else value
+        write_video_attributes(file, columns)
+
+
+def write_video_attributes(file: h5py.File, values: Mapping[str, Any]) -> None:
+    for name in VIDEO_ATTRIBUTES:
+        file["video"].attrs[name] = storable(values[name]) if isinstance(values[name], str) else values[name]

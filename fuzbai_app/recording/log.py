@@ -21,6 +21,7 @@ from fuzbai_app.runtime.locations import fingerprint, recall, remember, shareabl
 
 Column = NDArray[Any]
 NOT_BUILT_IN = "-"
+UNFINISHED = "unfinished"  # the fingerprint of a video that is still being recorded
 _SOURCES = {"simulator": "Simulated", "live": "Recorded over the REST API", "import": "Imported"}
 
 
@@ -166,6 +167,11 @@ class Video(Timed):
     bend: float = 0.0
     marks: str = ""  # the user's annotations, as JSON
     fingerprint: str = ""
+
+    @property
+    def cut_off(self) -> bool:
+        """Whether a camera's recording never ended, so that the file may have more or fewer frames than the log."""
+        return self.fingerprint == UNFINISHED
 
     def located_at(self, file: Path, log_path: Path) -> "Video":
         """Adds a reference to the file that is safe to share. Its whole path is noted on this computer only."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from fuzbai_app.core.table.commands import Command
 from fuzbai_app.core.table.events import Event
-from fuzbai_app.core.table.frames import Frame, Observation
+from fuzbai_app.core.table.frames import Floats, Frame, Observation
 from fuzbai_app.core.table.mirror import mirror_rod
 from fuzbai_app.core.table.rod import TEAM_INDICES
 from fuzbai_app.core.table.teams import Team
@@ -24,6 +24,7 @@ from fuzbai_app.runtime.stopping import stop_requested, uninterrupted
 
 _COMMIT_EVERY = 0.5  # seconds of the game or of the clock, whichever comes first
 _QUICK_TO_COMPRESS = 60_000  # frames; a longer log stays as it is when the program must stop
+_LISTED = "frames", "commands", "events", "parameter_changes", "video"  # the groups that are gathered row by row
 
 _Made = TypeVar("_Made")
 
@@ -35,7 +36,8 @@ def file_stem(header: Header) -> str:
     return f"{stamp}_{red}_{blue}" + (f"_{header.seed}" if header.seed >= 0 else "")
 
 
-def _under_free_name(folder: Path, stem: str, create: Callable[[Path], _Made]) -> _Made:
+def under_free_name(folder: Path, stem: str, create: Callable[[Path], _Made]) -> _Made:
+    """`create` raises FileExistsError for a log's name that is taken."""
     folder.mkdir(parents=True, exist_ok=True)
     number = 1
     while True:
@@ -47,7 +49,7 @@ def _under_free_name(folder: Path, stem: str, create: Callable[[Path], _Made]) -
 
 def log_in_folder(folder: Path, header: Header) -> GrowingLog:
     """Makes a new log under a name that no other has."""
-    return _under_free_name(folder, file_stem(header), lambda path: GrowingLog(path, header))
+    return under_free_name(folder, file_stem(header), lambda path: GrowingLog(path, header))
 
 
 def copy_into_folder(folder: Path, stem: str, log: bytes) -> Path:
@@ -62,13 +64,13 @@ def copy_into_folder(folder: Path, stem: str, log: bytes) -> Path:
             raise
         return path
 
-    return _under_free_name(folder, stem, create)
+    return under_free_name(folder, stem, create)
 
 
 class Recorder:
     def __init__(self, begin: Callable[[], GrowingLog], place: Path, warn: Callable[[str], None]) -> None:
         self._place, self._warn = place, warn
-        self._rows: dict[str, list[Any]] = {g: [] for g in ("frames", "commands", "events", "parameter_changes")}
+        self._rows: dict[str, list[Any]] = {group: [] for group in _LISTED}
         self._seen: list[Observation] = []
         self._ordered: list[object] = [None] * 8
         self._frames = 0
@@ -112,6 +114,24 @@ class Recorder:
 
     def event(self, event: Event) -> None:
         self._rows["events"].append(event_row(event))
+
+    def amend_event(self, number: int, event: Event) -> None:
+        """Puts this event in the place of an earlier one, counted from 0."""
+        self.commit()
+        if self._log:
+            self._log.overwrite("events", number, columns_of("events", [event_row(event)]))
+
+    def video_frame(self, time: float, ball_pixel: Floats, corners: Floats) -> None:
+        self._rows["video"].append((time, ball_pixel, corners))
+
+    def amend_marks(self, marks: str) -> None:
+        if self._log:
+            self._log.set_marks(marks)
+
+    def locate_video(self, file: Path) -> None:
+        """Call it once the video is whole, and before `close`."""
+        if self._log and self._log.video:
+            self._log.video = self._log.video.located_at(file, self._log.path)
 
     def change(self, change: ParameterChange) -> None:
         self._rows["parameter_changes"].append(change)

@@ -10,16 +10,26 @@ from pathlib import Path
 from typing import BinaryIO
 
 import h5py
+import numpy as np
 
 from fuzbai_app.core.config.table_file import table_to_toml
-from fuzbai_app.recording.layout import GROUPS, Columns, columns_of, event_row, write_group, write_header
-from fuzbai_app.recording.log import Header, MatchLog
+from fuzbai_app.recording.layout import (
+    GROUPS,
+    Columns,
+    columns_of,
+    event_row,
+    write_group,
+    write_header,
+    write_video_attributes,
+)
+from fuzbai_app.recording.log import Header, MatchLog, Video
 from fuzbai_app.recording.ordered_file import OrderedFile
 from fuzbai_app.runtime.claims import locked
 from fuzbai_app.runtime.files import move_into_place, replacing, scratch_beside
 
 GROWING = ("frames", "cameras", "commands", "events", "parameter_changes")
-_CHUNK_ROWS = {"frames": 2048, "cameras": 2048, "commands": 8192}
+_CHUNK_ROWS = {"frames": 2048, "cameras": 2048, "commands": 8192, "video": 2048}
+_MARKS = h5py.string_dtype("utf-8", 4096)  # of a fixed length, so that it changes in place and no kill can tear it
 
 
 def _write_whole(path: Path, header: Header, groups: Mapping[str, Columns]) -> None:
@@ -48,8 +58,9 @@ def save_log(log: MatchLog, path: Path) -> None:
 class GrowingLog:
     """The file is uncompressed while it grows, since a kill ruins compressed chunks. Disk trouble is an OSError."""
 
-    def __init__(self, path: Path, header: Header, overwrite: bool = False) -> None:
-        self.path, self.header = path, header
+    def __init__(self, path: Path, header: Header, overwrite: bool = False, video: Video | None = None) -> None:
+        """Of `video` only the attributes are taken. Its rows are appended, as any group's are."""
+        self.path, self.header, self.video = path, header, video
         path.parent.mkdir(parents=True, exist_ok=True)
         # The log takes its name only once it can be opened. Until then the lock reserves that name.
         with locked(path.with_name(f".{path.name}.lock")), scratch_beside(path) as scratch:
@@ -64,8 +75,9 @@ class GrowingLog:
         self._ordered = OrderedFile(disk)
         self._file = h5py.File(self._ordered, "w", rdcc_nbytes=0)
         write_header(self._file, self.header, finished=False)
-        self._datasets: dict[str, dict[str, h5py.Dataset]] = {group: {} for group in GROWING}
-        self._rows = dict.fromkeys(GROWING, 0)
+        groups = (*GROWING, "video") if self.video else GROWING
+        self._datasets: dict[str, dict[str, h5py.Dataset]] = {group: {} for group in groups}
+        self._rows = dict.fromkeys(groups, 0)
         for group, datasets in self._datasets.items():
             for name, (unit, shape, dtype) in GROUPS[group].items():
                 chunks = (_CHUNK_ROWS.get(group, 256), *shape)
@@ -73,6 +85,9 @@ class GrowingLog:
                     f"{group}/{name}", (0, *shape), dtype, maxshape=(None, *shape), chunks=chunks
                 )
                 datasets[name].attrs["unit"] = unit
+        if self.video:
+            write_video_attributes(self._file, vars(self.video))
+            self._file["video"].attrs.create("marks", self.video.marks.encode(), dtype=_MARKS)
         self.commit()
 
     def append(self, group: str, columns: Columns) -> None:
@@ -81,6 +96,17 @@ class GrowingLog:
         for name, dataset in self._datasets[group].items():
             dataset.resize(self._rows[group], axis=0)
             dataset[start:] = columns[name]
+
+    def overwrite(self, group: str, row: int, columns: Columns) -> None:
+        for name, dataset in self._datasets[group].items():
+            dataset[row : row + 1] = columns[name]
+
+    def set_marks(self, marks: str) -> None:
+        """Marks that are too long to be written in place are stored only when the log is finished."""
+        assert self.video is not None
+        self.video = replace(self.video, marks=marks)
+        if len(marks.encode()) <= _MARKS.itemsize:
+            self._file["video"].attrs.modify("marks", np.array(marks.encode(), _MARKS))
 
     def commit(self) -> None:
         self._file.flush()
@@ -102,5 +128,7 @@ class GrowingLog:
             for group, datasets in self._datasets.items()
             if self._rows[group] or group in ("frames", "events")
         }
+        if self.video and "video" in groups:
+            groups["video"] = vars(self.video) | groups["video"]
         self.abandon()
         _write_whole(self.path, self.header, groups)

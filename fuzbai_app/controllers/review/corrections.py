@@ -112,7 +112,7 @@ def use_video(path: Path, file: Path, progress: Progress) -> None:
 
 def check_same(video: Video, info: VideoInfo | VideoFile, file: Path) -> None:
     found, expected = (len(info.times), *info.size), (len(video.time), video.width, video.height)
-    if found != expected:
+    if found != expected and not (video.cut_off and found[1:] == expected[1:]):
         shape = "{:,} frames of {} × {}"
         raise FuzbaiError(
             f"{file.name} isn't this log's video: it has {shape.format(*found)}, not {shape.format(*expected)}."

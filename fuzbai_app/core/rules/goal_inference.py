@@ -30,6 +30,10 @@ class Sighting(NamedTuple):
     vx: float
     vy: float
 
+    @classmethod
+    def of(cls, frame: Frame) -> "Sighting":
+        return cls(*frame.ball_position[:2].tolist(), *frame.ball_velocity[:2].tolist())
+
 
 class Absence(NamedTuple):
     """The time between two frames in which the ball is on the field."""
@@ -41,6 +45,7 @@ class Absence(NamedTuple):
     frames_in_goal: int = 0
     seconds_in_goal: float = 0.0
     wholly_in_goal: bool = False  # whether all of the ball was seen behind the line
+    patience: float = LOST  # s to wait for a ball that was lost near the line, and may only be hidden
 
 
 def goal_depth(table: Table, x: Any) -> Any:
@@ -107,7 +112,7 @@ def _headed_in(table: Table, absence: Absence, rally_ended: bool) -> bool:
         return flight < (ON_ITS_WAY if absence.seconds >= _FETCH else _NEAR_THE_LINE)
     if absence.back and abs(absence.back.x - line) < _ZONE * table.length:
         return False  # the goalkeeper hid it
-    if absence.seconds >= LOST:
+    if absence.seconds >= absence.patience:
         return flight < _NEAR_THE_LINE
     return absence.may_return and absence.seconds >= SETTLE and flight < _AT_THE_LINE
 
@@ -119,19 +124,28 @@ def _in_mouth(table: Table, ball: Sighting) -> bool:
 class AbsenceWatcher:
     """Applies the rule to one rally, frame by frame."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self, table: Table, patience: float = LOST) -> None:
+        """Less `patience` suits only a referee that can take a goal back."""
+        self._table, self._patience = table, patience
         self._absence: Absence | None = None  # as it stands if the ball is not on the field in the next frame
         self._left_at = 0.0
 
+    @property
+    def has_seen_ball(self) -> bool:
+        return self._absence is not None
+
+    def goal_in_hindsight(self, time: float, back: Sighting | None) -> Event | None:
+        """Judges the present absence as an import would, now that the ball is back or the track has ended."""
+        absence = self._absence and self._absence._replace(seconds=time - self._left_at, back=back)
+        return absence and inferred_goal(self._table, absence, time)
+
     def watch(self, frame: Frame) -> Event | None:
-        table, absence = self._table, self._absence
-        ball = Sighting(*frame.ball_position[:2].tolist(), *frame.ball_velocity[:2].tolist())
+        table, absence, ball = self._table, self._absence, Sighting.of(frame)
         seconds = frame.time - self._left_at
         if math.isnan(ball.x + ball.y):
             if absence is None:
                 return None
-            absence = absence._replace(seconds=seconds, may_return=True)
+            absence = absence._replace(seconds=seconds, may_return=True, patience=self._patience)
             return inferred_goal(table, absence, frame.time) or inferred_out(table, absence, frame.time)
         if in_goal(table, ball.x, ball.y):
             self._absence = absence and absence._replace(
