@@ -1,47 +1,143 @@
-"""A whole doubles match on rendered video: its games, goals, scorers, queue and counts, against the truth.
+"""A whole doubles match: its games, goals, scorers, queue and counts, against the truth.
 
-python benchmarks/club_match.py [--keep FOLDER] [--seed N]
+python benchmarks/club_match.py [filmed] [written] [--keep FOLDER] [--seed N] [--log LOG]
 
-Rendering needs a screen, or Xvfb. With --keep, a clip that is already in the folder is used again.
+Rendering needs a screen, or Xvfb. With --keep, a clip that is already in the folder is used again. With --log, that
+import of the clip is judged, and none is made.
 """
 
+import argparse
 import json
 import random
+import shutil
+import subprocess
 import sys
+import time
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from measure import scratch_home
+from measure import scratch_home, show
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from fuzbai_app.analysis.coaching import CoachingNumbers, Count
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.analysis.uncertain import Doubt
+from fuzbai_app.controllers.review.checking import CheckQueue, moments_to_check
+from fuzbai_app.importing.splitting import find_games
+from fuzbai_app.recording.games import games_of
+from fuzbai_app.recording.log import GameSpan
+from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.ui.shell.app import start_qt
 from tests.filming.clips import Clip, film, game
 from tests.filming.club_match import club_match, rallies_of
 from tests.filming.phone import DIM
+from tests.importing.recordings import recording
 
 PLAYERS = ("pro", "club"), ("club", "club"), ("club", "pro")
 LONGEST_RALLY = 12.0  # s, since rendering is slow
-
-
-def true_match(folder, seed):
-    logs = [game(folder, 200, seed + n, players=players) for n, players in enumerate(PLAYERS)]
-    rallies = list(rallies_of(logs, LONGEST_RALLY))
-    random.Random(seed).shuffle(rallies)
-    return club_match(rallies, seed=seed)
+SAME_GOAL = 1.0  # s between a call and the referee's
+WRITTEN_MATCHES = 200
 
 
 def filmed(path, seed, scratch):
+    """Returns the clip, and the true log with its games."""
     if not path.with_suffix(".npz").exists():
-        _qt, match = start_qt(), true_match(scratch, seed)
+        logs = [game(scratch, 200, seed + n, players=players) for n, players in enumerate(PLAYERS)]
+        rallies = list(rallies_of(logs, LONGEST_RALLY))
+        random.Random(seed).shuffle(rallies)
+        _qt, match = start_qt(), club_match(rallies, seed=seed)
         save_log(match.log, path.with_suffix(".true.h5"))
         path.with_suffix(".json").write_text(json.dumps(match.games))
-        print(match.games, flush=True)
         film(match.log, path, 0, match.log.end, replace(DIM, size=(854, 480), seed=seed), match.hand).save()
-    return Clip.load(path)
+    spans = json.loads(path.with_suffix(".json").read_text())
+    games = tuple(GameSpan(start - 0.1, end + 0.1) for start, end in spans)
+    return Clip.load(path), replace(load_log(path.with_suffix(".true.h5")), games=games)
+
+
+def counts(analyses):
+    total = Counter()
+    for analysis in analyses:
+        stats, numbers = analysis.statistics(), CoachingNumbers(analysis)
+        total.update({"Shots": sum(stats.shots), "Passes that arrived": sum(stats.passes)})
+        for player in numbers.players:
+            own = numbers.counts(player)
+            total.update({"Five-rod passes tried": own[Count.PASSES_TRIED], "Three-rod shots": own[Count.SHOTS]})
+    return total
+
+
+def judge(path, truth, scratch):
+    log = load_log(path)
+    for true in truth.games:
+        print(f"True game   {true.start:6.1f} to {true.end:6.1f} s, {truth.score_between(*true[:2])}")
+    for found in log.games:
+        print(f"Found game  {found.start:6.1f} to {found.end:6.1f} s, {log.score_between(*found[:2])}, {found.red} red")
+    ours, theirs = ([Analysis(one) for one in games_of(whole)] for whole in (log, truth))
+    called, goals = ([goal for one in analyses for goal in one.goals] for analyses in (ours, theirs))
+    pairs = [(a, b) for a in called for b in goals if a.team is b.team and abs(a.time - b.time) < SAME_GOAL]
+    missed = [goal for goal in goals if all(goal is not true for _, true in pairs)]
+    named = [(one, true) for one, true in pairs if one.rod is not None]
+    show("Goals called", len(goals) - len(missed), f"of {len(goals)}", "95%")
+    show("Calls that were false", len(called) - len(goals) + len(missed), f"of {len(called)}", "at most 2%")
+    show("Scorers named rightly", sum(one.rod == true.rod for one, true in named), f"of {len(named)}", "95%")
+    queue = moments_to_check(path, 0, lambda _: None)
+    asked = [one for one in queue if one.doubt is Doubt.GOAL]
+    hinted = sum(any(one.time - SAME_GOAL < goal.time < one.end + SAME_GOAL for one in asked) for goal in missed)
+    show("Missed goals that the queue asks about", hinted, f"of {len(missed)}", "all")
+    print("Questions:", {doubt.name.lower(): count for doubt, count in Counter(one.doubt for one in queue).items()})
+    for (what, count), true in zip(counts(ours).items(), counts(theirs).values(), strict=True):
+        show(what, count, f"for {true}", "within 10%")
+    if queue:
+        checking, began = CheckQueue(Path(shutil.copy(path, scratch / "answered.h5")), queue), time.process_time()
+        checking.choose(checking.question.choices[0])
+        show("Processor time of one answer", time.process_time() - began, "s", "under 1")
+
+
+def written_match(rng):
+    """Returns a script for `recording`, the usual wait, and the number of rallies in each game."""
+    winning, wait, lengths = rng.choice([5, 5, 7, 8, 10]), rng.uniform(3, 7), []
+    words = [rng.choice("rbRB") for _ in range(rng.choice([0, 2, 4]))]
+    for _ in range(rng.randint(1, 5)):
+        words += [f"{rng.uniform(2.5, 8) * wait:.1f}"] if words else []
+        score = Counter()
+        while max(score.values(), default=0) < winning:
+            if score and rng.random() < 0.05:
+                words.append("30")
+            elif score:
+                words.append(f"{wait * rng.lognormvariate(0, 0.3):.1f}")
+            score[scorer := rng.choice("rb")] += 1
+            words.append("?" if scorer == "r" and rng.random() < 0.1 else scorer)
+        lengths.append(score.total())
+    return " ".join(words), wait, lengths
+
+
+def written(seed):
+    """Matches of 1 to 5 games, to 5, 7, 8 or 10. One rally in 20 follows a time-out, and one goal in 20 is not seen."""
+    rng, right = random.Random(seed), 0
+    for _ in range(WRITTEN_MATCHES):
+        script, wait, lengths = written_match(rng)
+        log = recording(script, wait)
+        games = games_of(replace(log, games=find_games(log)))
+        right += [sum(event.call == "serve" for event in one.events) for one in games] == lengths
+    show("Written matches with every cut right", right, f"of {WRITTEN_MATCHES}")
 
 
 if __name__ == "__main__":
-    with scratch_home() as home:
-        filmed(Path("/tmp/team/clips/club-match.mp4"), 11, home)
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", default=["filmed", "written"])
+    parser.add_argument("--keep", type=Path)
+    parser.add_argument("--seed", type=int, default=11)
+    parser.add_argument("--log", type=Path)
+    given = parser.parse_args()
+    with scratch_home() as folder:
+        home = Path(folder)
+        if "filmed" in given.parts:
+            clip, truth = filmed((given.keep or home) / "club-match.mp4", given.seed, home)
+            if not given.log:
+                command = "import", *clip.arguments, "-o", home / "match.h5", "--red", "Ana+Bo", "--blue", "Cy+Di"
+                subprocess.run([sys.executable, "-m", "fuzbai_app", *command], check=True)
+            judge(given.log or home / "match.h5", truth, home)
+        if "written" in given.parts:
+            written(given.seed)

@@ -12,6 +12,9 @@ from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.recording.log import Column
 
+_LONGEST_HOLD = 18.0  # s; a player may keep the ball on one rod for 15
+_REST_STEP = 0.25  # s between the frames in which a resting ball is compared
+
 
 def infer_calls(
     time: Floats, place: Floats, jumps: Column, table: Table, velocity: Floats | None = None
@@ -33,7 +36,26 @@ def infer_calls(
             events.append(stoppage)
             if back is not None:
                 events.append(Event(float(time[back]), Call.SERVE))
-    return tuple(events)
+    if velocity is not None:
+        events += _time_outs(time[rows], place[rows], events, table)
+    return tuple(sorted(events, key=lambda event: event.time))
+
+
+def _time_outs(time: Floats, place: Floats, calls: list[Event], table: Table) -> list[Event]:
+    """People leave the ball lying during a time-out, and that time is nobody's possession."""
+    rows = np.unique(np.searchsorted(time, np.arange(time[0], time[-1], _REST_STEP)))
+    times, places = time[rows].tolist(), place[rows].tolist()
+    rallies = np.searchsorted([call.time for call in calls], times, "right").tolist()
+    events, first = [], 0
+    for row in range(1, len(rows) + 1):
+        same_rally = row < len(rows) and rallies[row] == rallies[first]
+        if same_rally and math.dist(places[row], places[first]) < table.ball_radius:
+            continue
+        if (seconds := times[row - 1] - times[first]) > _LONGEST_HOLD:
+            events.append(Event(times[first + 1], Call.AT_REST, f"Inferred: the ball lay still for {seconds:.0f} s"))
+            events.append(Event(times[row - 1], Call.SERVE))
+        first = row
+    return events
 
 
 class _WholeTrack:

@@ -28,10 +28,13 @@ _MARGIN = 1.0  # s that a game keeps before and after its play
 _MOST_SPELLS = 80  # in one game, between pauses that may be breaks
 _WINNING_SCORES = {5: 0.0, 7: 0.5, 8: 0.5, 10: 0.5, 6: 1.0, 3: 3.0, 4: 3.0, 9: 3.0, 11: 3.0}  # and the cost of each
 _WRONG_GOAL = 3.0  # the cost of a goal that must have been missed, or called wrongly
-_ANY_SCORE = 7.0  # of a game that no winning score explains
+_HINTED_GOAL = 1.2  # of a missed goal, in a game that lost the ball from sight
+_WON_BY_TWO = 2.0  # of a game that went on past the winning score
+_ANY_SCORE, _ANY_GOAL = 5.0, 0.4  # of a game that no winning score explains, and of each of its goals
 _UNFINISHED = 2.5  # of a game in which the recording stops
-_WARM_UP, _PRACTICE = 2.5, 3.0  # of play that is no game: at the start, and later
-_ODD_SERVE = 0.6  # of a goal in a warm-up that began with a serve, or in a game that did not
+_WARM_UP, _PRACTICE = 0.5, 4.0  # of play that is no game: at the start, and later
+_SERVED_PRACTICE, _UNSERVED_GOAL = 0.4, 1.2  # of a goal with a serve in such play, and of one without in a game
+_SURE_CUT = 30.0  # what a cut at a sure break is worth
 _PAUSE_WEIGHT, _BEST_PAUSE = 2.5, 2.8  # for each factor of e by which a pause is longer than twice the usual; at most
 
 
@@ -41,7 +44,8 @@ class _Spell:
 
     start: float
     end: float
-    goals: tuple[Event, ...]
+    goals: tuple[Event, ...] = ()
+    losses: int = 0  # times that the ball was gone without a goal
 
 
 class _Part(NamedTuple):
@@ -64,7 +68,10 @@ def find_games(log: MatchLog, goals: int | None = None) -> tuple[GameSpan, ...]:
     if not any(part.is_game and not _wrong_goals(part.spell.goals, score) for part in parts):
         parts = [_Part(spell, True) for spell in _merged(spells, _SURE_BREAK)]
     games = [_span(log, part.spell, score) for part in parts if part.is_game and part.spell.goals]
-    if len(parts) == 1:
+    # Better to count a warm-up with serves than to lose the part of a game that came before a time-out.
+    whole = _joined(spells)
+    is_won = any(not _wrong_goals(whole.goals, one) for one, cost in scores.items() if cost < _WRONG_GOAL)
+    if len(parts) == 1 or (len(games) == 1 and is_won and not unserved):
         return ()
     starts = [game.start for game in games[1:]] + [log.end]
     games = [game._replace(end=min(game.end, following)) for game, following in zip(games, starts, strict=False)]
@@ -91,21 +98,28 @@ def _spells(log: MatchLog) -> list[_Spell]:
         return []
     time, called = frames.time[moving], [goal.time for goal in goals]
     ends = (np.diff(time) > _IDLE) | (np.diff(np.searchsorted(called, time)) > 0)
-    spells = [
-        _Spell(float(frames.time[rows[0]]), float(frames.time[rows[-1]]), ())
+    plays = [
+        _Spell(float(frames.time[rows[0]]), float(frames.time[rows[-1]]))
         for rows in np.split(moving, np.flatnonzero(ends) + 1)
         if np.ptp(frames.ball_position[rows, 0]) > _DOWN_THE_TABLE * log.table.length
     ]
-    # A goal is a spell of its own, which joins the play that led to it, if that was seen.
-    return _merged(sorted([*spells, *(_Spell(g.time, g.time, (g,)) for g in goals)], key=lambda one: one.start), None)
+    endings = [_Spell(goal.time, goal.time, (goal,)) for goal in goals]
+    endings += [_Spell(event.time, event.time, losses=1) for event in log.events or () if event.call is Call.OUT]
+    spells: list[_Spell] = []
+    for spell in sorted(plays + endings, key=lambda one: one.start):
+        ends_the_last = spells and (spell.goals or spell.losses) and not spells[-1].goals
+        if ends_the_last and (spell.goals or spell.start - spells[-1].end < _IDLE):
+            spells[-1] = _joined((spells[-1], spell))
+        elif not spell.losses:  # a hand that takes the ball away between rallies is no play
+            spells.append(spell)
+    return spells
 
 
-def _merged(spells: Sequence[_Spell], shortest_pause: float | None) -> list[_Spell]:
-    """Joins the spells with a shorter pause between them. None joins only each goal to the play before it."""
+def _merged(spells: Sequence[_Spell], shortest_pause: float) -> list[_Spell]:
     merged = list(spells[:1])
     for spell in spells[1:]:
         last = merged[-1]
-        if spell.start - last.end < shortest_pause if shortest_pause is not None else spell.goals and not last.goals:
+        if spell.start - last.end < shortest_pause:
             merged[-1] = _joined((last, spell))
         else:
             merged.append(spell)
@@ -113,7 +127,8 @@ def _merged(spells: Sequence[_Spell], shortest_pause: float | None) -> list[_Spe
 
 
 def _joined(spells: Sequence[_Spell]) -> _Spell:
-    return _Spell(spells[0].start, max(one.end for one in spells), tuple(goal for one in spells for goal in one.goals))
+    goals = tuple(goal for one in spells for goal in one.goals)
+    return _Spell(spells[0].start, max(one.end for one in spells), goals, sum(one.losses for one in spells))
 
 
 def _unserved(log: MatchLog) -> set[Event]:
@@ -132,13 +147,21 @@ def _unserved(log: MatchLog) -> set[Event]:
 
 def _wrong_goals(goals: Sequence[Event], winning: int) -> int:
     """Counts the calls that must be wrong if these goals are a whole game. It may have to be won by two."""
-    score = tally(goals)
-    behind, ahead = sorted(score)
-    if ahead < winning:
-        return winning - ahead
-    extended = behind >= winning - 1 and ahead - behind <= 2
-    winner_scored_last = behind < ahead == score[goals[-1].team or 0]
-    return (0 if extended else ahead - winning) + (not winner_scored_last)
+    score = [0, 0]
+    for played, goal in enumerate(goals, 1):
+        score[goal.team or 0] += 1
+        if max(score) >= winning and abs(score[0] - score[1]) >= 2:
+            return len(goals) - played
+    if max(score) < winning:
+        return winning - max(score)
+    return int(score[0] == score[1])
+
+
+def _game_cost(spell: _Spell, winning: int, is_last: bool) -> float:
+    lacking, wrong = winning - max(tally(spell.goals)), _wrong_goals(spell.goals, winning)
+    hinted = min(spell.losses, max(0, lacking))
+    cost = _HINTED_GOAL * hinted + _WRONG_GOAL * (wrong - hinted) + _WON_BY_TWO * (lacking < 0)
+    return min(cost, _UNFINISHED if is_last and lacking > 0 else _ANY_SCORE + _ANY_GOAL * len(spell.goals))
 
 
 def _best_parts(spells: list[_Spell], winning: int, usual: float, unserved: set[Event]) -> tuple[float, list[_Part]]:
@@ -152,10 +175,9 @@ def _best_parts(spells: list[_Spell], winning: int, usual: float, unserved: set[
                 cost += _cut_cost(spells[first].start - spells[first - 1].end, usual)
             spell = _joined(spells[first:stop])
             odd = len(unserved.intersection(spell.goals))
-            unfinished = stop == len(spells) and max(tally(spell.goals)) < winning
-            as_game = min(_WRONG_GOAL * _wrong_goals(spell.goals, winning), _UNFINISHED if unfinished else _ANY_SCORE)
-            as_practice = (_PRACTICE if first else _WARM_UP) + _ODD_SERVE * (len(spell.goals) - odd)
-            choices.append((cost + as_game + _ODD_SERVE * odd, [*parts, _Part(spell, True)]))
+            as_game = _game_cost(spell, winning, is_last=stop == len(spells)) + _UNSERVED_GOAL * odd
+            as_practice = (_PRACTICE if first else _WARM_UP) + _SERVED_PRACTICE * (len(spell.goals) - odd)
+            choices.append((cost + as_game, [*parts, _Part(spell, True)]))
             choices.append((cost + as_practice, [*parts, _Part(spell, False)]))
         best.append(min(choices, key=lambda choice: choice[0]))
     return best[-1]
@@ -163,7 +185,7 @@ def _best_parts(spells: list[_Spell], winning: int, usual: float, unserved: set[
 
 def _cut_cost(pause: float, usual: float) -> float:
     if pause >= _SURE_BREAK:
-        return -2 * _ANY_SCORE
+        return -_SURE_CUT
     return -min(_BEST_PAUSE, _PAUSE_WEIGHT * math.log(max(pause, _MARGIN) / (2 * usual)))
 
 
