@@ -46,7 +46,9 @@ def test_games_are_found(script, expected):
     assert scores(recording(script)) == expected
 
 
-@pytest.mark.parametrize("script", ["r", "rb 30 r", "r 30 rbrrr", "rbbb 30 bbbrrbbbb", "rbrr 30 br 30 r", "rbrrrrbbrrbrbrrrbr", "??"])
+@pytest.mark.parametrize(
+    "script", ["r", "rb 30 r", "r 30 rbrrr", "rbbb 30 bbbrrbbbb", "rbrr 30 br 30 r", "rbrrrrbbrrbrbrrrbr", "??"]
+)
 def test_one_game_stays_whole(script):
     assert find_games(recording(script)) == ()
 
