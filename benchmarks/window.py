@@ -31,7 +31,9 @@ def say_when_drawn():
 
 
 def frames(shown, seconds=15):
-    """Frames a second, and the main thread's time in our refresh and paint, GL calls included."""
+    """Frames a second, the main thread's time in refresh and paint, the process's time, and the share at medium."""
+    from fuzbai_app.present.quality import MEDIUM
+
     play, spent, swaps = shown.play, [], []
 
     def clocked(work):
@@ -45,9 +47,43 @@ def frames(shown, seconds=15):
     play.view._renderer.draw = clocked(play.view._renderer.draw)
     play._timer.timeout.disconnect()
     play._timer.timeout.connect(clocked(play.refresh))
+    play.view.frameSwapped.connect(lambda: swaps.append(play.view.quality))
+    began = time.process_time()
+    run_events(seconds)
+    count = len(swaps)
+    return count / seconds, sum(spent) / count, (time.process_time() - began) / count, swaps.count(MEDIUM) / count
+
+
+def replay_rate(shown):
+    """Frames a second in the replay of the game's last goal."""
+    play, swaps = shown.play, []
+
+    def goals():
+        return [called.event for called in play.session.calls if called.event.call == "goal"]
+
+    run_events(120, lambda: goals() and not play.flow.between.show)
+    play.flow.between.replay(goals()[-1])
+    seconds = play.flow.between.show.seconds
     play.view.frameSwapped.connect(lambda: swaps.append(None))
     run_events(seconds)
-    return len(swaps) / seconds, sum(spent) / len(swaps)
+    return len(swaps) / seconds
+
+
+def saved_goal():
+    """Seconds to save the sample game's first goal, with the start of the job's process, and the file's bytes."""
+    from fuzbai_app.controllers.sharing import goal_clip
+    from fuzbai_app.recording.reader import load_log
+    from fuzbai_app.runtime.folders import RESOURCES
+    from fuzbai_app.runtime.jobs import JobRunner
+
+    log, runner = load_log(RESOURCES / "samples" / "sample-game.h5"), JobRunner()
+    job, began = goal_clip(log, next(event for event in log.events if event.call == "goal")), time.perf_counter()
+    runner.start(job.work)
+    while not runner.poll(0.05):
+        pass
+    seconds = time.perf_counter() - began
+    runner.close()
+    return seconds, job.path.stat().st_size
 
 
 def key_latencies(shown):
@@ -74,10 +110,13 @@ def main():
     show("First frame, median of 5 starts", statistics.median(first_frame() for _ in range(5)), "s", "under 2.5")
     shown = window("club", "club")
     run_events(3)
-    rate, cost = frames(shown)
+    rate, cost, whole_cost, at_medium = frames(shown)
     show("Frame rate", rate, "fps", "at least 30")
     show("Python, its GL calls included", cost * 1000, "ms a frame", "under 4")
+    show("The window's whole process", whole_cost * 1000, "ms a frame")
+    show("Frames at medium quality, the best in software", at_medium * 100, "%")
     show("Memory of window and table", family_megabytes(), "MB", "under 500")
+    show("Frame rate in a replay", replay_rate(shown), "fps")
     shown.play.flow.end_game()
     shown.play.flow.choose_player(1, "human")
     run_events(0.5)
@@ -85,6 +124,9 @@ def main():
     show("Key press to rod's state, median", statistics.median(latencies) * 1000, "ms", "under 20")
     show("Key press to rod's state, worst of 60", max(latencies) * 1000, "ms")
     shown.shut_down()
+    seconds, size = saved_goal()
+    show("Saving a goal", seconds, "s")
+    show("A saved goal", size / 1e6, "MB", "under 10")
 
 
 if __name__ == "__main__":

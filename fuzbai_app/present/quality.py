@@ -2,8 +2,9 @@
 
 import re
 import statistics
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
+Edges = Literal["none", "figures", "all"]
 _SOFTWARE = re.compile("llvmpipe|softpipe|software|swiftshader|basic render driver", re.IGNORECASE)
 
 
@@ -17,13 +18,14 @@ class Quality(NamedTuple):
     scale: float  # of the picture's side, at which it is drawn
     detail: int  # of the meshes, from 0 to 2
     close_detail: int  # the same, for a replay's camera
-    smooth: bool  # whether all edges are smoothed while the camera moves, and not only the figures'
+    edges: Edges  # which are filtered, where there is no multisampling
+    lit_by_pixel: bool  # or else the figures are lit at their triangles' corners
 
 
-HIGH = Quality(4, 1.0, 2, 2, True)
-MEDIUM = Quality(0, 1.0, 0, 1, False)
-LOW = Quality(0, 0.7, 0, 0, False)
-LOWEST = Quality(0, 0.5, 0, 0, False)
+HIGH = Quality(4, 1.0, 2, 2, "none", True)
+MEDIUM = Quality(0, 1.0, 0, 1, "figures", True)
+LOW = Quality(0, 1.0, 0, 0, "none", False)
+LOWEST = Quality(0, 0.5, 0, 0, "none", False)
 QUALITIES = {"high": HIGH, "medium": MEDIUM, "low": LOW}
 QUALITY_CHOICES = {"auto": "Automatic", "high": "High", "medium": "Medium", "low": "Low"}
 _STEPS = HIGH, MEDIUM, LOW, LOWEST
@@ -41,9 +43,9 @@ class Governor:
     def __init__(self, best: Quality) -> None:
         self._steps, self._step = _STEPS[_STEPS.index(best) :], 0
         self._seconds: list[float] = []
-        self._before_drop: float | None = None  # a picture's time, if the last decision was a step down
-        self._patience = _FIRST_PATIENCE
-        self._no_rise_for = self._no_drop_for = 0  # rounds
+        self._descent: dict[int, float] = {}  # a picture's time at each step that has just been too slow
+        self._is_stuck = False  # no step was quick enough
+        self._patience, self._wait = _FIRST_PATIENCE, 0  # rounds before another quality is tried
 
     @property
     def quality(self) -> Quality:
@@ -57,15 +59,24 @@ class Governor:
             self._seconds.clear()
 
     def _decide(self, seconds: float) -> None:
-        before, self._before_drop = self._before_drop, None
-        self._no_rise_for -= 1
-        self._no_drop_for -= 1
-        if before is not None and seconds > max(_TOO_SLOW, before * (1 - _LEAST_GAIN)):
-            self._step -= 1  # something else is slowing the machine
-            self._no_drop_for = self._patience
-        elif seconds > _TOO_SLOW and self._step + 1 < len(self._steps) and self._no_drop_for <= 0:
-            self._step, self._before_drop = self._step + 1, seconds
-            self._no_rise_for = self._patience
-            self._patience *= 2  # so that it doesn't keep going to and fro
-        elif seconds < _QUICK and self._step and self._no_rise_for <= 0:
+        self._wait -= 1
+        if seconds > _TOO_SLOW and (self._descent or not self._is_stuck or self._wait <= 0):
+            self._descend(seconds)
+            return
+        self._descent.clear()
+        self._is_stuck &= seconds > _TOO_SLOW
+        if seconds < _QUICK and self._step and self._wait <= 0:
             self._step -= 1
+
+    def _descend(self, seconds: float) -> None:
+        if not self._descent:
+            self._wait, self._patience = self._patience, 2 * self._patience  # so that it doesn't keep going to and fro
+        self._descent[self._step] = seconds
+        if self._step + 1 < len(self._steps):
+            self._step += 1
+            return
+        # Nothing keeps up, so take the finest that is about as quick as any. Something else may be slowing the machine.
+        quickest = min(self._descent.values())
+        self._step = min(step for step, taken in self._descent.items() if taken * (1 - _LEAST_GAIN) <= quickest)
+        self._is_stuck = True
+        self._descent.clear()

@@ -32,8 +32,12 @@ def test_it_seldom_tries_a_quality_that_was_too_slow():
 
 
 def test_quality_is_kept_where_lowering_it_gains_nothing():
-    qualities = shown(Governor(MEDIUM), {MEDIUM: 0.06, LOW: 0.057}, 120)
+    qualities = shown(Governor(MEDIUM), {MEDIUM: 0.06, LOW: 0.057, LOWEST: 0.055}, 300)
     assert qualities.count(MEDIUM) > 0.95 * len(qualities)
+
+
+def test_a_step_that_gains_nothing_does_not_hide_the_next():
+    assert shown(Governor(MEDIUM), {MEDIUM: 0.06, LOW: 0.059, LOWEST: 0.03}, 5)[-1] is LOWEST
 
 
 def test_hitches_change_nothing():

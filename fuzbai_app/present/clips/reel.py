@@ -126,7 +126,7 @@ class _FilmCamera:
 
     def _picture(self, scene: Scene, still: bool) -> QImage:
         if self._table:
-            quality = MEDIUM._replace(smooth=True) if in_software(self._table.name) else HIGH
+            quality = MEDIUM._replace(edges="all") if in_software(self._table.name) else HIGH
             return self._table.picture(scene, self._size, quality, still)
         image = QImage(*self._size, QImage.Format.Format_RGBX8888)
         image.fill(QColor(colours.BACKGROUND))

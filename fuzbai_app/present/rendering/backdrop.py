@@ -95,5 +95,7 @@ class Backdrop:
         self._parts.draw(name)
 
     def release(self) -> None:
-        for held in (self._parts, self._beads, *self._textures.values()):
-            held.release()
+        self._parts.release()
+        self._beads.release()
+        for texture in self._textures.values():
+            texture.release()

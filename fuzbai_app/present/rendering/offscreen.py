@@ -33,7 +33,7 @@ def _qt_context() -> Iterator[None]:
     context.setFormat(wanted)
     surface.setFormat(wanted)
     surface.create()
-    if not (context.create() and context.makeCurrent(surface) and context.format().version() >= (3, 3)):  # type: ignore[operator]
+    if not (context.create() and context.makeCurrent(surface) and context.format().version() >= (3, 3)):
         raise NoOpenGLError
     try:
         yield

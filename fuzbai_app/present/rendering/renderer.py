@@ -68,13 +68,13 @@ class Renderer:
                 self._refine(scene, camera)
             self._kept.copy_to(self._canvas, ALL_BUFFERS)
             self._canvas.bind()
-        self._foreground.draw(scene, placed[BALL], self._ball.blur, quick)
+        self._foreground.draw(scene, placed[BALL], self._ball.blur, quick or not quality.lit_by_pixel)
 
         if samples:
             self._canvas.copy_to(self._kept)
         self._deliver(self._kept if samples else self._canvas, framebuffer, size, shake)
-        if not samples and drawn == size:  # a stretched picture is soft already
-            self._draw_region(self._shaders.edges, "whole picture" if quick and quality.smooth else "outlines")
+        if quality.edges != "none":
+            self._draw_region(self._shaders.edges, "whole picture" if quick and quality.edges == "all" else "outlines")
 
     def _refine(self, scene: Scene, camera: Floats) -> None:
         """Adds one more shifted picture to the kept backdrop."""

@@ -33,6 +33,7 @@ class TableView(QOpenGLWidget):
         super().__init__()
         found = graphics()
         self._best = MEDIUM if found is None or found.in_software else HIGH
+        self.quality = self._best  # of the last picture
         self._chosen: Quality | None = None
         # A moving camera costs far more than a still one, so each has its own quality.
         self._governors = {moving: Governor(self._best) for moving in (False, True)}
@@ -93,7 +94,7 @@ class TableView(QOpenGLWidget):
         size = round(self.width() * ratio), round(self.height() * ratio)
         moving = scene.camera is not None or self._dragged is not None
         governor, offset = self._governors[moving], self._shake.offset(now, size)
-        quality = self._chosen or (self._best if self._resting and not moving else governor.quality)
+        self.quality = quality = self._chosen or (self._best if self._resting and not moving else governor.quality)
         view = scene.camera.matrices(self.viewpoint.aspect) if scene.camera else self.viewpoint.matrices()
         self._renderer.draw(scene, view, quality, self.defaultFramebufferObject(), size, offset)
         typical = quality is governor.quality and (moving or self._renderer.settled)
