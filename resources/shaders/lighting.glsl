@@ -58,5 +58,5 @@ vec3 lit_colour(vec3 world, vec3 normal, vec3 colour, vec3 material, float arriv
     vec3 light = albedo * (1.0 - 0.9 * metalness) * (lamp + ambient)
         + base * lamp * highlight(normal, toward, roughness)
         + fresnel * mirrored * mix(1.0 - roughness, 1.0, metalness);
-    return tone_mapped(light * arriving + albedo * material.z);
+    return tone_mapped(max(light * arriving + albedo * material.z, 0.0));
 }

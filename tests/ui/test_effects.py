@@ -1,5 +1,7 @@
 """The picture, the replays and the effects only show a game, and never change it."""
 
+from functools import partial
+
 import numpy as np
 
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
@@ -14,16 +16,17 @@ def played(qtbot, open_window, quality, with_effects):
     play, shown = window.play, set()
     play.view.set_quality(quality)
 
-    def is_over():
+    def has_reached(time):
         if with_effects:
             play.view.shake(1.0)
         else:
             play.flow.between.end()
         if (show := play.flow.between.show) and play.view.scene.camera:
             shown.add(show.caption)
-        return play.session.board.mode is PlayMode.FINISHED and not show
+        return play.session.frame.time > time or (play.session.board.mode is PlayMode.FINISHED and not show)
 
-    wait(qtbot, is_over)
+    for time in (*np.arange(0.5, 5, 0.5), np.inf):  # in short waits, since a busy machine may break each
+        wait(qtbot, partial(has_reached, time))
     rating, path = window.context.profiles.rating(window.settings.trainee_name), play.session.log
     window.shut_down()
     window.hide()

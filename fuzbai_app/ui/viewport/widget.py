@@ -90,8 +90,8 @@ class TableView(QOpenGLWidget):
     def paintGL(self) -> None:
         if not self._renderer:
             return
-        now, ratio, scene = time.perf_counter(), self.devicePixelRatio(), self.scene
-        size = round(self.width() * ratio), round(self.height() * ratio)
+        now, scene, pixels = time.perf_counter(), self.scene, self.size() * self.devicePixelRatio()
+        size = pixels.width(), pixels.height()
         moving = scene.camera is not None or self._dragged is not None
         governor, offset = self._governors[moving], self._shake.offset(now, size)
         self.quality = quality = self._chosen or (self._best if self._resting and not moving else governor.quality)
@@ -99,7 +99,8 @@ class TableView(QOpenGLWidget):
         self._renderer.draw(scene, view, quality, self.defaultFramebufferObject(), size, offset)
         typical = quality is governor.quality and (moving or self._renderer.settled)
         self._timed = (governor, now) if typical and not self._chosen else None
-        if any(offset) or not self._renderer.settled or not (self._resting or self._chosen or quality is self._best):
+        lowered = not (self._resting or self._chosen or quality is self._best)
+        if any(offset) or lowered or not self._renderer.settled:
             self._rest.start(0 if self._resting else _REST_MS)
 
     def _note_time(self) -> None:
