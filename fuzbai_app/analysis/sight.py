@@ -144,4 +144,7 @@ class Sight:
             return False
         across = (self._place[back] - self._place[last]) / seconds
         steps = [step for step in (self.step(last), self.step(back + 1)) if np.isfinite(step).all()]
+        # Beside a gap, only a streak gives a frame a velocity.
+        streaks = [one for one in self._log.frames.ball_velocity[[last, back], :2] if np.isfinite(one).all()]
+        steps = streaks if self._log.video and len(streaks) == 2 else steps
         return bool(steps) and all(same_velocity(across, step) for step in steps)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from fuzbai_app.analysis.sight import Sight, same_velocity
+from fuzbai_app.analysis.video_kicks import VideoKick, video_kicks
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.rod import ROD_TEAMS
 from fuzbai_app.core.table.table import Table
@@ -21,6 +22,7 @@ _BLIND_JOLT = 0.25  # m/s; without rod data only a clear knock counts
 _BLURRED_JOLT = 0.25  # of the ball's speed, in a video
 # A ball over this many m/s whose heading holds within so many rad, and its speed within this factor, was only blurred.
 _BLURRED_SPEED, _BLURRED_TURN, _BLURRED_FACTOR = 1.0, math.radians(10), 2.0
+_BLURRED_TIME = 0.08  # s by which a video may misplace a touch
 _HIDDEN_BY_FOOT = 0.1  # s for which a foot may hide the ball that it kicks
 _CLEAR_KICK = 1.0  # m/s that a ball must gain under a foot
 _KICK_GAIN = 0.1  # m/s that a ball must gain to count as struck
@@ -82,7 +84,25 @@ def find_touches(log: MatchLog, rally: Column, sight: Sight) -> list[Touch]:
         at = bisect_left(touches, kick.time, key=lambda touch: touch.time)
         if at == len(touches) or touches[at].time - kick.time >= SAME_TOUCH or touches[at].rod != kick.rod:
             touches.insert(at, kick)
-    return [touch if _settled(frames, sight, touch) else replace(touch, measured=False) for touch in touches]
+    touches = [touch if _settled(frames, sight, touch) else replace(touch, measured=False) for touch in touches]
+    for found in video_kicks(log) if log.video else ():
+        if rally[found.row] >= 0:
+            _add_kick(touches, found, float(frames.time[found.row]), int(rally[found.row]))
+    return touches
+
+
+def _add_kick(touches: list[Touch], found: VideoKick, time: float, rally: int) -> None:
+    """It replaces its rod's touches at that moment, unless one of them is the same kick."""
+    place, before, after = ((float(one.real), float(one.imag)) for one in (found.place, found.before, found.after))
+    kick = Touch(time, time, found.rod, rally, *place, before, after, found.measured)
+    first, stop = (bisect_left(touches, time + way * _BLURRED_TIME, key=lambda one: one.time) for way in (-1, 1))
+    near = touches[first:stop]
+    if any(one.rod == kick.rod and one.struck and same_velocity(np.array(after), np.array(one.after)) for one in near):
+        return
+    others = [one for one in near if one.rod != kick.rod]
+    # What the ball meets next, it meets at the kick's speed.
+    later = [replace(one, time=max(one.time, time + 0.001), before=after) for one in others if one.end >= time]
+    touches[first:stop] = [*(one for one in others if one.end < time), kick, *later]
 
 
 def _kicks_under_feet(log: MatchLog, rally: Column, sight: Sight) -> Iterator[Touch]:

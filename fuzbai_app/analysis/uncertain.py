@@ -1,5 +1,6 @@
 """The moments of a game that the frames leave open, for the user to check."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from enum import IntEnum
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.shots import Outcome
 from fuzbai_app.analysis.sight import Gap
+from fuzbai_app.core.rules.goal_inference import Sighting, is_serve
 from fuzbai_app.core.table.events import Call
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.video.annotations import AnswerKind
@@ -62,12 +64,18 @@ def _goals(analysis: Analysis) -> Iterator[UncertainMoment]:
     serves = [event.time for event in analysis.calls(Call.SERVE)] if analysis.log.video else []
     for goal in analysis.goals:
         back = next((time for time in serves if time > goal.time), None)
-        if back is not None and not analysis.sight.shows_serve(back):
+        if back is not None and not _is_at_halfway(analysis.log, back):
             reason = f"A goal was called for {goal.team.label}, but no serve was seen after it."
             yield UncertainMoment(goal.time, reason, Doubt.GOAL, goal.time, goal.team)
         if not goal.seen:
             reason = f"The shot of this goal for {goal.team.label} was not seen."
             yield UncertainMoment(goal.time, reason, Doubt.SCORER, goal.time, goal.team)
+
+
+def _is_at_halfway(log: MatchLog, time: float) -> bool:
+    """The ball's speed says nothing, since a hand may be carrying it."""
+    x, y, _ = log.frames.ball_position[log.frames.index_at(time)].tolist()
+    return is_serve(log.table, Sighting(x, y, math.nan, math.nan))
 
 
 def _gaps(analysis: Analysis) -> Iterator[UncertainMoment]:

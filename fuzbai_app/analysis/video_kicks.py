@@ -1,0 +1,77 @@
+"""The kicks of a slow ball in a video, found in the steps from one sighting to the next.
+
+At 30 frames a second a kick and its block may fall between three frames, where a velocity from both neighbours shows
+neither. The foot also hides the ball just then. Places and velocities are complex numbers here.
+"""
+
+import cmath
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from fuzbai_app.core.table.rod import Rod
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.recording.log import Column, MatchLog
+
+_SLOW = 1.0  # m/s, below which a ball waits for its kick
+_GAIN = 0.8  # m/s that a kick must add
+_HIDDEN = 0.21  # s for which a foot and the blur may hide a kick
+_WAITED = 1.0  # s for which a ball may lie hidden at its rod
+_IN_LINE = math.radians(25)
+_SAME_FLIGHT = 0.7  # the least ratio of two speeds that confirm each other
+_LEAST_STEP = 0.025  # m, which no tracker's noise explains
+_ONE_KICK = 0.1  # s
+
+
+class VideoKick(NamedTuple):
+    row: int  # the first frame that shows the ball on its way
+    rod: int
+    place: complex
+    before: complex
+    after: complex
+    measured: bool  # False if only one step shows it, which gives the least speed that can be true
+
+
+def video_kicks(log: MatchLog) -> Iterator[VideoKick]:
+    frames, table = log.frames, log.table
+    rows = np.flatnonzero(np.isfinite(frames.ball_position[:, 0]))
+    if len(rows) < 3 or not table.has_rods:
+        return
+    time = frames.time[rows]
+    place, logged = (column[rows, :2] @ np.array([1, 1j]) for column in (frames.ball_position, frames.ball_velocity))
+    seconds, moved = np.diff(time), np.diff(place)
+    steps, latest = moved / seconds, -math.inf
+    waited = (np.abs(steps) < _SLOW) & (seconds <= _WAITED)
+    left = (np.abs(moved) > _LEAST_STEP) & (seconds <= _HIDDEN)
+    for at in (1 + np.flatnonzero(waited[:-1] & left[1:])).tolist():
+        rod = _rod_at(table, place[at])
+        if rod is None or time[at] - latest < _ONE_KICK or _is_stray(place[at : at + 4], table):
+            continue
+        # It must have stayed at that rod for as long as it was hidden, before this sighting and after it.
+        came_from = place[at - 1] if seconds[at - 1] > _HIDDEN else place[at]
+        rolled_to = place[at] + steps[at - 1] * (time[at + 1] - frames.time[rows[at] + 1])
+        if any(_rod_at(table, one) is not rod for one in (came_from, rolled_to)):
+            continue
+        onward = [steps[at + 1]] if at + 1 < len(steps) and seconds[at + 1] <= _HIDDEN else []
+        flights = [one for one in (logged[at + 1], *onward) if _in_line(one, steps[at])]
+        after = max([steps[at], *flights], key=abs)
+        if abs(after) > abs(steps[at - 1]) + _GAIN and after.real * rod.team.forward > abs(after.imag) / 2:
+            latest, measured = time[at], any(abs(one) > _SAME_FLIGHT * abs(after) for one in flights)
+            yield VideoKick(int(rows[at + 1]), rod.index, place[at], steps[at - 1], after, measured)
+
+
+def _rod_at(table: Table, place: complex) -> Rod | None:
+    """The last sighting may already show the ball a little way along."""
+    rod = table.nearest_rod(place.real)
+    return rod if abs(place.real - rod.x) <= rod.reach + table.ball_radius else None
+
+
+def _in_line(velocity: complex, step: complex) -> bool:
+    return abs(velocity) > 0 and abs(cmath.phase(velocity / step)) < _IN_LINE
+
+
+def _is_stray(places: Column, table: Table) -> bool:
+    """A track that leaps away, and is back at once and stays, was on something else."""
+    return len(places) > 2 and bool((np.abs(places[2:] - places[0]) < table.ball_radius).all())
