@@ -163,6 +163,9 @@ class PlayFlow:
             case Choice.LEAVE_FIXTURE:
                 self.end_game()
                 self._shell.show_competition()
+            case Choice.BACK_TO_REVIEW:
+                self.end_game()
+                self._shell.back_to_review()
             case Choice.DRILLS:
                 self.end_game()
                 self._shell.show_drills()

@@ -44,6 +44,7 @@ class Settings(pydantic.BaseModel):
     competition: str = ""  # the folder that was last open
     keys: dict[str, tuple[str, str]] = {}  # binding: (physical key, its label)
     pad_buttons: dict[str, str] = {}
+    review_details: bool = False  # whether a game opens on its tabs and plots, in place of the guided review
     seen_controls: bool = False
     lesson_done: list[str] = []  # the names of its steps
     size: tuple[Pixels, Pixels] = (1280, 720)

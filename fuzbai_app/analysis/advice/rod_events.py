@@ -42,7 +42,8 @@ class IncomingBall:
 class Possession:
     """This is a slow ball in a rod's reach."""
 
-    time: float
+    rod: int
+    time: float  # the middle of its stay
     seconds: float
     gap: float  # m from the ball to the nearest figure along the rod, on average
     kick: Touch | None  # its last stroke forward
@@ -104,7 +105,7 @@ class RodEvents:
                 continue
             rows = np.linspace(first, end - 1, 5).astype(int).tolist()
             gap = sum(self._gap(rod, row, float(self._y[row])) for row in rows) / len(rows)
-            yield Possession((start + stop) / 2, stop - start, gap, kicks[-1] if kicks else None, advanced)
+            yield Possession(rod.index, (start + stop) / 2, stop - start, gap, kicks[-1] if kicks else None, advanced)
 
     def _find_possessions(self) -> list[tuple[int, int]]:
         slow = np.hypot(self._vx, self._vy) < _PLAYABLE

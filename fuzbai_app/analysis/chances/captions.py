@@ -7,7 +7,7 @@ from fuzbai_app.recording.log import MatchLog
 
 UNSEEN_SHOTS = "Expected goals leave out the shots that were not seen."
 _STRAIGHT = 0.05  # sideways for each metre forward
-_IN_PLACE = 0.01  # m
+IN_PLACE = 0.01  # m from where a rod should have stood
 
 
 def assumptions(log: MatchLog) -> str:
@@ -43,7 +43,7 @@ def options_in_words(options: ShotOptions) -> str:
 
 def cover_in_words(cover: Cover) -> str:
     rod = ROD_LABELS[cover.rod]
-    if cover.distance < _IN_PLACE:
+    if cover.distance < IN_PLACE:
         return f"The {rod} was on the ball's line, and had to stay there with its feet down."
     side = "right" if (cover.position - cover.stood) * ROD_TEAMS[cover.rod].forward > 0 else "left"
     place = f"The {rod} should have stood {cover.distance * 1000:.0f} mm to its {side}"

@@ -1,7 +1,7 @@
 """The few moments that did, or could have done, the most to decide a game."""
 
 import math
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from statistics import NormalDist
 
@@ -22,6 +22,7 @@ GOOD_CHANCE = 0.4  # the probability of a goal from which a miss is reviewed
 BETTER_BY = 0.5  # by which the best lane beats a wasted chance
 _MOST_GOALS = 3  # while there is anything else to learn from
 _LEAD_IN, _LEAD_OUT = 1.5, 1.0  # s
+_AFTER_SERVE = 0.01  # s
 _MINOR = 0.25  # of the greatest weight; a lighter moment only makes up the fewest
 _AGENTS_MISS = 0.2  # of its weight, against a person, who has little to learn from it
 
@@ -31,11 +32,18 @@ def is_wasted(verdict: ShotReview) -> bool:
     return not verdict.shot.scored and best is not None and best.chance >= verdict.shot.chance + BETTER_BY
 
 
+def lead_in(analysis: Analysis, time: float) -> float:
+    """Returns a time a little before, in the same rally and in a frame that has the ball."""
+    log, serves = analysis.log, analysis.calls(Call.SERVE, (time - _LEAD_IN - _AFTER_SERVE, time))
+    rows = log.frames.span(serves[-1].time + _AFTER_SERVE if serves else max(log.start, time - _LEAD_IN), time)
+    seen = log.frames.time[rows][np.isfinite(log.frames.ball_position[rows, 0])]
+    return float(seen[0]) if len(seen) else time
+
+
 class _ScoreHistory:
     def __init__(self, analysis: Analysis) -> None:
         self.analysis, self.log = analysis, analysis.log
         self._goals = [[goal.time for goal in analysis.goals if goal.team is team] for team in Team]
-        self._serves = [event.time for event in analysis.calls(Call.SERVE)]
 
     def score(self, team: Team, time: float) -> tuple[int, int]:
         """Returns the score before this time, with the team's own goals first."""
@@ -47,14 +55,6 @@ class _ScoreHistory:
         left = 1 - clock[self.log.frames.index_at(time)] / max(clock[-1], 1.0)
         still_to_come = NormalDist(0, math.sqrt(1 + len(self.analysis.goals) * left))
         return still_to_come.cdf(own - other + 1) - still_to_come.cdf(own - other)
-
-    def retry_time(self, time: float) -> float:
-        """Returns a time a little before, in the same rally and in a frame that has the ball."""
-        served = bisect_right(self._serves, time)
-        start = max(time - _LEAD_IN, self._serves[served - 1] + 0.01 if served else self.log.start)
-        rows = self.log.frames.span(start, time)
-        seen = self.log.frames.time[rows][np.isfinite(self.log.frames.ball_position[rows, 0])]
-        return float(seen[0]) if len(seen) else time
 
 
 def _goals(game: _ScoreHistory, verdicts: Sequence[ShotReview]) -> Iterator[tuple[float, TurningPoint]]:
@@ -76,7 +76,7 @@ def _goals(game: _ScoreHistory, verdicts: Sequence[ShotReview]) -> Iterator[tupl
         else:
             caption += ", by a penalty goal." if goal.event.call is Call.PENALTY_GOAL else "."
         kind, time = Turn.OWN_GOAL if goal.own else Turn.GOAL, max(time, game.log.start)
-        point = TurningPoint(time, game.retry_time(time), goal.time, goal.team, kind, caption, verdict)
+        point = TurningPoint(time, lead_in(game.analysis, time), goal.time, goal.team, kind, caption, verdict)
         yield game.stake(goal.team, goal.time), point
 
 
@@ -94,7 +94,7 @@ def _miss(game: _ScoreHistory, shot: ShotChance, verdict: ShotReview | None) -> 
     if is_person(game.log, shot.team.opponent) and not is_person(game.log, shot.team):
         lost *= _AGENTS_MISS
     end = min(game.log.end, shot.time + _LEAD_OUT)
-    point = TurningPoint(shot.time, game.retry_time(shot.time), end, shot.team, kind, caption, verdict)
+    point = TurningPoint(shot.time, lead_in(game.analysis, shot.time), end, shot.team, kind, caption, verdict)
     return lost * game.stake(shot.team, shot.time), point
 
 

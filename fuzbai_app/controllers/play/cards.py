@@ -21,6 +21,7 @@ class Choice(Enum):
     LEAVE_FIXTURE = auto()
     LEVEL = auto()
     REVIEW = auto()
+    BACK_TO_REVIEW = auto()  # as it was left
     PROGRESS = auto()
     DRILLS = auto()
     FIRST_GAME = auto()

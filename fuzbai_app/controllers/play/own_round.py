@@ -18,14 +18,14 @@ from fuzbai_app.present.scene import MARK, Ribbon
 from fuzbai_app.runtime.wording import counted
 
 _GUIDED = 5  # the first attempts, before which a shot's path is drawn
-_LEAVE = "Back to games", Choice.END
+_LEAVE = "Back to the review", Choice.BACK_TO_REVIEW
 
 
 class OwnRound(Round):
     """It sets no best result, since no two such drills are alike."""
 
-    def __init__(self, drill: OwnDrill, table: Table, settings: Settings) -> None:
-        super().__init__(drill, settings, ATTEMPTS)
+    def __init__(self, drill: OwnDrill, table: Table, settings: Settings, attempts: int = ATTEMPTS) -> None:
+        super().__init__(drill, settings, attempts)
         self._drill, self._table = drill, table
 
     def setup(self, chosen: Setup) -> Setup:
@@ -34,7 +34,7 @@ class OwnRound(Round):
     def opening_card(self, session: Session, start: Offer) -> Prompt:
         lines = [
             self._drill.aim.replace(". ", ".\n"),
-            f"{ATTEMPTS} attempts, from {counted(len(self._drill.balls), 'situation')}.",
+            f"{self.training.attempts} attempts, from {counted(len(self._drill.balls), 'situation')}.",
         ]
         if isinstance(self._drill, Conceded):
             lines.append(f"For the first {_GUIDED}, a line shows where the ball will go.")

@@ -21,7 +21,7 @@ from fuzbai_app.present.review.replay import frame_at
 from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
 
-_LEAVE = "Back to games", Choice.END
+_LEAVE = "Back to the review", Choice.BACK_TO_REVIEW
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -19,6 +20,7 @@ from fuzbai_app.core.table.teams import Role, Team
 from fuzbai_app.play.drills.own_drills import Conceded, OwnDrill, Wasted, balls_had, balls_let_through
 from fuzbai_app.play.seats.roster import BUILT_IN
 from fuzbai_app.recording.library import read_clock
+from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime import jobs
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -69,20 +71,26 @@ def all_rods_html(progress: Progress) -> str:
     return template("review_rods.html").render(tables=tables)
 
 
+def drill_in(log: MatchLog, team: Team, role: Role, practice: PracticeKind, times: Sequence[float]) -> OwnDrill:
+    """It has no balls if none was seen to reach the rod at those times."""
+    kind, balls_of = (Conceded, balls_let_through) if practice is PracticeKind.CONCEDED else (Wasted, balls_had)
+    return kind(role=role, balls=tuple(balls_of(log, team, role, times)))
+
+
 def drill_from(moments: Sequence[LogMoment], role: Role, practice: PracticeKind) -> tuple[OwnDrill, Table]:
     """On the table of the latest moment, and from the games on that table."""
-    kind, balls_of = (Conceded, balls_let_through) if practice is PracticeKind.CONCEDED else (Wasted, balls_had)
     games = [(key, [m.time for m in group]) for key, group in groupby(moments, lambda m: (m.log, m.team))]
-    table, balls = None, []
+    table, drills = None, []
     for (path, team), times in reversed(games[-_DRILL_LOGS:]):
         if path:
             log = load_log(path)
             table = table or log.table
             if log.table.has_rods and log.table.same_as(table):
-                balls += balls_of(log, team, role, times)
+                drills.append(drill_in(log, team, role, practice, times))
+    balls = tuple(ball for drill in drills for ball in drill.balls)
     if table is None or not balls:
         raise FuzbaiError(f"The ball wasn't seen to reach the {role.label} at those moments, so there is no drill.")
-    return kind(role=role, balls=tuple(balls)), table
+    return replace(drills[0], balls=balls), table
 
 
 def player_page(name: str | None, paths: Sequence[Path], progress: jobs.Progress) -> tuple[list[str], Progress]:

@@ -4,13 +4,16 @@ from collections.abc import Callable
 
 from fuzbai_app.analysis.chances import judge
 from fuzbai_app.analysis.chances.results import Chances, Cover, Judgement, ShotOptions, TurningPoint
+from fuzbai_app.analysis.guide.commentary import MomentVerdict
+from fuzbai_app.analysis.guide.key_moments import KeyMoment
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.possession import NOBODY
-from fuzbai_app.controllers.review.chance_worker import ChanceWorker
+from fuzbai_app.controllers.review.chance_worker import WORKING, ChanceWorker
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.present.review.highlights import goal_highlight
 from fuzbai_app.present.review.replay import advice_in_words, verdict_at
 
+_BEFORE_KICK = 0.001  # s, so that the frame is the last in which the ball lay there
 _HOW = "Pause while a rod has the ball to see its open lanes to the goal. The best one is wide and yellow."
 
 
@@ -46,18 +49,45 @@ class SecondOpinion:
 
     def at_cursor(self) -> tuple[ShotOptions | None, Cover | None]:
         """A goal's and a wasted chance's are known. For another frame, a paused cursor asks the twin."""
-        analysis, head = self._analysis, self._playhead
+        head = self._playhead
         if verdict := verdict_at(self.judgement, head.time):
             self._drop_lanes()
             return verdict.options, verdict.cover
-        if head.direction or analysis is None or analysis.holders is None or not len(analysis.holders):
+        if head.direction:
             self._drop_lanes()
-        elif (row := analysis.log.frames.index_at(head.time)) != self._row:
+            return None, None
+        return self._lanes_at(head.time), None
+
+    def of_moment(self, moment: KeyMoment) -> MomentVerdict:
+        """It holds what the twin has said so far, and asks for the rest."""
+        shots = self.chances.shots if self.chances else ()
+        chance = next((shot.chance for shot in shots if shot.time == moment.time), None)
+        for verdict in self.judgement.verdicts if self.judgement else ():
+            if verdict.shot.time == moment.time:
+                return MomentVerdict(chance, verdict.options, verdict.cover)
+        options = self._lanes_at(moment.time - _BEFORE_KICK) if self.has_lanes and moment.had_the_ball else None
+        return MomentVerdict(chance, options if options and options.rod == moment.rod else None)
+
+    @property
+    def waiting_words(self) -> str:
+        """For a player: what the twin is still doing, or why it failed."""
+        if not (self.has_lanes and self._twin.status):
+            return ""
+        if self._twin.status == WORKING:
+            return "The simulator is still playing the shots again, to see what else was possible…"
+        return self._twin.status
+
+    def _lanes_at(self, time: float) -> ShotOptions | None:
+        """Returns None until the twin has answered."""
+        analysis = self._analysis
+        if analysis is None or analysis.holders is None or not len(analysis.holders):
+            self._drop_lanes()
+        elif (row := analysis.log.frames.index_at(time)) != self._row:
             self._drop_lanes()
             if analysis.holders[row] != NOBODY and analysis.log.address:
                 self._row = row
-                self._twin.options(analysis.log.address, head.time, self._take_options)
-        return self._options, None
+                self._twin.options(analysis.log.address, time, self._take_options)
+        return self._options
 
     def turning_point(self, number: int) -> TurningPoint:
         assert self.judgement is not None

@@ -111,6 +111,7 @@ class MatchPlot(Chart):
 
     title = ""
     shows_chances = False
+    status = ""  # why it has no chances yet
     narrow = False  # one of several in a row, with room for few words
     picked = Signal(float)  # a moment to go to
     picked_event = Signal(float)  # a moment to go to just before

@@ -93,6 +93,7 @@ class ChanceRace(TimePlot):
         if self.chances is None:
             self.item.setYRange(0, 1.12, padding=0)
             self.write(below="" if self.analysis.attributed else NO_RODS)
+            self._mark_shots()
             return
         start, end = self.item.viewRange()[0]
         totals = self.chances.expected_goals(self.span)
@@ -113,6 +114,15 @@ class ChanceRace(TimePlot):
             if self.narrow:
                 words = f"{team.label} {totals[team]:.1f}"
             self.note(words, start, self.item.viewRange()[1][1], (0, -0.75 * team), colours.TEAM[team])
+
+    def _mark_shots(self) -> None:
+        """Until their chances are known, the shots stand in a row for each side."""
+        for team in Team:
+            times = [shot.time for shot in within(self.analysis.shots, self.span) if shot.team is team]
+            look = {"size": 7, "pen": None, "brush": colours.TEAM[team], "symbol": "t" if team else "o"}
+            self.item.addItem(pg.ScatterPlotItem(times, [0.3 - 0.18 * team] * len(times), **look))
+        if self.status:
+            self.note(f"{self.status} Each mark is a shot.", sum(self.item.viewRange()[0]) / 2, 0.7)
 
     def _mark_goals(self) -> None:
         if self.chances is None:

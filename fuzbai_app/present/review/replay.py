@@ -13,8 +13,8 @@ from fuzbai_app.present.scene import MARK, TRAIL_SECONDS, GhostRod, Ribbon, Scen
 from fuzbai_app.recording.log import Header, MatchLog
 
 _BEFORE, _AFTER = 0.02, 0.8  # s about a kick, for which its verdict shows
-_OPEN = "#ffffff"
-_HEIGHT = 0.003  # m above the floor
+WHITE = "#ffffff"
+HEIGHT = 0.003  # m above the floor, of a mark
 
 
 def frame_at(log: MatchLog, time: float) -> Frame:
@@ -54,19 +54,19 @@ def verdict_at(judgement: Judgement | None, time: float) -> ShotReview | None:
     return min(near, key=lambda verdict: abs(verdict.shot.time - time), default=None)
 
 
-def _legs(lane: Lane, best: bool) -> list[Ribbon]:
+def lane_ribbons(lane: Lane, best: bool) -> list[Ribbon]:
     """Each straight by itself, so that a bank shot keeps its width at the wall."""
-    points = np.array([(x, y, _HEIGHT) for x, y in lane.path])
-    colour, width, opacity = (MARK, 0.011, 0.95) if best else (_OPEN, 0.004, 0.6)
+    points = np.array([(x, y, HEIGHT) for x, y in lane.path])
+    colour, width, opacity = (MARK, 0.011, 0.95) if best else (WHITE, 0.004, 0.6)
     return [Ribbon(points[n : n + 2], colour, width, opacity=opacity) for n in range(len(points) - 1)]
 
 
 def with_advice(scene: Scene, options: ShotOptions | None, cover: Cover | None) -> Scene:
     lanes = options.lanes if options else ()
-    ribbons = [leg for lane in reversed(lanes) for leg in _legs(lane, lane is lanes[0])]
+    ribbons = [leg for lane in reversed(lanes) for leg in lane_ribbons(lane, lane is lanes[0])]
     if cover is None:
         return replace(scene, ribbons=[*scene.ribbons, *ribbons])
-    ribbons.append(ring(*cover.spot, 2 * scene.table.ball_radius, _OPEN, z=_HEIGHT))
+    ribbons.append(ring(*cover.spot, 2 * scene.table.ball_radius, WHITE, z=HEIGHT))
     return replace(scene, ribbons=[*scene.ribbons, *ribbons], ghost_rods=[GhostRod(cover.rod, cover.position)])
 
 

@@ -191,6 +191,13 @@ class MainWindow(QMainWindow):
     def open_logs(self, paths: Sequence[Path]) -> None:
         self.review().open(paths)
 
+    def back_to_review(self) -> None:
+        self.review()
+
+    def next_opponent(self) -> None:
+        self.show_play()
+        self.play.flow.back_to_games()
+
     def show_player(self, name: str) -> None:
         self.review().show_player(name)
 

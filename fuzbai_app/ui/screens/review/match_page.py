@@ -1,19 +1,21 @@
-"""One game, replayed and explained."""
+"""One game: its table, and beside that the guided review or else the details."""
 
 import time
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent
+from PySide6.QtGui import QHideEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fuzbai_app.analysis.advice.games import advice_for
 from fuzbai_app.analysis.advice.results import PracticeKind
 from fuzbai_app.analysis.coaching import Count
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.controllers.context import SharedModels
 from fuzbai_app.controllers.review.advice import rods_html
 from fuzbai_app.controllers.review.chance_worker import ChanceWorker
+from fuzbai_app.controllers.review.guide import Guide, GuideHost
 from fuzbai_app.controllers.review.moments import MomentKind, TimelineMoment, counted_moments, moments
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.controllers.review.second_opinion import SecondOpinion
@@ -21,19 +23,23 @@ from fuzbai_app.core.table.teams import Role, Team
 from fuzbai_app.present.drawing.score_strip import ScoreStrip
 from fuzbai_app.present.plots.maps import MAPS
 from fuzbai_app.present.plots.traces import TRACES, BallSpeed
+from fuzbai_app.present.review.guide_marks import GuideMarks
 from fuzbai_app.present.review.replay import scene_at, score_at, with_advice
 from fuzbai_app.present.review.story import goals_conceded, statistics_html, story_html
 from fuzbai_app.ui.screens.review.bookmarks import Bookmarks
 from fuzbai_app.ui.screens.review.event_list import EventList
+from fuzbai_app.ui.screens.review.guide_panel import GuidePanel, TableLabels
 from fuzbai_app.ui.screens.review.linked_text import AdviceLinks, AdviceText, LinkedText
 from fuzbai_app.ui.screens.review.plot_tabs import PlotTabs
 from fuzbai_app.ui.screens.review.timeline import PlaybackBar
 from fuzbai_app.ui.viewport.widget import TableView, view_chooser
-from fuzbai_app.ui.widgets.basic import Stretched, column, framed, label, row, shortcuts, split, tabbed, timer
+from fuzbai_app.ui.widgets.basic import Stretched, button, column, framed, label, row, shortcuts, split, tabbed, timer
 
 
 class MatchPage(QWidget):
     retry_asked = Signal(float)  # from this moment
+    details_asked = Signal(bool)  # to open them, or to close them
+    loaded = Signal(object)  # the analysis
 
     def __init__(
         self,
@@ -41,10 +47,14 @@ class MatchPage(QWidget):
         after: list[QWidget],
         twin: ChanceWorker,
         links: AdviceLinks,
-        complain: Callable[[str], None],
+        models: SharedModels,
+        host: GuideHost,
     ) -> None:
-        """`before` and `after` stand to either side of the score."""
+        """`before` stands to the left of the score, and `after` to its right while the details are open."""
         super().__init__()
+        self._models, self._host = models, host
+        self.tour: Guide | None = None
+        self.guide, self.detailed = GuidePanel(), False
         self.analysis: Analysis | None = None
         self.playhead = head = Playhead()
         self.view, self.strip = TableView(), ScoreStrip(50)
@@ -69,20 +79,27 @@ class MatchPage(QWidget):
         self.story = LinkedText(story_links)
         self.advice, self.rods = AdviceText(links), LinkedText({})
         self.statistics = LinkedText({"count": self._list_counted})
-        self.events, self.bookmarks = EventList(head), Bookmarks(head, complain)
+        self.events, self.bookmarks = EventList(head), Bookmarks(head, host.say)
         texts = {"Story": self.story, "Advice": self.advice, "Rods": self.rods, "Statistics": self.statistics}
         self.tabs = tabbed({**texts, "Events": self.events, "Bookmarks": self.bookmarks})
         self.traces, self.maps = PlotTabs(head, TRACES), PlotTabs(head, MAPS)
         self._moments: list[TimelineMoment] = []
         self._advised = False
 
-        top = row(before, Stretched(self.strip), *after)
+        self.labels = TableLabels(self.view)
+        self.details = button("", lambda: self.details_asked.emit(not self.detailed))
+        self.keep_details = QCheckBox("Always open Details", checked=models.settings.review_details)
+        self.keep_details.toggled.connect(self._keep_details)
+        self._bar = row()
+        top = row(before, Stretched(self.strip), self._bar, self.keep_details, *after, self.details)
         top.setContentsMargins(8, 0, 8, 0)
         self._stage = split(Qt.Orientation.Horizontal, (self.view, 1))
         replay = framed(column(self._stage, self.caption, self.playback, spacing=0))
         left = split(Qt.Orientation.Vertical, (replay, 480), (self.traces, 160))
         right = split(Qt.Orientation.Vertical, (self.tabs, 350), (self.maps, 290))
-        self.setLayout(column(top, split(Qt.Orientation.Horizontal, (left, 810), (right, 470)), spacing=0))
+        body = split(Qt.Orientation.Horizontal, (left, 810), (right, 470))
+        self.setLayout(column(top, row(Stretched(body), self.guide, spacing=0), spacing=0))
+        self._detail_parts = [self.playback, self.traces, right, self.keep_details, *after]
 
         self._timer = timer(self, 16, self._advance, precise=True)
         self._ticked = 0.0
@@ -95,6 +112,7 @@ class MatchPage(QWidget):
         head.on_state.append(self._show_time)
         head.on_range.append(self._show_range)
         self._bind_keys()
+        self._arrange()
 
     def _bind_keys(self) -> None:
         head = self.playhead
@@ -123,7 +141,42 @@ class MatchPage(QWidget):
             keys[str((n + 1) % 10)] = partial(tabs.setCurrentIndex, index)
         shortcuts(self, keys)
 
+    def show_details(self, shown: bool) -> None:
+        if shown != self.detailed:
+            self.detailed = shown
+            self._arrange()
+            self.playhead.set_speed(1.0)
+            self._settle()
+
+    def _arrange(self) -> None:
+        """The replay's keys belong to the details, since the guide's buttons need the arrows and Space."""
+        for part in self._detail_parts:
+            part.setVisible(self.detailed)
+        self.guide.setVisible(not self.detailed)
+        for key in self.findChildren(QShortcut, options=Qt.FindChildOption.FindDirectChildrenOnly):
+            key.setEnabled(self.detailed)
+        self.details.setText("Guided review" if self.detailed else "Details")
+        self.details.setToolTip("" if self.detailed else "The timeline, the statistics and the plots")
+
+    def _settle(self) -> None:
+        if self.detailed:
+            self.playhead.play(0)
+            if self.playhead.time == self.playhead.end:  # where the guide stands, outside a moment
+                self.playhead.seek(self.playhead.start)
+            self.view.setFocus()
+        elif self.tour:
+            self.tour.rest()
+            self.guide.focus_main_button()
+
+    def _keep_details(self, keep: bool) -> None:
+        self._models.settings.review_details = keep
+        self._models.shell.save_settings()
+
+    def put_in_bar(self, control: QWidget) -> None:
+        self._bar.addWidget(control)
+
     def load(self, analysis: Analysis) -> None:
+        self.tour = None
         self.analysis = self.traces.analysis = self.maps.analysis = analysis
         self._moments = moments(analysis)
         self.events.load(self._moments, analysis.log.clock)
@@ -136,16 +189,21 @@ class MatchPage(QWidget):
             self.traces.setCurrentIndex(TRACES.index(BallSpeed))  # the others would be empty
         self.playhead.load(analysis.log)
         self.bookmarks.load(analysis.log)
-        self.view.setFocus()
+        self.tour = Guide(analysis, self.playhead, self.opinion, self._models, self._host, self._show_guide)
+        self._settle()
+        self.loaded.emit(analysis)
 
     def follow_twin(self) -> None:
         """Says so when the wait for it turns into a long one, or into a problem."""
         if self._status and self._status != self._twin.status:
             self._show_range()
+        self._show_guide()
+
+    def _show_guide(self) -> None:
+        if self.tour and not self.detailed:
+            self.guide.show_card(self.tour.card())
 
     def _show_judgement(self) -> None:
-        for tabs in (self.traces, self.maps):
-            tabs.show_chances(self.opinion.chances)
         self._show_range()
         self._show_time()
 
@@ -163,6 +221,9 @@ class MatchPage(QWidget):
     def put_beside_table(self, video: QWidget) -> None:
         self._stage.insertWidget(0, video)
         self._stage.setSizes([5000, 3300])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.guide.focus_main_button()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.playhead.play(0)
@@ -191,20 +252,26 @@ class MatchPage(QWidget):
         if self.analysis:
             log, now = self.analysis.log, self.playhead.time
             scene = scene_at(log, now, self.ghosts.isChecked())
-            with_lanes = self.lanes.isChecked() and self.lanes.isEnabled()
+            marks = self.tour.marks() if self.tour and not self.detailed else GuideMarks()
+            with_lanes = self.detailed and self.lanes.isChecked() and self.lanes.isEnabled()
             if with_lanes:
                 options, cover = self.opinion.at_cursor()
                 scene = with_advice(scene, options, cover)
                 self.caption.setText(self.opinion.words(options, cover))
             self.caption.setVisible(with_lanes)
-            self.view.show_scene(scene)
-            clock = f"{log.clock.text(now)}.{int((log.clock.played(now) + 1e-6) % 1 * 100):02d}"
+            self.view.show_scene(marks.on(scene))
+            self.labels.show(marks.labels)
+            clock = log.clock.text(now)
+            if self.detailed:
+                clock += f".{int((log.clock.played(now) + 1e-6) % 1 * 100):02d}"
             self.strip.show_moment(log.header.titles, score_at(log, now), clock, f"of {log.clock.text(log.end)}")
 
     def _show_range(self) -> None:
         if self.analysis:
             span, judgement = self.playhead.span, self.opinion.judgement
             self._status = self._twin.status if judgement is None and self.analysis.attributed else ""
+            for tabs in (self.traces, self.maps):
+                tabs.show_chances(self.opinion.chances, self._status)
             self.story.setHtml(story_html(self.analysis, span, judgement, self._status))
             self.statistics.setHtml(statistics_html(self.analysis, span, self.opinion.chances))
             self._fill_tab()

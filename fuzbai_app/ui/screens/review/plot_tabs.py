@@ -35,9 +35,13 @@ class PlotTabs(QTabWidget):
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(0, self, self._refresh)
 
-    def show_chances(self, chances: Chances | None) -> None:
+    def show_chances(self, chances: Chances | None, status: str) -> None:
+        """`status` says why there are none yet."""
         self.chances = chances
-        self._current -= {plot for plot in self.plots if plot.shows_chances}
+        for plot in self.plots:
+            if plot.shows_chances:
+                plot.status = status
+                self._current.discard(plot)
         self._refresh()
 
     def _outdate(self) -> None:

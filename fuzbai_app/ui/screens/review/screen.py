@@ -5,6 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from fuzbai_app.analysis.advice.results import LogMoment, PracticeKind, Progress
@@ -15,6 +17,7 @@ from fuzbai_app.controllers.play.practice import practice_at
 from fuzbai_app.controllers.review.advice import drill_from, player_page
 from fuzbai_app.controllers.review.chance_worker import ChanceWorker
 from fuzbai_app.controllers.review.opening import Opened, is_quick, read_logs
+from fuzbai_app.controllers.review.pages import ReviewNavigation, ReviewPage
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.importing.kinds import VIDEO_FILES
 from fuzbai_app.recording.library import log_paths
@@ -54,16 +57,17 @@ class ReviewScreen(Screen):
         self.library.chosen.connect(self.open)
         self.library.player_asked.connect(self.show_player)
         links = AdviceLinks(self.show_moment, self.practise, self.show_player)
-        self._came_from: QWidget = self.library  # to the game that is open
-        self._back = button("‹ Library", self.go_back)
+        self.navigation = ReviewNavigation(context.settings, self._show_page)
+        self._back = button("", self.leave_page)
         take_over = button("Play from here", self.play_from_here, "Take over at this frame, against an agent")
-        self.match = MatchPage(self._back, [take_over, self._export_button()], self.twin, links, self.notice.say)
+        self.match = MatchPage(self._back, [take_over, self._export_button()], self.twin, links, context, self)
+        self.match.details_asked.connect(self.navigation.show_details)
         self.match.retry_asked.connect(self._play_from)
         saving: list[QWidget] = [button("Export reel…", self.save_reel), button("Save report…", self.save_report)]
-        self.compare = ComparePage(button("‹ Library", self.go_back), saving, self.twin, links, self._replay)
-        self.player = PlayerPage(button("‹ Library", self.go_back), button("Save page…", self.save_report), links)
+        self.compare = ComparePage(button("‹ Library", self.leave_page), saving, self.twin, links, self._replay)
+        self.player = PlayerPage(button("‹ Library", self.leave_page), button("Save page…", self.save_report), links)
         self.view = self.match.view
-        self.pages = stacked(self.library, self.match, self.compare, self.player)
+        self.pages = stacked(self.library, self.match, self.compare, self.player)  # in the order of `ReviewPage`
         self.setLayout(column(self.notice, self.jobs, self.pages, spacing=0))
 
     def _export_button(self) -> QPushButton:
@@ -74,6 +78,25 @@ class ReviewScreen(Screen):
         fill_menu(menu, ("Export CS&V…", partial(self.save_export, ".csv")))
         made.setMenu(menu)
         return made
+
+    def say(self, text: str) -> None:
+        self.notice.say(text)
+
+    def _show_page(self) -> None:
+        self._back.setText(f"‹ {self.navigation.previous.name.title()}")
+        self.match.show_details(self.navigation.details)
+        self.pages.setCurrentIndex(self.navigation.page)
+
+    def leave_page(self) -> None:
+        self.navigation.leave_page()
+
+    def go_back(self) -> bool:
+        """One step, as Esc does. Returns False at the library, from which Review has nowhere to go."""
+        return self.navigation.go_back(self.match.tour)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not (event.key() == Qt.Key.Key_Escape and self.go_back()):
+            super().keyPressEvent(event)
 
     def _poll_twin(self) -> None:
         self.twin.poll()
@@ -95,13 +118,16 @@ class ReviewScreen(Screen):
         self.twin.close()
         super().shut_down()
 
-    def open(self, paths: Sequence[Path], time: float = 0.0) -> None:
-        """One log is replayed and several are compared. Those that can't be read are named and left out."""
+    def open(self, paths: Sequence[Path], time: float | None = None) -> None:
+        """One log is reviewed and several are compared. Those that can't be read are named and left out.
+
+        With a `time`, the game opens in its details, at that moment.
+        """
         if self._opening:
             self.jobs.cancel()
         self.notice.hide()
         if not paths:
-            self.pages.setCurrentWidget(self.library)
+            self.navigation.go(ReviewPage.LIBRARY)
         elif is_quick(paths):
             self._show(read_logs(paths, lambda _: None), time)
         else:
@@ -112,27 +138,26 @@ class ReviewScreen(Screen):
     def _forget_opening(self) -> None:
         self._opening = False
 
-    def _show(self, opened: Opened, time: float) -> None:
+    def _show(self, opened: Opened, time: float | None) -> None:
         if len(opened.analyses) > 1:
             self.compare.load(opened)
-            self.pages.setCurrentWidget(self.compare)
+            self.navigation.go(ReviewPage.COMPARISON)
         elif opened.analyses:
             self.compare.clear()
-            self._replay(opened.analyses[0], self.library)
-            self.match.playhead.seek(time)
+            self._replay(opened.analyses[0], ReviewPage.LIBRARY, time)
         if opened.faults:
             self.notice.say("\n".join(opened.faults))
 
-    def _replay(self, analysis: Analysis, came_from: QWidget | None = None) -> None:
+    def _replay(self, analysis: Analysis, came_from: ReviewPage | None = None, time: float | None = None) -> None:
         """Back leads to `came_from`, or else to the page that shows now."""
-        self._came_from = came_from = came_from or self.pages.currentWidget() or self.library
-        self._back.setText({self.compare: "‹ Comparison", self.player: "‹ Progress"}.get(came_from, "‹ Library"))
-        self.pages.setCurrentWidget(self.match)
+        self.navigation.open_game(self.navigation.page if came_from is None else came_from, time is not None)
         if analysis.log.video and self.video is None:
             self._add_video_pane()
         if self.video:
             self.video.load(analysis.log)
         self.match.load(analysis)
+        if time is not None:
+            self.match.playhead.seek(time)
         if analysis.log.path:
             self._context.shell.remember(analysis.log.path)
 
@@ -140,14 +165,14 @@ class ReviewScreen(Screen):
         from fuzbai_app.ui.screens.review.video_pane import VideoPane
 
         self.video = VideoPane(self.match.playhead, self.jobs, self.notice)
-        self.video.corrected.connect(self._read_again)
+        self.video.corrected.connect(self.read_again)
         self.video.aiming.connect(self.match.view.setHidden)  # a larger picture is easier to aim at
         self.match.put_beside_table(self.video)
 
-    def _read_again(self, path: Path) -> None:
+    def read_again(self, path: Path) -> None:
         """At the same moment, unless the user has gone on to something else."""
-        if self.pages.currentWidget() is self.match and self._paths() == [path]:
-            self.open([path], self.match.playhead.time)
+        if self.navigation.page is ReviewPage.GAME and self._paths() == [path]:
+            self.open([path], self.match.playhead.time if self.navigation.details else None)
 
     def choose_video(self) -> None:
         if path := file_to_open(self, "Import a video", VIDEO_FILES):
@@ -160,26 +185,23 @@ class ReviewScreen(Screen):
             self.importer = VideoImport(self.jobs, self.notice, self.library.model.folder, lambda log: self.open([log]))
         self.importer.begin(self, path)
 
-    def go_back(self) -> None:
-        self.pages.setCurrentWidget(self._came_from if self.pages.currentWidget() is self.match else self.library)
-
     def show_player(self, name: str = "") -> None:
         """From the library's games, and any others that are open."""
-        shown = [] if self.pages.currentWidget() is self.library else self._paths()
+        shown = [] if self.navigation.page is ReviewPage.LIBRARY else self._paths()
         paths = sorted({path.resolve() for path in (*log_paths(self.library.model.folder), *shown)})
         title = "Reading the games. This is slow only the first time."
-        self.jobs.run(title, partial(player_page, name, paths), self._show_page, grace=SHORT_GRACE)
+        self.jobs.run(title, partial(player_page, name, paths), self._show_progress, grace=SHORT_GRACE)
 
-    def _show_page(self, page: tuple[list[str], Progress]) -> None:
+    def _show_progress(self, page: tuple[list[str], Progress]) -> None:
         self.player.load(*page)
-        self.pages.setCurrentWidget(self.player)
+        self.navigation.go(ReviewPage.PROGRESS)
         if self.player.progress and self.player.progress.unreadable:
             self.notice.say("\n".join(self.player.progress.unreadable))
 
     def show_moment(self, moment: LogMoment) -> None:
         with reporting(self.notice.say):
-            if self.pages.currentWidget() is not self.match and moment.log:
-                self._replay(Analysis(load_log(moment.log)))
+            if self.navigation.page is not ReviewPage.GAME and moment.log:
+                self._replay(Analysis(load_log(moment.log)), time=moment.time)
             self.match.playhead.play_around(moment.time)
 
     def practise(self, moments: Sequence[LogMoment], role: Role, practice: PracticeKind) -> None:
@@ -196,18 +218,18 @@ class ReviewScreen(Screen):
             self._context.shell.play_activity(practice_at(self.match.analysis.log, time, self._context.tuning.params))
 
     def _paths(self) -> list[Path]:
-        page = self.pages.currentWidget()
-        if page is self.library:
+        page = self.navigation.page
+        if page is ReviewPage.LIBRARY:
             return [entry.path for entry in self.library.selected()]
-        if page is self.player and self.player.progress:
+        if page is ReviewPage.PROGRESS and self.player.progress:
             return [game.log for game in self.player.progress.games if game.log]
-        if page is self.compare:
+        if page is ReviewPage.COMPARISON:
             return list(self.compare.results)
         analysis = self.match.analysis
         return [analysis.log.path] if analysis and analysis.log.path else []
 
     def save_report(self) -> None:
-        if self.pages.currentWidget() is self.player and self.player.progress:
+        if self.navigation.page is ReviewPage.PROGRESS and self.player.progress:
             self._save_page(self.player.progress)
         elif not (paths := self._paths()):
             self.notice.say("Open or select a log first.")
@@ -227,7 +249,7 @@ class ReviewScreen(Screen):
 
     def save_export(self, suffix: str) -> None:
         head, paths = self.match.playhead, self._paths()
-        if self.pages.currentWidget() is not self.match:
+        if self.navigation.page is not ReviewPage.GAME:
             self.notice.say("Open one log first.")
             return
         video = suffix == ".mp4"

@@ -1,0 +1,150 @@
+"""A key moment in a player's words: what happened, and what was better."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from fuzbai_app.analysis.advice.rod_events import Possession
+from fuzbai_app.analysis.chances.captions import IN_PLACE, lane_in_words
+from fuzbai_app.analysis.chances.results import Cover, Lane, ShotOptions
+from fuzbai_app.analysis.chances.turning_points import GOOD_CHANCE
+from fuzbai_app.analysis.guide import faults
+from fuzbai_app.analysis.guide.key_moments import Happening, KeyMoment
+from fuzbai_app.analysis.guide.voice import Voice, sentence_case
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.analysis.shots import Goal, Outcome, Shot
+from fuzbai_app.analysis.touches import Touch
+from fuzbai_app.core.table.events import Call
+
+_HARD, _SOFT = 4.0, 1.5  # m/s, of a shot
+_CLEARLY_BETTER = 0.15  # by which a lane's chance must beat that of the shot that was taken
+_TIPS = {
+    Happening.CONCEDED: faults.BLOCK_TIP,
+    Happening.OWN_GOAL: faults.OWN_GOAL_TIP,
+    Happening.MISSED: faults.SHOT_TIP,
+    Happening.ESCAPED: faults.BLOCK_TIP,
+    Happening.UNPLAYED: faults.KICK_TIP,
+    Happening.STUCK: faults.PASS_TIP,
+    Happening.SCORED: "Nothing: it went in.",
+}
+
+
+@dataclass(frozen=True)
+class MomentVerdict:
+    """What the twin says of a moment. It is empty until the twin has answered, and where the log has no rods."""
+
+    chance: float | None = None  # of the shot that was taken
+    options: ShotOptions | None = None
+    cover: Cover | None = None
+
+
+class BetterPlay(NamedTuple):
+    words: str
+    lane: Lane | None = None  # to draw
+    cover: Cover | None = None
+
+
+def title(moment: KeyMoment, analysis: Analysis, voice: Voice) -> str:
+    example = moment.example
+    if analysis.log.header.drill:
+        return "A missed attempt"
+    if isinstance(example, Goal):
+        goals = [goal.team for goal in analysis.goals if goal.time <= example.time]
+        own, other = goals.count(example.team), goals.count(example.team.opponent)
+        effect = {1: "took the lead", 0: "drew level"}.get(own - other, "pulled away" if own > other else "hit back")
+        return sentence_case(f"{voice.name(example.team)} {effect}, {own}–{other}")
+    deed = {
+        Happening.MISSED: "didn't score",
+        Happening.ESCAPED: "had a chance",
+        Happening.UNPLAYED: "didn't kick",
+        Happening.STUCK: "didn't get through",
+    }
+    return sentence_case(f"{voice.rod(example.rod)} {deed[moment.happening]}")
+
+
+def what_happened(moment: KeyMoment, analysis: Analysis, voice: Voice) -> str:
+    example = moment.example
+    if isinstance(example, Goal):
+        words = example.event.reason.rstrip(".") if analysis.log.header.drill else _goal(example, voice)
+    elif isinstance(example, Shot):
+        words = _miss(example, voice)
+    else:
+        words = _ball(example, voice)
+    return f"{sentence_case(words)}."
+
+
+def _shot(kick: Touch) -> str:
+    if not kick.struck:
+        return "a rebound"
+    if not kick.measured or _SOFT <= kick.speed < _HARD:
+        return "a shot"
+    return "a soft shot" if kick.speed < _SOFT else "a hard shot"
+
+
+def _goal(goal: Goal, voice: Voice) -> str:
+    kick = goal.kick
+    if goal.event.call is Call.PENALTY_GOAL:
+        return f"the referee gave a penalty goal for {voice.whose(goal.team.opponent)} fouls"
+    if not goal.seen:
+        return "the shot was not seen, so nothing is said about it"
+    if kick is None:
+        return "the ball rolled in, and nobody had touched it"
+    if kick.rod is None:
+        return f"{_shot(kick)} went in"
+    if goal.own:
+        verb = "kicked the ball" if kick.struck else "touched the ball last, and it rolled"
+        return f"{voice.rod(kick.rod)} {verb} into its own goal"
+    deflection = "" if goal.deflected_by is None else f", which went in off {voice.rod(goal.deflected_by)}"
+    return f"{voice.rod(kick.rod)} scored with {_shot(kick)}{deflection}"
+
+
+def _miss(shot: Shot, voice: Voice) -> str:
+    taken = f"{voice.rod(shot.rod)} took {_shot(shot.touch)}"
+    if shot.stopped_by is None:
+        return f"{taken}, and it went wide"
+    stopper = voice.rod(shot.stopped_by)
+    return f"{taken}, and {stopper} saved it" if shot.outcome is Outcome.SAVED else f"{taken}, and it hit {stopper}"
+
+
+def _ball(ball: Possession, voice: Voice) -> str:
+    if ball.kick:
+        return f"{voice.rod(ball.rod)} kicked the ball, but it didn't get past the next rod"
+    stay = "a moment" if ball.seconds < 1.5 else f"{ball.seconds:.0f} seconds"
+    return f"the ball was within reach of {voice.rod(ball.rod)} for {stay}, and was not kicked forward"
+
+
+def _odds(chance: float) -> str:
+    tenths = round(chance * 10)
+    if tenths in (0, 10):
+        return "nearly always goes in" if tenths else "hardly ever goes in"
+    return f"goes in about {'once' if tenths == 1 else f'{tenths} times'} out of 10"
+
+
+def better_play(moment: KeyMoment, verdict: MomentVerdict, voice: Voice) -> BetterPlay:
+    """Where the twin says nothing, it gives the usual advice for such a moment."""
+    happening, chance, options = moment.happening, verdict.chance, verdict.options
+    tip = _TIPS.get(happening, "")
+    if happening is Happening.CONCEDED and verdict.cover:
+        return BetterPlay(_cover(verdict.cover, voice), cover=verdict.cover)
+    if happening is Happening.ESCAPED and chance is not None:
+        return BetterPlay(f"Such a shot {_odds(chance)}. {tip}")
+    if happening is Happening.SCORED and chance is not None and chance >= GOOD_CHANCE:
+        return BetterPlay(f"Nothing: it was a good shot. Such a shot {_odds(chance)}.")
+    if options is None or not moment.had_the_ball:
+        return BetterPlay(tip)
+    if (lane := options.best) and lane.chance >= (chance or 0.0) + _CLEARLY_BETTER:
+        way = f"{sentence_case(lane_in_words(lane, options.team))} was open, along the yellow line."
+        taken = "" if chance is None else f" The shot that was taken {_odds(chance)}."
+        return BetterPlay(f"{way} It {_odds(lane.chance)}.{taken}", lane)
+    if chance is not None and (chance >= GOOD_CHANCE or happening is Happening.SCORED):
+        return BetterPlay(f"Nothing: no better shot was open. Such a shot {_odds(chance)}.")
+    return BetterPlay(f"No good shot at the goal was open. {tip}")
+
+
+def _cover(cover: Cover, voice: Voice) -> str:
+    rod = sentence_case(voice.rod(cover.rod))
+    if cover.distance < IN_PLACE:
+        return f"{rod} was in the right place, at the yellow ring. It had to stay there with its feet down."
+    place = f"{rod} should have stood at the yellow ring."
+    if cover.in_time:
+        return f"{place} There was time to slide there after the kick."
+    return f"{place} The shot was too quick to react to, so it had to be there before the kick."

@@ -1,0 +1,93 @@
+"""What the guided review hands to the Play screen: a try at one moment, and the drill at its end."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from fuzbai_app.analysis.advice.results import PracticeKind
+from fuzbai_app.analysis.chances.results import Cover
+from fuzbai_app.analysis.guide.faults import Exercise
+from fuzbai_app.analysis.guide.key_moments import Happening, KeyMoment
+from fuzbai_app.controllers.context import SharedModels
+from fuzbai_app.controllers.play.activity import Activity
+from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
+from fuzbai_app.controllers.play.drill import ATTEMPTS, DrillRound, DrillScores
+from fuzbai_app.controllers.play.own_round import OwnRound
+from fuzbai_app.controllers.play.practice import practice_at
+from fuzbai_app.controllers.play.session import Session
+from fuzbai_app.controllers.review.advice import drill_in
+from fuzbai_app.controllers.settings import Settings
+from fuzbai_app.core.table.rod import ROD_ROLES
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Role, Team
+from fuzbai_app.play.drills.own_drills import Conceded, OwnDrill
+from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.recording.log import MatchLog
+
+TRIES = 3  # at one moment, since the first ball comes as a surprise
+_DEFENDING = Happening.CONCEDED, Happening.ESCAPED
+Tried = Callable[[str], None]  # is told the result, in words
+
+
+class ReviewRound(OwnRound):
+    """It is not recorded. It tells the review its result, and leads back there."""
+
+    worth_keeping = False
+
+    def __init__(
+        self, title: str, drill: OwnDrill, table: Table, settings: Settings, attempts: int, tried: Tried
+    ) -> None:
+        super().__init__(drill, table, settings, attempts)
+        self._title, self._tried = title, tried
+
+    def setup(self, chosen: Setup) -> Setup:
+        return replace(super().setup(chosen), record=None)
+
+    def task_line(self, session: Session) -> str:
+        attempts = self.training.attempts
+        return f"{self._title} · ball {min(sum(session.board.score) + 1, attempts)} of {attempts}"
+
+    def opening_card(self, session: Session, start: Offer) -> Prompt:
+        detail = f"{self._drill.aim} You get {self.training.attempts} balls.".replace(". ", ".\n")
+        return super().opening_card(session, start)._replace(title=self._title, detail=detail)
+
+    def closing_card(self, session: Session, key: str) -> Prompt:
+        detail = f"The last ball: {miss}".replace(". ", ".\n") if (miss := self.miss(session)) else ""
+        offers: list[Offer] = [("Back to the review", Choice.BACK_TO_REVIEW), ("Try again", Choice.START)]
+        return Prompt(self._result(session), detail, offers)
+
+    def finish(self, session: Session) -> None:
+        self._tried(f"{self._result(session)}.")
+
+    def _result(self, session: Session) -> str:
+        balls = f"{session.called_score[self.training.team]} of {self.training.attempts} balls"
+        if isinstance(self._drill, Conceded):
+            return f"You blocked {balls}"
+        return f"You scored with {balls}" if self._drill.role is Role.ATTACK else f"You got {balls} through"
+
+
+def try_at(
+    log: MatchLog, team: Team, moment: KeyMoment, cover: Cover | None, models: SharedModels, tried: Tried
+) -> Activity:
+    """The moment's own ball, a few times. If no such ball can be served, it is the whole rally from just before."""
+    if moment.happening in _DEFENDING:
+        kind, title = PracticeKind.CONCEDED, "Stop that shot"
+        roles = [*([ROD_ROLES[cover.rod]] if cover else []), Role.GOALKEEPER, Role.DEFENCE]
+    else:
+        kind, title = PracticeKind.WASTED, "Play that ball again"
+        roles = (
+            [ROD_ROLES[moment.rod]] if moment.rod is not None and moment.happening is not Happening.OTHER_GOAL else []
+        )
+    for role in roles:
+        if (drill := drill_in(log, team, role, kind, [moment.time])).balls:
+            return ReviewRound(title, drill, log.table, models.settings, TRIES, tried)
+    return practice_at(log, moment.start, models.tuning.params)
+
+
+def drill_for(
+    log: MatchLog, team: Team, exercise: Exercise, times: list[float], models: SharedModels, tried: Tried
+) -> Activity:
+    """With the balls that the player had at these times, or else the standard drill that comes closest."""
+    if (drill := drill_in(log, team, exercise.role, exercise.kind, times)).balls:
+        return ReviewRound(exercise.title, drill, log.table, models.settings, ATTEMPTS, tried)
+    scores = DrillScores(models.settings, models.profiles)
+    return DrillRound(scores.next_level(exercise.drill, models.shell.chosen_table()), scores)
