@@ -71,6 +71,7 @@ def short_log(review, path):
     from PySide6.QtWidgets import QApplication
 
     show_both("Opening it, until the table and the page are drawn", lambda: open_logs(review, [path]), "under 0.5")
+    review.match.details.click()
     opinion, began = review.match.opinion, time.perf_counter()
     plots = len(review.match.traces.plots) + len(review.match.maps.plots)
     show_both(f"Drawing all {plots} plots in turn", lambda: draw_all_plots(review))

@@ -48,7 +48,9 @@ def test_turning_points_follow_play_show_the_better_option_and_can_be_tried(qtbo
     review = window.review()
     review.open([copy_of(GAME, tmp_path)])
     page = review.match
+    page.details.click()
     assert WORKING in page.story.toPlainText()
+    assert page.traces.plots[0].status == WORKING
     qtbot.waitUntil(lambda: page.opinion.judgement is not None, timeout=COMPILING)
     points = page.opinion.judgement.turning_points
     assert page.story.toPlainText().startswith("Turning points")
@@ -80,6 +82,7 @@ def test_turning_points_follow_play_show_the_better_option_and_can_be_tried(qtbo
 def test_the_plots_line_up_and_a_finding_leads_to_its_moments_and_its_drill(qtbot, open_window, tmp_path):
     window = open_window(review=(copy_of(GAME, tmp_path),))
     page = window.review().match
+    page.details.click()
     plot, timeline = page.traces.plots[0], page.playback.timeline
     qtbot.waitUntil(lambda: hasattr(plot, "span"))
     plot.grab()

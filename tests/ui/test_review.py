@@ -30,7 +30,9 @@ Key = Qt.Key
 
 @pytest.fixture
 def window(open_window, tmp_path):
-    return open_window(review=(copy_of(SAMPLE, tmp_path),))
+    window = open_window(review=(copy_of(SAMPLE, tmp_path),))
+    window.review().match.details.click()
+    return window
 
 
 def press(window, *keys):
@@ -221,6 +223,7 @@ def test_a_goal_has_one_time_in_play_in_review_and_in_the_report(qtbot, open_win
 
     window.open_logs([window.play.session.log])
     page = window.review().match
+    page.details.click()
     _, goals = page.story.toPlainText().split("Goals\n")
     axis = page.traces.plots[0].item.getAxis("bottom")
     qtbot.waitUntil(lambda: axis.clock is page.analysis.log.clock)
@@ -284,6 +287,7 @@ def test_many_games_open_in_the_background_with_totals_in_sight(qtbot, open_wind
     window.open_logs(logs[:1])
     assert not review.jobs.busy  # or the comparison would come and take the game's place
     page = review.match
+    page.details.click()
     page.tabs.setCurrentWidget(page.statistics)
     review.notice.say("W" * 170)
     qtbot.wait(50)

@@ -84,8 +84,10 @@ def _goal(goal: Goal, voice: Voice) -> str:
     kick = goal.kick
     if goal.event.call is Call.PENALTY_GOAL:
         return f"the referee gave a penalty goal for {voice.whose(goal.team.opponent)} fouls"
+    if goal.rod is not None and (kick is None or kick.rod != goal.rod):  # the user named the scorer
+        return f"it went in from {voice.rod(goal.rod)}. The shot was not seen"
     if not goal.seen:
-        return "the shot was not seen, so nothing is said about it"
+        return "the ball went in, but the shot was not seen"
     if kick is None:
         return "the ball rolled in, and nobody had touched it"
     if kick.rod is None:
@@ -133,6 +135,8 @@ def better_play(moment: KeyMoment, verdict: MomentVerdict, voice: Voice) -> Bett
         return BetterPlay(tip)
     if (lane := options.best) and lane.chance >= (chance or 0.0) + _CLEARLY_BETTER:
         way = f"{sentence_case(lane_in_words(lane, options.team))} was open, along the yellow line."
+        if not isinstance(moment.example, (Shot, Goal)):
+            return BetterPlay(f"{way} {tip}", lane)
         taken = "" if chance is None else f" The shot that was taken {_odds(chance)}."
         return BetterPlay(f"{way} It {_odds(lane.chance)}.{taken}", lane)
     if chance is not None and (chance >= GOOD_CHANCE or happening is Happening.SCORED):

@@ -49,7 +49,7 @@ def reviewed_side(log: MatchLog) -> Team:
 
 def explain(analysis: Analysis, team: Team) -> Explanation:
     log, records = analysis.log, play_records(analysis)
-    voice, side, rival = Voice(log.header, team), records[team], records[team.opponent]
+    voice, side, rival = Voice(log, team), records[team], records[team.opponent]
     if log.header.drill:
         attempts = len(analysis.goals)
         sentence = f"{voice.name(team)} succeeded in {len(side.goals)} of {counted(attempts, 'attempt')}."
@@ -111,7 +111,7 @@ def _lead(log: MatchLog, team: Team) -> int:
 def _sentence(analysis: Analysis, records: Sequence[PlayRecord], voice: Voice) -> str:
     log, team = analysis.log, voice.team
     # The sentence opens with the side's name, so the reason is worded again without it.
-    reason = _reason(analysis, records[team], records[team.opponent], Voice(log.header, team, just_named=True))
+    reason = _reason(analysis, records[team], records[team.opponent], Voice(log, team, just_named=True))
     assert reason is not None
     name, lead = voice.name(team), _lead(log, team)
     if not analysis.goals:

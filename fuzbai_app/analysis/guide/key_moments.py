@@ -66,7 +66,8 @@ def key_moments(analysis: Analysis, explanation: Explanation, judgement: Judgeme
     else:
         shown = [example for example in explanation.examples if not _is_rivals_ball(example, team)]
         to_practise = fault.examples if fault else ()
-        wanted = [*shown[:_OF_THE_REASON], *to_practise[:1], *_turning_points(analysis, team, judgement)]
+        points = _turning_points(analysis, team, judgement)
+        wanted = [*_decisive_goal(explanation), *shown[:_OF_THE_REASON], *to_practise[:1], *points]
         spare = [*to_practise, *analysis.goals, *_everything_else(explanation)]
     chosen: list[KeyMoment] = []
     for examples, enough in ((wanted, MOST), (spare, FEWEST)):
@@ -77,6 +78,14 @@ def key_moments(analysis: Analysis, explanation: Explanation, judgement: Judgeme
             if not any(other.start <= moment.time <= other.end or other.example == example for other in chosen):
                 chosen.append(moment)
     return sorted(chosen, key=lambda moment: moment.time)
+
+
+def _decisive_goal(explanation: Explanation) -> list[Goal]:
+    """The goal that took the winner beyond the loser's final score, or in a draw the last one."""
+    fewer, more = sorted((record.goals for record in explanation.records), key=len)
+    if len(more) > len(fewer):
+        return [more[len(fewer)]]
+    return sorted([*fewer, *more], key=lambda goal: goal.time)[-1:]
 
 
 def _is_rivals_ball(example: Example, team: Team) -> bool:

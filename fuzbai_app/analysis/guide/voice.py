@@ -3,7 +3,7 @@
 from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.rod import ROD_ROLES, ROD_TEAMS
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.recording.log import Header
+from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.recording.players import participants
 from fuzbai_app.runtime.names import name_key
 from fuzbai_app.runtime.wording import shortened
@@ -12,13 +12,14 @@ from fuzbai_app.runtime.wording import shortened
 class Voice:
     """It speaks from one side. That side is "you" if it is the game's only person, and everyone else has a name."""
 
-    def __init__(self, header: Header, team: Team, just_named: bool = False) -> None:
-        """A side that was `just_named`, earlier in the sentence, is "they"."""
-        self.team, self.personal = team, header.human_teams == [team]
+    def __init__(self, log: MatchLog, team: Team, *, just_named: bool = False, by_name: bool = False) -> None:
+        """A side that was `just_named`, earlier in the sentence, is "they". Words for others to read go `by_name`."""
+        header = log.header
+        self.team, self.personal = team, header.human_teams == [team] and not by_name
         self._pronouns = ("you", "your") if self.personal else ("they", "their") if just_named else None
         namesakes = name_key(header.red) == name_key(header.blue)
         self._players = []
-        for player in participants(header):
+        for player in participants(header, log.swaps):
             name = player.team.label if namesakes else shortened(player_title(player.name))
             is_label = name == player.team.label or header.built_in_agent(player.team) == name
             self._players.append((player, sentence_case(name) if is_label else name))
@@ -42,9 +43,9 @@ class Voice:
         return f"{self.name(team)} {'were' if plural else 'was'}"
 
     def rod(self, index: int) -> str:
-        """In doubles, a rod belongs to the partner who held it."""
+        """In doubles, a rod belongs to the partner who held it, unless the partners changed places."""
         team, role = ROD_TEAMS[index], ROD_ROLES[index]
-        if not self._is_doubles(team):
+        if not self._is_doubles(team) or any(player.swaps for player, _ in self._players if player.team is team):
             return f"{self.whose(team)} {role.label}"
         holder = next(name for player, name in self._players if player.team is team and role in player.roles)
         return f"{holder}'s {role.label}"

@@ -8,15 +8,16 @@ from fuzbai_app.analysis.guide import commentary
 from fuzbai_app.analysis.guide.explanation import explain, reviewed_side
 from fuzbai_app.analysis.guide.faults import Comparison
 from fuzbai_app.analysis.guide.key_moments import Happening, KeyMoment, key_moments
-from fuzbai_app.analysis.guide.voice import sentence_case
+from fuzbai_app.analysis.guide.voice import Voice, sentence_case
 from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.controllers import sharing
 from fuzbai_app.controllers.context import SharedModels
 from fuzbai_app.controllers.review.guide_card import GuideCard, GuideOffer, Paragraph
 from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.controllers.review.second_opinion import SecondOpinion
 from fuzbai_app.controllers.review.tries import drill_for, try_at
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.present.review.guide_marks import GuideMarks, goal_marks, moment_marks
+from fuzbai_app.present.review.guide_marks import GuideMarks, example_marks, goal_marks, moment_marks
 from fuzbai_app.present.review.replay import WHITE
 from fuzbai_app.present.scene import MARK
 from fuzbai_app.runtime.errors import reporting
@@ -32,6 +33,7 @@ class GuideHost(Protocol):
 
     def say(self, text: str) -> None: ...
     def leave_page(self) -> None: ...
+    def save_clip(self, job: sharing.ClipJob) -> None: ...
 
 
 class Guide:
@@ -117,13 +119,22 @@ class Guide:
         self._results[step] = result
         self._changed()
 
+    def _save_moment(self, moment: KeyMoment) -> None:
+        caption = commentary.title(moment, self._analysis, Voice(self._log, self._team, by_name=True))
+        self._host.save_clip(sharing.moment_clip(self._log, moment.start, moment.time, moment.end, caption))
+
+    def _save_highlights(self) -> None:
+        self._host.save_clip(sharing.highlights_clip(self._log))
+
     # What shows
 
     def marks(self) -> GuideMarks:
         """Nothing is drawn while a moment plays."""
-        if (moment := self.moment) is None:
-            return goal_marks(self._log, self._analysis.goals)
-        return GuideMarks() if self._playhead.direction else moment_marks(self._log, moment, self._better(moment))
+        if moment := self.moment:
+            return GuideMarks() if self._playhead.direction else moment_marks(self._log, moment, self._better(moment))
+        if self.step > OPENING and (fault := self.explanation.practise):
+            return example_marks(self._log, fault.examples)
+        return goal_marks(self._log, () if self._log.header.drill else self._analysis.goals)
 
     def card(self) -> GuideCard:
         if self.step == OPENING:
@@ -137,7 +148,7 @@ class Guide:
         explanation, voice, offers = self.explanation, self._voice, []
         if self.moments:
             offers.append(GuideOffer("Walk through the key moments", partial(self.go_to, OPENING + 1)))
-        offers.append(self._way_on())
+        offers += [self._way_on(), *self._highlights()]
         if not voice.personal and explanation.has_reason:
             offers.append(GuideOffer("From the other side", self._change_side))
         numbers, notes = list(explanation.numbers), [explanation.seen]
@@ -169,7 +180,11 @@ class Guide:
         offers = [GuideOffer("Next", partial(self.go_to, self.step + 1))]
         if self._can_try(moment):
             offers.append(GuideOffer("Try it", partial(self._try, moment)))
-        offers += [GuideOffer("Watch again", partial(self.go_to, self.step)), GuideOffer("Back", self.go_back)]
+        offers += [
+            GuideOffer("Watch again", partial(self.go_to, self.step)),
+            GuideOffer("Save clip", partial(self._save_moment, moment)),
+            GuideOffer("Back", self.go_back),
+        ]
         return GuideCard(
             f"Key moment {self.step} of {len(self.moments)}, at {self._log.clock.text(moment.example.time)}",
             commentary.title(moment, analysis, voice),
@@ -182,7 +197,10 @@ class Guide:
         return self._analysis.attributed and moment.was_played and not self._log.header.drill
 
     def _ending(self) -> GuideCard:
-        fault, offers = self.explanation.practise, [self._way_on(), GuideOffer("Back", self.go_back)]
+        fault, offers = (
+            self.explanation.practise,
+            [self._way_on(), *self._highlights(), GuideOffer("Back", self.go_back)],
+        )
         if fault is None or fault.exercise is None:
             why = "No weakness showed in this game." if self.explanation.has_reason else _WHY_NO_ADVICE
             return GuideCard(
@@ -198,6 +216,10 @@ class Guide:
         else:
             offers.insert(0, GuideOffer("Start the drill", self._practise))
         return GuideCard("One thing to practise", fault.exercise.title, offers, paragraphs)
+
+    def _highlights(self) -> list[GuideOffer]:
+        has_any = (self._analysis.goals or self._analysis.shots) and not self._log.header.drill
+        return [GuideOffer("Save highlights", self._save_highlights)] if has_any else []
 
     def _way_on(self) -> GuideOffer:
         header = self._log.header

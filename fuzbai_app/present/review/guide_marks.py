@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fuzbai_app.analysis.chances.results import Point
 from fuzbai_app.analysis.guide.commentary import BetterPlay
-from fuzbai_app.analysis.guide.key_moments import KeyMoment
+from fuzbai_app.analysis.guide.key_moments import Happening, KeyMoment
+from fuzbai_app.analysis.guide.play_record import Example
 from fuzbai_app.analysis.shots import Goal
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.present.review.replay import HEIGHT, WHITE, lane_ribbons
@@ -21,8 +23,8 @@ _LEAST_STEP = 0.004  # m, below which the ball's step has no direction to speak 
 
 class TableLabel(NamedTuple):
     text: str
-    x: float
-    y: float
+    place: Point
+    clear_of: Point  # the label stands on the side of its place that is away from here
     colour: str
 
 
@@ -44,24 +46,61 @@ def goal_marks(log: MatchLog, goals: Iterable[Goal]) -> GuideMarks:
             colour = TEAM_COLOURS[goal.team]
             ribbons += _line(_path(log, kick.time, goal.time), colour)
             ribbons.append(ring(kick.x, kick.y, log.table.ball_radius, colour, _LINE, HEIGHT))
-    return GuideMarks(ribbons)
+    return _with_legend(log, ribbons, "Each line is a goal")
+
+
+def example_marks(log: MatchLog, examples: Iterable[Example]) -> GuideMarks:
+    """A ring for each, where the ball was."""
+    times = (one.kick.time if isinstance(one, Goal) and one.kick else one.time for one in examples)
+    places = log.frames.ball_position[[log.frames.index_at(time) for time in times], :2]
+    seen = places[np.isfinite(places).all(axis=1)].tolist()
+    rings = [ring(x, y, log.table.ball_radius, MARK, _LINE, HEIGHT) for x, y in seen]
+    return _with_legend(log, rings, "Each ring marks one such ball in this game")
+
+
+def _with_legend(log: MatchLog, ribbons: Sequence[Ribbon], legend: str) -> GuideMarks:
+    table = log.table
+    label = TableLabel(legend, (table.length / 2, table.width), (table.length / 2, 0.0), WHITE)
+    return GuideMarks(ribbons, labels=[label] if ribbons else [])
 
 
 def moment_marks(log: MatchLog, moment: KeyMoment, better: BetterPlay) -> GuideMarks:
     path, radius = _path(log, moment.time, moment.end), log.table.ball_radius
     if not len(path) or (isinstance(moment.example, Goal) and not moment.example.seen):
         return GuideMarks()
-    x, y, _ = path[0].tolist()
-    ribbons = [*_line(path, WHITE), ring(x, y, 2 * radius, WHITE, z=HEIGHT)]
-    labels, ghosts = [TableLabel("What happened", x, y, WHITE)], []
+    ball, middle = (path[0, 0], path[0, 1]), path[:, :2].mean(axis=0)
+    ribbons = [*_line(path, WHITE), ring(*ball, 2 * radius, WHITE, z=HEIGHT)]
+    labels, ghosts = [], []
     if lane := better.lane:
         ribbons += lane_ribbons(lane, best=True)
-        labels.append(TableLabel("Better: shoot here", *lane.path[-1], MARK))
+        labels.append(TableLabel("Better: shoot here", lane.path[-1], lane.path[-2], MARK))
+        middle = (middle + lane.path[1]) / 2
+    if place := _better_place(log, moment, better, path):
+        ghost, spot = place
+        ribbons.append(ring(*spot, 2.5 * radius, MARK, _LINE, HEIGHT))
+        labels.append(TableLabel("Better: a figure here", spot, ball, MARK))
+        ghosts.append(ghost)
+    return GuideMarks(ribbons, ghosts, [TableLabel("What happened", ball, (middle[0], middle[1]), WHITE), *labels])
+
+
+def _better_place(log: MatchLog, moment: KeyMoment, better: BetterPlay, path: Floats) -> tuple[GhostRod, Point] | None:
+    """Where a rod should have stood: as the twin says, or else behind a ball that it left, or in a goal's way."""
     if cover := better.cover:
-        ribbons.append(ring(*cover.spot, 2.5 * radius, MARK, _LINE, HEIGHT))
-        labels.append(TableLabel("Better: stand here", *cover.spot, MARK))
-        ghosts.append(GhostRod(cover.rod, cover.position))
-    return GuideMarks(ribbons, ghosts, labels)
+        return GhostRod(cover.rod, cover.position), cover.spot
+    if moment.happening is Happening.UNPLAYED and moment.rod is not None and not better.lane:
+        rod, y = log.table.rods[moment.rod], float(path[0, 1])
+    elif (
+        moment.happening is Happening.CONCEDED
+        and log.table.has_rods
+        and (moment.rod is None or not log.frames.has_slides)
+    ):
+        rod = min(log.table.rods, key=lambda rod: abs(rod.x - path[-1, 0]))  # the goalkeeper
+        y = float(path[np.abs(path[:, 0] - rod.x).argmin(), 1])
+    else:
+        return None
+    stood = log.frames.rod_position[log.frames.index_at(moment.time), rod.index]
+    position = rod.position_for(y, float(np.nan_to_num(stood, nan=0.5)))
+    return GhostRod(rod.index, position), (rod.x, rod.figure_y(position, rod.nearest_figure(position, y)))
 
 
 def _path(log: MatchLog, start: float, end: float) -> Floats:

@@ -17,7 +17,7 @@ _ACROSS = 2  # buttons in a row, under the main one
 _LABEL_GAP = 30  # pixels between a label and the place that it names
 _STYLE = f"""
 #guide, #guide QScrollArea, #words {{ background: {colours.PANEL}; }}
-#words QLabel {{ font-size: 15px; }}
+#words QLabel {{ font-size: 15px; qproperty-indent: 0; }}
 #words QLabel#sentence {{ font-size: 22px; font-weight: 700; }}
 #words QLabel#number {{ font-size: 17px; font-weight: 700; }}
 #words QLabel#muted {{ font-size: 13px; }}
@@ -100,7 +100,7 @@ def _numbers(card: GuideCard) -> QGridLayout:
     grid.setColumnStretch(0, 1)
     for place, (name, colour) in enumerate(zip(card.sides, colours.TEAM, strict=True), 1):
         side = label(name, wrap=True, centred=True)
-        side.setStyleSheet(f"font-size: 13px; font-weight: 600; border-bottom: 3px solid {colour}")
+        side.setStyleSheet(f"font-size: 13px; font-weight: 600; background: {colour}; border-radius: 4px; padding: 2px")
         side.setFixedWidth(88)
         grid.addWidget(side, 0, place)
     for line, (title, *values) in enumerate(card.numbers, 1):
@@ -111,7 +111,7 @@ def _numbers(card: GuideCard) -> QGridLayout:
 
 
 class TableLabels:
-    """Each stands above or below its place, away from the middle of the table and from the label before it."""
+    """Each stands above or below its place, clear of the lines and of the label before it."""
 
     def __init__(self, view: TableView) -> None:
         self._view = view
@@ -140,10 +140,10 @@ class TableLabels:
     def _place(self) -> None:
         view = self._view
         for number, (one, made) in enumerate(zip(self._shown, self.widgets, strict=True)):
-            across, down = view.viewpoint.to_screen(one.x, one.y)
+            across, down = view.viewpoint.to_screen(*one.place)
             x = min(max(0, round(across * view.width() - made.width() / 2)), view.width() - made.width())
             above, below = (round(down * view.height() + way) for way in (-_LABEL_GAP - made.height(), _LABEL_GAP))
-            first, second = (above, below) if down < 0.5 else (below, above)
+            first, second = (above, below) if down < view.viewpoint.to_screen(*one.clear_of)[1] else (below, above)
             made.move(x, first)
             if any(made.geometry().intersects(other.geometry()) for other in self.widgets[:number]):
                 made.move(x, second)

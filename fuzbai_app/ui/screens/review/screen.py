@@ -18,6 +18,7 @@ from fuzbai_app.controllers.review.advice import drill_from, player_page
 from fuzbai_app.controllers.review.chance_worker import ChanceWorker
 from fuzbai_app.controllers.review.opening import Opened, is_quick, read_logs
 from fuzbai_app.controllers.review.pages import ReviewNavigation, ReviewPage
+from fuzbai_app.controllers.sharing import ClipJob
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.importing.kinds import VIDEO_FILES
 from fuzbai_app.recording.library import log_paths
@@ -81,6 +82,9 @@ class ReviewScreen(Screen):
 
     def say(self, text: str) -> None:
         self.notice.say(text)
+
+    def save_clip(self, job: ClipJob) -> None:
+        self.jobs.save(job.title, job.work, job.path, [])
 
     def _show_page(self) -> None:
         self._back.setText(f"‹ {self.navigation.previous.name.title()}")
