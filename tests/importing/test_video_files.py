@@ -10,12 +10,12 @@ import pytest
 
 from fuzbai_app import FuzbaiError
 from fuzbai_app.importing.video.annotations import Click
-from fuzbai_app.importing.video.ball.tracker import Tracker
 from fuzbai_app.importing.video.match import import_video
 from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.importing.video.reading.index import FrameIndex
 from fuzbai_app.importing.video.reading.slow_motion import read_playback
-from fuzbai_app.importing.video.reading.source import FrameSource, VideoFrame
+from fuzbai_app.importing.video.reading.source import FrameList, VideoFrame
+from fuzbai_app.importing.video.scan import Scan
 from tests.filming.rotation import mark_matrix
 from tests.filming.variants import (
     ANNOTATIONS,
@@ -227,13 +227,7 @@ def test_what_a_phones_tags_say_of_its_speed(tags, rate, metadata_track, filmed,
 
 
 def test_the_tracker_needs_no_file(clean, clean_log):
-    class Pictures(FrameSource):
-        size, times, keyframes = (480, 288), np.arange(30) / 30, np.arange(30)
-
-        def frames(self, start=0, stop=None):
-            for index in range(30)[start:stop]:
-                yield VideoFrame(index, self.size, lambda size, index=index: cv2.resize(clean[index], size))
-
-    tracker = Tracker(Pictures(), ANNOTATIONS)
-    tracker.scan()
-    assert np.nanmedian(np.abs(tracker.track().pixel - clean_log.video.ball_pixel[:30])) < 0.5
+    frames = [VideoFrame.of(0, picture) for picture in clean[:30]]
+    scan = Scan(FrameList(frames, 5 + np.arange(30) / 30), ANNOTATIONS)
+    scan.scan()
+    assert np.nanmedian(np.abs(scan.track().pixel - clean_log.video.ball_pixel[:30])) < 0.5

@@ -10,6 +10,7 @@ from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.video.annotations import Annotations, Click
 from fuzbai_app.importing.video.geometry.camera import Camera
+from fuzbai_app.importing.video.geometry.top_view import TopView
 from fuzbai_app.importing.video.match import import_video
 from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.importing.video.rods.reader import RodReader
@@ -31,12 +32,10 @@ def read_rods(filmed, table=FUZBAI):
     """With the true corners in every frame. Gives the truth with the readings in it, and the account."""
     with VideoFile(filmed.path) as clip:
         camera = Camera.from_corners(filmed.corners, table, clip.size)
-        cameras = dict(enumerate(map(camera.moved, filmed.corner_pixels)))
-        reader = RodReader(clip, cameras)
-        for picture in clip.frames():
-            reader.watch(picture, cameras[picture.index])
-    reader.tell(account := Account())
-    position, angle = reader.readings()
+        views = list(zip(clip.frames(), map(camera.moved, filmed.corner_pixels), strict=True))
+        reader = RodReader(views[:: 1 + len(views) // 9], TopView(camera).shrink)
+        position, angle = np.stack([reader.read(*view, time) for view, time in zip(views, clip.times, strict=True)], 1)
+    reader.tell(position, angle, account := Account())
     frames = replace(filmed.truth.frames, rod_position=position, rod_angle=angle)
     return replace(filmed.truth, frames=frames), account
 

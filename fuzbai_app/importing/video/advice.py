@@ -8,9 +8,9 @@ import numpy as np
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.video.annotations import Annotations
-from fuzbai_app.importing.video.ball.tracker import VideoTrack
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.reading.file import VideoFile
+from fuzbai_app.importing.video.scan import VideoTrack
 
 _GOOD_SHARE_SEEN = 0.85
 _SMALL_BALL = 16  # px across

@@ -13,11 +13,12 @@ from fuzbai_app.importing.splitting import cut_into_games
 from fuzbai_app.importing.track import Imported, RawTrack, make_log
 from fuzbai_app.importing.video.advice import report_quality
 from fuzbai_app.importing.video.annotations import Annotations
-from fuzbai_app.importing.video.ball.tracker import Tracker, VideoTrack, no_progress
 from fuzbai_app.importing.video.calls import check_goals, video_of, with_annotations
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.importing.video.rods.reader import RodReader
+from fuzbai_app.importing.video.scan import Scan, VideoTrack
+from fuzbai_app.importing.video.tracker import no_progress
 from fuzbai_app.recording.log import MatchLog, Video
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -36,10 +37,10 @@ _REMEDIES = {
 def preview(path: Path, annotations: Annotations, seconds: float = 3.0, progress: Progress = no_progress) -> VideoTrack:
     """Tracks the ball for a few seconds from the annotations' frame on."""
     with VideoFile(path, annotations.fps, annotations.as_stored) as clip:
-        tracker = Tracker(clip, annotations, lambda done: progress(done / 2))
+        scan = Scan(clip, annotations, lambda done: progress(done / 2))
         stop = int(np.searchsorted(clip.times, clip.times[annotations.frame] + seconds))
-        tracker.scan(annotations.frame, stop, lambda done: progress((1 + done) / 2))
-        return tracker.track()
+        scan.scan(annotations.frame, stop, lambda done: progress((1 + done) / 2))
+        return scan.track()
 
 
 def import_video(path: Path, annotations: Annotations, progress: Progress = no_progress) -> Imported:
@@ -51,11 +52,10 @@ def import_video(path: Path, annotations: Annotations, progress: Progress = no_p
                 f"--fps {clip.playback.rate:.0f}."
             )
         check_goals(annotations.goals, len(clip))
-        tracker = Tracker(clip, annotations, lambda done: progress(_SURVEY_SHARE * done))
-        rods = RodReader(clip, tracker.survey.cameras) if annotations.table.has_rods else None
-        watch = rods.watch if rods else None
-        tracker.scan(progress=lambda done: progress(_SURVEY_SHARE + (0.98 - _SURVEY_SHARE) * done), watch=watch)
-        return _as_log(clip, annotations, tracker.camera, tracker.track(), rods.readings() if rods else None, rods)
+        scan = Scan(clip, annotations, lambda done: progress(_SURVEY_SHARE * done), rods=True)
+        scan.scan(progress=lambda done: progress(_SURVEY_SHARE + (0.98 - _SURVEY_SHARE) * done))
+        rods = (scan.rod_position, scan.rod_angle) if scan.tracker.rods else None
+        return _as_log(clip, annotations, scan.camera, scan.track(), rods, scan.tracker.rods)
 
 
 def track_on(
@@ -69,13 +69,13 @@ def track_on(
     place, pixel = log.frames.ball_position[rows, :2].astype(float), video.ball_pixel.astype(float)
     velocity = log.frames.ball_velocity[rows, :2].astype(float)
     with VideoFile(path, annotations.fps, annotations.as_stored) as clip:
-        tracker = Tracker(clip, annotations, lambda done: progress(done / 2))
-        new, stop = tracker.track_until_it_meets(place, frame, lambda done: progress((1 + done) / 2))
+        scan = Scan(clip, annotations, lambda done: progress(done / 2))
+        new, stop = scan.track_until_it_meets(place, frame, lambda done: progress((1 + done) / 2))
         place[frame:stop], pixel[frame:stop] = new.place[frame:stop], new.pixel[frame:stop]
         velocity[frame:stop] = new.velocity[frame:stop]
         track = VideoTrack(clip.times, pixel, place, velocity, video.corners, repeated, new.lost)
         imported = _as_log(
-            clip, annotations, tracker.camera, track, (log.frames.rod_position[rows], log.frames.rod_angle[rows])
+            clip, annotations, scan.camera, track, (log.frames.rod_position[rows], log.frames.rod_angle[rows])
         )
     imported.account.summary = f"Frames {frame} to {stop - 1} were tracked again, and the rest is as it was."
     return imported
@@ -102,8 +102,8 @@ def _as_log(
     account = Account("frame", "in frame")
     if rods:
         raw = replace(raw, rods=(rods[0][rows], rods[1][rows]))
-    if reader:
-        reader.tell(account)
+        if reader:
+            reader.tell(*rods, account)
     log = make_log(raw, account, _REMEDIES).log
     # What the checks left out was not the ball.
     kept = np.isfinite(log.frames.ball_position[:, 0])[np.cumsum(~track.repeated) - 1]

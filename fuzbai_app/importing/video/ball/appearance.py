@@ -11,7 +11,7 @@ from scipy.ndimage import gaussian_filter
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.ball.outline import Outline, Viewpoint
-from fuzbai_app.importing.video.geometry.top_view import bare_floor
+from fuzbai_app.importing.video.geometry.top_view import WHOLE, Box, bare_floor
 from fuzbai_app.importing.video.reading.source import Image
 from fuzbai_app.recording.log import Column
 
@@ -25,8 +25,12 @@ _SUM = np.ones((1, 3), np.float32)
 _NOISE = 5.0  # levels, in those colours
 _SUM_TO_ONE_WEIGHT = 15.0**2
 _MIN_COVER = 0.07  # share of a disc that must look like the ball
-_LIGHT_CELL = 12  # px
+_MIN_SHARE = 0.03  # of the ball's colour, below which a pixel has none
+_MIN_FITTED = 0.15  # score, below which a candidate is not worth fitting the outline to
+_LIGHT_CELL = 6  # px
 _BIN, _BINS = 4.0, (34, 66, 66)  # of colours, as they are counted
+_BIN_STRIDES = np.array([_BINS[1] * _BINS[2], _BINS[2], 1], np.float32)
+_BLACK_BIN = 32 * _BINS[2] + 32
 _OWN_SHARE = 0.3  # of a shaded ball's disc, which one colour may fill
 _COLOUR_BLUR = 1.5  # bins within which colours are much the same
 
@@ -56,6 +60,7 @@ class Likeness(NamedTuple):
     towards: FloatImage  # the change that the ball would make
     share: FloatImage  # of the ball's colour, from 0 to 1
     allowed: NDArray[np.bool_]  # where a ball can be
+    box: Box  # the part of the view that all these cover
 
 
 def colours(image: Image) -> FloatImage:
@@ -75,7 +80,10 @@ def _disc_mean(values: FloatImage, radius: float) -> FloatImage:
     wide, tall, shared = (
         cv2.boxFilter(values, -1, box, normalize=False) for box in ((long, short), (short, long), (short, short))
     )
-    return np.asarray((wide + tall - shared) / (2 * long * short - short**2))
+    wide += tall
+    wide -= shared
+    wide *= 1 / (2 * long * short - short**2)
+    return np.asarray(wide)
 
 
 def _at(picture: FloatImage, pixels: Column) -> FloatImage:
@@ -88,8 +96,8 @@ def _inner(one: FloatImage, other: FloatImage) -> FloatImage:
 
 
 def _bin(colour: FloatImage) -> NDArray[np.int32]:
-    cell = (colour * np.float32(1 / _BIN) + np.float32(32.5)).astype(np.int32)
-    return np.asarray(((cell[..., 0] - 32) * _BINS[1] + cell[..., 1]) * _BINS[2] + cell[..., 2])
+    cell = np.rint(colour * np.float32(1 / _BIN)) @ _BIN_STRIDES
+    return np.asarray(cell + _BLACK_BIN, np.int32)
 
 
 def _dot(one: FloatImage, other: FloatImage) -> FloatImage:
@@ -100,19 +108,9 @@ class BallFinder:
     """A pixel of a blurred or half hidden ball is a mix of the ball's colour and the floor's at that place."""
 
     def __init__(self, appearance: BallAppearance, floor: Image, allowed: Image) -> None:
-        self._appearance, self._floor, self._allowed = appearance, colours(floor), allowed > 0
-        self._towards = towards = appearance.colour - self._floor
-        contrast = _dot(towards, towards)
-        self._bare = bare = colours(bare_floor(floor, appearance.radius))
-        towards_bare = appearance.colour - bare
-        from_bare = towards_bare / (_dot(towards_bare, towards_bare) + (1.5 * _NOISE) ** 2)[..., None]
-        pattern = _dot(self._floor - bare, from_bare)
-        self._at_pixel = np.dstack([towards, from_bare, contrast, pattern]).reshape(-1, 8)
-        self._patterned = 1 - np.exp(-_dot(self._floor - bare, self._floor - bare) / (2 * (2 * _NOISE) ** 2))
+        self._appearance, self._allowed = appearance, allowed > 0
+        self.set_floor(floor)
         self._colour_weight = np.ones(math.prod(_BINS), np.float32)
-        # Where the floor has the ball's colour, as on a line, a pixel says nothing either way.
-        informative = contrast / (contrast + (1.5 * _NOISE) ** 2)
-        self._informative = np.maximum(_disc_mean(informative, appearance.radius), 0.5)
         self._reach = int(2.2 * appearance.radius) + 1
         steps = np.arange(-self._reach, self._reach + 1)
         self._dx, self._dy = (offsets.ravel() for offsets in np.meshgrid(steps, steps))
@@ -127,6 +125,18 @@ class BallFinder:
     @property
     def radius(self) -> float:
         return self._appearance.radius
+
+    def set_floor(self, floor: Image) -> None:
+        colour, radius = self._appearance.colour, self._appearance.radius
+        self.floor, self._floor, bare = floor, colours(floor), colours(bare_floor(floor, radius))
+        self._towards, towards_bare, self._pattern = colour - self._floor, colour - bare, self._floor - bare
+        contrast = _dot(self._towards, self._towards)
+        from_bare = towards_bare / (_dot(towards_bare, towards_bare) + (1.5 * _NOISE) ** 2)[..., None]
+        self._at_pixel = np.dstack([from_bare, contrast, _dot(self._pattern, from_bare)])
+        self._min_along = _MIN_SHARE * (contrast + (1.5 * _NOISE) ** 2)
+        self._patterned = 1 - np.exp(-_dot(self._pattern, self._pattern) / (2 * (2 * _NOISE) ** 2))
+        # Where the floor has the ball's colour, as on a line, a pixel says nothing either way.
+        self._informative = np.maximum(_disc_mean(contrast / (contrast + (1.5 * _NOISE) ** 2), radius), 0.5)
 
     def discount_common_colours(self, samples: Image) -> None:
         """There is one ball. A colour that moves over more of the floor than a ball covers is mostly a figure's."""
@@ -150,44 +160,60 @@ class BallFinder:
         points = np.array([found.points[0] for found, _ in spots])
         self._outline = self._outline.measured(np.array([patches[0] for _, patches in spots]), points)
 
-    def compare(self, image: Image) -> Likeness:
+    def compare(self, image: Image, box: Box = WHOLE) -> Likeness:
+        """`image` is that box of a top view."""
         seen = colours(image)
-        change = self._change(seen)
+        change = self._change(seen, box)
         size = _dot(change, change)
-        share = self._likeness(seen, change, size)
-        return Likeness(seen, self._floor, change, size, self._towards, share, self._allowed)
+        share = self._likeness(seen, change, size, box)
+        return Likeness(seen, self._floor[box], change, size, self._towards[box], share, self._allowed[box], box)
 
     def find(self, image: Image) -> Candidates:
         return self.discs(self.compare(image))
 
-    def discs(self, compared: Likeness) -> Candidates:
-        found, patches = self._peaks(compared)
-        return found._replace(points=self._outline.middles(patches, found.points))
+    def discs(self, compared: Likeness, most: int = CANDIDATES) -> Candidates:
+        """Returns the best first, with their points in the whole view."""
+        found, patches = self._peaks(compared, most)
+        if len(patches):
+            found.points[: len(patches)] = self._outline.middles(patches, found.points[: len(patches)])
+        return found
 
-    def _peaks(self, compared: Likeness) -> tuple[Candidates, FloatImage]:
-        """Returns the candidates at whole pixels, the best first, and the patch around each for fitting its outline."""
-        seen, change, size, likeness = compared.seen, compared.change, compared.size, compared.share
-        cover = _disc_mean(likeness, self._appearance.radius) / self._informative
-        wide = 2 * round(1.8 * self._appearance.radius) + 1
-        standing_out = cover - 0.8 * cv2.blur(likeness, (wide, wide))
-        apart = np.ones((2 * round(self._appearance.radius) + 1,) * 2, np.uint8)
-        y, x = np.nonzero((standing_out >= cv2.dilate(standing_out, apart)) & (cover > _MIN_COVER) & self._allowed)
-        best = np.argsort(-standing_out[y, x])[:CANDIDATES]
-        x, y = x[best], y[best]
-        rows = np.clip(y[:, None] + self._dy, 0, len(cover) - 1)
-        columns = np.clip(x[:, None] + self._dx, 0, cover.shape[1] - 1)
-        at = rows * cover.shape[1] + columns
-        around, like = _at(seen, at), likeness.take(at)
-        floor = around - _at(change, at)
-        ball = np.maximum(self._unmixed(around, floor)[0] * self._colour_weight.take(_bin(around)), like)
-        bare = self._unmixed(around, floor - _at(self._floor, at) + _at(self._bare, at))[1]
+    def _peaks(self, compared: Likeness, most: int = CANDIDATES) -> tuple[Candidates, FloatImage]:
+        """Returns the candidates at whole pixels, and patches around the better ones for fitting their outlines."""
+        likeness, box, (height, width) = compared.share, compared.box, compared.share.shape
+        cover = _disc_mean(likeness, self.radius) / self._informative[box]
+        wide = 2 * round(1.8 * self.radius) + 1
+        standing_out = cv2.scaleAdd(cv2.blur(likeness, (wide, wide)), -0.8, cover)
+        apart = np.ones((2 * round(self.radius) + 1,) * 2, np.uint8)
+        tops = np.flatnonzero(
+            (standing_out >= cv2.dilate(standing_out, apart)) & (cover > _MIN_COVER) & compared.allowed
+        )
+        if not len(tops):
+            return Candidates(np.zeros((0, 2)), np.zeros(0), np.zeros((0, FEATURES))), np.zeros(0, np.float32)
+        tops = tops[np.argsort(-standing_out.take(tops))[:most]]
+        (y, x), scores = np.divmod(tops, width), standing_out.take(tops) / 0.8
+        rows = np.minimum(np.maximum(y[:, None] + self._dy, 0), height - 1)
+        columns = np.minimum(np.maximum(x[:, None] + self._dx, 0), width - 1)
+        at = rows * width + columns
+        around, like, size = _at(compared.seen, at), likeness.take(at), compared.size.take(at)
+        points = np.column_stack([x + box[1].start, y + box[0].start]).astype(float)
+        found = Candidates(points, scores, self._features(like, size, around, cover.take(tops)))
+        fitted = slice(int((scores > _MIN_FITTED).sum()))
+        in_view = (rows[fitted] + box[0].start) * self._floor.shape[1] + columns[fitted] + box[1].start
+        floor = around[fitted] - _at(compared.change, at[fitted])
+        return found, self._patches(around[fitted], floor, like[fitted], size[fitted], in_view)
+
+    def _patches(
+        self, seen: FloatImage, floor: FloatImage, like: FloatImage, size: FloatImage, at: Column
+    ) -> FloatImage:
+        """Each argument has a row for each candidate, of the pixels around it. `at` counts through the whole view."""
+        of_ball, of_floor = self._unmixed(seen, np.array([floor, floor - _at(self._pattern, at)]))
+        ball = np.maximum(of_ball[0] * self._colour_weight.take(_bin(seen)), like)
         # A grey rod would pass for a mix of the floor and a ball of the opposite colour.
-        bare *= 1 - self._patterned.take(at) * np.exp(-size.take(at) / (2 * (3 * _NOISE) ** 2))
+        bare = of_floor[1] * (1 - self._patterned.take(at) * np.exp(size * (-1 / (2 * (3 * _NOISE) ** 2))))
         # What is neither, such as a rod, may hide more of the ball.
         side = 2 * self._reach + 1
-        patches = (ball - np.minimum(bare, 1 - ball)).reshape(-1, side, side)
-        features = self._features(like, size.take(at), around, cover[y, x])
-        return Candidates(np.column_stack([x, y]), standing_out[y, x] / 0.8, features), patches
+        return np.asarray(ball - np.minimum(bare, 1 - ball)).reshape(-1, side, side)
 
     def _unmixed(self, seen: FloatImage, floor: FloatImage) -> tuple[FloatImage, FloatImage]:
         """Returns how much of each pixel is ball and how much floor, lit or in shade, by linear unmixing."""
@@ -202,24 +228,32 @@ class BallFinder:
         divisor = balls * floors - both**2 + _NOISE**2 * floors
         of_ball = np.maximum((on_ball * floors - on_floor * both) / divisor, 0)
         of_floor = np.maximum((on_floor - of_ball * both) / floors, 0)
-        rest = seen - of_ball[..., None] * ball - of_floor[..., None] * floor
-        scale = np.exp(-_inner(rest, rest) / (2 * (1.5 * _NOISE) ** 2)) / np.maximum(of_ball + of_floor, 0.35)
+        # The squared length of what the mix leaves unexplained, multiplied out, without the weight on their sum.
+        rest = _inner(seen, seen) + of_ball * (of_ball * balls + 2 * (of_floor * both - on_ball))
+        rest += of_floor * (of_floor * floors - 2 * on_floor)
+        amount = of_ball + of_floor
+        rest += _SUM_TO_ONE_WEIGHT * amount * (2 - amount)
+        scale = np.exp(rest * (-1 / (2 * (1.5 * _NOISE) ** 2))) / np.maximum(amount, 0.35)
         return of_ball * scale, of_floor * scale
 
-    def _change(self, seen: FloatImage) -> FloatImage:
+    def _change(self, seen: FloatImage, box: Box = WHOLE) -> FloatImage:
         """Subtracts the empty floor, and then what a change of exposure or a wide shadow does."""
-        change = seen - self._floor
-        coarse = np.clip(change[:: _LIGHT_CELL // 2, :: _LIGHT_CELL // 2] * 2 + 128.5, 0, 255).astype(np.uint8)
-        light = (cv2.medianBlur(coarse, 2 * int(self._appearance.radius) + 1).astype(np.float32) - 128) / 2
+        change = seen - self._floor[box]
+        coarse = change[::_LIGHT_CELL, ::_LIGHT_CELL]
+        if box is not WHOLE:  # the light is much the same all over a small part
+            ordered = np.sort(coarse.reshape(-1, 3), axis=0)
+            return np.asarray(cv2.transform(change, np.column_stack([np.eye(3), -ordered[len(ordered) // 2]])))
+        levels = np.clip(coarse * 2 + 128.5, 0, 255).astype(np.uint8)
+        light = (cv2.medianBlur(levels, 2 * int(self.radius) + 1).astype(np.float32) - 128) / 2
         change -= cv2.resize(light, seen.shape[1::-1])
         return change
 
-    def _likeness(self, seen: FloatImage, change: FloatImage, size: FloatImage) -> FloatImage:
-        likeness = np.zeros_like(size)
-        at = np.flatnonzero(size > _NOISE**2)  # most of the picture is the empty floor
-        seen, change, size, floor = _at(seen, at), _at(change, at), size.take(at), self._at_pixel.take(at, axis=0)
-        towards, from_bare, contrast, pattern = floor[:, :3], floor[:, 3:6], floor[:, 6], floor[:, 7]
-        along = _inner(change, towards)
+    def _likeness(self, seen: FloatImage, change: FloatImage, size: FloatImage, box: Box) -> FloatImage:
+        likeness, along = np.zeros_like(size), _dot(change, self._towards[box])
+        at = np.flatnonzero((size > _NOISE**2) & (along > self._min_along[box]))  # most of a picture is not
+        seen, change, size, along = _at(seen, at), _at(change, at), size.take(at), along.take(at)
+        floor = self._at_pixel[box].reshape(-1, 5).take(at, axis=0)
+        from_bare, contrast, pattern = floor[:, :3], floor[:, 3], floor[:, 4]
         share = along / (contrast + (1.5 * _NOISE) ** 2)
         # A figure that mostly stands still is part of the floor's picture. The bare floor that it uncovers is no ball.
         share = np.minimum(share, 1.3 * (_inner(change, from_bare) + pattern))
@@ -231,7 +265,7 @@ class BallFinder:
         squared, colour = np.einsum("nc,nc->n", lit, lit), self._appearance.colour
         aside = squared - (lit @ colour) ** 2 / (colour @ colour + 1)
         off[beyond] = aside / (2 * (_NOISE**2 + (self._appearance.tolerance / 2) ** 2 * squared))
-        mixed = np.clip(1.25 * share, 0, 1)
+        mixed = np.minimum(np.maximum(1.25 * share, 0), 1)
         likeness.ravel()[at] = mixed * np.exp(-np.minimum(off, 20)) * self._colour_weight.take(_bin(seen))
         return likeness
 

@@ -5,6 +5,7 @@ A patch is a square with 1 where it shows the ball, -1 where it shows the floor,
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -23,6 +24,14 @@ _PEAK = 0.2  # of the squared radius, by which a fit may fall short of the best 
 def stretch_at(point: Floats, viewpoint: Viewpoint) -> float:
     """A ball's outline on the floor is drawn out away from the camera, the more so the lower that looks at it."""
     return min(_MAX_STRETCH, math.hypot(math.dist(point, viewpoint[:2]) / viewpoint[2], 1))
+
+
+@lru_cache(maxsize=4)
+def _offsets(side: int, reach: float) -> tuple[NDArray[np.bool_], Floats]:
+    """Marks the pixels of a patch that are this near to its middle, and returns their offsets from it."""
+    dx, dy = np.meshgrid(*[np.arange(side) - side // 2] * 2)
+    within = np.hypot(dx, dy) < reach
+    return within, np.column_stack([dx[within], dy[within]]).astype(float)
 
 
 @dataclass(frozen=True)
@@ -48,13 +57,11 @@ class Outline:
 
     def _fit(self, patches: NDArray[np.float32], points: Floats) -> tuple[Floats, Floats]:
         """Returns how well the outline suits each patch at each offset from the middle, and those offsets."""
-        steps = np.arange(patches.shape[1]) - patches.shape[1] // 2
-        dx, dy = np.meshgrid(steps, steps)
-        within = np.hypot(dx, dy) < 1.1 * self.radius
-        fit = np.zeros((len(patches), int(within.sum())))
+        within, offsets = _offsets(patches.shape[1], 1.1 * self.radius)
+        fit = np.zeros((len(patches), len(offsets)))
         for n, (x, y) in enumerate((points // _SHAPE_CELL).astype(int).tolist()):
             fit[n] = cv2.filter2D(patches[n], -1, self._shape((x, y)), borderType=cv2.BORDER_CONSTANT)[within]
-        return fit, np.column_stack([dx[within], dy[within]])
+        return fit, offsets
 
     def _shape(self, cell: tuple[int, int]) -> NDArray[np.float32]:
         if cell not in self._shapes:

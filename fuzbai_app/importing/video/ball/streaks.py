@@ -43,19 +43,15 @@ class Streak(NamedTuple):
 
 
 class StreakFinder:
-    """Is shown a clip's frames in order."""
-
     def __init__(self, radius: float) -> None:
         self._radius = radius
-        self._before: FloatImage | None = None
+        lines = (_ALONG + 1j * _BESIDE * np.array([[0], [-1], [1]]))[:, None] * _DIRECTIONS[:, None]
+        self._lines = (radius * lines).astype(np.complex64)  # through a spot and to both sides, in each direction
 
-    def find(self, likeness: Likeness) -> list[Streak]:
-        """Returns the best first."""
-        smooth = self._smoothed(likeness)
-        before, self._before, found = self._before, smooth, []
-        if before is None:
-            return []
-        new, ridges = smooth - before, list[complex]()
+    def find(self, likeness: Likeness, before: FloatImage) -> list[Streak]:
+        """Returns the best first. `before` is the share of the ball's colour in the frame before."""
+        smooth, new = self._smoothed(likeness.share), self._smoothed(likeness.share - before)
+        found, ridges = [], list[complex]()
         unsearched = new * likeness.allowed
         for _ in range(_SEEDS):
             _, level, _, (x, y) = cv2.minMaxLoc(unsearched)
@@ -74,21 +70,20 @@ class StreakFinder:
 
     def length_at(self, point: Floats, likeness: Likeness) -> float:
         """Returns the length of the streak through a point, in the ball's radii, or 0 if there is none."""
-        smooth = self._smoothed(likeness)
+        smooth = self._smoothed(likeness.share)
         middle, travel = self._longest_through(complex(*point), smooth)
         streak = self._measured(middle, travel, likeness, smooth)
         return abs(travel) / self._radius if streak and streak.score > CLEAR_STREAK else 0.0
 
-    def _smoothed(self, likeness: Likeness) -> FloatImage:
-        return np.asarray(cv2.blur(likeness.share, (2 * int(self._radius / 2) + 1,) * 2), np.float32)
+    def _smoothed(self, share: FloatImage) -> FloatImage:
+        return np.asarray(cv2.blur(share, (2 * int(self._radius / 2) + 1,) * 2), np.float32)
 
     def _longest_through(self, seed: complex, smooth: FloatImage) -> tuple[complex, complex]:
         """Returns the middle and the extent of the ridge through a spot. It runs on past a rod or a line."""
         near = seed + self._radius * (_NEARBY + 1j * _NEARBY[:, None])
         levels = _sample(smooth, near)
         seed, level = complex(near.flat[levels.argmax()]), float(levels.max())  # a bright spot's rim is no faint ridge
-        lines = (_ALONG + 1j * _BESIDE * np.array([[0], [-1], [1]]))[:, None] * _DIRECTIONS[:, None]
-        on, left, right = _sample(smooth, seed + self._radius * lines)
+        on, left, right = _sample(smooth, self._lines + seed)
         gain = np.minimum(on, level) - (left + right) / 2 - _END_LEVEL * level
         centre = len(_ALONG) // 2
         ahead, behind = gain[:, centre:].cumsum(axis=1), gain[:, centre::-1].cumsum(axis=1)

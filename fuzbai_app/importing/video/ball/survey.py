@@ -1,6 +1,8 @@
 """What sampled frames teach before tracking: the lens, the empty floor and the ball's appearance."""
 
+import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -8,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
-from fuzbai_app.importing.video.annotations import Annotations, Click
+from fuzbai_app.importing.video.annotations import Click
 from fuzbai_app.importing.video.ball.appearance import (
     COLOUR,
     CROWDED,
@@ -19,18 +21,22 @@ from fuzbai_app.importing.video.ball.appearance import (
     colours,
     disc,
 )
+from fuzbai_app.importing.video.ball.light import exposed, exposure_gain
 from fuzbai_app.importing.video.ball.outline import stretch_at
 from fuzbai_app.importing.video.ball.streaks import StreakFinder
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.geometry.drift import CameraFollower
 from fuzbai_app.importing.video.geometry.lines import Lines
-from fuzbai_app.importing.video.geometry.top_view import TopView, bare_floor
-from fuzbai_app.importing.video.reading.source import FrameSource, Image
+from fuzbai_app.importing.video.geometry.top_view import TopView, bare_floor, median_picture
+from fuzbai_app.importing.video.reading.source import FrameSource, Image, VideoFrame
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress
 
 _SAMPLES = 36
+_KEPT_FRAMES = 9
+_RUN_FRAMES, _RUN_RATE = 24, 20  # frames, and about how many of them a second
 _LONGEST_RUN = 900  # frames that are decoded for samples, in a clip with few keyframes
+_AFTER_KEYFRAME = 15  # frames, by which things have moved and little is decoded
 _MIN_EDGES = 3
 _SMALLEST_BALL = 2.0  # px of radius
 _MIN_CONTRAST = 5.0  # levels between the ball and what lies around it
@@ -41,33 +47,51 @@ _GAMMA = 2.2  # of a video's tone curve
 _SIZES = np.geomspace(0.6, 1.5, 11)  # of the radius that the table gives
 
 
+class Sample(NamedTuple):
+    time: float
+    camera: Camera
+    image: Image  # its top view, at the usual picture's exposure
+
+
 @dataclass(frozen=True)
 class Survey:
-    camera: Camera  # in the annotations' frame
+    camera: Camera  # in the marked frame
     view: TopView
-    drift: CameraFollower
-    cameras: dict[int, Camera]  # in the frames that were sampled
-    finder: BallFinder
+    usual: Image  # the samples' median
+    samples: dict[int, Sample]  # by frame, from all over the source
+    run: dict[int, Sample]  # from the moments after the marked frame, or before it at the source's end
+    frames: list[tuple[VideoFrame, Camera]]  # a few of those that were sampled
 
 
-def survey(source: FrameSource, annotations: Annotations, progress: Progress) -> Survey:
-    camera = _camera(source, annotations)
-    view = TopView(camera)
-    clicked = view.of(source.frame(annotations.frame), camera)
-    point = view.from_floor(camera.to_table(annotations.clicks[0][:2]))
-    cameras, images = {annotations.frame: camera}, [clicked]
-    drift, latest, chosen = CameraFollower(view, camera, clicked), camera, _sample_frames(source, annotations.frame)
+def survey(source: FrameSource, camera: Camera, frame: int, progress: Progress) -> Survey:
+    """`camera` is that of the marked frame, which is among the samples and in the run."""
+    view, marked = TopView(camera), source.frame(frame)
+    seen, frames = {frame: Sample(float(source.times[frame]), camera, view.of(marked, camera))}, [(marked, camera)]
+    drift, latest = CameraFollower(view, camera, seen[frame].image), camera
+    spread, run = _sample_frames(source, frame), _run_frames(source, frame)
+    chosen, kept = sorted({*spread, *run} - {frame}), spread[:: math.ceil((1 + len(spread)) / _KEPT_FRAMES)][1:]
     for done, index in enumerate(chosen):
         progress(done / len(chosen))
         for picture in source.frames(index, index + 1):
             latest, image, found = drift.follow(picture, latest)
             if found:
-                cameras[index] = latest
-                images.append(image)
-    samples, allowed = np.array(images), search_area(view, camera)
-    usual = np.median(samples, axis=0).astype(np.uint8)
-    radius = annotations.table.ball_radius * view.scale
-    point, appearance = _first_appearance(clicked, point, radius, annotations.clicks[0])
+                seen[index] = Sample(float(source.times[index]), latest, image)
+                frames += [(picture, latest)] * (index in kept)
+    spread = [index for index in (frame, *spread) if index in seen]
+    rough = median_picture([seen[index].image for index in spread[::3]])
+    seen = {
+        index: one._replace(image=exposed(one.image, exposure_gain(one.image, rough))) for index, one in seen.items()
+    }
+    samples, usual = {index: seen[index] for index in spread}, median_picture([seen[index].image for index in spread])
+    return Survey(camera, view, usual, samples, {index: seen[index] for index in run if index in seen}, frames)
+
+
+def learn_ball(seen: Survey, click: Click) -> BallFinder:
+    """The click is in the survey's marked frame."""
+    camera, view, usual, clicked = seen.camera, seen.view, seen.usual, seen.samples[click.frame].image
+    samples, allowed = np.array([sample.image for sample in seen.samples.values()]), search_area(view, camera)
+    radius = camera.table.ball_radius * view.scale
+    point, appearance = _first_appearance(clicked, view.from_floor(camera.to_table(click[:2])), radius, click)
     floor = _without_resting_ball(usual, samples, appearance, point)
     if length := StreakFinder(radius).length_at(point, BallFinder(appearance, floor, allowed).compare(clicked)):
         first = _unblurred(appearance, clicked, floor, point, length)
@@ -85,7 +109,7 @@ def survey(source: FrameSource, annotations: Annotations, progress: Progress) ->
     finder = BallFinder(appearance, floor, allowed)
     finder.discount_common_colours(samples)
     finder.measure_outline(samples)
-    return Survey(camera, view, CameraFollower(view, camera, floor), cameras, finder)
+    return finder
 
 
 def check_click(source: FrameSource, click: Click) -> None:
@@ -96,15 +120,11 @@ def check_click(source: FrameSource, click: Click) -> None:
         raise FuzbaiError(f"The ball at {click.x:g},{click.y:g} is outside the upright picture of {width} × {height}.")
 
 
-def _camera(source: FrameSource, annotations: Annotations) -> Camera:
-    for click in annotations.clicks:
-        check_click(source, click)
-    table, click = annotations.table, annotations.clicks[0]
-    camera = Camera.from_corners(annotations.corners, table, source.size)
-    half = np.array([table.length, table.width]) / 2
-    if not (np.abs(camera.to_table(click[:2]) - half) < half + 3 * table.ball_radius).all():
+def check_on_floor(source: FrameSource, camera: Camera, click: Click) -> None:
+    check_click(source, click)
+    half = np.array([camera.table.length, camera.table.width]) / 2
+    if not (np.abs(camera.to_table(click[:2]) - half) < half + 3 * camera.table.ball_radius).all():
         raise FuzbaiError(f"The ball at {click.x:g},{click.y:g} is not on the floor between the corners.")
-    return marked_camera(source, annotations.corners, table, annotations.frame)
 
 
 def marked_camera(source: FrameSource, corners: ArrayLike, table: Table, frame: int) -> Camera:
@@ -125,12 +145,20 @@ def marked_camera(source: FrameSource, corners: ArrayLike, table: Table, frame: 
 
 def _sample_frames(source: FrameSource, marked: int) -> list[int]:
     frames = source.keyframes[source.keyframes < len(source)]
-    if len(frames) < _SAMPLES * 2 // 3:
+    if _SAMPLES // 3 <= len(frames) < _SAMPLES * 2 // 3 and len(source) > _LONGEST_RUN:
+        frames = np.union1d(frames, np.minimum(frames + _AFTER_KEYFRAME, len(source) - 1))
+    elif len(frames) < _SAMPLES * 2 // 3:
         start = max(0, min(marked, len(source) - _LONGEST_RUN))
         run = np.linspace(start, min(len(source), start + _LONGEST_RUN) - 1, _SAMPLES)
         frames = np.union1d(run.astype(int), frames)
     chosen = frames[np.linspace(0, len(frames) - 1, min(len(frames), _SAMPLES)).astype(int)]
     return [index for index in chosen.tolist() if index != marked]
+
+
+def _run_frames(source: FrameSource, marked: int) -> list[int]:
+    step = max(1, round(source.rate / _RUN_RATE))
+    before = max(0, _RUN_FRAMES - len(range(marked, len(source), step)))
+    return list(range(marked - step * min(before, marked // step), len(source), step))[:_RUN_FRAMES]
 
 
 def search_area(view: TopView, camera: Camera) -> Image:

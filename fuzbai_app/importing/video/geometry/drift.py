@@ -3,6 +3,8 @@
 Every frame is compared with one reference, never with the frame before, so that errors don't add up.
 """
 
+import math
+
 import cv2
 import numpy as np
 
@@ -21,6 +23,10 @@ _ROD_MARGIN = 0.022  # m to either side of a rod, in which a point is likely not
 _FIGURE_CONTRAST = 50  # levels by which what is thicker than a line, such as a figure, differs from the floor
 _MIN_CORRELATION = 0.6  # correlation with the reference, above which a picture shows the table where it was
 _RIDGE = 0.3  # against bending the floor where it has no points, in points
+_LONGEST_WAIT = 0.125  # s between two measurements
+_MAX_LAG = 0.6  # px by which the camera may move between them
+_CALMING = 0.7  # share of its speed that the camera is taken to keep, since a hand shakes by fits
+_JOLT, _JOLT_LEVELS = 2.0, 0.5  # times the usual change of the picture, and levels more
 
 
 class CameraFollower:
@@ -128,3 +134,27 @@ def _inliers(source: Floats, target: Floats, within: float, fewest: float) -> tu
         return None
     kept = inliers.ravel() > 0
     return source[kept].astype(float), target[kept].astype(float)
+
+
+class DriftSchedule:
+    """Says when the camera must be measured again: the faster it moves, the sooner, and at once after a jolt."""
+
+    def __init__(self, view: TopView) -> None:
+        self._view = view
+        self._measured_at, self._speed, self._usual_change = -math.inf, 0.0, 0.0
+
+    def is_due(self, time: float, change: float) -> bool:
+        """`change` is the mean over the picture, in levels, since the frame before."""
+        jolted = change > _JOLT * self._usual_change + _JOLT_LEVELS
+        self._usual_change += 0.2 * (change - self._usual_change)
+        waited = time - self._measured_at
+        return jolted or waited > _LONGEST_WAIT or waited * self._speed > _MAX_LAG
+
+    def note(self, time: float, before: Camera, after: Camera) -> None:
+        """Takes note of a measurement."""
+        shift = 0.0
+        if after is not before:
+            moved = before.to_table(after.corners) - floor_corners(before.table)
+            shift = float(np.hypot(*moved.T).mean()) * self._view.scale
+        self._speed = max(shift / max(time - self._measured_at, 1e-3), _CALMING * self._speed)
+        self._measured_at = time

@@ -1,16 +1,22 @@
 """The floor as from straight above, at one scale whatever the video's size and slant."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.geometry.camera import Camera
-from fuzbai_app.importing.video.reading.source import Image, VideoFrame
+from fuzbai_app.importing.video.reading.source import Image, VideoFrame, reduced_size
+from fuzbai_app.recording.log import Column
 
+Box = tuple[slice, slice]  # rows and columns of a view
+WHOLE: Box = slice(0, None), slice(0, None)
 _BALL_RADIUS = 6.0  # px
 _LENGTH = 300, 640  # px, at least and at most
 _MARGIN = 4  # ball radii around the field
+_HALVED = 1.8, 3.4  # pixels of the picture to one of the view
 _STEP = 8  # px between the points that are projected; the rest are interpolated
 
 
@@ -24,7 +30,8 @@ class TopView:
             round(table.width * self.scale) + 2 * self.margin,
         )
         finer = camera.pixels_per_metre((table.length / 2, table.middle)) / self.scale
-        self._shrink = max(1, int(finer + 0.2))
+        # By how much a frame is reduced first. Halving is the quickest, so it serves for a wider range.
+        self.shrink = 2 if _HALVED[0] <= finer < _HALVED[1] else max(1, int(finer + 0.2))
         cells = ((np.arange(-1, side // _STEP + 2) + 0.5) * _STEP - 0.5 for side in self.size)
         self._grid = self.to_floor(np.dstack(np.meshgrid(*cells)))
         self._aim(camera)
@@ -35,16 +42,11 @@ class TopView:
     def from_floor(self, places: ArrayLike) -> Floats:
         return np.asarray(np.asarray(places, float) * self.scale + self.margin)
 
-    def of(self, picture: VideoFrame, camera: Camera) -> Image:
-        """What lies outside the picture repeats its edge."""
+    def of(self, picture: VideoFrame, camera: Camera, box: Box = WHOLE) -> Image:
+        """Returns the view, or a box of it. What lies outside the picture repeats its edge."""
         if camera is not self._camera:
             self._aim(camera)
-        pixels = picture.pixels
-        if self._shrink > 1:
-            height, width = (side - side % self._shrink for side in pixels.shape[:2])
-            size = width // self._shrink, height // self._shrink
-            pixels = np.asarray(cv2.resize(pixels[:height, :width], size, interpolation=cv2.INTER_AREA))
-        return np.asarray(cv2.remap(pixels, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
+        return np.asarray(cv2.cvtColor(sample(picture.reduced(self.shrink), self._map[box]), cv2.COLOR_BGRA2BGR))
 
     def to_pixel(self, points: ArrayLike) -> Floats:
         """Maps points of the latest view to pixels of its picture."""
@@ -54,16 +56,35 @@ class TopView:
         """Returns a mask of the view's pixels that lie inside the picture."""
         if camera is not self._camera:
             self._aim(camera)
-        width, height = np.divide(camera.size, self._shrink) - 1
-        return np.asarray(cv2.inRange(self._map, np.zeros(2), np.array([width, height])))
+        width, height = np.subtract(reduced_size(camera.size, self.shrink), 1)
+        return np.asarray(cv2.inRange(self._map, np.zeros(2), np.array([width, height], float)))
 
     def _aim(self, camera: Camera) -> None:
-        coarse = ((camera.to_pixel(self._grid) + 0.5) / self._shrink - 0.5).astype(np.float32)
+        coarse = in_reduced(camera.to_pixel(self._grid), camera, self.shrink)
         fine = cv2.resize(coarse, None, fx=_STEP, fy=_STEP)
-        self._map = np.ascontiguousarray(fine[_STEP : _STEP + self.size[1], _STEP : _STEP + self.size[0]])
+        self._map = fine[_STEP : _STEP + self.size[1], _STEP : _STEP + self.size[0]]
         self._camera = camera
+
+
+def in_reduced(pixels: Floats, camera: Camera, shrink: int) -> Column:
+    """Returns where these pixels of a frame are once it is reduced."""
+    return np.asarray((pixels + 0.5) * np.divide(reduced_size(camera.size, shrink), camera.size) - 0.5, np.float32)
+
+
+def sample(image: Image, pixels: Column) -> Image:
+    return np.asarray(cv2.remap(image, pixels, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
 
 
 def bare_floor(image: Image, radius: float) -> Image:
     """A median filter removes lines, rods, figures and a ball of this radius."""
     return np.asarray(cv2.medianBlur(image, 2 * round(2.5 * radius) + 1))
+
+
+def median_picture(images: Sequence[Image]) -> Image:
+    """Sorts whole pictures against each other, which is many times as fast as NumPy's median of each pixel."""
+    ordered = list(images)
+    for turn in range(len(ordered)):  # an odd-even transposition sort
+        for n in range(turn % 2, len(ordered) - 1, 2):
+            ordered[n : n + 2] = np.minimum(ordered[n], ordered[n + 1]), np.maximum(ordered[n], ordered[n + 1])
+    lower, upper = ordered[(len(ordered) - 1) // 2], ordered[len(ordered) // 2]
+    return np.asarray(lower + (upper - lower) // 2, np.uint8)

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -66,7 +65,7 @@ class VideoFile(FrameSource, Closable):
         for index, frame in self._decoded:
             self._next = index + 1
             if start <= index < stop:
-                yield VideoFrame(index, self.size, partial(self._display.show, frame))
+                yield self._display.frame(index, frame)
             if self._next >= stop:
                 return
         self._next = -1

@@ -1,12 +1,14 @@
 """The interface between the tracker and whatever supplies its frames."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
+import av
+import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.runtime.errors import FuzbaiError
@@ -22,10 +24,31 @@ class VideoFrame:
     index: int
     size: Size
     resized: Callable[[Size], Image]
+    stored: av.VideoFrame | None = None  # as it was decoded, if a player shows it unchanged
+    _reduced: dict[int, Image] = field(default_factory=dict, init=False, repr=False, compare=False)
+
+    @classmethod
+    def of(cls, index: int, pixels: Image) -> "VideoFrame":
+        return cls(index, (pixels.shape[1], pixels.shape[0]), partial(_resized, pixels))
 
     @cached_property
     def pixels(self) -> Image:
         return self.resized(self.size)
+
+    def reduced(self, shrink: int) -> Image:
+        """Returns the picture this many times smaller. It has a fourth channel, with which OpenCV samples faster."""
+        if shrink not in self._reduced:
+            pixels = self.resized(reduced_size(self.size, shrink))
+            self._reduced[shrink] = np.asarray(cv2.cvtColor(pixels, cv2.COLOR_BGR2BGRA))
+        return self._reduced[shrink]
+
+
+def reduced_size(size: Size, shrink: int) -> Size:
+    return size[0] // shrink, size[1] // shrink
+
+
+def _resized(pixels: Image, size: Size) -> Image:
+    return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))
 
 
 class FrameSource(ABC):
@@ -51,3 +74,16 @@ class FrameSource(ABC):
         for frame in self.frames(index, index + 1):
             return frame
         raise FuzbaiError(f"Frame {index} of the video is damaged. Choose another frame.")
+
+
+class FrameList(FrameSource):
+    """Frames in memory, such as a camera's last few seconds. They are numbered and timed anew from 0."""
+
+    def __init__(self, frames: Sequence[VideoFrame], times: ArrayLike) -> None:
+        self._frames, self.size = list(frames), frames[0].size
+        self.times = np.asarray(times, float) - np.asarray(times, float)[0]
+        self.keyframes = np.arange(len(frames))
+
+    def frames(self, start: int = 0, stop: int | None = None) -> Iterator[VideoFrame]:
+        for index in range(len(self))[start:stop]:
+            yield replace(self._frames[index], index=index)

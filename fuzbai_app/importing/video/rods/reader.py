@@ -1,7 +1,7 @@
 """The eight rods' slides and angles in every frame. docs/explanation/video-tracking.md has the method."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,21 +13,20 @@ from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.video.geometry.camera import Camera
-from fuzbai_app.importing.video.reading.source import FrameSource, Image, VideoFrame
-from fuzbai_app.importing.video.rods.angle import AngleReader
-from fuzbai_app.importing.video.rods.slide import SlideReader
-from fuzbai_app.importing.video.rods.strips import (
-    AXIS,
-    StripComparison,
-    StripCutter,
-    View,
-    candidate_lines,
-    compare,
-    without_figures,
+from fuzbai_app.importing.video.reading.source import Image, VideoFrame
+from fuzbai_app.importing.video.rods.angle import AngleReader, FoundRod, figure_contrast
+from fuzbai_app.importing.video.rods.slide import (
+    NO_COLOUR,
+    BarComparison,
+    BareBars,
+    Figures,
+    SlideReader,
+    bar_columns,
+    bars_by_axis,
 )
+from fuzbai_app.importing.video.rods.strips import AXIS, StripCutter, View, candidate_lines, without_figures
 from fuzbai_app.recording.log import Column
 
-_VIEWS = 9
 _FADED = 0.85  # figures that the team's colour weakens to this share don't show that colour
 _MIN_READ_SHARE = 0.1  # of the frames
 _MAX_SLIDE_SPEED = 5.0  # m/s, at which a person may slide a rod
@@ -42,116 +41,111 @@ class _RodCandidate(NamedTuple):
     line: Floats
     likeness: float
     in_picture: Column
+    strips: Image
     bare: Image
-    seen: list[StripComparison]
+    seen: dict[int, BarComparison]
 
 
-class _FoundRod(NamedTuple):
-    line: Floats
-    bare: Image
-    slide: SlideReader
-    angle: AngleReader
-
-
-def _bars(candidates: Sequence[tuple[float, Floats]], views: Sequence[View]) -> Iterator[_RodCandidate]:
-    cutter = StripCutter(views[0][1], np.array([line for _, line in candidates]))
+def _bars(candidates: Sequence[tuple[float, Floats]], views: Sequence[View], shrink: int) -> Iterator[_RodCandidate]:
+    cutter = StripCutter(views[0][1], shrink, np.array([line for _, line in candidates]))
     cut = np.stack([cutter.cut(*view) for view in views], axis=1)
     for (likeness, line), strips, shown in zip(candidates, cut, cutter.in_picture, strict=True):
         bare = without_figures(strips)
-        yield _RodCandidate(line, likeness, shown[:, AXIS], bare, [compare(strip, bare) for strip in strips])
+        yield _RodCandidate(line, likeness, shown[:, AXIS], strips, bare, bars_by_axis(strips, bare))
 
 
 def _with_figures(
-    rod: Rod, bars: Sequence[_RodCandidate], team_colour: Floats | None = None
-) -> tuple[_RodCandidate, SlideReader]:
-    tried = [(bar, SlideReader(rod, bar.seen, bar.in_picture, team_colour)) for bar in bars]
+    rod: Rod, bars: Sequence[_RodCandidate], team_colour: Floats = NO_COLOUR
+) -> tuple[_RodCandidate, Figures]:
+    tried = [(bar, Figures(rod, bar.seen, bar.in_picture, team_colour)) for bar in bars]
     return max(tried, key=lambda pair: pair[0].likeness ** 2 * pair[1].strength)
 
 
-def _find_rods(views: Sequence[View]) -> list[_FoundRod]:
+def _find_rods(views: Sequence[View], shrink: int) -> list[FoundRod]:
     """Finds the rods by shape alone, which tells each team's colour, and then by shape and colour."""
-    camera, found = views[0][1], {}
-    lines = candidate_lines(views)
+    table, found = views[0][1].table, {}
+    lines = candidate_lines(views, shrink)
     for team in Team:
-        own = {rod: list(_bars(lines[rod.index], views)) for rod in camera.table.rods if rod.team is team}
+        own = {rod: list(_bars(lines[rod.index], views, shrink)) for rod in table.rods if rod.team is team}
         by_shape = {rod: _with_figures(rod, bars) for rod, bars in own.items()}
-        team_colour = np.median(np.vstack([slide.colours for _, slide in by_shape.values()]), axis=0)
+        team_colour = np.median(np.vstack([figures.colours for _, figures in by_shape.values()]), axis=0)
         for rod, bars in own.items():
-            bar, slide = _with_figures(rod, bars, team_colour)
-            if slide.strength < _FADED * by_shape[rod][1].strength:
-                bar, slide = by_shape[rod]
-            read = [(one.difference, slide.read(one)) for one in bar.seen]
-            samples = [
-                (difference, slide.figures(position)) for difference, position in read if math.isfinite(position)
-            ]
-            angle = AngleReader(camera, float(bar.line.mean()), bar.bare, samples)
-            found[rod.index] = _FoundRod(bar.line, bar.bare, slide, angle)
+            bar, figures = _with_figures(rod, bars, team_colour)
+            if figures.strength < _FADED * by_shape[rod][1].strength:
+                bar, figures = by_shape[rod]
+            found[rod.index] = FoundRod(figures, bar.line, bar.bare, figure_contrast(bar.strips, bar.bare, figures))
     return [found[index] for index in range(ROD_COUNT)]
 
 
-def _held_feet_up(times: Floats, angles: Floats) -> Column:
-    """Returns the frames that are read as feet up while the rod is not seen to turn.
+class _LastReadings:
+    """Each rod's latest value that was not NaN."""
 
-    A foot toward the camera and one away from it differ mostly in size, as one make of figure does from another.
-    Players seldom hold their figures upside down, so such a reading is more likely an upright figure.
-    """
-    rows = np.flatnonzero(np.isfinite(angles))
-    turn = np.abs(wrap_angle(np.diff(angles[rows])))
-    turning = (turn > _TURN[0]) & (turn < _TURN[1]) & (np.diff(times[rows]) < _TURN_TIME)
-    kept = np.abs(angles[rows]) <= math.pi / 2
-    kept[1:] |= turning
-    kept[:-1] |= turning
-    return rows[~kept]
+    def __init__(self) -> None:
+        self._values, self._times = np.full((2, ROD_COUNT), np.nan)
+
+    def change_to(self, values: Floats, time: float) -> tuple[Floats, Floats]:
+        """Returns by how much these differ from the latest, and how many seconds lie between them."""
+        change, seconds, read = values - self._values, time - self._times, np.isfinite(values)
+        self._values[read], self._times[read] = values[read], time
+        return change, seconds
 
 
 class RodReader:
-    """Finds the rods in a few of the frames that `cameras` has, and then reads each picture that it is shown."""
+    """Finds the rods in a few views, and then reads the pictures that it is shown, in the order of their times."""
 
-    def __init__(self, source: FrameSource, cameras: Mapping[int, Camera]) -> None:
-        frames = sorted(cameras)[:: math.ceil(len(cameras) / _VIEWS)]
-        views, times = [(source.frame(frame), cameras[frame]) for frame in frames], source.times
-        camera = views[0][1]
-        self._rods, self._times = camera.table.rods, times
-        self._found = _find_rods(views)
-        self._cutter = StripCutter(camera, np.array([found.line for found in self._found]))
-        self._position, self._angle = np.full((2, len(times), ROD_COUNT), np.nan)
+    def __init__(self, views: Sequence[View], shrink: int) -> None:
+        camera, found = views[0][1], _find_rods(views, shrink)
+        self._figures = [rod.figures for rod in found]
+        self._starts, self._travels = np.array([(one.start, one.rod.travel) for one in self._figures]).T
+        columns = np.array([bar_columns(rod.figures.axis) for rod in found])
+        self._cutter = StripCutter(camera, shrink, np.array([rod.line for rod in found]), columns[:, None] - AXIS)
+        self._bare = BareBars(np.array([rod.bare[:, own] for rod, own in zip(found, columns, strict=True)]))
+        self._slides = SlideReader(self._figures)
+        self._angled = np.flatnonzero([math.isfinite(rod.contrast) for rod in found])
+        self._angles = AngleReader(camera, shrink, [found[n] for n in self._angled]) if len(self._angled) else None
+        self._last_middles, self._last_angles = _LastReadings(), _LastReadings()
 
-    def watch(self, picture: VideoFrame, camera: Camera) -> None:
-        for n, (found, strip) in enumerate(zip(self._found, self._cutter.cut(picture, camera), strict=True)):
-            seen = compare(strip, found.bare)
-            if math.isfinite(position := found.slide.read(seen)):
-                self._position[picture.index, n] = position
-                self._angle[picture.index, n] = found.angle.read(seen.difference, found.slide.figures(position))
+    def read(self, picture: VideoFrame, camera: Camera, time: float) -> tuple[Floats, Floats]:
+        """Returns the positions and the angles, with NaN for those that the picture doesn't show."""
+        seen = self._bare.compare(self._cutter.cut(picture, camera))
+        middles, angles = self._slides.read(seen), np.full(ROD_COUNT, np.nan)
+        slid, seconds = self._last_middles.change_to(middles, time)
+        middles[np.abs(slid) > _MAX_SLIDE_SPEED * seconds] = np.nan
+        if self._angles:
+            angles[self._angled] = self._angles.read(picture, camera, middles[self._angled], seen.gains[self._angled])
+            angles[self._held_feet_up(angles, time)] = np.nan
+        return (middles - self._starts) / self._travels, angles
 
-    def readings(self) -> tuple[Floats, Floats]:
-        """Returns positions and angles, each (frames, 8), without those that no rod could have reached."""
-        position, angle = self._position.copy(), self._angle.copy()
-        for rod in self._rods:
-            rows = np.flatnonzero(np.isfinite(position[:, rod.index]))
-            speed = np.abs(np.diff(position[rows, rod.index])) * rod.travel / np.diff(self._times[rows])
-            leaps = np.flatnonzero(speed > _MAX_SLIDE_SPEED)
-            impossible = rows[np.r_[leaps, leaps + 1]]
-            position[impossible, rod.index] = angle[impossible, rod.index] = np.nan
-            angle[_held_feet_up(self._times, angle[:, rod.index]), rod.index] = np.nan
-        return position, angle
+    def _held_feet_up(self, angles: Floats, time: float) -> Column:
+        """Marks the rods that are read as feet up while they are not seen to turn.
 
-    def tell(self, account: Account) -> None:
-        slides, angles = (np.isfinite(values).mean(axis=0) for values in self.readings())
+        A foot toward the camera and one away from it differ mostly in size, as one make of figure does from another.
+        Players seldom hold their figures upside down, so such a reading is more likely an upright figure.
+        """
+        turned, seconds = self._last_angles.change_to(angles, time)
+        turn = np.abs(wrap_angle(turned))
+        turning = (turn > _TURN[0]) & (turn < _TURN[1]) & (seconds < _TURN_TIME)
+        return np.asarray((np.abs(angles) > math.pi / 2) & ~turning)
+
+    def tell(self, positions: Floats, angles: Floats, account: Account) -> None:
+        """Says how well the rods were read, given a clip's readings."""
+        slides = np.isfinite(positions).mean(axis=0)
         if not slides.any():
             account.warnings.append("No rod's figures could be made out. Check the corners, and the table (--table).")
             return
         account.closing.append(
-            f"The rods' slides were read {slides.mean():.0%} of the time, and their angles {angles.mean():.0%}."
+            f"The rods' slides were read {slides.mean():.0%} of the time, "
+            f"and their angles {np.isfinite(angles).mean():.0%}."
         )
-        if lost := [rod.label for rod in self._rods if slides[rod.index] < _MIN_READ_SHARE]:
+        if lost := [one.rod.label for one in self._figures if slides[one.rod.index] < _MIN_READ_SHARE]:
             account.warnings.append(
                 f"The figures of these rods could not be made out: {', '.join(lost)}. Keep every rod in the picture, "
                 "in good light, and check that the table (--table) has as many figures on them."
             )
         if other := [
-            f"{rod.label} {found.slide.spacing * 1000:.0f} mm for {rod.spacing * 1000:.0f}"
-            for rod, found in zip(self._rods, self._found, strict=True)
-            if found.slide.clear and abs(found.slide.spacing - rod.spacing) > _OTHER_SPACING * rod.spacing > 0
+            f"{one.rod.label} {one.spacing * 1000:.0f} mm for {one.rod.spacing * 1000:.0f}"
+            for one in self._figures
+            if one.clear and abs(one.spacing - one.rod.spacing) > _OTHER_SPACING * one.rod.spacing > 0
         ]:
             account.warnings.append(
                 f"The figures are spaced otherwise than the table says ({', '.join(other)}), so the twin shows them "

@@ -1,0 +1,131 @@
+"""How strongly a candidate's looks say that it is the ball, in log odds, judged against the clutter on this table."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.importing.video.ball.candidates import CandidateRows
+from fuzbai_app.importing.video.ball.streaks import CLEAR_STREAK, on_streak
+from fuzbai_app.recording.log import Column
+
+MAX_EVIDENCE = 4.0  # the most that one frame's appearance counts for
+UNRIVALLED_EVIDENCE = 7.0  # unless nothing else on the table comes near it
+CLUTTER_COST = 6.0  # of a place that has a candidate in every frame
+SAME_BALL = 0.045  # m between candidates that are not parts of one ball
+_STREAK_EVIDENCE = -2.0, 7.0  # of a streak with the least score, and with the most
+_ON_STREAK = 0.02  # m from its middle line
+_MAX_EXAMPLES = 8000
+_MIN_EXAMPLES = 8
+_CELL = 0.03  # m; examples from one place count for less, since they show the same thing
+_STRIP, _STRIPS = 0.01, 400  # m along the table, and how many of them there are from a little before its start
+
+
+def disc_scores(found: CandidateRows) -> Column:
+    return np.where(found["travel"] == 0, found["score"], np.nan)
+
+
+class ScoreScale(NamedTuple):
+    """What a disc's score means here. The clutter is each frame's second best."""
+
+    clear: float  # the score of a ball in plain sight
+    even: float  # that is as likely the ball's as not
+    unrivalled: float  # that clutter never nears
+
+    @classmethod
+    def of(cls, found: CandidateRows, whole: Column) -> "ScoreScale":
+        """`whole` marks the frames in which the whole floor was searched."""
+        scores, places = np.nan_to_num(disc_scores(found)), found["place"][whole]
+        elsewhere = np.linalg.norm(places - places[:, :1], axis=-1) > SAME_BALL
+        second = np.where(elsewhere, scores[whole], 0).max(axis=1)
+        clutter, worst = np.percentile(second, [75, 98]).tolist() if len(second) else (0.0, 0.0)
+        clear = max(0.25, float(np.percentile(scores[:, 0], 85)))
+        return cls(clear, min(max(clutter, 0.2 * clear), 0.6 * clear), max(1.6 * worst, 0.5 * clear))
+
+    def evidence(self, scores: Column) -> Column:
+        return _limited(3 * np.log(np.maximum(scores, 1e-3) / self.even))
+
+
+class Clutter:
+    """How often each stretch of the table's length has a likely candidate. Figures keep to their rods."""
+
+    def __init__(self, places: Column, likely: Column) -> None:
+        taken, frames, strips = np.zeros((len(places), _STRIPS), bool), np.nonzero(likely)[0], _strips(places[likely])
+        for side in (-1, 0, 1):
+            taken[frames, strips + side] = True
+        self._shares = (taken.sum(axis=0) / max(1, len(taken))).astype(np.float32)
+
+    def share(self, places: Column) -> Column:
+        return np.asarray(self._shares[_strips(places)])
+
+
+def _strips(places: Column) -> Column:
+    return np.asarray(np.fmin(np.fmax(places[..., 0] / _STRIP + 20, 1), _STRIPS - 2), np.int16)
+
+
+class Classifier(NamedTuple):
+    """A logistic regression that tells the ball from the discs that were seen with it."""
+
+    mean: Floats
+    spread: Floats
+    weights: Floats
+
+    @classmethod
+    def fit(cls, found: CandidateRows, path: Column) -> "Classifier | None":
+        """`path` has the ball's slot in each frame, or -1. Returns None if there are too few examples."""
+        frames = np.flatnonzero(path >= 0)
+        frames = frames[:: 1 + int(np.isfinite(found["score"][frames]).sum()) // _MAX_EXAMPLES]
+        found, is_ball = found[frames], np.arange(found.shape[1]) == path[frames, None]
+        places = found["place"]
+        apart = np.linalg.norm(places - places[is_ball][:, None], axis=-1) > SAME_BALL
+        used = (is_ball | apart) & np.isfinite(disc_scores(found))
+        features, is_ball = found["features"][used].astype(float), is_ball[used]
+        if min(is_ball.sum(), (~is_ball).sum()) < _MIN_EXAMPLES:
+            return None
+        cells = places[used] // _CELL @ (2, 2 * _STRIPS) + is_ball
+        _, cell, crowd = np.unique(cells, return_inverse=True, return_counts=True)
+        counts = 1 / np.sqrt(crowd[cell])
+        mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-3
+        terms = _terms((features - mean) / spread)
+        weights, ridge = np.zeros(terms.shape[1]), np.eye(terms.shape[1]) * max(1.0, counts.sum() / 500)
+        for _ in range(8):
+            chance = expit(terms @ weights)
+            curvature = (terms.T * (counts * chance * (1 - chance))) @ terms + ridge
+            weights += np.linalg.solve(curvature, terms.T @ (counts * (is_ball - chance)) - ridge @ weights)
+        return cls(mean, spread, weights)
+
+    def odds(self, found: CandidateRows) -> Column:
+        """Returns the log odds of each disc, and NaN for the other slots."""
+        discs = np.isfinite(disc_scores(found))
+        features, odds = found["features"][discs], np.full(found.shape, np.nan, np.float32)
+        parts = (features[start : start + _MAX_EXAMPLES] for start in range(0, len(features) + 1, _MAX_EXAMPLES))
+        odds[discs] = np.concatenate([_terms((part - self.mean) / self.spread) @ self.weights for part in parts])
+        return odds
+
+
+def _terms(features: Floats) -> Floats:
+    features = np.minimum(np.maximum(features, -4), 4)
+    return np.concatenate([np.full((len(features), 1), 3.0), features, 0.4 * features**2], axis=1)
+
+
+def blended(by_score: Column, learned: Column) -> Column:
+    return _limited(0.7 * learned + 0.3 * by_score + 1.0)
+
+
+def _limited(evidence: Column) -> Column:
+    return np.asarray(np.minimum(np.maximum(evidence, -MAX_EVIDENCE), MAX_EVIDENCE))
+
+
+def with_streaks(found: CandidateRows, of_discs: Column) -> Column:
+    """Adds the streaks' evidence. A part of a streak may pass for a disc, but the whole places the ball better."""
+    travel, scores = found["travel"], found["score"]
+    if not travel.any():
+        return of_discs
+    evidence = np.where(travel != 0, np.interp(scores, (0, 1), _STREAK_EVIDENCE), of_discs)
+    frames, slots = np.nonzero((travel != 0) & (scores > CLEAR_STREAK))
+    places = found["place"][frames] @ np.array([1, 1j])
+    parts = on_streak(places, places[np.arange(len(slots)), slots, None], travel[frames, slots, None], _ON_STREAK)
+    best_part = np.where(parts, np.nan_to_num(of_discs[frames]), 0).max(axis=1)
+    evidence[frames, slots] = np.maximum(evidence[frames, slots], best_part + 1)
+    return evidence

@@ -1,0 +1,203 @@
+"""The tracker. It is shown one frame after another, and says from the past alone where the ball and the rods are.
+
+A camera uses it as it is. An import runs it over a clip, and then chooses the ball's path again (`scan`).
+"""
+
+import math
+from copy import copy
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.rows import ROD_COUNT
+from fuzbai_app.core.table.table import Table
+from fuzbai_app.importing.video.annotations import Click
+from fuzbai_app.importing.video.ball.candidates import (
+    NO_CANDIDATES,
+    BallDetector,
+    CandidateRows,
+    clicked_slot,
+    resting_place,
+)
+from fuzbai_app.importing.video.ball.follower import BallFollower
+from fuzbai_app.importing.video.ball.search import find_ball
+from fuzbai_app.importing.video.ball.survey import Survey, check_on_floor, learn_ball, marked_camera, survey
+from fuzbai_app.importing.video.ball.trajectory import CandidateHistory, choose_path
+from fuzbai_app.importing.video.geometry.camera import Camera
+from fuzbai_app.importing.video.geometry.drift import CameraFollower, DriftSchedule
+from fuzbai_app.importing.video.geometry.top_view import TopView
+from fuzbai_app.importing.video.reading.source import FrameSource, Image, VideoFrame
+from fuzbai_app.importing.video.rods.reader import RodReader
+from fuzbai_app.runtime.jobs import Progress
+
+_SEARCH_EVERY = 0.15  # s, while the floor is lost
+_WHOLE_EVERY = 0.1  # s, after which the whole floor is searched for the ball again, in case it follows something else
+
+
+def no_progress(_: float) -> None:
+    pass
+
+
+class Observation(NamedTuple):
+    """What one frame shows. NaN stands for what it doesn't."""
+
+    time: float
+    place: Floats  # the ball's, in m
+    velocity: Floats  # m/s
+    pixel: Floats
+    rod_position: Floats
+    rod_angle: Floats
+    corners: Floats  # (4, 2), the floor's in pixels
+    table_found: bool
+    change: float  # levels by which some spot differs from the frame before. It is 0 if the picture is frozen
+    measured: bool  # the camera was measured in this frame, and not taken from an earlier one
+    candidates: CandidateRows
+    whole: bool  # they were looked for all over the floor
+
+
+class _Ball:
+    """Finds the ball in each frame. It searches the whole floor only when it must, and now and then."""
+
+    def __init__(self, view: TopView, seen: Survey, click: Click) -> None:
+        self._view, self._detector = view, BallDetector(view, learn_ball(seen, click))
+        frames = seen.run | seen.samples
+        found = {index: self._detector.discs_in(sample.image, sample.camera) for index, sample in frames.items()}
+        clicked = {list(seen.run).index(click.frame): clicked_slot(found[click.frame], seen.camera, click)}
+        times, run = np.array([sample.time for sample in seen.run.values()]), np.array([found[n] for n in seen.run])
+        path = choose_path(CandidateHistory(times, run, np.ones(len(run), bool)), clicked)
+        path[np.isnan(run["score"][np.arange(len(run)), path])] = -1  # a click on no disc teaches nothing
+        self.follower = BallFollower(np.array([found[index] for index in seen.samples]), run, path)
+        self._searched_at = -math.inf
+
+    def restart(self) -> None:
+        self._detector.forget_frame()
+        self.follower.restart()
+        self._searched_at = -math.inf
+
+    def candidates(
+        self, picture: VideoFrame, camera: Camera, time: float, image: Image | None
+    ) -> tuple[CandidateRows, bool]:
+        """Also returns whether the whole floor was searched. `image` is the top view, if that has been made."""
+        follower, detector = self.follower, self._detector
+        expected = follower.expected(time)
+        if expected is not None and (image is None or time - self._searched_at < _WHOLE_EVERY):
+            found = detector.near(picture, camera, expected)
+            if follower.in_plain_sight(found, expected):
+                detector.pass_over(picture, camera)
+                return found, False
+        image = self._view.of(picture, camera) if image is None else image
+        found = detector.everywhere(image, camera, lambda discs: follower.in_plain_sight(discs, expected))
+        detector.adapt(image, camera, time, follower.last_place)
+        self._searched_at = time
+        return found, True
+
+
+class Tracker:
+    """Learns the table from the source's frames, and the ball too if it is clicked.
+
+    The corners are those of the click's frame, or else of `frame`. The memory that it takes stays flat.
+    """
+
+    def __init__(
+        self,
+        source: FrameSource,
+        corners: ArrayLike,
+        table: Table,
+        click: Click | None = None,
+        frame: int = 0,
+        *,
+        rods: bool = True,
+        progress: Progress = no_progress,
+    ) -> None:
+        if click:
+            check_on_floor(source, Camera.from_corners(corners, table, source.size), click)
+            frame = click.frame
+        self.camera = marked_camera(source, corners, table, frame)  # the latest
+        seen = survey(source, self.camera, frame, progress)
+        self._view, self._reference = seen.view, (seen.camera, seen.usual)
+        self._cameras = {index: sample.camera for index, sample in seen.samples.items()}
+        self._drift = CameraFollower(seen.view, *self._reference)
+        self._ball = _Ball(seen.view, seen, click) if click else None
+        self.rods = RodReader(seen.frames, seen.view.shrink) if rods and table.has_rods else None
+        self._forget_frames()
+
+    @property
+    def knows_ball(self) -> bool:
+        return self._ball is not None
+
+    def learn_ball(self, source: FrameSource, click: Click | None = None) -> bool:
+        """Learns the ball from recent frames. Returns False if there is no click, and no ball is found for certain.
+
+        It takes a second or more, and may run on another thread than `step`.
+        """
+        drift = CameraFollower(copy(self._view), *self._reference)
+        camera, _, found = drift.follow(source.frame(click.frame if click else 0), self.camera)
+        if not found:
+            return False
+        if click:
+            check_on_floor(source, camera, click)
+        elif ball := find_ball(source, camera, no_progress):
+            click, camera = ball.click, camera.moved(ball.corners)
+        else:
+            return False
+        self._ball = _Ball(self._view, survey(source, camera, click.frame, no_progress), click)
+        return True
+
+    def restart(self, frame: int) -> None:
+        """Makes ready for frames that follow on from this one of the first source, and not from the last step."""
+        self.camera = self._cameras[min(self._cameras, key=lambda index: abs(index - frame))]
+        self._forget_frames()
+        if self._ball:
+            self._ball.restart()
+
+    def step(self, picture: VideoFrame, time: float) -> Observation:
+        """Times are in s and must increase, but frames may be left out."""
+        largest, mean = self._change(picture.reduced(self._view.shrink))
+        measured = self._schedule.is_due(time, mean) or not self._found
+        image = self._follow_camera(picture, time) if measured else None
+        camera, ball = self.camera, self._ball
+        place, velocity, pixel = np.full((3, 2), np.nan)
+        position, angle = np.full((2, ROD_COUNT), np.nan)
+        found, whole = NO_CANDIDATES, False
+        if ball and self._found:
+            found, whole = ball.candidates(picture, camera, time, image)
+        if ball:
+            slot, velocity = ball.follower.follow(time, found, whole)
+            if slot is not None:
+                place, pixel = (
+                    resting_place(camera, found["place"][slot].astype(float)),
+                    found["pixel"][slot].astype(float),
+                )
+        if self.rods and self._found:
+            position, angle = self.rods.read(picture, camera, time)
+        return Observation(
+            time, place, velocity, pixel, position, angle, camera.corners, self._found, largest, measured, found, whole
+        )
+
+    def _forget_frames(self) -> None:
+        self._schedule, self._found, self._searched_at = DriftSchedule(self._view), True, -math.inf
+        self._previous: Image | None = None
+
+    def _change(self, image: Image) -> tuple[float, float]:
+        """Returns the largest and the mean change from the frame before, once noise is averaged out."""
+        small = image[: len(image) // 4 * 4, : image.shape[1] // 4 * 4]
+        for _ in range(2):  # halving is far quicker than any other factor
+            small = np.asarray(cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        previous, self._previous = self._previous, small
+        if previous is None:
+            return math.nan, 0.0
+        change = cv2.absdiff(small, previous)
+        return float(change.max()), cv2.mean(change)[1]
+
+    def _follow_camera(self, picture: VideoFrame, time: float) -> Image:
+        """Returns the top view."""
+        search = self._found or time - self._searched_at > _SEARCH_EVERY
+        if search:
+            self._searched_at = time
+        before = self.camera
+        self.camera, image, self._found = self._drift.follow(picture, before, search)
+        self._schedule.note(time, before, self.camera)
+        return image
