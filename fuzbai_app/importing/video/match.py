@@ -7,8 +7,9 @@ import numpy as np
 
 from fuzbai_app.core.table.events import tally
 from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.importing.account import Account
-from fuzbai_app.importing.plausibility import Cause
+from fuzbai_app.importing.plausibility import Cause, fits, in_walls
 from fuzbai_app.importing.splitting import cut_into_games
 from fuzbai_app.importing.track import Imported, RawTrack, make_log
 from fuzbai_app.importing.video.advice import report_quality
@@ -19,7 +20,7 @@ from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.importing.video.rods.reader import RodReader
 from fuzbai_app.importing.video.scan import Scan, VideoTrack
 from fuzbai_app.importing.video.tracker import no_progress
-from fuzbai_app.recording.log import MatchLog, Video
+from fuzbai_app.recording.log import Column, MatchLog, Video
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress
@@ -97,9 +98,10 @@ def _as_log(
             "Mark the ball in a frame in which it lies free."
         )
     rows = np.flatnonzero(~track.repeated)
-    raw = RawTrack(path.name, annotations.table, track.time[rows], track.place[rows], rows, guess_goals=True)
-    raw = replace(raw, streak_velocity=track.velocity[rows])
     account = Account("frame", "in frame")
+    place = _without_carried(track.place[rows], rows, annotations.table, account)
+    raw = RawTrack(path.name, annotations.table, track.time[rows], place, rows, guess_goals=True)
+    raw = replace(raw, streak_velocity=track.velocity[rows])
     if rods:
         raw = replace(raw, rods=(rods[0][rows], rods[1][rows]))
         if reader:
@@ -117,6 +119,13 @@ def _as_log(
         account.inferred += f" With your corrections: red {red}, blue {blue}."
     report_quality(clip, annotations, camera, track, log.events or (), account)
     return Imported(log, account)
+
+
+def _without_carried(place: Floats, numbers: Column, table: Table, account: Account) -> Floats:
+    """A hand brings the ball in over a wall. Many such frames mean wrong corners, and are left for the checks."""
+    carried = in_walls(place, table) & fits(place, table)
+    account.leave_out(numbers[carried], "where it is over a wall, as in a hand", "the ball")
+    return np.where(carried[:, None], np.nan, place)
 
 
 def import_to(path: Path, annotations: Annotations, output: Path, progress: Progress = no_progress) -> Account:

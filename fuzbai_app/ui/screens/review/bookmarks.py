@@ -58,7 +58,8 @@ class Bookmarks(QWidget):
 
     def _store(self, time: float, note: str | None) -> None:
         assert self._log.path is not None
-        self.marks = put_bookmark(self._log.path, time, note)
+        put_bookmark(self._log.path, time, note)
+        self.marks = bookmarks_of(self._log)
         self._show()
 
     def _show(self) -> None:

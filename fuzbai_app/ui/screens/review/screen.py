@@ -21,6 +21,7 @@ from fuzbai_app.controllers.review.pages import ReviewNavigation, ReviewPage
 from fuzbai_app.controllers.sharing import ClipJob
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.importing.kinds import VIDEO_FILES
+from fuzbai_app.recording.games import game_at, path_of
 from fuzbai_app.recording.library import log_paths
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.errors import reporting
@@ -37,6 +38,7 @@ from fuzbai_app.ui.widgets.jobs import SHORT_GRACE, JobStrip
 from fuzbai_app.ui.widgets.notices import Notice
 
 if TYPE_CHECKING:  # they load the video libraries, so they wait until a video comes
+    from fuzbai_app.ui.screens.review.recording_tools import RecordingTools
     from fuzbai_app.ui.screens.review.video_import import VideoImport
     from fuzbai_app.ui.screens.review.video_pane import VideoPane
 
@@ -53,6 +55,7 @@ class ReviewScreen(Screen):
         self.twin = ChanceWorker(self._timer.start)
         self.video: VideoPane | None = None
         self.importer: VideoImport | None = None
+        self.recording: RecordingTools | None = None
         folder = context.logs or logs_folder()
         self.library = LibraryPage(folder, context, self.choose_video, self.notice.say)
         self.library.chosen.connect(self.open)
@@ -113,6 +116,8 @@ class ReviewScreen(Screen):
         self.jobs.shut_down()
         if self.importer:
             self.importer.shut_down()
+        if self.recording:
+            self.recording.shut_down()
         if self.video:
             self.video.picture.release()
         self.library.model.watch(False)
@@ -122,21 +127,23 @@ class ReviewScreen(Screen):
         self.twin.close()
         super().shut_down()
 
-    def open(self, paths: Sequence[Path], time: float | None = None) -> None:
+    def open(self, paths: Sequence[Path], time: float | None = None, near: float = 0.0) -> None:
         """One log is reviewed and several are compared. Those that can't be read are named and left out.
 
-        With a `time`, the game opens in its details, at that moment.
+        With a `time`, the game opens in its details, at that moment. Without one, a recording opens on the game that
+        is `near` this time.
         """
+        read = partial(read_logs, paths, time=near if time is None else time)
         if self._opening:
             self.jobs.cancel()
         self.notice.hide()
         if not paths:
             self.navigation.go(ReviewPage.LIBRARY)
         elif is_quick(paths):
-            self._show(read_logs(paths, lambda _: None), time)
+            self._show(read(lambda _: None), time)
         else:
             title, was_free = "Opening" if len(paths) == 1 else f"Comparing {len(paths):,} games", not self.jobs.busy
-            self.jobs.run(title, partial(read_logs, paths), partial(self._show, time=time), grace=0.0)
+            self.jobs.run(title, read, partial(self._show, time=time), grace=0.0)
             self._opening = was_free
 
     def _forget_opening(self) -> None:
@@ -162,6 +169,8 @@ class ReviewScreen(Screen):
         self.match.load(analysis)
         if time is not None:
             self.match.playhead.seek(time)
+        if self.recording or analysis.log.header.source == "import":
+            self._recording_tools().load(analysis)
         if analysis.log.path:
             self._context.shell.remember(analysis.log.path)
 
@@ -173,10 +182,30 @@ class ReviewScreen(Screen):
         self.video.aiming.connect(self.match.view.setHidden)  # a larger picture is easier to aim at
         self.match.put_beside_table(self.video)
 
+    def _recording_tools(self) -> "RecordingTools":
+        from fuzbai_app.ui.screens.review.recording_tools import RecordingTools
+
+        if self.recording is None:
+            self.recording = RecordingTools(self.match.playhead, self.jobs, self.notice)
+            self.recording.corrected.connect(self.read_again)
+            self.recording.game_chosen.connect(self._open_again)
+            self.match.put_in_bar(self.recording)
+        return self.recording
+
+    def _open_again(self, time: float) -> None:
+        said = not self.notice.isHidden()
+        self.open(self._paths(), time if self.navigation.details else None, near=time)
+        if said:  # such as an import's account, which a dialog may have covered
+            self.notice.show()
+
+    def _open_import(self, log: Path) -> None:
+        self._recording_tools().expect_import()
+        self.open([log])
+
     def read_again(self, path: Path) -> None:
         """At the same moment, unless the user has gone on to something else."""
         if self.navigation.page is ReviewPage.GAME and self._paths() == [path]:
-            self.open([path], self.match.playhead.time if self.navigation.details else None)
+            self._open_again(self.match.playhead.time)
 
     def choose_video(self) -> None:
         if path := file_to_open(self, "Import a video", VIDEO_FILES):
@@ -186,7 +215,7 @@ class ReviewScreen(Screen):
         from fuzbai_app.ui.screens.review.video_import import VideoImport
 
         if self.importer is None:
-            self.importer = VideoImport(self.jobs, self.notice, self.library.model.folder, lambda log: self.open([log]))
+            self.importer = VideoImport(self.jobs, self.notice, self.library.model.folder, self._open_import)
         self.importer.begin(self, path)
 
     def show_player(self, name: str = "") -> None:
@@ -205,7 +234,7 @@ class ReviewScreen(Screen):
     def show_moment(self, moment: LogMoment) -> None:
         with reporting(self.notice.say):
             if self.navigation.page is not ReviewPage.GAME and moment.log:
-                self._replay(Analysis(load_log(moment.log)), time=moment.time)
+                self._replay(Analysis(game_at(load_log(moment.log), moment.time)), time=moment.time)
             self.match.playhead.play_around(moment.time)
 
     def practise(self, moments: Sequence[LogMoment], role: Role, practice: PracticeKind) -> None:
@@ -226,9 +255,9 @@ class ReviewScreen(Screen):
         if page is ReviewPage.LIBRARY:
             return [entry.path for entry in self.library.selected()]
         if page is ReviewPage.PROGRESS and self.player.progress:
-            return [game.log for game in self.player.progress.games if game.log]
+            return list(dict.fromkeys(game.log for game in self.player.progress.games if game.log))
         if page is ReviewPage.COMPARISON:
-            return list(self.compare.results)
+            return list(dict.fromkeys(map(path_of, self.compare.results)))
         analysis = self.match.analysis
         return [analysis.log.path] if analysis and analysis.log.path else []
 
@@ -257,7 +286,7 @@ class ReviewScreen(Screen):
             self.notice.say("Open one log first.")
             return
         video = suffix == ".mp4"
-        span = head.clip_span if video else head.span
+        span = head.clip_span if video else head.selection or (head.start, head.end)
         if target := file_to_save(self, "Export", Path.home() / paths[0].stem, {suffix: "Video" if video else "CSV"}):
             work = partial(exports.export_log, paths[0], target, span, head.speed)
             self.jobs.save("Exporting", work, target, paths)
