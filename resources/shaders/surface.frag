@@ -17,15 +17,16 @@ float spots(vec3 normal) {
 #endif
 
 void main() {
-    vec3 normal = normalize(facing), colour = paint;
+    vec3 normal = normalize(facing), colour = paint, finish = material;
     float opacity = 1.0;
 #if defined(STILL)
     colour *= texture(picture, uv_light.xy).rgb;
 #elif defined(SHAFT)
     colour *= fract(uv_light.y * 25.0) > 0.5 ? 0.15 : 1.0;
     opacity = COVERAGE(uv_light.x);
+    finish.x = clamp(sqrt(0.5 * fwidth(uv_light.x)), finish.x, 0.5);  // so that no reflection is thinner than a pixel
 #elif defined(BALL)
     colour = mix(colour, vec3(0.98, 0.56, 0.16), spots(normal));
 #endif
-    pixel = vec4(lit_colour(world, normal, colour, material, uv_light.z), opacity);
+    pixel = vec4(lit_colour(world, normal, colour, finish, uv_light.z), opacity);
 }

@@ -1,4 +1,4 @@
-"""Draws all that stands still: the room, the cabinet, the score counters and the drives' rails."""
+"""Draws all that stands still: the room, the cabinet and the drives' rails."""
 
 from collections import defaultdict
 from collections.abc import Hashable
@@ -7,7 +7,7 @@ from functools import lru_cache
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.drawing import colours
-from fuzbai_app.present.rendering import cabinet, rods, room, shadows, surfaces
+from fuzbai_app.present.rendering import cabinet, rods, room, surfaces
 from fuzbai_app.present.rendering.gl import GL
 from fuzbai_app.present.rendering.gpu import ALL_BUFFERS, Solids, Texture
 from fuzbai_app.present.rendering.mesh import Mesh, joined
@@ -26,7 +26,6 @@ def _meshes(table: Table) -> dict[Hashable, Mesh]:
         "field": cabinet.field(table),
         "planks": room.floor(table),
         "wall": room.walls(table),
-        "shadows": shadows.of_shafts(table),
     }
     return meshes | {team: joined(rods.slideway(table, r) for r in table.rods if r.team is team) for team in Team}
 
@@ -50,10 +49,9 @@ def begin_solids() -> None:
 
 class Backdrop:
     def __init__(self, shaders: Shaders) -> None:
-        self._shaders, self._parts, self._beads = shaders, Solids(), Solids()
+        self._shaders, self._parts = shaders, Solids()
         self._textures: dict[str, Texture] = defaultdict(Texture)
         self._loaded: object = None
-        self._counted: object = None
 
     def _load(self, scene: Scene, mipmaps: bool) -> None:
         table = scene.table
@@ -62,9 +60,6 @@ class Backdrop:
             self._parts.fill(_meshes(table))
             for name, image in surfaces.of_table(table).items():
                 self._textures[name].fill(image, mipmaps)
-        if self._counted != (table, scene.score):
-            self._counted = table, scene.score
-            self._beads.fill({"beads": cabinet.beads(table, scene.score) if scene.score else joined([])})
 
     def draw(self, scene: Scene, mipmaps: bool, quick: bool = False) -> None:
         """Near things come first, so that what they hide is never shaded."""
@@ -74,7 +69,6 @@ class Backdrop:
         begin_solids()
         (self._shaders.quick_still if quick else self._shaders.still).use()
         self._textures["plain"].bind()
-        self._beads.draw("beads")
         for team in scene.drives:
             self._parts.draw(team)
         for name in ("board", "plain", "wood"):
@@ -86,9 +80,6 @@ class Backdrop:
         GL.glDisable(GL.GL_STENCIL_TEST)
         for name in ("planks", "wall"):
             self._draw_textured(name)
-        begin_on_field()
-        self._shaders.shadow.use()
-        self._parts.draw("shadows")
 
     def _draw_textured(self, name: str) -> None:
         self._textures[name].bind()
@@ -96,6 +87,5 @@ class Backdrop:
 
     def release(self) -> None:
         self._parts.release()
-        self._beads.release()
         for texture in self._textures.values():
             texture.release()

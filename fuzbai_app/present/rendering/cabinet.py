@@ -15,13 +15,16 @@ from fuzbai_app.present.rendering.mesh import (
     LIGHT,
     UV,
     Mesh,
+    bar,
     box,
+    capsule_quad,
     cylinder,
     joined,
     loft,
     patch,
     polygon,
     rounded_box,
+    smoothed,
     tube,
 )
 
@@ -121,17 +124,17 @@ def _goal(table: Table) -> Mesh:
     """Open from above but for its net, so that the ball shows in it."""
     near, far = table.middle - table.goal_width / 2, table.middle + table.goal_width / 2
     back, radius = -table.goal_depth, 0.0045
-    x, left, right, bar = -radius / 2, near - radius / 2, far + radius / 2, table.goal_height + radius
+    x, left, right, top = -radius / 2, near - radius / 2, far + radius / 2, table.goal_height + radius
     parts = [
         box((back, near, _UNDERSIDE), (-0.0005, far, -table.goal_drop), materials.POCKET),
         box((-END + 0.02, near, _UNDERSIDE), (back, far, table.wall_height - _CAP / 2), materials.POCKET),
         box((-0.002, near, -table.goal_drop), (0, far, -0.0005), materials.LAMINATE),
-        cylinder(left - radius, right + radius, radius, materials.POST, 12).moved(x, 0, bar),
+        cylinder(left - radius, right + radius, radius, materials.POST, 12).moved(x, 0, top),
     ]
     for y in (left, right):
-        parts.append(tube((x, y, 0), (x, y, bar), radius, materials.POST, 12))
+        parts.append(tube((x, y, 0), (x, y, top), radius, materials.POST, 12))
     for y in (near + 0.002, far - 0.002):
-        parts.append(tube((x, y, bar), (back, y, bar * 0.8), radius / 2, materials.POST))
+        parts.append(tube((x, y, top), (back, y, top * 0.8), radius / 2, materials.POST))
     return joined(parts)
 
 
@@ -171,18 +174,27 @@ def _counter(table: Table) -> Mesh:
     return joined([tube(wire[0], wire[1], 0.002, materials.CHROME), *posts])
 
 
-def beads(table: Table, score: tuple[int, int]) -> Mesh:
-    """Each team's goals, pushed along the wire at its own end. Past ten, a counter starts again."""
+def beads(table: Table, score: tuple[int, int], detail: int) -> Mesh:
+    """Each team's goals, pushed along the wire at its own end and lit. Past ten, a counter starts again."""
+    first, last = table.middle - _COUNTER_HALF + 0.006, table.middle + _COUNTER_HALF - 0.006
+    profile = smoothed([(0, 0.002), (0.002, 0.0105), (_BEAD - 0.003, 0.0105), (_BEAD - 0.001, 0.002)], detail)
 
     def counter(team: Team) -> Mesh:
         pushed = (score[team] - 1) % _BEADS + 1 if score[team] else 0
-        first, last = table.middle - _COUNTER_HALF + 0.006, table.middle + _COUNTER_HALF - 0.006
-        parts = []
-        for k in range(_BEADS):
-            y = first + k * _BEAD if k < pushed else last - (_BEADS - k) * _BEAD
-            colour = colours.TEAM[team]
-            material = materials.plastic(colour)._replace(light=1.0 if k < pushed else 0.55, glow=0.5 * (k < pushed))
-            parts.append(rounded_box((-0.0095, y + 0.0005, -0.0095), (0.0095, y + _BEAD, 0.0095), 0.005, material))
+        plastic = materials.plastic(colours.TEAM[team])
+        lit, dull = (
+            bar(profile, m, 8 * (detail + 1)) for m in (plastic._replace(glow=0.5), plastic._replace(light=0.55))
+        )
+        parts = [lit.moved(y=first + k * _BEAD) for k in range(pushed)]
+        parts += [dull.moved(y=last - (k + 1) * _BEAD) for k in range(_BEADS - pushed)]
         return joined(parts).moved(_COUNTER_X, 0, table.wall_height + _COUNTER_HEIGHT)
 
     return _at_both_ends(table, counter)
+
+
+def bead_outlines(table: Table) -> list[Mesh]:
+    """Capsules that hold the beads, within which their edges are smoothed."""
+    near, far, z = table.middle - _COUNTER_HALF, table.middle + _COUNTER_HALF, table.wall_height + _COUNTER_HEIGHT
+    return [
+        capsule_quad((x, near, z), (x, far, z), (0.012, 0, 0, 0), 0) for x in (_COUNTER_X, table.length - _COUNTER_X)
+    ]

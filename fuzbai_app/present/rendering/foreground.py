@@ -1,4 +1,4 @@
-"""Draws all that moves, over the backdrop: rods, ball, their shadows, and the marks of a scene."""
+"""Draws all that moves, over the backdrop: rods, ball, their shadows, the counters' beads and the marks of a scene."""
 
 import math
 from collections.abc import Hashable
@@ -11,7 +11,7 @@ from fuzbai_app.core.table.rod import ROD_TEAMS
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.drawing import colours
-from fuzbai_app.present.rendering import materials, rods, shadows
+from fuzbai_app.present.rendering import cabinet, materials, rods, shadows
 from fuzbai_app.present.rendering.backdrop import begin_on_field, begin_solids
 from fuzbai_app.present.rendering.figures import figure
 from fuzbai_app.present.rendering.gl import GL
@@ -39,14 +39,15 @@ _BALL_SIDES = 20, 32, 48  # at each level of detail
 @lru_cache(6)
 def _meshes(table: Table, drives: tuple[Team, ...], detail: int) -> dict[Hashable, Mesh]:
     ball = capsule_quad(_NOWHERE, _NOWHERE, (1.2 * table.ball_radius, 0, 0, 0), BALL)
+    of_rods = [quad for rod in table.rods for quad in rods.outlines(table, rod)]
     meshes: dict[Hashable, Mesh] = {
         "carried": joined(rods.carried(table, rod, rod.team in drives, detail) for rod in table.rods),
         "shafts": joined(rods.shaft(table, rod) for rod in table.rods),
         "ball": sphere(table.ball_radius, materials.BALL, _BALL_SIDES[detail]).having(POSE, BALL),
         "ghost ball": sphere(table.ball_radius, materials.WHITE, _BALL_SIDES[detail]),
         "ghost figure": figure(Team.RED, table.figure, detail).having(COLOUR, 1.0),
-        "shadows": shadows.of_figures_and_ball(table),
-        "outlines": joined([ball, *(quad for rod in table.rods for quad in rods.outlines(table, rod))]),
+        "shadows": shadows.on_field(table),
+        "outlines": joined([ball, *cabinet.bead_outlines(table), *of_rods]),
         "whole picture": capsule_quad(_NOWHERE, _NOWHERE, (0, 0, 0, 0), 0),
     }
     for rod in table.rods:
@@ -69,13 +70,17 @@ def shaft_tints(scene: Scene) -> list[Tint]:
 
 class Foreground:
     def __init__(self, shaders: Shaders) -> None:
-        self._shaders, self.parts, self._ribbons = shaders, Solids(), Strips()
+        self._shaders, self.parts, self._beads, self._ribbons = shaders, Solids(), Solids(), Strips()
         self._loaded: object = None
+        self._counted: object = None
 
     def load(self, scene: Scene, detail: int) -> None:
         if self._loaded != (wanted := (scene.table, scene.drives, detail)):
             self._loaded = wanted
             self.parts.fill(_meshes(*wanted))
+        if self._counted != (counted := (scene.table, scene.score, detail)):
+            self._counted = counted
+            self._beads.fill({"beads": cabinet.beads(scene.table, scene.score, detail) if scene.score else joined([])})
 
     def draw(self, scene: Scene, ball: Pose, blur: tuple[float, float, float], quick: bool) -> None:
         shaders = self._shaders
@@ -89,6 +94,7 @@ class Foreground:
         begin_solids()
         (shaders.quick_moving if quick else shaders.moving).use()
         self.parts.draw("carried")
+        self._beads.draw("beads")
         GL.glEnable(GL.GL_BLEND)
         shaders.shaft.use()
         self.parts.draw("shafts")
@@ -141,6 +147,7 @@ class Foreground:
 
     def release(self) -> None:
         self.parts.release()
+        self._beads.release()
         self._ribbons.release()
 
 

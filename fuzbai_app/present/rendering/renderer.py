@@ -10,7 +10,7 @@ from fuzbai_app.present.rendering.backdrop import Backdrop
 from fuzbai_app.present.rendering.foreground import Foreground, shaft_tints
 from fuzbai_app.present.rendering.gl import GL
 from fuzbai_app.present.rendering.gpu import ALL_BUFFERS, Canvas, Program, Size
-from fuzbai_app.present.rendering.poses import BALL, FACING, OUT_OF_SIGHT, SLIDING, BallMotion, poses
+from fuzbai_app.present.rendering.poses import BALL, BallMotion, poses
 from fuzbai_app.present.rendering.shaders import Shaders
 from fuzbai_app.present.scene import Scene
 
@@ -56,8 +56,7 @@ class Renderer:
         GL.glFrontFace(GL.GL_CW)  # the view flips y
         _blend_by(GL.GL_SRC_ALPHA, GL.GL_ONE_MINUS_SRC_ALPHA)
 
-        missing = [pose is OUT_OF_SIGHT for pose in placed[SLIDING:FACING]]
-        shown = camera.tobytes(), drawn, samples, scene.table, scene.score, scene.drives, missing
+        shown = camera.tobytes(), drawn, samples, scene.table, scene.drives
         quick = shown != self._shown and not samples
         if samples or quick:
             self._shown, self._averaged = shown, len(_SHIFTS) if samples else 0

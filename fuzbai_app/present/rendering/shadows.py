@@ -11,20 +11,15 @@ from fuzbai_app.present.rendering.poses import BALL, SLIDING, TURNING
 _DARKNESS = 0.4
 
 
-def of_shafts(table: Table) -> Mesh:
-    """These look the same wherever the rods have slid."""
-    finish = table.rod_radius, table.rod_radius, 1.0, _DARKNESS
-    ends = -table.width, 2 * table.width
-    return joined(capsule_quad((0, ends[0], 0), (0, ends[1], 0), finish, SLIDING + rod.index) for rod in table.rods)
-
-
-def of_figures_and_ball(table: Table) -> Mesh:
+def on_field(table: Table) -> Mesh:
     radius, toe, centre = table.ball_radius, -table.figure.toe, (0.0, 0.0, 0.0)
     quads = [
         capsule_quad(centre, centre, (radius, radius, 1.0, _DARKNESS * 1.2), BALL),
         capsule_quad(centre, centre, (radius, radius, 0.0, 0.9), BALL),
     ]
+    shaft = (0, -table.width, 0), (0, 2 * table.width, 0), (table.rod_radius, table.rod_radius, 1.0, _DARKNESS)
     for rod in table.rods:
+        quads.append(capsule_quad(*shaft, SLIDING + rod.index))
         for k in range(rod.figures):
             y, pose = rod.figure_y(0.0, k), TURNING + rod.index
             quads += [
