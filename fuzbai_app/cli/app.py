@@ -9,6 +9,7 @@ from fuzbai_app import __version__
 from fuzbai_app.cli import (
     adapt,
     calibrate,
+    camera,
     competition,
     doctor,
     drill,
@@ -39,6 +40,7 @@ for command in (
     record.record,
     record.steps,
     record.drive,
+    camera.camera,
     play.review,
     logs.report,
     progress.progress,

@@ -61,7 +61,7 @@ def import_track(
             raise FuzbaiError(
                 "A video takes only --corners, --ball, --goal, --table, --field, --fps, --red and --blue."
             )
-        _import_video(trace, output, corners, ball or [], goal or [], _table(table, field), fps)
+        _import_video(trace, output, corners, ball or [], goal or [], options.table_or_field(table, field), fps)
         _name_players(output, sides)
         return
     if corners or ball or goal:
@@ -98,13 +98,6 @@ def _name_players(log: Path, sides: tuple[str, str]) -> None:
 
     if sides != ("red", "blue"):
         rename_players(log, *sides)
-
-
-def _table(name: str | None, field: str | None) -> "Table":
-    from fuzbai_app.importing.csv.options import CsvOptions, read_size
-
-    named = None if name is None else options.load_table(name)
-    return CsvOptions(field=read_size(field, "field"), table=named).chosen_table
 
 
 def _import_video(

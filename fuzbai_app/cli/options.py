@@ -48,6 +48,12 @@ def load_table(source: str | None, params: Params | None = None) -> Table:
     return table_to_play(params or Params(), None if source is None else table_file.load_table(source))
 
 
+def table_or_field(name: str | None, field: str | None) -> Table:
+    from fuzbai_app.importing.csv.options import CsvOptions, read_size
+
+    return CsvOptions(field=read_size(field, "field"), table=None if name is None else load_table(name)).chosen_table
+
+
 def params_and_table(path: Path | None, source: str | None) -> tuple[Params, Table]:
     params = load_params(path)
     return params, load_table(source, params)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from fuzbai_app.cli.terminal import one_line, unguarded
+from fuzbai_app.core.table.events import Event
 from fuzbai_app.runtime.stopping import raise_if_stopped
 
 
@@ -39,6 +40,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     for row in rows:
         table.add_row(*(Text(one_line(cell)) for cell in row))  # Text, so that a name is never markup
     Console(width=None if sys.stdout.isatty() else 200, color_system=None, legacy_windows=False).print(table)
+
+
+def call_line(event: Event) -> str:
+    who = "" if event.team is None else f" ({event.team.label})"
+    return f"{event.time:6.1f} s  {event.call.capitalize()}{who}. {event.reason}".rstrip()
 
 
 def warn(text: str) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from fuzbai_app.cli import options
-from fuzbai_app.cli.output import warn
+from fuzbai_app.cli.output import call_line, warn
 from fuzbai_app.cli.watch import Watch, WatchHost, print_address, spectators_page
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
 from fuzbai_app.core.table.events import Call
@@ -83,9 +83,7 @@ def _print_report(report: Report) -> None:
     elif isinstance(report, Recording):
         print(f"Recording {report.log}", flush=True)
     elif isinstance(report, Called) and report.event.call is not Call.SERVE:
-        event = report.event
-        who = "" if event.team is None else f" ({event.team.label})"
-        print(f"{event.time:6.1f} s  {event.call.capitalize()}{who}. {event.reason}".rstrip(), flush=True)
+        print(call_line(report.event), flush=True)
 
 
 def starter(

@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -25,7 +26,13 @@ from fuzbai_app.present.scene import Scene, camera_ghosts, trail
 from fuzbai_app.runtime.errors import Problem, reporting
 from fuzbai_app.runtime.pipes import ParentEnd
 
-_WELCOME = "Enter the address of a table's team port, or of fuzbai serve.\nThe connection only reads until you arm it."
+if TYPE_CHECKING:
+    from fuzbai_app.controllers.camera import CameraSession
+
+_WELCOME = (
+    "A camera over any table gives it a scoreboard, replays and logs.\n"
+    "For a robot table, enter its address above. The connection only reads until you arm it."
+)
 _DIED = "The connection's process stopped unexpectedly."
 _NO_HOLD = "The table may have had no order to hold, so the rods may still move."
 _TRAIL_FRAMES = 22
@@ -92,6 +99,7 @@ class LiveSession:
         self._logs, self._say = logs, say
         self.process: ParentEnd[m.Order, m.Report] | None = None
         self.fixture: FollowedFixture | None = None
+        self.camera: CameraSession | None = None  # once the screen has offered one
         self.log: Path | None = None  # the latest, which outlasts the connection
         self._status: m.LiveStatus | None = None
         self.calls: deque[Event] = deque(maxlen=LATEST_CALLS)

@@ -18,9 +18,22 @@ from fuzbai_app.runtime.folders import data_folder
 
 MAX_NAME = 40
 PLACEHOLDER_NAMES = ("Guest", "Player")  # of red and blue, until a person types their own
+MOST_CAMERA_GOALS = 99
 _MAX_BYTES = 1024 * 1024
 Pixels = Annotated[int, pydantic.Field(ge=200, le=20_000)]
+_Point = tuple[pydantic.FiniteFloat, pydantic.FiniteFloat]
 Name = Annotated[str, pydantic.Field(max_length=MAX_NAME)]
+
+
+class CameraSettings(pydantic.BaseModel):
+    """The camera that was last used at a live table, and who played there."""
+
+    name: str = ""
+    address: str = ""
+    table: str = "fuzbai"  # as `--table` takes it
+    corners: Annotated[tuple[_Point, ...], pydantic.Field(min_length=4, max_length=4)] | None = None  # as confirmed
+    names: tuple[str, str] = ("red", "blue")
+    goals: int = pydantic.Field(default=Rules.goals, ge=0, le=MOST_CAMERA_GOALS)
 
 
 class Settings(pydantic.BaseModel):
@@ -41,6 +54,7 @@ class Settings(pydantic.BaseModel):
     record: bool = True
     recent: list[str] = []
     live_address: str = "http://127.0.0.1:23336"
+    camera: CameraSettings = pydantic.Field(default_factory=CameraSettings)
     competition: str = ""  # the folder that was last open
     keys: dict[str, tuple[str, str]] = {}  # binding: (physical key, its label)
     pad_buttons: dict[str, str] = {}

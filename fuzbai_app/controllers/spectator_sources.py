@@ -9,7 +9,14 @@ from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.play.hosting.messages import LATEST_CALLS
 from fuzbai_app.present.scene import ShownTable
 from fuzbai_app.spectators.messages import ShownCompetition
-from fuzbai_app.spectators.sources import LIVE_TITLE, STALE_AFTER, competition_view, simulated_view, table_views
+from fuzbai_app.spectators.sources import (
+    LIVE_TITLE,
+    STALE_AFTER,
+    camera_view,
+    competition_view,
+    simulated_view,
+    table_views,
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +54,8 @@ def _played_view(session: Session) -> ShownTable:
 
 
 def _live_view(session: LiveSession) -> ShownTable | None:
+    if (camera := session.camera) and camera.status:
+        return camera_view(camera.status, camera.settings.names, camera.calls)
     if (status := session.status) is None:
         return None
     board = session.fixture.board(status) if session.fixture else status.board

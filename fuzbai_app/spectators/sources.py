@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from fuzbai_app.competition.listings import early_end_text
 from fuzbai_app.competition.model import Competition
@@ -14,6 +15,9 @@ from fuzbai_app.play.live.monitor import TableMonitor
 from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.present.scene import ShownTable
 from fuzbai_app.spectators.messages import ShownCompetition
+
+if TYPE_CHECKING:
+    from fuzbai_app.importing.camera.monitor import CameraStatus
 
 LIVE_TITLE = "Live table"
 STALE_AFTER = 1.0  # s; a room needn't hear of shorter gaps
@@ -28,6 +32,13 @@ def monitored_view(monitor: TableMonitor) -> ShownTable:
     now, board, calls = time.perf_counter(), monitor.scoreboard(), tuple(monitor.referee.events[-LATEST_CALLS:])
     stale = monitor.health().age > STALE_AFTER
     return ShownTable(LIVE_TITLE, monitor.names, monitor.table, now, monitor.frame, board, calls, stale)
+
+
+def camera_view(status: "CameraStatus", names: tuple[str, str], calls: tuple[Event, ...]) -> ShownTable:
+    """The page draws the twin, and is never sent the camera's picture."""
+    stale = not status.table_seen or time.perf_counter() - status.stamp > STALE_AFTER
+    latest = calls[-LATEST_CALLS:]
+    return ShownTable(LIVE_TITLE, names, status.table, status.stamp, status.frame, status.board, latest, stale)
 
 
 def table_views(competition: Competition, status: SchedulerStatus) -> list[ShownTable]:

@@ -14,7 +14,7 @@ from fuzbai_app.importing.video.scan import VideoTrack
 
 _GOOD_SHARE_SEEN = 0.85
 _SMALL_BALL = 16  # px across
-_LOW_RATE = 50  # frames a second
+LOW_RATE = 50  # frames a second
 _STEEP = 35  # degrees from straight above
 _MAX_DRIFT = 0.01  # m
 
@@ -65,20 +65,27 @@ def _share_seen(track: VideoTrack, events: Sequence[Event]) -> float:
 
 def _tips(clip: VideoFile, camera: Camera, track: VideoTrack, seen: float) -> list[str]:
     table, tips = camera.table, []
-    middle = np.array([table.length / 2, table.middle])
-    scale = camera.pixels_per_metre(middle)
-    if (rate := clip.rate * (1 - track.repeated.mean())) < _LOW_RATE:
+    if (rate := clip.rate * (1 - track.repeated.mean())) < LOW_RATE:
         tips.append(f"Film at 60 frames a second or more. At {rate:.0f}, a hard shot is in few frames.")
-    if (across := scale * table.ball_diameter) < _SMALL_BALL:
+    tips += view_tips(camera)
+    scale = camera.pixels_per_metre([table.length / 2, table.middle])
+    if np.nanmax(np.abs(track.corners - camera.corners)) > _MAX_DRIFT * scale:
+        tips.append("Fix the phone in place. It moved.")
+    if seen < _GOOD_SHARE_SEEN:
+        tips.append("Use bright, even light, and a ball whose colour nothing else on the table has.")
+    return tips
+
+
+def view_tips(camera: Camera) -> list[str]:
+    """Says what would make a better place or lens for the camera."""
+    table, tips = camera.table, []
+    middle = np.array([table.length / 2, table.middle])
+    if (across := camera.pixels_per_metre(middle) * table.ball_diameter) < _SMALL_BALL:
         tips.append(f"Fill the picture with the table. The ball is only {across:.0f} pixels wide.")
     if ((camera.corners < 0) | (camera.corners > camera.size)).any():
         tips.append("Keep the whole floor and both goals in the picture.")
     if (slant := math.degrees(math.atan2(math.dist(camera.position[:2], middle), camera.position[2]))) > _STEEP:
         tips.append(f"Film from higher up. At {slant:.0f}° from above, figures and walls hide the ball more often.")
-    if np.nanmax(np.abs(track.corners - camera.corners)) > _MAX_DRIFT * scale:
-        tips.append("Fix the phone in place. It moved.")
     if camera.bend < -0.1:
-        tips.append("Use the main lens. This one bends the walls.")
-    if seen < _GOOD_SHARE_SEEN:
-        tips.append("Use bright, even light, and a ball whose colour nothing else on the table has.")
+        tips.append("Use a narrower lens, such as a phone's main one. This one bends the walls.")
     return tips

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.core.table.teams import Team
@@ -115,6 +118,10 @@ class Annotations:
             )
         except (ValueError, TypeError, KeyError, OverflowError, RecursionError) as error:
             raise FuzbaiError(f"The log's annotations on its video can't be read: {error}") from None
+
+
+def as_pixels(points: ArrayLike) -> tuple[Pixel, ...]:
+    return tuple((x, y) for x, y in np.round(points, 1).tolist())
 
 
 def check_corners(corners: tuple[Pixel, ...]) -> None:

@@ -1,6 +1,7 @@
 """The Live table screen."""
 
 import time
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
@@ -20,8 +21,11 @@ from fuzbai_app.ui.screens.controls import Controls
 from fuzbai_app.ui.screens.live.panel import FixtureBar, LivePanel
 from fuzbai_app.ui.screens.play.overlay import Banner, Card, lay_over
 from fuzbai_app.ui.viewport.widget import TableView, view_chooser
-from fuzbai_app.ui.widgets.basic import button, column, framed, label, row, timer
+from fuzbai_app.ui.widgets.basic import button, column, framed, label, row, stacked, timer
 from fuzbai_app.ui.widgets.notices import Notice
+
+if TYPE_CHECKING:
+    from fuzbai_app.ui.screens.live.camera_page import CameraPage
 
 _WORDS_EVERY = 0.2  # s, so that the numbers can be read
 
@@ -44,8 +48,11 @@ class LiveScreen(Screen):
         self.card = Card(label())
         lay_over(self.view, Banner(), self.card)
         stage = column(bar, self.fixture_bar, self.strip, self.notice, self.view, spacing=0)
-        self.setLayout(row(stage, self.panel, spacing=0))
-        self.controls = Controls(self, self.view, context, lambda _, news: self.session.send(news))
+        self._address_page = framed(row(stage, self.panel, spacing=0))
+        self.camera: CameraPage | None = None
+        self._pages = stacked(self._address_page)
+        self.setLayout(column(self._pages))
+        self.controls = Controls(self._address_page, self.view, context, lambda _, news: self.session.send(news))
         self._timer = timer(self, 16, self.refresh, precise=True)
         self.address.returnPressed.connect(self.toggle_connection)
         self.panel.arm.clicked.connect(self.arm)
@@ -61,12 +68,32 @@ class LiveScreen(Screen):
     def shut_down(self) -> None:
         self.controls.stop()
         self.hang_up()
+        if self.camera:
+            self.camera.close_camera()
+            self.camera.view.release()
         super().shut_down()
+
+    def use_camera(self) -> "CameraPage":
+        if self.camera is None:
+            from fuzbai_app.ui.screens.live.camera_page import CameraPage  # the video libraries take a while to load
+
+            self.camera = CameraPage(self._context, self._use_address)
+            self.session.camera = self.camera.session
+            self._pages.addWidget(self.camera)
+        self.camera.offer_cameras()
+        self._pages.setCurrentWidget(self.camera)
+        return self.camera
+
+    def _use_address(self) -> None:
+        if self.camera:
+            self.camera.close_camera()
+        self._pages.setCurrentWidget(self._address_page)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.stop("The Stop button was out of sight.")
 
     def follow(self, fixture: Fixture) -> None:
+        self._use_address()
         self.session.follow(fixture)
         self._show()
 
@@ -144,6 +171,8 @@ class LiveScreen(Screen):
         self.panel.review.setEnabled(session.log is not None)
         self.view.playable = self.controls.keyboard.greedy = bool(status and status.held)
         if card := session.card():
-            self.card.present(*card, [])
+            self.card.present(
+                *card, [] if session.connected or session.fixture else [("Use a camera", self.use_camera)]
+            )
         else:
             self.card.hide()
