@@ -9,6 +9,7 @@ from PySide6.QtCore import QPointF, QUrl
 
 from fuzbai_app import FuzbaiError, Team
 from fuzbai_app.analysis.advice.results import Advice, PracticeKind, RodFinding
+from fuzbai_app.analysis.coaching import Count
 from fuzbai_app.controllers.export import reel_of_logs, report_logs, save_player_page
 from fuzbai_app.controllers.play.own_round import OwnRound
 from fuzbai_app.controllers.review.chance_worker import WORKING
@@ -123,6 +124,15 @@ def test_a_players_page_opens_from_the_library_and_is_saved(qtbot, open_window, 
     assert review.player.name.currentText() == "<b>Ana"
     assert len(review.player.progress.games) == 2
     assert len(review.player.findChildren(SeriesPlot)) == 3
+    counts, blocks = review.player.counts, review.player.progress.coaching[Count.BLOCKS]
+    follow(counts, "count:blocks")
+    assert counts.toHtml().count('href="moment:') == len(blocks) > 1
+    follow(counts, "moment:1")
+    review.match.playhead.advance(10)
+    assert (review.match.analysis.log.path, review.match.playhead.time) == (blocks[1].log, blocks[1].time)
+    assert review.match.tabs.isVisible()
+    review.leave_page()
+    assert review.player.isVisible()
     save_player_page(review.player.progress, tmp_path / "page.html", lambda _: None)
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert "<h1>Progress of &lt;b&gt;Ana</h1>" in page

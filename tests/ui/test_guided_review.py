@@ -104,3 +104,16 @@ def test_details_open_for_a_moment_or_for_good(window):
     assert page.tabs.isVisible()
     window.shut_down()
     assert Settings.load()[0].review_details
+
+
+def test_an_empty_library_offers_the_sample_and_then_has_it_ready_to_open(qtbot, open_window):
+    window = open_window(review=())
+    review = window.review()
+    press(window, Key.Key_Space)
+    assert review.match.guide.card.heading == "Club lost 1–5 to Pro"
+    review.match.guide.buttons["From the other side"].click()
+    assert review.match.guide.card.title.startswith("Pro won because they shot far more often: 11 shots to 4")
+    press(window, Key.Key_Escape)
+    qtbot.waitUntil(lambda: len(review.library.selected()) == 1)
+    press(window, Key.Key_Return)
+    assert review.match.guide.isVisible()

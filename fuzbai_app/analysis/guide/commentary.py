@@ -13,9 +13,13 @@ from fuzbai_app.analysis.guide.voice import Voice, sentence_case
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.shots import Goal, Outcome, Shot
 from fuzbai_app.analysis.touches import Touch
+from fuzbai_app.core.table.angles import wrap_angle
 from fuzbai_app.core.table.events import Call
+from fuzbai_app.recording.log import MatchLog
 
 _HARD, _SOFT = 4.0, 1.5  # m/s, of a shot
+_FEET_UP = 1.0  # rad from upright
+_A_MOMENT = 1.5  # s
 _CLEARLY_BETTER = 0.15  # by which a lane's chance must beat that of the shot that was taken
 _TIPS = {
     Happening.CONCEDED: faults.BLOCK_TIP,
@@ -68,7 +72,7 @@ def what_happened(moment: KeyMoment, analysis: Analysis, voice: Voice) -> str:
     elif isinstance(example, Shot):
         words = _miss(example, voice)
     else:
-        words = _ball(example, voice)
+        words = _ball(example, voice, analysis.log)
     return f"{sentence_case(words)}."
 
 
@@ -107,10 +111,12 @@ def _miss(shot: Shot, voice: Voice) -> str:
     return f"{taken}, and {stopper} saved it" if shot.outcome is Outcome.SAVED else f"{taken}, and it hit {stopper}"
 
 
-def _ball(ball: Possession, voice: Voice) -> str:
+def _ball(ball: Possession, voice: Voice, log: MatchLog) -> str:
     if ball.kick:
         return f"{voice.rod(ball.rod)} kicked the ball, but it didn't get past the next rod"
-    stay = "a moment" if ball.seconds < 1.5 else f"{ball.seconds:.0f} seconds"
+    if abs(wrap_angle(log.frames.rod_angle[log.frames.index_at(ball.time), ball.rod])) > _FEET_UP:
+        return f"the ball came to {voice.rod(ball.rod)} while its feet were in the air, and was not kicked forward"
+    stay = "a moment" if ball.seconds < _A_MOMENT else f"{ball.seconds:.0f} seconds"
     return f"the ball was within reach of {voice.rod(ball.rod)} for {stay}, and was not kicked forward"
 
 
@@ -124,7 +130,7 @@ def _odds(chance: float) -> str:
 def better_play(moment: KeyMoment, verdict: MomentVerdict, voice: Voice) -> BetterPlay:
     """Where the twin says nothing, it gives the usual advice for such a moment."""
     happening, chance, options = moment.happening, verdict.chance, verdict.options
-    tip = _TIPS.get(happening, "")
+    tip = _tip(moment)
     if happening is Happening.CONCEDED and verdict.cover:
         return BetterPlay(_cover(verdict.cover, voice), cover=verdict.cover)
     if happening is Happening.ESCAPED and chance is not None:
@@ -141,7 +147,15 @@ def better_play(moment: KeyMoment, verdict: MomentVerdict, voice: Voice) -> Bett
         return BetterPlay(f"{way} It {_odds(lane.chance)}.{taken}", lane)
     if chance is not None and (chance >= GOOD_CHANCE or happening is Happening.SCORED):
         return BetterPlay(f"Nothing: no better shot was open. Such a shot {_odds(chance)}.")
-    return BetterPlay(f"No good shot at the goal was open. {tip}")
+    return BetterPlay(f"No good shot was open. {tip}" if happening is Happening.MISSED else tip)
+
+
+def _tip(moment: KeyMoment) -> str:
+    if moment.happening is Happening.UNPLAYED and moment.was_in_line:
+        return "A figure was right behind the ball, so this was the moment to kick."
+    if moment.happening is Happening.OTHER_GOAL and isinstance(moment.example, Goal) and moment.example.own:
+        return "Nothing: this one was a gift."
+    return _TIPS.get(moment.happening, "")
 
 
 def _cover(cover: Cover, voice: Voice) -> str:

@@ -18,6 +18,7 @@ from fuzbai_app.core.table.teams import Team
 _OF_THE_REASON = 2  # moments
 _LONGEST_SEQUEL = 2.5  # s that are shown after the instant at which a moment stops
 _LEAD_OUT = 0.4  # s after the ball has met the next figure
+_IN_LINE = 0.015  # m from the ball to the nearest figure, along the rod
 _BEFORE_CALL = 1.0  # s before the call of a goal without a kick, at which its moment stops
 
 
@@ -47,6 +48,11 @@ class KeyMoment:
     def had_the_ball(self) -> bool:
         """Whether the side that is spoken to had the ball, and could have shot."""
         return self.happening in (Happening.SCORED, Happening.MISSED, Happening.UNPLAYED, Happening.STUCK)
+
+    @property
+    def was_in_line(self) -> bool:
+        """Whether a figure stood behind a ball that its rod had."""
+        return isinstance(self.example, Possession) and self.example.gap < _IN_LINE
 
     @property
     def was_played(self) -> bool:
@@ -93,13 +99,14 @@ def _is_rivals_ball(example: Example, team: Team) -> bool:
 
 
 def _turning_points(analysis: Analysis, team: Team, judgement: Judgement | None) -> Sequence[Goal | Shot]:
-    """Latest first, since a late goal decides more. The other side's misses teach the least, and come last."""
+    """Latest first, since a late goal decides more. The other side's misses and own goals teach least, and come last."""
     points = judgement.turning_points if judgement else find_turning_points(analysis, Chances(()), ())
     ends, times = {point.end for point in points}, {point.time for point in points}
     goals = [goal for goal in analysis.goals if goal.time in ends]
     misses = [shot for shot in analysis.shots if shot.time in times and shot.outcome is not Outcome.GOAL]
     found: list[Goal | Shot] = [*goals, *misses]
-    return sorted(found, key=lambda one: (isinstance(one, Shot) and one.team is not team, -one.time))
+    least = Happening.ESCAPED, Happening.OTHER_GOAL
+    return sorted(found, key=lambda one: (_moment(analysis, team, one).happening in least, -one.time))
 
 
 def _everything_else(explanation: Explanation) -> Iterator[Example]:

@@ -12,6 +12,7 @@ from fuzbai_app.analysis.advice.progress import names_in, progress_of
 from fuzbai_app.analysis.advice.results import Advice, LogMoment, PracticeKind, Progress, RodFinding
 from fuzbai_app.analysis.advice.rods import rod_statistics
 from fuzbai_app.analysis.chances.results import Chances
+from fuzbai_app.analysis.coaching import ROWS, Count
 from fuzbai_app.analysis.match import Analysis, Range
 from fuzbai_app.core.rules.clock import PlayingClock
 from fuzbai_app.core.table.level_names import player_title
@@ -29,6 +30,7 @@ from fuzbai_app.runtime.pages import template
 from fuzbai_app.runtime.wording import counted, shortened
 
 _LINKED = 6  # of a finding's moments: the latest
+_LISTED_LOGS = 20  # the latest, whose moments are listed under one of the coaches' numbers
 _DRILL_LOGS = 6  # the latest, from which a drill takes its situations
 
 
@@ -37,20 +39,20 @@ def listed(advice: Advice) -> tuple[RodFinding, ...]:
     return *advice.findings, *advice.strengths
 
 
-def advice_html(players: Sequence[Advice], progress: Progress | None = None) -> str:
-    @cache
-    def clock(log: Path | None) -> PlayingClock:
-        with suppress(FuzbaiError):  # the link says what is wrong with its log when it is followed
-            if log:
-                return read_clock(log)
-        return PlayingClock()
+def _clock(log: Path | None) -> PlayingClock:
+    with suppress(FuzbaiError):  # the link says what is wrong with its log when it is followed
+        if log:
+            return read_clock(log)
+    return PlayingClock()
 
+
+def advice_html(players: Sequence[Advice], progress: Progress | None = None) -> str:
     return template("review_advice.html").render(
         players=players,
         progress=progress,
         listed=listed,
         linked=_LINKED,
-        clock=clock,
+        clock=cache(_clock),
         counted=counted,
         shortened=shortened,
         player_title=player_title,
@@ -63,12 +65,31 @@ def rods_html(analysis: Analysis, span: Range, chances: Chances | None) -> str:
     teams = sorted(Team, key=lambda team: team not in header.human_teams)
     sides = [(team, rod_statistics(analysis, team, chances, span)) for team in teams]
     tables = [(team, wording.rod_rows(rods)) for team, rods in sides if rods]
-    return template("review_rods.html").render(names=[shortened(name) for name in header.titles], tables=tables)
+    names, seen = [shortened(name) for name in header.titles], analysis.in_sight(span).in_words
+    return template("review_rods.html").render(names=names, tables=tables, seen=seen)
 
 
 def all_rods_html(progress: Progress) -> str:
     tables = [(None, wording.rod_rows(progress.rods))] if progress.rods else []
-    return template("review_rods.html").render(tables=tables)
+    return template("review_rods.html").render(tables=tables, seen=progress.in_sight.in_words)
+
+
+def counts_html(progress: Progress, chosen: Count | None = None) -> str:
+    """The coaches' numbers over all the games. Under the chosen one stand its moments in the latest logs."""
+    moments = list(enumerate(progress.coaching[chosen])) if chosen else []
+    by_log = [(log, list(group)) for log, group in groupby(moments, lambda numbered: numbered[1].log)]
+    dates = {game.log: game.started_at[:16].replace("T", " ") for game in progress.games}
+    games = []
+    for log, found in reversed(by_log[-_LISTED_LOGS:]):
+        clock = _clock(log)
+        games.append((dates[log], [(number, clock.text(moment.time)) for number, moment in found]))
+    return template("review_counts.html").render(
+        rows=ROWS,
+        counts=progress.coaching,
+        opened=next((row for row in ROWS if chosen in row.counts), None),
+        games=games,
+        seen=progress.in_sight.in_words,
+    )
 
 
 def drill_in(log: MatchLog, team: Team, role: Role, practice: PracticeKind, times: Sequence[float]) -> OwnDrill:

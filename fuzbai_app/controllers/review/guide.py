@@ -33,6 +33,7 @@ class GuideHost(Protocol):
 
     def say(self, text: str) -> None: ...
     def leave_page(self) -> None: ...
+    def show_details(self) -> None: ...
     def save_clip(self, job: sharing.ClipJob) -> None: ...
 
 
@@ -94,6 +95,10 @@ class Guide:
         self.go_to(self.step - 1)
         return True
 
+    def _watch(self) -> None:
+        self._host.show_details()
+        self._playhead.play(1)
+
     def _change_side(self) -> None:
         self._take_side(self._team.opponent)
         self.rest()
@@ -129,9 +134,10 @@ class Guide:
     # What shows
 
     def marks(self) -> GuideMarks:
-        """Nothing is drawn while a moment plays."""
+        """A moment's marks appear when it has played and stopped."""
         if moment := self.moment:
-            return GuideMarks() if self._playhead.direction else moment_marks(self._log, moment, self._better(moment))
+            stopped = not self._playhead.direction and self._playhead.time == moment.time
+            return moment_marks(self._log, moment, self._better(moment)) if stopped else GuideMarks()
         if self.step > OPENING and (fault := self.explanation.practise):
             return example_marks(self._log, fault.examples)
         return goal_marks(self._log, () if self._log.header.drill else self._analysis.goals)
@@ -148,6 +154,8 @@ class Guide:
         explanation, voice, offers = self.explanation, self._voice, []
         if self.moments:
             offers.append(GuideOffer("Walk through the key moments", partial(self.go_to, OPENING + 1)))
+        elif self._analysis.has_ball:
+            offers.append(GuideOffer("Watch it", self._watch))
         offers += [self._way_on(), *self._highlights()]
         if not voice.personal and explanation.has_reason:
             offers.append(GuideOffer("From the other side", self._change_side))
@@ -155,7 +163,7 @@ class Guide:
         if explanation.has_reason and self._opinion.has_lanes:
             chances = self._opinion.chances
             worth = [f"{goals:.1f}" for goals in chances.expected_goals()] if chances else ["…", "…"]
-            numbers.append(Comparison("Goals that those shots were worth", *worth))
+            numbers.append(Comparison("Goals expected from those shots", *worth))
             notes.append(self._luck() if chances else self._opinion.waiting_words)
         red, blue = (sentence_case(voice.name(team)) for team in Team)
         note = " ".join(filter(None, notes))

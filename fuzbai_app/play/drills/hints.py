@@ -69,21 +69,20 @@ def why_no_goal(attempt: Attempt) -> str:
     if blocked := _blocker(attempt, _rivals_between(attempt, attack.x, table.length)):
         role = blocked[0].role.label
         if shot.speed < _SOFT:
-            return f"Their {role} blocked a shot of only {shot.speed:.1f} m/s. Wind the kick up for longer."
+            return f"Their {role} had time to block such a soft shot. Wind the kick up for longer."
         return f"It was on target, but their {role} was in the way. Move the ball along the rod, or aim beside them."
-    return f"The shot was on target at {shot.speed:.1f} m/s, but didn't go in. Aim further from the post."
+    return "The shot was on target, but didn't go in. Aim further from the post."
 
 
 def why_no_pass(attempt: Attempt) -> str:
     *_, midfield, attack = attempt.table.own_rods
-    played = attempt.kick(midfield)
-    if played is None:
+    if attempt.kick(midfield) is None:
         return why_no_kick(attempt, midfield)
     if _blocker(attempt, _rivals_between(attempt, midfield.x, attack.x)):
         return "Their midfield cut the pass out. Stop the ball, and aim between two of their figures."
     arrival = attempt.arrival(attack)
     if arrival is None:
-        return f"The pass left at {played.speed:.1f} m/s and never reached your attack. Aim it straighter."
+        return "The pass never reached your attack. Aim it straighter."
     if abs(gap := arrival.beside(attack)) > attack.side_reach:
         return f"It passed {centimetres(gap)} from your attacker. Slide to meet the ball, and stop it."
-    return f"It reached your attack at {arrival.ball.speed:.1f} m/s and got away. Pass softly, and stop it as it comes."
+    return "It reached your attack and got away. Pass softly, and stop it as it comes."

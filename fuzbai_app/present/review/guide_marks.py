@@ -55,7 +55,7 @@ def example_marks(log: MatchLog, examples: Iterable[Example]) -> GuideMarks:
     places = log.frames.ball_position[[log.frames.index_at(time) for time in times], :2]
     seen = places[np.isfinite(places).all(axis=1)].tolist()
     rings = [ring(x, y, log.table.ball_radius, MARK, _LINE, HEIGHT) for x, y in seen]
-    return _with_legend(log, rings, "Each ring marks one such ball in this game")
+    return _with_legend(log, rings, "The rings mark where it went wrong")
 
 
 def _with_legend(log: MatchLog, ribbons: Sequence[Ribbon], legend: str) -> GuideMarks:
@@ -65,7 +65,7 @@ def _with_legend(log: MatchLog, ribbons: Sequence[Ribbon], legend: str) -> Guide
 
 
 def moment_marks(log: MatchLog, moment: KeyMoment, better: BetterPlay) -> GuideMarks:
-    path, radius = _path(log, moment.time, moment.end), log.table.ball_radius
+    path, radius = _path_of(log, moment), log.table.ball_radius
     if not len(path) or (isinstance(moment.example, Goal) and not moment.example.seen):
         return GuideMarks()
     ball, middle = (path[0, 0], path[0, 1]), path[:, :2].mean(axis=0)
@@ -78,8 +78,10 @@ def moment_marks(log: MatchLog, moment: KeyMoment, better: BetterPlay) -> GuideM
     if place := _better_place(log, moment, better, path):
         ghost, spot = place
         ribbons.append(ring(*spot, 2.5 * radius, MARK, _LINE, HEIGHT))
-        labels.append(TableLabel("Better: a figure here", spot, ball, MARK))
-        ghosts.append(ghost)
+        labels.append(
+            TableLabel("Better: kick now" if moment.was_in_line else "Better: a figure here", spot, ball, MARK)
+        )
+        ghosts += [] if moment.was_in_line else [ghost]
     return GuideMarks(ribbons, ghosts, [TableLabel("What happened", ball, (middle[0], middle[1]), WHITE), *labels])
 
 
@@ -101,6 +103,18 @@ def _better_place(log: MatchLog, moment: KeyMoment, better: BetterPlay, path: Fl
     stood = log.frames.rod_position[log.frames.index_at(moment.time), rod.index]
     position = rod.position_for(y, float(np.nan_to_num(stood, nan=0.5)))
     return GhostRod(rod.index, position), (rod.x, rod.figure_y(position, rod.nearest_figure(position, y)))
+
+
+def _path_of(log: MatchLog, moment: KeyMoment) -> Floats:
+    """A kick that failed is drawn as far as it got, and a ball that was left until it is out of reach."""
+    path = _path(log, moment.time, moment.end)
+    if isinstance(moment.example, Goal) or not len(path):
+        return path
+    rod = log.table.rods[moment.example.rod]
+    if moment.happening is Happening.UNPLAYED:
+        gone = np.flatnonzero(np.abs(path[:, 0] - rod.x) > rod.reach)
+        return path[: gone[0] + 1] if len(gone) else path
+    return path[: np.argmax(path[:, 0] * rod.team.forward) + 1]
 
 
 def _path(log: MatchLog, start: float, end: float) -> Floats:

@@ -23,7 +23,7 @@ from fuzbai_app.controllers.review.library import COLUMNS, Cell, cells, likely_p
 from fuzbai_app.controllers.settings import MAX_NAME
 from fuzbai_app.recording.library import Entry, delete_log, describe, log_paths, sample_log
 from fuzbai_app.runtime.errors import reporting
-from fuzbai_app.ui.widgets.basic import button, column, label, row, timer
+from fuzbai_app.ui.widgets.basic import button, column, framed, label, row, stacked, timer
 from fuzbai_app.ui.widgets.dialogs import Form
 from fuzbai_app.ui.widgets.notices import confirm, empty_state
 
@@ -114,6 +114,7 @@ class LibraryPage(QWidget):
         super().__init__()
         self._models, self._complain = models, complain
         self.model = LibraryModel(self, folder)
+        self._select_latest = False  # once every log has been read
         self.found = QSortFilterProxyModel(self)
         self.found.setSourceModel(self.model)
         self.found.setFilterKeyColumn(-1)
@@ -125,17 +126,23 @@ class LibraryPage(QWidget):
         self.open = button("Open", self._open, "Select several logs to compare them", primary=True)
         self.rename, self.delete = button("Rename players…", self._rename), button("Delete…", self._delete)
         self.totals = label(style="muted", shrinks=True)
+        self.sample = button("Review a sample game", self.open_sample, primary=True)
         self.empty = empty_state(
-            "No games yet",
-            "Every game that you play is recorded here. You can also drop in a log, or a video of a real table.",
-            button("Open the sample game", self.open_sample, primary=True),
+            "No games to review yet",
+            "Play a game, and it appears here with the reason why it was won or lost.\n"
+            "You can also drop a log, or a video of a real table, on this window.",
+            self.sample,
+            button("Play a game", models.shell.next_opponent),
             button("Import a video…", import_video),
+            button("Open logs…", models.shell.choose_logs),
         )
         self.progress = button("Progress", self._ask_for_player, "A player's page, over all their games here")
         open_other = button("Open logs…", models.shell.choose_logs)
         from_video = button("Import video…", import_video, "Make a log from a video of a real table")
         tools = row(self.search, self.open, self.progress, self.rename, self.delete, open_other, from_video)
-        self.setLayout(column(tools, self.table, self.empty, self.totals, margin=12, spacing=8))
+        self._list = framed(column(tools, self.table, self.totals, spacing=8))
+        self._pages = stacked(self.empty, self._list)
+        self.setLayout(column(self._pages, margin=12))
         self.model.scanned.connect(self._refresh)
         self.table.selectionModel().selectionChanged.connect(lambda *_: self._refresh())
 
@@ -154,6 +161,16 @@ class LibraryPage(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.model.watch(True)
+        self._take_focus()
+
+    def _take_focus(self) -> None:
+        """So that Enter opens the latest game, or else the sample."""
+        if not self.model.entries:
+            self.sample.setFocus()
+            return
+        self.table.setFocus()
+        self._select_latest = not self.table.selectionModel().hasSelection()
+        self._refresh()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.model.watch(False)
@@ -168,13 +185,18 @@ class LibraryPage(QWidget):
 
     def _refresh(self) -> None:
         entries, count = self.model.entries, len(self.table.selectionModel().selectedRows())
-        self.table.setVisible(bool(entries))
-        self.empty.setVisible(not entries)
+        if (page := self._list if entries else self.empty) is not self._pages.currentWidget():
+            self._pages.setCurrentWidget(page)
+            self._take_focus()
+        if self._select_latest and not self.model.reading:
+            self._select_latest = False
+            if not count:
+                self.table.setCurrentIndex(self.found.index(0, 0))
+                return
         self.open.setText(f"Compare {count}" if count > 1 else "Open")
         self.open.setEnabled(count > 0)
         self.delete.setEnabled(count > 0)
         self.rename.setEnabled(count == 1)
-        self.progress.setEnabled(bool(entries))
         self.totals.setText(totals_line(entries, self.model.folder))
 
     def _open(self) -> None:

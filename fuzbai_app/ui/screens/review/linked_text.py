@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtWidgets import QTextBrowser
 
 from fuzbai_app.analysis.advice.results import Advice, LogMoment, PracticeKind, Progress, RodFinding
-from fuzbai_app.controllers.review.advice import advice_html, listed
+from fuzbai_app.analysis.coaching import Count
+from fuzbai_app.controllers.review.advice import advice_html, counts_html, listed
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.present.drawing import colours
 
@@ -16,6 +17,7 @@ h4 {{ margin: 8px 0 2px }} p {{ margin: 2px 0 }} td {{ padding-right: 6px }}
 .red {{ color: {colours.RED} }} .blue {{ color: {colours.BLUE} }} .muted {{ color: {colours.MUTED} }}
 .player {{ margin-top: 12px; font-size: 14px }} .finding {{ margin-top: 7px }}
 .spaced {{ padding-top: 3px; padding-bottom: 3px; vertical-align: top }}
+.apart {{ padding-left: 10px; white-space: nowrap }} .striped {{ background-color: {colours.PANEL} }}
 .button {{ color: {colours.TEXT}; background-color: {colours.BORDER}; text-decoration: none; white-space: pre }}
 """
 
@@ -41,6 +43,24 @@ class AdviceLinks(NamedTuple):
     show_moment: Callable[[LogMoment], None]
     practise: Callable[[Sequence[LogMoment], Role, PracticeKind], None]
     show_player: Callable[[str], None]
+
+
+class CountsText(LinkedText):
+    """The coaches' numbers over a player's games. A number lists its moments, and a moment opens its game."""
+
+    def __init__(self, links: AdviceLinks) -> None:
+        super().__init__({"count": self._list, "moment": lambda number: links.show_moment(self._listed[int(number)])})
+        self._listed: Sequence[LogMoment] = ()
+
+    def load(self, progress: Progress) -> None:
+        self._progress = progress
+        self.setHtml(counts_html(progress))
+
+    def _list(self, key: str) -> None:
+        place, count = self.verticalScrollBar().value(), Count(key)
+        self._listed = self._progress.coaching[count]
+        self.setHtml(counts_html(self._progress, count))
+        self.verticalScrollBar().setValue(place)
 
 
 class AdviceText(LinkedText):

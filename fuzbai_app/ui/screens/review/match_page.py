@@ -153,6 +153,8 @@ class MatchPage(QWidget):
         for part in self._detail_parts:
             part.setVisible(self.detailed)
         self.guide.setVisible(not self.detailed)
+        self._stage.setOrientation(Qt.Orientation.Horizontal if self.detailed else Qt.Orientation.Vertical)
+        self._share_stage()
         for key in self.findChildren(QShortcut, options=Qt.FindChildOption.FindDirectChildrenOnly):
             key.setEnabled(self.detailed)
         self.details.setText("Guided review" if self.detailed else "Details")
@@ -220,10 +222,14 @@ class MatchPage(QWidget):
 
     def put_beside_table(self, video: QWidget) -> None:
         self._stage.insertWidget(0, video)
-        self._stage.setSizes([5000, 3300])
+        self._share_stage()
+
+    def _share_stage(self) -> None:
+        self._stage.setSizes([5000, 3300] if self.detailed else [5000, 5000])
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.guide.focus_main_button()
+        if not self.detailed:
+            self._settle()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.playhead.play(0)

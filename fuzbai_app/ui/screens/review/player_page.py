@@ -12,7 +12,7 @@ from fuzbai_app.core.table.level_names import player_title
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.present.plots.progress import LEGEND, SeriesPlot
 from fuzbai_app.runtime.wording import shortened
-from fuzbai_app.ui.screens.review.linked_text import AdviceLinks, AdviceText, LinkedText
+from fuzbai_app.ui.screens.review.linked_text import AdviceLinks, AdviceText, CountsText, LinkedText
 from fuzbai_app.ui.widgets.basic import Stretched, chooser, column, framed, label, row, split, tabbed
 
 
@@ -23,14 +23,14 @@ class PlayerPage(QWidget):
         self.name: QComboBox = chooser((), lambda: links.show_player(self.name.currentData()), "Player")
         self.name.setMinimumWidth(170)
         self.headline = label(wrap=True)
-        self.advice, self.rods = AdviceText(links), LinkedText({})
-        words = tabbed({"Advice": self.advice, "Rods": self.rods})
+        self.advice, self.rods, self.counts = AdviceText(links), LinkedText({}), CountsText(links)
+        self.words = tabbed({"Advice": self.advice, "Rods": self.rods, "Passes and possessions": self.counts})
         self._groups: list[Sequence[Series]] = []  # for each tab
         self.plots = QTabWidget()
         self.plots.currentChanged.connect(self._draw)
         top = row(before, self.name, Stretched(self.headline), after, spacing=10)
         left = framed(column(self.plots, label(LEGEND, "muted", wrap=True)))
-        self.setLayout(column(top, split(Qt.Orientation.Horizontal, (left, 810), (words, 470)), margin=8))
+        self.setLayout(column(top, split(Qt.Orientation.Horizontal, (left, 740), (self.words, 540)), margin=8))
 
     def load(self, names: Sequence[str], progress: Progress) -> None:
         self.progress = progress
@@ -41,6 +41,7 @@ class PlayerPage(QWidget):
         self.headline.setText(headline(progress))
         self.advice.show_advice([progress.advice], progress)
         self.rods.setHtml(all_rods_html(progress))
+        self.counts.load(progress)
         self._groups = []
         while page := self.plots.widget(0):
             self.plots.removeTab(0)

@@ -94,6 +94,9 @@ class ReviewScreen(Screen):
         self.match.show_details(self.navigation.details)
         self.pages.setCurrentIndex(self.navigation.page)
 
+    def show_details(self) -> None:
+        self.navigation.show_details(True)
+
     def leave_page(self) -> None:
         self.navigation.leave_page()
 
