@@ -99,7 +99,7 @@ def _is_rivals_ball(example: Example, team: Team) -> bool:
 
 
 def _turning_points(analysis: Analysis, team: Team, judgement: Judgement | None) -> Sequence[Goal | Shot]:
-    """Latest first, since a late goal decides more. The other side's misses and own goals teach least, and come last."""
+    """Latest first, since a late goal decides more. Those that teach the side nothing of its own play come last."""
     points = judgement.turning_points if judgement else find_turning_points(analysis, Chances(()), ())
     ends, times = {point.end for point in points}, {point.time for point in points}
     goals = [goal for goal in analysis.goals if goal.time in ends]
