@@ -71,16 +71,15 @@ def test_an_idle_player_never_kicked_though_the_rods_lifted_themselves(tmp_path)
 
 def test_a_button_masher_is_told_that_the_kicks_missed(tmp_path):
     found = explained(played_by_ana(tmp_path, "pro", 30, kick_every=15))
-    swings, hits = map(
-        int, re.search(r"missed the ball: you swung (\d+) times and hit it only (\d+)", found.sentence).groups()
-    )
+    swings, hits = (int(row.blue) for row in found.numbers[:2])
+    assert f"because most of your kicks missed the ball: you swung {swings} times" in found.sentence
     assert 4 * hits < swings <= 30 * 100 / 15
 
 
 def test_a_goalless_game_without_a_shot(tmp_path):
     found = explained(played_by_ana(tmp_path, "idle", 15))
     assert found.result == "You drew 0–0 with Idle"
-    assert found.sentence.startswith("You didn't score because you never kicked the ball")
+    assert found.sentence == "You drew because neither side had a shot."
 
 
 def test_each_side_of_a_game_between_agents_hears_the_true_counts(game):

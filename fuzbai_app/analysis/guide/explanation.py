@@ -114,8 +114,8 @@ def _sentence(analysis: Analysis, records: Sequence[PlayRecord], voice: Voice) -
     reason = _reason(analysis, records[team], records[team.opponent], Voice(log, team, just_named=True))
     assert reason is not None
     name, lead = voice.name(team), _lead(log, team)
-    if not analysis.goals:
-        opening = f"{name} didn't score" if reason.at_fault is team else f"it stayed goalless for {name}"
+    if not analysis.goals and reason.at_fault is team:
+        opening = f"{name} didn't score"
     elif not _was_played_out(log):
         opening = f"{voice.was(team)} {'ahead' if lead > 0 else 'behind' if lead else 'level'}"
     elif lead:
@@ -143,6 +143,8 @@ def _description(analysis: Analysis, voice: Voice, obstacle: str) -> str:
         shown = f"a goal for {voice.name(goals[0].team)}{unseen}"
     elif not all(goal.seen for goal in goals):
         return f"{obstacle}: the shot shows in {sum(goal.seen for goal in goals) or 'none'} of the {len(goals)} goals."
+    elif goals:
+        shown = f"{len(goals)} goals and {counted(len(shots), 'shot')}"
     elif shots:
         sides = ((voice.name(team), sum(shot.team is team for shot in shots)) for team in Team)
         shown = " and ".join(f"{counted(count, 'shot')} by {name}" for name, count in sides if count)

@@ -143,5 +143,8 @@ def why_level(side: PlayRecord, rival: PlayRecord, voice: Voice) -> Reason:
             return held
     if not side.shots and not rival.shots:
         return faults.in_making_chances() or Reason("neither side had a shot", "")
-    shots = f"{voice.name(side.team)} had {counted(len(side.shots), 'shot')}"
-    return Reason("little separated the sides", f"{shots} and {voice.name(rival.team)} had {len(rival.shots)}")
+    own, other = (
+        f"{voice.name(one.team)} had {counted(len(one.shots), 'shot') if one.shots else 'no shot'}"
+        for one in (side, rival)
+    )
+    return Reason("little separated the sides", f"{own} and {other}")

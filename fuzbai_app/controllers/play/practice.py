@@ -47,7 +47,7 @@ class Practice(Activity):
         return Prompt(headline(outcome, names(session)), "", [(f"Try again ({key})", Choice.START), _LEAVE])
 
 
-def practice_at(log: MatchLog, time: float, usual: Params) -> Practice:
+def practice_at(log: MatchLog, time: float, usual: Params, side: Team | None = None) -> Practice:
     """Refuses a moment at which nobody could take over."""
     if not log.table.has_rods:
         raise FuzbaiError("This log is from a table whose rods are unknown, so it can't be played from.")
@@ -68,6 +68,7 @@ def practice_at(log: MatchLog, time: float, usual: Params) -> Practice:
     built_in = {team: agent for team in Team if (agent := log.header.built_in_agent(team)) and agent in BUILT_IN}
     # The side that a person played, or else one that no built-in agent had. Blue, if that leaves both or neither.
     sides = people or [team for team in Team if team not in built_in]
-    side = Team.RED if sides == [Team.RED] else Team.BLUE
+    if side is None:
+        side = Team.RED if sides == [Team.RED] else Team.BLUE
     opponent = built_in.get(side.opponent, "club")
     return Practice(frame, params, log.table, (opponent, HUMAN) if side else (HUMAN, opponent))

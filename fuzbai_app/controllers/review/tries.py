@@ -1,26 +1,29 @@
 """What the guided review hands to the Play screen: a try at one moment, and the drill at its end."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from fuzbai_app.analysis.advice.results import PracticeKind
 from fuzbai_app.analysis.chances.results import Cover
 from fuzbai_app.analysis.guide.faults import Exercise
 from fuzbai_app.analysis.guide.key_moments import Happening, KeyMoment
+from fuzbai_app.analysis.shots import Shot
 from fuzbai_app.controllers.context import SharedModels
 from fuzbai_app.controllers.play.activity import Activity
-from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
+from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, last_call, names
 from fuzbai_app.controllers.play.drill import ATTEMPTS, DrillRound, DrillScores
 from fuzbai_app.controllers.play.own_round import OwnRound
-from fuzbai_app.controllers.play.practice import practice_at
+from fuzbai_app.controllers.play.practice import Practice, practice_at
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.controllers.review.advice import drill_in
 from fuzbai_app.controllers.settings import Settings
-from fuzbai_app.core.table.rod import ROD_ROLES
+from fuzbai_app.core.table.events import STOPPAGES, Call
+from fuzbai_app.core.table.rod import ROD_ROLES, ROD_TEAMS
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Role, Team
 from fuzbai_app.play.drills.own_drills import Conceded, OwnDrill
 from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.present.calls import headline
 from fuzbai_app.recording.log import MatchLog
 
 TRIES = 3  # at one moment, since the first ball comes as a surprise
@@ -65,22 +68,33 @@ class ReviewRound(OwnRound):
         return f"You scored with {balls}" if self._drill.role is Role.ATTACK else f"You got {balls} through"
 
 
+@dataclass(frozen=True, kw_only=True)
+class RallyTry(Practice):
+    tried: Tried
+
+    def finish(self, session: Session) -> None:
+        self.tried(f"{headline(last_call(session, *STOPPAGES - {Call.FINISH}), names(session))}.")
+
+
 def try_at(
     log: MatchLog, team: Team, moment: KeyMoment, cover: Cover | None, models: SharedModels, tried: Tried
 ) -> Activity:
     """The moment's own ball, a few times. If no such ball can be served, it is the whole rally from just before."""
+    roles: list[Role] = []
     if moment.happening in _DEFENDING:
         kind, title = PracticeKind.CONCEDED, "Stop that shot"
-        roles = [*([ROD_ROLES[cover.rod]] if cover else []), Role.GOALKEEPER, Role.DEFENCE]
+        stopper = moment.example.stopped_by if isinstance(moment.example, Shot) else cover.rod if cover else None
+        roles = [Role.GOALKEEPER, Role.DEFENCE]
+        if stopper is not None and ROD_TEAMS[stopper] is team:
+            roles.insert(0, ROD_ROLES[stopper])
     else:
         kind, title = PracticeKind.WASTED, "Play that ball again"
-        roles = (
-            [ROD_ROLES[moment.rod]] if moment.rod is not None and moment.happening is not Happening.OTHER_GOAL else []
-        )
+        if moment.rod is not None and ROD_TEAMS[moment.rod] is team:
+            roles = [ROD_ROLES[moment.rod]]
     for role in roles:
         if (drill := drill_in(log, team, role, kind, [moment.time])).balls:
             return ReviewRound(title, drill, log.table, models.settings, TRIES, tried)
-    return practice_at(log, moment.start, models.tuning.params)
+    return RallyTry(**vars(practice_at(log, moment.start, models.tuning.params, team)), tried=tried)
 
 
 def drill_for(
