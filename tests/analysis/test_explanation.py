@@ -76,10 +76,10 @@ def test_a_button_masher_is_told_that_the_kicks_missed(tmp_path):
     assert 4 * hits < swings <= 30 * 100 / 15
 
 
-def test_a_goalless_game_without_a_shot(tmp_path):
+def test_a_goalless_game(tmp_path):
     found = explained(played_by_ana(tmp_path, "idle", 15))
     assert found.result == "You drew 0–0 with Idle"
-    assert found.sentence == "You drew because neither side had a shot."
+    assert found.sentence.startswith("You didn't score because you never kicked the ball")
 
 
 def test_each_side_of_a_game_between_agents_hears_the_true_counts(game):

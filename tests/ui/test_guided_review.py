@@ -10,7 +10,7 @@ from fuzbai_app.controllers.review.tries import TRIES, ReviewRound
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.present.scene import MARK
-from tests.support import ROOT, copy_of
+from tests.support import FIXTURES, ROOT, copy_of
 
 GAME = ROOT / "logs" / "pro-club.h5"
 COMPILING = 240_000  # ms
@@ -104,6 +104,15 @@ def test_details_open_for_a_moment_or_for_good(window):
     assert page.tabs.isVisible()
     window.shut_down()
     assert Settings.load()[0].review_details
+
+
+def test_the_window_keeps_its_size_between_the_guide_and_the_details_of_a_video(qtbot, open_window, tmp_path):
+    window = open_window(review=(copy_of(FIXTURES / "second-release" / "video.h5", tmp_path),))
+    size = window.size()
+    for _ in range(2):
+        window.review().match.details.click()
+        qtbot.wait(50)
+        assert window.size() == size
 
 
 def test_an_empty_library_offers_the_sample_and_then_has_it_ready_to_open(qtbot, open_window):

@@ -17,7 +17,7 @@ PASS_TIP = "Stop the ball, and aim between two of the figures in front of it."
 SHOT_TIP = "Stop the ball, move it until a gap to the goal opens, and then shoot."
 BLOCK_TIP = "Keep a figure between the ball and the goal, with its feet down."
 OWN_GOAL_TIP = "Stop the ball before kicking, and lift the feet over a ball that is behind them."
-_FEWEST_BALLS = 4  # that a rod or a side must have had, before anything is said of how it played them
+_FEWEST_BALLS = 4  # that a rod must have had, before anything is said of how it played them
 _MOSTLY = 0.65  # the share of those balls from which something was the rule
 _USUAL_CONVERSION = 0.15  # goals for each shot, about, between the built-in agents
 _FEWEST_SWINGS = 30
@@ -88,11 +88,11 @@ class Faults:
 
     def never_kicked(self) -> Reason | None:
         side = self._side
-        if side.kicks != 0 or len(side.balls) < _FEWEST_BALLS:
+        if side.kicks != 0 or not side.balls:
             return None
         return Reason(
             f"{self._name} never kicked the ball",
-            f"it came within reach of {self._whose} figures {len(side.balls)} times",
+            f"it came within reach of {self._whose} figures {times(len(side.balls))}",
             [self._row("Kicks", 0, self._rival.kicks)],
             _longest(side.balls),
             self._kicking(commonest(ball.rod for ball in side.balls)[0]),

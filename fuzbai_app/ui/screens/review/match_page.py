@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
 from PySide6.QtGui import QHideEvent, QShortcut, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -99,7 +99,7 @@ class MatchPage(QWidget):
         right = split(Qt.Orientation.Vertical, (self.tabs, 350), (self.maps, 290))
         body = split(Qt.Orientation.Horizontal, (left, 810), (right, 470))
         self.setLayout(column(top, row(Stretched(body), self.guide, spacing=0), spacing=0))
-        self._detail_parts = [self.playback, self.traces, right, self.keep_details, *after]
+        self._detail_parts: list[QWidget] = [self.playback, self.traces, right, self.keep_details, *after]
 
         self._timer = timer(self, 16, self._advance, precise=True)
         self._ticked = 0.0
@@ -150,10 +150,14 @@ class MatchPage(QWidget):
 
     def _arrange(self) -> None:
         """The replay's keys belong to the details, since the guide's buttons need the arrows and Space."""
-        for part in self._detail_parts:
-            part.setVisible(self.detailed)
-        self.guide.setVisible(not self.detailed)
+        leaving, coming = ([self.guide], self._detail_parts) if self.detailed else (self._detail_parts, [self.guide])
+        for part in leaving:
+            part.hide()
         self._stage.setOrientation(Qt.Orientation.Horizontal if self.detailed else Qt.Orientation.Vertical)
+        # The splitters must give up their old least width first, or the window would grow to hold both.
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        for part in coming:
+            part.show()
         self._share_stage()
         for key in self.findChildren(QShortcut, options=Qt.FindChildOption.FindDirectChildrenOnly):
             key.setEnabled(self.detailed)
