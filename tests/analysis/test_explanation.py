@@ -139,7 +139,7 @@ def test_a_short_clip_and_a_field_without_rods_are_only_described(game):
     assert clip.sentence == "This recording is too short to judge a game by, and no shot was seen."
     assert clip.seen.startswith("The ball was seen for 2.0 of the 5.0 seconds of play.")
     bare = explained(replace(filmed(game), table=Table.bare(1.21, 0.7)))
-    assert "nobody can say who kicked the ball" in bare.sentence
+    assert bare.sentence.endswith("so who kicked it can't be told.")
     assert (clip.practise, bare.practise) == (None, None)
 
 

@@ -44,7 +44,7 @@ def reviewed_side(log: MatchLog) -> Team:
         if len(sides) == 1:
             return sides[0]
     red, blue = log.score or (0, 0)
-    return Team.RED if red < blue else Team.BLUE
+    return Team.BLUE if blue < red else Team.RED
 
 
 def explain(analysis: Analysis, team: Team) -> Explanation:
@@ -83,7 +83,7 @@ def _obstacle(analysis: Analysis) -> str:
     if not analysis.has_ball:
         return "The ball was never seen in play"
     if not analysis.attributed:
-        return "Without the table's rods, nobody can say who kicked the ball"
+        return "the table's rods are unknown, so who kicked it can't be told"
     if log.score is None:
         return "Nobody kept the score, so there is no result to explain"
     if _is_short_clip(analysis):
@@ -134,8 +134,8 @@ def _description(analysis: Analysis, voice: Voice, obstacle: str) -> str:
         return f"{obstacle}, so there is nothing to explain."
     if not analysis.attributed:
         (seconds, _), (most, team) = sorted(zip(_seconds_in_half(analysis), Team, strict=True))
-        half = f"{most:.0f} of its {counted(round(most + seconds), 'second')} in {voice.whose(team)} half"
-        return f"{obstacle}, but it spent {half}."
+        half = f"{most:.0f} of {counted(round(most + seconds), 'second')} in {voice.whose(team)} half"
+        return f"The ball spent {half}, but {obstacle}."
     if len(goals) == 1 and (kick := goals[0].kick) and kick.rod is not None:
         shown = f"{'an own goal off' if goals[0].own else 'a goal by'} {voice.rod(kick.rod)}"
     elif len(goals) == 1:

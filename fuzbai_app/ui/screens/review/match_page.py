@@ -226,10 +226,11 @@ class MatchPage(QWidget):
 
     def put_beside_table(self, video: QWidget) -> None:
         self._stage.insertWidget(0, video)
+        self._stage.setStretchFactor(0, 1)
         self._share_stage()
 
     def _share_stage(self) -> None:
-        self._stage.setSizes([5000, 3300] if self.detailed else [5000, 5000])
+        self._stage.setSizes([5000, 3300] if self.detailed else [4500, 5500])
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self.detailed:
