@@ -94,6 +94,21 @@ def test_a_ball_across_the_line_before_the_end_counts():
     assert Game(seconds=0.1).show(1, (1.26, 0.35)) == [Call.GOAL, Call.FINISH]
 
 
+def test_a_level_game_goes_on_to_a_golden_goal():
+    game = Game(seconds=1, golden_goal=True)
+    assert game.show(3, (0.6, 0.3), MOVING) == [Call.NOTE]
+    assert game.referee.scoreboard().under_clock == "golden goal"
+    assert game.show(1, (-0.05, 0.35)) == [Call.GOAL, Call.FINISH]
+    assert (game.referee.events[-1].reason, game.referee.events[-1].team) == ("Golden goal", Team.BLUE)
+
+
+def test_a_game_that_is_not_level_needs_no_golden_goal():
+    game = Game(seconds=1, golden_goal=True)
+    game.show(0.9, (0.6, 0.3), MOVING)
+    assert game.show(1, (-0.05, 0.35)) == [Call.GOAL, Call.FINISH]
+    assert game.referee.events[-1].reason == "Time is up"
+
+
 def test_possession_is_ten_seconds_a_rod():
     game = Game()
     assert game.show(9.9, (0.53, 0.3)) + game.show(9.9, (0.83, 0.3)) == []

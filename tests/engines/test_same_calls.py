@@ -95,3 +95,13 @@ def test_both_engines_make_the_same_call(script, kind, call, words):
     assert counts == other_counts
     assert one.call is call
     assert words in one.reason
+
+
+def test_the_batch_engine_plays_on_to_a_golden_goal():
+    with closing(BatchGames(1, BatchMatch(Rules(seconds=0.1, golden_goal=True), serve_wait=100))) as games:
+        match = games.matches[0]
+        match["waiting"] = 0
+        lift_rods(games.sim)
+        games.sim.place_ball(0.2, 0.35, -1.0, 0.0)
+        ticks = next(tick for tick in range(200) if games.tick() or match["time_up"])
+        assert ticks > 40 and tuple(match["keeper"]["score"]) == (0, 1)

@@ -43,9 +43,9 @@ class Stalled(Exception):
 
 
 class Stalls:
-    """Each pause for a table that fell behind, and whether other programs had taken the cores.
+    """Each time that the table fell behind, and whether other programs had taken the cores.
 
-    If they had, the game is resumed and the wait that the pause broke begins again. Any other failure stands.
+    If they had and it paused, the game is resumed and the wait begins again. Any other failure stands.
     """
 
     def __init__(self, wait_until):
@@ -59,9 +59,9 @@ class Stalls:
             with suppress(OSError, ValueError):  # a test may end the table's process
                 waits.append(seconds_without_a_core(session.process.pid))
             for called in session.calls:
-                if "too busy" in called.event.reason and called not in self.seen:
+                if session.people and "busy" in called.event.reason and called not in self.seen:
                     self.seen[called] = waits[-1] - waits[0] > MAX_BACKLOG
-                    if self.seen[called] and self.resumes:
+                    if self.seen[called] and self.resumes and called.event.call is Call.PAUSE:
                         session.send(Do.RESUME)
                         self._resuming.append(partial(has_resumed, session, called))
 
@@ -87,7 +87,7 @@ def stalls(qtbot, monkeypatch):
     stalls = Stalls(qtbot.waitUntil)
     monkeypatch.setattr(qtbot, "waitUntil", stalls.wait_until)
     yield stalls
-    assert all(stalls.seen.values()), "The table stalled, and paused a person's game"
+    assert all(stalls.seen.values()), "The table stalled in a person's game"
 
 
 @pytest.fixture

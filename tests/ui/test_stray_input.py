@@ -9,6 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
+from fuzbai_app.core.table.events import Call
+from fuzbai_app.play.hosting.hosted_game import LONGEST_STALL
 from tests.ui.test_play import Key, tap, wait, wait_mode
 
 
@@ -122,7 +124,7 @@ def test_a_stalled_table_pauses_a_persons_game_until_they_go_on(qtbot, open_wind
     stalls.resumes = False
     table = psutil.Process(window.play.session.process.pid)
     table.suspend()
-    qtbot.wait(500)
+    qtbot.wait(round(1000 * LONGEST_STALL) + 200)
     table.resume()
     wait(qtbot, window.play.card.isVisible)
     tap(window, Key.Key_Escape)  # meant to pause
@@ -132,7 +134,7 @@ def test_a_stalled_table_pauses_a_persons_game_until_they_go_on(qtbot, open_wind
     tap(window, Key.Key_Return)
     wait(qtbot, lambda: window.play.session.running)
     window.shut_down()
-    assert len(stalls.seen) == 1
+    assert [called.event.call for called in stalls.seen].count(Call.PAUSE) == 1
     stalls.seen.clear()
 
 
@@ -141,7 +143,7 @@ def test_a_wait_that_other_programs_stalled_is_retried_and_a_failure_stands(qtbo
     session = open_window(start=True).play.session
     table, before = psutil.Process(session.process.pid), session.frame.time
     table.suspend()
-    qtbot.wait(500)
+    qtbot.wait(round(1000 * LONGEST_STALL) + 200)
     table.resume()
     wait(qtbot, lambda: session.frame.time > before + 1)
     assert stalls.seen

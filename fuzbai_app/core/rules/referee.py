@@ -29,6 +29,7 @@ class Scoreboard:
     holder: int | None = None  # the rod whose possession is being timed
     possession_left: float = possession.LIMIT
     clock: float = 0.0  # s of playing time, as people see it
+    extra_time: bool = False  # time is up, and the next goal wins
 
     @property
     def clock_text(self) -> str:
@@ -38,7 +39,7 @@ class Scoreboard:
     def under_clock(self) -> str:
         """The game's length while the clock runs, and otherwise why it stands."""
         if self.left is not None and self.mode is PlayMode.PLAYING:
-            return f"of {clock_text(self.played + self.left)}"
+            return "golden goal" if self.extra_time else f"of {clock_text(self.played + self.left)}"
         return self.mode.value
 
 
@@ -52,7 +53,7 @@ class Referee:
         self.events: list[Event] = []
         self._keeper, self._clock = Scorekeeper(rules), PlayingClock()
         self._time = self._stopped_at = 0.0
-        self._ball_was_out = True
+        self._ball_was_out, self._extra_time = True, False
         self._before_pause = PlayMode.SERVE
 
     @property
@@ -81,6 +82,7 @@ class Referee:
             None if holder == NOBODY else holder,
             max(0.0, possession.LIMIT - count.held) if count else possession.LIMIT,
             0.0 if self.mode is PlayMode.WAITING else self._clock.played(self._time),
+            self._extra_time,
         )
 
     @property
@@ -163,7 +165,11 @@ class Referee:
         if event := judge.watch(frame, seconds):
             self.call(event)
         rally_over = self.mode is PlayMode.SERVE
-        if self.running and self._keeper.time_is_up(goal_pending=not rally_over and judge.scorer is not None):
-            self.finish("Time is up")
+        goal_pending = not rally_over and judge.scorer is not None
+        if self.running and self._keeper.time_is_up(goal_pending):
+            self.finish("Golden goal" if self._extra_time else "Time is up")
         elif rally_over and (reason := judge.ending(self.score)):
             self.finish(reason)
+        elif self._keeper.next_goal_wins() and not (self._extra_time or goal_pending):
+            self._extra_time = True
+            self.note("Time is up and the score is level, so the next goal wins")

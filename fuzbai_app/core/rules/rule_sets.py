@@ -28,6 +28,7 @@ class Rules:
     kind: RuleSet = RuleSet.TOURNAMENT
     seconds: float = 120.0
     goals: int = 5  # 0 for no limit
+    golden_goal: bool = False  # whether a game that is level when time is up goes on until the next goal
 
     def __post_init__(self) -> None:
         if not 0 < self.seconds <= MAX_SECONDS:

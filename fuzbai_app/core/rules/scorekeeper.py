@@ -9,6 +9,7 @@ FREE_FOULS = 2  # each further foul gives the opponent a goal
 class Scorekeeper:
     def __init__(self, rules: Rules) -> None:
         self._ends, self._seconds, self._goals = rules.ends, float(rules.seconds), rules.goals
+        self._golden_goal = rules.golden_goal
         self.score, self.fouls = [0, 0], [0, 0]
         self.played = 0.0  # s
 
@@ -22,7 +23,10 @@ class Scorekeeper:
 
     def time_is_up(self, goal_pending: bool) -> bool:
         """A ball that crossed the line in time still gets to settle."""
-        return self._clock_has_run_out() and not goal_pending
+        return self._clock_has_run_out() and not goal_pending and not self.next_goal_wins()
+
+    def next_goal_wins(self) -> bool:
+        return self._golden_goal and self._clock_has_run_out() and self.score[0] == self.score[1]
 
     def add_goal(self, team: int) -> None:
         self.score[team] += 1

@@ -28,6 +28,7 @@ from fuzbai_app.runtime.pipes import ChildEnd
 
 _UNPACED_TICKS = 50  # played between two looks at the orders
 _TRAFFIC_EVERY = 0.5  # s
+LONGEST_STALL = 2.0  # s. No play is skipped in a stall, so after a shorter one a person can simply play on
 
 
 class PlayerFailed(FuzbaiError):
@@ -254,7 +255,8 @@ class HostedGame:
         referee = self.match.referee
         if referee.running:
             referee.note(f"The computer slept or was busy for {seconds:.1f} s")
-            self.pause_for_people("The computer slept or was too busy")
+            if seconds > LONGEST_STALL:
+                self.pause_for_people("The computer slept or was too busy")
 
     def pause_for_people(self, reason: str) -> None:
         """Pauses a game in which a person plays. One between agents goes on."""

@@ -9,7 +9,7 @@ import pytest
 
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.events import Call
-from fuzbai_app.play.hosting.hosted_game import HostedGame
+from fuzbai_app.play.hosting.hosted_game import LONGEST_STALL, HostedGame
 from fuzbai_app.play.hosting.messages import Called, NewGame, Snapshot
 from fuzbai_app.play.hosting.table_process import run_table
 from fuzbai_app.play.matches.setup import Seat, Setup
@@ -19,13 +19,13 @@ from tests.support import until
 
 @pytest.mark.skipif(sys.platform == "win32", reason="stops the process with a signal")
 @pytest.mark.parametrize(("blue", "paused"), [("human", True), ("club", False)])
-def test_a_stall_is_noted_and_pauses_only_a_persons_game(blue, paused):
+def test_a_long_stall_is_noted_and_pauses_only_a_persons_game(blue, paused):
     process, reports = ParentEnd(run_table, "It died."), []
     try:
         process.send(NewGame(1, Setup((Seat("idle"), Seat(blue))), start=True))
         until(process.receive)
         os.kill(process.pid, signal.SIGSTOP)
-        time.sleep(0.6)
+        time.sleep(LONGEST_STALL + 0.2)
         os.kill(process.pid, signal.SIGCONT)
         until(
             lambda: (
@@ -37,6 +37,14 @@ def test_a_stall_is_noted_and_pauses_only_a_persons_game(blue, paused):
         assert (last.board.mode is PlayMode.PAUSED) == paused
     finally:
         process.close()
+
+
+def test_a_short_stall_is_noted_and_play_goes_on_where_it_was():
+    table = HostedGame(NewGame(1, Setup((Seat("idle"), Seat("human"))), start=True), lambda _: None)
+    table.tick(dropped=1.0)
+    referee = table.match.referee
+    assert referee.running and referee.events[-1].call is Call.NOTE
+    assert table.match.frame.time == pytest.approx(0.01)
 
 
 def test_sleep_shows_in_the_calendar_clock_and_pauses(monkeypatch):
