@@ -66,7 +66,7 @@ def fuzbai(
         print(f"fuzbai {__version__}")
         raise typer.Exit
     if context.invoked_subcommand is None:
-        play.play()
+        play.play(context)
 
 
 def run(arguments: list[str]) -> int:

@@ -19,6 +19,7 @@ Side = Annotated[str | None, typer.Option(metavar="AGENT", help=f"human, remote,
 
 
 def play(
+    context: typer.Context,
     red: Side = None,
     blue: Side = None,
     seed: Annotated[int | None, typer.Option(min=0, max=options.MAX_SEED, help="The first game's seed.")] = None,
@@ -37,7 +38,7 @@ def play(
     watch: Watch = None,
     watch_host: WatchHost = LOOPBACK,
 ) -> None:
-    """Open the window, set up for a game."""
+    """Open the window: on its home screen, or with any option, set up for a game."""
     from fuzbai_app.controllers.launch import Launch
     from fuzbai_app.controllers.tables import offered_name
 
@@ -56,12 +57,18 @@ def play(
         ports=Ports(red_port, blue_port, manage_port, host, allowed_hosts=host_names(allow_host or ())),
         table=table,
         keeps_length=seconds is None and goals is None,
+        home=not any(_is_given(context, name) for name in context.params),
         watch=None if watch is None else (watch_host, watch),
     )
 
     from fuzbai_app.ui.shell.app import open_window
 
     open_window(launch)
+
+
+def _is_given(context: typer.Context, name: str) -> bool:
+    source = context.get_parameter_source(name)
+    return source is not None and source.name == "COMMANDLINE"
 
 
 def review(logs: Annotated[list[Path] | None, typer.Argument(metavar="LOG...", help="Match logs.")] = None) -> None:

@@ -1,6 +1,24 @@
 """Which key and which gamepad button does what."""
 
+from enum import StrEnum
+from typing import NamedTuple
+
 from fuzbai_app.controllers.settings import Settings
+
+
+class Device(StrEnum):
+    KEYS = "left keys"
+    RIGHT_KEYS = "right keys"
+    MOUSE = "mouse"
+    GAMEPAD = "gamepad"
+
+
+class Controller(NamedTuple):
+    """What one person plays with."""
+
+    device: Device
+    pad: int | None = None  # which gamepad
+
 
 # Directions are those on the screen. Along the rods they slide, and across them they turn.
 ACTIONS = {
@@ -17,6 +35,9 @@ ACTIONS = {
 }
 SHARED = {"start": "Start or resume", "pause": "Pause"}
 SIDES = ("left", "right")  # of the keyboard
+KEY_SETS = {Device.KEYS: "left", Device.RIGHT_KEYS: "right"}
+_PAIRS = {"slide": ("up", "down"), "turn": ("left", "right"), "rod": ("rod_left", "rod_right")}
+_MOUSE = {"slide": "Point", "kick": "Click", "pass": "Right-click", "stop": "Right button", "rod": "Wheel"}
 
 DEFAULT_KEYS = {
     f"{side}.{action}": key
@@ -67,6 +88,20 @@ class Bindings:
 
     def label(self, binding: str) -> str:
         return self.key(binding)[1]
+
+    def caps(self, action: str, device: Device, end_on: bool = False) -> list[str]:
+        """What to press for an action, or for `slide`, `turn` or `rod`. Seen `end_on`, rods lie across the screen."""
+        if device is Device.MOUSE:
+            return [_MOUSE[action]] if action in _MOUSE else []
+        if end_on:
+            action = {"slide": "turn", "turn": "slide"}.get(action, action)
+        actions = _PAIRS.get(action, (action,))
+        if device is not Device.GAMEPAD:
+            return [self.label(f"{KEY_SETS[device]}.{each}") for each in actions]
+        buttons = self.buttons()
+        if actions[0] not in buttons:
+            return ["Stick ↕" if action == "slide" else "Stick ↔"]
+        return [PAD_BUTTONS[buttons[each]] for each in actions]
 
     def binding_of(self, key: str) -> str | None:
         return next((binding for binding in DEFAULT_KEYS if self.key(binding)[0] == key), None)

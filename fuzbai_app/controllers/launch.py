@@ -20,4 +20,5 @@ class Launch:
     ports: Ports = field(default_factory=Ports)  # for remote seats
     table: str | None = None  # as `--table` takes it; None keeps the one that was played on last
     keeps_length: bool = False  # the goals and time last chosen in the window, in place of those of `rules`
+    home: bool = False  # open on the home screen
     watch: tuple[str, int] | None = None  # the host and port of the spectators' page

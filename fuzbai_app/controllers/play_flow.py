@@ -5,15 +5,17 @@ import time
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from fuzbai_app.controllers.context import SharedModels
 from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.controllers.play.activity import Activity, Guidance, Setting
 from fuzbai_app.controllers.play.between_rallies import BetweenRallies
-from fuzbai_app.controllers.play.cards import Choice, Prompt, paused_by_person
+from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, paused_by_person
 from fuzbai_app.controllers.play.drill import DrillRound, DrillScores
 from fuzbai_app.controllers.play.game import GameActivity
+from fuzbai_app.controllers.play.key_hints import KeyHint, KeyHints
+from fuzbai_app.controllers.play.ladder_game import LadderGame
 from fuzbai_app.controllers.play.lesson import Lesson
 from fuzbai_app.controllers.play.lineup import Lineup
 from fuzbai_app.controllers.play.session import Session
@@ -23,22 +25,26 @@ from fuzbai_app.controllers.tables import lasting_source, offered_name
 from fuzbai_app.controllers.viewpoint import Viewpoint
 from fuzbai_app.core.config.table_file import load_table
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
-from fuzbai_app.core.table.events import Call
+from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.network.rest.manager import Curtain
 from fuzbai_app.network.rest.ports import Ports
 from fuzbai_app.play.hosting.messages import Called, Do, HandInput, Pause, Renewed, Report, Speed
 from fuzbai_app.play.matches.setup import Setup, check_playable
-from fuzbai_app.play.seats.ladder import LADDER
+from fuzbai_app.play.seats.ladder import LADDER, Rung
 from fuzbai_app.play.seats.person.assist import Assist
 from fuzbai_app.play.seats.person.seat import Input, Press, Scheme
-from fuzbai_app.play.seats.roster import HUMAN
+from fuzbai_app.play.seats.person.steering import Grip
 from fuzbai_app.present.calls import is_news
 from fuzbai_app.present.scene import Scene
 from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.folders import logs_folder
 
+if TYPE_CHECKING:
+    from fuzbai_app.controllers.sharing import ClipJob
+
+_WAYS_OUT = Choice.BACK_TO_REVIEW, Choice.LEAVE_FIXTURE, Choice.DRILLS, Choice.LADDER
 _GUARD = 1.0  # s; longer than the time between two kicks of someone who is still playing
 
 
@@ -50,6 +56,8 @@ class PlayView(Protocol):
     def list_call(self, called: Called) -> None: ...
     def show_new_game(self, started: bool) -> None: ...
     def show_state(self) -> None: ...
+    def show_settings(self, shown: bool = True) -> None: ...
+    def save_clip(self, job: "ClipJob") -> None: ...
     def isVisible(self) -> bool: ...
 
 
@@ -61,10 +69,12 @@ class PlayFlow:
         self._seed = secrets.randbelow(10**6) if launch.seed is None else launch.seed
         self.lineup = Lineup(models.settings, launch)
         self._load_table(launch.table or models.settings.table)
-        self._game = GameActivity(models.profiles)
-        self.activity: Activity = self._game
+        self.quick_game = GameActivity(models.profiles)
+        self.activity: Activity = self.quick_game
         self.session = Session(self._chosen_setup(), launch.ports)
         self.between = BetweenRallies(self.session)
+        self.hints = KeyHints(models.settings, self.session)
+        self._saved_goal: Event | None = None
         self._shown_mode = PlayMode.WAITING
         self._guarded_until = 0.0
         self._count = 0
@@ -84,7 +94,7 @@ class PlayFlow:
 
     @property
     def guarded(self) -> bool:
-        """A person's game has just stopped, so their keys and clicks may still be meant for the table."""
+        """A person's game has just stopped by itself, so their keys and clicks may still be meant for the table."""
         return time.perf_counter() < self._guarded_until
 
     @property
@@ -100,15 +110,37 @@ class PlayFlow:
             return Guidance("Replay. Press any key to skip it." if show.replayed and not show.cheering else "")
         return self.activity.guidance(self.session) if self.session.running else Guidance()
 
+    def key_hint(self, team: Team) -> KeyHint | None:
+        """Only in a game. A drill and the lesson have hints of their own."""
+        playing = self.activity.celebrates and self.session.running and not self.between.show
+        return self.hints.hint(team) if playing and team in self.session.people else None
+
     def card(self) -> Prompt | None:
         """What covers the table while nothing is played."""
         if self.mode is PlayMode.PLAYING:
             return None
-        card = self.activity.card(self.session, self.models.bindings.label("start"))
+        card = self.activity.card(self.session)
         first_start = self.mode is PlayMode.WAITING and bool(self.session.people) and not self._settings.seen_controls
-        if first_start and self.activity is self._game:
+        if first_start and self.activity is self.quick_game:
             card.offers.append(("New here? Take the 3-minute lesson", self.lesson()))
-        return card._replace(shows_controls=first_start and not isinstance(self.activity, Lesson))
+            card = card._replace(shows_controls=True)
+        return card._replace(offers=[*card.offers, *self._usual_offers()])
+
+    def _usual_offers(self) -> list[Offer]:
+        settings, home = ("Settings", Choice.SETTINGS), ("Home", Choice.HOME)
+        if self.mode is PlayMode.PAUSED:
+            return [settings, home]
+        if self.activity is self.quick_game:
+            return [("Opponent and settings", Choice.SETTINGS), home]
+        adjustable = self.mode is PlayMode.WAITING and bool(self.activity.open_settings)
+        return [settings] * adjustable + [home] * isinstance(self.activity, GameActivity)
+
+    @property
+    def goal_to_save(self) -> Event | None:
+        """The one that is being replayed, until it has been saved."""
+        show = self.between.show
+        replayed = show.goal if show and show.replayed and not show.cheering else None
+        return None if replayed is self._saved_goal else replayed
 
     # Going from one game to the next
 
@@ -120,9 +152,9 @@ class PlayFlow:
         else:
             then()
 
-    def play(self, activity: Activity) -> None:
+    def play(self, activity: Activity, start: bool = False) -> None:
         """In place of the ordinary game, until the person leaves it."""
-        self.unless_kept(partial(self._change_to, activity))
+        self.unless_kept(partial(self._change_to, activity, start))
 
     def practise(self, drill: str) -> None:
         scores = DrillScores(self._settings, self.models.profiles)
@@ -131,13 +163,21 @@ class PlayFlow:
     def lesson(self, step: int = 0) -> Lesson:
         return Lesson(self._settings, self.models.bindings, self._viewpoint, self._shell.has_gamepad, step)
 
+    def ladder_game(self, rung: Rung) -> LadderGame:
+        return LadderGame(rung, self._settings, self.models.profiles)
+
+    def go_back(self) -> None:
+        """Leave a game that has not begun or is over, for wherever it was chosen."""
+        if card := self.card():
+            self.choose(next((choice for _, choice in card.offers if choice in _WAYS_OUT), Choice.HOME))
+
     def end_game(self) -> None:
-        self._change_to(self._game)
+        self._change_to(self.quick_game)
 
     def back_to_games(self) -> None:
         """Leave a drill or the like, unless it is being played. A competition's game waits for its start, too."""
         awaited = self.mode is PlayMode.WAITING and not self.activity.repeatable
-        if self.activity is not self._game and not self.in_progress and not awaited:
+        if self.activity is not self.quick_game and not self.in_progress and not awaited:
             self.end_game()
 
     def restart(self) -> None:
@@ -158,8 +198,17 @@ class PlayFlow:
                 self.restart()
             case Choice.RESUME:
                 self.session.send(Do.RESUME)
+            case Choice.END if self.activity is self.quick_game:
+                self.end_game()
             case Choice.END:
                 self.end_game()
+                self._shell.go_home()
+            case Choice.HOME:
+                self._shell.go_home()
+            case Choice.LADDER:
+                self._shell.show_ladder()
+            case Choice.SETTINGS:
+                self._view.show_settings()
             case Choice.LEAVE_FIXTURE:
                 self.end_game()
                 self._shell.show_competition()
@@ -170,24 +219,21 @@ class PlayFlow:
                 self.end_game()
                 self._shell.show_drills()
             case Choice.LEVEL:
-                if level := self._game.offered_level(self.session):
+                if level := self.quick_game.offered_level(self.session):
                     self.choose_player(self.session.people[0].opponent, level.key)
                 self.restart()
             case Choice.FIRST_GAME:
-                self.activity, team = self._game, self._settings.trainee_team
-                self.lineup.seat(team, HUMAN)
-                self.lineup.seat(team.opponent, LADDER[0].key)
-                self.new_game(start=True)
+                self._change_to(self.ladder_game(LADDER[0]), start=True)
             case Choice.REVIEW if self.session.log:
                 self._shell.open_logs([self.session.log])
             case Choice.PROGRESS:
                 self._shell.show_player(self.session.setup.seats[self.session.people[0]].label)
 
-    def _change_to(self, activity: Activity) -> None:
+    def _change_to(self, activity: Activity, start: bool = False) -> None:
         self.activity = activity
         for team, player in zip(Team, activity.players or self._settings.players, strict=True):
             self.lineup.seat(team, player)
-        self.new_game()
+        self.new_game(start)
 
     def _chosen_setup(self) -> Setup:
         lineup, params = self.lineup, self.models.tuning.params
@@ -207,7 +253,7 @@ class PlayFlow:
         self._view.show_new_game(start)
         self._view.show_state()
 
-    # The panel's choices
+    # The settings
 
     def choose_player(self, team: Team, player: str) -> None:
         """Only a choice for the ordinary game is remembered."""
@@ -216,7 +262,7 @@ class PlayFlow:
             if Setting.PLAYERS not in self.activity.open_settings:
                 self.end_game()
             self.lineup.seat(team, player)
-            if self.activity is self._game:
+            if self.activity is self.quick_game:
                 self._settings.players = self.lineup.players
             self.new_game()
 
@@ -243,6 +289,14 @@ class PlayFlow:
         self._settings.goals, self._settings.seconds = rules.goals, rules.seconds
         self.new_game()
 
+    def choose_golden_goal(self, wanted: bool) -> None:
+        if self.activity is self.quick_game:
+            self._settings.quick_golden_goal = wanted
+            self.lineup.rules = replace(self.lineup.rules, golden_goal=wanted)
+        else:
+            self._settings.golden_goal = wanted
+        self.new_game()
+
     def choose_controls(self, scheme: Scheme, assist: Assist) -> None:
         self._settings.scheme, self._settings.assist = scheme, assist
         self.new_game()
@@ -267,7 +321,7 @@ class PlayFlow:
         other = f"{reason} another table, {table.name}."
         if not table.has_rods:
             self._view.say(f"{other} Its rods are unknown, so you play on {self.session.setup.table.name}.")
-        elif self.activity is not self._game or self.in_progress:
+        elif Setting.TABLE not in self.activity.open_settings or self.in_progress:
             self._view.say(f"{other} End this game to change tables.")
         else:
             try:
@@ -291,13 +345,27 @@ class PlayFlow:
         if self._params_table and self._params_table != before:
             self.prefer_table(self._params_table, "The parameters were made for")
 
+    # Clips
+
+    def save_goal(self) -> None:
+        from fuzbai_app.controllers import sharing  # here, so that the window opens without the analysis
+
+        if goal := self.goal_to_save:
+            self._saved_goal = goal
+            self._view.save_clip(sharing.goal_clip(sharing.game_log(self.session), goal, self._settings.upright_clips))
+
+    def save_highlights(self) -> None:
+        from fuzbai_app.controllers import sharing
+
+        self._view.save_clip(sharing.highlights_clip(sharing.game_log(self.session), self._settings.upright_clips))
+
     # Keys, buttons and the table's news
 
     def toggle(self) -> None:
         """Start, pause, resume or play again: whichever comes next."""
         if self.session.running:
             self.press_pause()
-        elif not self._too_late_to_pause():
+        elif not self.guarded:  # or the press was meant to pause
             self.press_start()
 
     def press_start(self) -> None:
@@ -306,7 +374,8 @@ class PlayFlow:
         elif self.session.board.mode is PlayMode.PAUSED:
             self.session.send(Do.RESUME)
         elif not self.session.running:
-            self.restart()
+            card = self.card()
+            self.choose(card.offers[0][1] if card else Choice.START)
 
     def press_pause(self) -> bool:
         """Whether the press had a use here."""
@@ -315,12 +384,8 @@ class PlayFlow:
         elif self.between.replaying or self.session.board.mode is PlayMode.PAUSED:
             self.toggle()
         else:
-            return self._too_late_to_pause()
+            return self.guarded
         return True
-
-    def _too_late_to_pause(self) -> bool:
-        """The game has only just stopped by itself, so a press that would go on was meant to pause it."""
-        return self.guarded and not paused_by_person(self.session)
 
     def pause_for(self, reason: str) -> None:
         """A game between agents goes on."""
@@ -340,6 +405,9 @@ class PlayFlow:
         pressed = isinstance(news.action, Press)
         if pressed and self.guarded:
             self._guarded_until = time.perf_counter() + _GUARD
+        self.hints.note(team, news)
+        if isinstance(news.action, Grip) and news.action.lift and self.goal_to_save:
+            self.save_goal()
         if pressed and self.between.replaying:
             self.between.skip()
         elif not (pressed and self.session.board.mode is PlayMode.PAUSED):
@@ -360,12 +428,15 @@ class PlayFlow:
                 self._view.say(report.text, "Review its log", partial(self.choose, Choice.REVIEW) if has_log else None)
         self.between.keep_up()
         self.activity.watch(self.session)
+        for heard in self.between.heard():
+            self._shell.sound(*heard)
         if self.count not in (0, self._count) and self._view.isVisible():
             self._shell.sound("count", 1.0)
         self._count = self.count
         if self.mode is not self._shown_mode:
             stopped = self._shown_mode is PlayMode.PLAYING and bool(self.session.people)
-            self._shown_mode, self._guarded_until = self.mode, time.perf_counter() + _GUARD if stopped else 0.0
+            sudden = stopped and not paused_by_person(self.session)
+            self._shown_mode, self._guarded_until = self.mode, time.perf_counter() + _GUARD if sudden else 0.0
             self._shell.save_settings()
             self._view.show_state()
         return reports

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from fuzbai_app.controllers.bindings import SIDES, Bindings
+from fuzbai_app.controllers.bindings import KEY_SETS, SIDES, Bindings, Controller, Device
 from fuzbai_app.controllers.viewpoint import Viewpoint
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.seats.person.hand import Grip
@@ -12,6 +12,7 @@ from fuzbai_app.play.seats.person.seat import Input, Press
 
 Limb = tuple[Team, int]  # one hand of one team's person
 Stick = tuple[float, float]  # right, down
+_KEY_DEVICES = {side: device for device, side in KEY_SETS.items()}
 _NOTCH = 120
 _CLICK = 0.2  # s; the right button passes if it is let go sooner, and is Stop for as long as it is down
 
@@ -24,7 +25,10 @@ class PadState:
 
 
 class Router:
-    """One person has all the devices. Of two, red has the left keys, and blue the right keys and the mouse."""
+    """One person has all the devices. Of two, each has the one that they joined with.
+
+    Failing that, red has the left keys, and blue the right keys and the mouse.
+    """
 
     def __init__(self, bindings: Bindings, viewpoint: Viewpoint, send: Callable[[Team, Input], None]) -> None:
         self._bindings, self._viewpoint, self._send = bindings, viewpoint, send
@@ -38,8 +42,21 @@ class Router:
         self._left_down = False
         self._right_down_at: float | None = None
         self._grips: dict[Limb, Grip] = {}
+        self._owners: dict[Controller, Team] = {}
+        self._last_used: dict[Team, Device] = {}
 
-    def seat(self, people: Sequence[Team], two_handed: bool) -> None:
+    def device_of(self, team: Team) -> Device:
+        """The one that this team's person last played with, or is likeliest to."""
+        if team in self._last_used:
+            return self._last_used[team]
+        if any(self._pad(order, 1)[0] is team for order in range(len(self._pads))):
+            return Device.GAMEPAD
+        return Device.KEYS if team is self._people[0] else Device.RIGHT_KEYS
+
+    def seat(self, people: Sequence[Team], two_handed: bool, joined: Mapping[Team, Controller] | None = None) -> None:
+        if people != self._people or len(people) > 1:
+            self._last_used = {team: controller.device for team, controller in (joined or {}).items()}
+        self._owners = {controller: team for team, controller in (joined or {}).items()}
         self._people, self._two_handed, self._grips = people, two_handed, {}
         self._point = None
         self._update()
@@ -58,6 +75,7 @@ class Router:
             self._point = None
         self._update()  # first, so that a kick knows that its key is still down
         if pressed:
+            self._last_used[self._keyboard(side)[0]] = _KEY_DEVICES[side]
             self._press(self._keyboard(side), action)
 
     def point(self, y: float) -> None:
@@ -72,6 +90,8 @@ class Router:
         else:
             self._left_down = down
         self._update()
+        if self._people and down:
+            self._last_used[self._mouse()[0]] = Device.MOUSE
         if self._people and down and not right:
             self._press(self._mouse(), "kick")
         elif self._people and right and not down and since is not None and now - since < _CLICK:
@@ -107,6 +127,8 @@ class Router:
         return news
 
     def _press_pad(self, order: int, pressed: list[str], pulled: list[bool]) -> None:
+        if pressed or any(pulled):
+            self._last_used[self._pad(order, 1)[0]] = Device.GAMEPAD
         for action in pressed:
             if self._two_handed and action.startswith("rod_"):  # each bumper swaps its own hand's rod
                 team, hand = self._pad(order, int(action == "rod_right"))
@@ -123,13 +145,17 @@ class Router:
         return team, int(self._two_handed and bool(side) == rear_is_left)
 
     def _keyboard(self, side: str) -> Limb:
-        return self._limb(self._people[-SIDES.index(side)], SIDES.index(side))
+        team = self._owners.get(Controller(_KEY_DEVICES[side]), self._people[-SIDES.index(side)])
+        return self._limb(team, SIDES.index(side))
 
     def _mouse(self) -> Limb:
-        return self._limb(self._people[-1], 1)
+        return self._limb(self._owners.get(Controller(Device.MOUSE), self._people[-1]), 1)
 
     def _pad(self, order: int, side: int) -> Limb:
-        return self._limb(self._people[-1 - order % len(self._people)], side)
+        """A gamepad that is plugged in again has a new number, and serves whoever lost theirs."""
+        without = [team for each, team in self._owners.items() if each.pad is not None and each.pad not in self._pads]
+        usual = without[0] if without else self._people[-1 - order % len(self._people)]
+        return self._limb(self._owners.get(Controller(Device.GAMEPAD, list(self._pads)[order]), usual), side)
 
     def _press(self, limb: Limb, action: str) -> None:
         team, hand = limb

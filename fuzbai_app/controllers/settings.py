@@ -43,13 +43,19 @@ class Settings(pydantic.BaseModel):
     version: int = 1
     players: tuple[str, str] = ("level1", "human")
     names: tuple[Name, Name] = PLACEHOLDER_NAMES
+    profiles: list[Name] = []  # those that were chosen or made, the latest first
     scheme: Scheme = Scheme.AUTO
     assist: Assist = DEFAULT_ASSIST
     goals: int = pydantic.Field(default=Rules.goals, ge=0, le=MAX_GOALS)
     seconds: float = pydantic.Field(default=Rules.seconds, gt=0, le=MAX_SECONDS)
+    golden_goal: bool = True  # on the ladder, and between two players
+    quick_golden_goal: bool = False  # in other games
     table: str = "fuzbai"  # as `--table` takes it
     speed: float = pydantic.Field(default=1.0, ge=0.25, le=1.0)
-    view: Literal["top", "player", "orbit"] = "top"
+    view: Literal["top", "player", "orbit"] = "player"
+    quality: Literal["auto", "high", "medium", "low"] = "auto"
+    shake: bool = True
+    upright_clips: bool = False
     muted: bool = False
     record: bool = True
     recent: list[str] = []
@@ -60,6 +66,7 @@ class Settings(pydantic.BaseModel):
     pad_buttons: dict[str, str] = {}
     review_details: bool = False  # whether a game opens on its tabs and plots, in place of the guided review
     seen_controls: bool = False
+    keys_used: dict[str, list[str]] = {}  # for each profile, the actions that need no more hints
     lesson_done: list[str] = []  # the names of its steps
     size: tuple[Pixels, Pixels] = (1280, 720)
     maximised: bool = False

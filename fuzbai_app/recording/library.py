@@ -23,16 +23,16 @@ from fuzbai_app.runtime.files import cause, replacing
 from fuzbai_app.runtime.folders import RESOURCES
 
 SUFFIXES = (".h5", ".hdf5")
-_SAMPLE = RESOURCES / "samples" / "sample-game.h5"
+SAMPLE_GAME = RESOURCES / "samples" / "sample-game.h5"
 _HEARTBEAT = 3.0  # s; a recorder touches its file more often than this
 
 
 def sample_log(folder: Path) -> Path:
     """Makes a copy of the shipped game in the library, where it can take bookmarks."""
-    if not (folder / _SAMPLE.name).exists():
-        with replacing(folder / _SAMPLE.name) as scratch:
-            scratch.write_bytes(_SAMPLE.read_bytes())
-    return folder / _SAMPLE.name
+    if not (folder / SAMPLE_GAME.name).exists():
+        with replacing(folder / SAMPLE_GAME.name) as scratch:
+            scratch.write_bytes(SAMPLE_GAME.read_bytes())
+    return folder / SAMPLE_GAME.name
 
 
 def log_paths(folder: Path) -> list[Path]:

@@ -99,6 +99,8 @@ def open_window(qtbot, themed, stalls):
     def opened(*players, **launch):
         window = MainWindow(Launch(players or ("idle", "human"), **launch))
         windows.append(window)
+        if not launch.get("home"):
+            window.play.view.set_view("top")  # in which the screen's directions are the table's
         stalls.watch(window)
         with qtbot.waitExposed(window):
             window.show()

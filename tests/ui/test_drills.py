@@ -32,7 +32,7 @@ def test_a_round_has_a_cue_a_hint_a_result_that_is_kept_and_a_log(qtbot, open_wi
     wait(qtbot, lambda: play.captions.cue.isVisible() and play.flow.activity.marks(play.session))
     wait(qtbot, lambda: "You stood still" in play.captions.hint.text())
     wait(qtbot, lambda: play.card.isVisible() and play.card.title.text() == "0 of 2")
-    QTest.mouseClick(window.tabs, Qt.MouseButton.LeftButton, pos=window.tabs.tabRect(0).center())
+    QTest.keyClick(window.windowHandle(), Qt.Key.Key_1, Qt.KeyboardModifier.ControlModifier)
     assert play.card.title.text() == "idle against Player"
     window.show_drills()
     screen = window.current

@@ -33,7 +33,7 @@ def test_a_held_key_is_released_however_the_keyboard_is_lost(qtbot, open_window)
         window.activateWindow()
         qtbot.waitUntil(window.isActiveWindow)
         window.play.view.setFocus()
-        QTest.keyPress(window.windowHandle(), Key.Key_Down)
+        QTest.keyPress(window.windowHandle(), Key.Key_S)
         qtbot.wait(60)
         assert any(grip != Grip() for grip in router._grips.values()), way
         take()

@@ -67,7 +67,7 @@ def test_a_won_game_is_rated_at_once_replayed_and_summed_up(qtbot, open_window):
     tap(window, Key.Key_7)  # bound to nothing
     play.refresh()
     assert play.card.isVisible()
-    play.card.buttons[1].click()
+    next(each for each in play.card.buttons if each.text().startswith("Next")).click()
     assert play.session.setup.seats[Team.RED].player == "level1"
 
 

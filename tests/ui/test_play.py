@@ -5,7 +5,7 @@ import time
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QMessageBox, QWidget
+from PySide6.QtWidgets import QMessageBox, QPushButton, QWidget
 
 from fuzbai_app import Params
 from fuzbai_app.controllers.play.practice import Practice
@@ -56,7 +56,8 @@ def test_a_goal_by_keyboard_and_a_rematch(qtbot, open_window):
     window = open_window()
 
     def play():
-        window.play.panel.restart.setFocus()  # Space would press it
+        window.play.toggle_sliders()
+        window.play.sliders.findChild(QPushButton).setFocus()  # Space would press it
         for _ in range(60):
             if not lined_up(window):
                 QTest.keyPress(window.windowHandle(), Key.Key_Down)
@@ -126,6 +127,8 @@ def test_a_persons_game_pauses_for_esc_lost_focus_and_a_lost_gamepad(qtbot, open
 
 def test_two_people_split_the_keyboard_and_directions_follow_the_view(qtbot, open_window):
     window = open_window("human", "human")
+    window.play.flow.play(Practice(frame(ball=(0.605, 0.3)), Params(), FUZBAI, ("human", "human")), start=True)
+    wait_mode(qtbot, window, PlayMode.PLAYING)
     positions = lambda: list(window.play.session.frame.rod_position[3:5].round(3))  # noqa: E731
     for key in (Key.Key_W, Key.Key_Down):
         QTest.keyPress(window.windowHandle(), key)
@@ -140,6 +143,7 @@ def test_two_people_split_the_keyboard_and_directions_follow_the_view(qtbot, ope
 def test_keys_names_and_mute_are_remembered_and_a_name_stays_text(qtbot, open_window):
     window = open_window()
     assert window.play.card.help.isVisible()
+    window.play.show_settings()
     name = window.play.panel.lineup.names[1]
     name.setFocus()
     name.selectAll()
@@ -148,6 +152,7 @@ def test_keys_names_and_mute_are_remembered_and_a_name_stays_text(qtbot, open_wi
     tap(window, Key.Key_Return)
     assert window.play.card.title.text() == "idle against <b>was"
     assert window.play.card.title.textFormat() == Qt.TextFormat.PlainText
+    tap(window, Key.Key_Escape)
     tap(window, Key.Key_Return)
     window.menus.mute.trigger()
     window.edit_controls()

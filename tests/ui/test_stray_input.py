@@ -71,7 +71,7 @@ def test_a_pause_that_comes_too_late_starts_no_rematch(qtbot, window, plug_pad):
     pad = plug_pad(window)
     game = finish_a_game(qtbot, window)
     press_start(window, pad)
-    click(window, window.play.panel.main)
+    click(window, window.play.pause)
     assert window.play.session.setup is game
     wait(qtbot, lambda: not window.play.card.guarded)
     press_start(window, pad)

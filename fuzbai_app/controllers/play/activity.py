@@ -4,24 +4,27 @@ The flow knows only this interface. For another kind, subclass `Activity` and ha
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import Flag, auto
 from typing import Any, NamedTuple
 
+from fuzbai_app.controllers.bindings import Controller
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, last_call, names
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.events import GOALS, Call, Event
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.present.calls import headline
 from fuzbai_app.present.scene import Ribbon
 
 
 class Setting(Flag):
-    """What the panel beside the table lets a person choose."""
+    """What the settings let a person choose."""
 
     PLAYERS = auto()
     RULES = auto()
+    LENGTH = auto()
     TABLE = auto()
     SPEED = auto()
     PARAMETERS = auto()
@@ -48,11 +51,11 @@ class Guidance(NamedTuple):
 
 class Activity(ABC):
     open_settings = ~Setting(0)  # the rest it decides itself
-    again = "Rematch"  # on the main button, once it is finished
     repeatable = True  # whether it may be played again once it is finished
     worth_keeping = True  # whether the person is asked before it is abandoned
     players: tuple[str, str] | None = None  # who is seated at first, if not those whom the person chose
     celebrates = False  # with a countdown before each serve, and a show and a replay after each goal
+    controllers: Mapping[Team, Controller] | None = None  # if people joined with devices of their own
 
     @abstractmethod
     def setup(self, chosen: Setup) -> Setup:
@@ -62,19 +65,19 @@ class Activity(ABC):
     def opening_card(self, session: Session, start: Offer) -> Prompt: ...
 
     @abstractmethod
-    def closing_card(self, session: Session, key: str) -> Prompt: ...
+    def closing_card(self, session: Session) -> Prompt: ...
 
-    def card(self, session: Session, key: str) -> Prompt:
-        """What shows while the game doesn't run. `key` is the one that starts it."""
+    def card(self, session: Session) -> Prompt:
+        """What shows while the game doesn't run."""
         match session.board.mode:
             case PlayMode.WAITING:
-                return self.opening_card(session, (f"Start ({key})", Choice.START))
+                return self.opening_card(session, ("Start", Choice.START))
             case PlayMode.PAUSED:
-                resume = f"Resume ({key})", Choice.RESUME
-                offers: list[Offer] = [resume, ("Restart", Choice.START), ("End game", Choice.END)]
-                return Prompt("Paused", last_call(session, Call.PAUSE).reason, offers)
+                offers: list[Offer] = [("Resume", Choice.RESUME), ("Restart", Choice.START), ("End game", Choice.END)]
+                reason = last_call(session, Call.PAUSE).reason
+                return Prompt("Paused", reason, offers, shows_controls=bool(session.people))
             case _:
-                return self.closing_card(session, key)
+                return self.closing_card(session)
 
     def announcement(self, event: Event, session: Session) -> Announcement:
         if event.call in (Call.FINISH, Call.NOTE):
@@ -83,7 +86,7 @@ class Activity(ABC):
         return Announcement(headline(event, names(session)), detail, listed=True, cheered=event.call in GOALS)
 
     def next_up(self, session: Session) -> "Choice | Activity | None":
-        """What the start key leads to once this is finished, if not to the same again."""
+        """What `Choice.START` leads to once this is finished, if not to the same again."""
         return None
 
     def guidance(self, session: Session) -> Guidance:

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
+from fuzbai_app.controllers.play.opponents import OpponentCard
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
 from fuzbai_app.core.table.events import Call, Event
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.calls import headline
 from fuzbai_app.runtime.wording import counted, shortened
 
@@ -25,6 +27,9 @@ class Choice(Enum):
     PROGRESS = auto()
     DRILLS = auto()
     FIRST_GAME = auto()
+    LADDER = auto()
+    SETTINGS = auto()
+    HOME = auto()
 
 
 Offer = tuple[str, "Choice | Activity"]  # an activity is played in place of this one
@@ -55,6 +60,8 @@ class Prompt(NamedTuple):
     offers: list[Offer]
     debrief: Debrief | None = None
     shows_controls: bool = False
+    opponent: OpponentCard | None = None
+    celebrates: bool = False  # a person has won
 
 
 def names(session: Session) -> tuple[str, str]:
@@ -74,9 +81,8 @@ def length_of(rules: Rules) -> str:
     if not rules.ends:
         return "Free play."
     time = f"{rules.seconds:g} seconds."
-    return (
-        f"The game ends at {counted(rules.goals, 'goal')}, or after {time}" if rules.goals else f"The game lasts {time}"
-    )
+    ends = f"The game ends at {counted(rules.goals, 'goal')}, or after" if rules.goals else "The game lasts"
+    return f"{ends} {time}" + (" If it is level then, the next goal wins." if rules.golden_goal else "")
 
 
 def briefing(session: Session, detail: str, offers: list[Offer]) -> Prompt:
@@ -91,7 +97,12 @@ def result(session: Session, offers: list[Offer]) -> Prompt:
     finish, score = last_call(session, Call.FINISH), session.board.score
     if session.log:
         offers = [*offers, ("Review", Choice.REVIEW)]
-    return Prompt(f"{headline(finish, names(session))}, {max(score)} : {min(score)}", finish.reason, offers)
+    title = f"{headline(finish, names(session))}, {max(score)} : {min(score)}"
+    return Prompt(title, finish.reason, offers, celebrates=finish.team in session.people)
+
+
+def winner(session: Session) -> Team | None:
+    return last_call(session, Call.FINISH).team
 
 
 def last_call(session: Session, *calls: Call) -> Event:

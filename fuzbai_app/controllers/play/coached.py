@@ -100,8 +100,6 @@ class Coached(Activity):
 class Round(Coached):
     """A set number of attempts at one drill."""
 
-    again = "Try again"
-
     def __init__(self, drill: Drill, settings: Settings, attempts: int) -> None:
         self.settings = settings
         self._training = DrillTask(drill, settings.trainee_team, attempts, coached=True)
@@ -114,8 +112,8 @@ class Round(Coached):
         attempts = self.training.attempts
         return f"{self.training.drill.title} · attempt {min(sum(session.board.score) + 1, attempts)} of {attempts}"
 
-    def result_card(self, session: Session, key: str, detail: str, offers: list[Offer]) -> Prompt:
+    def result_card(self, session: Session, detail: str, offers: list[Offer]) -> Prompt:
         if miss := self.miss(session):
             detail += "\n\nThe last attempt: " + miss.replace(". ", ".\n")
         title = f"{session.board.score[self.training.team]} of {self.training.attempts}"
-        return Prompt(title, detail, [(f"Try again ({key})", Choice.START), *offers])
+        return Prompt(title, detail, [("Try again", Choice.START), *offers])

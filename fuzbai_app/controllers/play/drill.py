@@ -64,7 +64,7 @@ class DrillRound(Round):
         detail = f"{aim}\n{drill.difficulty}. {self.training.attempts} attempts.{record}"
         return Prompt(drill.title, detail, [start, _LEAVE])
 
-    def closing_card(self, session: Session, key: str) -> Prompt:
+    def closing_card(self, session: Session) -> Prompt:
         drill, score = self.training.drill, session.board.score[self.training.team]
         offers: list[Offer] = []
         lines = [f"{drill.title}. {self._verdict}"]
@@ -75,7 +75,7 @@ class DrillRound(Round):
             lines.append(f"You need {PASS_MARK} to pass this level.")
         if session.log:
             offers.append(("Review", Choice.REVIEW))
-        return self.result_card(session, key, "\n".join(lines), [*offers, _LEAVE])
+        return self.result_card(session, "\n".join(lines), [*offers, _LEAVE])
 
     def watch(self, session: Session) -> None:
         """Speed can change during a round."""

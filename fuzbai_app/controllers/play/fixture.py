@@ -38,7 +38,7 @@ class FixtureGame(Activity):
     def opening_card(self, session: Session, start: Offer) -> Prompt:
         return briefing(session, length_of(session.setup.rules), [start, _LEAVE])
 
-    def closing_card(self, session: Session, key: str) -> Prompt:
+    def closing_card(self, session: Session) -> Prompt:
         return result(session, [_LEAVE])
 
     def next_up(self, session: Session) -> Choice:

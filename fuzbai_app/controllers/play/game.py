@@ -1,26 +1,26 @@
-"""An ordinary game, as the panel describes it, and what it does to its people's profiles."""
+"""An ordinary game, as the settings describe it, and what it does to its people's profiles."""
 
 from contextlib import suppress
 
-from fuzbai_app.controllers.play.activity import Activity
+from fuzbai_app.controllers.play.activity import Activity, Guidance
 from fuzbai_app.controllers.play.cards import (
     Choice,
     Debrief,
     Offer,
     Prompt,
     briefing,
-    last_call,
     length_of,
     names,
     result,
+    winner,
 )
 from fuzbai_app.controllers.play.film import Film
+from fuzbai_app.controllers.play.opponents import record_text
 from fuzbai_app.controllers.play.session import Session
-from fuzbai_app.core.table.events import Call
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.play.profiles.rating import FIRST_RATING, Conditions, even_level, weight_of
-from fuzbai_app.play.profiles.store import Profiles, RatedGame, WinRecord
+from fuzbai_app.play.profiles.store import Profiles, RatedGame
 from fuzbai_app.play.seats.ladder import LADDER, RATINGS, RUNGS, Rung
 from fuzbai_app.play.seats.person.assist import Assist
 from fuzbai_app.play.seats.person.seat import Scheme
@@ -30,11 +30,6 @@ from fuzbai_app.runtime.names import name_key
 
 def conditions_of(seat: Seat, speed: float) -> Conditions:
     return Conditions(speed, Assist.NONE if seat.scheme is Scheme.TWO_HANDED else seat.assist)
-
-
-def record_text(record: WinRecord) -> str:
-    counts = zip(record, ("won", "drawn", "lost"), strict=True)
-    return ", ".join(f"{count} {word}" for count, word in counts if count)
 
 
 def standing(profiles: Profiles, person: Seat, speed: float) -> tuple[str, dict[str, str]]:
@@ -57,22 +52,25 @@ class GameActivity(Activity):
     def setup(self, chosen: Setup) -> Setup:
         return chosen
 
+    def guidance(self, session: Session) -> Guidance:
+        return Guidance("Golden goal: the next goal wins" if session.board.extra_time else "")
+
     def opening_card(self, session: Session, start: Offer) -> Prompt:
         lines, offers = [length_of(session.setup.rules)], [start]
         if len(session.people) == 1:
             person, opponent = _person_and_opponent(session)
             if rung := RUNGS.get(opponent.player):
                 lines.insert(0, f"Level {LADDER.index(rung) + 1} of {len(LADDER)}. {rung.style}")
-            with suppress(FuzbaiError):  # the panel says what is wrong with the profiles
+            with suppress(FuzbaiError):  # the Play screen says what is wrong with the profiles
                 if record := self._profiles.records(person.label).get(opponent.player):
                     lines.append(f"Your record against it: {record_text(record)}.")
             offers += self._level_offers(session)
         return briefing(session, "\n".join(lines), offers)
 
-    def closing_card(self, session: Session, key: str) -> Prompt:
+    def closing_card(self, session: Session) -> Prompt:
         if self._debriefed is None or self._debriefed[0] is not session.film:
             self._debriefed = session.film, self._debrief(session)
-        card = result(session, [(f"Rematch ({key})", Choice.START), *self._level_offers(session)])
+        card = result(session, [("Rematch", Choice.START), *self._level_offers(session)])
         if session.log and len(session.people) == 1:
             card.offers.append(("Progress", Choice.PROGRESS))
         return card._replace(debrief=self._debriefed[1])
@@ -83,7 +81,7 @@ class GameActivity(Activity):
         from fuzbai_app.controllers.play.debrief import debrief
 
         alone = len(session.people) == 1
-        team = session.people[0] if alone else last_call(session, Call.FINISH).team or Team.RED
+        team = session.people[0] if alone else winner(session) or Team.RED
         log = session.film.as_log(session.setup.played_table, [called.event for called in session.calls])
         found = debrief(Analysis(log), team)._replace(sides=(names(session)[team], names(session)[team.opponent]))
         return found._replace(ratings=self._rating_lines, practise=found.practise if alone else None)
@@ -132,7 +130,7 @@ class GameActivity(Activity):
         except FuzbaiError:
             return None
         level = even_level(rating or FIRST_RATING, conditions_of(person, session.speed))
-        if last_call(session, Call.FINISH).team is session.people[0]:
+        if winner(session) is session.people[0]:
             harder = [rung for rung in LADDER if rung.rating > RATINGS.get(opponent.player, 0.0)]
             if harder and level not in harder:
                 level = harder[0]
@@ -142,7 +140,7 @@ class GameActivity(Activity):
         level = self.offered_level(session)
         if level is None:
             return []
-        won = last_call(session, Call.FINISH).team is session.people[0]
+        won = winner(session) is session.people[0]
         return [(f"{'Next' if won else 'Even game'}: {level.name}, level {LADDER.index(level) + 1}", Choice.LEVEL)]
 
 

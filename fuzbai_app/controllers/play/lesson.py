@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from enum import StrEnum
 
-from fuzbai_app.controllers.bindings import PAD_BUTTONS, Bindings
+from fuzbai_app.controllers.bindings import Bindings, Device
 from fuzbai_app.controllers.play.activity import Activity, Guidance, Setting
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
 from fuzbai_app.controllers.play.coached import Coached
@@ -24,12 +23,6 @@ from fuzbai_app.present.scene import Ribbon
 _TRIES = 4  # after which a card offers to skip the step
 _TARGET_COLOUR = "#d78cff"
 _LEAVE = "Leave the lesson", Choice.END
-
-
-class Device(StrEnum):
-    KEYS = "keys"
-    MOUSE = "mouse"
-    GAMEPAD = "gamepad"
 
 
 TITLES = {
@@ -54,7 +47,6 @@ _HOW = {
     "pass": "Hold {stop} a moment to take the ball. Then pass along the marker with {pass}.",
     "shoot": "Stop the ball with {stop}. Aim beside the goalkeeper with {slide}, and wind up with {kick}.",
 }
-_BUTTONS = ("kick", "pass", "stop")
 _MOUSE = {"slide": "the mouse", "kick": "the left button", "pass": "a short right-click", "stop": "the right button"}
 
 
@@ -62,12 +54,10 @@ def how_to(step: str, device: Device, bindings: Bindings, end_on: bool = False) 
     """Seen `end_on`, the rods lie across the screen."""
     if device is Device.MOUSE:
         words = _MOUSE
-    elif device is Device.GAMEPAD:
-        words = {action: PAD_BUTTONS[bindings.buttons()[action]] for action in _BUTTONS} | {"slide": "the stick"}
     else:
-        slide = ("left", "right") if end_on else ("up", "down")
-        words = {action: bindings.label(f"left.{action}") for action in _BUTTONS}
-        words["slide"] = " and ".join(bindings.label(f"left.{way}") for way in slide)
+        words = {action: " and ".join(bindings.caps(action, device, end_on)) for action in _MOUSE}
+        if device is Device.GAMEPAD:
+            words["slide"] = "the stick"
     return _HOW[step].format_map(words)
 
 
@@ -83,7 +73,6 @@ class Lesson(Coached):
     chosen_device: Device | None = None
 
     open_settings = Setting(0)
-    again = "Go on"
     worth_keeping = False
 
     @property
@@ -130,23 +119,23 @@ class Lesson(Coached):
         rings = [self.ring_at(FUZBAI, *target, _TARGET_COLOUR)] if target else []
         return [*super().marks(session), *rings]
 
-    def card(self, session: Session, key: str) -> Prompt:
+    def card(self, session: Session) -> Prompt:
         if session.board.mode is PlayMode.PAUSED:
-            return self._briefing("Paused", (f"Resume ({key})", Choice.RESUME))
-        return super().card(session, key)
+            return self._briefing("Paused", ("Resume", Choice.RESUME))
+        return super().card(session)
 
     def opening_card(self, session: Session, start: Offer) -> Prompt:
         return self._briefing(self.title, start)
 
-    def closing_card(self, session: Session, key: str) -> Prompt:
+    def closing_card(self, session: Session) -> Prompt:
         if not self._passed(session):
-            return self._briefing(self.title, (f"Try again ({key})", Choice.START), self.miss(session))
+            return self._briefing(self.title, ("Try again", Choice.START), self.miss(session))
         following = self._following()
         if isinstance(following, Lesson):
             done = f"✓ {TITLES[self.step.name]} is done."
-            return following._briefing(following.title, (f"Go on ({key})", Choice.START), done)
-        detail = "To score, stop the ball, move it into a gap, and shoot.\nYour first opponent is the easiest of ten."
-        return Prompt("You are ready", detail, [(f"Play a first game ({key})", following), ("Drills", Choice.DRILLS)])
+            return following._briefing(following.title, ("Go on", Choice.START), done)
+        detail = "To score, stop the ball, move it into a gap, and shoot.\nYour first opponent is the easiest one."
+        return Prompt("You are ready", detail, [("Play a first game", following), ("Training", Choice.DRILLS)])
 
     def next_up(self, session: Session) -> Choice | Activity | None:
         return self._following() if self._passed(session) else None
@@ -164,6 +153,11 @@ class Lesson(Coached):
     def _briefing(self, title: str, main: Offer, before: str = "") -> Prompt:
         devices = self.devices
         other = devices[(devices.index(self.device) + 1) % len(devices)]
-        offers = [main, (f"Use the {other}", replace(self, chosen_device=other)), ("Skip", self._following()), _LEAVE]
+        offers = [
+            main,
+            (f"Use the {'keys' if other is Device.KEYS else other}", replace(self, chosen_device=other)),
+            ("Skip this step", self._following()),
+            _LEAVE,
+        ]
         detail = f"{before}\n\n{self.step.aim}\n{self.how}".strip()
         return Prompt(title, detail.replace(". ", ".\n"), offers)

@@ -21,7 +21,9 @@ class Lineup:
         self.table, self.table_source = FUZBAI, DEFAULT
         self.rules = launch.rules
         if launch.keeps_length:
-            self.rules = replace(launch.rules, goals=settings.goals, seconds=settings.seconds)
+            self.rules = replace(
+                launch.rules, goals=settings.goals, seconds=settings.seconds, golden_goal=settings.quick_golden_goal
+            )
         self.players = settings.players
         for team in Team:
             self.seat(team, launch.players[team] or settings.players[team])

@@ -40,8 +40,8 @@ class OwnRound(Round):
             lines.append(f"For the first {_GUIDED}, a line shows where the ball will go.")
         return Prompt(self._drill.title, "\n".join(lines), [start, _LEAVE])
 
-    def closing_card(self, session: Session, key: str) -> Prompt:
-        return self.result_card(session, key, f"{self._drill.title}.", [_LEAVE])
+    def closing_card(self, session: Session) -> Prompt:
+        return self.result_card(session, f"{self._drill.title}.", [_LEAVE])
 
     def marks(self, session: Session) -> Sequence[Ribbon]:
         marks, served = list(super().marks(session)), serves(session)

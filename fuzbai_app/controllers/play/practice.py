@@ -39,12 +39,12 @@ class Practice(Activity):
         return replace(chosen, rules=rules, params=self.params, record=None, task=task, table=self.table)
 
     def opening_card(self, session: Session, start: Offer) -> Prompt:
-        detail = "You get one rally from this moment, as often as you like. You can change sides in the panel."
+        detail = "You get one rally from this moment, as often as you like. You can change sides in Settings."
         return briefing(session, detail, [start, _LEAVE])
 
-    def closing_card(self, session: Session, key: str) -> Prompt:
+    def closing_card(self, session: Session) -> Prompt:
         outcome = last_call(session, *STOPPAGES - {Call.FINISH})
-        return Prompt(headline(outcome, names(session)), "", [(f"Try again ({key})", Choice.START), _LEAVE])
+        return Prompt(headline(outcome, names(session)), "", [("Try again", Choice.START), _LEAVE])
 
 
 def practice_at(log: MatchLog, time: float, usual: Params, side: Team | None = None) -> Practice:

@@ -20,6 +20,7 @@ from fuzbai_app.network.rest.ports import Ports
 from fuzbai_app.play.hosting.messages import Called, NewGame, Order, Recording, Renewed, Report, Snapshot, Speed
 from fuzbai_app.play.hosting.table_process import run_table
 from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.play.seats.person.hand_state import HandState
 from fuzbai_app.play.seats.roster import HUMAN, REMOTE
 from fuzbai_app.present.scene import TRAIL_SECONDS, Scene, between, trail
 from fuzbai_app.runtime.errors import Problem
@@ -84,6 +85,10 @@ class Session:
         return self._recent[-1].serve_left if self._recent else 0.0
 
     @property
+    def hands(self) -> tuple[HandState, ...]:
+        return self._recent[-1].hands if self._recent else ()
+
+    @property
     def people(self) -> list[Team]:
         return [team for team in Team if self.setup.seats[team].player == HUMAN]
 
@@ -137,6 +142,10 @@ class Session:
 
     def scene(self) -> Scene:
         """The table as of one tick ago, so that there are two frames to draw between."""
+        agents = tuple(team for team in Team if team not in self.people)
+        return replace(self._moving_parts(), score=self.board.score, drives=agents)
+
+    def _moving_parts(self) -> Scene:
         table = self.setup.played_table
         if len(self._recent) < 2:
             return Scene(self.frame, table)

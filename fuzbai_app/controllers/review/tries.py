@@ -53,7 +53,7 @@ class ReviewRound(OwnRound):
         detail = f"{self._drill.aim} You get {self.training.attempts} balls.".replace(". ", ".\n")
         return super().opening_card(session, start)._replace(title=self._title, detail=detail)
 
-    def closing_card(self, session: Session, key: str) -> Prompt:
+    def closing_card(self, session: Session) -> Prompt:
         detail = f"The last ball: {miss}".replace(". ", ".\n") if (miss := self.miss(session)) else ""
         offers: list[Offer] = [("Back to the review", Choice.BACK_TO_REVIEW), ("Try again", Choice.START)]
         return Prompt(self._result(session), detail, offers)

@@ -101,8 +101,8 @@ class HostedGame:
                 self._speed = min(1.0, max(m.SLOWEST, share))
         self._update_speed()
 
-    def tick(self, dropped: float = 0.0) -> None:
-        """`dropped` is the time that the pacer gave up before this tick."""
+    def tick(self, dropped: float = 0.0, unseen: bool = False) -> None:
+        """`dropped` is the time that the pacer gave up before this tick. `unseen` says that the window is behind."""
         if self._unpaced:
             self._play_unpaced()
             return
@@ -118,7 +118,8 @@ class HostedGame:
         if self.match.referee.mode is PlayMode.PLAYING:
             self.match.note_speed(self.pacer.speed)
         # Remote teams can't play while the process that holds their ports is suspended, so the game waits for it.
-        if now >= self._waits_until and not any(relay.backed_up for relay in self._relays.values()):
+        waits = now < self._waits_until or any(relay.backed_up for relay in self._relays.values())
+        if not waits and not (unseen and self._people() and not self.match.setup.needs_real_time):
             self.match.tick()
         if self.opened:
             self.opened.show(self.match)

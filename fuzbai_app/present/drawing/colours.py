@@ -4,6 +4,8 @@ from fuzbai_app.present.scene import MARK, TEAM_COLOURS
 
 RED, BLUE = TEAM = TEAM_COLOURS
 ACCENT = MARK
+ON_ACCENT = "#1a1a1a"
+SUCCESS = "#6fdc8c"
 BACKGROUND = "#14181d"
 PANEL = "#1c2229"
 RAISED = "#29313b"

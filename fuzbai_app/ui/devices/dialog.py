@@ -73,13 +73,15 @@ class ControlsDialog(QDialog):
         for binding, key in self.keys.items():
             text = "Press a key…" if binding == self._awaited else self._bindings.label(binding)
             key.setText(text.replace("&", "&&"))
+            key.setProperty("awaits_key", binding == self._awaited)  # so that an arrow doesn't move the focus
         for action, box in self.buttons.items():
             choose(box, self._bindings.buttons()[action])
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not (self._awaited and isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
             return False
-        cancels = event.key() == Qt.Key.Key_Escape and self._awaited != "pause"
+        from_gamepad = not event.spontaneous()
+        cancels = from_gamepad or (event.key() == Qt.Key.Key_Escape and self._awaited != "pause")
         if not cancels and event.key() not in _RESERVED:
             self._bindings.bind(self._awaited, physical_key(event), key_label(event))
         self._awaited = None

@@ -11,17 +11,21 @@ from fuzbai_app.ui.widgets.basic import timer
 from fuzbai_app.ui.widgets.keys import physical_key, takes_the_keyboard
 
 _SHORTCUT = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.MetaModifier
+_MENU_KEYS = "Up", "Down", "Left", "Right", "Enter", "Esc"
 _WATCH_EVERY = 20  # ms, while a key is down
 
 
 class Keyboard(QObject):
-    """While `greedy` it takes every bound key. Otherwise a text field, or a control reached by Tab, keeps them."""
+    """While `greedy` it takes every bound key. Otherwise a text field, or a control reached by Tab, keeps them.
+
+    While `menu_open`, it leaves the arrows, Enter and Esc to the menu.
+    """
 
     taken = Signal()  # by a menu, a dialog or the system, which will also get the releases of the keys that are down
 
     def __init__(self, screen: QWidget, bindings: Bindings, heard: Callable[[str, bool], None]) -> None:
         super().__init__(screen)
-        self.greedy = False
+        self.greedy = self.menu_open = False
         self._screen, self._bindings, self._heard = screen, bindings, heard
         self._tabbing = False
         self._down: set[str] = set()
@@ -65,7 +69,7 @@ class Keyboard(QObject):
                 self._down.discard(binding)
                 self._heard(binding, False)
             return True
-        if event.modifiers() & _SHORTCUT or QApplication.activePopupWidget() or self._yields(binding):
+        if event.modifiers() & _SHORTCUT or QApplication.activePopupWidget() or self._yields(binding, event):
             return False
         if not event.isAutoRepeat():
             self._tabbing = False
@@ -74,9 +78,11 @@ class Keyboard(QObject):
             self._heard(binding, True)
         return True
 
-    def _yields(self, binding: str) -> bool:
+    def _yields(self, binding: str, event: QKeyEvent) -> bool:
         if self.greedy:
             return False
+        if self.menu_open and physical_key(event) in _MENU_KEYS:
+            return True
         if isinstance(QApplication.focusWidget(), QLineEdit | QAbstractSpinBox):
             return binding != "pause"
         return self._tabbing and "." in binding

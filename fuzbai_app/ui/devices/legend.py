@@ -1,57 +1,48 @@
-"""The keys in use, at a glance."""
+"""The controls in use, at a glance."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
-from fuzbai_app.controllers.bindings import SIDES, Bindings
+from fuzbai_app.controllers.bindings import Bindings, Device
 from fuzbai_app.ui.widgets.basic import label, row
-
-
-class _Line(NamedTuple):
-    actions: tuple[str, ...]
-    mouse: str = ""
-    tip: str = ""
-
+from fuzbai_app.ui.widgets.menu_parts import key_cap
 
 _LINES = {
-    "Slide, aim": _Line(("up", "down"), "point", "While you hold the ball, this swings the marker"),
-    "Stop the ball": _Line(("stop",), "hold right", "Press as the ball comes. Hold it and slide to move the ball"),
-    "Kick": _Line(("kick",), "click", "While you hold the ball, keep it down for power and let go to shoot"),
-    "Soft pass": _Line(("pass",), "right-click"),
-    "Lift": _Line(("lift",)),
-    "Turn": _Line(("left", "right")),
-    "Change rod": _Line(("rod_left", "rod_right"), "wheel"),
+    "slide": "Slide, aim",
+    "kick": "Kick",
+    "stop": "Stop the ball",
+    "pass": "Soft pass",
+    "lift": "Lift",
+    "turn": "Turn",
+    "rod": "Change rod",
 }
-_ARROWS = {"Up": "↑", "Down": "↓", "Left": "←", "Right": "→"}
 
 
 class Legend(QWidget):
-    def __init__(self, bindings: Bindings, *, mouse: bool = False) -> None:
+    def __init__(self, bindings: Bindings) -> None:
         super().__init__()
         self._bindings = bindings
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 0, 0, 0)
-        grid.setVerticalSpacing(3)
-        grid.setHorizontalSpacing(22 if mouse else 8)
-        self._titles = [label(style="muted") for _ in SIDES]
-        self._keys: dict[str, QLabel] = {}
-        for place, title in enumerate(self._titles + [label("Mouse", "muted")] * mouse, 1):
-            grid.addWidget(title, 0, place)
-        for line, (text, (actions, with_mouse, tip)) in enumerate(_LINES.items(), 1):
-            name = label(text)
-            name.setToolTip(tip)
-            grid.addWidget(name, line, 0)
-            for place, side in enumerate(SIDES, 1):
-                keys = {f"{side}.{action}": label(style="key", centred=True) for action in actions}
-                grid.addLayout(row(*keys.values(), None, spacing=3), line, place)
-                self._keys |= keys
-            if mouse:
-                grid.addWidget(label(with_mouse), line, 3)
-        self.refresh()
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setVerticalSpacing(4)
+        self._grid.setHorizontalSpacing(22)
+        self._shown: object = None
 
-    def refresh(self, titles: tuple[str, str] = ("Keys", "or")) -> None:
-        for title, text in zip(self._titles, titles, strict=True):
-            title.setText(text)
-        for binding, key in self._keys.items():
-            key.setText(_ARROWS.get(self._bindings.label(binding), self._bindings.label(binding)))
+    def show_devices(self, devices: Mapping[str, Device]) -> None:
+        """A column for each, under its title."""
+        columns = {title: [self._bindings.caps(action, d) for action in _LINES] for title, d in devices.items()}
+        if columns == self._shown:
+            return
+        self._shown = columns
+        for old in self.findChildren(QWidget):
+            old.hide()
+            old.deleteLater()
+        for line, words in enumerate(_LINES.values(), 1):
+            self._grid.addWidget(label(words), line, 0)
+        for place, (title, lines) in enumerate(columns.items(), 1):
+            self._grid.addWidget(label(title, "muted"), 0, place)
+            for line, caps in enumerate(lines, 1):
+                cell = QWidget()
+                cell.setLayout(row(*map(key_cap, caps), None, spacing=3))
+                self._grid.addWidget(cell, line, place)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QMessageBox
 from fuzbai_app import __version__
 from fuzbai_app.controllers.viewpoint import VIEWS
 from fuzbai_app.runtime.wording import shortened
+from fuzbai_app.ui.screens.home.menu_pages import Entry
 from fuzbai_app.ui.widgets.basic import MenuEntry, action, fill_menu
 from fuzbai_app.ui.widgets.keys import FULL_SCREEN_KEYS
 
@@ -19,9 +20,24 @@ if TYPE_CHECKING:
 _ABOUT = f"FuzbAI {__version__}\n\nThe digital twin of the University of Ljubljana's robot table-football table."
 
 
+def lab_tools(w: "MainWindow") -> list[Entry]:
+    """The home screen's page of them."""
+    return [
+        ("Calibrate", "Fit the simulator to logs of a real table", w.calibrate),
+        ("Live table", "Watch, record or drive the real table", w.live),
+        ("Competition", "Run a contest between students' agents", w.competition),
+        ("Test an agent", "Seat an agent file, a remote agent or a built-in one", w.set_up_agents),
+        ("Import a video", "Turn footage of a real game into a log", lambda: w.review().choose_video()),
+        ("Import a CSV track", "Turn another tracker's output into a log", lambda: w.calibrate().choose_trace()),
+        ("Parameters", "Move the simulator's sliders over a running game", lambda: w.playing().toggle_sliders()),
+        ("Spectators", "Let the room watch from a browser", w.show_spectators),
+    ]
+
+
 class Menus:
     def __init__(self, window: "MainWindow") -> None:
         self._window = window
+        self._switches: dict[str, QAction] = {}
         self._controls = action(window, "&Controls…", window.edit_controls)
         self._controls.setShortcuts([QKeySequence("Ctrl+K"), QKeySequence("F1")])
         self.mute, self.record = self._setting("&Mute", "muted", "Ctrl+M"), self._setting("Rec&ord games", "record")
@@ -31,6 +47,7 @@ class Menus:
         for title, entries in self._entries(window).items():
             menu = window.menuBar().addMenu(title)
             fill_menu(menu, *entries)
+            menu.aboutToShow.connect(self._show_settings)
             window.addActions(menu.actions())  # so that shortcuts work in full screen too
 
     def _entries(self, w: "MainWindow") -> dict[str, list[MenuEntry]]:
@@ -61,7 +78,7 @@ class Menus:
                 self.record,
             ],
             "&View": [
-                *((w.tabs.tabText(n), partial(w.open_tab, n), f"Ctrl+{n + 1}") for n in range(w.tabs.count())),
+                *((w.tabs.tabText(n), partial(w.open_tab, n), f"Ctrl+{n}") for n in range(w.tabs.count())),
                 None,
                 *((f"&{VIEWS[view]} view", partial(w.set_view, view), f"F{n}") for n, view in enumerate(VIEWS, 2)),
                 None,
@@ -84,8 +101,19 @@ class Menus:
             self._recent.addAction("None yet").setEnabled(False)
 
     def _setting(self, text: str, name: str, keys: str = "") -> QAction:
-        switch = action(self._window, text, self._window.save_settings, keys)
+        """The Play screen may change the setting too, so the tick is only a copy of it."""
+        window = self._window
+
+        def toggle() -> None:
+            setattr(window.settings, name, not getattr(window.settings, name))
+            window.save_settings()
+            window.play.show_state()
+
+        switch = action(window, text, toggle, keys)
         switch.setCheckable(True)
-        switch.setChecked(getattr(self._window.settings, name))
-        switch.toggled.connect(partial(setattr, self._window.settings, name))
+        self._switches[name] = switch
         return switch
+
+    def _show_settings(self) -> None:
+        for name, switch in self._switches.items():
+            switch.setChecked(getattr(self._window.settings, name))

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QTabBar
 
 from fuzbai_app.controllers.bindings import Bindings
+from fuzbai_app.controllers.home import HomeFlow
 from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.controllers.old_settings import migrate
 from fuzbai_app.controllers.play.activity import Activity
@@ -25,8 +26,10 @@ from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.ui.devices.dialog import ControlsDialog
 from fuzbai_app.ui.devices.sound import Speaker
 from fuzbai_app.ui.screens.base import AppContext, Screen
+from fuzbai_app.ui.screens.home.screen import HomeScreen
 from fuzbai_app.ui.screens.play.screen import PlayScreen
-from fuzbai_app.ui.shell.menus import Menus
+from fuzbai_app.ui.shell.menus import Menus, lab_tools
+from fuzbai_app.ui.shell.navigation import Navigator
 from fuzbai_app.ui.widgets.basic import button, framed, row, stacked, timer
 from fuzbai_app.ui.widgets.dialogs import files_to_open
 from fuzbai_app.ui.widgets.notices import ask
@@ -41,12 +44,13 @@ if TYPE_CHECKING:
 
 # Each screen's title, by the folder that holds it.
 _SCREENS = {
+    "home": "Home",
     "play": "Play",
     "review": "Review",
     "calibrate": "Calibrate",
     "live": "Live table",
     "competition": "Competition",
-    "drills": "Drills",
+    "drills": "Training",
 }
 _WATCHED = "play", "live", "competition"  # the screens that spectators can follow
 _TITLE_BAR = 40  # pixels, which a small screen must also have room for
@@ -71,8 +75,9 @@ class MainWindow(QMainWindow):
         self.context = AppContext(self.settings, Bindings(self.settings), Tuning(launch.params), self, launch.record)
         migrate(self.settings, self.context.profiles)
         self.play = PlayScreen(self.context, launch)
-        self._screens: dict[str, Screen] = {"play": self.play}
-        self._stack = stacked(self.play)
+        self.home = HomeScreen(self.context, HomeFlow(self.play.flow), lab_tools(self))
+        self._screens: dict[str, Screen] = {"home": self.home, "play": self.play}
+        self._stack = stacked(self.play, self.home)  # a game that starts at once would pause if it were hidden
         self.setCentralWidget(self._stack)
         self.tabs = QTabBar(drawBase=False, usesScrollButtons=False)
         for title in _SCREENS.values():
@@ -84,13 +89,17 @@ class MainWindow(QMainWindow):
         self.spectators_button.setStyleSheet("padding: 3px 6px; margin-right: 6px; min-width: 104px")
         self._corner = framed(row(self.tabs, self.spectators_button))
         self.menuBar().setCornerWidget(self._corner)
+        self.navigator = Navigator(self, self.context.gamepads, lambda: self.current)
+        self.navigator.home_asked.connect(self.go_home)
+        self.navigator.pads_changed.connect(lambda: self.current.show_pads())
+        self.play.rearranged.connect(self._show_menu_bar)
 
         self.resize(self.screen().availableSize().boundedTo(QSize(*self.settings.size)))
         if self.settings.maximised or self.height() + _TITLE_BAR > self.screen().availableSize().height():
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.play.view.setFocus()
+        self._go("home" if launch.home else "play")
         if damage:
-            self.play.notice.say(damage)
+            (self.home if launch.home else self.play).notice.say(damage)
         if launch.review is not None:
             self.open_logs(launch.review)
 
@@ -101,20 +110,45 @@ class MainWindow(QMainWindow):
             self._screens[name] = getattr(home, f"{name.title()}Screen")(self.context)
             self.unsetCursor()
             self._stack.addWidget(self._screens[name])
-        self._stack.setCurrentWidget(self._screens[name])
+        screen = self._screens[name]
         if name in _WATCHED:
             self._watched = name
+        if screen.view:
+            screen.view.set_quality(self.settings.quality)
         with QSignalBlocker(self.tabs):
             self.tabs.setCurrentIndex(list(_SCREENS).index(name))
-        return self._screens[name]
+        self._show_menu_bar()
+        self._stack.setCurrentWidget(screen)
+        return screen
+
+    def _show_menu_bar(self) -> None:
+        """Its shortcuts work without it."""
+        self.menuBar().setVisible(self.current.wants_menu_bar)
+
+    def go_home(self) -> None:
+        self._go("home")
+        self.home.show_main()
+
+    def show_ladder(self) -> None:
+        self._go("home")
+        self.home.show_ladder()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat() and not self.current.go_back():
+            self.go_home()
 
     def open_tab(self, index: int) -> None:
-        if index >= 0 and self._go(list(_SCREENS)[index]) is self.play:
+        screen = self._go(list(_SCREENS)[index]) if index >= 0 else None
+        if screen is self.play:
             self.play.flow.back_to_games()
+        elif screen is self.home:
+            self.home.show_main()
 
     @property
     def current(self) -> Screen:
-        return self._screens[list(_SCREENS)[self.tabs.currentIndex()]]
+        return self._screens.get(list(_SCREENS)[self.tabs.currentIndex()], self.home)  # a tab's screen is built late
 
     def playing(self) -> PlayScreen:
         self._go("play")
@@ -126,6 +160,10 @@ class MainWindow(QMainWindow):
     def show_play(self) -> None:
         self.playing().view.setFocus()
 
+    def set_up_agents(self) -> None:
+        self.playing().flow.back_to_games()
+        self.play.show_settings()
+
     def play_on(self, table: Table) -> None:
         self.playing().flow.prefer_table(table)
 
@@ -135,8 +173,8 @@ class MainWindow(QMainWindow):
     def show_drills(self) -> None:
         self._go("drills")
 
-    def play_activity(self, activity: Activity) -> None:
-        self.playing().flow.play(activity)
+    def play_activity(self, activity: Activity, start: bool = False) -> None:
+        self.playing().flow.play(activity, start)
         self.play.view.setFocus()
 
     def take_lesson(self, step: int = 0) -> None:
@@ -195,8 +233,7 @@ class MainWindow(QMainWindow):
         self.review()
 
     def next_opponent(self) -> None:
-        self.show_play()
-        self.play.flow.back_to_games()
+        self.play_activity(self.play.flow.ladder_game(self.home.flow.next_rung))
 
     def show_player(self, name: str) -> None:
         self.review().show_player(name)
@@ -272,7 +309,7 @@ class MainWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.WindowStateChange and self.centralWidget():
-            self.play.panel.setVisible(not self.isFullScreen())
+            self.play.arrange()
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -302,6 +339,7 @@ class MainWindow(QMainWindow):
         if self.context.tuning.unsaved:
             with suppress(FuzbaiError):
                 self.context.tuning.save(set_path("Last unsaved"), "Last unsaved")
+        self.navigator.stop()
         self._saver.stop()
         self._save()
         self.context.gamepads.close()

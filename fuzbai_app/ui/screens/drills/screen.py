@@ -1,4 +1,4 @@
-"""The Drills screen: the lesson, each drill's levels with the best results, and the latest rounds."""
+"""The Training screen: the lesson, each drill's levels with the best results, and the latest rounds."""
 
 import math
 from collections.abc import Callable
@@ -24,6 +24,7 @@ from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.runtime.wording import shortened
 from fuzbai_app.ui.screens.base import AppContext, Screen
 from fuzbai_app.ui.widgets.basic import Stretched, button, column, framed, label, row
+from fuzbai_app.ui.widgets.menu_parts import big_button
 from fuzbai_app.ui.widgets.notices import Notice
 
 _MOST_ROUNDS = 100
@@ -50,7 +51,7 @@ class _DrillSketch(QWidget):
 
 
 class DrillCard(QFrame):
-    """One drill on the Drills screen: a picture, its task, and a line for each level."""
+    """One drill on the Training screen: a picture, its task, and a line for each level."""
 
     def __init__(self, name: str, play: Callable[[Drill], None]) -> None:
         super().__init__()
@@ -82,17 +83,20 @@ class DrillCard(QFrame):
             best, start = scores.best(drill, table), self.buttons[drill.level]
             tick = "✓ " if drill.level and (best or 0) >= PASS_MARK else ""
             self.bests[drill.level].setText("" if best is None else f"{tick}{best} of {ATTEMPTS}")
-            start.setObjectName("primary" if drill == suggested else "")
+            start.setObjectName("suggested" if drill == suggested else "")
             start.style().polish(start)
 
 
 class DrillsScreen(Screen):
+    wants_menu_bar = False
+
     def __init__(self, context: AppContext) -> None:
         super().__init__()
+        self.setObjectName("training")
         self._context, shell = context, context.shell
         self._latest: list[DrillResult] = []
         self.notice, self._whose = Notice(), label(style="muted")
-        self.lesson = button("", lambda: shell.take_lesson(self._next_step()), primary=True)
+        self.lesson = big_button("", lambda: shell.take_lesson(self._next_step()))
         self.steps = [button("", partial(shell.take_lesson, n), step.aim) for n, step in enumerate(STEPS)]
         self._scores = DrillScores(context.settings, context.profiles)
         self.cards = {
@@ -101,7 +105,7 @@ class DrillsScreen(Screen):
         self.rounds = QTreeWidget()
         self.rounds.setRootIsDecorated(False)
         self.rounds.setHeaderLabels(["Latest rounds", "Drill", "Result", ""])
-        self.rounds.setFixedHeight(112)
+        self.rounds.setFixedHeight(92)
         for number, width in enumerate((150, 300, 200)):
             self.rounds.setColumnWidth(number, width)
         self.rounds.itemActivated.connect(self._review)
@@ -110,7 +114,8 @@ class DrillsScreen(Screen):
         )
         lesson = framed(column(heading, row(self.lesson, None, *self.steps), margin=14), "card")
         cards = row(*map(Stretched, self.cards.values()), spacing=10)
-        self.setLayout(column(self.notice, lesson, cards, self._whose, self.rounds, margin=12, spacing=8))
+        head = row(label("Training", "display"), None, big_button("‹  Home", shell.go_home))
+        self.setLayout(column(self.notice, head, lesson, cards, self._whose, self.rounds, margin=12, spacing=8))
 
     def showEvent(self, event: QShowEvent) -> None:
         context = self._context
@@ -121,10 +126,11 @@ class DrillsScreen(Screen):
         for card in self.cards.values():
             card.show_scores(self._scores, table)
         self._whose.setText(
-            f"These are the results of {shortened(name)} on {shortened(table.name)}. Change either on the Play tab. "
+            f"These are the results of {shortened(name)} on {shortened(table.name)}. "
             f"You pass a level with {PASS_MARK} of {ATTEMPTS}."
         )
         self._list_rounds(name)
+        self.lesson.setFocus()
 
     def _next_step(self) -> int:
         """The first that isn't done, or the very first when all are."""
@@ -141,7 +147,7 @@ class DrillsScreen(Screen):
                 played.when[:16].replace("T", " "),
                 f"{title_of(code)}, not on FuzbAI's table" if table else title_of(code),
                 f"{played.score} of {played.attempts}" + ("" if played.counts else ", not counted"),
-                "Double-click to review" if played.log else "Not recorded",
+                "Open to review" if played.log else "Not recorded",
             ]
             self.rounds.addTopLevelItem(QTreeWidgetItem(cells))
         if not self._latest:

@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit
 
 from fuzbai_app.controllers.live import LiveSession
+from fuzbai_app.controllers.menu_pad import MenuKey
 from fuzbai_app.controllers.play.fixture import Fixture
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.live import messages as m
@@ -45,7 +46,8 @@ class LiveScreen(Screen):
         self.connect_button = button("Connect", self.toggle_connection, primary=True)
         bar = framed(row(label("Address"), self.address, self.connect_button, view_chooser(self.view), margin=8), "bar")
         self.fixture_bar = FixtureBar(self.session, context.shell.show_competition)
-        self.card = Card(label())
+        self.camera_offer = button("Use a camera", self.use_camera, primary=True)
+        self.card = Card(self.camera_offer)
         lay_over(self.view, Banner(), self.card)
         stage = column(bar, self.fixture_bar, self.strip, self.notice, self.view, spacing=0)
         self._address_page = framed(row(stage, self.panel, spacing=0))
@@ -64,6 +66,10 @@ class LiveScreen(Screen):
         self.controls.asked.connect(lambda what: None if what == "start" else self.stop())
         self.controls.lost.connect(lambda reason: self.stop(f"{reason}.") if self._person_drives() else None)
         self._show()
+
+    def takes_pad(self, pad: int, key: MenuKey) -> bool:
+        """A stray press must never arm real motors."""
+        return True
 
     def shut_down(self) -> None:
         self.controls.stop()
@@ -171,8 +177,7 @@ class LiveScreen(Screen):
         self.panel.review.setEnabled(session.log is not None)
         self.view.playable = self.controls.keyboard.greedy = bool(status and status.held)
         if card := session.card():
-            self.card.present(
-                *card, [] if session.connected or session.fixture else [("Use a camera", self.use_camera)]
-            )
+            self.card.say(*card)
+            self.camera_offer.setVisible(not (session.connected or session.fixture))
         else:
             self.card.hide()

@@ -1,26 +1,48 @@
-"""Words over the table during play: a task with its clock, a cue, a hint, and whose each goal is."""
+"""Words over the table during play: a task with its clock, a cue, hints, and whose each goal is."""
 
 import math
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QProgressBar, QWidget
+from PySide6.QtCore import QPropertyAnimation, Qt
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QLabel, QProgressBar, QWidget
 
 from fuzbai_app.controllers.play.activity import Guidance
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.ui.viewport.widget import TableView
 from fuzbai_app.ui.widgets.basic import framed, label, row, show_text
+from fuzbai_app.ui.widgets.menu_parts import Cap, KeyCaps
 
 _DARK = "rgba(20, 24, 29, 215)"
 _BAR_STEPS = 60
 _EDGE = 3  # pixels
 _ABOVE_BANNER = 78  # pixels
 _HINT_WIDTH = 620  # pixels
+_FADE_MS = 600
 _BESIDE_POST = 0.075  # m
 
 
 def _style(size: int, background: str, padding: str) -> str:
     return f"font-size: {size}px; font-weight: 700; background: {background}; border-radius: 7px; padding: {padding};"
+
+
+class FadingHint(KeyCaps):
+    def __init__(self) -> None:
+        super().__init__("hint")
+        self._effect = QGraphicsOpacityEffect(self)
+        self.setGraphicsEffect(self._effect)
+        self._fade = QPropertyAnimation(self._effect, b"opacity", self)
+        self._fade.setDuration(_FADE_MS)
+        self._fade.setEndValue(0.0)
+        self._fade.finished.connect(self.hide)
+
+    def present(self, cap: Cap | None) -> None:
+        if cap:
+            self._fade.stop()
+            self._effect.setOpacity(1.0)
+            self.show_caps(cap)
+            self.show()
+        elif not self.isHidden():
+            self._fade.start()
 
 
 class Captions:
@@ -42,13 +64,16 @@ class Captions:
         self.goals = [label(centred=True) for _ in Team]
         for team, tag in zip(Team, self.goals, strict=True):
             tag.setStyleSheet(_style(10, _DARK, "2px 1px") + f"border: 2px solid {colours.TEAM[team]};")
-        for widget in (*self.goals, self._top, self.cue, self.hint, self.shout):
+        self.speed, self.keys = label(centred=True), [FadingHint() for _ in Team]
+        self.speed.setStyleSheet(_style(34, _DARK, "4px 18px") + f"color: {colours.ACCENT};")
+        for widget in (*self.goals, *self.keys, self._top, self.cue, self.hint, self.shout, self.speed):
             widget.setParent(view)
             widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             widget.hide()
         self._guided: object = None
         self._shouted: object = None
         self._tagged: object = None
+        self._hinted: list[object] = [None for _ in Team]
 
     def guide(self, guidance: Guidance) -> None:
         left, view = guidance.seconds_left, self._view
@@ -79,6 +104,19 @@ class Captions:
             background = _DARK if team is None else colours.TEAM[team]
             self.shout.setStyleSheet(_style(56, background, "2px 30px") + "color: white;")
             self._say(self.shout, text, self._view.width() / 2, self._view.height() / 2)
+
+    def show_speed(self, text: str) -> None:
+        """Of the shot in a replay."""
+        if text != self.speed.text():
+            self._say(self.speed, text, self._view.width() / 2, self._view.height() - _ABOVE_BANNER)
+
+    def hint_key(self, team: Team, cap: Cap | None, across: float) -> None:
+        """`across` is a share of the view's width."""
+        shown = cap, across, self._view.size()
+        if shown != self._hinted[team]:
+            self._hinted[team] = shown
+            self.keys[team].present(cap)
+            self._place(self.keys[team], across * self._view.width(), self._view.height() - _ABOVE_BANNER - 16)
 
     def tag_goals(self, tags: tuple[str, str]) -> None:
         """On the end walls, at red's goal and at blue's."""

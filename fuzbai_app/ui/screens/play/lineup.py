@@ -1,11 +1,12 @@
 """The form that chooses who plays, on which table, under which rules and with which controls."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QStringListModel, Qt
-from PySide6.QtWidgets import QComboBox, QCompleter, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QCompleter, QFormLayout, QLineEdit, QWidget
 
 from fuzbai_app.controllers.play.activity import Setting
 from fuzbai_app.controllers.play.game import standing
@@ -52,7 +53,7 @@ def _chooser_with_tips(choices: Mapping[Any, tuple[str, str]], chosen: Callable[
 
 
 class LineupForm(QWidget):
-    def __init__(self, flow: PlayFlow, view: QWidget, say: Callable[[str], None]) -> None:
+    def __init__(self, flow: PlayFlow, say: Callable[[str], None]) -> None:
         super().__init__()
         self._flow, self._settings, self._say = flow, flow.models.settings, say
         self._known_names = QStringListModel(self)
@@ -70,6 +71,8 @@ class LineupForm(QWidget):
         self.tables.refused.connect(say)
         self.rule_set = _chooser_with_tips(_RULES, self._rules_chosen)
         self._length = self._length_row(flow.lineup.rules)
+        self.golden_goal = QCheckBox("Golden goal after a draw")
+        self.golden_goal.clicked.connect(flow.choose_golden_goal)
         self.scheme = _chooser_with_tips(_SCHEMES, self._controls_chosen)
         self.assist = _chooser_with_tips(_ASSISTS, self._controls_chosen)
         self.speed = slider("Game speed", _SPEED_STEPS // 4, _SPEED_STEPS, round(self._settings.speed * _SPEED_STEPS))
@@ -77,14 +80,16 @@ class LineupForm(QWidget):
         self.speed.valueChanged.connect(lambda steps: flow.choose_speed(steps / _SPEED_STEPS))
         self._percent = label()
         self._percent.setMinimumWidth(38)
+        self.fixed = label("The grey settings can be changed between games.", "muted", wrap=True)
+        self._form.addRow(self.fixed)
         self._form.addRow(self.standing)
         self._form.addRow("Table", self.tables)
         self._form.addRow("Rules", self.rule_set)
         self._form.addRow("Length", self._length)
-        self._form.addRow("Controls", self.scheme)
+        self._form.addRow("", self.golden_goal)
+        self._form.addRow("Rods", self.scheme)
         self._form.addRow("Assist", self.assist)
         self._form.addRow("Speed", row(self.speed, self._percent))
-        self._form.addRow("View", view)
 
     def _add_side(self, team: Team) -> None:
         title = label(team.label.title())
@@ -97,7 +102,6 @@ class LineupForm(QWidget):
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         name.setCompleter(completer)
         name.editingFinished.connect(lambda: self._flow.choose_name(team, name.text().strip()))
-        name.returnPressed.connect(name.clearFocus)
         self.players.append(player)
         self.names.append(name)
         self._form.addRow(title, row(player, name))
@@ -116,7 +120,8 @@ class LineupForm(QWidget):
 
     def _rules_chosen(self) -> None:
         kind = RuleSet(self.rule_set.currentData())
-        self._flow.choose_rules(Rules(kind, self.seconds.currentData(), self.goals.currentData()))
+        length = {"seconds": self.seconds.currentData(), "goals": self.goals.currentData()}
+        self._flow.choose_rules(replace(self._flow.lineup.rules, kind=kind, **length))
 
     def _controls_chosen(self) -> None:
         self._flow.choose_controls(Scheme(self.scheme.currentData()), Assist(self.assist.currentData()))
@@ -138,11 +143,15 @@ class LineupForm(QWidget):
         choose(self.assist, self._settings.assist.value)
         self._form.setRowVisible(self.tables, Setting.TABLE in offered)
         self._form.setRowVisible(self.rule_set, Setting.RULES in offered)
-        self._form.setRowVisible(self._length, Setting.RULES in offered and lineup.rules.ends)
+        self.golden_goal.setChecked(flow.session.setup.rules.golden_goal)
+        for widget in (self._length, self.golden_goal):
+            self._form.setRowVisible(widget, Setting.LENGTH in offered and flow.session.setup.rules.ends)
         self._form.setRowVisible(self.scheme, bool(flow.session.people))
         self._form.setRowVisible(self.assist, bool(flow.session.people))
         between_games = flow.mode in (PlayMode.WAITING, PlayMode.FINISHED)
-        for widget in (*self.players, *self.names, self.tables, self.rule_set, self._length, self.scheme):
+        self._form.setRowVisible(self.fixed, not between_games)
+        choices = self.tables, self.rule_set, self._length, self.golden_goal, self.scheme
+        for widget in (*self.players, *self.names, *choices):
             widget.setEnabled(between_games)
         self.assist.setEnabled(between_games and lineup.scheme is not Scheme.TWO_HANDED)
         two_hands = self.scheme.model().item(list(_SCHEMES).index(Scheme.TWO_HANDED))  # type: ignore[attr-defined]

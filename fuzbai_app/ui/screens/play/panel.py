@@ -1,4 +1,4 @@
-"""The column beside the table: the line-up, the game's buttons, the keys and the referee's calls."""
+"""The settings, which open beside the table: the line-up, picture and sound, and the referee's calls."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,18 +12,15 @@ from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.network.rest.ports import EVERYWHERE, LOOPBACK
 from fuzbai_app.play.hosting.messages import Hosting
-from fuzbai_app.play.matches.setup import Setup
-from fuzbai_app.play.seats.person.seat import Scheme
-from fuzbai_app.play.seats.roster import HUMAN
-from fuzbai_app.ui.devices.legend import Legend
 from fuzbai_app.ui.screens.play.lineup import LineupForm
-from fuzbai_app.ui.viewport.widget import TableView, view_chooser
-from fuzbai_app.ui.widgets.basic import button, column, framed, label, row
+from fuzbai_app.ui.screens.play.preferences import PreferencesForm
+from fuzbai_app.ui.viewport.widget import TableView
+from fuzbai_app.ui.widgets.basic import Stretched, button, column, framed, label, row, scrolling
 from fuzbai_app.ui.widgets.call_list import CallList
 from fuzbai_app.ui.widgets.host_names import HostNamesField
 from fuzbai_app.ui.widgets.keys import CONTROL_KEY
 
-_MAIN = {PlayMode.WAITING: "Start", PlayMode.PAUSED: "Resume", PlayMode.PLAYING: "Pause"}
+_WIDTH = 330  # pixels
 
 
 class RemoteBox(QWidget):
@@ -81,18 +78,20 @@ class Panel(QFrame):
     def __init__(self, flow: PlayFlow, view: TableView, say: Callable[[str], None]) -> None:
         super().__init__()
         self.setObjectName("panel")
-        self.setFixedWidth(286)
+        self.setFixedWidth(_WIDTH)
         self._flow = flow
-        self.lineup, self.remote = LineupForm(flow, view_chooser(view), say), RemoteBox(flow, say)
-        self.main = button("Start", flow.toggle, primary=True)
-        self.restart = button("Restart", flow.restart, "Begin this game again")
-        self.end = button("End", flow.end_game, "Leave this game, to change players or rules")
-        self.parameters = QPushButton()
+        self.lineup, self.remote = LineupForm(flow, say), RemoteBox(flow, say)
+        self.preferences, self.calls = PreferencesForm(flow.models, view), CallList()
+        self.calls.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.done, self.parameters = QPushButton("Done"), QPushButton()
+        self.done.setProperty("big", True)
         self.parameters.setToolTip(f"Show or hide the sliders, which work during a game ({CONTROL_KEY}+T)")
-        self.legend, self.calls = Legend(flow.models.bindings), CallList()
-        buttons, heading = row(self.main, self.restart, self.end), label("Referee's calls", "heading")
-        parts = self.lineup, self.parameters, buttons, self.remote, self.legend, heading, self.calls
-        self.setLayout(column(*parts, margin=12, spacing=10))
+        keys = button("Keys and buttons…", flow.models.shell.edit_controls)
+        parts = self.lineup, self.remote, self.preferences, keys, self.parameters, label("Referee's calls", "heading")
+        area = scrolling(framed(column(*parts, Stretched(self.calls), spacing=8), "panel"))
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setLayout(column(row(label("Settings", "title"), None, self.done), area, margin=12, spacing=10))
         flow.models.tuning.on_change.append(self._show_tuning)
         self._show_tuning()
 
@@ -100,24 +99,9 @@ class Panel(QFrame):
         self.parameters.setText(f"Parameters: {self._flow.models.tuning.name[:22]}".replace("&", "&&"))
 
     def show_state(self) -> None:
-        flow, session, offered = self._flow, self._flow.session, self._flow.activity.open_settings
-        under_way = flow.mode not in (PlayMode.WAITING, PlayMode.FINISHED)
-        self.main.setText(_MAIN.get(flow.mode, flow.activity.again))
+        flow, offered = self._flow, self._flow.activity.open_settings
         self.lineup.show_state()
+        self.preferences.show_state()
         self.parameters.setVisible(Setting.PARAMETERS in offered)
-        self.restart.setEnabled(under_way)
-        self.end.setEnabled(under_way)
-        remotes = session.remotes if Setting.PLAYERS in offered else []
-        if remotes:
-            self.legend.hide()  # first, since both at once would make the window grow
-        self.remote.show_seats(remotes, under_way)
-        self.legend.setVisible(not remotes and bool(session.people))
-        self.legend.refresh(key_titles(session.setup))
-
-
-def key_titles(setup: Setup) -> tuple[str, str]:
-    """Whom the left and the right keys serve."""
-    people = [seat for seat in setup.seats if seat.player == HUMAN]
-    if len(people) == 2:
-        return "Red", "Blue"
-    return ("Left hand", "Right hand") if people and people[0].scheme is Scheme.TWO_HANDED else ("Keys", "or")
+        remotes = flow.session.remotes if Setting.PLAYERS in offered else []
+        self.remote.show_seats(remotes, under_way=flow.mode not in (PlayMode.WAITING, PlayMode.FINISHED))

@@ -5,8 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from fuzbai_app.analysis.advice.results import LogMoment, PracticeKind, Progress
@@ -103,10 +101,6 @@ class ReviewScreen(Screen):
     def go_back(self) -> bool:
         """One step, as Esc does. Returns False at the library, from which Review has nowhere to go."""
         return self.navigation.go_back(self.match.tour)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not (event.key() == Qt.Key.Key_Escape and self.go_back()):
-            super().keyPressEvent(event)
 
     def _poll_twin(self) -> None:
         self.twin.poll()

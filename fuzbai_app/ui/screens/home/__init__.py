@@ -1,0 +1,1 @@
+"""The home screen, and the pages that lead from it into a game."""
