@@ -1,5 +1,6 @@
 """What is played on the Play screen, and what each of the person's requests leads to."""
 
+import math
 import secrets
 import time
 from collections.abc import Callable
@@ -436,9 +437,11 @@ class PlayFlow:
         if self.mode is not self._shown_mode:
             stopped = self._shown_mode is PlayMode.PLAYING and bool(self.session.people)
             sudden = stopped and not paused_by_person(self.session)
-            self._shown_mode, self._guarded_until = self.mode, time.perf_counter() + _GUARD if sudden else 0.0
+            self._shown_mode, self._guarded_until = self.mode, math.inf if sudden else 0.0
             self._shell.save_settings()
             self._view.show_state()
+            if sudden:  # from now, since summing a game up can take longer than the guard
+                self._guarded_until = time.perf_counter() + _GUARD
         return reports
 
     def _announce(self, called: Called) -> None:

@@ -34,7 +34,9 @@ def finish_a_game(qtbot, window):
 
 @pytest.fixture
 def window(open_window):
-    return open_window(rules=Rules(seconds=0.2))
+    window = open_window(rules=Rules(seconds=0.2))
+    window.play.view.set_quality("low")  # on a busy machine, a finer picture can take as long as the guard lasts
+    return window
 
 
 def test_clicks_that_go_on_after_the_end_press_nothing_until_they_stop(qtbot, window):
