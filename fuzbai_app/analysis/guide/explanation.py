@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzbai_app.analysis.guide.faults import Comparison, Faults, Reason
+from fuzbai_app.analysis.guide.faults import Comparison, Faults, GameReason
 from fuzbai_app.analysis.guide.play_record import Example, PlayRecord, play_records
 from fuzbai_app.analysis.guide.reasons import Lead, why_level
 from fuzbai_app.analysis.guide.voice import Voice, sentence_case
@@ -32,7 +32,7 @@ class Explanation:
     numbers: Sequence[Comparison]
     seen: str  # how much of the play the sentence rests on; empty if that is all of it
     examples: Sequence[Example]  # that show what the sentence says
-    practise: Reason | None  # a fault of the side that is spoken to, with its exercise
+    practise: GameReason | None  # a fault of the side that is spoken to, with its exercise
     records: Sequence[PlayRecord]  # red's and blue's
     has_reason: bool = False  # otherwise the sentence only says what was seen
 
@@ -93,7 +93,7 @@ def _obstacle(analysis: Analysis) -> str:
     return ""
 
 
-def _reason(analysis: Analysis, side: PlayRecord, rival: PlayRecord, voice: Voice) -> Reason | None:
+def _reason(analysis: Analysis, side: PlayRecord, rival: PlayRecord, voice: Voice) -> GameReason | None:
     if len(side.goals) == len(rival.goals):
         return why_level(side, rival, voice)
     behind, ahead = sorted((side, rival), key=lambda record: len(record.goals))

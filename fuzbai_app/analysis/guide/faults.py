@@ -46,7 +46,7 @@ class Exercise:
 
 
 @dataclass(frozen=True)
-class Reason:
+class GameReason:
     claim: str  # a clause that can follow "because"
     evidence: str  # a clause that can follow a colon
     numbers: Sequence[Comparison] = ()
@@ -86,11 +86,11 @@ class Faults:
     def _kicking(self, rod: int) -> Exercise:
         return Exercise(f"Kicking with {self._voice.rod(rod)}", KICK_TIP, ROD_ROLES[rod], PracticeKind.WASTED)
 
-    def never_kicked(self) -> Reason | None:
+    def never_kicked(self) -> GameReason | None:
         side = self._side
         if side.kicks != 0 or not side.balls:
             return None
-        return Reason(
+        return GameReason(
             f"{self._name} never kicked the ball",
             f"it came within reach of {self._whose} figures {times(len(side.balls))}",
             [self._row("Kicks", 0, self._rival.kicks)],
@@ -99,7 +99,7 @@ class Faults:
             self._team,
         )
 
-    def kicked_the_air(self) -> Reason | None:
+    def kicked_the_air(self) -> GameReason | None:
         side, rival = self._side, self._rival
         swings, kicks = side.swings or 0, side.kicks or 0
         if swings < _FEWEST_SWINGS or not 0 < kicks < _WILD * swings or not side.balls:
@@ -107,7 +107,7 @@ class Faults:
         wasted = [ball for ball in side.balls if not ball.advanced] or side.balls
         rod, _ = commonest(ball.rod for ball in wasted)
         tip = "Kick only when the ball is at a figure's feet. A figure that swings can't block."
-        return Reason(
+        return GameReason(
             f"most of {self._whose} kicks missed the ball",
             f"{self._name} swung {swings} times and hit it only {times(kicks)}",
             [self._row("Swings", swings, rival.swings), self._row("Hits on the ball", kicks, rival.kicks)],
@@ -125,7 +125,7 @@ class Faults:
         mostly = [(rod, lost, had) for rod, lost, had in found if had >= _FEWEST_BALLS and len(lost) >= _MOSTLY * had]
         return max(mostly, key=lambda one: len(one[1]), default=None)
 
-    def left_unplayed(self) -> Reason | None:
+    def left_unplayed(self) -> GameReason | None:
         worst = self._worst_rod([ball for ball in self._side.balls if ball.kick is None])
         if worst is None or self._side.kicks is None:
             return None
@@ -133,7 +133,7 @@ class Faults:
         shot = any(shot.rod == rod and shot.touch.struck for shot in self._side.shots)
         never, theirs = len(left) == had and not shot, self._rivals_balls(rod)
         kicked = f"{had - len(left)} of {had}", f"{sum(ball.kick is not None for ball in theirs)} of {len(theirs)}"
-        return Reason(
+        return GameReason(
             f"{self._voice.rod(rod)} {'never' if never else 'seldom'} kicked",
             f"the ball came within its reach {had} times" + ("" if never else f", and it left {len(left)} unplayed"),
             [self._row(f"Balls that the {ROD_ROLES[rod].label} kicked", *kicked)],
@@ -142,7 +142,7 @@ class Faults:
             self._team,
         )
 
-    def got_stuck(self) -> Reason | None:
+    def got_stuck(self) -> GameReason | None:
         """The attack is left out, since what becomes of its balls is told by its shots."""
         stuck = [ball for ball in self._side.balls if not ball.advanced and ROD_ROLES[ball.rod] is not Role.ATTACK]
         if (worst := self._worst_rod(stuck)) is None:
@@ -152,7 +152,7 @@ class Faults:
         through = had - len(lost)
         passed = f"got it past the next rod only {times(through)}" if through else "never got it past the next rod"
         counts = f"{through} of {had}", f"{sum(ball.advanced for ball in theirs)} of {len(theirs)}"
-        return Reason(
+        return GameReason(
             f"{name} couldn't get the ball forward",
             f"it had the ball {had} times and {passed}",
             [self._row(f"Balls that the {role.label} got forward", *counts)],
@@ -161,7 +161,7 @@ class Faults:
             self._team,
         )
 
-    def missed_shots(self) -> Reason | None:
+    def missed_shots(self) -> GameReason | None:
         side = self._side
         wide, stopped = side.ended(Outcome.WIDE), side.ended(Outcome.SAVED, Outcome.BLOCKED)
         if not (missed := max(stopped, wide, key=len)):
@@ -174,7 +174,7 @@ class Faults:
         rod, _ = commonest(shot.rod for shot in missed)
         outcomes = (Outcome.WIDE,) if missed is wide else (Outcome.SAVED, Outcome.BLOCKED)
         title = "Shots that went wide" if missed is wide else "Shots that hit a figure"
-        return Reason(
+        return GameReason(
             claim,
             evidence,
             [self._row(title, len(missed), len(self._rival.ended(*outcomes)))],
@@ -183,7 +183,7 @@ class Faults:
             self._team,
         )
 
-    def let_shots_in(self) -> Reason | None:
+    def let_shots_in(self) -> GameReason | None:
         rival = self._rival
         if not (goals := rival.shot_goals):
             return None
@@ -192,7 +192,7 @@ class Faults:
         if 2 * scored > len(goals) > 1:
             evidence += f", {'all' if scored == len(goals) else scored} of them from {self._voice.rod(rod)}"
         keeper = self._voice.rod(TEAM_INDICES[self._team][Role.GOALKEEPER - 1])
-        return Reason(
+        return GameReason(
             f"{self._name} let {'a shot' if len(goals) == 1 else 'too many shots'} in",
             evidence,
             [self._row("Shots that went in", len(self._side.shot_goals), len(goals))],
@@ -201,13 +201,13 @@ class Faults:
             self._team,
         )
 
-    def own_goals(self) -> Reason | None:
+    def own_goals(self) -> GameReason | None:
         if not (goals := self._side.own_goals):
             return None
         rod, count = commonest(goal.kick.rod for goal in goals if goal.kick)
         name, theirs = self._voice.rod(rod), self._voice.whose(self._rival.team)
         culprit = name if count == len(goals) else f"{self._whose} own figures"
-        return Reason(
+        return GameReason(
             f"{self._name} scored {'an own goal' if len(goals) == 1 else f'{len(goals)} own goals'}",
             f"{part_of(len(goals), len(self._rival.goals), theirs, 'goal')} came off {culprit}",
             [self._row("Own goals", len(goals), len(self._rival.own_goals))],
@@ -216,10 +216,10 @@ class Faults:
             self._team,
         )
 
-    def in_making_chances(self) -> Reason | None:
+    def in_making_chances(self) -> GameReason | None:
         return self.never_kicked() or self.kicked_the_air() or self.left_unplayed() or self.got_stuck()
 
-    def worst(self) -> Reason | None:
+    def worst(self) -> GameReason | None:
         """The one that is most worth practising, whatever the result."""
         in_goal, in_attack = self.let_shots_in(), self.missed_shots()
         in_finishing = (in_goal or in_attack) if let_more_in(self._side, self._rival) else (in_attack or in_goal)

@@ -39,7 +39,6 @@ from fuzbai_app.ui.widgets.basic import Stretched, button, column, framed, label
 class MatchPage(QWidget):
     retry_asked = Signal(float)  # from this moment
     details_asked = Signal(bool)  # to open them, or to close them
-    loaded = Signal(object)  # the analysis
 
     def __init__(
         self,
@@ -90,16 +89,7 @@ class MatchPage(QWidget):
         self.details = button("", lambda: self.details_asked.emit(not self.detailed))
         self.keep_details = QCheckBox("Always open Details", checked=models.settings.review_details)
         self.keep_details.toggled.connect(self._keep_details)
-        self._bar = row()
-        top = row(before, Stretched(self.strip), self._bar, self.keep_details, *after, self.details)
-        top.setContentsMargins(8, 0, 8, 0)
-        self._stage = split(Qt.Orientation.Horizontal, (self.view, 1))
-        replay = framed(column(self._stage, self.caption, self.playback, spacing=0))
-        left = split(Qt.Orientation.Vertical, (replay, 480), (self.traces, 160))
-        right = split(Qt.Orientation.Vertical, (self.tabs, 350), (self.maps, 290))
-        body = split(Qt.Orientation.Horizontal, (left, 810), (right, 470))
-        self.setLayout(column(top, row(Stretched(body), self.guide, spacing=0), spacing=0))
-        self._detail_parts: list[QWidget] = [self.playback, self.traces, right, self.keep_details, *after]
+        self._lay_out(before, after)
 
         self._timer = timer(self, 16, self._advance, precise=True)
         self._ticked = 0.0
@@ -113,6 +103,18 @@ class MatchPage(QWidget):
         head.on_range.append(self._show_range)
         self._bind_keys()
         self._arrange()
+
+    def _lay_out(self, before: QWidget, after: list[QWidget]) -> None:
+        self._bar = row()
+        top = row(before, Stretched(self.strip), self._bar, self.keep_details, *after, self.details)
+        top.setContentsMargins(8, 0, 8, 0)
+        self._stage = split(Qt.Orientation.Horizontal, (self.view, 1))
+        replay = framed(column(self._stage, self.caption, self.playback, spacing=0))
+        left = split(Qt.Orientation.Vertical, (replay, 480), (self.traces, 160))
+        right = split(Qt.Orientation.Vertical, (self.tabs, 350), (self.maps, 290))
+        body = split(Qt.Orientation.Horizontal, (left, 810), (right, 470))
+        self.setLayout(column(top, row(Stretched(body), self.guide, spacing=0), spacing=0))
+        self._detail_parts: list[QWidget] = [self.playback, self.traces, right, self.keep_details, *after]
 
     def _bind_keys(self) -> None:
         head = self.playhead
@@ -189,7 +191,7 @@ class MatchPage(QWidget):
         self.ghosts.setEnabled(analysis.log.cameras is not None)
         self._advised = False
         self.opinion.load(analysis)
-        self.traces.chances = self.maps.chances = self.opinion.chances
+        self._hand_on_chances()
         self.lanes.setEnabled(self.opinion.has_lanes)
         if not analysis.log.table.has_rods:
             self.traces.setCurrentIndex(TRACES.index(BallSpeed))  # the others would be empty
@@ -197,19 +199,27 @@ class MatchPage(QWidget):
         self.bookmarks.load(analysis.log)
         self.tour = Guide(analysis, self.playhead, self.opinion, self._models, self._host, self._show_guide)
         self._settle()
-        self.loaded.emit(analysis)
 
     def follow_twin(self) -> None:
         """Says so when the wait for it turns into a long one, or into a problem."""
         if self._status and self._status != self._twin.status:
-            self._show_range()
+            self._show_judgement()
         self._show_guide()
 
     def _show_guide(self) -> None:
         if self.tour and not self.detailed:
             self.guide.show_card(self.tour.card())
 
+    def _hand_on_chances(self) -> None:
+        waiting = self.opinion.judgement is None and self.analysis is not None and self.analysis.attributed
+        self._status = self._twin.status if waiting else ""
+        for tabs in (self.traces, self.maps):
+            tabs.take_chances(self.opinion.chances, self._status)
+
     def _show_judgement(self) -> None:
+        self._hand_on_chances()
+        for tabs in (self.traces, self.maps):
+            tabs.refresh()
         self._show_range()
         self._show_time()
 
@@ -280,9 +290,6 @@ class MatchPage(QWidget):
     def _show_range(self) -> None:
         if self.analysis:
             span, judgement = self.playhead.span, self.opinion.judgement
-            self._status = self._twin.status if judgement is None and self.analysis.attributed else ""
-            for tabs in (self.traces, self.maps):
-                tabs.show_chances(self.opinion.chances, self._status)
             self.story.setHtml(story_html(self.analysis, span, judgement, self._status))
             self.statistics.setHtml(statistics_html(self.analysis, span, self.opinion.chances))
             self._fill_tab()

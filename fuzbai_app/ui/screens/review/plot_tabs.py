@@ -28,27 +28,26 @@ class PlotTabs(QTabWidget):
             self.addTab(plot, plot.title)
             plot.picked.connect(playhead.seek)
             plot.picked_event.connect(playhead.lead_up_to)
-        self.currentChanged.connect(lambda _: self._refresh())
+        self.currentChanged.connect(lambda _: self.refresh())
         playhead.on_range.append(self._outdate)
         playhead.on_time.append(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
-        QTimer.singleShot(0, self, self._refresh)
+        QTimer.singleShot(0, self, self.refresh)
 
-    def show_chances(self, chances: Chances | None, status: str) -> None:
-        """`status` says why there are none yet."""
+    def take_chances(self, chances: Chances | None, status: str) -> None:
+        """`status` says why there are none yet. They are drawn at the next `refresh`."""
         self.chances = chances
         for plot in self.plots:
             if plot.shows_chances:
                 plot.status = status
                 self._current.discard(plot)
-        self._refresh()
 
     def _outdate(self) -> None:
         self._current.clear()
-        self._refresh()
+        self.refresh()
 
-    def _refresh(self) -> None:
+    def refresh(self) -> None:
         plot = self.plots[self.currentIndex()]
         if self.analysis and self.isVisible():
             if plot not in self._current:
