@@ -14,6 +14,9 @@ from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.table import Table
+from fuzbai_app.play.drills.catalogue import drill_named
+from fuzbai_app.play.drills.task import DrillTask
+from fuzbai_app.play.matches.batch import play_game
 from fuzbai_app.play.matches.match import Match
 from fuzbai_app.play.matches.setup import Seat, Setup, seat_player
 from fuzbai_app.play.seats.person.seat import Input, Press
@@ -80,6 +83,15 @@ def test_a_goalless_game(tmp_path):
     found = explained(played_by_ana(tmp_path, "idle", 15))
     assert found.result == "You drew 0–0 with Idle"
     assert found.sentence.startswith("You didn't score because you never kicked the ball")
+
+
+def test_a_drill_gives_its_successes_and_shows_its_misses(tmp_path):
+    drill = DrillTask(drill_named("goalkeeping"), attempts=4)
+    analysis = Analysis(load_log(play_game(Setup((Seat("idle"), Seat("club")), record=tmp_path, task=drill)).log))
+    found, (saved, conceded) = explained(analysis.log), analysis.log.score
+    assert found.sentence == f"Idle succeeded in {saved} of 4 attempts."
+    moments = key_moments(analysis, found, None)
+    assert [commentary.what_happened(one, analysis, found.voice) for one in moments] == ["Conceded."] * conceded != []
 
 
 def test_each_side_of_a_game_between_agents_hears_the_true_counts(game):

@@ -29,6 +29,7 @@ _TIPS = {
     Happening.UNPLAYED: faults.KICK_TIP,
     Happening.STUCK: faults.PASS_TIP,
     Happening.SCORED: "Nothing: it went in.",
+    Happening.GIFT: "Nothing: this one was a gift.",
 }
 
 
@@ -153,8 +154,6 @@ def better_play(moment: KeyMoment, verdict: MomentVerdict, voice: Voice) -> Bett
 def _tip(moment: KeyMoment) -> str:
     if moment.happening is Happening.UNPLAYED and moment.was_in_line:
         return "A figure was right behind the ball, so this was the moment to kick."
-    if moment.happening is Happening.OTHER_GOAL and isinstance(moment.example, Goal) and moment.example.own:
-        return "Nothing: this one was a gift."
     return _TIPS.get(moment.happening, "")
 
 

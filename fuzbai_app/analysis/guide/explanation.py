@@ -40,6 +40,8 @@ class Explanation:
 def reviewed_side(log: MatchLog) -> Team:
     """The only person's, or else the only side that is no built-in agent, or else the side that lost."""
     header = log.header
+    if header.drill and not header.human_teams:  # an agent is drilled as red
+        return Team.RED
     for sides in (header.human_teams, [team for team in Team if not header.built_in_agent(team)]):
         if len(sides) == 1:
             return sides[0]

@@ -28,7 +28,8 @@ class Happening(Enum):
     SCORED = auto()
     CONCEDED = auto()
     OWN_GOAL = auto()
-    OTHER_GOAL = auto()  # a goal that was not seen, a penalty goal, or one that the side got without a shot
+    GIFT = auto()  # a goal for the side that came from no shot of its own
+    OTHER_GOAL = auto()  # one that was not seen, a penalty goal, or a miss in a drill
     MISSED = auto()
     ESCAPED = auto()  # the other side missed
     UNPLAYED = auto()
@@ -105,7 +106,7 @@ def _turning_points(analysis: Analysis, team: Team, judgement: Judgement | None)
     goals = [goal for goal in analysis.goals if goal.time in ends]
     misses = [shot for shot in analysis.shots if shot.time in times and shot.outcome is not Outcome.GOAL]
     found: list[Goal | Shot] = [*goals, *misses]
-    least = Happening.ESCAPED, Happening.OTHER_GOAL
+    least = Happening.ESCAPED, Happening.GIFT, Happening.OTHER_GOAL
     return sorted(found, key=lambda one: (_moment(analysis, team, one).happening in least, -one.time))
 
 
@@ -138,7 +139,7 @@ def _of_goal(goal: Goal, team: Team) -> Happening:
         return Happening.OTHER_GOAL
     if goal.team is not team:
         return Happening.OWN_GOAL if goal.own else Happening.CONCEDED
-    return Happening.SCORED if goal.kick and not goal.own else Happening.OTHER_GOAL
+    return Happening.SCORED if goal.kick and not goal.own else Happening.GIFT
 
 
 def _sequel(analysis: Analysis, time: float) -> float:
