@@ -149,10 +149,6 @@ def totals_title(games: Sequence[MatchStatistics]) -> str:
     return f"{title}, leaving out {' and '.join(left_out)}" if left_out else title
 
 
-def player_totals(analyses: Iterable[Analysis]) -> list[list[str]]:
-    return totals_of(map(result_of, analyses))
-
-
 def totals_of(results: Iterable[GameSummary]) -> list[list[str]]:
     """Returns a header and a row for each name, whichever colour it had.
 

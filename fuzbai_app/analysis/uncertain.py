@@ -89,7 +89,7 @@ def _gaps(analysis: Analysis) -> Iterator[UncertainMoment]:
     for gap in gaps:
         if gap.end == log.end and gap.seconds >= _LONG_GAP / 2:
             yield UncertainMoment(gap.start, "The ball was not seen again, so this may be a goal.", Doubt.GOAL, gap.end)
-        elif gap.seconds >= _LONG_GAP:
+        elif gap.seconds >= _LONG_GAP and not (log.game_number and gap.start == log.start):  # a cut, before the serve
             out = analysis.calls(Call.OUT, (gap.start, gap.end))
             doubt = Doubt.GOAL if gap.start > log.start and (out or gap.seconds >= _FETCHED) else Doubt.BALL
             yield UncertainMoment(gap.start, f"The ball was not seen for {gap.seconds:.1f} s.", doubt, gap.end)

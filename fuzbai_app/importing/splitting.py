@@ -73,9 +73,7 @@ def find_games(log: MatchLog, goals: int | None = None) -> tuple[GameSpan, ...]:
     is_won = any(not _wrong_goals(whole.goals, one) for one, cost in scores.items() if cost < _WRONG_GOAL)
     if len(parts) == 1 or (len(games) == 1 and is_won and not unserved):
         return ()
-    starts = [game.start for game in games[1:]] + [log.end]
-    games = [game._replace(end=min(game.end, following)) for game, following in zip(games, starts, strict=False)]
-    return changing_ends(games, *log.header.names)
+    return changing_ends(_apart(games), *log.header.names)
 
 
 def cut_into_games(log: MatchLog, account: Account) -> MatchLog:
@@ -187,6 +185,15 @@ def _cut_cost(pause: float, usual: float) -> float:
     if pause >= _SURE_BREAK:
         return -_SURE_CUT
     return -min(_BEST_PAUSE, _PAUSE_WEIGHT * math.log(max(pause, _MARGIN) / (2 * usual)))
+
+
+def _apart(games: list[GameSpan]) -> list[GameSpan]:
+    """Where the margins of two games overlap, they meet halfway."""
+    for index in range(1, len(games)):
+        if (before := games[index - 1]).end > (after := games[index]).start:
+            middle = (before.end + after.start) / 2
+            games[index - 1 : index + 1] = before._replace(end=middle), after._replace(start=middle)
+    return games
 
 
 def _span(log: MatchLog, spell: _Spell, winning: int) -> GameSpan:

@@ -11,14 +11,14 @@ from fuzbai_app.analysis.advice.measures import CELLS, COUNT
 from fuzbai_app.analysis.advice.progress import names_in, progress_of
 from fuzbai_app.analysis.advice.rods import rod_statistics
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.analysis.summary import as_json, player_totals
+from fuzbai_app.analysis.summary import as_json
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.recording.log import Header
 from fuzbai_app.recording.players import participants, read_sides
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.runtime.errors import FuzbaiError
-from tests.analysis.written import written
+from tests.analysis.written import player_totals, written
 from tests.support import SAMPLE, fuzbai
 
 # Red's defence passes to its attack, which scores.

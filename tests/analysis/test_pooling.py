@@ -10,7 +10,6 @@ from fuzbai_app.analysis.advice.progress import progress_of
 from fuzbai_app.analysis.advice.sides import opponent_rating
 from fuzbai_app.analysis.advice.wording import headline
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.analysis.summary import player_totals
 from fuzbai_app.calibration.cases.dataset import read_dataset
 from fuzbai_app.calibration.checking.field_warnings import dataset_notes
 from fuzbai_app.controllers.review.opening import read_logs
@@ -23,6 +22,7 @@ from fuzbai_app.recording.log import Bookmark
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.runtime.folders import RESOURCES
+from tests.analysis.written import player_totals
 from tests.support import FIXTURES, fuzbai
 
 V1 = FIXTURES / "log-v1.h5"  # pro against club, from before logs said who is built in

@@ -8,11 +8,12 @@ import pytest
 from fuzbai_app import Command, Simulator, Team
 from fuzbai_app.analysis.findings import goal_story
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.analysis.summary import UNAVAILABLE, as_json, player_totals, team_rows
+from fuzbai_app.analysis.summary import UNAVAILABLE, as_json, team_rows
 from fuzbai_app.core.rules.referee import Referee
 from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.recording.reader import load_log
+from tests.analysis.written import player_totals
 from tests.contacts import agreement, log_of
 from tests.support import ROOT, SAMPLE, lift_rods
 

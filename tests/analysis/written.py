@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fuzbai_app.analysis.summary import result_of, totals_of
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.account import Account
 from fuzbai_app.importing.plausibility import Cause
@@ -20,3 +21,7 @@ def written(*points, hidden=None, rows_left_out=False):
     rows = np.flatnonzero(~lost if rows_left_out else np.isfinite(time))
     track = RawTrack("written", FUZBAI, time[rows], place[rows], rows)
     return make_log(track, Account("row", "in row"), dict.fromkeys(Cause, "")).log
+
+
+def player_totals(analyses):
+    return totals_of(map(result_of, analyses))

@@ -85,7 +85,9 @@ def test_no_goal_says_whether_play_went_on(path, key, stoppages, unseen):
 def test_an_answer_that_is_refused_leaves_the_question(path):
     queue = queue_of(path)
     with pytest.raises(FuzbaiError, match="not on the field"):
-        queue.place_ball(Click(5, 5, 50))
+        queue.place_ball(Click(5, 5, 100))
+    with pytest.raises(FuzbaiError, match="known in this frame"):
+        queue.place_ball(Click(240, 150, 50))
     path.unlink()
     with pytest.raises(FuzbaiError):
         press(queue, "R")

@@ -54,7 +54,7 @@ def test_one_game_stays_whole(script):
 
 
 def test_games_without_a_pause_are_cut_by_the_winning_score():
-    assert scores(recording("rbrrbbbrrr"), goals=3) == [(3, 1), (0, 3), (3, 0)]
+    assert scores(recording("rbrrbbbrrr", wait=1.0), goals=3) == [(3, 1), (0, 3), (3, 0)]
 
 
 def test_a_ball_that_lies_through_a_time_out_is_nobodys():

@@ -17,10 +17,9 @@ def test_cuts_and_names_are_changed_and_each_game_opens(qtbot, open_window, tmp_
     log, path = recording("RB 12 rrrrr 12 bbbbb"), tmp_path / "match.h5"
     save_log(replace(log, games=find_games(log)), path)
     review = open_window().review()
-    review.open([path])
+    review._open_import(path)
     tools = review.recording
     assert (tools.games.text(), review.match.analysis.log.score) == ("Game 1 of 2", (5, 0))
-    tools.edit_games()
     dialog, strip = tools.dialog, tools.dialog.strip
     for field, name in zip(dialog.sides.fields[0] + dialog.sides.fields[1], ("Ana", "Bo", "Cy", "ana"), strict=True):
         qtbot.keyClicks(field, name)
@@ -47,9 +46,8 @@ def test_one_key_answers_and_one_undoes(qtbot, open_window, tmp_path):
     draw(place, tmp_path / "game.mp4")
     save_log(with_video(log_of(place)), path)
     review = open_window().review()
-    review.open([path])
+    review._open_import(path)
     assert review.recording.check.text() == "Check 1 moment"
-    review.recording.check.click()
     dialog = review.recording.dialog
     dialog.activateWindow()
     qtbot.waitUntil(lambda: dialog.isActiveWindow() and dialog.picture.still is not None, timeout=LONG)

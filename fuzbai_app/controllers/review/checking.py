@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.uncertain import Doubt, UncertainMoment, uncertain_moments
-from fuzbai_app.controllers.review.corrections import with_answer, with_ball
+from fuzbai_app.controllers.review.corrections import camera_in, with_answer, with_ball
+from fuzbai_app.controllers.video.strokes import Stroke, goal_strokes, tracked_strokes
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.video.annotations import Answer, AnswerKind, Click
 from fuzbai_app.importing.video.calls import video_of
@@ -115,6 +116,11 @@ class CheckQueue:
         speed = _SLOW if moment.doubt is Doubt.SCORER else 1.0
         text, choices = _ASKERS[moment.doubt](game, moment)
         return Question(text, detail, choices, loop, speed, takes_click=moment.doubt is Doubt.BALL)
+
+    def strokes(self, frame: int) -> list[Stroke]:
+        """The goals are marked, since the figures on a real table may be neither red nor blue."""
+        camera = camera_in(self.log, frame)
+        return [*(goal_strokes(camera) if camera else ()), *tracked_strokes(self.log, frame)]
 
     def choose(self, choice: Choice) -> None:
         moment, *rest = self._states[-1].waiting

@@ -59,13 +59,21 @@ def with_click(clicks: tuple[Click, ...], new: Click) -> tuple[Click, ...]:
     return tuple({click.frame: click for click in (*clicks, new)}.values())
 
 
+def camera_in(log: MatchLog, frame: int) -> Camera | None:
+    """There is none for a frame that could not be read."""
+    video = video_of(log)
+    if frame >= len(video.time) or not (video.focal > 0 and np.isfinite(video.corners[frame]).all()):
+        return None
+    return Camera(video.corners[frame].astype(float), log.table, (video.width, video.height), video.focal, video.bend)
+
+
 def with_ball(log: MatchLog, click: Click) -> MatchLog:
     """Puts the ball into this one frame at once, and keeps the click for `track_from`."""
     video, frames, table, before = video_of(log), log.frames, log.table, annotations_of(log)
-    camera = Camera(
-        video.corners[click.frame].astype(float), table, (video.width, video.height), video.focal, video.bend
-    )
-    place = camera.to_table(click[:2], table.ball_radius) if np.isfinite(camera.corners).all() else np.full(2, np.nan)
+    if np.isfinite(video.ball_pixel[click.frame]).all():
+        raise FuzbaiError("The ball is known in this frame. Click it in one that has no ring.")
+    camera = camera_in(log, click.frame)
+    place = camera.to_table(click[:2], table.ball_radius) if camera else np.full(2, np.nan)
     if not np.isfinite(place).all() or in_walls(place[None], table).any():
         raise FuzbaiError("That click is not on the field.")
     pixels, places = video.ball_pixel.copy(), frames.ball_position.copy()

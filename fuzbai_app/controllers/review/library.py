@@ -8,6 +8,7 @@ from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.drills.catalogue import title_of
 from fuzbai_app.recording.library import Entry
 from fuzbai_app.recording.log import Header
+from fuzbai_app.recording.players import participants
 from fuzbai_app.runtime.wording import clock_text, counted
 
 COLUMNS = ("Date", "Red", "Score", "Blue", "Length", "Table", "Source", "Size", "State")
@@ -45,8 +46,8 @@ def likely_player(selected: Sequence[Header], played: Sequence[Header]) -> str:
     latest = sorted((header for header in played if not header.drill), key=lambda header: header.started_at)
     for header in selected or latest[::-1]:
         if header.human_teams:
-            return header.names[header.human_teams[0]]
-    return selected[0].red if selected else ""
+            return next(player.name for player in participants(header) if header.is_person(player.team))
+    return participants(selected[0])[0].name if selected else ""
 
 
 def _words(text: str) -> Cell:

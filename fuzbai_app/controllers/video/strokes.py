@@ -27,7 +27,7 @@ class Stroke(NamedTuple):
 def table_strokes(camera: Camera) -> list[Stroke]:
     """The floor's edge and lines, the goals, and the rods at their height."""
     table = camera.table
-    centre, post = np.array([table.length / 2, table.middle]), table.goal_width / 2
+    centre = np.array([table.length / 2, table.middle])
     lines = (
         floor_corners(table)[[0, 1, 2, 3, 0]],
         np.array([[centre[0], 0], [centre[0], table.width]]),
@@ -37,10 +37,15 @@ def table_strokes(camera: Camera) -> list[Stroke]:
     for rod in table.rods:
         ends = camera.to_pixel([[rod.x, 0], [rod.x, table.width]], table.rod_height)
         strokes.append(Stroke(ends, TEAM_COLOURS[rod.team]))
-    for team, x in zip(Team, (0.0, table.length), strict=True):
-        mouth = camera.to_pixel([[x, table.middle - post], [x, table.middle + post]])
-        strokes.append(Stroke(mouth, TEAM_COLOURS[team], 5.0))
-    return strokes
+    return strokes + goal_strokes(camera)
+
+
+def goal_strokes(camera: Camera) -> list[Stroke]:
+    """Each goal's mouth has the colour of the side that defends it."""
+    table = camera.table
+    posts = table.middle - table.goal_width / 2, table.middle + table.goal_width / 2
+    mouths = ([(table.goal_line(team.opponent), y) for y in posts] for team in Team)
+    return [Stroke(camera.to_pixel(mouth), colour, 5.0) for mouth, colour in zip(mouths, TEAM_COLOURS, strict=True)]
 
 
 def tracked_strokes(log: MatchLog, frame: int) -> list[Stroke]:

@@ -9,7 +9,7 @@ from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.players import LONGEST_NAME, ends_changed, read_sides
 from fuzbai_app.ui.widgets.basic import button, label
 
-_POSITIONS = "Defender, or only player", "Attacker"
+_POSITIONS = "Defender, or the only player", "Attacker"
 
 
 class SidesForm(QWidget):
@@ -17,19 +17,20 @@ class SidesForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.fields = [[QLineEdit(maxLength=LONGEST_NAME, placeholderText=text) for text in _POSITIONS] for _ in Team]
+        self.fields = [[QLineEdit(maxLength=LONGEST_NAME) for _ in _POSITIONS] for _ in Team]
         self.change_ends = button("Change ends", self._change_ends, "Each side takes the other colour")
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
+        for place, title in enumerate(_POSITIONS, 1):
+            grid.addWidget(label(title, "muted"), 0, place)
         for team in Team:
-            grid.addWidget(label(team.label.title()), team, 0)
+            grid.addWidget(label(team.label.title()), 1 + team, 0)
             for place, field in enumerate(self.fields[team]):
                 field.setAccessibleName(f"{team.label.title()}: {_POSITIONS[place].lower()}")
                 field.textEdited.connect(lambda _: self.changed.emit())
-                grid.addWidget(field, team, 1 + place)
-        for team in Team:
-            grid.addWidget(button("Swap", partial(self._swap, team), "The partners take each other's rods"), team, 3)
-        grid.addWidget(self.change_ends, 0, 4, 2, 1)
+                grid.addWidget(field, 1 + team, 1 + place)
+            grid.addWidget(button("Swap", partial(self._swap, team), "They take each other's rods"), 1 + team, 3)
+        grid.addWidget(self.change_ends, 1, 4, 2, 1)
 
     def show_sides(self, red: str, blue: str) -> None:
         for team, side in zip(Team, (red, blue), strict=True):

@@ -6,7 +6,7 @@ import pytest
 from fuzbai_app import load_table
 from fuzbai_app.analysis.findings import findings, goal_story
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.analysis.summary import player_totals, totals_title
+from fuzbai_app.analysis.summary import totals_title
 from fuzbai_app.controllers.play.coached import served_ball
 from fuzbai_app.core.rules.rule_sets import Rules
 from fuzbai_app.core.table.events import Call
@@ -17,6 +17,7 @@ from fuzbai_app.play.drills.task import DrillTask
 from fuzbai_app.play.matches.batch import play_game
 from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.recording.reader import load_log
+from tests.analysis.written import player_totals
 from tests.support import fuzbai
 
 IDLE = Seat("idle"), Seat("club")

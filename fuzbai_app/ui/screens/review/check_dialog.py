@@ -7,11 +7,10 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
 
 from fuzbai_app.controllers.review.checking import CheckQueue
 from fuzbai_app.controllers.review.playhead import Playhead
-from fuzbai_app.controllers.video.strokes import tracked_strokes
 from fuzbai_app.importing.video.annotations import Click
 from fuzbai_app.importing.video.calls import video_of
 from fuzbai_app.runtime.errors import reporting
@@ -20,7 +19,8 @@ from fuzbai_app.ui.widgets.video.log_picture import LogPicture
 
 _MOST_CHOICES = 7
 _KEYS = "Space pauses the loop, and the arrow keys step through it."
-_CLICK = "If you see it, click it in the picture. The ball is tracked on from there when you close this."
+_CLICK = "If you see it where it has no ring, click it. It is tracked on from there when you are done."
+_GOALS = "Red scores in the goal that is marked blue."
 
 
 class CheckDialog(QDialog):
@@ -31,7 +31,9 @@ class CheckDialog(QDialog):
         self.setWindowTitle("Check the uncertain moments")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.queue, self.playhead, self._ticked = queue, Playhead(), time.perf_counter()
-        self.picture = LogPicture(lambda frame: tracked_strokes(queue.log, frame))
+        self.picture = LogPicture(queue.strokes)
+        self._played = QProgressBar(textVisible=False)
+        self._played.setFixedHeight(6)
         self.question, self.detail = label(style="title", wrap=True), label(wrap=True)
         self.status, self.said, self._hint = (label(style="muted", wrap=True) for _ in range(3))
         self.fault = label(style="warning", wrap=True)
@@ -43,11 +45,12 @@ class CheckDialog(QDialog):
         words = self.status, self.question, self.detail, *self.answers, self._hint, self.fault
         panel = framed(column(*words, None, self.said, row(self.undo, self.skip, self.finish), spacing=8))
         panel.setFixedWidth(330)
-        self.setLayout(row(Stretched(self.picture), panel, margin=12, spacing=12))
+        self.setLayout(row(Stretched(column(self.picture, self._played)), panel, margin=12, spacing=12))
         head = self.playhead
+        head.load(queue.log)
         keys = {"Space": head.toggle, "Left": partial(head.step, -1), "Right": partial(head.step, 1)}
         shortcuts(self, {**keys, "Ctrl+Z": self.undo.click, "Return": self.finish.click})
-        head.on_time.append(lambda: self.picture.seek(video_of(queue.log).index_at(head.time)))
+        head.on_time.append(self._show_time)
         self.picture.clicked.connect(self._place_ball)
         self.picture.failed.connect(partial(show_text, self.fault))
         self.picture.open_for(queue.log, file)
@@ -87,6 +90,11 @@ class CheckDialog(QDialog):
         if self.playhead.direction and self.picture.caught_up:  # so that a slow decoder drops none of a shot's frames
             self.playhead.advance(min(0.05, self._ticked - before))
 
+    def _show_time(self) -> None:
+        self.picture.seek(video_of(self.queue.log).index_at(self.playhead.time))
+        if loop := self.playhead.selection:
+            self._played.setValue(round(100 * (self.playhead.time - loop[0]) / (loop[1] - loop[0])))
+
     def _show(self) -> None:
         queue, question, head = self.queue, self.queue.question, self.playhead
         self.status.setText(queue.status)
@@ -101,16 +109,16 @@ class CheckDialog(QDialog):
             _label(answer, *(choices[place][:2] if place < len(choices) else ("", "")))
         takes_click = question is not None and question.takes_click
         self.picture.aim(takes_click)
-        show_text(self._hint, (f"{_CLICK} {_KEYS}" if takes_click else _KEYS) if question else "")
+        show_text(self._hint, f"{_CLICK if takes_click else _GOALS}\n\n{_KEYS}" if question else "")
         if question is None:
             head.play(0)
             return
-        head.load(queue.log)
         head.select(question.loop)
         head.seek(question.loop[0])
         head.set_speed(question.speed)
         head.loop(True)
-        head.play(1)
+        if not head.direction:
+            head.play(1)
 
 
 def _label(answer: QPushButton, key: str, text: str) -> None:
