@@ -13,7 +13,10 @@ from fuzbai_app.runtime.errors import FuzbaiError
 if TYPE_CHECKING:
     from fuzbai_app.core.table.table import Table
 
-_CORNERS = "The floor's, in pixels in frame 0 or the first --ball's: clockwise from red's goal line, a long side first."
+_CORNERS = (
+    "The floor's, if they aren't found, in pixels in frame 0 or the first --ball's: clockwise from red's goal line, a "
+    "long side first."
+)
 _BALL = "The ball's pixel in a frame, counted from 0, if it isn't found. Repeat it where the track went wrong."
 
 
@@ -113,12 +116,8 @@ def _import_video(
     from fuzbai_app.importing.video.finding import completed
     from fuzbai_app.importing.video.match import import_to
 
-    if not corners:
-        raise FuzbaiError(
-            "A video needs the floor's corners: --corners x1,y1,x2,y2,x3,y3,x4,y4. To mark them on the picture, drop "
-            "the video on the window."
-        )
-    given, clicks, corrections = read_corners(corners), list(map(read_click, balls)), tuple(map(read_goal, goals))
+    given = () if corners is None else read_corners(corners)
+    clicks, corrections = list(map(read_click, balls)), tuple(map(read_goal, goals))
     with progress("Looking") as show:
         marks = replace(completed(video, given, clicks, table, show), fps=fps, goals=corrections)
     with progress("Tracking") as show:

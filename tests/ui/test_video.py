@@ -13,7 +13,6 @@ from PySide6.QtGui import QDropEvent
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.video.annotations import Annotations, Click
 from fuzbai_app.importing.video.match import import_to
-from fuzbai_app.importing.video.proposals import propose, propose_corners
 from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.recording.library import rename_players
 from fuzbai_app.recording.reader import load_log
@@ -86,22 +85,6 @@ def correct(pane, words):
     pane.fill_menu()
     (offer,) = [action for action in pane.menu.actions() if words in action.text()]
     offer.trigger()
-
-
-def test_the_floor_reds_end_and_the_ball_are_proposed(video):
-    proposal = propose(video, FUZBAI, lambda _: None)
-    assert proposal.corners == pytest.approx(np.array(CORNERS), abs=3)
-    assert proposal.ball == pytest.approx(ball_in(proposal.frame), abs=2)
-
-
-def test_reds_end_is_proposed_in_a_turned_picture():
-    corners = propose_corners(cv2.rotate(table_picture(), cv2.ROTATE_90_COUNTERCLOCKWISE))
-    assert corners == pytest.approx(np.array([(y, 479 - x) for x, y in CORNERS]), abs=3)
-
-
-def test_nothing_is_proposed_without_a_table():
-    assert propose_corners(np.full((300, 480, 3), 90, np.uint8)) is None
-    assert propose_corners(np.random.default_rng(1).integers(0, 255, (300, 480, 3), np.uint8)) is None
 
 
 def test_a_dropped_video_is_marked_previewed_and_imported_as_its_command_would(qtbot, open_window, video):

@@ -12,8 +12,9 @@ from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.importing.csv.options import read_size
 from fuzbai_app.importing.video.annotations import Annotations, Click, Pixel, check_corners
+from fuzbai_app.importing.video.ball.search import FoundBall
+from fuzbai_app.importing.video.finding import FoundTable
 from fuzbai_app.importing.video.geometry.camera import Camera
-from fuzbai_app.importing.video.proposals import Proposal
 from fuzbai_app.importing.video.reading.slow_motion import Playback
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.shell import fuzbai_command
@@ -41,7 +42,8 @@ class Marking:
         self.fps: float | None = None
         self.playback = Playback(0.0)
         self.named_table, self.table_source, self.field = FUZBAI, DEFAULT, ""
-        self.corners_moved = False  # by the user, so that no proposal overrules them
+        self.found: FoundTable | None = None
+        self.corners_checked = False  # moved or confirmed by the user, so that nothing that is found overrules them
         self._preview: Preview | None = None
 
     def begin(self, info: VideoInfo) -> None:
@@ -53,14 +55,25 @@ class Marking:
             if height > width:
                 self.turn(1)
 
-    def take(self, proposal: Proposal) -> None:
-        if proposal.corners is not None and not self.corners_moved:
-            self.corners = [_rounded(x, y) for x, y in proposal.corners]
-        if proposal.ball is not None and self.ball is None:
-            self.ball = Click(*_rounded(*proposal.ball), proposal.frame)
+    @property
+    def frame(self) -> int:
+        """This is the one that the corners belong to."""
+        return self.ball.frame if self.ball else self.found.frame if self.found else 0
+
+    @property
+    def corners_are_certain(self) -> bool:
+        return self.corners_checked or (self.found is not None and self.found.doubt is None)
+
+    def take_table(self, found: FoundTable) -> None:
+        self.found = found
+        if found.corners and not self.corners_checked:
+            self.corners = list(found.corners)
+
+    def take_ball(self, found: FoundBall) -> None:
+        self.ball, self.corners = found.click, [_rounded(x, y) for x, y in found.corners]
 
     def move_corner(self, index: int, x: float, y: float) -> None:
-        self.corners[index], self.corners_moved = _rounded(x, y), True
+        self.corners[index], self.corners_checked = _rounded(x, y), True
 
     def turn(self, quarters: int) -> None:
         """Moves red's goal on to another side of the floor, clockwise."""
@@ -100,10 +113,12 @@ class Marking:
             check_corners(tuple(self.corners))
         except FuzbaiError:
             raise FuzbaiError("The floor's sides cross or fold in. Drag each corner back to its own.") from None
+        if not self.corners_are_certain:
+            raise FuzbaiError("Drag the four corners to where the walls meet the floor, or confirm them.")
         if self.ball is None:
             raise FuzbaiError("Find a frame in which the ball is clear of the figures, and click it.")
         if self.needs_rate:
-            raise FuzbaiError("Say in step 1 whether this is slow motion.")
+            raise FuzbaiError("Say whether this is slow motion.")
         return Annotations(tuple(self.corners), (self.ball,), table, self.fps)
 
     @property

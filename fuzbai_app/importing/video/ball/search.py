@@ -15,7 +15,7 @@ from fuzbai_app.importing.video.ball.appearance import FloatImage, colours
 from fuzbai_app.importing.video.ball.survey import search_area
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.geometry.drift import CameraFollower
-from fuzbai_app.importing.video.geometry.top_view import TopView, bare_floor
+from fuzbai_app.importing.video.geometry.top_view import TopView, bare_floor, median_picture
 from fuzbai_app.importing.video.reading.source import FrameSource, Image
 from fuzbai_app.recording.log import Column
 from fuzbai_app.runtime.jobs import Progress
@@ -63,19 +63,17 @@ class FoundBall(NamedTuple):
     corners: Floats  # the floor's, in the click's frame
 
 
-def find_ball(
-    source: FrameSource, camera: Camera, progress: Progress, most_frames: int = _MAX_FRAMES
-) -> FoundBall | None:
-    """`camera` is the first frame's. Returns None unless one thing clearly behaves as the ball does."""
+def find_ball(source: FrameSource, camera: Camera, progress: Progress, start: int = 0) -> FoundBall | None:
+    """`camera` is that of frame `start`. Returns None unless one thing clearly behaves as the ball does."""
     view = TopView(camera)
-    drift = CameraFollower(view, camera, view.of(source.frame(0), camera))
+    drift = CameraFollower(view, camera, view.of(source.frame(start), camera))
     radius, cameras, spots = camera.table.ball_radius * view.scale, {}, []
-    stop = min(len(source), most_frames)
-    frames, latest, ball = source.frames(0, stop), camera, []
-    for _ in range(0, stop, _RUN):
+    stop = min(len(source), start + _MAX_FRAMES)
+    frames, latest, ball = source.frames(start, stop), camera, []
+    for _ in range(start, stop, _RUN):
         images = {}
         for picture in islice(frames, _RUN):
-            progress(picture.index / stop)
+            progress((picture.index - start) / (stop - start))
             latest, image, has_floor = drift.follow(picture, latest)
             if has_floor:
                 cameras[picture.index], images[picture.index] = latest, image
@@ -98,7 +96,7 @@ class _SpotFinder:
     """Finds the patches of the ball's width that came onto the floor, and that are no row of figures."""
 
     def __init__(self, images: list[Image], allowed: Image, radius: float) -> None:
-        usual = np.median(images[:: 1 + len(images) // _MEDIAN_OF], axis=0).astype(np.uint8)
+        usual = median_picture(images[:: 1 + len(images) // _MEDIAN_OF])
         self._floor, self._bare, self._radius = colours(usual), colours(bare_floor(usual, radius)), radius
         self._solid, self._edge, self._rim = (
             cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * round(share * radius) + 1,) * 2)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
 
-_USUAL_FOCAL = 0.8  # of the picture's long side: a phone's main camera
+USUAL_FOCAL = 0.8  # of the picture's long side: a phone's main camera
 _FOCAL_SPREAD = 0.4  # of its logarithm
 _SQUARENESS = 0.01  # how far off square a floor comes out from marking its corners alone
 
@@ -29,7 +29,7 @@ class Camera:
     @classmethod
     def from_corners(cls, corners: ArrayLike, table: Table, size: tuple[int, int], bend: float = 0.0) -> "Camera":
         """Finds the focal length that makes the floor square. From straight above any does, so a phone's is taken."""
-        camera = cls(np.asarray(corners, float), table, size, _USUAL_FOCAL * max(size), bend)
+        camera = cls(np.asarray(corners, float), table, size, USUAL_FOCAL * max(size), bend)
         steps = np.linspace(-1.2, 1.6, 141)
         along, across = (np.tile(camera._floor[:, axis], (len(steps), 1)) for axis in range(2))
         for direction in (along, across):
@@ -48,10 +48,7 @@ class Camera:
 
     def to_pixel(self, points: ArrayLike, height: float = 0.0) -> Floats:
         ideal = transformed(self._plane(height), np.asarray(points, float))
-        if self.bend:
-            squared = (ideal**2).sum(axis=-1, keepdims=True) / self._reach**2
-            ideal = ideal * 2 / (1 + np.sqrt(np.maximum(0, 1 - 4 * self.bend * squared)))
-        return np.asarray(ideal + self._centre)
+        return np.asarray(bent(ideal, self.bend / self._reach**2) + self._centre)
 
     def to_table(self, pixels: ArrayLike, height: float = 0.0) -> Floats:
         """Returns where something is that shows at these pixels and is this high."""
@@ -76,9 +73,7 @@ class Camera:
         return math.hypot(*self.size) / 2
 
     def _straightened(self, pixels: ArrayLike) -> Floats:
-        """Undoes the lens by the division model (Fitzgibbon, 2001). Results count from the picture's centre."""
-        offset = np.asarray(pixels, float) - self._centre
-        return np.asarray(offset / (1 + self.bend * (offset**2).sum(axis=-1, keepdims=True) / self._reach**2))
+        return straightened(np.asarray(pixels, float) - self._centre, self.bend / self._reach**2)
 
     @cached_property
     def _floor(self) -> Floats:
@@ -96,6 +91,17 @@ class Camera:
         if not height:
             return self._floor
         return np.column_stack([self._floor[:, :2], self._floor[:, 2] + height * self._up])
+
+
+def straightened(points: Floats, bend: float) -> Floats:
+    """Undoes the lens by the division model (Fitzgibbon, 2001). Points count from the picture's centre."""
+    return np.asarray(points / (1 + bend * (points**2).sum(axis=-1, keepdims=True)))
+
+
+def bent(points: Floats, bend: float) -> Floats:
+    if not bend:
+        return points
+    return np.asarray(points * 2 / (1 + np.sqrt(np.maximum(0, 1 - 4 * bend * (points**2).sum(axis=-1, keepdims=True)))))
 
 
 def floor_corners(table: Table) -> Floats:

@@ -1,4 +1,4 @@
-"""Marking a video for import, with a preview of the track."""
+"""Confirming or correcting what was found in a video, with a preview of the track."""
 
 import time
 
@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QSpinBox, QWidget
 
 from fuzbai_app.controllers.video.marking import Marking
-from fuzbai_app.controllers.video.session import MarkingSession
+from fuzbai_app.controllers.video.session import MarkingSession, Step
 from fuzbai_app.importing.account import without_flags
 from fuzbai_app.importing.video.annotations import MAX_FPS
 from fuzbai_app.importing.video.reading.file import MAX_SIDE
@@ -21,6 +21,10 @@ from fuzbai_app.ui.widgets.tuning.dial import NumberField
 from fuzbai_app.ui.widgets.video.marking_picture import MarkingPicture
 
 _SETTLED = 0.5  # s without a change, after which the preview is made again
+_CORRECTING = (
+    "Drag a corner to where the walls would meet on the floor, even outside the picture. Click the ball in any frame. "
+    "Red's goal is the one that red defends."
+)
 _KEYS = "Press 1 to 4 for a corner, or B for the ball. The arrow keys move it, and faster with Shift."
 
 
@@ -30,7 +34,7 @@ class MarkingDialog(Dialog):
     def __init__(self, parent: QWidget, marking: Marking) -> None:
         self.marking, self.session = marking, MarkingSession(marking)
         self.picture = MarkingPicture(marking)
-        self.command = QLineEdit(readOnly=True, placeholderText="Shown once the ball is clicked")
+        self.command = QLineEdit(readOnly=True, placeholderText="Shown once the table and the ball are known")
         self.command.setAccessibleName("The same as a command")
         self._copy = button("Copy", lambda: QGuiApplication.clipboard().setText(self.command.text()))
         self._changed_at = 0.0
@@ -76,23 +80,24 @@ class MarkingDialog(Dialog):
         self.normal_speed = button("It is not slow motion", lambda: self.fps.setValue(round(marking.playback.rate)))
         swap = button("Swap ends", lambda: self._turn(2), "Red defends the other goal")
         turn = button("Turn a quarter", lambda: self._turn(1), "The goals are drawn on the long sides")
-        self._corner_advice, self._ball_advice, self.status = (label(wrap=True) for _ in range(3))
+        self.heading, self.status = label("", "heading"), label(wrap=True)
+        self.confirm = button("The corners are right", self._confirm)
+        self.stop = button("Stop looking", self._stop)
         self._working = QProgressBar(textVisible=False)
         self._working.setFixedHeight(6)
         steps = column(
-            label("1  The table", "heading"),
-            form(("Table", self.table), ("Or field in mm", self.field), ("Filmed at, fps", self.fps)),
-            self.rate_advice,
-            self.normal_speed,
-            label("2  The floor's corners", "heading"),
-            self._corner_advice,
-            label("Red's goal is the one that red defends.", wrap=True),
-            row(swap, turn),
-            label("3  The ball", "heading"),
-            self._ball_advice,
+            self.heading,
             self.status,
             self._working,
+            self.confirm,
+            self.stop,
+            self.rate_advice,
+            self.normal_speed,
             None,
+            label("To correct it", "heading"),
+            label(_CORRECTING, wrap=True),
+            row(swap, turn),
+            form(("Table", self.table), ("Or field in mm", self.field), ("Filmed at, fps", self.fps)),
             label(_KEYS, "muted", wrap=True),
         )
         panel = framed(steps)
@@ -105,7 +110,7 @@ class MarkingDialog(Dialog):
 
     def done(self, result: int) -> None:
         self._timer.stop()
-        self.session.close()
+        self.session.stop()
         self.picture.release()
         super().done(result)
 
@@ -132,6 +137,14 @@ class MarkingDialog(Dialog):
         self.marking.turn(quarters)
         self._show_change()
 
+    def _confirm(self) -> None:
+        self.session.confirm_corners()
+        self._show_change()
+
+    def _stop(self) -> None:
+        self.session.stop()
+        self._show_state()
+
     def _play(self, playing: bool) -> None:
         self._playing_since = time.perf_counter() if playing else None
         self.play.setChecked(playing)
@@ -141,16 +154,16 @@ class MarkingDialog(Dialog):
         self.slider.setValue(frame)
 
     def _tick(self) -> None:
-        now, proposing = time.perf_counter(), self.session.proposing
+        now, step = time.perf_counter(), self.session.step
         if self.picture.dragging:
             return
-        if self.session.poll():
-            if proposing:
-                self._show_annotations()
-            self._show_state()
+        ended = self.session.poll()
         if now - self._changed_at > _SETTLED:
-            self.session.preview_if_due()
-        self._working.setVisible(self.session.busy)
+            self.session.work_if_due()
+        if ended is Step.TABLE or (ended is Step.BALL and self.marking.ball):
+            self._show_annotations()
+        elif ended or step is not self.session.step:
+            self._show_state()
         self._working.setValue(round(100 * self.session.progress))
         preview, info = self.marking.preview, self.picture.info
         if self._playing_since is not None and preview and info:
@@ -159,8 +172,7 @@ class MarkingDialog(Dialog):
             self.slider.setValue(int(np.searchsorted(info.times, moment)))
 
     def _show_annotations(self) -> None:
-        if self.marking.ball:
-            self._stop_at(self.marking.ball.frame)
+        self._stop_at(self.marking.frame)
         self.picture.fit()
         self._show_state()
 
@@ -178,11 +190,13 @@ class MarkingDialog(Dialog):
         self.command.setCursorPosition(0)
         self._copy.setEnabled(bool(command))
         self.ok.setEnabled(bool(command))
-        text, trouble = self.session.status()
-        self.status.setText(without_flags(text))
-        self.status.setStyleSheet(f"color: {colours.ACCENT}" if trouble else "")
-        for line, advice in zip((self._corner_advice, self._ball_advice), self.session.advice(), strict=True):
-            line.setText(advice)
+        prompt = self.session.prompt()
+        self.heading.setText(prompt.heading)
+        self.status.setText(without_flags(prompt.text))
+        self.status.setStyleSheet(f"color: {colours.ACCENT}" if prompt.needs_user else "")
+        self._working.setVisible(self.session.step is not None)
+        self.stop.setVisible(self.session.step in (Step.TABLE, Step.BALL))
+        self.confirm.setVisible(self.session.asks_for_corners)
         show_text(self.rate_advice, self.marking.rate_advice)
         self.normal_speed.setVisible(self.marking.needs_rate)
         self.play.setEnabled(self.marking.preview is not None)

@@ -1,40 +1,24 @@
-"""A first guess at the floor's corners and the ball, for a person to put right. Pictures are BGR."""
+"""A guess at the corners of a table whose rods were not found, for a person to put right. Pictures are BGR."""
 
 import math
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.core.table.table import Table
-from fuzbai_app.importing.video.annotations import Pixel
-from fuzbai_app.importing.video.ball.search import find_ball
-from fuzbai_app.importing.video.geometry.camera import Camera
-from fuzbai_app.importing.video.reading.file import VideoFile
+from fuzbai_app.importing.video.locating.picture import lab_colours
 from fuzbai_app.recording.log import Column
-from fuzbai_app.runtime.jobs import Progress
 
 _SIDE = 480  # pixels along the longer side, at which the floor is looked for
 _SEEDS = 7  # colours are tried from a grid of this many points a side
-_COLOUR_TOLERANCE = 9.0  # in `_colours`' units
+_COLOUR_TOLERANCE = 9.0  # in `lab_colours`' units
 _MIN_FLOOR = 0.04  # of the picture
 _MIN_STRIPS = 3  # that rods and lines cut a floor into
 # From the floor's axes, beyond which an edge is a corner's ramp. Seen from one end, only the long sides converge.
 _SIDE_ASKEW, _END_ASKEW = math.radians(27), math.radians(9)
 _FLAT = 200  # pixels a side, of a floor that is laid flat to be judged
-_SAMPLES, _INTERVAL = 3, 1.4  # frames in which the floor is looked for, and the seconds between them
-_BALL_FRAMES = 240  # in which the ball is looked for, while the user waits
-
-
-class Proposal(NamedTuple):
-    """None stands for what was not found."""
-
-    frame: int = 0
-    corners: Floats | None = None
-    ball: Pixel | None = None
 
 
 class _FloorCandidate(NamedTuple):
@@ -42,45 +26,19 @@ class _FloorCandidate(NamedTuple):
     score: float
 
 
-def propose(path: Path, table: Table, progress: Progress) -> Proposal:
-    """Looks in the clip's first seconds for a frame that shows both floor and ball, or else the floor alone."""
-    with VideoFile(path) as clip:
-        last = min(len(clip) - 1, round((_SAMPLES - 1) * _INTERVAL * clip.rate))
-        frames = np.unique(np.linspace(0, last, _SAMPLES).astype(int)).tolist()
-        # A hand or a shadow spoils one frame, so the outline that agrees best with two others is taken.
-        floors = [corners for frame in frames if (corners := propose_corners(clip.frame(frame).pixels)) is not None]
-        if not floors:
-            return Proposal()
-        corners = min(floors, key=lambda one: sum(_distance(one, other) for other in floors))
-        ball = find_ball(clip, Camera.from_corners(corners, table, clip.size), progress, _BALL_FRAMES)
-    return Proposal(0, corners) if ball is None else Proposal(ball.click.frame, ball.corners, ball.click[:2])
-
-
-def propose_corners(picture: Column) -> Floats | None:
+def guess_corners(picture: Column) -> Floats | None:
     """The floor is the large four-sided patch of one colour that rods cut into strips. None if there is none.
 
-    The corners run clockwise, a long side first, from red's end if the figures are red and blue.
+    The corners run clockwise, a long side first.
     """
     scale = _SIDE / max(picture.shape[:2])
     small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    colours = _colours(small)
+    colours = lab_colours(small)
     floors = [_floor_in(mask) for seed in _seed_colours(colours) for mask in _like(colours, seed)]
     best = max((floor for floor in floors if floor), key=lambda floor: floor.score, default=None)
     if best is None:
         return None
-    return np.asarray((_from_reds_end(small, best.corners) + 0.5) / scale - 0.5)
-
-
-def _distance(one: Floats, other: Floats) -> float:
-    """Whichever corner each begins with."""
-    return float(np.linalg.norm(one[:, None] - other, axis=2).min(axis=1).sum())
-
-
-def _colours(picture: Column) -> Column:
-    """Converts to CIELAB, with lightness counting for less, so that a shadow changes little."""
-    return np.asarray(
-        cv2.cvtColor(picture.astype(np.float32) / 255, cv2.COLOR_BGR2Lab) * np.array([0.6, 1, 1], np.float32)
-    )
+    return np.asarray((best.corners + 0.5) / scale - 0.5)
 
 
 def _like(colours: Column, colour: Column) -> list[Column]:
@@ -150,14 +108,3 @@ def _four_sides(hull: Column, askew: Sequence[float]) -> Floats:
     outward = np.array(normals)
     reach = (points @ outward.T).max(axis=0)
     return np.array([np.linalg.solve(outward[[n - 1, n]], reach[[n - 1, n]]) for n in range(4)])
-
-
-def _from_reds_end(picture: Column, corners: Floats) -> Floats:
-    """Most of a team's figures stand in its own half."""
-    flat = cv2.warpPerspective(picture, _flattening(corners, _FLAT, _FLAT), (_FLAT, _FLAT))
-    hue, saturation, value = cv2.split(cv2.cvtColor(flat, cv2.COLOR_BGR2HSV))
-    vivid = (saturation > 130) & (value > 70)
-    red, blue = np.nonzero(vivid & ((hue < 8) | (hue > 168)))[1], np.nonzero(vivid & (hue > 98) & (hue < 128))[1]
-    if min(len(red), len(blue)) > _FLAT / 2 and red.mean() > blue.mean():
-        return np.roll(corners, 2, axis=0)
-    return corners

@@ -1,0 +1,101 @@
+"""The table in one picture, and whether it is certain."""
+
+import math
+from dataclasses import replace
+from enum import StrEnum
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.importing.video.geometry.camera import USUAL_FOCAL, Camera
+from fuzbai_app.importing.video.locating.figures import Figures, find_figures, has_more_keepers
+from fuzbai_app.importing.video.locating.rod_lines import RodLines, find_rod_lines
+from fuzbai_app.importing.video.locating.walls import find_walls
+from fuzbai_app.importing.video.reading.source import Image, VideoFrame
+from fuzbai_app.recording.log import Column
+
+_SIDE = 960  # px along the longer side, at which the table is looked for
+_WHITE, _MAX_GAIN = 235, 4.0  # the level to which a dim picture's brightest parts are raised
+_LIGHTNESS = 0.6  # its weight against hue, so that a shadow changes little
+_FOCALS = np.linspace(-0.75, 0.9, 12)  # logarithms, from a phone's usual one
+_FOCAL_COST = 0.06  # score lost by the square of that
+_SUPPORT_WEIGHT = 0.2  # of the logarithm of the rods' edges: a row of shadows has the figures too, but fewer edges
+_FINALISTS = 2
+_MIN_SHOWN = 0.8  # share of the floor
+
+
+class Doubt(StrEnum):
+    NO_TABLE = "No table with eight rods and their figures was found."
+    LAYOUT = "The figures are not arranged as on the chosen table."
+    CUT_OFF = "Too much of the table is outside the picture."
+    WALLS = "The rods were found, but the edges of the floor are not clear."
+
+
+class Located(NamedTuple):
+    corners: Floats | None  # in the order of --corners, from the redder team's end
+    doubt: Doubt | None = None  # why they are not to be relied on
+
+
+class _Fit(NamedTuple):
+    score: float
+    lines: RodLines
+    focal: float
+    figures: Figures
+
+
+def locate_table(frame: VideoFrame, table: Table) -> Located:
+    """A table whose rods are unknown is looked for as if it had the usual ones."""
+    table, layout_is_known = table if table.has_rods else replace(FUZBAI, ramps=table.ramps), table.has_rods
+    shrink = max(1.0, max(frame.size) / _SIDE)
+    size = max(1, round(frame.size[0] / shrink)), max(1, round(frame.size[1] / shrink))
+    picture = _brightened(frame.resized(size))
+    colours = lab_colours(picture)
+    best = _best_fit(picture, colours, table)
+    if best is None or not best.figures.are_clear or not (camera := best.lines.camera(best.focal, best.figures.shift)):
+        return Located(None, Doubt.NO_TABLE)
+    figures = best.figures
+    walls = find_walls(colours, camera, [places - figures.shift for places in figures.places])
+    corners = (walls.corners + 0.5) * np.divide(frame.size, size) - 0.5
+    corners = np.roll(corners, 2 * figures.ends_are_swapped, axis=0)
+    if layout_is_known and (not figures.teams_fit or has_more_keepers(colours, camera, figures)):
+        return Located(corners, Doubt.LAYOUT)
+    if _share_in_picture(camera.moved(walls.corners)) < _MIN_SHOWN:
+        return Located(corners, Doubt.CUT_OFF)
+    return Located(corners, None if walls.is_certain else Doubt.WALLS)
+
+
+def lab_colours(picture: Image) -> Column:
+    """Converts to CIELAB, with lightness counting for less."""
+    lab = cv2.cvtColor(picture.astype(np.float32) / 255, cv2.COLOR_BGR2Lab)
+    return np.asarray(lab * np.array([_LIGHTNESS, 1, 1], np.float32))
+
+
+def _brightened(picture: Image) -> Image:
+    brightest = max(float(np.percentile(picture[::4, ::4], 99)), _WHITE / _MAX_GAIN)
+    return np.asarray(cv2.convertScaleAbs(picture, alpha=max(1.0, _WHITE / brightest)))
+
+
+def _fit(colours: Column, lines: RodLines, focal_step: float) -> _Fit | None:
+    focal = USUAL_FOCAL * max(lines.size) * math.exp(focal_step)
+    if (camera := lines.camera(focal)) is None:
+        return None
+    figures = find_figures(colours, camera)
+    score = figures.score + _SUPPORT_WEIGHT * math.log(lines.support) - _FOCAL_COST * focal_step**2
+    return _Fit(score, lines, focal, figures)
+
+
+def _best_fit(picture: Image, colours: Column, table: Table) -> _Fit | None:
+    """In a slanted view, only the right focal length gives the figures their spacing."""
+    rough = [fit for lines in find_rod_lines(picture, table) if (fit := _fit(colours, lines, 0.0))]
+    finalists = sorted(rough, key=lambda fit: -fit.score)[:_FINALISTS]
+    fits = [fit for finalist in finalists for step in _FOCALS if (fit := _fit(colours, finalist.lines, step))]
+    return max(fits, key=lambda fit: fit.score, default=None)
+
+
+def _share_in_picture(camera: Camera) -> float:
+    grid = np.dstack(np.meshgrid(np.linspace(0, camera.table.length, 30), np.linspace(0, camera.table.width, 20)))
+    pixels = camera.to_pixel(grid)
+    return float(((pixels >= 0) & (pixels < camera.size)).all(axis=2).mean())
