@@ -24,7 +24,7 @@ _STRETCH_COST = 1.2  # score lost by the square of a stretch, for each gap betwe
 _SLACK = 0.02  # m by which a rod may slide further than the layout's
 _PLAINLY = 15.0  # difference of colour that leaves no doubt
 _AROUND = np.linspace(-0.04, 0.04, 33)  # m from a rod's axis, within which a figure's thickness is measured
-_AS_THICK = 0.75  # share of the thickest figure's on the rod
+_AS_THICK = 0.8  # share of the thickest figure's on the rod
 _CLEAR_FIGURES, _CLEAR_ROW = 0.55, 0.3  # scores of all the rods, and of each that has more than one figure
 _RED = np.array([0.0, 0.9, 0.44])  # the direction of red in CIELAB
 
