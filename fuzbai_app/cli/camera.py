@@ -92,7 +92,8 @@ class _Commentary:
         if monitor.source.file and status.lacking:
             raise FuzbaiError(f"{status.lacking} {_remedy(status)}")
         lacking = status.lacking and f"{status.lacking} Still looking. {_remedy(status)}"
-        for text in filter(None, (status.fault, lacking, *status.tips)):
+        fault = status.fault if monitor.seconds_since_end < 0 else ""  # a file's end is no trouble
+        for text in filter(None, (fault, lacking, *status.tips)):
             if now - self._said.get(text, -_REPEAT_AFTER) >= _REPEAT_AFTER:
                 warn(text)
             self._said[text] = now

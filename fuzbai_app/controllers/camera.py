@@ -13,6 +13,7 @@ from fuzbai_app.controllers.settings import CameraSettings
 from fuzbai_app.controllers.video.strokes import Stroke, ball_strokes, table_strokes
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.frames import Floats, Frame
+from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.importing.camera import messages as m
 from fuzbai_app.importing.camera.devices import Device
@@ -28,6 +29,7 @@ from fuzbai_app.runtime.pipes import ParentEnd
 _DIED = "The camera's process stopped unexpectedly."
 _LAST_WRITE = 30.0  # s; an hour's log takes a while to compress
 _TRAIL_FRAMES = 13
+_ANGLE_HOLDS = 0.5  # s
 _CORNER_MARK = np.array([(-9, 0), (9, 0), (np.nan, np.nan), (0, -9), (0, 9)])  # px
 
 
@@ -51,6 +53,7 @@ class CameraSession:
         self.log: Path | None = None  # the latest that is finished
         self.replays = GoalReplays()
         self._table, self._frame = FUZBAI, Frame.empty()
+        self._angles_seen = np.zeros(ROD_COUNT)  # perf_counter
         self._path: deque[Floats] = deque(maxlen=_TRAIL_FRAMES)
         self._corners: list[Pixel] | None = None  # so far, while they are marked
         self._confirmed = self._may_skip_check = False
@@ -167,15 +170,7 @@ class CameraSession:
         if status.camera is None:
             return ("The table was not found", status.lacking) if status.lacking else ("Looking for the table…", "")
         lines = "The lines should lie on the floor's edges and on the rods, with each goal in its defender's colour."
-        if status.knows_ball:
-            return "Is this right?", f"{lines}\n\nThe ball was found. If the yellow ring is not on it, click the ball."
-        wanted = (
-            "Click the ball." if status.from_file else "Roll the ball about the table, or lay it down and click it."
-        )
-        return (
-            "Is this right?",
-            f"{lines}\n\n{wanted if status.lacking or not status.from_file else 'Looking for the ball…'}",
-        )
+        return "Is this right?", f"{lines}\n\n{_about_the_ball(status)}"
 
     def warnings(self) -> list[str]:
         if (status := self.status) is None:
@@ -204,8 +199,10 @@ class CameraSession:
 
     def _take_status(self, status: CameraStatus) -> None:
         self.status, self.log = status, status.finished_log or self.log
-        # The twin's rods stay where they were last seen, and stand upright where the picture shows no angle.
-        self._frame = with_last_rods(status.frame, replace(self._frame, rod_angle=Frame.empty().rod_angle))
+        # The twin's rods stay where they were last seen, but stand upright once their angle is no longer known.
+        self._angles_seen[np.isfinite(status.frame.rod_angle)] = status.stamp
+        angles = np.where(status.stamp - self._angles_seen < _ANGLE_HOLDS, self._frame.rod_angle, 0.0)
+        self._frame = with_last_rods(status.frame, replace(self._frame, rod_angle=angles))
         self._path.append(status.frame.ball_position)
         if self._may_skip_check and status.as_expected and not self._confirmed:
             self.confirm()
@@ -217,3 +214,11 @@ class CameraSession:
         if self.replays.goal not in calls:
             self.replays.stop()
         self.calls = calls
+
+
+def _about_the_ball(status: CameraStatus) -> str:
+    if status.from_file:
+        return "The ball was found." if status.knows_ball else f"{status.lacking} Click the ball.".strip()
+    if status.knows_ball:
+        return "The ball was found. If the yellow ring doesn't follow it, lay it down and click it."
+    return "Roll the ball about the table, or lay it down and click it."

@@ -42,9 +42,8 @@ class CameraStatus:
     source: str  # its name and mode, in words
     from_file: bool
     table: Table
-    frame: Frame
+    frame: Frame  # unknown if no new picture has come lately
     board: Scoreboard
-    has_picture: bool  # a new one has come lately
     table_seen: bool
     camera: Camera | None  # once the table is found
     as_expected: bool
@@ -133,7 +132,6 @@ class CameraMonitor(Closable):
             table=self.table,
             frame=latest.frame if latest and has_picture else Frame.unknown(latest.frame.time if latest else 0.0),
             board=self.game.scoreboard(),
-            has_picture=has_picture,
             table_seen=now - self._table_seen_at < _TELL_AFTER,
             camera=tracker.camera if tracker else None,
             as_expected=scout.as_expected,

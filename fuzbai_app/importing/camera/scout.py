@@ -10,10 +10,12 @@ import numpy as np
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.importing.camera.capture import Captured
 from fuzbai_app.importing.video.annotations import Click, Pixel, as_pixels, check_corners
+from fuzbai_app.importing.video.ball.search import find_ball
+from fuzbai_app.importing.video.ball.survey import marked_camera
 from fuzbai_app.importing.video.finding import find_table
 from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.importing.video.reading.source import FrameList, FrameSource
-from fuzbai_app.importing.video.tracker import Tracker
+from fuzbai_app.importing.video.tracker import Tracker, no_progress
 from fuzbai_app.runtime.crashes import unexpected
 from fuzbai_app.runtime.errors import FuzbaiError
 
@@ -110,19 +112,30 @@ class Scout:
             self.lacking = unexpected(error)
 
     def _search(self, source: FrameSource) -> None:
-        click = self._hints.ball
-        learnt = self._wants_table and click is not None
-        if self._wants_table:
-            corners = self._hints.corners or self._find_corners(source)
-            self.tracker = Tracker(source, corners, self._table, click)
+        click, tracker = self._hints.ball, self.tracker
+        if self._wants_table or tracker is None:
+            self.tracker = tracker = self._new_tracker(source)
             self._wants_table, self.lacking = False, ""
             if not (click or self._file):
                 return  # the ball takes more frames
-        assert self.tracker is not None
-        self._hints = replace(self._hints, ball=None)
-        if not (learnt or self.tracker.learn_ball(source, click)):
+            found = tracker.knows_ball or (click is not None and tracker.learn_ball(source, click))
+        else:
+            self._hints = replace(self._hints, ball=None)  # the ball may lie elsewhere by the next search
+            found = tracker.learn_ball(source, click)
+        if not found:
             raise FuzbaiError("The ball was not found.")
         self._wants_search, self.lacking = False, ""
+
+    def _new_tracker(self, source: FrameSource) -> Tracker:
+        """A file's ball is found at once, and as an import finds it."""
+        table, given = self._table, self._hints
+        corners, click = (given.corners, given.ball) if given.corners else (self._find_corners(source), None)
+        if self._file and not given.ball:
+            ball = find_ball(source, marked_camera(source, corners, table, 0), no_progress)
+            corners, click = (as_pixels(ball.corners), ball.click) if ball else (corners, None)
+        tracker = Tracker(source, corners, table, click)
+        tracker.restart(0 if self._file else len(source) - 1)
+        return tracker
 
     def _find_corners(self, source: FrameSource) -> Corners:
         expected = self._hints.expected

@@ -20,20 +20,20 @@ from fuzbai_app.network.rest.ports import LOOPBACK, listen
 from fuzbai_app.network.rest.server import Server
 from fuzbai_app.play.live.monitor import TableMonitor
 from fuzbai_app.recording.reader import load_log
-from tests.importing.test_video import SHOT, draw, marks, write
+from tests.importing.camera.clips import SLOW_GOAL, slow_goal
+from tests.importing.test_video import marks, write
 from tests.served import Caller, command
 from tests.support import frame, until
 
 
 def test_a_file_is_played_once_served_scored_and_recorded(tmp_path):
-    places = [SHOT[0]] * 10 + SHOT
-    clip = write(tmp_path / "shot.mp4", [draw(place) for place in places])
-    options = "--port", "0", "--field", "1200x680", "--record", tmp_path / "games", *marks().arguments()
+    clip = slow_goal(tmp_path)
+    options = "--port", "0", "--field", "1200x680", "--record", tmp_path / "games", *marks(SLOW_GOAL[0]).arguments()
     states = []
     with subprocess.Popen(
         [sys.executable, "-m", "fuzbai_app", "camera", clip, *options], stdout=subprocess.PIPE
     ) as run:
-        assert run.stdout.readline().decode().startswith("shot.mp4: 480")
+        assert run.stdout.readline().decode().startswith("goal.mp4: 480")
         client = Caller(int(re.fullmatch(rb"Serving http://127.0.0.1:(\d+)\s+", run.stdout.readline())[1]))
         assert client.get("/geometry.json")["field"] == {"dimension_x": 1200, "dimension_y": 680}
         with suppress(OSError, http.client.HTTPException):
@@ -42,7 +42,7 @@ def test_a_file_is_played_once_served_scored_and_recorded(tmp_path):
     assert run.returncode == 0 and "Goal (red)" in output and "The score is 1 : 0." in output
     states = [state for status, state in states if status == 200]
     seen = [(state["timestamp"], state["camData"][0]) for state in states if state["camData"][0]["ball_size"] > 0]
-    errors = [np.hypot(*(np.array(places[round(30 * t)]) * 1000 - (c["ball_x"], c["ball_y"]))) for t, c in seen]
+    errors = [np.hypot(*(np.array(SLOW_GOAL[round(30 * t)]) * 1000 - (c["ball_x"], c["ball_y"]))) for t, c in seen]
     assert np.median(errors) < 8
     assert states[-1]["score"] == [1, 0] and states[-1]["camData"][0]["ball_x"] == -1
     log = load_log(next((tmp_path / "games").glob("*.h5")))

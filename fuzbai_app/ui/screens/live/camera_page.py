@@ -15,6 +15,7 @@ from fuzbai_app.runtime.folders import logs_folder
 from fuzbai_app.ui.screens.base import AppContext
 from fuzbai_app.ui.screens.live.camera_panels import GamePanel, SetupPanel
 from fuzbai_app.ui.screens.live.camera_picture import CameraPicture
+from fuzbai_app.ui.viewport.graphics import graphics
 from fuzbai_app.ui.viewport.widget import TableView
 from fuzbai_app.ui.widgets.basic import Stretched, button, chooser, column, form, framed, label, row, stacked, timer
 from fuzbai_app.ui.widgets.dialogs import file_to_open
@@ -26,6 +27,7 @@ _WELCOME = (
     "It keeps the score and replays each goal. No video is kept unless you press Record."
 )
 _WORDS_EVERY = 0.1  # s
+_FRAME_MS, _SOFTWARE_FRAME_MS = 16, 40  # without a graphics card, drawing takes its time from the tracker
 
 
 class CameraPage(QWidget):
@@ -47,7 +49,9 @@ class CameraPage(QWidget):
         running = framed(column(self.strip, Stretched(pictures), self.game, spacing=0))
         self._pages = stacked(self._choice_page(), self._opening, running)
         self.setLayout(column(bar, self.notice, self._pages, spacing=0))
-        self._timer = timer(self, 16, self.refresh, precise=True)
+        found = graphics()
+        period = _SOFTWARE_FRAME_MS if found is None or found.in_software else _FRAME_MS
+        self._timer = timer(self, period, self.refresh, precise=True)
         self._show_words()
 
     def offer_cameras(self) -> None:

@@ -89,6 +89,7 @@ class GamePanel(QFrame):
     def ask_for_players(self) -> None:
         session, sides = self._session, SidesForm()
         goals = QSpinBox(maximum=MOST_CAMERA_GOALS, value=session.settings.goals, specialValueText="No limit")
+        goals.setMaximumWidth(120)
         sides.show_sides(*session.settings.names)
         rows = ("Players", sides), ("Goals to win", goals)
         Form(self, "Who is playing?", "OK", lambda: session.set_players(sides.sides(), goals.value()), *rows).open()

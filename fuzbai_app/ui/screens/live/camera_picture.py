@@ -33,8 +33,8 @@ class CameraPicture(VideoPicture):
 
     def paint_over(self, painter: QPainter, frame: int) -> None:
         session = self._session
-        has_stopped = session.status is not None and not session.status.has_picture
-        text = "Replay" if session.replays.playing else "No new picture" if has_stopped else ""
+        has_stopped = session.status is not None and session.status.fault
+        text = "Replay" if session.replays.playing else "Not tracking" if has_stopped else ""
         if text and session.stage is CameraStage.TRACKING:
             corner = self.to_screen.mapRect(self.bounds).topLeft()
             box = QRectF(corner.x() + 8, corner.y() + 8, painter.fontMetrics().horizontalAdvance(text) + 20, 26)
