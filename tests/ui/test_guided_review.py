@@ -85,6 +85,29 @@ def test_a_try_tells_its_result_at_the_same_step_and_the_end_offers_a_drill(qtbo
     assert len(flow.activity.training.drill.balls) == 4
 
 
+def test_a_gamepad_alone_reaches_every_step_and_the_details(qtbot, window, plug_pad):
+    review, pad = window.review(), plug_pad(window)
+    page = review.match
+
+    def push(*names):
+        for name in names:
+            for down in (1, 0):
+                pad.button(name, down)
+                window.navigator.poll_pads()
+
+    push(b"a", b"a")
+    assert page.tour.step == 2
+    push(b"dpdown")
+    assert window.focusWidget().text() == "Try it"
+    push(b"b")
+    assert (page.tour.step, window.focusWidget().text()) == (1, "Next")
+    push(b"dpup", b"a")
+    assert page.tabs.isVisible()
+    push(b"b", b"b", b"b")
+    assert review.library.isVisible()
+    pad.unplug()
+
+
 def test_details_open_for_a_moment_or_for_good(window):
     review = window.review()
     page, path = review.match, review.match.analysis.log.path

@@ -126,10 +126,11 @@ class Guide:
 
     def _save_moment(self, moment: KeyMoment) -> None:
         caption = commentary.title(moment, self._analysis, Voice(self._log, self._team, by_name=True))
-        self._host.save_clip(sharing.moment_clip(self._log, moment.start, moment.time, moment.end, caption))
+        upright = self._models.settings.upright_clips
+        self._host.save_clip(sharing.moment_clip(self._log, moment.start, moment.time, moment.end, caption, upright))
 
     def _save_highlights(self) -> None:
-        self._host.save_clip(sharing.highlights_clip(self._log))
+        self._host.save_clip(sharing.highlights_clip(self._log, self._models.settings.upright_clips))
 
     # What shows
 

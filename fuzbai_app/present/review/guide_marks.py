@@ -16,7 +16,7 @@ from fuzbai_app.present.review.replay import HEIGHT, WHITE, lane_ribbons
 from fuzbai_app.present.scene import MARK, TEAM_COLOURS, GhostRod, Ribbon, Scene, ring
 from fuzbai_app.recording.log import MatchLog
 
-_LINE = 0.008  # m wide
+_LINE = 0.011  # m wide
 _SHARP_TURN = 0.7  # the cosine of a turn at which a line is cut, so that it keeps its width
 _LEAST_STEP = 0.004  # m, below which the ball's step has no direction to speak of
 
@@ -106,7 +106,7 @@ def _better_place(log: MatchLog, moment: KeyMoment, better: BetterPlay, path: Fl
 
 
 def _path_of(log: MatchLog, moment: KeyMoment) -> Floats:
-    """A kick that failed is drawn as far as it got, and a ball that was left until it is out of reach."""
+    """A kick that failed is drawn until the ball comes back, and a ball that was left until it is out of reach."""
     path = _path(log, moment.time, moment.end)
     if isinstance(moment.example, Goal) or not len(path):
         return path
@@ -114,7 +114,9 @@ def _path_of(log: MatchLog, moment: KeyMoment) -> Floats:
     if moment.happening is Happening.UNPLAYED:
         gone = np.flatnonzero(np.abs(path[:, 0] - rod.x) > rod.reach)
         return path[: gone[0] + 1] if len(gone) else path
-    return path[: np.argmax(path[:, 0] * rod.team.forward) + 1]
+    way = path[:, 0] * rod.team.forward
+    coming_back = np.flatnonzero(np.maximum.accumulate(way) - way > log.table.ball_radius)
+    return path[: coming_back[0]] if len(coming_back) else path
 
 
 def _path(log: MatchLog, start: float, end: float) -> Floats:
