@@ -45,6 +45,7 @@ def frames(shown, seconds=15):
         return run
 
     play.view._renderer.draw = clocked(play.view._renderer.draw)
+    play.flow.between.cheer = lambda goal: None  # a replay is measured apart
     play._timer.timeout.disconnect()
     play._timer.timeout.connect(clocked(play.refresh))
     play.view.frameSwapped.connect(lambda: swaps.append(play.view.quality))
@@ -61,7 +62,7 @@ def replay_rate(shown):
     def goals():
         return [called.event for called in play.session.calls if called.event.call == "goal"]
 
-    run_events(120, lambda: goals() and not play.flow.between.show)
+    run_events(120, goals)
     play.flow.between.replay(goals()[-1])
     seconds = play.flow.between.show.seconds
     play.view.frameSwapped.connect(lambda: swaps.append(None))
@@ -91,24 +92,33 @@ def key_latencies(shown):
     from PySide6.QtCore import Qt
     from PySide6.QtTest import QTest
 
-    session, latencies = shown.play.session, []
+    from fuzbai_app.play.seats.person.assist import Assist
+
+    flow, latencies = shown.play.flow, []
+    flow.end_game()
+    flow.choose_player(0, "idle")
+    flow.choose_controls(shown.settings.scheme, Assist.NONE)  # so that only the keys move blue's rods
+    flow.restart()
+    run_events(10, lambda: flow.session.board.mode.name == "PLAYING")
+
+    def blue(frame):
+        return frame.rod_position[[2, 4, 6, 7]].tolist()
+
     for n in range(60):
         run_events(0.15)
-        key, before = (Qt.Key.Key_Up, Qt.Key.Key_Down)[n % 2], session.frame.rod_position[4]
+        key, before = (Qt.Key.Key_W, Qt.Key.Key_S)[n % 2], blue(flow.session.frame)
         pressed = time.perf_counter()
         QTest.keyPress(shown.windowHandle(), key)
-        run_events(1, lambda before=before: session.frame.rod_position[4] != before)
+        run_events(1, lambda before=before: blue(flow.session.frame) != before)
         QTest.keyRelease(shown.windowHandle(), key)
-        latencies.append(
-            min(s.stamp for s in session._recent if s.stamp > pressed - 0.002 and s.frame.rod_position[4] != before)
-            - pressed
-        )
+        moved = [s.stamp for s in flow.session._recent if s.stamp > pressed - 0.002 and blue(s.frame) != before]
+        latencies.append(min(moved) - pressed if moved else 1.0)
     return latencies
 
 
 def main():
     show("First frame, median of 5 starts", statistics.median(first_frame() for _ in range(5)), "s", "under 2.5")
-    shown = window("club", "club")
+    shown = window("club", "human")  # the table fills the window only in a person's game
     run_events(3)
     rate, cost, whole_cost, at_medium = frames(shown)
     show("Frame rate", rate, "fps", "at least 30")
@@ -117,9 +127,6 @@ def main():
     show("Frames at medium quality, the best in software", at_medium * 100, "%")
     show("Memory of window and table", family_megabytes(), "MB", "under 500")
     show("Frame rate in a replay", replay_rate(shown), "fps")
-    shown.play.flow.end_game()
-    shown.play.flow.choose_player(1, "human")
-    run_events(0.5)
     latencies = key_latencies(shown)
     show("Key press to rod's state, median", statistics.median(latencies) * 1000, "ms", "under 20")
     show("Key press to rod's state, worst of 60", max(latencies) * 1000, "ms")

@@ -14,11 +14,11 @@ vec2 visibility(vec4 to_walls, float height) {
 }
 
 // What a mirror would show: the floor, dim walls, the ceiling and two long lights on it, blurred by roughness.
-vec3 surroundings(vec3 ray, float roughness, vec3 bounce) {
+vec3 surroundings(vec3 ray, float roughness, vec3 bounce, float boost) {
     float blur = 0.05 + roughness * roughness * 2.5;
     float up = clamp(0.5 + ray.z / (0.25 + blur), 0.0, 1.0);
     vec2 lights = clamp(0.5 + (vec2(0.13, 0.09) - abs(ray.x - vec2(-0.46, 0.62))) / blur, 0.0, 1.0);
-    vec3 above = SKY_LIGHT * (0.07 + 0.42 * ray.z * ray.z) + dot(lights, vec2(0.27, 0.15)) / (0.1 + blur);
+    vec3 above = SKY_LIGHT * (0.07 + 0.42 * ray.z * ray.z) + boost * dot(lights, vec2(0.27, 0.15)) / (0.1 + blur);
     return mix(bounce * 0.7, above, up);
 }
 
@@ -54,7 +54,8 @@ vec3 lit_colour(vec3 world, vec3 normal, vec3 colour, vec3 material, float arriv
     ambient += FILL_LIGHT * head_on * (1.0 - 0.8 * normal.z);
     vec3 base = mix(vec3(0.04), albedo, metalness);
     vec3 fresnel = base + (1.0 - base) * (edge * edge * (1.0 - roughness) * (1.0 - roughness));  // after Schlick
-    vec3 mirrored = surroundings(reflect(-toward, normal), roughness, bounce) * (0.4 + 0.6 * seen.y);
+    float boost = 1.0 + 0.8 * metalness * (1.0 - roughness);  // without which chrome looks grey from afar
+    vec3 mirrored = surroundings(reflect(-toward, normal), roughness, bounce, boost) * (0.4 + 0.6 * seen.y);
     vec3 light = albedo * (1.0 - 0.9 * metalness) * (lamp + ambient)
         + base * lamp * highlight(normal, toward, roughness)
         + fresnel * mirrored * mix(1.0 - roughness, 1.0, metalness);
