@@ -71,6 +71,20 @@ def places_only(log, seed, noise=0.001):
     return replace(log, frames=frames, cameras=None, commands=None)
 
 
+def as_lab_csv(log, every=1, velocity="measured"):
+    """As the lab's CSV has it: one ball and the rods, with no commands. The velocity may be derived or smoothed."""
+    track = read_track(log)
+    ball = track.ball[::every]
+    velocities = {
+        "measured": ball.velocity,
+        "derived": np.gradient(ball.place, ball.time, axis=0),
+        "smoothed": (ball.velocity + np.roll(ball.velocity, 1, axis=0) + np.roll(ball.velocity, 2, axis=0)) / 3,
+    }
+    place, moving = (np.pad(part, ((0, 0), (0, 1))) for part in (ball.place, velocities[velocity]))
+    frames = Frames(ball.time, place, moving, track.position[ball.row], track.angle[ball.row])
+    return replace(log, frames=frames, cameras=None, commands=None)
+
+
 def pixel_track_dataset(paths, extent=(742, 395), field=(1170, 631)):
     """The tracks of github.com/juanmartosjimenez/robo-foosball-table, camera/data."""
     dataset = Dataset()

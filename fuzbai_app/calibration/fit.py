@@ -1,34 +1,28 @@
-"""The whole fit: the ball's parameters, the drives' and the noise, and then the test in Bullet."""
+"""The whole fit: the ball's parameters, the feet's, the drives' and the cameras', and then the test in Bullet."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 
-import numpy as np
-
-from fuzbai_app.calibration.cases.batch_twin import BatchTwin
-from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
-from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.calibration.cases.dataset import Dataset
-from fuzbai_app.calibration.checking import forecast
 from fuzbai_app.calibration.checking.field_warnings import dataset_notes, field_warnings
-from fuzbai_app.calibration.checking.scores import MOST, Scores, millimetres, score_trials
+from fuzbai_app.calibration.checking.scores import millimetres
 from fuzbai_app.calibration.fitting import judging
 from fuzbai_app.calibration.fitting.ball_fit import BallFit
 from fuzbai_app.calibration.fitting.drive_fit import fit_drives
 from fuzbai_app.calibration.fitting.fittable import FITTABLE
+from fuzbai_app.calibration.fitting.foot_fit import FootFit
 from fuzbai_app.calibration.fitting.result import Fit
-from fuzbai_app.calibration.fitting.search import BOUNCES, CONTACTS, MOVES, ROLLS, Search
+from fuzbai_app.calibration.fitting.search import BOUNCES, MOVES, ROLLS, TOUCHES, Search
+from fuzbai_app.calibration.fitting.validation import FOLDS, Validation, deal_folds
+from fuzbai_app.calibration.segments.camera_faults import FAULT_KEYS
 from fuzbai_app.calibration.segments.noise import NOISE_KEYS
-from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.core.config.params import Params, fit_together
-from fuzbai_app.core.table.table import FUZBAI, Table
+from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.processes import check_jobs, usable_cores
 
 _USUAL_STEPS = 40
 _MOST_THREADS = 4  # much of the work is Python's, which they can't share
 _ENGINES_APART = 0.005  # m
-FOLDS = 4  # of the cross-validation
 
 
 class _FitProgress:
@@ -51,21 +45,29 @@ def fit(
 ) -> Fit:
     threads = min(_MOST_THREADS, usable_cores()) if jobs is None else jobs
     check_jobs(threads)
-    if not any(stage.choose(dataset.cases) for stage in (ROLLS, BOUNCES, CONTACTS, MOVES)):
+    if not any(stage.choose(dataset.cases) for stage in (ROLLS, BOUNCES, TOUCHES, MOVES)):
         raise FuzbaiError(f"There is too little usable data: {dataset.census}. {dataset.advice}")
     stepped, table = _FitProgress(progress), dataset.table
     about_field = field_warnings(dataset)
     spoiled = any(warning.spoils_walls for warning in about_field)
     ball = BallFit(Search(start, table, threads, stepped), dataset.cases, free, walls=not spoiled)
-    found = ball.estimates | fit_drives(Search(start, table, threads, stepped), dataset.cases, free)
+    feet = FootFit(dataset.cases, start.changed({key: e.value for key, e in ball.estimates.items()}), table, free)
+    stepped()
+    found = ball.estimates | feet.estimates | fit_drives(Search(start, table, threads, stepped), dataset.cases, free)
     found |= {key: judging.noise_estimate(key, dataset, start) for key in NOISE_KEYS}
+    found |= {key: judging.fault_estimate(key, dataset, start) for key in FAULT_KEYS}
     estimates = {key: found.get(key) or judging.unknown(key, start) for key in FITTABLE if key in free}
-    params = start.changed({key: estimate.value for key, estimate in estimates.items()})
+    params, folds = start.changed({key: e.value for key, e in estimates.items()}), deal_folds(dataset.cases)
 
-    folds = deal_folds(dataset.cases)
-    without = [params.changed(ball.fitted_on(lambda case: folds[case] != fold)) for fold in range(FOLDS)]  # noqa: B023
-    scores, apart = validate(folds, without, start, table, stepped)
-    warnings = [*(warning.text for warning in about_field), *judging.warnings(estimates, dataset), *ball.patterns]
+    def without(fold: int) -> Params:
+        others = {case for case in folds if folds[case] != fold}
+        return params.changed(ball.fitted_on(others.__contains__) | feet.fitted_on(others.__contains__))
+
+    tested = Validation(folds, [without(fold) for fold in range(FOLDS)], estimates, start, table, stepped)
+    estimates, apart = tested.estimates, tested.engines_apart
+    params = start.changed({key: estimate.value for key, estimate in estimates.items()})
+    warnings = [warning.text for warning in about_field]
+    warnings += [*tested.warnings, *judging.warnings(estimates, dataset), *ball.patterns]
     if apart is not None and apart > _ENGINES_APART:
         warnings.append(
             f"With these values, Bullet ends a median of {millimetres(apart)} from the batch engine through bounces. "
@@ -75,35 +77,5 @@ def fit(
         params = fit_together(params, FUZBAI)[0].model_copy(update={"made_for": table if table.has_rods else FUZBAI})
     else:
         params = params.sized_for(table).tied_to(table)
-    return Fit(start, params, estimates, dataset, scores, apart, warnings, dataset_notes(dataset))
-
-
-def deal_folds(cases: Sequence[Case]) -> dict[Case, int]:
-    """Each kind's segments go to the folds in turn."""
-    dealt, folds = Counter[Kind](), {}
-    for case in cases:
-        folds[case] = dealt[case.segment.kind] % FOLDS
-        dealt[case.segment.kind] += 1
-    return folds
-
-
-def validate(
-    folds: dict[Case, int], without: Sequence[Params], start: Params, table: Table, stepped: Callable[[], None]
-) -> tuple[Scores, float | None]:
-    """`without` has the values fitted without each fold. Also gives how far the batch engine, on which they were
-    fitted, ends from Bullet through bounces and contacts: the median, in m."""
-    by_kind, apart, batch = {}, [np.empty((0, 2))], BatchTwin(without, table)
-    with BulletTwin() as twin:
-        for kind in forecast.KINDS:
-            trials = sorted(forecast.trials(list(folds), kind, MOST[kind]), key=lambda trial: folds[trial.case])
-            misses = forecast.misses(twin, trials, lambda case: without[folds[case]])
-            by_kind[kind] = score_trials(twin, trials, start)._replace(error=forecast.median_distance(misses))
-            stepped()
-            for trial, miss in zip(trials, misses, strict=True):
-                if kind is not Kind.ROLL:
-                    case, times = trial.case, np.array([trial.seconds])
-                    path = batch.run_balls(
-                        np.array([folds[case]]), case.start(trial.state[None]), case.segment.rod, times
-                    )
-                    apart.append(trial.miss(path[0]) - miss)
-    return Scores(by_kind), forecast.median_distance(np.vstack(apart))
+    notes = [*dataset_notes(dataset), *feet.notes, *tested.notes]
+    return Fit(start, params, estimates, dataset, tested.scores, apart, warnings, notes)

@@ -15,6 +15,8 @@ from fuzbai_app.runtime.errors import FuzbaiError
 
 if TYPE_CHECKING:
     from fuzbai_app.calibration.cases.dataset import Dataset
+    from fuzbai_app.calibration.checking.scores import Scores
+    from fuzbai_app.calibration.checking.verdicts import Verdicts
     from fuzbai_app.calibration.fitting.result import Fit
 
 
@@ -77,17 +79,26 @@ def _print_fit(fit: "Fit") -> None:
     for table in fit.by_log():
         print_table(*table)
         print()
-    print_table(*fit.scores.table(fitted=True))
-    _print_remarks([f"{METHOD} {fit.verdict}", fit.dataset.description, *fit.notes], fit.warnings)
+    _print_errors(fit.scores, fitted=True)
+    _print_remarks([f"{METHOD} {fit.how_tested}", fit.dataset.description, *fit.notes], fit.warnings, fit.verdicts)
 
 
-def _print_remarks(notes: Sequence[str], warnings: Sequence[str]) -> None:
-    print("", *notes, *(f"Warning: {warning}" for warning in warnings), sep="\n")
+def _print_errors(scores: "Scores", fitted: bool) -> None:
+    for table in scores.tables(fitted):
+        print_table(*table)
+        print()
+
+
+def _print_remarks(notes: Sequence[str], warnings: Sequence[str], verdicts: "Verdicts") -> None:
+    print(*notes, *(f"Warning: {warning}" for warning in warnings), "", sep="\n")
+    print_table(*verdicts.table)
+    print("", verdicts.summary, *verdicts.next_steps, sep="\n")
 
 
 def _evaluate(dataset: "Dataset", params: Params, as_json: bool) -> None:
     from fuzbai_app.calibration.checking.field_warnings import dataset_notes, field_warnings
     from fuzbai_app.calibration.checking.scores import METHOD, evaluate
+    from fuzbai_app.calibration.checking.verdicts import Verdicts
 
     with progress("Forecasting") as show:
         scores = evaluate(dataset.cases, params, progress=show)
@@ -96,10 +107,11 @@ def _evaluate(dataset: "Dataset", params: Params, as_json: bool) -> None:
         raise FuzbaiError(
             f"There is too little usable data: no roll lasts 0.5 s, and no bounce is clean. {dataset.advice}"
         )
+    verdicts = Verdicts.of(scores, dataset.has_rods)
     if as_json:
         errors = {"error": headline.error, "error_constant_velocity": headline.naive, "forecasts": headline.forecasts}
         remarks = {"warnings": warnings, "notes": dataset_notes(dataset)}
-        print(json.dumps(dataset.as_json() | errors | scores.as_json() | remarks))
+        print(json.dumps(dataset.as_json() | errors | scores.as_json(dataset.has_rods) | verdicts.as_json() | remarks))
     else:
-        print_table(*scores.table(fitted=False))
-        _print_remarks([METHOD, dataset.description, *dataset_notes(dataset)], warnings)
+        _print_errors(scores, fitted=False)
+        _print_remarks([METHOD, dataset.description, *dataset_notes(dataset)], warnings, verdicts)

@@ -12,7 +12,7 @@ from fuzbai_app.calibration.cases.walls import place_walls
 from fuzbai_app.calibration.checking.field_warnings import field_warnings
 from fuzbai_app.calibration.checking.scores import Scores, evaluate
 from fuzbai_app.calibration.fitting.result import Fit
-from fuzbai_app.calibration.segments.rolls import Kind
+from fuzbai_app.calibration.segments.rolls import Kind, Segment
 from fuzbai_app.core.config.params import Params
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
@@ -46,6 +46,11 @@ def most_telling(dataset: Dataset) -> Case | None:
     """The segment to show first: the roll in which the ball travels furthest."""
     rolls = [case for case in dataset.cases if case.segment.kind is Kind.ROLL]
     return max(rolls or dataset.cases, key=lambda case: len(case.time) * abs(case.guess[2:4]).sum(), default=None)
+
+
+def _segments(dataset: Dataset) -> list[tuple[int, Segment]]:
+    """A fit comes back from its process with copies of the cases, which only this can compare."""
+    return [(case.source, case.segment) for case in dataset.cases]
 
 
 class CalibrationSession:
@@ -85,6 +90,16 @@ class CalibrationSession:
         """What to tell the user after logs were added. `account` says how they were imported."""
         found = [f"{account} Found: {added.description}".strip()] if account or not added.cases else []
         return "\n".join([*found, *map(without_flags, self.warnings)])
+
+    def judged(self, fit: Fit | None) -> tuple[Scores | None, bool]:
+        """The scores to judge the sliders by, and whether they are a fit's own, on held-out segments."""
+        if fit and fit.params == self.params and _segments(fit.dataset) == _segments(self.included):
+            return fit.scores, True
+        return self.score, False
+
+    def kick_at(self, source: int, moment: float) -> Case | None:
+        kicks = (case for case in self.dataset.cases if case.segment.kind is Kind.KICK)
+        return next((case for case in kicks if (case.source, case.segment.moment) == (source, moment)), None)
 
     def fit_job(self, start: Params, free: list[str]) -> Work:
         self.rest()  # the fit wants every core

@@ -128,6 +128,28 @@ def test_the_import_dialog_takes_a_table_or_a_fields_size(open_window, tmp_path)
     dialog.reject()
 
 
+def test_the_verdicts_follow_the_sliders_and_a_kicks_dot_opens_its_moment(qtbot, open_window, tmp_path):
+    log = stripped_log(Params(), 45, 1, tmp_path)
+    window = open_window()
+    screen = window.calibrate()
+    screen.open([log])
+    kicks = screen.verdicts.cards[-1]
+    qtbot.waitUntil(lambda: kicks.title.text() == "Kicks: good", timeout=90_000)
+    screen.panel.dials["figure.restitution"].number.setValue(0.1)
+    qtbot.waitUntil(lambda: kicks.title.text() == "Kicks: poor", timeout=90_000)
+    assert kicks.experiment.isVisible() and "Don't rely on" in screen.verdicts.summary.text()
+
+    screen.overlay.tabs.setCurrentWidget(screen.overlay.kicks)
+    dots = screen.overlay.kick_plots[0].dots
+    dots.sigClicked.emit(dots, dots.points()[3:4], None)
+    kick = screen.overlay.case
+    assert np.hypot(*kick.leaving) == pytest.approx(dots.getData()[0][3])
+    screen.overlay.replay.click()
+    review = window.current
+    qtbot.waitUntil(lambda: review is not screen and review.player.time > 0, timeout=60_000)
+    assert review.player.time == pytest.approx(kick.segment.moment, abs=0.02)
+
+
 def test_play_with_these_goes_to_the_logs_table(qtbot, open_window, tmp_path):
     log = stripped_log(Params(), 5, 1, tmp_path, table=load_table("compact"))
     window = open_window()

@@ -1,4 +1,4 @@
-"""A roll, a bounce or a figure contact, compared with the twin."""
+"""A roll or a bounce, compared with the twin."""
 
 from typing import TYPE_CHECKING
 
@@ -6,13 +6,13 @@ import numpy as np
 
 from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case, CaseComparison
+from fuzbai_app.calibration.cases.perspective import seen_from
 from fuzbai_app.calibration.segments.bounces import CONTACT_MARGIN, Bounce
 from fuzbai_app.calibration.segments.rolls import BallSurvey, Kind, Segment
 from fuzbai_app.calibration.segments.track import Samples, rows_between
 from fuzbai_app.calibration.segments.track_features import fit_lines
 from fuzbai_app.core.config.params import Params
-from fuzbai_app.core.physics.runs import ANGLE, POSITION, SLIDING, SLIP_X, SPIN, SPIN_TIME, START_SIZE, VX, X
-from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.core.physics.runs import SLIP_X, SPIN, SPIN_TIME, START_SIZE, VX, X
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.recording.log import Column
 
@@ -23,7 +23,6 @@ PLACE, VELOCITY, SLIP = slice(X, X + 2), slice(VX, VX + 2), slice(SLIP_X, SLIP_X
 WALL_GAP, LEAN, _SIZE = START_SIZE, slice(START_SIZE + 1, START_SIZE + 3), START_SIZE + 3
 ROLL_KEYS = ("floor.rolling_deceleration", "floor.drag", "table.tilt_x", "table.tilt_y")
 _WALL_KEYS = ("wall.restitution", "wall.friction", "floor.friction")
-_FIGURE_KEYS = ("figure.restitution",)
 _ROLLING = 0.8  # m/s², more than a rolling ball loses on any table that we know of
 _CAMERA_HEIGHT = 1.5  # m, a guess
 _KICKED = 1.2  # m/s, above which a ball is taken to have been kicked
@@ -43,7 +42,7 @@ class BallCase(Case):
         self.slides = False
         self._camera_known = bool(np.isfinite(ball.camera_x).all())
         self.inward = bounce.wall.inward if bounce else np.zeros(2)
-        # The frames before the ball meets a ramp, a wall or a foot.
+        # The frames before the ball meets a ramp or a wall.
         free = survey.flat[rows] & survey.apart[rows] & (ball.time < segment.moment - CONTACT_MARGIN)
         self.free = len(ball) if segment.kind is Kind.ROLL else max(2, int(np.argmin(np.r_[free, False])))
         self.speed = float(np.median(survey.speed[rows][: self.free]))
@@ -53,7 +52,7 @@ class BallCase(Case):
         if segment.kind is Kind.ROLL:
             self._allow_roll()
         else:
-            self._allow_contact(survey)
+            self._allow_bounce()
 
     def _allow(self, part: int | slice, step: float, prior_sigma: float) -> None:
         self.steps[part], self.prior_sigma[part] = step, prior_sigma
@@ -67,7 +66,7 @@ class BallCase(Case):
         if self.guess[SLIP].any():  # or any bend of a plain roll could be a slide on ice
             self.keys += ("floor.friction",)
 
-    def _allow_contact(self, survey: BallSurvey) -> None:
+    def _allow_bounce(self) -> None:
         """Contacts come in whole steps of the engine, so small changes tell nothing."""
         self._allow(PLACE, 2e-3, 0.05)
         self._allow(VELOCITY, 0.02, 1.0)
@@ -80,22 +79,12 @@ class BallCase(Case):
             self._allow(SLIP, 0.1, 0.1 + self.speed / 3)
         self.guess[SPIN_TIME] = alone = self.time[self.free - 1]
         self._allow(SPIN, 8.0, 10.0 + 25.0 * self.speed * np.exp(-alone / _SPIN_LASTS))
-        if self.segment.kind is Kind.BOUNCE:
-            self.keys = (*_WALL_KEYS, "floor.restitution") if self.table.ramps else _WALL_KEYS
-            self._allow(WALL_GAP, 2e-3, 0.002 if self.measured else 0.005)
-            if self.table.ramps and not self._camera_known:
-                outward = self.ball.place[self.free - 1] - (self.table.length / 2, self.table.middle)
-                self.guess[LEAN] = outward / _CAMERA_HEIGHT
-                self._allow(LEAN, 0.1, 0.4)
-            return
-        self.keys, track, rod = _FIGURE_KEYS, survey.track, self.segment.rod
-        known = self.ball.row[np.isfinite(track.position[self.ball.row, rod] + track.angle[self.ball.row, rod])]
-        away = np.abs(track.time[known] - self.segment.moment + 0.005)
-        rows = known[away <= max(0.04, np.sort(away)[1])]
-        self.guess[[SLIDING, POSITION]] = np.polyfit(track.time[rows] - self.ball.time[0], track.position[rows, rod], 1)
-        self.guess[ANGLE] = wrap_angle(float(np.median(track.angle[rows, rod])))
-        self._allow(POSITION, 0.005, 0.01)
-        self._allow(ANGLE, 0.02, 0.02)
+        self.keys = (*_WALL_KEYS, "floor.restitution") if self.table.ramps else _WALL_KEYS
+        self._allow(WALL_GAP, 2e-3, 0.002 if self.measured else 0.005)
+        if self.table.ramps and not self._camera_known:
+            outward = self.ball.place[self.free - 1] - (self.table.length / 2, self.table.middle)
+            self.guess[LEAN] = outward / _CAMERA_HEIGHT
+            self._allow(LEAN, 0.1, 0.4)
 
     def _weigh(self, survey: BallSurvey, velocity: Floats) -> None:
         """Uneven timing shows only along the path, so places are compared along it and across."""
@@ -159,16 +148,14 @@ class BallCase(Case):
 
     def as_seen(self, paths: Floats, states: Floats, rows: slice = slice(None)) -> tuple[Floats, Floats]:
         """Returns the places and velocities that the recording would have for the twin's paths."""
-        place, velocity = paths[..., :2] + states[..., None, WALL_GAP, None] * self.inward, paths[..., 3:5]
+        shift = states[..., None, WALL_GAP, None] * self.inward
+        place, velocity = paths[..., :2] + shift, paths[..., 3:5]
         if self.segment.kind is Kind.ROLL:
             return place, velocity
         if not self._camera_known:
             return place + states[..., None, LEAN] * (paths[..., 2:3] - self.table.ball_radius), velocity
-        camera_x = self.ball.camera_x[rows]
-        depth = self.table.camera_height - paths[..., 2:3]
-        scale = (self.table.camera_height - self.table.ball_radius) / depth
-        out = place - np.column_stack([camera_x, np.full(len(camera_x), self.table.middle)])
-        return place + out * (scale - 1), (velocity + out * paths[..., 5:] / depth) * scale
+        place, velocity = seen_from(self.table, self.ball.camera_x[rows], paths)
+        return place + shift, velocity
 
     def residuals(self, twin: "BatchTwin", sets: Column, states: Floats) -> Floats:
         place, velocity = self.as_seen(twin.run_balls(sets, self.start(states), self.segment.rod, self.time), states)

@@ -39,6 +39,8 @@ class BulletTwin(Closable):
         rows = [(ball.x, ball.y, ball.z, ball.vx, ball.vy, 0.0)]
         for ticks in range(math.ceil(times[-1] / TICK - 1e-6)):
             runs.spin_ball(ball, start, ticks)
+            if rod != runs.NO_ROD:
+                runs.swing_rod(world.drives[rod], start, ticks)
             world.tick()
             rows.append((ball.x, ball.y, ball.z, ball.vx, ball.vy, ball.vz))
         path, steps = np.array([*rows, rows[-1]]), times / TICK

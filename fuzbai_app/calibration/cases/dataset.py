@@ -11,10 +11,12 @@ import numpy as np
 from fuzbai_app.analysis.summary import table_in_words
 from fuzbai_app.calibration.cases.ball_case import BallCase
 from fuzbai_app.calibration.cases.case import Case
+from fuzbai_app.calibration.cases.foot_case import FootCase
 from fuzbai_app.calibration.cases.rod_case import RodCase
 from fuzbai_app.calibration.cases.walls import place_walls, wall_gaps
 from fuzbai_app.calibration.segments.bounces import BounceSearch, LeftOut, bounce_at
-from fuzbai_app.calibration.segments.contacts import find_contacts
+from fuzbai_app.calibration.segments.camera_faults import fault_samples
+from fuzbai_app.calibration.segments.contacts import find_touches, touch_within
 from fuzbai_app.calibration.segments.moves import find_moves
 from fuzbai_app.calibration.segments.noise import NOISE_KEYS, Residuals, recorded_residuals
 from fuzbai_app.calibration.segments.rolls import FEWEST, BallSurvey, Kind, Segment
@@ -54,6 +56,11 @@ class Dataset:
         return max((source.table for source in self.sources), key=lambda table: table.has_rods, default=FUZBAI)
 
     @property
+    def has_rods(self) -> bool:
+        """This is true if any log has the rods' positions and angles."""
+        return any(source.has_rods for source in self.sources)
+
+    @property
     def residuals(self) -> Residuals:
         return {key: np.concatenate([np.empty(0), *(s.residuals[key] for s in self.sources)]) for key in NOISE_KEYS}
 
@@ -66,7 +73,7 @@ class Dataset:
         """The segments cover this share of the time that the ball moves. An overlap counts once."""
         covered, last = 0.0, (-1, 0.0)
         for source, start, end in sorted(
-            (c.source, c.segment.start, c.segment.end) for c in self.cases if isinstance(c, BallCase)
+            (c.source, c.segment.start, c.segment.end) for c in self.cases if not isinstance(c, RodCase)
         ):
             covered += max(0.0, end - max(start, last[1] if last[0] == source else start))
             last = max(last, (source, end))
@@ -162,7 +169,8 @@ class Dataset:
         rolls, left_out = list[Segment](), Counter[LeftOut]()
         if survey:
             rolls, search = list(survey.rolls()), BounceSearch(survey)
-            cases += [BallCase(segment, number, survey) for segment in (*rolls, *find_contacts(survey))]
+            cases += [BallCase(segment, number, survey) for segment in rolls]
+            cases += [FootCase(touch, number, survey) for touch in find_touches(survey)]
             cases += [BallCase(bounce.segment, number, survey, bounce) for bounce in search.bounces]
             left_out = search.left_out
         self.cases += sorted(cases, key=lambda case: case.segment.start)
@@ -180,6 +188,8 @@ class Dataset:
             pushes_from_sides(survey) if survey else np.empty(0),
             stays_by_sides(survey) if survey else np.empty(0),
             left_out,
+            fault_samples(track, survey, rolls),
+            track.has_rods,
         )
         self.sources.append(source)
 
@@ -195,19 +205,20 @@ def read_dataset(paths: Sequence[Path], progress: Callable[[float], None] = lamb
 
 
 def case_by_hand(track: MeasuredTrack, source: int, kind: Kind, start: float, end: float) -> Case:
-    """A bounce or a contact is taken to be where the ball's course changes most."""
+    """A bounce is taken to be where the ball's course changes most."""
     part = track.ball.between(start, end)
     if len(part) < FEWEST or end - start > LONGEST_SEGMENT:
         raise FuzbaiError(f"A segment needs {FEWEST} frames with the ball, and lasts at most {LONGEST_SEGMENT:g} s.")
+    survey = BallSurvey(track)
     turn = np.hypot(*(part.place[4:] - 2 * part.place[2:-2] + part.place[:-4]).T)
-    at = 2 + int(turn.argmax())
-    table = track.log.table
-    rod = table.nearest_rod(part.place[at, 0]).index if kind is Kind.CONTACT and table.has_rods else -1
-    rods = track.position[part.row, rod] + track.angle[part.row, rod]
-    if kind is Kind.CONTACT and not (table.has_rods and np.isfinite(rods).all()):
+    moment = np.inf if kind is Kind.ROLL else float(part.time[2 + int(turn.argmax())])
+    segment = Segment(kind, float(part.time[0]), float(part.time[-1]), moment)
+    if kind is not Kind.CONTACT:
+        return BallCase(
+            segment, source, survey, bounce_at(segment, part, survey.table) if kind is Kind.BOUNCE else None
+        )
+    if not (survey.table.has_rods and np.isfinite(track.position[part.row] + track.angle[part.row]).any()):
         raise FuzbaiError("A figure contact needs the rods, and this log doesn't have them there.")
-    moment = np.inf if kind is Kind.ROLL else float(part.time[at])
-    segment = Segment(kind, float(part.time[0]), float(part.time[-1]), moment, rod)
-    return BallCase(
-        segment, source, BallSurvey(track), bounce_at(segment, part, table) if kind is Kind.BOUNCE else None
-    )
+    if not (touch := touch_within(survey, segment)):
+        raise FuzbaiError("No foot is near the ball where its course changes most. Choose a stretch around one touch.")
+    return FootCase(touch, source, survey)

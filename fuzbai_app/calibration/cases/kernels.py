@@ -26,6 +26,8 @@ def run_balls(
         for sample in range(len(times)):
             while ticks < times[sample] / TICK - 1e-6:
                 runs.spin_ball(ball, starts[run], ticks)
+                if rod != runs.NO_ROD:
+                    runs.swing_rod(state.drives[rod], starts[run], ticks)
                 physics.tick(cabinet, state)
                 before, after = after, (ball.x, ball.y, ball.z, ball.vx, ball.vy, ball.vz)
                 ticks += 1

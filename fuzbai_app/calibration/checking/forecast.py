@@ -1,7 +1,7 @@
 """The errors that are reported: how far Bullet's ball ends from the recorded one, given only what came before."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,11 +11,10 @@ from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.calibration.segments.track_features import fit_lines
 from fuzbai_app.core.config.params import Params
-from fuzbai_app.core.physics.runs import ANGLE, POSITION, SLIDING, X
 from fuzbai_app.core.table.frames import Floats
 
 HISTORY, AHEAD = 0.2, 0.3  # s
-KINDS = (Kind.ROLL, Kind.BOUNCE, Kind.CONTACT)
+_Item = TypeVar("_Item")
 _STRIDE = 0.1  # s between the starts of two forecasts
 _LAST = 0.12  # s before a contact, from which its forecast starts; a kicked ball is still slowing
 
@@ -26,7 +25,7 @@ class Trial(NamedTuple):
     seconds: float
     row: int  # of the frame nearest the outcome
     outcome: Floats
-    naive: Floats  # at a constant speed, and off a wall or a foot as off a mirror
+    naive: Floats  # at a constant speed, and off a wall as off a mirror
 
     def miss(self, path: Floats) -> Floats:
         """Returns the vector from the recorded outcome to the end of the twin's run."""
@@ -40,11 +39,6 @@ def _trial(case: BallCase, state: Floats, began: float, ends: float) -> Trial:
     if case.bounce:
         beyond = case.table.ball_radius + state[WALL_GAP] - float(case.bounce.wall.distance(case.table, naive))
         naive += 2 * max(0.0, beyond) * case.inward
-    elif case.segment.kind is Kind.CONTACT:
-        table, way = case.table, np.sign(state[VELOCITY][0])
-        foot = table.rods[case.segment.rod].x - (table.rod_height - table.ball_radius) * np.tan(state[ANGLE])
-        beyond = (naive[X] - foot) * way + table.figure.foot_depth / 2 + table.ball_radius
-        naive[X] -= 2 * max(0.0, beyond) * way
     return Trial(case, state, float(ends - began), int(np.abs(time - ends).argmin()), outcome, naive)
 
 
@@ -59,8 +53,8 @@ def _along_roll(case: BallCase) -> Iterator[Trial]:
             yield _trial(case, state, float(middle), now + AHEAD)
 
 
-def _through_contact(case: BallCase) -> Iterator[Trial]:
-    """The forecast starts from the last frames in which the ball touched nothing. A rod moves as it was recorded."""
+def _through_bounce(case: BallCase) -> Iterator[Trial]:
+    """The forecast starts from the last frames in which the ball touched nothing."""
     ball, state = case.ball[: case.free], case.guess.copy()
     now, recent = ball.time[-1], _LAST / 2 if case.measured else _LAST
     past = ball[(ball.time > now - recent - 1e-6) | (np.arange(len(ball)) >= len(ball) - 3)]
@@ -68,20 +62,24 @@ def _through_contact(case: BallCase) -> Iterator[Trial]:
     if case.measured:
         state[VELOCITY] = past.velocity.mean(axis=0)
     state[SLIP] = case.guess[SLIP] - 3.5 * (case.guess[VELOCITY] - state[VELOCITY]) if case.slides else 0.0
-    state[POSITION] += state[SLIDING] * (middle - ball.time[0])
     ends = min(now + AHEAD, case.ball.time[-1])
     if ends > case.segment.moment + 0.03:
         yield _trial(case, state, float(middle), ends)
 
 
 def trials(cases: Sequence[Case], kind: Kind, most: int | None = None) -> list[Trial]:
-    find = _along_roll if kind is Kind.ROLL else _through_contact
+    find = _along_roll if kind is Kind.ROLL else _through_bounce
     found = [
         trial for case in cases if isinstance(case, BallCase) and case.segment.kind is kind for trial in find(case)
     ]
-    if most is None or len(found) <= most:
-        return found
-    return [found[index] for index in np.linspace(0, len(found) - 1, most).astype(int)]
+    return spread_over(found, most)
+
+
+def spread_over(items: list[_Item], most: int | None) -> list[_Item]:
+    """Returns at most that many, evenly spaced."""
+    if most is None or len(items) <= most:
+        return items
+    return [items[index] for index in np.linspace(0, len(items) - 1, most).astype(int)]
 
 
 def misses(twin: BulletTwin, all_trials: Sequence[Trial], params: Callable[[Case], Params]) -> Floats:
@@ -90,10 +88,6 @@ def misses(twin: BulletTwin, all_trials: Sequence[Trial], params: Callable[[Case
         case, times = trial.case, np.array([trial.seconds])
         found[row] = trial.miss(twin.run(params(case), case.table, case.start(trial.state), times, case.segment.rod))
     return found
-
-
-def naive_misses(all_trials: Sequence[Trial]) -> Floats:
-    return np.array([trial.naive - trial.outcome for trial in all_trials]).reshape(-1, 2)
 
 
 def median_distance(found: Floats) -> float | None:

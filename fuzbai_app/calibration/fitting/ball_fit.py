@@ -1,4 +1,4 @@
-"""The ball's parameters: rolls, then bounces, then figure contacts, all in one pool."""
+"""The ball's parameters: rolls and then bounces, in one pool."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ import numpy as np
 from fuzbai_app.calibration.cases.ball_case import BallCase
 from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.calibration.fitting import agreement, judging
-from fuzbai_app.calibration.fitting.search import BOUNCES, CONTACTS, ROLLS, Search
+from fuzbai_app.calibration.fitting.search import BOUNCES, ROLLS, Search
 from fuzbai_app.calibration.fitting.sweep import SWEPT, Sweep, sweep
 from fuzbai_app.core.config.params import specs
 
@@ -30,7 +30,6 @@ class BallFit:
                 self._sweep(key)
         if self._sweeps:
             search.converge(self._bounces, 2, anew=True)
-        search.add(CONTACTS, CONTACTS.choose(cases), by_slopes)
         self.estimates = judging.from_search(search, self._sweeps)
         if not all(isinstance(case, BallCase) and case.measured for case in search.evidence):
             for key in _UNSEEN_SLIDE.keys() & self.estimates.keys():

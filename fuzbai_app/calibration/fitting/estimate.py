@@ -166,7 +166,7 @@ def gather_evidence(
 
 def settled_states(cases: Sequence[Case], params: Params, table: Table) -> list[Floats]:
     twin = BatchTwin([params], table)
-    return [settle(case, twin, case.guess, 3) for case in cases]
+    return [settle(case, twin, case.guess, 3) if case.steps.any() else case.guess for case in cases]
 
 
 def scan(cases: Sequence[Case], candidates: Sequence[Params], table: Table) -> Params:

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from fuzbai_app.calibration.segments.camera_faults import DROPPED, JITTER, OFFSET_X, OFFSET_Y
 from fuzbai_app.calibration.segments.noise import NOISE_KEYS
 from fuzbai_app.core.config.params import Limits
 from fuzbai_app.core.table.teams import Role
@@ -22,9 +23,11 @@ _SLIDES = "Kick the ball hard 20 times along a free lane, so that it slides befo
 _HOPS = "Shoot the ball over a side ramp 20 times, at 2 m/s or more. Without ramps it can't be measured."
 _BOUNCES = "Roll the ball 20 times against a side wall, with the rods out of its way."
 _GLANCES = "Roll the ball 20 times against a side wall at a slant, between 30 and 70 degrees from head-on."
-_FEET = "With the rods recorded, roll the ball 20 times against the flat of a foot that stands still and upright."
+_FEET = "With the rods recorded, kick a resting ball 20 times along a free lane, and roll it 20 times at a still foot."
+_GRAZES = "With the rods recorded, roll the ball 20 times at a slant against the flat of a foot that stands still."
 _MOVES = "Run the rod steps at a speed cap of 100%: on the Live table screen, or with fuzbai steps."
 _CAMERAS = "Record the table itself, so that the log has both cameras' frames."
+_STEADY = "Record a briskly rolling ball with every frame that the cameras give, each at its own time."
 _DRIVE_STEPS = dict(zip(Limits.model_fields, (0.01, 0.05, 1.0, 20.0), strict=True))
 
 FITTABLE = {
@@ -36,9 +39,14 @@ FITTABLE = {
     "floor.restitution": Fittable(0.1, 0.15, 0.06, _HOPS),
     "wall.restitution": Fittable(0.04, 0.12, 0.005, _BOUNCES, (0.25, 0.97)),
     "wall.friction": Fittable(0.03, 0.08, 0.01, _GLANCES, (0.0, 1.0)),
-    # Feet return a ball a little faster in the batch engine than in Bullet, so this one comes out low.
-    "figure.restitution": Fittable(0.05, 0.1, 0.025, _FEET, (0.2, 0.97)),
+    "figure.restitution": Fittable(0.05, 0.1, 0.025, _FEET, (0.05, 0.97)),
+    "figure.friction": Fittable(0.05, 0.1, 0.05, _GRAZES),
     "cameras.delay": Fittable(0.001, 0.01, 0.0004, _MOVES, (0.0, 0.25)),
+    JITTER: Fittable(0, 0.002, 0.0003, _STEADY),
+    DROPPED: Fittable(0, 0.05, 0.002, _STEADY),
+    **dict.fromkeys(
+        (OFFSET_X, OFFSET_Y), Fittable(0, 0.002, 0.0001, f"{_CAMERAS} Let the ball roll where both see it.")
+    ),
     **dict.fromkeys(NOISE_KEYS[:1], Fittable(0, 0, 0, _ROLLS)),
     **dict.fromkeys(NOISE_KEYS[1:], Fittable(0, 0, 0, _CAMERAS)),
     **{

@@ -4,6 +4,8 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from fuzbai_app.calibration.cases.dataset import Dataset
 from fuzbai_app.calibration.fitting import agreement
 from fuzbai_app.calibration.fitting.agreement import Part
@@ -12,6 +14,7 @@ from fuzbai_app.calibration.fitting.result import Estimate
 from fuzbai_app.calibration.fitting.search import Search
 from fuzbai_app.calibration.fitting.sweep import Sweep
 from fuzbai_app.calibration.segments import noise
+from fuzbai_app.calibration.segments.camera_faults import fault_interval
 from fuzbai_app.core.config.params import Params, specs
 
 
@@ -26,6 +29,11 @@ def undetermined(key: str, estimate: Estimate, why: str = "Not determined.") -> 
 
 def unknown(key: str, start: Params, why: str = "No data.") -> Estimate:
     return undetermined(key, Estimate(start.get(key), specs()[key].low, specs()[key].high), why)
+
+
+def moved(estimate: Estimate, value: float) -> Estimate:
+    """The interval grows to hold the new value."""
+    return replace(estimate, value=value, low=min(estimate.low, value), high=max(estimate.high, value))
 
 
 def widened(key: str, estimate: Estimate, more: float) -> Estimate:
@@ -82,6 +90,19 @@ def noise_estimate(key: str, dataset: Dataset, start: Params) -> Estimate:
     own = {number: noise.half_width(source.residuals[key]) for number, source in enumerate(dataset.sources)}
     value, half = min(specs()[key].high, found[0]), found[1]
     return judged(key, value, value - half, value + half, {n: Part(*part) for n, part in own.items() if part})
+
+
+def fault_estimate(key: str, dataset: Dataset, start: Params) -> Estimate:
+    """A fault that the data can't tell from none is taken to be none."""
+    found = fault_interval(key, np.vstack([source.faults[key] for source in dataset.sources]))
+    if not found:
+        return unknown(key, start)
+    spec, least = specs()[key], FITTABLE[key].least
+    value, low, high = (spec.within(end) for end in (found[0], found[1] - least, found[2] + least))
+    estimate = Estimate(0.0 if low <= 0.0 <= high else value, low, high)
+    if relative_width(key, estimate) <= 1:
+        return estimate
+    return undetermined(key, moved(estimate, start.get(key)) if low <= start.get(key) <= high else estimate)
 
 
 def _furthest_apart(parts: Mapping[int, Part]) -> tuple[int, int]:

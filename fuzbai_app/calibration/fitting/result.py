@@ -8,6 +8,7 @@ from typing import Any
 from fuzbai_app import __version__
 from fuzbai_app.calibration.cases.dataset import Dataset
 from fuzbai_app.calibration.checking.scores import Scores, millimetres
+from fuzbai_app.calibration.checking.verdicts import Verdicts
 from fuzbai_app.core.config.params import Limits, Params, specs
 from fuzbai_app.core.table.teams import Role
 from fuzbai_app.recording.log import now
@@ -53,13 +54,17 @@ class Fit:
     estimates: dict[str, Estimate]
     dataset: Dataset
     scores: Scores
-    engines_apart: float | None  # m, the median between Bullet and the batch engine through bounces and contacts
+    engines_apart: float | None  # m, the median between Bullet and the batch engine through bounces
     warnings: list[str]
     notes: list[str]
     date: str = field(default_factory=now)
 
     @property
-    def verdict(self) -> str:
+    def verdicts(self) -> Verdicts:
+        return Verdicts.of(self.scores, self.dataset.has_rods)
+
+    @property
+    def how_tested(self) -> str:
         if not self.scores.headline.forecasts:
             return "No segment is long enough for a forecast, so the fit has not been tested on unseen data."
         tested = "Each segment was forecast with values that were fitted without it."
@@ -136,7 +141,8 @@ class Fit:
             "error_after": headline.error,
             "error_constant_velocity": headline.naive,
             "engines_apart": self.engines_apart,
-            **self.scores.as_json(),
+            **self.scores.as_json(self.dataset.has_rods),
+            **self.verdicts.as_json(),
             **self.dataset.as_json(),
             "warnings": self.warnings,
             "notes": self.notes,
@@ -154,5 +160,5 @@ def provenance(fit: Fit) -> list[str]:
         if estimate.identified or fit.changed(key):
             status = "" if estimate.identified else ", not determined"
             lines.append(f"  {key} = {estimate.rounded(estimate.value)} ({fit.span(key) or 'any value'}){status}")
-    cautions = [*(f"Warning: {warning}" for warning in fit.warnings), *fit.notes]
-    return [*lines, "", *cautions] if cautions else lines
+    cautions = [fit.verdicts.summary, *(f"Warning: {warning}" for warning in fit.warnings), *fit.notes]
+    return [*lines, "", *cautions]

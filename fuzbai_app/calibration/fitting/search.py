@@ -40,7 +40,7 @@ _BOUNCY = np.arange(0.15, 0.96, 0.1).tolist()
 _DELAYS = [*np.arange(0, 0.2, 0.01).tolist(), *np.arange(0.2, 0.5, 0.02).tolist()]
 ROLLS = Stage((Kind.ROLL,), 200, 5)
 BOUNCES = Stage((Kind.BOUNCE,), 120, 5, "wall.restitution", _BOUNCY)
-CONTACTS = Stage((Kind.CONTACT,), 80, 5, "figure.restitution", _BOUNCY)
+TOUCHES = Stage((Kind.CONTACT, Kind.KICK), 400, 1)
 MOVES = Stage((Kind.SLIDE, Kind.TURN), 176, 7, "cameras.delay", _DELAYS)
 
 
@@ -79,7 +79,7 @@ class Search:
 
     def converge(self, cases: Sequence[Case], rounds: int, anew: bool = False) -> None:
         keys = [key for key in self.keys if any(key in case.keys for case in cases)]
-        smooth = not any(case.segment.kind in (Kind.BOUNCE, Kind.CONTACT) for case in cases)
+        smooth = not any(case.segment.kind is Kind.BOUNCE for case in cases)
         for number in range(rounds if keys else 0):
             known = cases[0] in self.evidence and not (anew and number == 0)
             states = [self.evidence[c].state_at(c, self.params, smooth) if known else c.guess for c in cases]

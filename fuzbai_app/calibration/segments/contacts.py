@@ -1,54 +1,212 @@
-"""Finding where the ball meets a foot that hardly turns. A kick would say more of the motor than of the foot."""
+"""Finding where one foot kicks, blocks or traps the ball, and measuring the ball before and after."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from fuzbai_app.analysis.runs import true_runs
 from fuzbai_app.calibration.segments.rolls import BallSurvey, Kind, Segment
-from fuzbai_app.core.table.angles import wrap_angle
+from fuzbai_app.calibration.segments.swings import SeenTurn, Swing, angle_noise, fit_swings, seen_turn
+from fuzbai_app.calibration.segments.track_features import LONGEST_STEP, SLIDING, fit_lines, robust_deviation
+from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.core.table.rod import Rod
 
-_FASTEST = 6.0  # m/s
-_SLOWEST = 0.25  # m/s toward the foot
-_LONGEST_CONTACT = 0.2  # s near the foot; a ball that stays longer was stopped or played
-_STILL = 0.08  # rad by which the foot may turn meanwhile
-_BEFORE, _AFTER = 0.15, 0.15  # s, beyond the time near the foot
-# rad. A foot that hangs over the ball wedges it against the floor, and one that leans far away lifts it.
-_OVERHANGING, _LEANING_AWAY = 0.3, 0.45
-_STILL_WINDOW = -0.045, 0.035  # s from the contact, between which the foot must be still
-_PAST_THE_EDGE = 0.2  # ball radii by which the ball's middle may lie beside the foot
-_FEWEST_BEFORE, _FEWEST_WITH_VELOCITY = 6, 2  # free frames before it, without and with a measured velocity
-_LEAST_AFTER = 0.035  # s for which the ball is seen after it
+_SIGNIFICANT = 4.0  # standard deviations by which the velocity jumps at a touch
+_LEAST_JUMP = 0.1  # m/s between two frames
+_LEAST_CHANGE = 0.4  # m/s, over the whole touch
+_MOST_JUMPS = 3  # in a row; with more, the ball was pushed along or met something else too
+_BEFORE, _AFTER = 0.06, 0.07  # s over which the ball is measured, at most
+_LEAST_AFTER = 0.03  # s for which a blocked ball is seen
+_PATHS_MEET = 0.008  # m, within which the paths before and after must meet
+_FOOT_NEAR = 0.008  # m, within which a foot must come
+_NEAR_MOMENT = np.linspace(-0.008, 0.008, 9).tolist()  # s from the touch, in which it must do so
+_SLIDE_SEEN = 0.03  # s to either side, over which a rod's slide is measured
+_KICKING, _KICKED = 0.5, 1.0  # m/s that the foot has in a kick, and that the ball leaves with
+_SPIN_UP = 5.0  # m/s², at which a usual floor brings a sliding ball's surface to its speed
+_MOST_LAG = 0.06  # share by which a file's velocity may differ from that of its places after kicks
 
 
-def find_contacts(survey: BallSurvey) -> Iterator[Segment]:
-    ball, track, table = survey.ball, survey.track, survey.table
-    if not table.has_rods:
-        return
-    for a, b in true_runs(~survey.apart):
-        if a < 3 or b + 4 >= len(ball) or ball.time[b] - ball.time[a] > _LONGEST_CONTACT:
-            continue
-        rod, (vx, vy) = table.nearest_rod(ball.place[a, 0]), survey.velocity[max(0, a - (1 if survey.measured else 5))]
-        at = a + int(np.argmax(ball.place[a:b, 0] * np.sign(vx)))
-        angle = track.angle[slice(*np.searchsorted(track.time, ball.time[at] + np.array(_STILL_WINDOW))), rod.index]
-        rows = ball.row[at : at + 2]
-        beside = rod.beside(track.position[rows[0], rod.index], ball.place[at, 1])
-        if not (
-            max(_SLOWEST, abs(vy)) < abs(vx) < _FASTEST
-            and len(angle) > 1
-            and np.isfinite(track.position[rows, rod.index] + track.angle[rows, rod.index]).all()
-            and np.ptp(angle) < _STILL
-            and -_LEANING_AWAY < -wrap_angle(float(angle[0])) * np.sign(vx) < _OVERHANGING
-            and abs(beside) < table.figure.foot_width / 2 + _PAST_THE_EDGE * table.ball_radius
-        ):
-            continue
-        first, last = survey.reach(a - 1, -1, _BEFORE, 0), survey.reach(b, 1, _AFTER, 0)
-        first += int(np.max(np.flatnonzero(~survey.flat[first:a]) + 1, initial=0))
-        if (
-            a - first >= (_FEWEST_WITH_VELOCITY if survey.measured else _FEWEST_BEFORE)
-            and survey.flat[a : at + 1].all()
-            and last - at >= 2
-            and ball.time[last] - ball.time[at] > _LEAST_AFTER
-            and (ball.place[last, 0] - ball.place[at, 0]) * vx < 0
-        ):
-            yield survey.segment(Kind.CONTACT, first, last, ball.time[at], rod.index)
+class Flight(NamedTuple):
+    """The ball has this place and velocity at this time."""
+
+    time: float
+    place: Floats
+    velocity: Floats
+
+    def at(self, time: float) -> Floats:
+        return self.place + self.velocity * (time - self.time)
+
+
+@dataclass(frozen=True)
+class FootTouch:
+    segment: Segment
+    before: Flight
+    after: Flight
+    slip: Floats  # of the arriving ball over the floor
+    swing: Swing
+    position: float  # of the rod, at the touch
+    sliding: float  # of its travel, a second
+
+
+class _Turnabout(NamedTuple):
+    """The ball changes its course once, between two straight stretches."""
+
+    start: float
+    end: float
+    moment: float
+    before: Flight
+    after: Flight
+
+
+class _Motion:
+    """The ball's velocity is taken as it was measured, or else from each step between two frames."""
+
+    def __init__(self, survey: BallSurvey, measured: Floats | None) -> None:
+        ball, self._survey, self._stepwise = survey.ball, survey, measured is None
+        if measured is None:
+            steps = np.diff(ball.time)
+            self.time, self.velocity = ball.time[1:] - steps / 2, np.diff(ball.place, axis=0) / steps[:, None]
+            speed = np.hypot(*self.velocity.T)
+            slower = np.minimum(speed[1:], speed[:-1])
+            sigma = np.sqrt(6) * survey.noise.of_places(ball[1:-1], slower) / np.minimum(steps[1:], steps[:-1])
+        else:
+            self.time, self.velocity = ball.time, measured
+            noise = robust_deviation(np.diff(measured, 2, axis=0).ravel()) / np.sqrt(6)
+            sigma = noise * np.hypot(ball.spread[1:], ball.spread[:-1])
+        apart, change = np.diff(self.time), np.hypot(*np.diff(self.velocity, axis=0).T)
+        self._jumps = change > np.maximum(_LEAST_JUMP, SLIDING * apart + _SIGNIFICANT * sigma)
+        self._ends = self._jumps | (apart > LONGEST_STEP)
+
+    def _stretch(self, at: int, way: int, seconds: float) -> slice:
+        """Returns the frames from this sample on, until something else happens."""
+        time, end = self.time, at
+        while 0 <= end + way < len(time) and not self._ends[min(end, end + way)]:
+            if abs(time[end + way] - time[at]) > seconds:
+                break
+            end += way
+        if self._stepwise and abs(end - at) > 1:  # the nearest step may hold a little of the touch
+            at += way
+        return slice(min(at, end), max(at, end) + 1 + self._stepwise)
+
+    def _flight(self, rows: slice) -> Flight:
+        time, place = self._survey.ball.time[rows], self._survey.ball.place[rows]
+        velocity = fit_lines(time, place.T)[2] if self._stepwise else self.velocity[rows].mean(axis=0)
+        return Flight(float(time.mean()), place.mean(axis=0), velocity)
+
+    def turnabouts(self) -> Iterator[_Turnabout]:
+        time, noise = self._survey.ball.time, self._survey.noise
+        for first, last in true_runs(self._jumps):
+            if last - first > _MOST_JUMPS or np.diff(self.time[first : last + 1]).max() > LONGEST_STEP:
+                continue
+            earlier, later = self._stretch(first, -1, _BEFORE), self._stretch(last, 1, _AFTER)
+            before, after = self._flight(earlier), self._flight(later)
+            change = after.velocity - before.velocity
+            if np.hypot(*change) < _LEAST_CHANGE:
+                continue
+            moment = after.time + float((before.at(after.time) - after.place) @ change / (change @ change))
+            moment = float(np.clip(moment, self.time[first] + 1e-4, self.time[last] - 1e-4))
+            blur = 2 * np.hypot(noise.place, noise.timing * np.hypot(*change))
+            if np.hypot(*(before.at(moment) - after.at(moment))) < _PATHS_MEET + blur:
+                yield _Turnabout(float(time[earlier.start]), float(time[later.stop - 1]), moment, before, after)
+
+    def slips(self) -> Floats:
+        """Spin can't be seen. It is taken to last through a touch, and to follow the ball's speed on the floor."""
+        velocities, surface, slips = self._survey.velocity if self._stepwise else self.velocity, 0j, []
+        steps = np.diff(self._survey.ball.time, prepend=-np.inf)
+        for velocity, step in zip((velocities @ (1, 1j)).tolist(), steps.tolist(), strict=True):
+            slip = velocity - surface
+            slips.append(slip * max(0.0, 1 - _SPIN_UP * step / (abs(slip) + 1e-9)))
+            surface = velocity - slips[-1]
+        return np.column_stack([np.real(slips), np.imag(slips)])
+
+
+def _measured_velocity(survey: BallSurvey) -> Floats | None:
+    """A file's velocity serves if it follows a kick at once. One that was smoothed or derived from places doesn't."""
+    ball, log = survey.ball, survey.track.log
+    if survey.measured or log.cameras is not None:
+        return ball.velocity if survey.measured else None
+    stated = log.frames.ball_velocity[ball.row, :2].astype(float)
+    speed, way = np.hypot(*stated.T), np.hypot(*np.diff(ball.place, axis=0).T)
+    risen = 1 + np.flatnonzero(np.diff(speed[:-1]) > _KICKED)
+    risen = risen[way[risen] > 0]
+    if not (len(risen) and np.isfinite(stated).all()):
+        return None
+    shares = speed[risen] * np.diff(ball.time)[risen] / way[risen]
+    allowed = _MOST_LAG + survey.noise.timing / survey.track.step / 2
+    derived = np.isclose(stated, np.gradient(ball.place, ball.time, axis=0), atol=1e-3)[risen].mean() > 0.5
+    return stated if abs(np.median(shares) - 1) < allowed and not derived else None
+
+
+def _rod_frames(survey: BallSurvey, rod: Rod, moment: float) -> tuple[Floats, Floats, Floats]:
+    """Returns the times, positions and angles of the frames near the moment that have this rod."""
+    track = survey.track
+    rows = slice(*np.searchsorted(track.time, (moment - 0.1, moment + 0.1)))
+    time, position, angle = track.time[rows], track.position[rows, rod.index], track.angle[rows, rod.index]
+    known = np.isfinite(position + angle) & (np.diff(time, prepend=-np.inf) > 0)
+    return time[known], position[known].astype(float), angle[known].astype(float)
+
+
+def _turn(survey: BallSurvey, turnabout: _Turnabout, noise: float) -> SeenTurn | None:
+    """Returns how the nearest rod turned."""
+    (_, _, moment, before, after), table = turnabout, survey.table
+    rod = table.nearest_rod(float(before.at(moment)[0]))
+    time, _, angle = _rod_frames(survey, rod, moment)
+    impulse = table.ball_mass * float(after.velocity[0] - before.velocity[0])
+    jolt = impulse * (table.rod_height - table.ball_radius) / table.rod_inertia
+    return seen_turn(rod.index, moment, time, angle, noise, jolt)
+
+
+def _touch(survey: BallSurvey, turnabout: _Turnabout, rod: Rod, swing: Swing, slip: Floats) -> FootTouch | None:
+    """Returns None if no foot was there."""
+    (start, end, moment, before, after), table = turnabout, survey.table
+    time, positions, _ = _rod_frames(survey, rod, moment)
+    near = np.abs(time - moment) <= max(_SLIDE_SEEN, np.sort(np.abs(time - moment))[1])
+    sliding, position = np.polyfit(time[near] - moment, positions[near], 1).tolist()
+    (x, y), below = before.at(moment).tolist(), table.rod_height - table.ball_radius
+    gap = min(table.figure.gap(x - rod.x, below, swing.at(moment + d)[0], table.ball_radius) for d in _NEAR_MOMENT)
+    if gap > _FOOT_NEAR or abs(rod.beside(position, y)) > rod.side_reach + _FOOT_NEAR / 2:
+        return None
+    foot = -swing.at(moment)[1] * below
+    kicked = abs(foot) > _KICKING and after.velocity[0] * np.sign(foot) > 0 and np.hypot(*after.velocity) > _KICKED
+    if not kicked and end - moment < _LEAST_AFTER:
+        return None
+    segment = Segment(Kind.KICK if kicked else Kind.CONTACT, start, end, moment, rod.index)
+    return FootTouch(segment, before, after, slip, swing, position, sliding)
+
+
+def find_touches(survey: BallSurvey) -> list[FootTouch]:
+    table, track = survey.table, survey.track
+    if not track.has_rods:
+        return []
+    motion, noise = _Motion(survey, _measured_velocity(survey)), angle_noise(track.angle)
+    found: list[tuple[_Turnabout, SeenTurn]] = []
+    for turnabout in motion.turnabouts():
+        x, y = turnabout.before.at(turnabout.moment).tolist()
+        rod = table.nearest_rod(x)
+        in_reach = table.clearance(x, y) > 0 and abs(x - rod.x) < rod.reach + _FOOT_NEAR
+        if in_reach and (turn := _turn(survey, turnabout, noise)):
+            found.append((turnabout, turn))
+    swings, slips, touches = fit_swings([turn for _, turn in found], noise, survey.noise.timing), motion.slips(), []
+    for (turnabout, turn), swing in zip(found, swings, strict=True):
+        slip = slips[np.searchsorted(survey.ball.time, turnabout.before.time)]
+        touches.append(_touch(survey, turnabout, table.rods[turn.rod], swing, slip))
+    return [touch for touch in touches if touch]
+
+
+def touch_within(survey: BallSurvey, marked: Segment) -> FootTouch | None:
+    """Measures a touch that a user has marked, from the places before its moment and after."""
+    moment, ball = marked.moment, survey.ball.between(marked.start, marked.end)
+    earlier, later = ball[ball.time < moment], ball[ball.time > moment]
+    earlier = earlier[earlier.time >= min(moment - _BEFORE, earlier.time[-2])]
+    later = later[later.time <= max(moment + _AFTER, later.time[1])]
+    lines = (fit_lines(part.time, part.place.T) for part in (earlier, later))
+    before, after = (Flight(float(time), place, velocity) for time, place, velocity in lines)
+    turnabout = _Turnabout(float(earlier.time[0]), float(later.time[-1]), moment, before, after)
+    noise = angle_noise(survey.track.angle)
+    turn = _turn(survey, turnabout, noise)
+    if not turn or np.array_equal(before.velocity, after.velocity):
+        return None
+    (swing,) = fit_swings([turn], noise, survey.noise.timing)
+    return _touch(survey, turnabout, survey.table.rods[turn.rod], swing, np.zeros(2))

@@ -85,7 +85,7 @@ def _enough(paired: list[Floats], alone: list[Floats]) -> Floats:
 
 def simulated_residuals(params: Params, frames: int = 600) -> Residuals:
     """Takes the same differences of what the twin's cameras report."""
-    level = params.changed({"table.tilt_x": 0.0, "table.tilt_y": 0.0, "cameras.delay": 0.0})
+    level = params.changed({"table.tilt_x": 0.0, "table.tilt_y": 0.0, "cameras.delay": 0.0, "cameras.dropped": 0.0})
     with Simulator(level, table=FUZBAI) as sim:
         seen = Observation(0.0, np.empty((frames, 2, SEEN_SIZE)))
         for row in seen.rows:

@@ -29,6 +29,7 @@ class Kind(StrEnum):
     ROLL = "roll"
     BOUNCE = "bounce"
     CONTACT = "figure"
+    KICK = "kick"
     SLIDE = "rod slide"
     TURN = "rod turn"
 

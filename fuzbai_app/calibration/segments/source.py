@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from fuzbai_app.analysis.runs import true_runs
 from fuzbai_app.calibration.segments.bounces import LeftOut, WallSide
+from fuzbai_app.calibration.segments.camera_faults import FaultSamples
 from fuzbai_app.calibration.segments.noise import Residuals
 from fuzbai_app.calibration.segments.rolls import MOVING, BallSurvey
 from fuzbai_app.core.table import ramps
@@ -81,6 +82,8 @@ class Source:
     pushes: Floats
     stays: Floats
     left_out: Counter[LeftOut]
+    faults: FaultSamples
+    has_rods: bool  # whether their positions and angles were recorded
 
     @property
     def rate_text(self) -> str:

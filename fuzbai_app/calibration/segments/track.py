@@ -1,5 +1,6 @@
 """What a log measured, as calibration reads it: the cameras where there are any, and else the frames."""
 
+import math
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -13,6 +14,7 @@ from fuzbai_app.recording.log import CameraReports, Column, MatchLog
 SAME_FRAME = 1e-4  # s, within which two samples are of one frame
 _CLEAR_PERCENTILE = 80  # % of the ball's reported sizes that are no larger than a clear view's
 _LONGEST_REPEAT = 1.5 * TICK  # s, within which an equal frame is the same one again
+_MOVING = 0.05  # m/s, above which a ball can't be in one place in two frames
 _OFF_TICK, _MOST_OFF_TICK = 0.001, 0.1  # ticks, and the share of frames that may be so far off the table's own clock
 _SPAN, _LEAST_WAY = 10, 0.03  # frames, and m that the ball moves in them, over which a velocity is tested
 _MOST_MISMATCH = 0.15  # share of that distance by which the velocity may miss it
@@ -55,12 +57,17 @@ class MeasuredTrack:
     time: Floats  # of the rods
     position: Column  # (n, 8)
     angle: Column
+    arrivals: tuple[Floats, Column]  # the time of every recorded frame, and whether it only repeats the one before
     on_arrival: bool = False  # whether the times are those of a recorder that polled, not the frames' own
 
     @property
     def step(self) -> float:
         """This is the median time between frames."""
         return float(np.median(np.diff(self.time))) if len(self.time) > 1 else 0.0
+
+    @property
+    def has_rods(self) -> bool:
+        return self.log.table.has_rods and bool(np.isfinite(self.position + self.angle).any())
 
     @property
     def name(self) -> str:
@@ -71,10 +78,14 @@ def read_track(log: MatchLog) -> MeasuredTrack:
     if log.cameras is not None and len(log.cameras.time):
         return _from_cameras(log, log.cameras)
     frames = log.frames
-    time, place = dejittered(frames.time), frames.ball_position[:, :2].astype(float)
+    # Without rods, a slow ball's place may well repeat, in whole pixels.
+    repeats = _same_again(frames.ball_position[:, :2], frames.rod_position, frames.rod_angle)
+    repeats &= np.isfinite(frames.rod_angle).any(axis=1) & _is_moving(frames.ball_velocity[:, :2])
+    time, place = dejittered(frames.time)[~repeats], frames.ball_position[~repeats, :2].astype(float)
     unknown = np.full(len(time), np.nan)
     ball = Samples(time, place, place * np.nan, np.ones(len(time)), unknown, unknown, np.arange(len(time)))
-    return MeasuredTrack(log, _seen(ball), time, frames.rod_position, frames.rod_angle)
+    rods = frames.rod_position[~repeats], frames.rod_angle[~repeats]
+    return MeasuredTrack(log, _seen(ball), time, *rods, (frames.time, repeats))
 
 
 def visibility(cameras: CameraReports) -> Floats:
@@ -84,19 +95,35 @@ def visibility(cameras: CameraReports) -> Floats:
     return np.where(seen, np.minimum(1.0, cameras.ball_size / clear), 0.0).astype(float)
 
 
-def _without_repeats(cameras: CameraReports) -> CameraReports:
-    """A recorder that polls can get a frame twice."""
-    columns = cameras.ball_position, cameras.rod_position, cameras.rod_angle
-    values = np.nan_to_num(np.hstack([column.reshape(len(column), -1) for column in columns]))
-    fresh = np.r_[True, (values[1:] != values[:-1]).any(axis=1) | (np.diff(cameras.time) > _LONGEST_REPEAT)]
-    return CameraReports(*(getattr(cameras, column.name)[fresh] for column in fields(cameras)))
+def _same_again(*columns: Column) -> Column:
+    values = np.nan_to_num(np.column_stack([c.reshape(len(c), math.prod(c.shape[1:])) for c in columns]))
+    return np.asarray((np.diff(values, axis=0, prepend=np.nan) == 0).all(axis=1))
+
+
+def _is_moving(velocity: Column) -> Column:
+    return np.asarray((np.abs(velocity) > _MOVING).any(axis=-1))
+
+
+def _repeats(cameras: CameraReports, on_arrival: bool) -> Column:
+    """A recorder that polls can get a frame twice, and so can any when the next is lost.
+
+    Only cameras without noise give two equal frames otherwise, of a table on which nothing moves.
+    """
+    noisy = (np.abs(np.diff(cameras.rod_angle, axis=1)) > 0).any(axis=(1, 2))
+    soon = on_arrival & (np.diff(cameras.time, prepend=-np.inf) <= _LONGEST_REPEAT)
+    moving = (_is_moving(cameras.ball_velocity) & (cameras.ball_size > 0)).any(axis=1)
+    return np.asarray(
+        _same_again(cameras.ball_position, cameras.rod_position, cameras.rod_angle) & (noisy | soon | moving)
+    )
 
 
 def _from_cameras(log: MatchLog, cameras: CameraReports) -> MeasuredTrack:
     ticks = (cameras.time - cameras.time[0]) / TICK
     on_arrival = bool(np.mean(np.abs(ticks - ticks.round()) > _OFF_TICK) > _MOST_OFF_TICK)
-    if on_arrival:
-        log = replace(log, cameras=(cameras := _without_repeats(cameras)))
+    arrivals = cameras.time, _repeats(cameras, on_arrival)
+    if arrivals[1].any():
+        cameras = CameraReports(*(getattr(cameras, column.name)[~arrivals[1]] for column in fields(cameras)))
+        log = replace(log, cameras=cameras)
     time, visible = dejittered(cameras.time), visibility(cameras)
     weight = np.where(visible > 0, (1 + BLUR * (1 - visible)) ** -2, 0.0)
     with np.errstate(invalid="ignore", divide="ignore"):
@@ -111,7 +138,7 @@ def _from_cameras(log: MatchLog, cameras: CameraReports) -> MeasuredTrack:
     if not _velocity_is_sound(ball):
         ball = replace(ball, velocity=ball.velocity * np.nan)
     return MeasuredTrack(
-        log, ball, time, _mean_of_two(cameras.rod_position), _mean_of_two(cameras.rod_angle), on_arrival
+        log, ball, time, _mean_of_two(cameras.rod_position), _mean_of_two(cameras.rod_angle), arrivals, on_arrival
     )
 
 

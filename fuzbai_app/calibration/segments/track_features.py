@@ -12,8 +12,8 @@ from fuzbai_app.recording.log import Column
 
 SIDE = 4  # samples to either side of a step that are compared
 LONGEST_STEP = 0.055  # s between two frames; a longer step is a gap
-_SLIDING = 5.0  # m/s², more than the floor ever does to a ball
-_WORST_TIMING = 0.006  # s
+SLIDING = 5.0  # m/s², more than the floor ever does to a ball
+WORST_TIMING = 0.006  # s
 _SIGNIFICANT = 4.5  # standard deviations
 _OUTLIER = 3.5  # standard deviations
 _GAP = 1.5  # usual steps between two frames, above which one is missing
@@ -78,7 +78,7 @@ def measure_noise(ball: Samples, velocity: Floats) -> Noise:
     fast = (speed > _TIMING_SPEEDS[0]) & (speed < _TIMING_SPEEDS[1])
     excess = robust_deviation(along[fast]) ** 2 - robust_deviation(across[fast]) ** 2
     timing = np.sqrt(excess) / np.median(speed[fast]) if fast.sum() > _FEWEST_FOR_TIMING and excess > 0 else 0.0
-    return Noise(place, max(_LEAST_VELOCITY_NOISE, robust_deviation(jitter)), min(_WORST_TIMING, float(timing)))
+    return Noise(place, max(_LEAST_VELOCITY_NOISE, robust_deviation(jitter)), min(WORST_TIMING, float(timing)))
 
 
 def find_breaks(ball: Samples, velocity: Floats, noise: Noise) -> Column:
@@ -87,7 +87,7 @@ def find_breaks(ball: Samples, velocity: Floats, noise: Noise) -> Column:
     broken = steps > max(LONGEST_STEP, _GAP * float(np.median(steps)))
     if np.isfinite(ball.velocity).all():
         both, longest = np.hypot(ball.spread[1:], ball.spread[:-1]), steps + 2 * noise.timing
-        broken |= np.hypot(*np.diff(velocity, axis=0).T) > _SLIDING * longest + _SIGNIFICANT * noise.velocity * both
+        broken |= np.hypot(*np.diff(velocity, axis=0).T) > SLIDING * longest + _SIGNIFICANT * noise.velocity * both
         slip = np.diff(ball.place, axis=0) - steps[:, None] * (velocity[1:] + velocity[:-1]) / 2
         broken |= np.hypot(*slip.T) > _SIGNIFICANT * np.hypot(sigma[1:], sigma[:-1])
     elif len(ball) > 2 * SIDE:
@@ -100,7 +100,7 @@ def _kinks(ball: Samples, sigma: Floats) -> Column:
     middle, place, velocity = _lines(ball, SIDE)
     apart, sigma = middle[SIDE:] - middle[:-SIDE], sigma[SIDE : 1 - SIDE]
     jump = place[SIDE:] - place[:-SIDE] - apart[:, None] * (velocity[SIDE:] + velocity[:-SIDE]) / 2
-    turn = np.hypot(*(velocity[SIDE:] - velocity[:-SIDE]).T) - _SLIDING / 2 * apart
+    turn = np.hypot(*(velocity[SIDE:] - velocity[:-SIDE]).T) - SLIDING / 2 * apart
     score = np.maximum(np.hypot(*jump.T) / (_JUMP_NOISE * sigma), turn * apart / (_TURN_NOISE * sigma))
     peak = sliding_window_view(np.pad(score, 2), 5).max(axis=1)
     return np.asarray((score > _SIGNIFICANT) & (score >= peak))

@@ -8,9 +8,10 @@ from fuzbai_app.core.table.frames import TICK, Floats
 from fuzbai_app.core.table.table import Table
 
 # A ball's start: its place, velocity and slip; its spin about z, and the time at which it has that; and then the one
-# rod that takes part, which slides steadily and holds its angle.
+# rod that takes part. That slides steadily, and from a whole tick on it swings to a target, with limits of its own.
 X, Y, VX, VY, SLIP_X, SLIP_Y, SPIN, SPIN_TIME, POSITION, SLIDING, ANGLE = range(11)
-START_SIZE = 11
+TURNING, SWING_TIME, SWING_TARGET, SWING_SPEED, SWING_ACCELERATION = range(11, 16)
+START_SIZE = 16
 NO_ROD = -1
 _FAR = 9.0  # a target that no run reaches
 
@@ -42,6 +43,13 @@ def set_rod(drive: Drive, rod: int, start: Floats) -> None:
     if speed:
         slide.target, slide.speed, slide.moving = math.copysign(_FAR, speed), speed, True
         slide.share = abs(speed) / slide.top_speed
+
+
+def swing_rod(drive: Drive, start: Floats, ticks: int) -> None:
+    if ticks == int(start[SWING_TIME] / TICK + 0.5):
+        turn = drive.turn
+        turn.target, turn.speed, turn.moving = float(start[SWING_TARGET]), float(start[TURNING]), True
+        turn.top_speed, turn.acceleration = float(start[SWING_SPEED]), float(start[SWING_ACCELERATION])
 
 
 def follow_orders(

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from fuzbai_app.core.physics.ball import Ball
-from fuzbai_app.core.physics.drives import TORQUE
+from fuzbai_app.core.physics.drives import TORQUE, Axis
+from fuzbai_app.core.physics.motion import advance
 from fuzbai_app.core.table.rod import Rod
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.value import Value
@@ -16,6 +17,7 @@ _SLOP = 1e-5  # m of overlap that is left alone
 _SETTLED = 2e-4  # m/s; a pass that changes less is the last
 _PASSES, _PASSES_WITH_FIGURE = 6, 50
 _ON_PROFILE = 2e-5
+_HALF_STEP = 0.0005  # s
 
 
 @dataclass(slots=True)
@@ -110,12 +112,20 @@ def step_alone(cabinet: Cabinet, state: TableState, seconds: float) -> None:
     _move(state, count, seconds)
 
 
+def _speed_in_last_step(axis: Axis) -> float:
+    """Bullet's joint has the mean speed of its last step, which is less than the profile's while that gathers speed."""
+    limit = axis.top_speed * axis.share
+    return 2 * axis.speed - advance(axis.place, axis.speed, axis.target, limit, axis.acceleration, _HALF_STEP)[1]
+
+
 def hold_rod(state: TableState, index: int) -> None:
     if state.held.index != index:
         release_rod(state)
         held, drive = state.held, state.drives[index]
         held.index, held.position, held.angle = index, drive.slide.place, drive.turn.place
         held.sliding, held.turning = drive.slide.speed * drive.rod.travel, drive.turn.speed
+        if state.advanced[index]:  # Bullet starts each tick from the profile
+            held.turning = _speed_in_last_step(drive.turn)
 
 
 def release_rod(state: TableState) -> None:

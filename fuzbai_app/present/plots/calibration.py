@@ -1,12 +1,15 @@
 """The recording against the twin."""
 
+from collections.abc import Sequence
 from typing import ClassVar
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import Signal
 
 from fuzbai_app.calibration.cases.case import CaseComparison
 from fuzbai_app.calibration.checking.behaviour import Behaviour
+from fuzbai_app.calibration.checking.feet import FootForecasts
 from fuzbai_app.core.config.params import specs
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.present.drawing import colours
@@ -14,6 +17,7 @@ from fuzbai_app.present.plots.base import Chart
 
 RECORDED, TWIN = colours.TEXT, colours.ACCENT
 LEGEND = "Dots: recorded. Line: the twin."
+KICK_LEGEND = "Each dot is a kick, and lies on the line where the twin is right."
 
 
 class _Pair(Chart):
@@ -104,6 +108,46 @@ class BehaviourPlot(_Pair):
         shown = points if len(points) > 2 else np.vstack([points, curve])
         low, high = np.percentile(shown[:, 1], [2, 98])
         self.item.setRange(xRange=(0, max(shown[:, 0].max(), curve[:, 0].max())), yRange=(min(0, low), 1.3 * high))
+
+
+class KickPlot(Chart):
+    """Each kick is a dot: its recorded speed or heading, and the twin's. `part` says which."""
+
+    PARTS: ClassVar = {"speeds": ("Kick speed, m/s", 1.0), "headings": ("Kick heading, °", 180 / np.pi)}
+    picked = Signal(int, float)  # a log's number, and the time of a kick in it
+
+    def __init__(self, part: str, for_print: bool = False) -> None:
+        super().__init__()
+        self.for_print, self._part = for_print, part
+        title, self._scale = self.PARTS[part]
+        self.write(above=title)
+        self.setAccessibleName(title)
+        self.item.setLabels(bottom="Recorded", left="Predicted")
+        self._before = pg.ScatterPlotItem(size=4, pen=None, brush=colours.MUTED)
+        self._before.setOpacity(0.5)
+        self.dots = pg.ScatterPlotItem(size=6, pen=None, brush=TWIN, hoverable=True, hoverSize=11, tip=None)
+        for item in (pg.InfiniteLine((0, 0), 45, self.pen(RECORDED)), self._before, self.dots):
+            self.item.addItem(item)
+        self.dots.sigClicked.connect(lambda _, points, __: self.picked.emit(*self._moments[points[0].index()]))
+        self._moments: list[tuple[int, float]] = []
+
+    def _points(self, kicks: FootForecasts | None) -> Floats:
+        return np.multiply(getattr(kicks, self._part), self._scale) if kicks else np.empty((2, 0))
+
+    def show_kicks(self, kicks: FootForecasts | None, before: FootForecasts | None) -> None:
+        recorded, predicted = self._points(kicks)
+        # The axes follow the recording, and a dot beyond them stays on their edge.
+        reach = 1.3 * float(np.abs(recorded).max(initial=1.0))
+        span = (0.0 if self._part == "speeds" else -reach), reach
+        self._moments = kicks.moments if kicks else []
+        self.dots.setData(recorded, predicted.clip(*span))
+        self._before.setData(*self._points(before).clip(*span))
+        self.item.setRange(xRange=np.divide(span, 1.25), yRange=span, padding=0.03)
+
+    def number(self, indices: Sequence[int]) -> None:
+        x, y = self.dots.getData()
+        for number, index in enumerate(indices, 1):
+            self.note(str(number), x[index], y[index], (0.0, 0.8))
 
 
 class NoisePlot(Chart):

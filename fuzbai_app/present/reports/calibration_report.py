@@ -2,16 +2,28 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from fuzbai_app import __version__
 from fuzbai_app.calibration.cases.case import Case, CaseComparison
 from fuzbai_app.calibration.checking.behaviour import Behaviour
 from fuzbai_app.calibration.checking.scores import METHOD
 from fuzbai_app.calibration.fitting.result import HEADER, Fit
+from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.present.plots.calibration import LEGEND, BehaviourPlot, NoisePlot, PathPlot, SpeedPlot
+from fuzbai_app.present.plots.calibration import (
+    KICK_LEGEND,
+    LEGEND,
+    BehaviourPlot,
+    KickPlot,
+    NoisePlot,
+    PathPlot,
+    SpeedPlot,
+)
 from fuzbai_app.present.reports.document import Document
 from fuzbai_app.runtime.wording import clock_text, shortened
 
+_LISTED = 8  # kicks
 Example = tuple[Case, CaseComparison, CaseComparison]  # a segment, before the fit and after it
 
 
@@ -21,10 +33,18 @@ def calibration_report(
     """`behaviours` are the recorded one and the twin's, and `noise` is the twin's cameras'."""
     document = Document("FuzbAI calibration report")
     document.title("Calibration")
+    document.text("", fit.verdicts.summary)
+    document.table(*fit.verdicts.table)
+    for step in fit.verdicts.next_steps:
+        document.text(step)
     for warning in fit.warnings:
         document.text(warning, "Warning:")
-    document.table(*fit.scores.table(fitted=True))
-    document.aside(f"{METHOD} {fit.verdict}")
+    document.heading("Errors")
+    for table in fit.scores.tables(fitted=True):
+        document.table(*table)
+        document.text("")
+    document.aside(f"{METHOD} {fit.how_tested}")
+    _kicks(document, fit)
     _inputs(document, fit)
     _values(document, fit)
     _behaviour(document, *behaviours)
@@ -39,6 +59,30 @@ def calibration_report(
         histograms[-1].show_residuals(recorded, noise[key])
     document.pictures(histograms, 200)
     return document
+
+
+def _kicks(document: Document, fit: Fit) -> None:
+    """A page can't open a log, so it says where to find the kicks that are furthest off."""
+    score = fit.scores.of(Kind.KICK)
+    if not (kicks := score.feet):
+        return
+    document.heading("Kicks, recorded against predicted")
+    document.aside(
+        f"{KICK_LEGEND} Yellow is the fit, held out, and grey is before it. The table lists the numbered ones."
+    )
+    worst = np.argsort(-kicks.shares_missed)[:_LISTED].tolist()
+    plots = [KickPlot(part, for_print=True) for part in KickPlot.PARTS]
+    for plot in plots:
+        plot.show_kicks(kicks, score.feet_before)
+        plot.number(worst)
+    document.pictures(plots, 320)
+    rows = []
+    for number, index in enumerate(worst, 1):
+        source, time = kicks.moments[index]
+        speeds = (f"{speed[index]:.1f} m/s" for speed in kicks.speeds)
+        headings = (f"{np.degrees(heading[index]):z.0f}°" for heading in kicks.headings)
+        rows.append((number, fit.dataset.sources[source].name, f"{time:.2f} s", *speeds, *headings))
+    document.table(("Furthest off", "Log", "At", "Speed", "Predicted", "Heading", "Predicted"), rows)
 
 
 def _inputs(document: Document, fit: Fit) -> None:

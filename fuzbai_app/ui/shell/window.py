@@ -229,6 +229,9 @@ class MainWindow(QMainWindow):
     def open_logs(self, paths: Sequence[Path]) -> None:
         self.review().open(paths)
 
+    def open_moment(self, log: Path, time: float) -> None:
+        self.review().open([log], time)
+
     def back_to_review(self) -> None:
         self.review()
 

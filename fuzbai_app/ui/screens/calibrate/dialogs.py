@@ -21,7 +21,7 @@ from fuzbai_app.ui.widgets.basic import chooser, label, row
 from fuzbai_app.ui.widgets.dialogs import Dialog
 from fuzbai_app.ui.widgets.tuning.dial import NumberField
 
-_KINDS = {Kind.ROLL: "Free roll", Kind.BOUNCE: "Wall bounce", Kind.CONTACT: "Figure contact"}
+_KINDS = {Kind.ROLL: "Free roll", Kind.BOUNCE: "Wall bounce", Kind.CONTACT: "Kick, block or trap"}
 _AROUND = 3.0  # s shown to either side
 
 

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QTextBrowser, QWidget
 
 from fuzbai_app.calibration.cases.dataset import Dataset
 from fuzbai_app.calibration.checking.field_warnings import dataset_notes
-from fuzbai_app.calibration.checking.forecast import KINDS
-from fuzbai_app.calibration.checking.scores import METHOD, Score, Scores
+from fuzbai_app.calibration.checking.scores import BY_PLACE, METHOD, Scores
 from fuzbai_app.calibration.fitting.result import Fit
 from fuzbai_app.importing.account import without_flags
 from fuzbai_app.present.drawing import colours
@@ -25,7 +24,7 @@ class ErrorTable(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 4)
         grid.setSpacing(2)
-        self.cells = {kind: [label(), label(), label(style="muted"), label(style="muted")] for kind in KINDS}
+        self.cells = {kind: [label(), label(), label(style="muted"), label(style="muted")] for kind in BY_PLACE}
         titles = [label(title, "muted") for title in ("Error, mm", "Sliders", "Default", "Naive")]
         for line, cells in enumerate([titles, *self.cells.values()]):
             for place, cell in enumerate(cells):
@@ -40,7 +39,7 @@ class ErrorTable(QWidget):
                 name.setText(name.text() or f"{kind.capitalize()}s")
                 error.setText("…")
                 continue
-            score = scores.by_kind.get(kind, Score())
+            score = scores.of(kind)
             name.setText(f"{kind.capitalize()}s ({score.segments})")
             for cell, value in ((error, score.error), (defaults, score.defaults), (naive, score.naive)):
                 cell.setText("–" if value is None else f"{value * 1000:.1f}")
@@ -73,7 +72,7 @@ class FitPage(_Page):
         rows, flags = fit.brief()
         values = [(key, was, f"{now} {unit}", span, status) for key, was, now, span, unit, status in rows]
         sections = [
-            ([fit.scores.table(fitted=True)], [fit.verdict]),
+            (fit.scores.tables(fitted=True), [fit.how_tested]),
             ([(("Parameter", "Was", "Now", "95% interval", ""), values)], flags),
             (fit.by_log(), fit.notes),
         ]

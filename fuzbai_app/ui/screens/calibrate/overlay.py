@@ -1,5 +1,7 @@
 """One segment, recorded and simulated, on the table and in plots."""
 
+from collections.abc import Callable
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
@@ -7,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from fuzbai_app.calibration.cases.bullet_twin import BulletTwin
 from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.calibration.checking.behaviour import Behaviour, recorded_behaviour, twin_behaviour
+from fuzbai_app.calibration.checking.scores import Score
 from fuzbai_app.calibration.fitting.result import Fit
 from fuzbai_app.calibration.segments.noise import NOISE_KEYS, simulated_residuals
 from fuzbai_app.controllers.calibration import CalibrationSession
@@ -18,11 +21,13 @@ from fuzbai_app.present.scene import Ghost, Ribbon, Scene
 from fuzbai_app.runtime.wording import clock_text
 from fuzbai_app.ui.screens.calibrate.findings import DataPage, FitPage
 from fuzbai_app.ui.viewport.widget import TableView, view_chooser
-from fuzbai_app.ui.widgets.basic import column, framed, label, row, split, tabbed
+from fuzbai_app.ui.widgets.basic import button, column, framed, label, row, split, tabbed
+
+_KICK_HELP = f"{plots.KICK_LEGEND} Grey is with the defaults. Click a dot to see that kick."
 
 
 class Overlay(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, replay: Callable[[], None]) -> None:
         super().__init__()
         self.view, self._twin = TableView(), BulletTwin()
         self.case: Case | None = None
@@ -32,10 +37,16 @@ class Overlay(QWidget):
         self.behaviour_plots = [plots.BehaviourPlot(part) for part in Behaviour._fields]
         self._behaviour = framed(row(*self.behaviour_plots, spacing=0))
         self._noise = framed(row(*self.noise_plots, spacing=0))
+        self.kick_plots = [plots.KickPlot(part) for part in plots.KickPlot.PARTS]
+        self._kick_help = label(style="muted", wrap=True)
+        self.kicks = framed(column(row(*self.kick_plots, spacing=0), row(self._kick_help, margin=4), spacing=0))
+        self.replay = button("Open in Review", replay, "Replay this moment of the recording")
         self.data, self.fit = DataPage(), FitPage()
         charts = {"Segment": framed(row(*self.pair_plots, spacing=0)), "Bounces and rolls": self._behaviour}
-        self.tabs = tabbed({**charts, "Noise": self._noise, "Logs": self.data, "Fit": self.fit})
-        top = framed(column(row(self.caption, None, view_chooser(self.view), margin=4), self.view, spacing=0))
+        self.tabs = tabbed({**charts, "Kicks": self.kicks, "Noise": self._noise, "Logs": self.data, "Fit": self.fit})
+        top = framed(
+            column(row(self.caption, None, self.replay, view_chooser(self.view), margin=4), self.view, spacing=0)
+        )
         self._split = split(Qt.Orientation.Vertical, (top, 380), (self.tabs, 260))
         self.setLayout(column(self._split))
 
@@ -49,7 +60,7 @@ class Overlay(QWidget):
         self.pair = pair = case.compare(self._twin, session.params, session.states.get(case, case.guess))
         source, segment, frame = session.dataset.sources[case.source], case.segment, Frame.empty()
         what = segment.kind.capitalize() + (f", {ROD_LABELS[segment.rod]}" if segment.rod >= 0 else "")
-        self.caption.setText(f"{what}: {pair.error * 1000:.1f} mm error. White is recorded, and yellow simulated.")
+        self.caption.setText(f"{what}: {pair.error * 1000:.1f} mm error. White is recorded, yellow the twin.")
         self.caption.setToolTip(f"Log {case.source + 1}, at {clock_text(segment.start)}")
         for plot in self.pair_plots:
             plot.show_pair(pair, anew)
@@ -80,6 +91,11 @@ class Overlay(QWidget):
                 chart.show_behaviour(seen, twin)
         elif page is self.data:
             self.data.show_logs(session.dataset, session.warnings)
+
+    def show_kicks(self, score: Score) -> None:
+        for plot in self.kick_plots:
+            plot.show_kicks(score.feet, score.feet_defaults)
+        self._kick_help.setText(_KICK_HELP if score.feet else "These logs have no kicks. They need the rods.")
 
     def show_fit(self, fit: Fit) -> None:
         self.fit.show_fit(fit)

@@ -1,5 +1,6 @@
 """The Calibrate screen."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.calibration.cases.dataset import Dataset, read_dataset
+from fuzbai_app.calibration.checking.scores import Scores
+from fuzbai_app.calibration.checking.verdicts import Verdicts
 from fuzbai_app.calibration.fitting.fittable import FITTABLE
 from fuzbai_app.calibration.fitting.result import Fit, provenance
 from fuzbai_app.calibration.segments.rolls import Kind
@@ -22,11 +25,13 @@ from fuzbai_app.recording.library import sample_log
 from fuzbai_app.runtime.errors import reporting
 from fuzbai_app.runtime.folders import logs_folder
 from fuzbai_app.ui.screens.base import AppContext, Screen
+from fuzbai_app.ui.screens.calibrate.adapt import ADAPT, offer_to_adapt
 from fuzbai_app.ui.screens.calibrate.dialogs import AddDialog, FitDialog
 from fuzbai_app.ui.screens.calibrate.findings import ErrorTable
 from fuzbai_app.ui.screens.calibrate.import_dialog import ImportDialog
 from fuzbai_app.ui.screens.calibrate.overlay import Overlay
 from fuzbai_app.ui.screens.calibrate.segment_list import SegmentList
+from fuzbai_app.ui.screens.calibrate.verdict_board import VerdictBoard
 from fuzbai_app.ui.widgets.basic import button, chooser, column, framed, label, row, stacked, timer
 from fuzbai_app.ui.widgets.dialogs import file_to_save, files_to_open
 from fuzbai_app.ui.widgets.jobs import JobStrip
@@ -44,8 +49,9 @@ class CalibrateScreen(Screen):
         self.notice = Notice()
         self.session, self.free = CalibrationSession(context.tuning.params, self.notice.say), list(FITTABLE)
         self.fitted: Fit | None = None
+        self._judged: Scores | None = None
         self.jobs, self.panel = JobStrip(self.notice), TuningPanel(context.tuning, self.notice.say)
-        self.overlay, self.segments, self.summary = Overlay(), SegmentList(), label(style="muted")
+        self.overlay, self.segments, self.summary = Overlay(self.replay), SegmentList(), label(style="muted")
         self.errors = ErrorTable()
         kinds = ("All kinds", ""), *((f"{kind.noun.capitalize()}s", kind.value) for kind in Kind)
         self.kinds = chooser(kinds, self._filter, "Kind of segment")
@@ -54,6 +60,8 @@ class CalibrateScreen(Screen):
         self.view = self.overlay.view
         self._clear, self._fit = button("Clear", self.clear), button("Fit…", self.choose_free, primary=True)
         self._report = button("Save report…", self.save_report)
+        self._adapt = button(f"{ADAPT}…", self.adapt)
+        self.verdicts = VerdictBoard(self._adapt)
         play = button("Play with these", self.play, "Play with the sliders' values, on the table of these logs")
         adding = button("Add logs…", self.choose_logs), button("Import CSV…", self.choose_trace)
         tools = framed(row(*adding, self._clear, None, self._fit, self._report, play, margin=6), "bar")
@@ -63,11 +71,13 @@ class CalibrateScreen(Screen):
         side.setFixedWidth(272)
         sample = button("Try the simulated sample game", self.open_sample, primary=True)
         empty = empty_state("No recordings yet", _ADVICE, sample)
-        self.pages = stacked(empty, framed(row(side, self.overlay, spacing=0)))
+        self.pages = stacked(empty, framed(column(self.verdicts, row(side, self.overlay, spacing=0), spacing=0)))
         self.setLayout(row(column(tools, self.notice, self.jobs, self.pages, spacing=0), self.panel, spacing=0))
         self._timer = timer(self, 60, self._poll)
         self._tuning.on_change.append(self._tuned)
         self.segments.chosen.connect(self._choose)
+        for plot in self.overlay.kick_plots:
+            plot.picked.connect(self._pick_kick)
         self.segments.ticked.connect(self._tick)
         self.log_name.textChanged.connect(lambda _: self._filter())
         self.overlay.tabs.currentChanged.connect(lambda _: self.overlay.show_page(self.session))
@@ -101,6 +111,16 @@ class CalibrateScreen(Screen):
             self.session.hurry(case)
         self.overlay.show_case(self.session, case)
 
+    def _pick_kick(self, source: int, moment: float) -> None:
+        if case := self.session.kick_at(source, moment):
+            self.segments.setCurrentItem(self.segments.rows[case])
+
+    def replay(self) -> None:
+        if case := self.overlay.case:
+            segment = case.segment
+            time = segment.start if segment.moment == math.inf else segment.moment
+            self._context.shell.open_moment(self.session.paths[case.source], time)
+
     def _tick(self, case: Case, ticked: bool) -> None:
         self.session.exclude(case, not ticked)
         self.overlay.show_page(self.session)
@@ -121,9 +141,21 @@ class CalibrateScreen(Screen):
         self.pages.setCurrentIndex(bool(session.paths))
         for control in (self._clear, self._fit):
             control.setEnabled(bool(session.paths) and not busy)
-        self._report.setEnabled(self.fitted is not None and not busy)
+        for control in (self._report, self._adapt):
+            control.setEnabled(self.fitted is not None and not busy)
         self.errors.show_scores(session.score)
+        self._show_verdicts()
         self.summary.setText(session.summary)
+
+    def _show_verdicts(self) -> None:
+        scores, held_out = self.session.judged(self.fitted)
+        if scores is not self._judged:
+            self._judged = scores
+            self.verdicts.show_verdicts(
+                Verdicts.of(scores, self.session.dataset.has_rods) if scores else None, held_out
+            )
+            if scores:
+                self.overlay.show_kicks(scores.of(Kind.KICK))
 
     def choose_logs(self) -> None:
         self.open(files_to_open(self, "Add logs", "Match logs (*.h5 *.hdf5)", self._library))
@@ -209,6 +241,10 @@ class CalibrateScreen(Screen):
         self._context.shell.show_play()
         if self.session.paths and (table := self.session.dataset.table).has_rods:
             self._context.shell.play_on(table)
+
+    def adapt(self) -> None:
+        self.session.rest()
+        offer_to_adapt(self, self.fitted, self.jobs, self.notice)
 
     def save_report(self) -> None:
         if self.fitted is None:
