@@ -146,8 +146,8 @@ def test_the_verdicts_follow_the_sliders_and_a_kicks_dot_opens_its_moment(qtbot,
     assert np.hypot(*kick.leaving) == pytest.approx(dots.getData()[0][3])
     screen.overlay.replay.click()
     review = window.current
-    qtbot.waitUntil(lambda: review is not screen and review.player.time > 0, timeout=60_000)
-    assert review.player.time == pytest.approx(kick.segment.moment, abs=0.02)
+    qtbot.waitUntil(lambda: review is not screen and review.navigation.details, timeout=60_000)
+    assert review.match.playhead.time == pytest.approx(kick.segment.moment, abs=0.02)
 
 
 def test_play_with_these_goes_to_the_logs_table(qtbot, open_window, tmp_path):
