@@ -57,7 +57,7 @@ def test_the_ball_is_the_brightest_patch_of_its_size_from_every_side(draw, quali
         assert math.dist(np.unravel_index(brightness.argmax(), brightness.shape), pixel(camera, *BALL)) < 6
 
 
-def test_a_kept_backdrop_shows_nothing_of_an_earlier_scene(draw):
+def test_a_kept_background_shows_nothing_of_an_earlier_scene(draw):
     scene = Scene(frame(), score=(1, 0), camera=whole(pitch=1.0))
     first = draw(scene)
     unknown = replace(frame(), rod_position=np.full(8, np.nan))

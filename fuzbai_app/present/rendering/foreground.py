@@ -1,4 +1,4 @@
-"""Draws all that moves, over the backdrop: rods, ball, their shadows, the counters' beads and the marks of a scene."""
+"""Draws all that moves: rods, ball, their shadows, the counters' beads and the marks of a scene."""
 
 import math
 from collections.abc import Hashable
@@ -12,7 +12,7 @@ from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.rendering import cabinet, materials, rods, shadows
-from fuzbai_app.present.rendering.backdrop import begin_on_field, begin_solids
+from fuzbai_app.present.rendering.background import begin_on_field, begin_solids
 from fuzbai_app.present.rendering.figures import figure
 from fuzbai_app.present.rendering.gl import GL
 from fuzbai_app.present.rendering.gpu import Solids, Strips

@@ -1,12 +1,12 @@
 """Draws a scene with OpenGL 3.3. Every call needs the renderer's context to be current.
 
-Without multisampling, the backdrop is drawn only while the camera moves. Once it stands still, a few pictures that are
-shifted by parts of a pixel are averaged, and that smooth backdrop and its depth are copied for every later picture.
+Without multisampling, the background is drawn only while the camera moves. Once it stands still, a few pictures
+shifted by parts of a pixel are averaged, and that smooth background and its depth are copied for every later picture.
 """
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.present.quality import Quality
-from fuzbai_app.present.rendering.backdrop import Backdrop
+from fuzbai_app.present.rendering.background import Background
 from fuzbai_app.present.rendering.foreground import Foreground, shaft_tints
 from fuzbai_app.present.rendering.gl import GL
 from fuzbai_app.present.rendering.gpu import ALL_BUFFERS, Canvas, Program, Size
@@ -21,12 +21,12 @@ _SHIFTS = (0.0, 0.0), (0.2, 0.4), (-0.2, -0.4), (0.4, -0.2), (-0.4, 0.2)
 class Renderer:
     def __init__(self) -> None:
         self._shaders = Shaders()
-        self._backdrop, self._foreground = Backdrop(self._shaders), Foreground(self._shaders)
+        self._background, self._foreground = Background(self._shaders), Foreground(self._shaders)
         self._canvas, self._kept = Canvas(), Canvas()
         self._ball = BallMotion()
         self._most_samples = int(GL.glGetIntegerv(GL.GL_MAX_SAMPLES))
-        self._shown: object = None  # all that the last backdrop depended on
-        self._averaged = 0  # pictures in the kept backdrop
+        self._shown: object = None  # all that the last background depended on
+        self._averaged = 0  # pictures in the kept background
 
     @property
     def settled(self) -> bool:
@@ -61,7 +61,7 @@ class Renderer:
         if samples or quick:
             self._shown, self._averaged = shown, len(_SHIFTS) if samples else 0
             self._canvas.bind()
-            self._backdrop.draw(scene, mipmaps=bool(samples), quick=quick)
+            self._background.draw(scene, mipmaps=bool(samples), quick=quick)
         else:
             if not self.settled:
                 self._refine(scene, camera)
@@ -76,13 +76,13 @@ class Renderer:
             self._draw_region(self._shaders.edges, "whole picture" if quick and quality.edges == "all" else "outlines")
 
     def _refine(self, scene: Scene, camera: Floats) -> None:
-        """Adds one more shifted picture to the kept backdrop."""
+        """Adds one more shifted picture to the kept background."""
         shifted = camera.copy()
         for axis, pixels in enumerate(_SHIFTS[self._averaged]):
             shifted[axis] += camera[3] * 2 * pixels / self._canvas.size[axis]
         self._shaders.aim(shifted)
         (self._canvas if self._averaged else self._kept).bind()
-        self._backdrop.draw(scene, mipmaps=False)
+        self._background.draw(scene, mipmaps=False)
         if self._averaged:
             self._kept.bind()
             GL.glBlendColor(0, 0, 0, 1 / (self._averaged + 1))
@@ -110,7 +110,7 @@ class Renderer:
 
     def release(self) -> None:
         """Contexts share these, so they would outlive a widget."""
-        for held in (self._shaders, self._backdrop, self._foreground, self._canvas, self._kept):
+        for held in (self._shaders, self._background, self._foreground, self._canvas, self._kept):
             held.release()
 
 

@@ -47,7 +47,7 @@ def begin_solids() -> None:
     GL.glDisable(GL.GL_STENCIL_TEST)
 
 
-class Backdrop:
+class Background:
     def __init__(self, shaders: Shaders) -> None:
         self._shaders, self._parts = shaders, Solids()
         self._textures: dict[str, Texture] = defaultdict(Texture)
