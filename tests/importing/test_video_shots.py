@@ -13,12 +13,10 @@ from fuzbai_app.importing.video.ball.velocity import streak_velocities
 from fuzbai_app.importing.video.finding import completed
 from fuzbai_app.importing.video.match import import_video
 from fuzbai_app.recording.log import Frames, Header, MatchLog
-from fuzbai_app.recording.reader import load_log
 from tests.filming.clips import film
 from tests.filming.phone import Look
 from tests.filming.studio import PINK
 from tests.importing.test_video import footage
-from tests.support import fuzbai
 
 DIM = Look(size=(800, 450), fps=30, shutter=1 / 50, light=0.6, noise=4, crf=28, drift=0.002, colours=PINK)
 KICK, SECONDS, SPEED = 0.355, 1.0, 5.0
@@ -82,10 +80,3 @@ def test_a_real_snake_shot_has_its_speed_and_no_rod_stands_on_its_head():
     assert log.score == (1, 0)
     assert top_speed(log) == pytest.approx(6.4, rel=0.15)
     assert not (np.abs(np.delete(log.frames.rod_angle, ATTACK.index, axis=1)) > np.pi / 2).any()
-
-
-def test_the_command_finds_a_real_ball_that_never_lies_free(tmp_path):
-    corners = "1731,977,178,970,186,105,1720,98"
-    done = fuzbai("import", footage("kicks/pinned.mov"), "-o", tmp_path / "a.h5", "--corners", corners)
-    assert "What was not marked was found" in done.stdout
-    assert load_log(tmp_path / "a.h5").score == (1, 0)

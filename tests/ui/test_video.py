@@ -28,14 +28,14 @@ def ball_in(frame):
     return 140 + 4 * frame, 90 + 2 * frame
 
 
-def table_picture():
+def table_picture(rods):
     picture = np.full((300, 480, 3), (60, 100, 150), np.uint8)
     cv2.rectangle(picture, CORNERS[0], CORNERS[2], (70, 140, 50), -1)
     cv2.circle(picture, (241, 150), 30, (235, 235, 235), 1)
     cv2.line(picture, (241, 45), (241, 255), (235, 235, 235), 1)
     for left in (60, 378):
         cv2.rectangle(picture, (left, 100), (left + 45, 200), (235, 235, 235), 1)
-    for rod in FUZBAI.rods:
+    for rod in rods:
         x = round(60 + 300 * rod.x)
         cv2.line(picture, (x, 20), (x, 280), (190, 190, 190), 3)
         for figure in range(rod.figures):
@@ -44,12 +44,12 @@ def table_picture():
     return picture
 
 
-def film(path, frames=FRAMES, tags=()):
+def film(path, frames=FRAMES, tags=(), rods=FUZBAI.rods):
     with av.open(str(path), "w", options={"movflags": "use_metadata_tags"}) as file:
         file.metadata.update(tags)
         stream = file.add_stream("libx264", 30, {"crf": "16", "g": "12"}, width=480, height=300)
         for frame in range(frames):
-            picture = cv2.circle(table_picture(), ball_in(frame), 5, (0, 220, 255), -1, cv2.LINE_AA)
+            picture = cv2.circle(table_picture(rods), ball_in(frame), 5, (0, 220, 255), -1, cv2.LINE_AA)
             file.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "bgr24")))
         file.mux(stream.encode())
     return path
@@ -92,6 +92,9 @@ def test_a_dropped_video_is_marked_previewed_and_imported_as_its_command_would(q
     dialog = review.importer.dialog
     picture, marking = dialog.picture, dialog.marking
     qtbot.waitUntil(lambda: dialog.ok.isEnabled() and picture.still is not None, timeout=LONG)
+    assert dialog.heading.text() == "Is this right?"
+    assert marking.corners == pytest.approx(np.array(CORNERS), abs=4)
+    assert marking.ball[:2] == pytest.approx(ball_in(marking.ball.frame), abs=2)
 
     qtbot.mousePress(picture, LEFT, pos=on_screen(picture, marking.corners[0]))
     qtbot.mouseMove(picture, on_screen(picture, (-10, 20)))
@@ -124,6 +127,23 @@ def test_a_dropped_video_is_marked_previewed_and_imported_as_its_command_would(q
     assert shown.end == pytest.approx((FRAMES - 1) / 60)
     assert fuzbai(*command[1:]).returncode == 0
     np.testing.assert_array_equal(load_log(video.with_suffix(".h5")).video.ball_pixel, shown.video.ball_pixel)
+
+
+def test_the_dialog_asks_only_for_what_was_not_found(qtbot, open_window, tmp_path):
+    dialog = drop(open_window(), film(tmp_path / "a.mp4", rods=FUZBAI.rods[::2])).importer.dialog
+    assert dialog.stop.isVisible()
+    qtbot.waitUntil(lambda: dialog.heading.text() == "Where is the floor?", timeout=LONG)
+    assert dialog.marking.corners == pytest.approx(np.array(CORNERS), abs=3)
+    assert not dialog.ok.isEnabled()
+    dialog.confirm.click()
+    assert dialog.heading.text() == "Looking for the ball…"
+    dialog.stop.click()
+    assert dialog.heading.text() == "Where is the ball?"
+    assert not dialog.confirm.isVisible()
+    qtbot.mouseClick(dialog.picture, LEFT, pos=on_screen(dialog.picture, ball_in(0)))
+    assert dialog.heading.text() == "Is this right?"
+    assert dialog.ok.isEnabled()
+    dialog.reject()
 
 
 def test_a_video_that_may_be_slow_motion_is_asked_about_in_place(qtbot, open_window, tmp_path):

@@ -15,6 +15,7 @@ from fuzbai_app.importing.video.locating.picture import Doubt, locate_table
 from fuzbai_app.importing.video.locating.plain_floor import guess_corners
 from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.importing.video.reading.source import FrameSource, VideoFrame
+from fuzbai_app.importing.video.tracker import no_progress
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress
 
@@ -33,7 +34,7 @@ class FoundTable(NamedTuple):
 
 def find_table(source: FrameSource, table: Table) -> Corners:
     """Returns the floor's corners in the first frame, or refuses with the cause."""
-    found = _search(source, table, 0, lambda _: None)
+    found = _search(source, table, 0, no_progress)
     if found.doubt or found.frame or not found.corners:
         raise FuzbaiError(f"{found.doubt or 'The camera moved.'} The whole floor must be in view, and well lit.")
     return found.corners

@@ -29,8 +29,10 @@ _ROD_HALF_WIDTH, _FIGURE_HALF_WIDTH = 0.014, 0.02
 # What it costs a fit to be this far off the layout.
 _COST = 0.03
 _WIDTH_SPREAD, _TAPER_SPREAD, _LENGTH_SPREAD, _SHIFT_SPREAD = 0.03, 0.03, 0.05, 0.025
+_MIDDLE_SPREAD, _SKEW_SPREAD = 0.15, 0.1
 _SYMMETRY_WEIGHT = 0.5
-_CLEAR_EDGE, _CLEAR_SYMMETRY = 0.06, 0.25
+_CLEAR_EDGE, _CLEAR_SYMMETRY = 0.06, 0.15
+_END_SCORES = 0.08, 0.16  # A corner ramp's slanting edge gives up to the first. More than the second adds nothing
 _CLUES = 2  # of the two sides and the middle line, which together say where all three are
 # The last, fine search.
 _FINE_LEEWAY, _FINE_SLOPES = 0.0175, np.linspace(-0.015, 0.015, 13)
@@ -52,7 +54,8 @@ def find_walls(colours: Column, camera: Camera, figures: list[Floats]) -> Walls:
     a, i, b, j = np.ix_(*(range(count) for count in near.shape * 2))
     wider = offsets[j] - offsets[i]
     cost = np.minimum((wider / _WIDTH_SPREAD) ** 2, 1 + ((wider + 2 * _RAMP) / _WIDTH_SPREAD) ** 2)
-    cost = cost + ((_SLOPES[b] - _SLOPES[a]) / _TAPER_SPREAD) ** 2
+    cost = cost + ((offsets[i] + offsets[j]) / 2 / _MIDDLE_SPREAD) ** 2
+    cost = cost + ((_SLOPES[b] - _SLOPES[a]) / _TAPER_SPREAD) ** 2 + ((_SLOPES[a] + _SLOPES[b]) / 2 / _SKEW_SPREAD) ** 2
     total = near[a, i] + far[b, j] + _SYMMETRY_WEIGHT * symmetry[(a + b) // 2, (i + j) // 2] - _COST * cost
     one, at, other, to = np.unravel_index(total.argmax(), total.shape)
     middle = symmetry[(one + other) // 2, (at + to) // 2]
@@ -76,7 +79,7 @@ def _offsets(leeway: float) -> Floats:
 def _ends(floor: "_Floor") -> Floats:
     """Returns the offsets of the two end walls. They are equally far from the rods, so one tells of the other."""
     offsets = _offsets(_END_LEEWAY)
-    first, last = (np.clip(floor.edge(0, side, _END_LEEWAY, np.zeros(1))[0], 0, 2 * _CLEAR_EDGE) for side in (-1, 1))
+    first, last = (np.clip(floor.edge(0, side, _END_LEEWAY, np.zeros(1))[0], *_END_SCORES) for side in (-1, 1))
     longer, shifted = offsets - offsets[:, None], offsets + offsets[:, None]
     total = first[:, None] + last - _COST * ((longer / _LENGTH_SPREAD) ** 2 + (shifted / _SHIFT_SPREAD) ** 2)
     return np.asarray(offsets[list(np.unravel_index(total.argmax(), total.shape))])
@@ -142,7 +145,8 @@ class _Floor:
         wall, offsets = self._extent[axis] * (side > 0), _offsets(_FINE_LEEWAY)
         height = _RAMP_TOPS[axis] * self._camera.table.ramps
         seen, shown = self._strip(axis, wall + _offsets(2 * _FINE_LEEWAY), height)
-        change = np.linalg.norm(gaussian_filter1d(seen, 1.0, axis=0, order=1), axis=2)
+        # The root lets a faint edge along the whole wall outweigh a few strong spots, such as the rods' bearings.
+        change = np.sqrt(np.linalg.norm(gaussian_filter1d(seen, 1.0, axis=0, order=1), axis=2))
         scores = _mean_along_lines(change, uniform_filter1d(shown, 3, axis=0) > 0.99, _FINE_SLOPES, len(offsets))
         row, column = np.unravel_index(scores.argmax(), scores.shape)
         slope, offset = 0.0, 0.0
@@ -154,11 +158,19 @@ class _Floor:
 
     def _strip(self, axis: int, across: Floats, height: float = 0.0) -> tuple[Floats, Floats]:
         """Returns the colours and how far each is open to view, with a row for each of these places on the axis."""
-        along = np.arange(_PIECE / 2, self._extent[1 - axis], _PIECE)
+        pieces = round(self._extent[1 - axis] / _PIECE)
+        along = np.linspace(0, self._extent[1 - axis], pieces * round(_PIECE / _STEP))
         points = np.dstack(np.meshgrid(along, across))
         pixels = self._camera.to_pixel(points if axis else points[..., ::-1], height).astype(np.float32)
         shown = cv2.remap(self._open, pixels, None, cv2.INTER_LINEAR)
-        return np.asarray(sample(self._colours, pixels), float), np.asarray(shown, float)
+        if axis == 0:  # a goal is as dark as many floors, and ends further out
+            shown[:, np.abs(along - self._camera.table.middle) < self._camera.table.goal_width / 2 + _PIECE] = 0
+        # Each piece is the mean of several samples, which lessens a dim picture's noise.
+        seen, shown = (
+            cv2.resize(strip, (pieces, len(across)), interpolation=cv2.INTER_AREA)
+            for strip in (sample(self._colours, pixels), shown)
+        )
+        return np.asarray(seen, float), np.asarray(shown, float)
 
     def _hide(self, x: float, y: float, half_x: float, half_y: float, heights: tuple[float, ...]) -> None:
         box = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * (half_x, half_y) + (x, y)
