@@ -65,7 +65,9 @@ def find_games(log: MatchLog, goals: int | None = None) -> tuple[GameSpan, ...]:
     tried = {score: _best_parts(spells, score, usual, unserved) for score in scores}
     score = min(scores, key=lambda one: scores[one] + tried[one][0])
     parts = tried[score][1]
-    if not any(part.is_game and not _wrong_goals(part.spell.goals, score) for part in parts):
+    played = [part.spell for part in parts if part.is_game]
+    nearly_won = sum(_game_cost(spell, score, is_last=False) < _WRONG_GOAL for spell in played)
+    if nearly_won < 2 and all(_wrong_goals(spell.goals, score) for spell in played):
         parts = [_Part(spell, True) for spell in _merged(spells, _SURE_BREAK)]
     games = [_span(log, part.spell, score) for part in parts if part.is_game and part.spell.goals]
     # Better to count a warm-up with serves than to lose the part of a game that came before a time-out.

@@ -36,6 +36,7 @@ def scores(log, goals=None):
         (MATCH, [(5, 1), (2, 5), (5, 0)]),  # the time-out is longer than a change of ends
         ("rrb 15 rbrrrr 15 bbbbb", [(5, 1), (0, 5)]),  # a warm-up with serves
         ("rbrrr? 15 bb?bbb 15 rrrrr", [(4, 1), (0, 5), (5, 0)]),  # goals are missed, one of them a game's last
+        ("rb?rrr 15 r?rrr 15 rrr?r", [(4, 1), (4, 0), (4, 0)]),  # or one in every game
         ("rbrbrbrbrbrr 15 bbbbb", [(7, 5), (0, 5)]),  # won by two
         ("rrrrr 30 brr 15 bbbbbbb 15 rrbrrrrr", [(7, 1), (0, 7), (7, 1)]),  # a time-out at 5:0, in games to 7
         ("rrrrr 15 bbbbb 15 rb", [(5, 0), (0, 5), (1, 1)]),  # the recording stops early
