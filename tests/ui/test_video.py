@@ -73,6 +73,13 @@ def drop(window, path):
     return window.review()
 
 
+def in_details(window, log):
+    """The guided review stands at the end of a game, and the details at its start."""
+    review = drop(window, log)
+    review.match.details.click()
+    return review
+
+
 def on_screen(picture, pixel):
     return picture.to_screen.map(QPointF(*pixel)).toPoint()
 
@@ -162,7 +169,7 @@ def test_a_video_that_may_be_slow_motion_is_asked_about_in_place(qtbot, open_win
 @pytest.mark.parametrize("name", ["mirrored.mp4", "wide_pixels.mp4"])
 def test_the_pane_shows_the_picture_that_was_tracked(qtbot, open_window, tmp_path, name):
     import_to(CASES / name, ANNOTATIONS, tmp_path / "a.h5")
-    review = drop(open_window(), tmp_path / "a.h5")
+    review = in_details(open_window(), tmp_path / "a.h5")
     review.match.playhead.step(40)
     wait_for_frame(qtbot, review.video.picture, 40)
     with VideoFile(CASES / name) as video:
@@ -171,7 +178,8 @@ def test_the_pane_shows_the_picture_that_was_tracked(qtbot, open_window, tmp_pat
 
 def test_an_old_log_is_shown_on_the_picture_that_it_was_tracked_on(qtbot, open_window, tmp_path):
     shutil.copy(CASES / "wide_pixels.mp4", tmp_path)
-    review = drop(open_window(), shutil.copy(CASES.parent / "second-release" / "video-wide-pixels.h5", tmp_path))
+    old = shutil.copy(CASES.parent / "second-release" / "video-wide-pixels.h5", tmp_path)
+    review = in_details(open_window(), old)
     wait_for_frame(qtbot, review.video.picture, 0)
     assert review.video.picture.still.pixels.shape == (288, 360, 3)
 
@@ -185,7 +193,7 @@ def test_a_file_that_is_no_video_is_refused_in_place(qtbot, open_window, tmp_pat
 
 def test_the_video_keeps_step_and_corrections_lose_nothing(qtbot, open_window, log):
     rename_players(log, "Ana", "Bor")
-    review = drop(open_window(), log)
+    review = in_details(open_window(), log)
     pane, head = review.video, review.match.playhead
     for frames, frame in ((30, 30), (-1, 29), (-20, 9), (11, 20)):
         head.step(frames)
@@ -220,7 +228,7 @@ def test_the_video_keeps_step_and_corrections_lose_nothing(qtbot, open_window, l
 
 def test_a_log_opens_without_its_video_and_takes_only_the_right_one(qtbot, open_window, log, video, tmp_path):
     moved = shutil.move(video, tmp_path / "moved.mp4")
-    review = drop(open_window(), log)
+    review = in_details(open_window(), log)
     assert review.video.absence.isVisible()
     assert video.name in review.video.absence.text()
     review.video.use(film(tmp_path / "other.mp4", 10))
