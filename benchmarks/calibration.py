@@ -4,10 +4,15 @@ python benchmarks/calibration.py planted [FOLDER]   20 sets, as logged, polled u
                                                     The games are kept in FOLDER, and used again
 python benchmarks/calibration.py speed [FOLDER]     the whole command on five minutes of play
 python benchmarks/calibration.py real FOLDER        the six real tracks
+python benchmarks/calibration.py cameras [FOLDER]   6 sets with jitter, lost frames and an offset
+python benchmarks/calibration.py mujoco [FOLDER]    five minutes in MuJoCo as the lab's CSV, at three contact settings
 """
 
+import json
+import os
 import subprocess
 import sys
+import time
 from collections import defaultdict
 from itertools import combinations
 from pathlib import Path
@@ -18,23 +23,34 @@ from measure import scratch_home, show, timed
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from fuzbai_app import Params
-from fuzbai_app.calibration.cases.dataset import Dataset
+from fuzbai_app.calibration.cases.dataset import Dataset, read_dataset
 from fuzbai_app.calibration.checking.field_warnings import field_warnings
 from fuzbai_app.calibration.checking.scores import evaluate
 from fuzbai_app.calibration.fit import fit
+from fuzbai_app.calibration.segments.camera_faults import FAULT_KEYS
 from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.runtime.processes import parallel_map
 from tests.planted import hidden_params, pixel_track_dataset, places_only, polled, stripped_log
 
 SEEDS = range(501, 521)  # not those on which the method was worked out
+FAULTY = range(600, 606)
+FEET = {"figure.restitution": (0.2, 0.8), "figure.friction": (0.1, 0.7)}
+FAULTS = dict(zip(FAULT_KEYS, [(0.0, 0.006), (0.0, 0.2), (-0.005, 0.005), (-0.005, 0.005)], strict=True))
 RECORDINGS = {"as logged": lambda log, _: log, "polled unevenly at 50 Hz": polled, "places alone": places_only}
 
 
-def game(seed, folder):
+def truth_of(seed):
+    """The feet vary more widely than in the tests. From seed 600 on, the cameras are faulty too."""
+    ranges = FEET | (FAULTS if seed >= FAULTY[0] else {})
+    random = np.random.default_rng([seed, 1])
+    return hidden_params(seed).changed({key: random.uniform(*span) for key, span in ranges.items()})
+
+
+def game(seed, folder, seconds=300):
     path = Path(folder) / f"planted_{seed}.h5"
     if not path.exists():
-        Path(stripped_log(hidden_params(seed), 300, seed, Path(folder))).rename(path)
+        Path(stripped_log(truth_of(seed), seconds, seed, Path(folder))).rename(path)
     return path
 
 
@@ -60,7 +76,7 @@ def planted(folder):
         claims, widths = defaultdict(list), defaultdict(list)
         for seed, result in zip(SEEDS, results, strict=True):
             for key, e in result[name][0].items():
-                truth = hidden_params(seed).get(key)
+                truth = truth_of(seed).get(key)
                 scale = truth / 100 if key.startswith("drives") or "noise" in key else 1
                 widths[family(key)].append(e.low <= truth <= e.high)
                 if e.identified and not (name == "places alone" and "noise" in key):  # that noise is not the cameras'
@@ -75,6 +91,11 @@ def planted(folder):
                     [(s.segments, 1000 * s.error, 1000 * s.defaults, 1000 * s.naive) for s in scores], 0
                 )
                 print("  {}: {:.0f} segments; {:.1f} mm, defaults {:.1f}, naive {:.0f}".format(kind, *medians))
+        if kicks := [score for result in results if (score := result[name][1].of(Kind.KICK)).feet]:
+            rows = [
+                (s.forecasts, abs(s.feet.speed_bias), s.feet.speed_error, s.feet_defaults.speed_error) for s in kicks
+            ]
+            print("  kick: {:.0f}; bias {:.1%}, error {:.1%}, defaults {:.1%}".format(*np.median(rows, 0)))
         show("  Bullet from the batch engine", 1000 * np.median([result[name][2] for result in results]), "mm")
         print("  Warnings:", [warning for result in results for warning in result[name][3]])
 
@@ -87,6 +108,40 @@ def speed(folder):
     show("The first run, which may compile", times[0], "s")
     show("Five minutes of play, median of 5", np.median(times[1:]), "s", "at most 8")
     show("The slowest", max(times[1:]), "s", "at most 8")
+
+
+def cameras(folder):
+    inside = defaultdict(list)
+    for seed in FAULTY:
+        truth, estimates = truth_of(seed), fit(read_dataset([game(seed, folder, 120)]), Params(), jobs=1).estimates
+        print(*(f"{key} {estimates[key].value:.4f} for {truth.get(key):.4f}" for key in FAULT_KEYS), sep="; ")
+        for key, e in estimates.items():
+            inside[family(key)] += [e.low <= truth.get(key) <= e.high] * e.identified
+    print(*(f"{key}: {sum(held)} of {len(held)} claimed" for key, held in inside.items()), sep="\n")
+
+
+def command(*words):
+    """Returns its output, and the processor's seconds."""
+    began = sum(os.times()[2:4])
+    done = subprocess.run([sys.executable, "-m", "fuzbai_app", *words], check=True, capture_output=True, text=True)
+    return done.stdout, sum(os.times()[2:4]) - began
+
+
+def mujoco(folder):
+    from mujoco_table import record_csv
+
+    for contacts in ("soft", "firm", "slippery"):
+        csv, log = (Path(folder) / f"{contacts}{suffix}" for suffix in (".csv", ".h5"))
+        if not log.exists():
+            record_csv(("pro", "club"), contacts, 300, csv)
+            command("import", csv, "-o", log)
+        for name, flags in (("defaults", ["--evaluate"]), ("fitted", [])):
+            began = time.perf_counter()
+            text, seconds = command("calibrate", log, "--json", *flags)
+            result, waited = json.loads(text), time.perf_counter() - began
+            print(f"{contacts}, {name}: {waited:.1f} s, and {seconds:.1f} s of the processor's")
+            print(" ", result["kicks"], result["verdicts"])
+        print(" ", result["parameters"]["figure.restitution"], result["warnings"])
 
 
 def bounce_errors(dataset, params):
@@ -127,4 +182,5 @@ def real(folder):
 
 if __name__ == "__main__":
     with scratch_home() as home:
-        {"planted": planted, "speed": speed, "real": real}[sys.argv[1]](sys.argv[2] if sys.argv[2:] else home)
+        parts = {part.__name__: part for part in (planted, speed, real, cameras, mujoco)}
+        parts[sys.argv[1]](sys.argv[2] if sys.argv[2:] else home)

@@ -179,6 +179,13 @@ def play(red, blue, contacts, games, table, csv, seed):
     )
 
 
+def record_csv(players, contacts, seconds, path, seed=7):
+    """One game without a limit on goals, as the lab's CSV."""
+    with tempfile.TemporaryDirectory() as logs, in_mujoco(contacts):
+        setup = Setup(tuple(map(Seat, players)), Rules(seconds=seconds, goals=0), PARAMS, seed=seed, record=Path(logs))
+        export_csv(load_log(Path(play_game(setup).log)), path, 0.0, seconds, lambda _: None)
+
+
 def times_real_time(contacts="soft"):
     """Of a whole game of pro against pro, by the processor's time."""
     with in_mujoco(contacts):

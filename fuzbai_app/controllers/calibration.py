@@ -21,6 +21,7 @@ from fuzbai_app.recording.copies import without_copies
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.jobs import Done, JobRunner, Progress, Work
 
+_NO_SCORES = Scores({})
 _AT_ONCE = 40  # segments, so that a slider's next move is never kept waiting long
 
 
@@ -95,7 +96,7 @@ class CalibrationSession:
         """The scores to judge the sliders by, and whether they are a fit's own, on held-out segments."""
         if fit and fit.params == self.params and _segments(fit.dataset) == _segments(self.included):
             return fit.scores, True
-        return self.score, False
+        return self.score if self.dataset.cases else _NO_SCORES, False
 
     def kick_at(self, source: int, moment: float) -> Case | None:
         kicks = (case for case in self.dataset.cases if case.segment.kind is Kind.KICK)
@@ -149,7 +150,7 @@ class CalibrationSession:
             return None
         if isinstance(ending, Problem):
             self._warn(f"The errors could not be worked out. {ending.text}")
-            self.score = self.score or Scores({})
+            self.score = self.score or _NO_SCORES
         elif cases:
             for case, (state, error) in zip(cases, ending.result, strict=True):
                 self.states[case], self.errors[case] = state, error

@@ -17,7 +17,7 @@ from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.core.config.params import Params
 
 # Forecasts, where an answer is waited for. More would cost time and hardly move a median.
-MOST = {Kind.ROLL: 200, Kind.BOUNCE: 60, Kind.CONTACT: 80, Kind.KICK: 250}
+MOST = {Kind.ROLL: 200, Kind.BOUNCE: 60, Kind.CONTACT: 120, Kind.KICK: 250}
 BY_PLACE = (Kind.ROLL, Kind.BOUNCE, Kind.CONTACT)  # a kick is scored by its velocity instead
 METHOD = (
     "The twin forecasts the ball up to 0.3 s ahead, and an error is its median distance from the recorded ball. "

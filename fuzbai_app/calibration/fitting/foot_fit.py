@@ -35,7 +35,8 @@ _FEWEST = 10  # touches, for a part of them to have an estimate of its own
 _MATTERS = 0.1  # by which the restitutions of kicks and of blocks must differ, to count as two
 _BIASED = 0.04  # share of a kick's change of speed, from which a median miss counts
 _OUTVOTED = 0.1  # of its weight that a block then keeps
-_GRIPS = 0.8  # a friction from which the ball grips the foot, so that more changes nothing
+# Frictions from which a ball may grip the foot, and surely does. More then changes nothing, and noise passes for more.
+_MAY_GRIP, _GRIPS = 0.3, 0.8
 
 
 def _interpolation(count: int, between: int) -> Floats:
@@ -67,9 +68,9 @@ class FootFit:
             return
         self._kicks = np.array([case.segment.kind is Kind.KICK for case in self._cases])
         misses = self._misses(start, table)
-        self._costs = self._weighed(misses)
+        self._costs, self._sizes, self._by_kicks = self._weighed(misses), misses[..., 0], False
         self.estimates = {key: self._estimate(key) for key in self._keys}
-        self._prefer_kicks(misses)
+        self._prefer_kicks()
         for key in reversed(self._keys):
             self._leave_undetermined(key, start.get(key))
 
@@ -99,6 +100,13 @@ class FootFit:
                 scale[own] = np.maximum(_LEAST_SCALE, np.median(left[own] if own.sum() >= _FEWEST else left, axis=0))
         return np.asarray(costs)
 
+    def _best(self, chosen: Column) -> int:
+        """Returns the best point of the grid for those touches. Where the kicks decide, it leaves them no bias."""
+        total, kicks = self._costs[chosen].sum(axis=0), chosen & self._kicks
+        if self._by_kicks and kicks.any():
+            total += kicks.sum() * (np.abs(np.median(self._sizes[kicks], axis=0)) / _BIASED - 0.5).clip(0)
+        return int(total.argmin())
+
     def _resampled(self, key: str, chosen: Column) -> tuple[float, float, float]:
         """Returns the best value for those touches, and its 95% interval by the Bayesian bootstrap."""
         costs, values = self._costs[chosen], self._grid[key]
@@ -107,7 +115,8 @@ class FootFit:
         # Resampling a few touches says too little, so what the likelihood allows counts too.
         likely = values[total <= total.min() + 2.0]
         low, high = np.percentile(values[(shares @ costs).argmin(axis=1)], [2.5, 97.5])
-        return float(values[total.argmin()]), float(min(low, likely.min())), float(max(high, likely.max()))
+        best = float(values[self._best(chosen)])
+        return best, float(min(low, best, likely.min())), float(max(high, best, likely.max()))
 
     def _part(self, key: str, chosen: Column) -> Part:
         value, low, high = self._resampled(key, chosen)
@@ -118,7 +127,7 @@ class FootFit:
         logs = {int(n): self._part(key, sources == n) for n in np.unique(sources) if (sources == n).sum() >= _FEWEST}
         value, low, high = self._resampled(key, sources >= 0)
         if key == _FRICTION and high >= _GRIPS:
-            high = specs()[key].high
+            low, high = min(low, _MAY_GRIP), specs()[key].high
         estimate = judging.judged(key, value, low, high, logs)
         return estimate if len(sources) >= _FEWEST else judging.undetermined(key, estimate)
 
@@ -130,22 +139,24 @@ class FootFit:
             self._keys.remove(key)
             away = np.abs(self._grid[key] - was)
             kept = away == away.min()
-            self._costs, self._grid = self._costs[:, kept], {name: v[kept] for name, v in self._grid.items()}
+            self._costs, self._sizes = self._costs[:, kept], self._sizes[:, kept]
+            self._grid = {name: v[kept] for name, v in self._grid.items()}
             for other, value in self.fitted_on(lambda _: True).items():
                 self.estimates[other] = judging.moved(self.estimates[other], value)
 
-    def _prefer_kicks(self, misses: Floats) -> None:
-        """The twin has one restitution for kicks and blocks. If the best for both biases the kicks, they decide."""
+    def _prefer_kicks(self) -> None:
+        """The twin has one restitution for kicks and blocks. Where none suits both, the kicks decide."""
         if _RESTITUTION not in self._keys or min(self._kicks.sum(), (~self._kicks).sum()) < _FEWEST:
             return
         kicks, blocks = (self._part(_RESTITUTION, own) for own in (self._kicks, ~self._kicks))
-        if abs(kicks.value - blocks.value) > max(_MATTERS, math.hypot(kicks.half, blocks.half)):
+        if differ := abs(kicks.value - blocks.value) > max(_MATTERS, math.hypot(kicks.half, blocks.half)):
             self.notes.append(
                 f"{_RESTITUTION} is {kicks.text} for kicks, but {blocks.text} for blocks and traps. The twin has one "
                 "value for both, which is chosen so that kicks come out right."
             )
-        if abs(np.median(misses[self._kicks, self._costs.sum(axis=0).argmin(), 0])) > _BIASED:
+        if differ or abs(np.median(self._sizes[self._kicks, self._best(np.ones_like(self._kicks))])) > _BIASED:
             self._costs[~self._kicks] *= _OUTVOTED
+            self._by_kicks = True
             for key, shared in self.estimates.items():
                 own = self._estimate(key)
                 self.estimates[key] = judging.moved(judging.moved(own, shared.value), own.value)
@@ -154,5 +165,5 @@ class FootFit:
         """Returns the values that those touches alone give."""
         if not self._cases:
             return {}
-        best = self._costs[[chosen(case) for case in self._cases]].sum(axis=0).argmin()
+        best = self._best(np.array([chosen(case) for case in self._cases]))
         return {key: float(self._grid[key][best]) for key in self._keys}

@@ -78,8 +78,7 @@ class Validation:
         self.estimates, self.warnings, self.notes = dict(estimates), list[str](), list[str]()
         by_kind: dict[Kind, Score] = {}
         with BulletTwin() as twin:
-            cases = sorted(folds, key=folds.__getitem__)  # so that Bullet's parameters seldom change
-            sets = {kind: ForecastSet(twin, cases, kind, most) for kind, most in MOST.items()}
+            sets = {kind: ForecastSet(twin, list(folds), kind, most) for kind, most in MOST.items()}
             for group in _GROUPS:
                 for kind in (kind for kind in group.kinds if kind not in by_kind):
                     by_kind[kind] = sets[kind].held_out(sets[kind].score(start), self._params_for)

@@ -25,7 +25,7 @@ _NEAR_MOMENT = np.linspace(-0.008, 0.008, 9).tolist()  # s from the touch, in wh
 _SLIDE_SEEN = 0.03  # s to either side, over which a rod's slide is measured
 _KICKING, _KICKED = 0.5, 1.0  # m/s that the foot has in a kick, and that the ball leaves with
 _SPIN_UP = 5.0  # m/s², at which a usual floor brings a sliding ball's surface to its speed
-_MOST_LAG = 0.06  # share by which a file's velocity may differ from that of its places after kicks
+_AS_CLEAR = 0.8  # share of the touches that places show, which a stated velocity must show too
 
 
 class Flight(NamedTuple):
@@ -77,7 +77,8 @@ class _Motion:
             sigma = noise * np.hypot(ball.spread[1:], ball.spread[:-1])
         apart, change = np.diff(self.time), np.hypot(*np.diff(self.velocity, axis=0).T)
         self._jumps = change > np.maximum(_LEAST_JUMP, SLIDING * apart + _SIGNIFICANT * sigma)
-        self._ends = self._jumps | (apart > LONGEST_STEP)
+        self._ends = self._jumps | (apart > LONGEST_STEP) | np.isnan(change)
+        self.turnabouts = list(self._turnabouts())
 
     def _stretch(self, at: int, way: int, seconds: float) -> slice:
         """Returns the frames from this sample on, until something else happens."""
@@ -95,7 +96,7 @@ class _Motion:
         velocity = fit_lines(time, place.T)[2] if self._stepwise else self.velocity[rows].mean(axis=0)
         return Flight(float(time.mean()), place.mean(axis=0), velocity)
 
-    def turnabouts(self) -> Iterator[_Turnabout]:
+    def _turnabouts(self) -> Iterator[_Turnabout]:
         time, noise = self._survey.ball.time, self._survey.noise
         for first, last in true_runs(self._jumps):
             if last - first > _MOST_JUMPS or np.diff(self.time[first : last + 1]).max() > LONGEST_STEP:
@@ -115,28 +116,21 @@ class _Motion:
         """Spin can't be seen. It is taken to last through a touch, and to follow the ball's speed on the floor."""
         velocities, surface, slips = self._survey.velocity if self._stepwise else self.velocity, 0j, []
         steps = np.diff(self._survey.ball.time, prepend=-np.inf)
-        for velocity, step in zip((velocities @ (1, 1j)).tolist(), steps.tolist(), strict=True):
+        for velocity, step in zip((np.nan_to_num(velocities) @ (1, 1j)).tolist(), steps.tolist(), strict=True):
             slip = velocity - surface
             slips.append(slip * max(0.0, 1 - _SPIN_UP * step / (abs(slip) + 1e-9)))
             surface = velocity - slips[-1]
         return np.column_stack([np.real(slips), np.imag(slips)])
 
 
-def _measured_velocity(survey: BallSurvey) -> Floats | None:
-    """A file's velocity serves if it follows a kick at once. One that was smoothed or derived from places doesn't."""
-    ball, log = survey.ball, survey.track.log
-    if survey.measured or log.cameras is not None:
-        return ball.velocity if survey.measured else None
-    stated = log.frames.ball_velocity[ball.row, :2].astype(float)
-    speed, way = np.hypot(*stated.T), np.hypot(*np.diff(ball.place, axis=0).T)
-    risen = 1 + np.flatnonzero(np.diff(speed[:-1]) > _KICKED)
-    risen = risen[way[risen] > 0]
-    if not (len(risen) and np.isfinite(stated).all()):
-        return None
-    shares = speed[risen] * np.diff(ball.time)[risen] / way[risen]
-    allowed = _MOST_LAG + survey.noise.timing / survey.track.step / 2
-    derived = np.isclose(stated, np.gradient(ball.place, ball.time, axis=0), atol=1e-3)[risen].mean() > 0.5
-    return stated if abs(np.median(shares) - 1) < allowed and not derived else None
+def _clearest_motion(survey: BallSurvey) -> _Motion:
+    """A stated velocity is sharper than places are. If it lags or was smoothed, few touches show cleanly in it."""
+    ball, log, by_places = survey.ball, survey.track.log, _Motion(survey, None)
+    stated = ball.velocity
+    if log.cameras is None:
+        stated = log.frames.ball_velocity[~survey.track.arrivals[1]][ball.row, :2].astype(float)
+    by_velocity = _Motion(survey, stated)
+    return by_velocity if len(by_velocity.turnabouts) > _AS_CLEAR * len(by_places.turnabouts) else by_places
 
 
 def _rod_frames(survey: BallSurvey, rod: Rod, moment: float) -> tuple[Floats, Floats, Floats]:
@@ -180,9 +174,9 @@ def find_touches(survey: BallSurvey) -> list[FootTouch]:
     table, track = survey.table, survey.track
     if not track.has_rods:
         return []
-    motion, noise = _Motion(survey, _measured_velocity(survey)), angle_noise(track.angle)
+    motion, noise = _clearest_motion(survey), angle_noise(track.angle)
     found: list[tuple[_Turnabout, SeenTurn]] = []
-    for turnabout in motion.turnabouts():
+    for turnabout in motion.turnabouts:
         x, y = turnabout.before.at(turnabout.moment).tolist()
         rod = table.nearest_rod(x)
         in_reach = table.clearance(x, y) > 0 and abs(x - rod.x) < rod.reach + _FOOT_NEAR

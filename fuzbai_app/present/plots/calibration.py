@@ -17,7 +17,6 @@ from fuzbai_app.present.plots.base import Chart
 
 RECORDED, TWIN = colours.TEXT, colours.ACCENT
 LEGEND = "Dots: recorded. Line: the twin."
-KICK_LEGEND = "Each dot is a kick, and lies on the line where the twin is right."
 
 
 class _Pair(Chart):

@@ -12,7 +12,6 @@ from fuzbai_app.calibration.fitting.result import HEADER, Fit
 from fuzbai_app.calibration.segments.rolls import Kind
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.present.plots.calibration import (
-    KICK_LEGEND,
     LEGEND,
     BehaviourPlot,
     KickPlot,
@@ -34,6 +33,7 @@ def calibration_report(
     document = Document("FuzbAI calibration report")
     document.title("Calibration")
     document.text("", fit.verdicts.summary)
+    document.text("")
     document.table(*fit.verdicts.table)
     for step in fit.verdicts.next_steps:
         document.text(step)
@@ -67,9 +67,7 @@ def _kicks(document: Document, fit: Fit) -> None:
     if not (kicks := score.feet):
         return
     document.heading("Kicks, recorded against predicted")
-    document.aside(
-        f"{KICK_LEGEND} Yellow is the fit, held out, and grey is before it. The table lists the numbered ones."
-    )
+    document.aside("On the line, the twin is right. Yellow is the fit, held out, and grey is before it.")
     worst = np.argsort(-kicks.shares_missed)[:_LISTED].tolist()
     plots = [KickPlot(part, for_print=True) for part in KickPlot.PARTS]
     for plot in plots:

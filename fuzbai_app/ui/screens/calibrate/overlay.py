@@ -23,7 +23,7 @@ from fuzbai_app.ui.screens.calibrate.findings import DataPage, FitPage
 from fuzbai_app.ui.viewport.widget import TableView, view_chooser
 from fuzbai_app.ui.widgets.basic import button, column, framed, label, row, split, tabbed
 
-_KICK_HELP = f"{plots.KICK_LEGEND} Grey is with the defaults. Click a dot to see that kick."
+_KICK_HELP = "On the line, the twin is right. Grey dots are with the defaults. Click a yellow dot to see its kick."
 
 
 class Overlay(QWidget):
@@ -95,7 +95,7 @@ class Overlay(QWidget):
     def show_kicks(self, score: Score) -> None:
         for plot in self.kick_plots:
             plot.show_kicks(score.feet, score.feet_defaults)
-        self._kick_help.setText(_KICK_HELP if score.feet else "These logs have no kicks. They need the rods.")
+        self._kick_help.setText(_KICK_HELP if score.feet else "There are no kicks to show.")
 
     def show_fit(self, fit: Fit) -> None:
         self.fit.show_fit(fit)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from fuzbai_app.calibration.cases.case import Case
 from fuzbai_app.calibration.cases.dataset import Dataset, read_dataset
-from fuzbai_app.calibration.checking.scores import Scores
+from fuzbai_app.calibration.checking.scores import Score, Scores
 from fuzbai_app.calibration.checking.verdicts import Verdicts
 from fuzbai_app.calibration.fitting.fittable import FITTABLE
 from fuzbai_app.calibration.fitting.result import Fit, provenance
@@ -190,6 +190,8 @@ class CalibrateScreen(Screen):
     def clear(self) -> None:
         self.session.rest()
         self.session, self.overlay.case = CalibrationSession(self._tuning.params, self.notice.say), None
+        self.verdicts.clear()
+        self.overlay.show_kicks(Score())
         self._list(None)
 
     def choose_trace(self) -> None:

@@ -22,7 +22,7 @@ class _VerdictCard(QFrame):
     def show_verdict(self, verdict: Verdict) -> None:
         colour = _COLOURS[verdict.grade]
         self.setStyleSheet(
-            f"_VerdictCard {{ background: {colours.PANEL}; border-left: 4px solid {colour}; border-radius: 4px }}"
+            f"_VerdictCard {{ background: {colours.PANEL}; border-left: 4px solid {colour} }}"
             "QLabel { background: none; font-size: 12px }"
         )
         self.title.setStyleSheet(f"color: {colour}; font-size: 15px; font-weight: 600")
@@ -37,7 +37,7 @@ class VerdictBoard(QWidget):
         """`action` is what to do with a twin that can be trusted."""
         super().__init__()
         self.setAccessibleName("Can the twin be trusted?")
-        self.summary = label("Comparing the twin with the logs…", wrap=True)
+        self.summary = label(wrap=True)
         self.summary.setStyleSheet("font-size: 15px; font-weight: 600")
         self._basis, self.cards, cards = label(style="muted", wrap=True), [_VerdictCard() for _ in range(4)], row()
         for card in self.cards:
@@ -45,11 +45,18 @@ class VerdictBoard(QWidget):
         head = row(column(self.summary, self._basis, spacing=0), action)
         head.setStretch(0, 1)
         self.setLayout(column(head, cards, margin=8))
+        self.clear()
+
+    def clear(self) -> None:
+        self.summary.setText("Comparing the twin with the logs…")
+        for card in self.cards:
+            card.hide()
 
     def show_verdicts(self, verdicts: Verdicts | None, held_out: bool) -> None:
         """With None the old ones stay in place, marked as out of date, so that nothing jumps while a slider moves."""
-        self._basis.setText(_BASIS[held_out] if verdicts else "Working it out anew…")
+        self._basis.setText(_BASIS[held_out] if verdicts else "Working it out…")
         if verdicts:
             self.summary.setText(verdicts.summary)
             for card, verdict in zip(self.cards, verdicts.by_kind.values(), strict=True):
                 card.show_verdict(verdict)
+                card.show()
