@@ -25,8 +25,9 @@ class FootCase(Case):
         self.segment, self.source, self.table, self.keys = touch.segment, source, survey.table, FOOT_KEYS
         self.arriving, self.leaving = touch.before.velocity, touch.after.velocity
         moment, swing = touch.segment.moment, touch.swing
-        # A swing can begin only with a tick of the run.
-        self._began = swing.start + TICK * math.floor((moment - _LEAD - swing.start) / TICK)
+        # A run covers two frames at least, and a swing can begin only with one of its ticks.
+        latest = min(moment - _LEAD, survey.ball.between(touch.segment.start, touch.segment.end).time[-2])
+        self._began = swing.start + TICK * math.floor((latest - swing.start) / TICK)
         self.guess, self.steps, self.prior_sigma = (np.zeros(runs.START_SIZE) for _ in range(3))
         self._lay_out(touch)
         self.ball = ball = survey.ball.between(self._began, touch.segment.end)

@@ -27,9 +27,9 @@ _TRIED = {_RESTITUTION: np.linspace(0.0, 1.0, 9), _FRICTION: np.array([0.02, 0.1
 _BETWEEN = {_RESTITUTION: 12, _FRICTION: 4}  # steps from one value that is tried to the next, which are interpolated
 # m by which the ball is moved, along the table and across. The engine notices a contact only at its next step.
 _NUDGES = np.array([(0.0, 0.0), (0.0008, 0.0005), (-0.0008, -0.0005)])
-_LEAST_SCALE = 0.01  # of a touch's change of velocity: misses are taken to scatter by at least this
-_WILD = 1.0  # likewise: a miss beyond this is of a ball in the air, or of another touch
-_ROUNDING = 0.2  # of that scatter, within which a cost is a parabola
+_LEAST_SCALE = 0.01  # misses, which are logarithms, are taken to scatter by at least this
+_WILD = 1.0  # a miss beyond this is of a ball in the air, or of another touch
+_ROUNDING = 0.2  # of their scatter, within which a cost is a parabola
 _RESAMPLES = 200  # of the bootstrap
 _FEWEST = 10  # touches, for a part of them to have an estimate of its own
 _MATTERS = 0.1  # by which the restitutions of kicks and of blocks must differ, to count as two

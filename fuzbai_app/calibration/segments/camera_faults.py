@@ -44,7 +44,7 @@ def _dropped(track: MeasuredTrack) -> Floats:
     time, repeats = track.arrivals
     steps = np.diff(time)
     usual = float(np.median(steps)) if len(steps) else 0.0
-    if usual <= 0:
+    if usual <= 0 or track.log.header.given_rate:  # times that were made from a rate show no gaps
         return _NONE
     frames = np.round(steps / usual)
     if np.mean(np.abs(steps / usual - frames) < _EVEN) < _EVEN_SHARE or usual < TICK * (1 - _EVEN):
