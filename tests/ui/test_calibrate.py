@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -129,7 +131,7 @@ def test_the_import_dialog_takes_a_table_or_a_fields_size(open_window, tmp_path)
 
 
 def test_the_verdicts_follow_the_sliders_and_a_kicks_dot_opens_its_moment(qtbot, open_window, tmp_path):
-    log = stripped_log(Params(), 45, 1, tmp_path)
+    log = Path(stripped_log(Params(), 45, 1, tmp_path))
     window = open_window()
     screen = window.calibrate()
     screen.open([log])
