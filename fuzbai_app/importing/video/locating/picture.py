@@ -13,7 +13,7 @@ from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.importing.video.geometry.camera import USUAL_FOCAL, Camera
 from fuzbai_app.importing.video.locating.figures import Figures, find_figures, has_more_keepers
 from fuzbai_app.importing.video.locating.rod_lines import RodLines, find_rod_lines
-from fuzbai_app.importing.video.locating.walls import find_walls
+from fuzbai_app.importing.video.locating.walls import Walls, find_walls
 from fuzbai_app.importing.video.reading.source import Image, VideoFrame
 from fuzbai_app.recording.log import Column
 
@@ -24,6 +24,7 @@ _FOCALS = np.linspace(-0.75, 0.9, 12)  # logarithms, from a phone's usual one
 _FOCAL_COST = 0.06  # score lost by the square of that
 _SUPPORT_WEIGHT = 0.2  # of the logarithm of the rods' edges: a row of shadows has the figures too, but fewer edges
 _FINALISTS = 2
+_CLOSE = 0.1  # of score, within which another focal length is tried on the walls too
 _MIN_SHOWN = 0.8  # share of the floor
 
 
@@ -44,6 +45,14 @@ class _Fit(NamedTuple):
     lines: RodLines
     focal: float
     figures: Figures
+    is_from_a_side: bool  # so that one long wall hides its foot
+
+
+class _WalledFit(NamedTuple):
+    score: float
+    camera: Camera
+    figures: Figures
+    walls: Walls
 
 
 def locate_table(frame: VideoFrame, table: Table) -> Located:
@@ -53,11 +62,10 @@ def locate_table(frame: VideoFrame, table: Table) -> Located:
     size = max(1, round(frame.size[0] / shrink)), max(1, round(frame.size[1] / shrink))
     picture = _brightened(frame.resized(size))
     colours = lab_colours(picture)
-    best = _best_fit(picture, colours, table)
-    if best is None or not best.figures.are_clear or not (camera := best.lines.camera(best.focal, best.figures.shift)):
+    fits = _likely_fits(picture, colours, table)
+    if not (found := [one for fit in fits if (one := _with_walls(colours, fit))]):
         return Located(None, Doubt.NO_TABLE)
-    figures = best.figures
-    walls = find_walls(colours, camera, [places - figures.shift for places in figures.places])
+    _, camera, figures, walls = max(found, key=lambda one: one.score)
     corners = (walls.corners + 0.5) * np.divide(frame.size, size) - 0.5
     corners = np.roll(corners, 2 * figures.ends_are_swapped, axis=0)
     if layout_is_known and (not figures.teams_fit or has_more_keepers(colours, camera, figures)):
@@ -84,15 +92,29 @@ def _fit(colours: Column, lines: RodLines, focal_step: float) -> _Fit | None:
         return None
     figures = find_figures(colours, camera)
     score = figures.score + _SUPPORT_WEIGHT * math.log(lines.support) - _FOCAL_COST * focal_step**2
-    return _Fit(score, lines, focal, figures)
+    return _Fit(score, lines, focal, figures, not 0 < camera.position[1] - figures.shift < lines.table.width)
 
 
-def _best_fit(picture: Image, colours: Column, table: Table) -> _Fit | None:
-    """In a slanted view, only the right focal length gives the figures their spacing."""
+def _likely_fits(picture: Image, colours: Column, table: Table) -> list[_Fit]:
+    """In a slanted view, the figures' spacing tells the focal length. From a side, the walls must help."""
     rough = [fit for lines in find_rod_lines(picture, table) if (fit := _fit(colours, lines, 0.0))]
     finalists = sorted(rough, key=lambda fit: -fit.score)[:_FINALISTS]
     fits = [fit for finalist in finalists for step in _FOCALS if (fit := _fit(colours, finalist.lines, step))]
-    return max(fits, key=lambda fit: fit.score, default=None)
+    best = max(fits, key=lambda fit: fit.score, default=None)
+    if best is None or not best.figures.are_clear:
+        return []
+    if not best.is_from_a_side:
+        return [best]
+    alike = (fit for fit in fits if fit.lines is best.lines and fit.is_from_a_side)
+    return [fit for fit in alike if fit.figures.are_clear and fit.score > best.score - _CLOSE]
+
+
+def _with_walls(colours: Column, fit: _Fit) -> _WalledFit | None:
+    figures = fit.figures
+    if (camera := fit.lines.camera(fit.focal, figures.shift)) is None:
+        return None
+    walls = find_walls(colours, camera, [places - figures.shift for places in figures.places])
+    return _WalledFit(fit.score + walls.score, camera, figures, walls)
 
 
 def _share_in_picture(camera: Camera) -> float:

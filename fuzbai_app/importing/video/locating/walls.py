@@ -24,15 +24,16 @@ _RAMP = SIDE_RAMP[0][0]
 _UNLIKE = 10.0  # difference of colour, at which something is half unlike the floor
 _SLOPES = np.linspace(-0.06, 0.06, 25)
 _MARKINGS = 0.8  # share of the width in which markings are compared with their mirror image
+_FEW_MARKINGS = 30.0  # samples on lines, with which a likeness counts half
 _FAINT_LINE = 1.0  # change of colour in a step
 _ROD_HALF_WIDTH, _FIGURE_HALF_WIDTH = 0.014, 0.02
 # What it costs a fit to be this far off the layout.
 _COST = 0.03
 _WIDTH_SPREAD, _TAPER_SPREAD, _LENGTH_SPREAD, _SHIFT_SPREAD = 0.03, 0.03, 0.05, 0.025
-_MIDDLE_SPREAD, _SKEW_SPREAD = 0.15, 0.1
+_MIDDLE_SPREAD, _SKEW_SPREAD = 0.15, 0.05
 _SYMMETRY_WEIGHT = 0.5
 _CLEAR_EDGE, _CLEAR_SYMMETRY = 0.06, 0.15
-_END_SCORES = 0.08, 0.16  # A corner ramp's slanting edge gives up to the first. More than the second adds nothing
+_END_SCORES = 0.07, 0.13  # A corner ramp's slanting edge gives up to the first. More than the second adds nothing
 _CLUES = 2  # of the two sides and the middle line, which together say where all three are
 # The last, fine search.
 _FINE_LEEWAY, _FINE_SLOPES = 0.0175, np.linspace(-0.015, 0.015, 13)
@@ -42,6 +43,7 @@ _SHARP = 1.0  # change of colour in a step, from which an edge is followed
 
 class Walls(NamedTuple):
     corners: Floats  # in pixels
+    score: float
     is_certain: bool
 
 
@@ -68,7 +70,8 @@ def find_walls(colours: Column, camera: Camera, figures: list[Floats]) -> Walls:
     near_y = offsets[at] - ramp + _SLOPES[one] * (x - table.length / 2)
     far_y = table.width + offsets[to] + ramp + _SLOPES[other] * (x - table.length / 2)
     corners = np.column_stack([[*x, *x[::-1]], [*near_y, *far_y[::-1]]])
-    return Walls(floor.seen_by(camera.moved(camera.to_pixel(corners))).sharpest_corners(), clues >= _CLUES)
+    sharpest = floor.seen_by(camera.moved(camera.to_pixel(corners))).sharpest_corners()
+    return Walls(sharpest, float(total.max()), clues >= _CLUES)
 
 
 def _offsets(leeway: float) -> Floats:
@@ -81,7 +84,7 @@ def _ends(floor: "_Floor") -> Floats:
     offsets = _offsets(_END_LEEWAY)
     first, last = (np.clip(floor.edge(0, side, _END_LEEWAY, np.zeros(1))[0], *_END_SCORES) for side in (-1, 1))
     longer, shifted = offsets - offsets[:, None], offsets + offsets[:, None]
-    total = first[:, None] + last - _COST * ((longer / _LENGTH_SPREAD) ** 2 + (shifted / _SHIFT_SPREAD) ** 2)
+    total = 2 * (first[:, None] + last) - _COST * ((longer / _LENGTH_SPREAD) ** 2 + (shifted / _SHIFT_SPREAD) ** 2)
     return np.asarray(offsets[list(np.unravel_index(total.argmax(), total.shape))])
 
 
@@ -128,13 +131,22 @@ class _Floor:
     def symmetry(self) -> Floats:
         """Scores lines along the table, by slope and offset, for how well they mirror the floor's markings."""
         table = self._camera.table
-        seen, shown = self._strip(1, table.middle + _offsets(_MARKINGS * table.middle))
+        across = table.middle + _offsets(_MARKINGS * table.middle)
+        seen, shown = self._strip(1, across)
         slope = gaussian_filter1d(seen, 1.2, axis=0, order=1)
         size = np.linalg.norm(slope, axis=2, keepdims=True)
-        slope *= size / (size**2 + _FAINT_LINE**2) * (uniform_filter1d(shown, 7, axis=0) > 0.99)[..., None]
-        mirrored = -fftconvolve(slope, slope, axes=0).sum(axis=2)[::2]
-        scores = _along_lines(mirrored, _SLOPES, len(_offsets(_SIDE_LEEWAY)))
-        return np.asarray(scores / max(float(np.square(slope).sum()), 1.0))
+        shown = 1.0 * (uniform_filter1d(shown * self._over_walls(across)[:, None], 7, axis=0) > 0.99)
+        slope *= size / (size**2 + _FAINT_LINE**2) * shown[..., None]
+        alike = -fftconvolve(slope, slope, axes=0).sum(axis=2)
+        possible = fftconvolve(np.square(slope).sum(axis=2), shown, axes=0)  # where the mirror image shows too
+        alike, possible = (_along_lines(sums[::2], _SLOPES, len(_offsets(_SIDE_LEEWAY))) for sums in (alike, possible))
+        return np.asarray(alike / (possible + _FEW_MARKINGS))
+
+    def _over_walls(self, across: Floats) -> Column:
+        """Returns for each y whether the camera sees it over the long walls."""
+        table, (_, y, height) = self._camera.table, self._camera.position
+        crossing = across + (y - across) * table.wall_height / height
+        return np.asarray(np.abs(crossing - table.middle) < table.middle - 2 * _BAND)
 
     def _is_hidden(self, axis: int, side: int) -> bool:
         """A wall hides its own foot from a camera that is beyond it."""
