@@ -15,6 +15,7 @@ from fuzbai_app.importing.video.annotations import Annotations, Click, Pixel, ch
 from fuzbai_app.importing.video.ball.search import FoundBall
 from fuzbai_app.importing.video.finding import FoundTable
 from fuzbai_app.importing.video.geometry.camera import Camera
+from fuzbai_app.importing.video.locating.picture import Doubt
 from fuzbai_app.importing.video.reading.slow_motion import Playback
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.shell import fuzbai_command
@@ -63,6 +64,11 @@ class Marking:
     @property
     def corners_are_certain(self) -> bool:
         return self.corners_checked or (self.found is not None and self.found.doubt is None)
+
+    @property
+    def has_layout(self) -> bool:
+        """Whether rods and goals are drawn. On corners that are a mere guess they would only mislead."""
+        return self.corners_checked or (self.found is not None and self.found.doubt is not Doubt.NO_TABLE)
 
     def take_table(self, found: FoundTable) -> None:
         self.found = found
@@ -135,12 +141,13 @@ class Marking:
 
     def strokes(self, frame: int) -> list[Stroke]:
         corners = np.array(self.corners_in(frame), float)
+        outline = [Stroke(corners[[0, 1, 2, 3, 0]], "#ffffff")]
         try:
             table = self.table
             check_corners(tuple(self.corners))
         except FuzbaiError:
-            return [Stroke(corners[[0, 1, 2, 3, 0]], "#ffffff")]
-        strokes = table_strokes(Camera.from_corners(corners, table, self.size))
+            return outline
+        strokes = table_strokes(Camera.from_corners(corners, table, self.size)) if self.has_layout else outline
         if (preview := self.preview) and frame in preview.frames:
             strokes += ball_strokes(preview.pixel[preview.frames], preview.pixel[frame], corners, table)
         elif self.ball and self.ball.frame == frame:

@@ -120,10 +120,8 @@ class MarkingSession:
         if self._refusal and annotations == self._tried.get(Step.PREVIEW):
             return Prompt("This can't be tracked", self._refusal, True)
         if (preview := marking.preview) and preview.seen < _MOSTLY:
-            seen = f"The ball was seen in {preview.seen:.0%} of a preview of {len(preview.frames)} frames."
-            return Prompt(
-                "Is this right?", f"{seen} If it was in play then, check the corners or click it in another frame."
-            )
+            seen = f"The ball was seen in only {preview.seen:.0%} of the preview. Play it to see whether that is right."
+            return Prompt("Is this right?", f"{_CHECK}\n\n{seen}")
         return Prompt("Is this right?", _CHECK)
 
     @property
@@ -145,6 +143,8 @@ class MarkingSession:
             return Prompt("Where is the ball?", f"{self._refusal} {lacking}".strip(), True)
         if doubt is Doubt.LAYOUT:
             return Prompt("Which table is this?", f"{doubt} Choose it below, or give only the field's size.", True)
+        if doubt is Doubt.NO_TABLE and not marking.field:
+            lacking += " If it has other rods, give the field's size below."
         return Prompt("Where is the floor?", f"{doubt or self._refusal} {lacking}".strip(), True)
 
     def _seek_ball(self) -> None:

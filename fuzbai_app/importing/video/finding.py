@@ -44,7 +44,7 @@ def propose_table(path: Path, table: Table, progress: Progress) -> FoundTable:
     """Returns a guess where it isn't certain, for a person to put right."""
     with VideoFile(path) as clip:
         found = _search(clip, table, 0, progress)
-        if found.corners is None and (guess := guess_corners(clip.frame(0).pixels)) is not None:
+        if found.corners is None and (guess := guess_corners(clip)) is not None:
             return FoundTable(0, as_pixels(guess), found.doubt)
     return found
 

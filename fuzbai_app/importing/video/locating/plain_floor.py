@@ -9,6 +9,7 @@ import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.locating.picture import lab_colours
+from fuzbai_app.importing.video.reading.source import FrameSource
 from fuzbai_app.recording.log import Column
 
 _SIDE = 480  # pixels along the longer side, at which the floor is looked for
@@ -19,6 +20,7 @@ _MIN_STRIPS = 3  # that rods and lines cut a floor into
 # From the floor's axes, beyond which an edge is a corner's ramp. Seen from one end, only the long sides converge.
 _SIDE_ASKEW, _END_ASKEW = math.radians(27), math.radians(9)
 _FLAT = 200  # pixels a side, of a floor that is laid flat to be judged
+_SAMPLES, _INTERVAL = 3, 1.4  # frames in which the floor is looked for, and the seconds between them
 
 
 class _FloorCandidate(NamedTuple):
@@ -26,7 +28,20 @@ class _FloorCandidate(NamedTuple):
     score: float
 
 
-def guess_corners(picture: Column) -> Floats | None:
+def guess_corners(source: FrameSource) -> Floats | None:
+    """A hand or a shadow spoils one frame, so the outline that agrees best with two others is taken."""
+    last = min(len(source) - 1, round((_SAMPLES - 1) * _INTERVAL * source.rate))
+    indices = np.unique(np.linspace(0, last, _SAMPLES).astype(int)).tolist()
+    outlines = [corners for index in indices if (corners := _outline(source.frame(index).pixels)) is not None]
+    return min(outlines, key=lambda one: sum(_distance(one, other) for other in outlines), default=None)
+
+
+def _distance(one: Floats, other: Floats) -> float:
+    """Whichever corner each begins with."""
+    return float(np.linalg.norm(one[:, None] - other, axis=2).min(axis=1).sum())
+
+
+def _outline(picture: Column) -> Floats | None:
     """The floor is the large four-sided patch of one colour that rods cut into strips. None if there is none.
 
     The corners run clockwise, a long side first.

@@ -87,6 +87,8 @@ class MarkingPicture(VideoPicture):
             painter.setBrush(QColor(0, 0, 0, 70))
             painter.drawEllipse(corner, _HANDLE, _HANDLE)
             _tag(painter, _beyond(corner, centre, 24), str(index + 1), colours.RAISED)
+        if not self._marking.has_layout:
+            return
         for team, one, other in ((Team.RED, 3, 0), (Team.BLUE, 1, 2)):
             goal = QLineF(corners[one], corners[other]).center()
             _tag(painter, _beyond(goal, centre, -52), f"{team.label.title()}'s goal", colours.TEAM[team])
