@@ -10,6 +10,7 @@ from scipy.signal import fftconvolve
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.ramps import SIDE_RAMP
+from fuzbai_app.core.table.table import Table
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.geometry.top_view import sample
 from fuzbai_app.recording.log import Column
@@ -64,7 +65,7 @@ def find_walls(colours: Column, camera: Camera, figures: list[Floats]) -> Walls:
     clues = int(near[one, at] > _CLEAR_EDGE) + int(far[other, to] > _CLEAR_EDGE) + int(middle > _CLEAR_SYMMETRY)
 
     # Ramps often have the walls' colour. Then the edges are their feet, and the layout says where the walls are.
-    narrower = offsets[at] - offsets[to]
+    narrower = offsets[at] - offsets[to] - table.width * _shrinkage(table, figures)
     ramp = narrower / 2 if narrower > _RAMP else 0.0
     x = np.array([0, table.length]) + _ends(floor)
     near_y = offsets[at] - ramp + _SLOPES[one] * (x - table.length / 2)
@@ -72,6 +73,13 @@ def find_walls(colours: Column, camera: Camera, figures: list[Floats]) -> Walls:
     corners = np.column_stack([[*x, *x[::-1]], [*near_y, *far_y[::-1]]])
     sharpest = floor.seen_by(camera.moved(camera.to_pixel(corners))).sharpest_corners()
     return Walls(sharpest, float(total.max()), clues >= _CLUES)
+
+
+def _shrinkage(table: Table, figures: list[Floats]) -> float:
+    """Returns by what share the fullest rows look too short, as the whole width does with a wrong focal length."""
+    most = max(rod.figures for rod in table.rods)
+    rows = [(rod, places) for rod, places in zip(table.rods, figures, strict=True) if rod.figures == most]
+    return max(0.0, 1 - float(np.mean([np.diff(places).mean() / rod.spacing for rod, places in rows])))
 
 
 def _offsets(leeway: float) -> Floats:
