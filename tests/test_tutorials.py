@@ -80,7 +80,8 @@ def reader(tmp_path, monkeypatch):
 
 def test_the_player_gets_a_game_against_the_first_level_and_the_library(reader):
     reader.follow("player")
-    _, game, library = reader.windows
+    home, game, library = reader.windows
+    assert (home.home, game.home, library.home) == (True, False, False)
     assert (game.players, game.start, library.review) == (("level1", "human"), True, ())
 
 

@@ -353,12 +353,12 @@ class PlayFlow:
 
         if goal := self.goal_to_save:
             self._saved_goal = goal
-            self._view.save_clip(sharing.goal_clip(sharing.game_log(self.session), goal, self._settings.upright_clips))
+            self._view.save_clip(sharing.goal_clip(self.session.as_log(), goal, self._settings.upright_clips))
 
     def save_highlights(self) -> None:
         from fuzbai_app.controllers import sharing
 
-        self._view.save_clip(sharing.highlights_clip(sharing.game_log(self.session), self._settings.upright_clips))
+        self._view.save_clip(sharing.highlights_clip(self.session.as_log(), self._settings.upright_clips))
 
     # Keys, buttons and the table's news
 

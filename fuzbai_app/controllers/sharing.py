@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.core.table.events import Event
 from fuzbai_app.present.review.highlights import Highlight, best_of, of_goal, of_moment
-from fuzbai_app.recording.log import Header, MatchLog
+from fuzbai_app.recording.log import MatchLog
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.folders import clips_folder
 from fuzbai_app.runtime.jobs import Progress, Work
@@ -30,14 +29,6 @@ class ClipJob(NamedTuple):
     title: str  # for a progress bar
     work: Work
     path: Path
-
-
-def game_log(session: Session) -> MatchLog:
-    """The game so far, whether or not it is being logged."""
-    red, blue = session.setup.titles
-    header = Header(red=red, blue=blue, people=" ".join(team.label for team in session.people))
-    log = session.film.as_log(session.setup.played_table, [called.event for called in session.calls])
-    return replace(log, header=header)
 
 
 def goal_clip(log: MatchLog, goal: Event, upright: bool = False) -> ClipJob:

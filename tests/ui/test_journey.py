@@ -102,6 +102,7 @@ def test_from_the_first_start_to_the_second_opponent(qtbot, open_window, plug_pa
     monkeypatch.setattr("fuzbai_app.controllers.review.tries.TRIES", 1)
     monkeypatch.setattr("fuzbai_app.controllers.review.chance_worker.ChanceWorker.judge", lambda *_: None)
     window, stalls.resumes = open_window(None, None, home=True, keeps_length=True), False
+    window.play._timer.setInterval(50)  # fewer pictures leave the processor to the table and the clip
     if device == "gamepad":
         user = GamepadUser(qtbot, window, plug_pad(window))
     else:

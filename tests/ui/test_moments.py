@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 from fuzbai_app import Params, Team
+from fuzbai_app.analysis.match import Analysis
+from fuzbai_app.controllers.play.debrief import debrief
 from fuzbai_app.controllers.play.drill import DrillRound
 from fuzbai_app.controllers.play.game import GameActivity
 from fuzbai_app.core.rules.rule_sets import PlayMode, Rules
@@ -14,8 +16,9 @@ from fuzbai_app.play.matches.situation import Situation
 from fuzbai_app.play.seats.ladder import LADDER, RATINGS
 from fuzbai_app.play.seats.person.assist import Assist
 from fuzbai_app.present.scene import Scene
+from fuzbai_app.recording.reader import load_log
 from fuzbai_app.ui.widgets.basic import choose
-from tests.support import frame
+from tests.support import ROOT, frame
 from tests.ui.test_play import Key, pixel_at, tap, wait, wait_mode
 
 OPEN_GOAL = frame(ball=(0.35, FUZBAI.rods[2].figure_y(0.5, 1)), angles={0: 1.5, 1: 1.5})
@@ -83,6 +86,8 @@ def test_a_lost_game_leads_to_a_drill_and_slowness_and_help_count(qtbot, open_wi
     assert (game.result.speed, game.result.assist) == (0.75, "much")
     assert game.result.opponent_rating < RATINGS["club"] - 200
     assert game.rating.points < LADDER[0].rating
+    assert not play.card.debrief.practise.isVisible()  # one rally is too little to advise from
+    play.card.debrief.present(debrief(Analysis(load_log(ROOT / "logs" / "pro-club.h5")), Team.BLUE))
     play.card.debrief.practise.click()
     assert isinstance(play.flow.activity, DrillRound)
     assert play.session.setup.task.drill.name == "goalkeeping"

@@ -43,13 +43,14 @@ class Statistic(NamedTuple):
 
 class Practise(NamedTuple):
     drill: str
-    why: str
+    tip: str
 
 
 class Debrief(NamedTuple):
     statistics: list[Statistic]
     best_goal: tuple[str, Event] | None  # with its story
     practise: Practise | None
+    why: str = ""  # it was won or lost
     sides: tuple[str, str] = ("", "")  # whose the statistics are
     ratings: Sequence[str] = ()
 

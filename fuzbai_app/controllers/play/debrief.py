@@ -1,14 +1,15 @@
-"""What the end card says of a game: three statistics, the best goal and one thing to practise."""
+"""What the end card says of a game: why it went so, three statistics, the best goal and one thing to practise."""
 
 import math
 from typing import NamedTuple
 
 from fuzbai_app.analysis.findings import goal_story
+from fuzbai_app.analysis.guide.explanation import explain
+from fuzbai_app.analysis.guide.faults import GameReason
 from fuzbai_app.analysis.match import Analysis, MatchStatistics
 from fuzbai_app.analysis.shots import Goal
 from fuzbai_app.controllers.play.cards import Debrief, Practise, Statistic
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.runtime.wording import counted
 
 # Of those that tell much the same, only one is shown.
 _KINDS = (
@@ -28,7 +29,9 @@ def debrief(analysis: Analysis, team: Team) -> Debrief:
     """From this team's side."""
     stats, goal = analysis.statistics(), _best_goal(analysis, team)
     best = (goal_story(analysis, goal), goal.event) if goal else None
-    return Debrief(_statistics(stats, team), best, _to_practise(stats, team))
+    explanation = explain(analysis, team)  # as the guided review has it
+    why = explanation.sentence if explanation.has_reason else ""
+    return Debrief(_statistics(stats, team), best, _to_practise(explanation.practise), why)
 
 
 def _sides(pair: tuple[int, int] | None, team: Team) -> tuple[int, int]:
@@ -64,17 +67,5 @@ def _best_goal(analysis: Analysis, team: Team) -> Goal | None:
     return max(merits, key=lambda goal: merits[goal], default=None)
 
 
-def _to_practise(stats: MatchStatistics, team: Team) -> Practise | None:
-    (scored, conceded), (shots, faced) = _sides(stats.score, team), _sides(stats.shots, team)
-    (passes, _), (lost, _) = _sides(stats.passes, team), _sides(stats.turnovers, team)
-    if shots < faced / 2 and lost > max(2, passes):
-        return Practise("passing", f"You lost the ball {lost} times, and had only {counted(shots, 'shot')}")
-    if conceded > scored and conceded / max(conceded, faced) > scored / max(1, scored, shots):
-        return Practise("goalkeeping", f"You faced {counted(faced, 'shot')} and conceded {counted(conceded, 'goal')}")
-    if shots > scored:
-        return Practise("shooting", f"You took {counted(shots, 'shot')} and scored {counted(scored, 'goal')}")
-    if lost > passes:
-        return Practise(
-            "passing", f"You lost the ball {counted(lost, 'time')}, and passed it {counted(passes, 'time')}"
-        )
-    return None
+def _to_practise(fault: GameReason | None) -> Practise | None:
+    return Practise(fault.exercise.drill, fault.exercise.tip) if fault and fault.exercise else None

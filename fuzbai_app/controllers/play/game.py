@@ -82,9 +82,9 @@ class GameActivity(Activity):
 
         alone = len(session.people) == 1
         team = session.people[0] if alone else winner(session) or Team.RED
-        log = session.film.as_log(session.setup.played_table, [called.event for called in session.calls])
-        found = debrief(Analysis(log), team)._replace(sides=(names(session)[team], names(session)[team.opponent]))
-        return found._replace(ratings=self._rating_lines, practise=found.practise if alone else None)
+        found = debrief(Analysis(session.as_log()), team)
+        sides = names(session)[team], names(session)[team.opponent]
+        return found._replace(sides=sides, ratings=self._rating_lines, practise=found.practise if alone else None)
 
     def finish(self, session: Session) -> None:
         seats, score = session.setup.seats, session.called_score

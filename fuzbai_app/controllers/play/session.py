@@ -23,6 +23,7 @@ from fuzbai_app.play.matches.setup import Setup
 from fuzbai_app.play.seats.person.hand_state import HandState
 from fuzbai_app.play.seats.roster import HUMAN, REMOTE
 from fuzbai_app.present.scene import TRAIL_SECONDS, Scene, between, trail
+from fuzbai_app.recording.log import Header, MatchLog
 from fuzbai_app.runtime.errors import Problem
 from fuzbai_app.runtime.pipes import ParentEnd
 
@@ -113,6 +114,13 @@ class Session:
     def stamp(self) -> float:
         """When the table sent `frame`, or 0 before the first."""
         return self._recent[-1].stamp if self._recent else 0.0
+
+    def as_log(self) -> MatchLog:
+        """The game so far, whether or not it is being logged."""
+        red, blue = self.setup.titles
+        header = Header(red=red, blue=blue, people=" ".join(team.label for team in self.people))
+        log = self.film.as_log(self.setup.played_table, [called.event for called in self.calls])
+        return replace(log, header=header)
 
     def poll(self) -> list[Report]:
         """Take in, and return, what the table has said about this game."""

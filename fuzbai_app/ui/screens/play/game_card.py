@@ -31,6 +31,8 @@ class DebriefBox(QWidget):
         self._shown = Debrief([], None, None)
         self.ratings = label(centred=True)
         self.ratings.setStyleSheet(f"font-size: 20px; font-weight: 700; color: {colours.ACCENT};")
+        self.why = label(style="lead", wrap=True, centred=True)
+        self.why.setFixedWidth(_OPPONENT_WIDTH)
         table = QGridLayout()
         table.setHorizontalSpacing(26)
         table.setVerticalSpacing(0)
@@ -49,15 +51,17 @@ class DebriefBox(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 6)
         grid.addWidget(self.ratings, 0, 0, 1, 2)
-        grid.addLayout(table, 1, 0, 1, 2, _CENTRE)
-        grid.addWidget(self.best, 2, 0)
-        grid.addLayout(row(self.watch, self.save), 2, 1)
-        grid.addWidget(self.advice, 3, 0)
-        grid.addWidget(self.practise, 3, 1)
+        grid.addWidget(self.why, 1, 0, 1, 2, _CENTRE)
+        grid.addLayout(table, 2, 0, 1, 2, _CENTRE)
+        grid.addWidget(self.best, 3, 0)
+        grid.addLayout(row(self.watch, self.save), 3, 1)
+        grid.addWidget(self.advice, 4, 0)
+        grid.addWidget(self.practise, 4, 1)
 
     def present(self, debrief: Debrief) -> None:
         self._shown = debrief
         show_text(self.ratings, "\n".join(debrief.ratings))
+        show_text(self.why, debrief.why)
         for side, name in zip(self.sides, debrief.sides, strict=True):
             side.setText(name)
         for cells, texts in zip(self.statistics, debrief.statistics, strict=True):
@@ -66,7 +70,7 @@ class DebriefBox(QWidget):
         if debrief.best_goal:
             self.best.setText(f"Best goal: {debrief.best_goal[0]}.")
         if debrief.practise:
-            self.advice.setText(f"{debrief.practise.why}.")
+            self.advice.setText(debrief.practise.tip)
             self.practise.setText(f"Practise {debrief.practise.drill}")
         for widget in (self.best, self.watch, self.save):
             widget.setVisible(debrief.best_goal is not None)
