@@ -34,7 +34,8 @@ from fuzbai_app.importing.video.rods.reader import RodReader
 from fuzbai_app.runtime.jobs import Progress
 
 _SEARCH_EVERY = 0.15  # s, while the floor is lost
-_WHOLE_EVERY = 0.1  # s, after which the whole floor is searched for the ball again, in case it follows something else
+_WHOLE_EVERY = 0.24  # s, after which the whole floor is searched for the ball again, in case it follows something else
+_SERVE_EVERY = 0.06  # s between searches for a ball that has left the table
 
 
 def no_progress(_: float) -> None:
@@ -83,6 +84,9 @@ class _Ball:
         """Also returns whether the whole floor was searched. `image` is the top view, if that has been made."""
         follower, detector = self.follower, self._detector
         expected = follower.expected(time)
+        if image is None and time - self._searched_at < _SERVE_EVERY and follower.has_left(time, camera.table.length):
+            detector.pass_over(picture, camera)
+            return NO_CANDIDATES, False
         if expected is not None and (image is None or time - self._searched_at < _WHOLE_EVERY):
             found = detector.near(picture, camera, expected)
             if follower.in_plain_sight(found, expected):
@@ -182,10 +186,8 @@ class Tracker:
         self._previous: Image | None = None
 
     def _change(self, image: Image) -> tuple[float, float]:
-        """Returns the largest and the mean change from the frame before, once noise is averaged out."""
-        small = image[: len(image) // 4 * 4, : image.shape[1] // 4 * 4]
-        for _ in range(2):  # halving is far quicker than any other factor
-            small = np.asarray(cv2.resize(small, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        """Returns the largest and the mean change from the frame before."""
+        small = np.asarray(cv2.resize(image, None, fx=0.25, fy=0.25))  # each is the mean of four pixels
         previous, self._previous = self._previous, small
         if previous is None:
             return math.nan, 0.0

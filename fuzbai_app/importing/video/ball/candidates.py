@@ -29,8 +29,7 @@ CandidateRows = NDArray[Any]  # of CANDIDATE. The last axis is a frame's slots: 
 SLOTS = CANDIDATES + STREAKS + 1  # the last is for a click where no candidate is
 NO_CANDIDATES = np.full(SLOTS, np.array((np.nan, np.nan, np.nan, 0, 0), CANDIDATE))
 NO_CANDIDATES.flags.writeable = False
-_NEAR = 5.0  # ball radii to each side of the expected place that are searched
-_NEAR_CANDIDATES = 2
+_NEAR = 4.0  # ball radii to each side of the expected place that are searched
 _ADAPT_EVERY = 0.5  # s between the pictures that the floor follows
 _RENEW_AFTER = 10  # of those pictures, the finder gets the new floor
 
@@ -78,12 +77,12 @@ class BallDetector:
         self._before: Callable[[], FloatImage] | None = None
 
     def near(self, picture: VideoFrame, camera: Camera, place: Floats) -> CandidateRows:
-        """Finds the discs around a place."""
+        """Finds the best disc around a place."""
         reach = round(_NEAR * self._finder.radius)
         x, y = self._point(camera, place).round().clip(0, np.subtract(self._view.size, 1)).astype(int).tolist()
         box = np.s_[max(0, y - reach) : y + reach + 1, max(0, x - reach) : x + reach + 1]
         likeness = self._finder.compare(exposed(self._view.of(picture, camera, box), self._gain), box)
-        return self._rows(camera, self._finder.discs(likeness, _NEAR_CANDIDATES))
+        return self._rows(camera, self._finder.discs(likeness, most=1))
 
     def everywhere(self, image: Image, camera: Camera, suffices: Callable[[CandidateRows], bool]) -> CandidateRows:
         """Finds the discs in a top view, and then the streaks unless those discs suffice."""

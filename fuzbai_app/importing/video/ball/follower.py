@@ -34,6 +34,8 @@ _RIVAL = 0.7  # share of the usual score, from which something else could be mis
 _SLOW = 0.3  # m/s
 _PLAIN_SIGHT = 0.5  # share of a clear ball's score, from which the rest of the floor need not be searched
 _EXPECTED_FOR = 0.05  # s after a sighting
+_GONE_AFTER = 0.3  # s
+_GLIMPSE = 2.0  # log odds
 _LONGEST_STEP = 0.1  # s across which a velocity is worked out
 _STEADY = 0.25  # m/s by which two steps may differ, and be averaged
 _RECENT_FRAMES = 6
@@ -61,6 +63,7 @@ class BallFollower:
         self._recent: deque[_Seen] = deque(maxlen=_RECENT_FRAMES)
         self._last: PathEnd | None = None  # in which the ball was seen
         self._has_rivals = True
+        self._glimpsed_at = -math.inf  # when something last looked much like the ball
 
     @property
     def last_place(self) -> Floats | None:
@@ -74,6 +77,13 @@ class BallFollower:
         if last.option.travel:
             return None
         return _pair(last.option.place + last.velocity * (time - last.time))
+
+    def has_left(self, time: float, length: float) -> bool:
+        """Returns whether the ball went out at an end of the table a while ago. No foot can then be hiding it."""
+        if self._last is None or time - max(self._last.time, self._glimpsed_at) < _GONE_AFTER:
+            return False
+        ahead = self._last.option.place + self._last.velocity * _EXPECTED_FOR
+        return not 0 < ahead.real < length
 
     def in_plain_sight(self, found: CandidateRows, expected: Floats | None) -> bool:
         """Returns whether the best disc is a clear ball where one was expected."""
@@ -92,6 +102,8 @@ class BallFollower:
         np.maximum(evidence, _FADING_EVIDENCE, out=evidence, where=self._fading(time, found))
         ends = self._search.advance(time, options_in(found[None], weight * evidence, weight)[0])
         end = max(ends, key=attrgetter("total"), default=None)
+        if end and end.option.evidence > weight * _GLIMPSE:
+            self._glimpsed_at = time
         if whole:
             self._has_rivals = end is None or self._is_rivalled(found, end.option.slot)
         if end is None or not self._is_trusted(end, best, float(evidence[0, end.option.slot]), found):

@@ -19,9 +19,10 @@ from fuzbai_app.recording.log import Column
 _STEP = math.radians(7.5)
 _ANGLES = np.arange(-24, 24) * _STEP
 _RIVALS = np.abs(wrap_angle(_ANGLES[:, None] - _ANGLES)) > 3.5 * _STEP
+_COLUMNS = COLUMNS[::2]  # of a strip, which are enough to tell the angle by
 _PLACE = 0.04  # m along a rod, within which a figure has the same outline
 _SHADOW = 0.35  # of the floor's brightness, which a shadow may take
-_MIN_LEAD = 20.0  # cells of outline, by which the best angle must beat every rival
+_MIN_LEAD = 10.0  # cells of outline, by which the best angle must beat every rival
 _SIDE_ON = 0.88  # of a figure's full length that shows
 _MIN_FILL = 0.5  # the mean over the outline, where a figure's pixel is 1 and the floor's is −1
 
@@ -61,7 +62,7 @@ class _Outlines:
         nearer = height / (height - up)  # how much larger each disc shows than at the rod's height
         middle = (x + ahead - eye_x) * nearer + eye_x - x
         reach = radius * nearer * math.hypot(1, (x - eye_x) / height)
-        covers = np.abs(COLUMNS[:, None] * CELL - middle[:, None]) <= reach[:, None]  # by angle, column and disc
+        covers = np.abs(_COLUMNS[:, None] * CELL - middle[:, None]) <= reach[:, None]  # by angle, column and disc
         self.angles, self.columns = np.nonzero(covers.any(axis=2))
         self._nearer = np.where(covers[self.angles, self.columns], nearer[self.angles], np.nan).T.astype(np.float32)
         # Side on to the camera, a turn hardly moves the outline, and a shorter leg would pass for one.
@@ -89,8 +90,8 @@ class AngleReader:
     """Reads the rods all at once, from a patch of the strip around each figure. The patches lie one below another."""
 
     def __init__(self, camera: Camera, shrink: int, rods: Sequence[FoundRod]) -> None:
-        self._cutter = StripCutter(camera, shrink, np.array([rod.line for rod in rods]))
-        self._bare, self._length = np.concatenate([rod.bare for rod in rods]), len(rods[0].bare)
+        self._cutter = StripCutter(camera, shrink, np.array([rod.line for rod in rods]), _COLUMNS)
+        self._bare, self._length = np.concatenate([rod.bare[:, AXIS + _COLUMNS] for rod in rods]), len(rods[0].bare)
         outlines = [_Outlines(camera, float(rod.line.mean())) for rod in rods]
         self._side_on = np.array([one.side_on for one in outlines])
         counts = np.array([len(rod.figures.offsets) for rod in rods])
@@ -131,10 +132,11 @@ class AngleReader:
         for own, gain in zip(np.split(patches, self._first_figures[1:]), gains.tolist(), strict=True):
             cv2.convertScaleAbs(own, own, gain)
         apart = cv2.absdiff(patches, self._bare.take(rows, axis=0).reshape(patches.shape))
-        evidence = (apart.reshape(-1, 4).astype(np.float32) @ CHANNEL_MEAN).reshape(*rows.shape, -1)
+        colours = cv2.cvtColor(apart.reshape(len(rows), -1, 4), cv2.COLOR_BGRA2BGR).astype(np.float32)
+        evidence = cv2.transform(colours, CHANNEL_MEAN[None, :3]).reshape(*rows.shape, -1)
         evidence *= self._scale
         evidence -= 2.2
-        return np.asarray(evidence.clip(-1, 1, out=evidence).reshape(-1, len(COLUMNS)))
+        return np.asarray(evidence.clip(-1, 1, out=evidence).reshape(-1, len(_COLUMNS)))
 
     def _place_outlines(self, places: Column) -> None:
         """A figure is seen from another direction once it has slid."""
@@ -142,6 +144,6 @@ class AngleReader:
             outlines = self._outlines[n]
             runs = outlines.runs(int(places[n])).astype(np.intp)
             rows = runs + (n * len(self._around) - self._around[0])
-            self._cells[:, self._spans[n] : self._spans[n + 1]] = rows * len(COLUMNS) + outlines.columns
+            self._cells[:, self._spans[n] : self._spans[n + 1]] = rows * len(_COLUMNS) + outlines.columns
             self._areas[n] = np.add.reduceat(runs[1] - runs[0], self._first_runs[n])
         self._places = places

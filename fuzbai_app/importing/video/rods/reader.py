@@ -32,6 +32,7 @@ _MIN_READ_SHARE = 0.1  # of the frames
 _MAX_SLIDE_SPEED = 5.0  # m/s, at which a person may slide a rod
 _TURN = math.radians(10), math.radians(70)  # between two readings. Less is noise, and more may be a misreading
 _TURN_TIME = 0.35  # s between them, at most
+_ANGLES_HOLD = 0.022  # s for which the angles are not read again, while no rod is seen to turn
 _OTHER_SPACING = 0.06  # off the file's, as a share, from which the table is another one
 
 
@@ -102,22 +103,25 @@ class RodReader:
         self._bare = BareBars(np.array([rod.bare[:, own] for rod, own in zip(found, columns, strict=True)]))
         self._slides = SlideReader(self._figures)
         self._angled = np.flatnonzero([math.isfinite(rod.contrast) for rod in found])
-        self._angles = AngleReader(camera, shrink, [found[n] for n in self._angled]) if len(self._angled) else None
+        angled = [found[n] for n in self._angled]
+        self._angle_reader = AngleReader(camera, shrink, angled) if angled else None
+        self._angles, self._angles_at, self._angles_hold_for = np.full(ROD_COUNT, np.nan), -math.inf, 0.0
         self._last_middles, self._last_angles = _LastReadings(), _LastReadings()
 
     def read(self, picture: VideoFrame, camera: Camera, time: float) -> tuple[Floats, Floats]:
         """Returns the positions and the angles, with NaN for those that the picture doesn't show."""
         seen = self._bare.compare(self._cutter.cut(picture, camera))
-        middles, angles = self._slides.read(seen), np.full(ROD_COUNT, np.nan)
+        middles = self._slides.read(seen)
         slid, seconds = self._last_middles.change_to(middles, time)
         middles[np.abs(slid) > _MAX_SLIDE_SPEED * seconds] = np.nan
-        if self._angles:
-            angles[self._angled] = self._angles.read(picture, camera, middles[self._angled], seen.gains[self._angled])
-            angles[self._held_feet_up(angles, time)] = np.nan
-        return (middles - self._starts) / self._travels, angles
+        if self._angle_reader and not 0 < time - self._angles_at < self._angles_hold_for:
+            angles, rods = np.full(ROD_COUNT, np.nan), self._angled
+            angles[rods] = self._angle_reader.read(picture, camera, middles[rods], seen.gains[rods])
+            self._take_angles(angles, time)
+        return (middles - self._starts) / self._travels, np.where(np.isnan(middles), np.nan, self._angles)
 
-    def _held_feet_up(self, angles: Floats, time: float) -> Column:
-        """Marks the rods that are read as feet up while they are not seen to turn.
+    def _take_angles(self, angles: Floats, time: float) -> None:
+        """Leaves out the rods that are read as feet up while they are not seen to turn.
 
         A foot toward the camera and one away from it differ mostly in size, as one make of figure does from another.
         Players seldom hold their figures upside down, so such a reading is more likely an upright figure.
@@ -125,7 +129,8 @@ class RodReader:
         turned, seconds = self._last_angles.change_to(angles, time)
         turn = np.abs(wrap_angle(turned))
         turning = (turn > _TURN[0]) & (turn < _TURN[1]) & (seconds < _TURN_TIME)
-        return np.asarray((np.abs(angles) > math.pi / 2) & ~turning)
+        self._angles = np.where((np.abs(angles) > math.pi / 2) & ~turning, np.nan, angles)
+        self._angles_at, self._angles_hold_for = time, 0.0 if turning.any() else _ANGLES_HOLD
 
     def tell(self, positions: Floats, angles: Floats, account: Account) -> None:
         """Says how well the rods were read, given a clip's readings."""

@@ -28,8 +28,8 @@ _SPACINGS = np.linspace(0.75, 1.25, 51)  # of that in the table's file
 _MORE_TRAVEL = 0.04  # m beyond each of the file's end stops
 _ROWS = np.arange(-16, 17) * CELL
 _NARROW, _WIDE = (np.exp(-0.5 * (_ROWS / spread) ** 2) for spread in (0.009, 0.02))
-_SHOULDERS = _NARROW / _NARROW.sum() - _WIDE / _WIDE.sum()  # responds to nothing much wider, such as a hand
-_ONES = np.ones(3, np.float32)
+# This filter responds to nothing much wider than shoulders, such as a hand.
+_SHOULDERS = np.array([_NARROW / _NARROW.sum() - _WIDE / _WIDE.sum()], np.float32)
 _AT_THE_WALL = BEYOND + 4  # rows
 _RIVAL_ROWS = 10  # rows, from which another place is a rival to the best
 _MIN_COLOUR_DISTANCE = 45.0  # the least distance between a team's colour and the bar's, with 255 to a channel
@@ -38,7 +38,7 @@ _MIN_SIGNAL_TO_CLUTTER = 2.5  # a figure's response over the spread of those bet
 _MIN_FIGURE_SHARE = 0.15  # of the usual response, which a rod's faintest figure gives most of the time
 _MIN_ROD_SHARE = 0.25  # of the usual response
 _MIN_LEAD = 0.25  # of one figure's usual response, over the rival
-NO_COLOUR = np.full(3, np.nan)
+NO_COLOUR = np.full(3, np.nan, np.float32)
 
 
 class BarComparison(NamedTuple):
@@ -46,7 +46,7 @@ class BarComparison(NamedTuple):
 
     gains: Column  # for each bar, which undo a change of exposure
     profiles: Column  # for each row, how much the bar is hidden and something stands out beside it
-    colours: Column  # for each row, across a figure's shoulders
+    colours: Column  # (3, bars, rows), across a figure's shoulders
     bare_colours: Column
 
 
@@ -55,17 +55,22 @@ class BareBars:
 
     def __init__(self, bars: Image) -> None:
         self._bars = _by_row(bars)
-        self._colours, self._levels = self._bars @ _SHOULDER_COLOUR, _floor_levels(self._bars)
+        self._colours, self._levels = _weighted(self._bars, _SHOULDER_COLOUR), _floor_levels(self._bars)
 
     def compare(self, bars: Image) -> BarComparison:
         seen = _by_row(bars)
         gains = self._levels / _floor_levels(seen)
         seen *= gains[:, None, None]
-        colours = seen @ _SHOULDER_COLOUR
+        colours = _weighted(seen, _SHOULDER_COLOUR)
         seen -= self._bars
-        axis, left, right = np.moveaxis(np.abs(seen, out=seen) @ _ZONE_MEANS, -1, 0)
+        axis, left, right = _weighted(np.abs(seen, out=seen), _ZONE_MEANS)
         profiles = np.sqrt(axis * (left + right + 2 * np.minimum(left, right)) / 4)
         return BarComparison(gains, profiles, colours, self._colours)
+
+
+def _weighted(bars: Column, weights: Column) -> Column:
+    """Returns sums over each row, in an array of the shape (sums, bars, rows)."""
+    return np.asarray(weights.T @ bars.reshape(-1, len(weights)).T).reshape(-1, *bars.shape[:2])
 
 
 def _by_row(bars: Image) -> Column:
@@ -81,14 +86,13 @@ def _responses(seen: BarComparison, team_colours: Floats) -> Floats:
 
     `team_colours` has a row for each bar or one for all, which is NaN where the shape alone must tell.
     """
-    from_bare, from_team = (
-        np.square(seen.colours - other) @ _ONES for other in (seen.bare_colours, team_colours[:, None])
-    )
+    from_bare = np.square(seen.colours - seen.bare_colours).sum(axis=0)
+    from_team = np.square(seen.colours - team_colours.T[..., None]).sum(axis=0)
     profiles = seen.profiles * np.square(from_bare / (from_bare + from_team + 3))
-    if (by_shape := np.isnan(profiles[:, 0])).any():  # a bearing would pass for a figure
-        inner = seen.profiles[by_shape, _AT_THE_WALL : 1 - _AT_THE_WALL]
-        profiles[by_shape] = np.pad(inner, ((0, 0), (_AT_THE_WALL, _AT_THE_WALL - 1)), "edge")
-    return np.asarray(cv2.filter2D(profiles, -1, _SHOULDERS[None], borderType=cv2.BORDER_REPLICATE))
+    for bar in np.flatnonzero(np.isnan(profiles[:, 0])).tolist():  # by shape, a bearing would pass for a figure
+        profiles[bar] = profile = seen.profiles[bar]
+        profiles[bar, :_AT_THE_WALL], profiles[bar, -_AT_THE_WALL:] = profile[_AT_THE_WALL], profile[-_AT_THE_WALL]
+    return np.asarray(cv2.filter2D(profiles, -1, _SHOULDERS, borderType=cv2.BORDER_REPLICATE))
 
 
 def bar_columns(axis: int) -> Column:
@@ -111,7 +115,7 @@ class Figures:
         self, rod: Rod, seen: dict[int, BarComparison], in_picture: Column, team_colour: Floats = NO_COLOUR
     ) -> None:
         # A colour much like the bar's tells figures from nothing.
-        like_the_bar = np.linalg.norm(team_colour - np.median(seen[AXIS].bare_colours[0], axis=0))
+        like_the_bar = np.linalg.norm(team_colour - np.median(seen[AXIS].bare_colours[:, 0], axis=1))
         self.team_colour = NO_COLOUR if like_the_bar < _MIN_COLOUR_DISTANCE else team_colour
         self.rod, self._rows = rod, np.arange(len(in_picture))
         self.start = rod.first + (rod.figures - 1) * rod.spacing / 2  # the middle of the figures at position 0
@@ -130,7 +134,7 @@ class Figures:
         self.clear = self._is_clear(tried[self.axis], in_picture)
         self.gains = seen[self.axis].gains
         at = self.sample_rows.round().astype(int).clip(0, len(in_picture) - 1)
-        self.colours = np.take_along_axis(seen[self.axis].colours, at[..., None], axis=1).reshape(-1, 3)
+        self.colours = np.take_along_axis(seen[self.axis].colours, at[None], axis=2).reshape(3, -1).T
 
     def summing_matrix(self, places: int) -> sparse.csr_array:
         """Returns the matrix that adds up the figures' responses, for each of the middles and then for nothing."""
