@@ -11,7 +11,8 @@ import numpy as np
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.importing.video.annotations import Annotations, Click
-from fuzbai_app.importing.video.ball.candidates import NO_CANDIDATES, clicked_slot, resting_place
+from fuzbai_app.importing.video.ball.candidates import NO_CANDIDATES, clicked_slot
+from fuzbai_app.importing.video.ball.placing import Placer
 from fuzbai_app.importing.video.ball.survey import check_click
 from fuzbai_app.importing.video.ball.trajectory import CandidateHistory, choose_path
 from fuzbai_app.importing.video.ball.velocity import streak_velocities
@@ -90,7 +91,7 @@ class Scan:
         ball[frames[path >= 0]] = seen.found[path >= 0, path[path >= 0]]
         pixel = ball["pixel"].astype(float)
         place = self._placed(ball["place"].astype(float), pixel)
-        velocity = np.full_like(place, np.nan)
+        pixel[np.isnan(place)], velocity = np.nan, np.full_like(place, np.nan)
         velocity[frames] = streak_velocities(seen.time, place[frames], ball["travel"][frames].astype(complex))
         for index in np.flatnonzero(repeated):
             place[index], pixel[index] = place[index - 1], pixel[index - 1]
@@ -119,7 +120,7 @@ class Scan:
     def _placed(self, place: Floats, pixel: Floats) -> Floats:
         """Corrects the places for the camera's drift between its measurements, and for the ramps."""
         times, measured = self._source.times, np.flatnonzero(self._measured).tolist()
-        following = self._camera_in(measured[0])
+        following, placer = self._camera_in(measured[0]), Placer()
         for start, stop in pairwise([*measured, len(place)]):
             camera = following
             if stop < len(place) and (self._corners[stop] != self._corners[start]).any():
@@ -129,7 +130,7 @@ class Scan:
                     share = (times[start:stop, None] - times[start]) / (times[stop] - times[start])
                     place[start:stop] += np.where(np.hypot(*drift.T)[:, None] < _JOLT, share * drift, 0)
             for index in start + np.flatnonzero(np.isfinite(place[start:stop, 0])):
-                place[index] = resting_place(camera, place[index])
+                place[index] = placer.place(camera, place[index], float(times[index]))
         return place
 
     def _slot(self, click: Click) -> int:

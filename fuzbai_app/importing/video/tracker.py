@@ -16,26 +16,18 @@ from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.importing.video.annotations import Click
 from fuzbai_app.importing.video.ball.candidates import (
-    NO_CANDIDATES,
-    BallDetector,
     CandidateRows,
-    clicked_slot,
-    resting_place,
 )
-from fuzbai_app.importing.video.ball.follower import BallFollower
 from fuzbai_app.importing.video.ball.search import find_ball
-from fuzbai_app.importing.video.ball.survey import Survey, check_on_floor, learn_ball, marked_camera, survey
-from fuzbai_app.importing.video.ball.trajectory import CandidateHistory, choose_path
+from fuzbai_app.importing.video.ball.survey import check_on_floor, marked_camera, survey
+from fuzbai_app.importing.video.ball.tracker import NOT_LOOKED_FOR, BallTracker
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.geometry.drift import CameraFollower, DriftSchedule
-from fuzbai_app.importing.video.geometry.top_view import TopView
 from fuzbai_app.importing.video.reading.source import FrameSource, Image, VideoFrame
 from fuzbai_app.importing.video.rods.reader import RodReader
 from fuzbai_app.runtime.jobs import Progress
 
 _SEARCH_EVERY = 0.15  # s, while the floor is lost
-_WHOLE_EVERY = 0.24  # s, after which the whole floor is searched for the ball again, in case it follows something else
-_SERVE_EVERY = 0.06  # s between searches for a ball that has left the table
 
 
 def no_progress(_: float) -> None:
@@ -49,54 +41,14 @@ class Observation(NamedTuple):
     place: Floats  # the ball's, in m
     velocity: Floats  # m/s
     pixel: Floats
+    candidates: CandidateRows
+    whole: bool  # they were looked for all over the floor
     rod_position: Floats
     rod_angle: Floats
     corners: Floats  # (4, 2), the floor's in pixels
     table_found: bool
     change: float  # levels by which some spot differs from the frame before. It is 0 if the picture is frozen
     measured: bool  # the camera was measured in this frame, and not taken from an earlier one
-    candidates: CandidateRows
-    whole: bool  # they were looked for all over the floor
-
-
-class _Ball:
-    """Finds the ball in each frame. It searches the whole floor only when it must, and now and then."""
-
-    def __init__(self, view: TopView, seen: Survey, click: Click) -> None:
-        self._view, self._detector = view, BallDetector(view, learn_ball(seen, click))
-        frames = seen.run | seen.samples
-        found = {index: self._detector.discs_in(sample.image, sample.camera) for index, sample in frames.items()}
-        clicked = {list(seen.run).index(click.frame): clicked_slot(found[click.frame], seen.camera, click)}
-        times, run = np.array([sample.time for sample in seen.run.values()]), np.array([found[n] for n in seen.run])
-        path = choose_path(CandidateHistory(times, run, np.ones(len(run), bool)), clicked)
-        path[np.isnan(run["score"][np.arange(len(run)), path])] = -1  # a click on no disc teaches nothing
-        self.follower = BallFollower(np.array([found[index] for index in seen.samples]), run, path)
-        self._searched_at = -math.inf
-
-    def restart(self) -> None:
-        self._detector.forget_frame()
-        self.follower.restart()
-        self._searched_at = -math.inf
-
-    def candidates(
-        self, picture: VideoFrame, camera: Camera, time: float, image: Image | None
-    ) -> tuple[CandidateRows, bool]:
-        """Also returns whether the whole floor was searched. `image` is the top view, if that has been made."""
-        follower, detector = self.follower, self._detector
-        expected = follower.expected(time)
-        if image is None and time - self._searched_at < _SERVE_EVERY and follower.has_left(time, camera.table.length):
-            detector.pass_over(picture, camera)
-            return NO_CANDIDATES, False
-        if expected is not None and (image is None or time - self._searched_at < _WHOLE_EVERY):
-            found = detector.near(picture, camera, expected)
-            if follower.in_plain_sight(found, expected):
-                detector.pass_over(picture, camera)
-                return found, False
-        image = self._view.of(picture, camera) if image is None else image
-        found = detector.everywhere(image, camera, lambda discs: follower.in_plain_sight(discs, expected))
-        detector.adapt(image, camera, time, follower.last_place)
-        self._searched_at = time
-        return found, True
 
 
 class Tracker:
@@ -124,7 +76,7 @@ class Tracker:
         self._view, self._reference = seen.view, (seen.camera, seen.usual)
         self._cameras = {index: sample.camera for index, sample in seen.samples.items()}
         self._drift = CameraFollower(seen.view, *self._reference)
-        self._ball = _Ball(seen.view, seen, click) if click else None
+        self._ball = BallTracker(seen.view, seen, click) if click else None
         self.rods = RodReader(seen.frames, seen.view.shrink) if rods and table.has_rods else None
         self._forget_frames()
 
@@ -147,7 +99,7 @@ class Tracker:
             click, camera = ball.click, camera.moved(ball.corners)
         else:
             return False
-        self._ball = _Ball(self._view, survey(source, camera, click.frame, no_progress), click)
+        self._ball = BallTracker(self._view, survey(source, camera, click.frame, no_progress), click)
         return True
 
     def restart(self, frame: int) -> None:
@@ -162,24 +114,10 @@ class Tracker:
         largest, mean = self._change(picture.reduced(self._view.shrink))
         measured = self._schedule.is_due(time, mean) or not self._found
         image = self._follow_camera(picture, time) if measured else None
-        camera, ball = self.camera, self._ball
-        place, velocity, pixel = np.full((3, 2), np.nan)
-        position, angle = np.full((2, ROD_COUNT), np.nan)
-        found, whole = NO_CANDIDATES, False
-        if ball and self._found:
-            found, whole = ball.candidates(picture, camera, time, image)
-        if ball:
-            slot, velocity = ball.follower.follow(time, found, whole)
-            if slot is not None:
-                place, pixel = (
-                    resting_place(camera, found["place"][slot].astype(float)),
-                    found["pixel"][slot].astype(float),
-                )
-        if self.rods and self._found:
-            position, angle = self.rods.read(picture, camera, time)
-        return Observation(
-            time, place, velocity, pixel, position, angle, camera.corners, self._found, largest, measured, found, whole
-        )
+        ball, rods, found = self._ball, self.rods, self._found
+        seen = ball.step(picture, self.camera, time, image) if ball and found else NOT_LOOKED_FOR
+        position, angle = rods.read(picture, self.camera, time) if rods and found else np.full((2, ROD_COUNT), np.nan)
+        return Observation(time, *seen, position, angle, self.camera.corners, found, largest, measured)
 
     def _forget_frames(self) -> None:
         self._schedule, self._found, self._searched_at = DriftSchedule(self._view), True, -math.inf

@@ -27,6 +27,8 @@ _SUM_TO_ONE_WEIGHT = 15.0**2
 _MIN_COVER = 0.07  # share of a disc that must look like the ball
 _MIN_SHARE = 0.03  # of the ball's colour, below which a pixel has none
 _MIN_FITTED = 0.15  # score, below which a candidate is not worth fitting the outline to
+_HAND_REACH = 4.0  # radii
+_HAND_BALLS = 3.5, 5.5  # balls' worth of the ball's colour within that, between which a spot becomes part of a hand
 _LIGHT_CELL = 6  # px
 _BIN, _BINS = 4.0, (34, 66, 66)  # of colours, as they are counted
 _BIN_STRIDES = np.array([_BINS[1] * _BINS[2], _BINS[2], 1], np.float32)
@@ -190,8 +192,10 @@ class BallFinder:
         )
         if not len(tops):
             return Candidates(np.zeros((0, 2)), np.zeros(0), np.zeros((0, FEATURES))), np.zeros(0, np.float32)
-        tops = tops[np.argsort(-standing_out.take(tops))[:most]]
-        (y, x), scores = np.divmod(tops, width), standing_out.take(tops) / 0.8
+        scores = standing_out.take(tops) / 0.8 * self._apart_from_hands(likeness, tops)
+        best = np.argsort(-scores)[:most]
+        tops, scores = tops[best], scores[best]
+        y, x = np.divmod(tops, width)
         rows = np.minimum(np.maximum(y[:, None] + self._dy, 0), height - 1)
         columns = np.minimum(np.maximum(x[:, None] + self._dx, 0), width - 1)
         at = rows * width + columns
@@ -202,6 +206,12 @@ class BallFinder:
         in_view = (rows[fitted] + box[0].start) * self._floor.shape[1] + columns[fitted] + box[1].start
         floor = around[fitted] - _at(compared.change, at[fitted])
         return found, self._patches(around[fitted], floor, like[fitted], size[fitted], in_view)
+
+    def _apart_from_hands(self, likeness: FloatImage, at: Column) -> Floats:
+        """A fingertip can look like a ball, but the rest of the hand is beside it. Returns a factor for the score."""
+        side = 2 * round(_HAND_REACH * self.radius) + 1
+        around = cv2.boxFilter(likeness, -1, (side, side), normalize=False, borderType=cv2.BORDER_CONSTANT).take(at)
+        return np.interp(around / (math.pi * self.radius**2), _HAND_BALLS, (1.0, 0.1))
 
     def _patches(
         self, seen: FloatImage, floor: FloatImage, like: FloatImage, size: FloatImage, at: Column

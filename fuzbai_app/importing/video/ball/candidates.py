@@ -11,6 +11,7 @@ from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.annotations import Click
 from fuzbai_app.importing.video.ball.appearance import CANDIDATES, FEATURES, BallFinder, Candidates, FloatImage
 from fuzbai_app.importing.video.ball.light import RunningFloor, exposed, exposure_gain
+from fuzbai_app.importing.video.ball.placing import at_height
 from fuzbai_app.importing.video.ball.streaks import CLEAR_STREAK, STREAKS, Streak, StreakFinder, on_streak
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.geometry.top_view import TopView
@@ -32,24 +33,6 @@ NO_CANDIDATES.flags.writeable = False
 _NEAR = 4.0  # ball radii to each side of the expected place that are searched
 _ADAPT_EVERY = 0.5  # s between the pictures that the floor follows
 _RENEW_AFTER = 10  # of those pictures, the finder gets the new floor
-
-
-def at_height(camera: Camera, places: Floats, was: float, height: float) -> Floats:
-    """Moves places along their lines of sight, from one height above the floor to another."""
-    eye = camera.position
-    return np.asarray(eye[:2] + (places - eye[:2]) * ((eye[2] - height) / (eye[2] - was)))
-
-
-def resting_place(camera: Camera, place: Floats) -> Floats:
-    """Returns a candidate's place once a ramp's height is allowed for."""
-    table, height = camera.table, camera.table.ball_radius
-    for _ in range(3):
-        x, y = place.tolist()
-        resting = table.resting_height(min(max(x, 0.0), table.length), min(max(y, 0.0), table.width))
-        if (resting := min(resting, 3 * table.ball_radius)) == height:
-            break
-        place, height = at_height(camera, place, height, resting), resting
-    return place
 
 
 def clicked_slot(found: CandidateRows, camera: Camera, click: Click) -> int:

@@ -20,7 +20,15 @@ from fuzbai_app.importing.video.ball.evidence import (
     disc_scores,
     with_streaks,
 )
-from fuzbai_app.importing.video.ball.paths import ON_COURSE, PathEnd, PathSearch, frame_weight, options_in
+from fuzbai_app.importing.video.ball.paths import (
+    IN_PLACE,
+    ON_COURSE,
+    SLOW,
+    PathEnd,
+    PathSearch,
+    frame_weight,
+    options_in,
+)
 from fuzbai_app.importing.video.ball.velocity import streak_velocities
 from fuzbai_app.recording.log import Column
 
@@ -31,7 +39,6 @@ _HEAD_START = 6.0  # log odds, by which the first path is trusted sooner
 _FAINTEST = 0.2  # share of the ball's usual score, below which it is not placed
 _FADED, _FADING_EVIDENCE = 0.7, 2.5  # share of the usual score, and the log odds of a resting ball that has less
 _RIVAL = 0.7  # share of the usual score, from which something else could be mistaken for the ball
-_SLOW = 0.3  # m/s
 _PLAIN_SIGHT = 0.5  # share of a clear ball's score, from which the rest of the floor need not be searched
 _EXPECTED_FOR = 0.05  # s after a sighting
 _GONE_AFTER = 0.3  # s
@@ -135,9 +142,9 @@ class BallFollower:
     def _fading(self, time: float, found: CandidateRows) -> Column | bool:
         """A slow ball fades beside a figure or on a ramp of its colour. Marks the faint disc that is in its place."""
         last = self._last
-        if last is None or last.is_new or time - last.time > _LONGEST_STEP or abs(last.velocity) > _SLOW:
+        if last is None or last.is_new or time - last.time > _LONGEST_STEP or abs(last.velocity) > SLOW:
             return False
-        in_place = np.abs(found["place"] @ (1, 1j) - last.option.place) < ON_COURSE / 2
+        in_place = np.abs(found["place"] @ (1, 1j) - last.option.place) < IN_PLACE
         return np.asarray(in_place & (disc_scores(found) < _FADED * self._usual_score))
 
     def _velocity(self, end: PathEnd) -> Floats:

@@ -18,6 +18,7 @@ from fuzbai_app.recording.log import Column
 
 MEMORY_FRAMES = 12  # frames across which a hidden ball is expected to keep its course
 ON_COURSE = 0.02  # m, about a ball's radius
+SLOW, IN_PLACE = 0.3, 0.01  # m/s below which a ball nearly rests, and m by which it then moves in a frame at most
 _USUAL_RATE = 30  # frames a second. Faster ones repeat much of their evidence
 _REAPPEAR_COST = 9.0  # of finding the ball anew, anywhere
 _TURN_COST = 1.6  # of a kick or a bounce

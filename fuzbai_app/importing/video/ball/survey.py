@@ -43,6 +43,7 @@ _MIN_CONTRAST = 5.0  # levels between the ball and what lies around it
 _TINT = 0.17  # of a white ball's brightness, by which the light of one spot may tint it
 _WIDE_TOLERANCE = 0.4  # the tolerance of colour while the ball is known from the click alone
 _NARROW_TOLERANCE = 0.2  # the tolerance where something else has nearly its colour
+_SHADE = 0.85  # of the brightness of a ball that was picked for being clear. Brighter light does no harm
 _GAMMA = 2.2  # of a video's tone curve
 _SIZES = np.geomspace(0.6, 1.5, 11)  # of the radius that the table gives
 
@@ -106,6 +107,8 @@ def learn_ball(seen: Survey, click: Click) -> BallFinder:
         appearance = replace(first, tolerance=_NARROW_TOLERANCE)
     (x, y), height = view.from_floor(camera.position[:2]).tolist(), float(camera.position[2] * view.scale)
     appearance = replace(appearance, viewpoint=(x, y, height), stretch=stretch_at(point, (x, y, height)))
+    if appearance.colour[0] * _SHADE > np.median(colours(floor)[..., 0]):
+        appearance = replace(appearance, colour=appearance.colour * np.float32(_SHADE))
     finder = BallFinder(appearance, floor, allowed)
     finder.discount_common_colours(samples)
     finder.measure_outline(samples)

@@ -18,16 +18,30 @@ from fuzbai_app.importing.video.ball.evidence import (
     disc_scores,
     with_streaks,
 )
-from fuzbai_app.importing.video.ball.paths import MEMORY_FRAMES, ON_COURSE, PathSearch, frame_weight, options_in
+from fuzbai_app.importing.video.ball.paths import (
+    IN_PLACE,
+    MEMORY_FRAMES,
+    ON_COURSE,
+    SLOW,
+    PathSearch,
+    frame_weight,
+    options_in,
+)
 from fuzbai_app.recording.log import Column
 
 _CLICK_EVIDENCE = 1000.0  # log odds
-_REJECT_BELOW = -4.0  # log odds
 _SHORT_GAP = 0.7  # s
 _FOLLOW_SCORE = 0.8  # share of the clicked ball's score that it keeps while it is followed from the click
-_GAP_SCORE = 0.25  # share of the ball's usual score that a candidate needs to fill a short gap
+_FAINTEST = 0.15  # share of the ball's usual score that a disc on its course needs
 _MIN_VISIBLE = 0.4  # share of the usual score, below which too little of the ball shows to place it
-_RESTING_SHARE = 0.9  # share of a gap's frames in which a resting ball must show faintly
+_HALF_HIDDEN = 0.6  # share of the usual score
+_UNLIKE = -2.0  # log odds
+_GAP_EVIDENCE = (-4.0, 4.0), (1.0, 4.0)  # what the least and the most evidence become on the ball's course
+_DETOUR = 0.15  # share of a gap's length by which the ball may leave the line across it
+_IN_LINE = 0.008  # m
+_FLICKER = 4  # frames, within which a resting ball shows again
+_WITNESSES = 500  # frames in which a place is checked for clutter
+_CLUTTERED = 0.2  # share of them
 _TRAINING_ROUNDS = 5
 _SETTLED = 0.003  # share of the frames in which a round of training changes the path, below which it is the last
 _CHUNK = 2000  # frames that are turned into Python's numbers at a time
@@ -49,16 +63,13 @@ class CandidateHistory(NamedTuple):
 
 def choose_path(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
     """Returns each frame's slot, or -1."""
-    evidence, possible = _disc_evidence(seen, clicked)
-    path = _best_path(seen, with_streaks(seen.found, evidence), clicked)
-    return _fill_rests(seen, _drop_mostly_hidden(seen, _fill_short_gaps(seen, path, possible), clicked))
+    evidence = with_streaks(seen.found, _disc_evidence(seen, clicked))
+    path = _best_path(seen, _favour_short_gaps(seen, _best_path(seen, evidence, clicked), evidence), clicked)
+    return _extend_rests(seen, _drop_mostly_hidden(seen, path, clicked))
 
 
-def _disc_evidence(seen: CandidateHistory, clicked: dict[int, int]) -> tuple[Column, Column]:
-    """Returns each disc's evidence, and whether it may be the ball at all.
-
-    Each path trains a classifier of the ball, which then chooses a better path.
-    """
+def _disc_evidence(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
+    """Each path trains a classifier of the ball, which then chooses a better path."""
     found, scores = seen.found, disc_scores(seen.found)
     clicked = {frame: slot for frame, slot in clicked.items() if not found["travel"][frame, slot]}
     scale = ScoreScale.of(found, seen.whole)
@@ -72,15 +83,12 @@ def _disc_evidence(seen: CandidateHistory, clicked: dict[int, int]) -> tuple[Col
     busy = Clutter(seen.places[seen.whole], (likely & ~unrivalled)[seen.whole]).share(seen.places) * ~unrivalled
     evidence = np.where(unrivalled, UNRIVALLED_EVIDENCE, first - CLUTTER_COST * busy)
     first = first - CLUTTER_COST * busy / 2
-    possible = np.isfinite(first)
     for turn in range(_TRAINING_ROUNDS):
         before, path = path, _best_path(seen, evidence, clicked)
         if (turn and (path != before).mean() < _SETTLED) or not (classifier := Classifier.fit(found, path)):
             break
-        learned = classifier.odds(found)
-        possible = learned > _REJECT_BELOW
-        evidence = np.where(unrivalled, UNRIVALLED_EVIDENCE, blended(first, learned))
-    return evidence, possible
+        evidence = np.where(unrivalled, UNRIVALLED_EVIDENCE, blended(first, classifier.odds(found)))
+    return evidence
 
 
 def _best_path(seen: CandidateHistory, evidence: Column, clicked: dict[int, int]) -> Column:
@@ -100,25 +108,54 @@ def _best_path(seen: CandidateHistory, evidence: Column, clicked: dict[int, int]
     return path
 
 
-def _fill_rests(seen: CandidateHistory, path: Column) -> Column:
-    """If the ball fades and returns in one place, as on a ramp of its colour, the faint candidate there was it."""
-    path = path.copy()
-    for before, after in pairwise(np.flatnonzero(path >= 0)):
-        start, end = seen.places[before, path[before]], seen.places[after, path[after]]
-        if seen.time[after] - seen.time[before] > _SHORT_GAP and np.linalg.norm(end - start) < SAME_BALL:
-            gap = slice(before + 1, after)
-            near = np.linalg.norm(seen.places[gap] - (start + end) / 2, axis=-1) < ON_COURSE
-            if near.size and near.any(axis=1).mean() > _RESTING_SHARE:
-                path[gap] = np.where(near.any(axis=1), near.argmax(axis=1), -1)
+def _extend_rests(seen: CandidateHistory, path: Column) -> Column:
+    """A slow ball fades in shade, beside a figure or on a ramp of its colour. The disc that stays there is still it."""
+    path, known, scores = path.copy(), np.flatnonzero(path >= 0), disc_scores(seen.found)
+    if len(known) < 2:
+        return path
+    places = np.where(
+        scores > _FAINTEST * _usual_score(seen, path), seen.places @ np.array([1, 1j], np.complex64), np.inf
+    )
+    ball = np.where(path >= 0, places[np.arange(len(path)), path], np.inf)
+    witnesses = known[seen.whole[known]]
+    witnesses = witnesses[:: 1 + len(witnesses) // _WITNESSES]
+    for way in (1, -1):
+        for start in known[(np.pad(path, 1)[known + 1 + way] < 0) & np.isfinite(ball[known])].tolist():
+            behind = min(max(start - way, 0), len(path) - 1)
+            if not abs(ball[start] - ball[behind]) < SLOW * abs(seen.time[start] - seen.time[behind]):
+                continue
+            # A disc that is also there while the ball is elsewhere is clutter.
+            away = witnesses[np.abs(ball[witnesses] - ball[start]) > SAME_BALL]
+            if (np.abs(places[away] - ball[start]) < IN_PLACE).any(axis=1).sum() <= _CLUTTERED * len(away):
+                _follow_in_place(places, path, start, way)
     return path
 
 
+def _follow_in_place(places: Column, path: Column, start: int, way: int) -> None:
+    """Fills the path on from a frame, for as long as a disc stays in place. `places` are complex numbers."""
+    last, frame = start, start + way
+    while 0 <= frame < len(path) and path[frame] < 0 and abs(frame - last) <= _FLICKER:
+        moved = np.abs(places[frame] - places[last, path[last]])
+        if moved.min() < IN_PLACE:
+            path[frame], last = moved.argmin(), frame
+        frame += way
+
+
+def _usual_score(seen: CandidateHistory, path: Column) -> float:
+    return float(np.median(np.nan_to_num(seen.scores[path >= 0, path[path >= 0]])))
+
+
 def _drop_mostly_hidden(seen: CandidateHistory, path: Column, clicked: dict[int, int]) -> Column:
-    """If little of the ball is visible, the path follows it but gives no position for that frame."""
-    frames = np.setdiff1d(np.flatnonzero(path >= 0), list(clicked)).astype(int)
-    shown, path = seen.scores[frames, path[frames]], path.copy()
-    if len(frames):
-        path[frames[shown < _MIN_VISIBLE * np.median(shown)]] = -1
+    """A ball of which little is visible gets a position only if that is in line with those before and after it."""
+    frames, path = np.flatnonzero(path >= 0), path.copy()
+    if len(frames) < 3:
+        return path
+    shown, time = seen.scores[frames, path[frames]], seen.time[frames]
+    places = seen.places[frames, path[frames]] @ (1, 1j)
+    between = places[:-2] + (places[2:] - places[:-2]) * (time[1:-1] - time[:-2]) / (time[2:] - time[:-2])
+    in_line = np.pad(np.abs(places[1:-1] - between) < _IN_LINE, 1)
+    too_faint = shown < np.where(in_line, _FAINTEST, _MIN_VISIBLE) * _usual_score(seen, path)
+    path[np.setdiff1d(frames[too_faint], list(clicked)).astype(int)] = -1
     return path
 
 
@@ -140,20 +177,21 @@ def _follow_clicks(seen: CandidateHistory, scores: Column, clicked: dict[int, in
     return path
 
 
-def _fill_short_gaps(seen: CandidateHistory, path: Column, possible: Column) -> Column:
-    """In a short gap, a faint candidate on the line between the gap's ends is taken for the half hidden ball."""
-    known, path = np.flatnonzero(path >= 0), path.copy()
+def _favour_short_gaps(seen: CandidateHistory, path: Column, evidence: Column) -> Column:
+    """In a short gap, a faint disc near the line between the gap's ends is likely the half hidden ball."""
+    known, scores, evidence = np.flatnonzero(path >= 0), disc_scores(seen.found), evidence.copy()
     if not len(known):
-        return path
-    faintest = _GAP_SCORE * np.median(np.nan_to_num(seen.scores[known, path[known]]))
-    for before, after in pairwise(known):
+        return evidence
+    usual = _usual_score(seen, path)
+    for before, after in pairwise(known.tolist()):
         if after == before + 1 or seen.time[after] - seen.time[before] > _SHORT_GAP:
             continue
-        gap, start, end = slice(before + 1, after), seen.places[before, path[before]], seen.places[after, path[after]]
-        share = ((seen.time[gap] - seen.time[before]) / (seen.time[after] - seen.time[before]))[:, None]
-        away = np.linalg.norm(seen.places[gap] - (start + share * (end - start))[:, None], axis=-1)
-        near = away < ON_COURSE + 0.25 * np.minimum(share, 1 - share) * np.linalg.norm(end - start)
-        at_rest = np.linalg.norm(end - start) < ON_COURSE  # beside a figure, it may look like no other moment
-        away = np.where(near & (possible[gap] | at_rest) & (seen.scores[gap] > faintest), away, np.inf)
-        path[gap] = np.where(np.isfinite(away).any(axis=1), away.argmin(axis=1), -1)
-    return path
+        gap = slice(before + 1, after)
+        start, end = (complex(*seen.places[frame, path[frame]]) for frame in (before, after))
+        places, way = seen.places[gap] @ (1, 1j) - start, end - start
+        along = np.clip((places * way.conjugate()).real / (abs(way) ** 2 + 1e-9), 0, 1)
+        near = (np.abs(places - along * way) < ON_COURSE + _DETOUR * abs(way)) & (scores[gap] > _FAINTEST * usual)
+        # A disc that shows well and yet is unlike the ball is something else.
+        near &= (evidence[gap] > _UNLIKE) | (scores[gap] < _HALF_HIDDEN * usual)
+        evidence[gap] = np.where(near, np.interp(evidence[gap], *_GAP_EVIDENCE), evidence[gap])
+    return evidence
