@@ -2,7 +2,7 @@
 
 import math
 
-from fuzbai_app.importing.video.tracker import Observation
+from fuzbai_app.importing.video.tracker import TableSeen
 
 _STILL, _MOVES = 2.0, 6.0  # levels of change. Compression alone stays below the second
 _ROLLING = 0.2  # m/s, from which no ball stops between two frames while all else stands still too
@@ -17,7 +17,7 @@ class FreezeDetector:
         self._has_noise, self._was_rolling = has_noise, False
         self._moved_at = self._differed_at = math.inf
 
-    def watch(self, seen: Observation) -> bool:
+    def watch(self, seen: TableSeen) -> bool:
         if not seen.change <= (_MOVES if self.frozen else _STILL):
             self._moved_at, self._was_rolling = seen.time, math.hypot(*seen.velocity) > _ROLLING
         if seen.change != 0:

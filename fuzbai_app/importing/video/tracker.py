@@ -34,7 +34,7 @@ def no_progress(_: float) -> None:
     pass
 
 
-class Observation(NamedTuple):
+class TableSeen(NamedTuple):
     """What one frame shows. NaN stands for what it doesn't."""
 
     time: float
@@ -109,7 +109,7 @@ class Tracker:
         if self._ball:
             self._ball.restart()
 
-    def step(self, picture: VideoFrame, time: float) -> Observation:
+    def step(self, picture: VideoFrame, time: float) -> TableSeen:
         """Times are in s and must increase, but frames may be left out."""
         largest, mean = self._change(picture.reduced(self._view.shrink))
         measured = self._schedule.is_due(time, mean) or not self._found
@@ -117,7 +117,7 @@ class Tracker:
         ball, rods, found = self._ball, self.rods, self._found
         seen = ball.step(picture, self.camera, time, image) if ball and found else NOT_LOOKED_FOR
         position, angle = rods.read(picture, self.camera, time) if rods and found else np.full((2, ROD_COUNT), np.nan)
-        return Observation(time, *seen, position, angle, self.camera.corners, found, largest, measured)
+        return TableSeen(time, *seen, position, angle, self.camera.corners, found, largest, measured)
 
     def _forget_frames(self) -> None:
         self._schedule, self._found, self._searched_at = DriftSchedule(self._view), True, -math.inf

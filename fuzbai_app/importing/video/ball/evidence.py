@@ -19,6 +19,8 @@ _ON_STREAK = 0.02  # m from its middle line
 _MAX_EXAMPLES = 8000
 _MIN_EXAMPLES = 8
 _CELL = 0.03  # m; examples from one place count for less, since they show the same thing
+_SCORES = np.geomspace(0.1, 1.0, 12)  # at which the clutter is counted
+_RIVALLING = 0.7  # share of a score, from which clutter could be mistaken for it
 _STRIP, _STRIPS = 0.01, 400  # m along the table, and how many of them there are from a little before its start
 
 
@@ -48,16 +50,21 @@ class ScoreScale(NamedTuple):
 
 
 class Clutter:
-    """How often each stretch of the table's length has a likely candidate. Figures keep to their rods."""
+    """How often each stretch of the table's length has clutter, and with what scores. Figures keep to their rods."""
 
-    def __init__(self, places: Column, likely: Column) -> None:
-        taken, frames, strips = np.zeros((len(places), _STRIPS), bool), np.nonzero(likely)[0], _strips(places[likely])
+    def __init__(self, found: CandidateRows, is_clutter: Column) -> None:
+        every = 1 + len(found) // _MAX_EXAMPLES
+        found, is_clutter = found[::every], is_clutter[::every]
+        frames, clutter = np.nonzero(is_clutter)[0], found[is_clutter]
+        strongest = np.zeros((len(found), _STRIPS), np.float32)
         for side in (-1, 0, 1):
-            taken[frames, strips + side] = True
-        self._shares = (taken.sum(axis=0) / max(1, len(taken))).astype(np.float32)
+            np.maximum.at(strongest, (frames, _strips(clutter["place"]) + side), clutter["score"])
+        counts = [(strongest > _RIVALLING * score).sum(axis=0) for score in _SCORES]
+        self._shares = np.array(counts, np.float32) / max(1, len(found))
 
-    def share(self, places: Column) -> Column:
-        return np.asarray(self._shares[_strips(places)])
+    def share(self, found: CandidateRows) -> Column:
+        """Returns the share of the frames that have clutter at each candidate's x, with nearly its score or more."""
+        return np.asarray(self._shares[np.searchsorted(_SCORES[1:], found["score"]), _strips(found["place"])])
 
 
 def _strips(places: Column) -> Column:

@@ -124,7 +124,7 @@ class BallFollower:
 
     def _evidence(self, found: CandidateRows) -> Column:
         scores = disc_scores(found)
-        first, busy = self._scale.evidence(scores), CLUTTER_COST * self._clutter.share(found["place"])
+        first, busy = self._scale.evidence(scores), CLUTTER_COST * self._clutter.share(found)
         evidence = blended(first - busy / 2, self._classifier.odds(found)) if self._classifier else first - busy
         return with_streaks(found, np.where(scores > self._scale.unrivalled, UNRIVALLED_EVIDENCE, evidence))
 
@@ -186,7 +186,7 @@ class BallFollower:
             like_ball |= self._classifier.odds(found) > 0
         ball = found["place"][np.arange(len(found)), path, None]
         others = np.where(path[:, None] >= 0, np.linalg.norm(found["place"] - ball, axis=-1) > SAME_BALL, ~like_ball)
-        self._clutter = Clutter(found["place"], others & (scores > self._scale.even))
+        self._clutter = Clutter(found, others & (scores > self._scale.even))
 
 
 def _pair(vector: complex) -> Floats:

@@ -80,7 +80,7 @@ def _disc_evidence(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
     if taught := Classifier.fit(found, path):
         first = first + np.clip(0.5 * taught.odds(found) + 1, -1.5, 3)
     # A figure of the ball's colour stays on its rod, so the classifier first learns from other places.
-    busy = Clutter(seen.places[seen.whole], (likely & ~unrivalled)[seen.whole]).share(seen.places) * ~unrivalled
+    busy = Clutter(found[seen.whole], (likely & ~unrivalled)[seen.whole]).share(found) * ~unrivalled
     evidence = np.where(unrivalled, UNRIVALLED_EVIDENCE, first - CLUTTER_COST * busy)
     first = first - CLUTTER_COST * busy / 2
     for turn in range(_TRAINING_ROUNDS):
