@@ -86,8 +86,8 @@ def find_touches(log: MatchLog, rally: Column, sight: Sight) -> list[Touch]:
             touches.insert(at, kick)
     touches = [touch if _settled(frames, sight, touch) else replace(touch, measured=False) for touch in touches]
     for found in video_kicks(log) if log.video else ():
-        if rally[found.row] >= 0:
-            _add_kick(touches, found, float(frames.time[found.row]), int(rally[found.row]))
+        if (number := int(rally[found.row : found.row + 2].max())) >= 0:  # a rally may begin with this sighting
+            _add_kick(touches, found, float(frames.time[found.row]), number)
     return touches
 
 

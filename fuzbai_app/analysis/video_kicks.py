@@ -37,17 +37,22 @@ class VideoKick(NamedTuple):
 def video_kicks(log: MatchLog) -> Iterator[VideoKick]:
     frames, table = log.frames, log.table
     rows = np.flatnonzero(np.isfinite(frames.ball_position[:, 0]))
-    if len(rows) < 3 or not table.has_rods:
+    if len(rows) < 2 or not table.has_rods:
         return
     time = frames.time[rows]
     place, logged = (column[rows, :2] @ np.array([1, 1j]) for column in (frames.ball_position, frames.ball_velocity))
     seconds, moved = np.diff(time), np.diff(place)
     steps, latest = moved / seconds, -math.inf
+    for at in np.flatnonzero(np.diff(time, prepend=log.start)[:-1] > _HIDDEN).tolist():
+        if kick := _from_a_pin(log, rows, place, logged, at):
+            yield kick
     waited = (np.abs(steps) < _SLOW) & (seconds <= _WAITED)
     left = (np.abs(moved) > _LEAST_STEP) & (seconds <= _HIDDEN)
     for at in (1 + np.flatnonzero(waited[:-1] & left[1:])).tolist():
         rod = _rod_at(table, place[at])
         if rod is None or time[at] - latest < _ONE_KICK or _is_stray(place[at : at + 4], table):
+            continue
+        if at > 1 and _bounced(place[at - 2 : at + 2], table):
             continue
         # It must have stayed at that rod for as long as it was hidden, before this sighting and after it.
         came_from = place[at - 1] if seconds[at - 1] > _HIDDEN else place[at]
@@ -62,6 +67,26 @@ def video_kicks(log: MatchLog) -> Iterator[VideoKick]:
             yield VideoKick(int(rows[at + 1]), rod.index, place[at], steps[at - 1], after, measured)
 
 
+def _from_a_pin(log: MatchLog, rows: Column, place: Column, logged: Column, at: int) -> VideoKick | None:
+    """A ball that a foot hid for long shows first as it speeds away from that rod. `at` counts the sightings."""
+    time, table = log.frames.time, log.table
+    if rows[at + 1] != rows[at] + 1:
+        return None
+    interval = time[rows[at + 1]] - time[rows[at]]
+    step = (place[at + 1] - place[at]) / interval
+    flights = [one for one in logged[at : at + 2] if _in_line(one, step)]
+    after = max([step, *flights], key=abs)
+    began = place[at] - step * interval / 2 if np.isfinite(logged[at]) else place[at]  # a streak's tail
+    rod = _rod_at(table, began)
+    if rod is None or after.real * rod.team.forward < max(_SLOW + _GAIN, abs(after.imag) / 2):
+        return None
+    if at:  # it must have been lying at that rod
+        came = abs(place[at - 1] - place[at - 2]) / (time[rows[at - 1]] - time[rows[at - 2]]) if at > 1 else 0.0
+        if came > _SLOW or _rod_at(table, place[at - 1]) is not rod:
+            return None
+    return VideoKick(int(rows[at]), rod.index, began, 0j, after, bool(flights))
+
+
 def _rod_at(table: Table, place: complex) -> Rod | None:
     """The last sighting may already show the ball a little way along."""
     rod = table.nearest_rod(place.real)
@@ -70,6 +95,13 @@ def _rod_at(table: Table, place: complex) -> Rod | None:
 
 def _in_line(velocity: complex, step: complex) -> bool:
     return abs(velocity) > 0 and abs(cmath.phase(velocity / step)) < _IN_LINE
+
+
+def _bounced(places: Column, table: Table) -> bool:
+    """Of four sightings, a step across a bounce off an end wall looks slow, and the next would pass for a kick."""
+    inward = np.minimum(places.real, table.length - places.real)
+    came, _, went = np.diff(inward)
+    return bool(0 < went < -came and inward[1] - table.ball_radius < -came and not table.between_posts(places[1].imag))
 
 
 def _is_stray(places: Column, table: Table) -> bool:

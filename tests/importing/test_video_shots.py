@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from fuzbai_app import FuzbaiError
+from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.core.table.table import FUZBAI
 from fuzbai_app.importing.calls import infer_calls
 from fuzbai_app.importing.video.annotations import Annotations, read_click, read_corners
@@ -16,6 +17,7 @@ from fuzbai_app.recording.log import Frames, Header, MatchLog
 from tests.filming.clips import film
 from tests.filming.phone import Look
 from tests.filming.studio import PINK
+from tests.importing.recordings import log_of, with_video
 from tests.importing.test_video import footage
 
 DIM = Look(size=(800, 450), fps=30, shutter=1 / 50, light=0.6, noise=4, crf=28, drift=0.002, colours=PINK)
@@ -72,6 +74,22 @@ def test_one_streak_toward_the_open_goal_is_enough(across, goals):
     place[:5], place[20], velocity[20] = (0.85, FUZBAI.middle), (1.0, FUZBAI.middle), (8, across)
     events = infer_calls(time, place, np.zeros(60, bool), FUZBAI, velocity)
     assert sum(event.call == "goal" for event in events) == goals
+
+
+def shots_in(*stretches):
+    """Each stretch is the ball's places in frames that follow each other, or a number of frames without it."""
+    parts = [np.full((one, 2), np.nan) if isinstance(one, int) else np.array(one) for one in stretches]
+    return [shot.rod for shot in Analysis(with_video(log_of(np.vstack(parts)))).shots]
+
+
+@pytest.mark.parametrize(("before", "rods"), [([(0.85, 0.35)] * 9, [5]), (9, [5]), ([(0.53, 0.35)] * 9, [])])
+def test_a_shot_from_under_a_foot_is_the_rods_unless_the_ball_was_last_seen_elsewhere(before, rods):
+    assert shots_in(before, 15, [(0.88, 0.35), (1.03, 0.35), (1.18, 0.35)], 40) == rods
+
+
+def test_a_bounce_off_the_end_wall_is_no_kick_by_the_goalkeeper():
+    to_the_wall = [(0.89, 0.2), (0.985, 0.205), (1.08, 0.21), (1.175, 0.215)]
+    assert shots_in(to_the_wall, [(1.15 - 0.053 * n, 0.22 + 0.005 * n) for n in range(23)], 40) == []
 
 
 def test_a_real_snake_shot_has_its_speed_and_no_rod_stands_on_its_head():

@@ -18,7 +18,7 @@ from fuzbai_app.recording.log import Column
 FloatImage = NDArray[np.float32]  # a picture, or one value for each of its pixels
 CANDIDATES = 8  # kept in each frame
 FEATURES = 16
-FILLED, CROWDED, COLOUR = 4, 5, slice(7, 10)  # among the features
+LIKE_AROUND, FILLED, CROWDED, COLOUR = slice(2, 4), 4, 5, slice(7, 10)  # among the features
 # Brightness and two colour differences, from blue, green and red. Brightness counts half: shade changes it.
 _COLOURS = np.array([[0.057, 0.294, 0.150], [0.5, -0.331, -0.169], [-0.081, -0.419, 0.5]], np.float32)
 _SUM = np.ones((1, 3), np.float32)

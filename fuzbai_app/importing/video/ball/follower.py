@@ -35,9 +35,10 @@ from fuzbai_app.recording.log import Column
 _EXAMPLES = 200  # recent frames from which the ball's looks are learned
 _RELEARN_AFTER = 8, 50  # new examples: at first, and once there are many
 _SET_BACK = 4.5  # log odds that a path may lose in one frame, as at a bounce, and still be trusted
-_HEAD_START = 6.0  # log odds, by which the first path is trusted sooner
+_START, _HEAD_START = 0.5, 6.0  # s in which the first path is trusted sooner, and by how many log odds
 _FAINTEST = 0.2  # share of the ball's usual score, below which it is not placed
-_FADED, _FADING_EVIDENCE = 0.7, 2.5  # share of the usual score, and the log odds of a resting ball that has less
+_FADED = 0.7  # share of the usual score
+_IN_PLACE_EVIDENCE = 2.5  # log odds
 _RIVAL = 0.7  # share of the usual score, from which something else could be mistaken for the ball
 _PLAIN_SIGHT = 0.5  # share of a clear ball's score, from which the rest of the floor need not be searched
 _EXPECTED_FOR = 0.05  # s after a sighting
@@ -55,9 +56,13 @@ class _Seen(NamedTuple):
 
 
 class BallFollower:
-    """It starts from the candidates of a few samples, and those of a short run of frames with the ball's slots."""
+    """It starts from the candidates of a few samples, and those of a short run of frames with the ball's slots.
 
-    def __init__(self, samples: CandidateRows, run: CandidateRows, path: Column) -> None:
+    `marked` is where the ball was clicked, in m.
+    """
+
+    def __init__(self, samples: CandidateRows, run: CandidateRows, path: Column, marked: Floats) -> None:
+        self._marked = complex(*marked)
         self._samples, self._taught = samples, list(zip(run, path.tolist(), strict=True))
         self._examples: deque[tuple[CandidateRows, int]] = deque(maxlen=_EXAMPLES)
         self._unlearned, self._example_place = 0, complex(math.inf)
@@ -69,7 +74,7 @@ class BallFollower:
         self._search, self._interval = PathSearch(remember=False), math.nan
         self._recent: deque[_Seen] = deque(maxlen=_RECENT_FRAMES)
         self._last: PathEnd | None = None  # in which the ball was seen
-        self._has_rivals = True
+        self._has_rivals, self._started_at = True, math.inf
         self._glimpsed_at = -math.inf  # when something last looked much like the ball
 
     @property
@@ -106,7 +111,8 @@ class BallFollower:
             self._interval = step if math.isnan(self._interval) else self._interval + 0.1 * (step - self._interval)
         weight = 1.0 if math.isnan(self._interval) else frame_weight(self._interval)
         evidence, best = self._evidence(found[None]), self._search.best
-        np.maximum(evidence, _FADING_EVIDENCE, out=evidence, where=self._fading(time, found))
+        self._started_at = min(self._started_at, time)
+        np.maximum(evidence, _IN_PLACE_EVIDENCE, out=evidence, where=self._in_its_place(time, found))
         ends = self._search.advance(time, options_in(found[None], weight * evidence, weight)[0])
         end = max(ends, key=attrgetter("total"), default=None)
         if end and end.option.evidence > weight * _GLIMPSE:
@@ -136,12 +142,21 @@ class BallFollower:
         """`best` is the best path before this frame."""
         if found["score"][end.option.slot] < _FAINTEST * self._usual_score:
             return False
-        gain = end.total - (best.total if best else -_HEAD_START)
+        gain = end.total - (best.total if best else 0.0) + _HEAD_START * self._is_starting(end.time)
         return gain > 0 or evidence >= UNRIVALLED_EVIDENCE or (not end.is_new and evidence > 0 and gain > -_SET_BACK)
 
-    def _fading(self, time: float, found: CandidateRows) -> Column | bool:
-        """A slow ball fades beside a figure or on a ramp of its colour. Marks the faint disc that is in its place."""
+    def _is_starting(self, time: float) -> bool:
+        return self._search.best is None and time - self._started_at < _START
+
+    def _in_its_place(self, time: float, found: CandidateRows) -> Column | bool:
+        """Marks the discs that are likely the ball because of where they are.
+
+        At first that is where it was marked. Later, a slow ball fades beside a figure or on a ramp of its colour.
+        """
         last = self._last
+        if self._is_starting(time):
+            near = np.abs(found["place"] @ (1, 1j) - self._marked) < SAME_BALL
+            return np.asarray(near & (disc_scores(found) > self._scale.even))
         if last is None or last.is_new or time - last.time > _LONGEST_STEP or abs(last.velocity) > SLOW:
             return False
         in_place = np.abs(found["place"] @ (1, 1j) - last.option.place) < IN_PLACE

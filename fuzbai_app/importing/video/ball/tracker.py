@@ -43,7 +43,8 @@ class BallTracker:
         times, run = np.array([sample.time for sample in seen.run.values()]), np.array([found[n] for n in seen.run])
         path = choose_path(CandidateHistory(times, run, np.ones(len(run), bool)), clicked)
         path[np.isnan(run["score"][np.arange(len(run)), path])] = -1  # a click on no disc teaches nothing
-        self._follower = BallFollower(np.array([found[index] for index in seen.samples]), run, path)
+        marked = seen.camera.to_table(click[:2], seen.camera.table.ball_radius)
+        self._follower = BallFollower(np.array([found[index] for index in seen.samples]), run, path, marked)
         self.restart()
 
     def restart(self) -> None:

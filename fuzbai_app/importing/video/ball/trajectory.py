@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
+from fuzbai_app.importing.video.ball.appearance import LIKE_AROUND
 from fuzbai_app.importing.video.ball.candidates import CandidateRows
 from fuzbai_app.importing.video.ball.evidence import (
     CLUTTER_COST,
@@ -34,8 +35,8 @@ _SHORT_GAP = 0.7  # s
 _FOLLOW_SCORE = 0.8  # share of the clicked ball's score that it keeps while it is followed from the click
 _FAINTEST = 0.15  # share of the ball's usual score that a disc on its course needs
 _MIN_VISIBLE = 0.4  # share of the usual score, below which too little of the ball shows to place it
-_HALF_HIDDEN = 0.6  # share of the usual score
 _UNLIKE = -2.0  # log odds
+_MERGED = 0.11  # share of the ball's colour around a faint disc, from which it is a part of something larger
 _GAP_EVIDENCE = (-4.0, 4.0), (1.0, 4.0)  # what the least and the most evidence become on the ball's course
 _DETOUR = 0.15  # share of a gap's length by which the ball may leave the line across it
 _IN_LINE = 0.008  # m
@@ -64,8 +65,9 @@ class CandidateHistory(NamedTuple):
 def choose_path(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
     """Returns each frame's slot, or -1."""
     evidence = with_streaks(seen.found, _disc_evidence(seen, clicked))
-    path = _best_path(seen, _favour_short_gaps(seen, _best_path(seen, evidence, clicked), evidence), clicked)
-    return _extend_rests(seen, _drop_mostly_hidden(seen, path, clicked))
+    sure = _best_path(seen, evidence, clicked)
+    path = _best_path(seen, _favour_short_gaps(seen, sure, evidence), clicked)
+    return _drop_mostly_hidden(seen, np.where(path >= 0, path, _extend_rests(seen, sure)), clicked)
 
 
 def _disc_evidence(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
@@ -120,7 +122,8 @@ def _extend_rests(seen: CandidateHistory, path: Column) -> Column:
     witnesses = known[seen.whole[known]]
     witnesses = witnesses[:: 1 + len(witnesses) // _WITNESSES]
     for way in (1, -1):
-        for start in known[(np.pad(path, 1)[known + 1 + way] < 0) & np.isfinite(ball[known])].tolist():
+        unseen_for = np.abs(np.diff(seen.time[known[::way]], append=np.inf))[::way]
+        for start in known[(unseen_for > _SHORT_GAP) & np.isfinite(ball[known])].tolist():
             behind = min(max(start - way, 0), len(path) - 1)
             if not abs(ball[start] - ball[behind]) < SLOW * abs(seen.time[start] - seen.time[behind]):
                 continue
@@ -191,7 +194,9 @@ def _favour_short_gaps(seen: CandidateHistory, path: Column, evidence: Column) -
         places, way = seen.places[gap] @ (1, 1j) - start, end - start
         along = np.clip((places * way.conjugate()).real / (abs(way) ** 2 + 1e-9), 0, 1)
         near = (np.abs(places - along * way) < ON_COURSE + _DETOUR * abs(way)) & (scores[gap] > _FAINTEST * usual)
-        # A disc that shows well and yet is unlike the ball is something else.
-        near &= (evidence[gap] > _UNLIKE) | (scores[gap] < _HALF_HIDDEN * usual)
+        # One that is unlike the ball must be just where a steady ball would be by then.
+        share = (seen.time[gap, None] - seen.time[before]) / (seen.time[after] - seen.time[before])
+        near &= (evidence[gap] > _UNLIKE) | (np.abs(places - share * way) < IN_PLACE)
+        near &= seen.found["features"][gap, :, LIKE_AROUND].mean(axis=-1) < _MERGED
         evidence[gap] = np.where(near, np.interp(evidence[gap], *_GAP_EVIDENCE), evidence[gap])
     return evidence

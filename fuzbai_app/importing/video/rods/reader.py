@@ -27,7 +27,7 @@ from fuzbai_app.importing.video.rods.slide import (
 from fuzbai_app.importing.video.rods.strips import AXIS, StripCutter, View, candidate_lines, without_figures
 from fuzbai_app.recording.log import Column
 
-_FADED = 0.85  # figures that the team's colour weakens to this share don't show that colour
+_FADED = 0.6  # figures that the team's colour weakens to this share don't show that colour
 _MIN_READ_SHARE = 0.1  # of the frames
 _MAX_SLIDE_SPEED = 5.0  # m/s, at which a person may slide a rod
 _TURN = math.radians(10), math.radians(70)  # between two readings. Less is noise, and more may be a misreading
