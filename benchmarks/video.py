@@ -1,6 +1,6 @@
 """Importing rendered video: accuracy, goals and calibration against the truth, and speed and memory.
 
-python benchmarks/video.py [above] [slanted] [cost] [--keep FOLDER] [--minutes 2 20]
+python benchmarks/video.py [above] [slanted] [cost] [--keep FOLDER] [--minutes 1 60]
 
 Rendering needs a screen, or Xvfb. With --keep, clips that are already in the folder are used again.
 """
@@ -34,7 +34,7 @@ SEED = 7  # the import was worked out on another game
 CLIPS = {  # where it starts in the game, its seconds, and its look
     "above": (0, 120, Look(seed=SEED)),
     "slanted": (0, 120, Look(slant=45, colours=CLUB, seed=SEED)),
-    "thirty": (43, 7.5, Look(fps=30)),
+    "short": (4.55, 10, Look(seed=SEED)),
 }
 qt = cache(start_qt)
 
@@ -102,13 +102,22 @@ def repeated(source, path, count):
                         out.mux(packet)
 
 
+def decoding_cpu(path):
+    began = time.process_time()
+    with av.open(str(path)) as file:
+        for frame in file.decode(video=0):
+            frame.to_ndarray(format="rgb24")
+    return time.process_time() - began
+
+
 def cost(folder, lengths):
-    clip, length = clip_named("thirty", folder), CLIPS["thirty"][1]
+    clip, length = clip_named("short", folder), CLIPS["short"][1]
     for minutes in lengths:
         repeated(clip.path, path := folder / "long.mp4", round(60 * minutes / length))
         seconds, cpu, megabytes = run_import([str(path), *clip.arguments[1:]], folder / "long.h5")
-        print(f"\n720p at 30 fps, {minutes:g} minutes")
-        show("Time of the import over that of the clip", seconds / 60 / minutes, "", "under 1")
+        print(f"\n720p at 60 fps, {minutes:g} minutes")
+        show("CPU time of the import over that of decoding", cpu / decoding_cpu(path), "", "at most 3")
+        show("Time of the import over that of the clip", seconds / 60 / minutes, "", "under 0.5")
         show("The same in CPU time, all threads together", cpu / 60 / minutes)
         show("Most memory", megabytes, "MB", "under 1000")
 
@@ -117,7 +126,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=["above", "slanted", "cost"])
     parser.add_argument("--keep", type=Path)
-    parser.add_argument("--minutes", type=float, nargs="+", default=[2, 20])
+    parser.add_argument("--minutes", type=float, nargs="+", default=[1, 60])
     given = parser.parse_args()
     with scratch_home() as home:
         for part in given.parts:

@@ -15,11 +15,17 @@ from fuzbai_app.importing.video.scan import Scan
 from fuzbai_app.importing.video.tracker import Tracker
 from tests.importing.test_video import CORNERS, FIELD, SIZE, draw, pixel, write
 
+CAMERA = Camera.from_corners(CORNERS, FIELD, SIZE)
 TURN = 2.0  # rad/s at which the ball circles
 
 
 def circling(time):
     return np.array([0.6 + 0.35 * np.cos(TURN * time), 0.34 + 0.15 * np.sin(TURN * time)])
+
+
+def true_place(time):
+    """The drawing is flat, and the tracker allows for the height of a ball's middle."""
+    return CAMERA.to_table(pixel(circling(time)), FIELD.ball_radius)
 
 
 def frames_of(pictures):
@@ -38,7 +44,7 @@ def tracker(first_seconds):
 
 def follow(tracker, times, picture=lambda time: draw(circling(time))):
     seen = [tracker.step(VideoFrame.of(0, picture(time)), time) for time in times]
-    return seen, np.array([np.hypot(*(one.place - circling(one.time))) for one in seen])
+    return seen, np.array([np.hypot(*(one.place - true_place(one.time))) for one in seen])
 
 
 def test_frames_may_be_dropped_and_unevenly_timed(tracker):

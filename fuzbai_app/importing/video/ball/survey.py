@@ -43,7 +43,7 @@ _MIN_CONTRAST = 5.0  # levels between the ball and what lies around it
 _TINT = 0.17  # of a white ball's brightness, by which the light of one spot may tint it
 _WIDE_TOLERANCE = 0.4  # the tolerance of colour while the ball is known from the click alone
 _NARROW_TOLERANCE = 0.2  # the tolerance where something else has nearly its colour
-_SHADE = 0.7, 0.85  # the least and the most of its typical brightness that the ball's appearance keeps
+_SHADE = 0.85  # of its typical brightness, at which the ball's appearance is taken
 _GAMMA = 2.2  # of a video's tone curve
 _SIZES = np.geomspace(0.6, 1.5, 11)  # of the radius that the table gives
 
@@ -98,7 +98,7 @@ def learn_ball(seen: Survey, click: Click) -> BallFinder:
         first = _unblurred(appearance, clicked, floor, point, length)
     else:
         first = _with_measured_size(appearance, clicked, floor, point)
-    appearance, dim = _with_typical_colour(first, samples, floor, allowed)
+    appearance = _with_typical_colour(first, samples, floor, allowed)
     # Figures of a like colour can draw the appearance toward theirs, and the click is all that is certain.
     before, after = (
         _count_rivals(BallFinder(one, floor, allowed), clicked, point, one.radius) for one in (first, appearance)
@@ -108,10 +108,8 @@ def learn_ball(seen: Survey, click: Click) -> BallFinder:
     (x, y), height = view.from_floor(camera.position[:2]).tolist(), float(camera.position[2] * view.scale)
     appearance = replace(appearance, viewpoint=(x, y, height), stretch=stretch_at(point, (x, y, height)))
     # A ball in brighter light than its appearance is found as well, and one in shade is not.
-    shaded = appearance.colour * np.float32(np.clip(_SHADE[1] * dim / max(1.0, appearance.colour[0]), *_SHADE))
-    print("SHADE", dim, appearance.colour, shaded)
-    if shaded[0] > np.median(colours(floor)[..., 0]):
-        appearance = replace(appearance, colour=shaded)
+    if _SHADE * appearance.colour[0] > np.median(colours(floor)[..., 0]):
+        appearance = replace(appearance, colour=appearance.colour * np.float32(_SHADE))
     finder = BallFinder(appearance, floor, allowed)
     finder.discount_common_colours(samples)
     finder.measure_outline(samples)
@@ -249,11 +247,8 @@ def _unblurred(appearance: BallAppearance, image: Image, floor: Image, point: Fl
     return replace(appearance, colour=colours((255 * light[None, None] ** (1 / _GAMMA)).astype(np.uint8))[0, 0])
 
 
-def _with_typical_colour(appearance: BallAppearance, samples: Image, floor: Image, allowed: Image) -> tuple[BallAppearance, float]:
-    """The click shows the ball in one spot's light. Its colour is moved toward that of free balls in the samples.
-
-    The brightness of the dimmer among those is returned too.
-    """
+def _with_typical_colour(appearance: BallAppearance, samples: Image, floor: Image, allowed: Image) -> BallAppearance:
+    """The click shows the ball in one spot's light. Its colour is moved toward that of free balls in the samples."""
     finder = BallFinder(
         replace(appearance, colour=_untinted(appearance.colour), tolerance=_WIDE_TOLERANCE), floor, allowed
     )
@@ -263,8 +258,7 @@ def _with_typical_colour(appearance: BallAppearance, samples: Image, floor: Imag
     beside = (np.abs(points[:, None, 0] - points[solid, 0]) < 1.5 * appearance.radius).sum(axis=1)
     free = solid & (features[:, CROWDED] < 0.5 * features[:, FILLED]) & (beside <= max(3, len(samples) // 6))
     found = np.median([appearance.colour, *features[free & (scores > 0.5), COLOUR]], axis=0)
-    dim = np.percentile([found[0], *features[free, COLOUR][:, 0]], 15)
-    return replace(appearance, colour=_untinted((appearance.colour + 2 * found) / 3)), float(dim)
+    return replace(appearance, colour=_untinted((appearance.colour + 2 * found) / 3))
 
 
 def _count_rivals(finder: BallFinder, image: Image, ball: Floats, radius: float) -> int:

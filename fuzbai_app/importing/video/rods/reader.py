@@ -28,6 +28,7 @@ from fuzbai_app.importing.video.rods.strips import AXIS, StripCutter, View, cand
 from fuzbai_app.recording.log import Column
 
 _FADED = 0.6  # figures that the team's colour weakens to this share don't show that colour
+_MIN_STRENGTH = 0.28  # of the usual rod's, below which what shows on a rod is no figure
 _MIN_READ_SHARE = 0.1  # of the frames
 _MAX_SLIDE_SPEED = 5.0  # m/s, at which a person may slide a rod
 _TURN = math.radians(10), math.radians(70)  # between two readings. Less is noise, and more may be a misreading
@@ -74,8 +75,12 @@ def _find_rods(views: Sequence[View], shrink: int) -> list[FoundRod]:
             bar, figures = _with_figures(rod, bars, team_colour)
             if figures.strength < _FADED * by_shape[rod][1].strength:
                 bar, figures = by_shape[rod]
-            found[rod.index] = FoundRod(figures, bar.line, bar.bare, figure_contrast(bar.strips, bar.bare, figures))
-    return [found[index] for index in range(ROD_COUNT)]
+            found[rod.index] = bar, figures
+    usual = np.median([figures.strength for _, figures in found.values()])
+    for _, figures in found.values():
+        figures.clear &= bool(figures.strength > _MIN_STRENGTH * usual)
+    in_order = (found[index] for index in range(ROD_COUNT))
+    return [FoundRod(own, bar.line, bar.bare, figure_contrast(bar.strips, bar.bare, own)) for bar, own in in_order]
 
 
 class _LastReadings:
