@@ -128,7 +128,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("parts", nargs="*", default=["filmed", "written"])
     parser.add_argument("--keep", type=Path)
-    parser.add_argument("--seed", type=int, default=11)
+    parser.add_argument("--seed", type=int, default=21)
     parser.add_argument("--log", type=Path)
     given = parser.parse_args()
     with scratch_home() as folder:
