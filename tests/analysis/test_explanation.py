@@ -170,5 +170,6 @@ def test_moments_come_in_order_with_the_deciding_goal_and_in_a_players_words(pat
     words = [found.sentence, *(title for title, _, _ in found.numbers)]
     for moment in moments:
         words += [say(moment, analysis, found.voice) for say in (commentary.title, commentary.what_happened)]
-        words.append(commentary.better_play(moment, commentary.MomentVerdict(chance=0.34), found.voice).words)
+        verdict = commentary.MomentVerdict(chance=0.34)
+        words.append(commentary.better_play(moment, verdict, found.voice, analysis.log).words)
     assert not re.search(r"%|\bmm\b|m/s|motor|None|nan", " ".join(words))

@@ -44,21 +44,20 @@ def test_it_opens_before_the_twin_answers_and_nothing_moves_when_it_does(qtbot, 
     assert not page.labels.widgets  # while it plays
     page.playhead.advance(60)
     assert page.playhead.time == moments[0].time
-    assert [label.text() for label in page.labels.widgets] == ["What happened"]
+    assert [label.text() for label in page.labels.widgets] == ["The ball"]
 
     focused = window.focusWidget()
     qtbot.waitUntil(lambda: not window.review().twin.busy, timeout=COMPILING)
     assert page.tour.moments == moments
     assert window.focusWidget() is focused
     assert "yellow ring" in page.guide.card.paragraphs[1].text
-    assert [label.text() for label in page.labels.widgets] == ["What happened", "Better: a figure here"]
+    assert [label.text() for label in page.labels.widgets] == ["The ball", "Slide a figure here"]
     assert page.view.scene.ghost_rods
     assert any(ribbon.colour == MARK for ribbon in page.view.scene.ribbons)
 
     press(window, Key.Key_Escape)
     card = page.guide.card
-    assert (card.title, card.numbers[:-1]) == (opening.title, opening.numbers[:-1])
-    assert float(card.numbers[-1].red) == pytest.approx(page.opinion.chances.expected_goals()[0], abs=0.05)
+    assert (card.title, card.numbers) == (opening.title, opening.numbers)
 
 
 def test_a_try_tells_its_result_at_the_same_step_and_the_end_offers_a_drill(qtbot, window):

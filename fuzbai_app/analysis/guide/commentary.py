@@ -1,10 +1,10 @@
-"""A key moment in a player's words: what happened, and what was better."""
+"""A key moment in a player's words: what happened, and what to do instead."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from fuzbai_app.analysis.advice.rod_events import Possession
-from fuzbai_app.analysis.chances.captions import IN_PLACE, lane_in_words
+from fuzbai_app.analysis.chances.captions import IN_PLACE
 from fuzbai_app.analysis.chances.results import Cover, Lane, ShotOptions
 from fuzbai_app.analysis.chances.turning_points import GOOD_CHANCE
 from fuzbai_app.analysis.guide import faults
@@ -19,6 +19,7 @@ from fuzbai_app.recording.log import MatchLog
 
 _HARD, _SOFT = 4.0, 1.5  # m/s, of a shot
 _FEET_UP = 1.0  # rad from upright
+_IN_LINE = 0.015  # m from the ball to the nearest figure, along the rod
 _A_MOMENT = 1.5  # s
 _CLEARLY_BETTER = 0.15  # by which a lane's chance must beat that of the shot that was taken
 _TIPS = {
@@ -28,8 +29,6 @@ _TIPS = {
     Happening.ESCAPED: faults.BLOCK_TIP,
     Happening.UNPLAYED: faults.KICK_TIP,
     Happening.STUCK: faults.PASS_TIP,
-    Happening.SCORED: "Nothing: it went in.",
-    Happening.GIFT: "Nothing: this one was a gift.",
 }
 
 
@@ -44,8 +43,11 @@ class MomentVerdict:
 
 class BetterPlay(NamedTuple):
     words: str
+    label: str = ""  # on the table
     lane: Lane | None = None  # to draw
     cover: Cover | None = None
+    slide: bool = False  # whether a rod should have stood elsewhere
+    heading: str = "What to do instead"
 
 
 def title(moment: KeyMoment, analysis: Analysis, voice: Voice) -> str:
@@ -56,7 +58,7 @@ def title(moment: KeyMoment, analysis: Analysis, voice: Voice) -> str:
         goals = [goal.team for goal in analysis.goals if goal.time <= example.time]
         own, other = goals.count(example.team), goals.count(example.team.opponent)
         effect = {1: "took the lead", 0: "drew level"}.get(own - other, "pulled away" if own > other else "hit back")
-        return sentence_case(f"{voice.name(example.team)} {effect}, {own}–{other}")
+        return sentence_case(f"{voice.name(example.team)} {effect}")
     deed = {
         Happening.MISSED: "didn't score",
         Happening.ESCAPED: "had a chance",
@@ -115,7 +117,7 @@ def _miss(shot: Shot, voice: Voice) -> str:
 def _ball(ball: Possession, voice: Voice, log: MatchLog) -> str:
     if ball.kick:
         return f"{voice.rod(ball.rod)} kicked the ball, but it didn't get past the next rod"
-    if abs(wrap_angle(log.frames.rod_angle[log.frames.index_at(ball.time), ball.rod])) > _FEET_UP:
+    if _feet_up(log, ball.rod, ball.time):
         return f"the ball came to {voice.rod(ball.rod)} while its feet were in the air, and was not kicked forward"
     stay = "a moment" if ball.seconds < _A_MOMENT else f"{ball.seconds:.0f} seconds"
     return f"the ball was within reach of {voice.rod(ball.rod)} for {stay}, and was not kicked forward"
@@ -128,40 +130,51 @@ def _odds(chance: float) -> str:
     return f"goes in about {'once' if tenths == 1 else f'{tenths} times'} out of 10"
 
 
-def better_play(moment: KeyMoment, verdict: MomentVerdict, voice: Voice) -> BetterPlay:
+def _feet_up(log: MatchLog, rod: int, time: float) -> bool:
+    return bool(abs(wrap_angle(log.frames.rod_angle[log.frames.index_at(time), rod])) > _FEET_UP)
+
+
+def better_play(moment: KeyMoment, verdict: MomentVerdict, voice: Voice, log: MatchLog) -> BetterPlay:
     """Where the twin says nothing, it gives the usual advice for such a moment."""
     happening, chance, options = moment.happening, verdict.chance, verdict.options
-    tip = _tip(moment)
+    usual = _usual_advice(moment, log)
     if happening is Happening.CONCEDED and verdict.cover:
-        return BetterPlay(_cover(verdict.cover, voice), cover=verdict.cover)
+        return _cover(verdict.cover, moment, voice, log)
     if happening is Happening.ESCAPED and chance is not None:
-        return BetterPlay(f"Such a shot {_odds(chance)}. {tip}")
+        return BetterPlay(f"Such a shot {_odds(chance)}. {usual.words}")
+    good_shot = BetterPlay(f"Such a shot {_odds(chance or 0.0)}.", heading="It was the right shot")
     if happening is Happening.SCORED and chance is not None and chance >= GOOD_CHANCE:
-        return BetterPlay(f"Nothing: it was a good shot. Such a shot {_odds(chance)}.")
+        return good_shot
     if options is None or not moment.had_the_ball:
-        return BetterPlay(tip)
+        return usual
     if (lane := options.best) and lane.chance >= (chance or 0.0) + _CLEARLY_BETTER:
-        way = f"{sentence_case(lane_in_words(lane, options.team))} was open, along the yellow line."
-        if not isinstance(moment.example, (Shot, Goal)):
-            return BetterPlay(f"{way} {tip}", lane)
-        taken = "" if chance is None else f" The shot that was taken {_odds(chance)}."
-        return BetterPlay(f"{way} It {_odds(lane.chance)}.{taken}", lane)
+        way = f"Shoot along the yellow line{', off the wall' if lane.bank else ''}."
+        if isinstance(moment.example, Possession):
+            return BetterPlay(f"{usual.words} The yellow line shows a way that was open.", "Shoot here", lane)
+        taken = "" if chance is None else f" The one that was taken {_odds(chance)}."
+        return BetterPlay(f"{way} That shot {_odds(lane.chance)}.{taken}", "Shoot here", lane)
     if chance is not None and (chance >= GOOD_CHANCE or happening is Happening.SCORED):
-        return BetterPlay(f"Nothing: no better shot was open. Such a shot {_odds(chance)}.")
-    return BetterPlay(f"No good shot was open. {tip}" if happening is Happening.MISSED else tip)
+        return good_shot._replace(words=f"No better one was open. {good_shot.words}")
+    return BetterPlay(f"No good shot was open. {usual.words}") if happening is Happening.MISSED else usual
 
 
-def _tip(moment: KeyMoment) -> str:
-    if moment.happening is Happening.UNPLAYED and moment.was_in_line:
-        return "A figure was right behind the ball, so this was the moment to kick."
-    return _TIPS.get(moment.happening, "")
+def _usual_advice(moment: KeyMoment, log: MatchLog) -> BetterPlay:
+    example = moment.example
+    if isinstance(example, Possession) and moment.happening is Happening.UNPLAYED:
+        if _feet_up(log, example.rod, example.time):
+            return BetterPlay("Keep the feet down until the ball is there, and only then kick.", "Feet down here")
+        if example.gap < _IN_LINE:
+            return BetterPlay("A figure was right behind the ball, so this was the moment to kick.", "Kick now")
+    return BetterPlay(_TIPS.get(moment.happening, ""), "Slide a figure here", slide=True)
 
 
-def _cover(cover: Cover, voice: Voice) -> str:
-    rod = sentence_case(voice.rod(cover.rod))
-    if cover.distance < IN_PLACE:
-        return f"{rod} was in the right place, at the yellow ring. It had to stay there with its feet down."
-    place = f"{rod} should have stood at the yellow ring."
-    if cover.in_time:
-        return f"{place} There was time to slide there after the kick."
-    return f"{place} The shot was too quick to react to, so it had to be there before the kick."
+def _cover(cover: Cover, moment: KeyMoment, voice: Voice, log: MatchLog) -> BetterPlay:
+    rod = voice.rod(cover.rod)
+    if cover.distance >= IN_PLACE:
+        when = "There was time after the kick." if cover.in_time else "The shot was too quick, so be there before it."
+        return BetterPlay(f"Slide {rod} to the yellow ring. {when}", "Slide a figure here", cover=cover, slide=True)
+    stood = f"{sentence_case(rod)} stood in the ball's way at the kick"
+    if _feet_up(log, cover.rod, moment.time + cover.available):
+        words = f"{stood}, but had its feet in the air when the ball came. Keep them down."
+        return BetterPlay(words, "Feet down here", cover=cover)
+    return BetterPlay(f"{stood}, but the ball got past. Stay squarely behind it.", "Stay here", cover=cover)

@@ -18,7 +18,6 @@ from fuzbai_app.core.table.teams import Team
 _OF_THE_REASON = 2  # moments
 _LONGEST_SEQUEL = 2.5  # s that are shown after the instant at which a moment stops
 _LEAD_OUT = 0.4  # s after the ball has met the next figure
-_IN_LINE = 0.015  # m from the ball to the nearest figure, along the rod
 _BEFORE_CALL = 1.0  # s before the call of a goal without a kick, at which its moment stops
 
 
@@ -49,11 +48,6 @@ class KeyMoment:
     def had_the_ball(self) -> bool:
         """Whether the side that is spoken to had the ball, and could have shot."""
         return self.happening in (Happening.SCORED, Happening.MISSED, Happening.UNPLAYED, Happening.STUCK)
-
-    @property
-    def was_in_line(self) -> bool:
-        """Whether a figure stood behind a ball that its rod had."""
-        return isinstance(self.example, Possession) and self.example.gap < _IN_LINE
 
     @property
     def was_played(self) -> bool:

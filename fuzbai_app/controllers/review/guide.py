@@ -6,7 +6,6 @@ from typing import Protocol
 
 from fuzbai_app.analysis.guide import commentary
 from fuzbai_app.analysis.guide.explanation import explain, reviewed_side
-from fuzbai_app.analysis.guide.faults import Comparison
 from fuzbai_app.analysis.guide.key_moments import Happening, KeyMoment, key_moments
 from fuzbai_app.analysis.guide.voice import Voice, sentence_case
 from fuzbai_app.analysis.match import Analysis
@@ -149,7 +148,7 @@ class Guide:
         return self._moment_card(self.moment) if self.moment else self._ending()
 
     def _better(self, moment: KeyMoment) -> commentary.BetterPlay:
-        return commentary.better_play(moment, self._opinion.of_moment(moment), self._voice)
+        return commentary.better_play(moment, self._opinion.of_moment(moment), self._voice, self._log)
 
     def _opening(self) -> GuideCard:
         explanation, voice, offers = self.explanation, self._voice, []
@@ -160,15 +159,9 @@ class Guide:
         offers += [self._way_on(), *self._highlights()]
         if not voice.personal and explanation.has_reason:
             offers.append(GuideOffer("From the other side", self._change_side))
-        numbers, notes = list(explanation.numbers), [explanation.seen]
-        if explanation.has_reason and self._opinion.has_lanes:
-            chances = self._opinion.chances
-            worth = [f"{goals:.1f}" for goals in chances.expected_goals()] if chances else ["…", "…"]
-            numbers.append(Comparison("Goals expected from those shots", *worth))
-            notes.append(self._luck() if chances else self._opinion.waiting_words)
         red, blue = (sentence_case(voice.name(team)) for team in Team)
-        note = " ".join(filter(None, notes))
-        return GuideCard(explanation.result, explanation.sentence, offers, (), numbers, (red, blue), note)
+        note = f"{explanation.seen} {self._luck() if explanation.has_reason else ''}".strip()
+        return GuideCard(explanation.result, explanation.sentence, offers, (), explanation.numbers, (red, blue), note)
 
     def _luck(self) -> str:
         chances, score = self._opinion.chances, self._log.score
@@ -182,20 +175,20 @@ class Guide:
     def _moment_card(self, moment: KeyMoment) -> GuideCard:
         analysis, voice = self._analysis, self._voice
         paragraphs = [Paragraph("What happened", commentary.what_happened(moment, analysis, voice), WHITE)]
-        if better := self._better(moment).words:
-            paragraphs.append(Paragraph("What was better", better, MARK))
+        if (better := self._better(moment)).words:
+            paragraphs.append(Paragraph(better.heading, better.words, MARK))
         if result := self._results.get(self.step):
-            paragraphs.append(Paragraph("Your try", result))
+            paragraphs.append(Paragraph("Your try", result, boxed=True))
         offers = [GuideOffer("Next", partial(self.go_to, self.step + 1))]
         if self._can_try(moment):
             offers.append(GuideOffer("Try it", partial(self._try, moment)))
         offers += [
             GuideOffer("Watch again", partial(self.go_to, self.step)),
             GuideOffer("Save clip", partial(self._save_moment, moment)),
-            GuideOffer("Back", self.go_back),
+            GuideOffer("Previous step", self.go_back),
         ]
         return GuideCard(
-            f"Key moment {self.step} of {len(self.moments)}, at {self._log.clock.text(moment.example.time)}",
+            f"Key moment {self.step} of {len(self.moments)}",
             commentary.title(moment, analysis, voice),
             offers,
             paragraphs,
@@ -206,10 +199,8 @@ class Guide:
         return self._analysis.attributed and moment.was_played and not self._log.header.drill
 
     def _ending(self) -> GuideCard:
-        fault, offers = (
-            self.explanation.practise,
-            [self._way_on(), *self._highlights(), GuideOffer("Back", self.go_back)],
-        )
+        fault = self.explanation.practise
+        offers = [self._way_on(), *self._highlights(), GuideOffer("Previous step", self.go_back)]
         if fault is None or fault.exercise is None:
             why = "No weakness showed in this game." if self.explanation.has_reason else _WHY_NO_ADVICE
             return GuideCard(
@@ -220,7 +211,7 @@ class Guide:
             Paragraph("How", fault.exercise.tip),
         ]
         if result := self._results.get(self.step):
-            paragraphs.append(Paragraph("Your drill", result))
+            paragraphs.append(Paragraph("Your drill", result, boxed=True))
             offers.insert(1, GuideOffer("Drill again", self._practise))
         else:
             offers.insert(0, GuideOffer("Start the drill", self._practise))
@@ -235,4 +226,4 @@ class Guide:
         if not (self._voice.personal and header.source == "simulator") or header.drill:
             return GuideOffer("Other games", self._host.leave_page)
         own, other = (len(self.explanation.records[team].goals) for team in (self._team, self._team.opponent))
-        return GuideOffer("Next opponent" if own > other else "Next game", self._models.shell.next_opponent)
+        return GuideOffer("Next opponent" if own > other else "Play a new game", self._models.shell.next_opponent)

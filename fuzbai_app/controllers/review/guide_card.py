@@ -16,6 +16,7 @@ class Paragraph(NamedTuple):
     heading: str
     text: str
     colour: str = ""  # of what stands for it on the table
+    boxed: bool = False  # so that it stands out
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from fuzbai_app.present.scene import MARK, TEAM_COLOURS
 from fuzbai_app.recording.log import MatchLog
 
 _LINES = "#ffffff"
+_REVIEWED = "#ffffff"  # the ball in Review, where yellow is the better play
 _TRAIL = 0.6  # s
 _CIRCLE = np.column_stack([np.cos(np.linspace(0, math.tau, 41)), np.sin(np.linspace(0, math.tau, 41))])
 _CENTRE_CIRCLE = 0.13  # of the width
@@ -53,11 +54,11 @@ def tracked_strokes(log: MatchLog, frame: int) -> list[Stroke]:
     if (video := log.video) is None or frame >= len(video.time):
         return []
     path = video.ball_pixel[video.index_at(video.time[frame] - _TRAIL) : frame + 1]
-    return ball_strokes(path, video.ball_pixel[frame], video.corners[frame], log.table)
+    return ball_strokes(path, video.ball_pixel[frame], video.corners[frame], log.table, _REVIEWED)
 
 
-def ball_strokes(path: Floats, ball: Floats, corners: Floats, table: Table) -> list[Stroke]:
+def ball_strokes(path: Floats, ball: Floats, corners: Floats, table: Table, colour: str = MARK) -> list[Stroke]:
     """A path, and a ring wide enough to leave the ball itself in sight."""
     long_side = float(np.linalg.norm(corners[[1, 2]] - corners[[0, 3]], axis=1).mean())
     radius = 1.7 * table.ball_radius * long_side / table.length
-    return [Stroke(path, MARK), Stroke(ball + _CIRCLE * radius, MARK, 2.0)]
+    return [Stroke(path, colour), Stroke(ball + _CIRCLE * radius, colour, 2.0)]

@@ -76,7 +76,7 @@ class FieldPlot(MatchPlot):
 class MatchPicture(FieldPlot):
     """After figure 7 of the lab's paper."""
 
-    title = "Match picture"
+    title = "Ball's path"
 
     def draw_on_field(self) -> None:
         frames, stats = self.analysis.log.frames, self.analysis.statistics(self.span)
@@ -199,7 +199,7 @@ class PassMap(_MarkMap):
 class RodLeaks(MatchPlot):
     """The shots that came at each rod: a full bar for those that it let through, under an open one for the rest."""
 
-    title = "Leaks"
+    title = "Let past"
 
     def draw(self) -> None:
         self.item.hideAxis("left")

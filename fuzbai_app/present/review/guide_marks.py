@@ -17,6 +17,7 @@ from fuzbai_app.present.scene import MARK, TEAM_COLOURS, GhostRod, Ribbon, Scene
 from fuzbai_app.recording.log import MatchLog
 
 _LINE = 0.011  # m wide
+_BEHIND_GOAL_LINE = 0.07  # m
 _SHARP_TURN = 0.7  # the cosine of a turn at which a line is cut, so that it keeps its width
 _LEAST_STEP = 0.004  # m, below which the ball's step has no direction to speak of
 
@@ -35,18 +36,14 @@ class GuideMarks(NamedTuple):
 
     def on(self, scene: Scene) -> Scene:
         """They take the place of the ball's trail."""
-        return replace(scene, ribbons=self.ribbons, ghost_rods=self.ghost_rods) if self.ribbons else scene
+        return replace(scene, ribbons=self.ribbons, ghost_rods=self.ghost_rods) if self.labels else scene
 
 
 def goal_marks(log: MatchLog, goals: Iterable[Goal]) -> GuideMarks:
-    """Each goal's shot, in the scorer's colour, from a ring where it was kicked."""
-    ribbons = []
-    for goal in goals:
-        if kick := goal.kick:
-            colour = TEAM_COLOURS[goal.team]
-            ribbons += _line(_path(log, kick.time, goal.time), colour)
-            ribbons.append(ring(kick.x, kick.y, log.table.ball_radius, colour, _LINE, HEIGHT))
-    return _with_legend(log, ribbons, "Each line is a goal")
+    """A ring in the scorer's colour, where each goal was kicked."""
+    radius = log.table.ball_radius
+    rings = [ring(one.kick.x, one.kick.y, radius, TEAM_COLOURS[one.team], _LINE, HEIGHT) for one in goals if one.kick]
+    return _with_legend(log, rings, "The rings mark where the goals came from")
 
 
 def example_marks(log: MatchLog, examples: Iterable[Example]) -> GuideMarks:
@@ -54,8 +51,8 @@ def example_marks(log: MatchLog, examples: Iterable[Example]) -> GuideMarks:
     times = (one.kick.time if isinstance(one, Goal) and one.kick else one.time for one in examples)
     places = log.frames.ball_position[[log.frames.index_at(time) for time in times], :2]
     seen = places[np.isfinite(places).all(axis=1)].tolist()
-    rings = [ring(x, y, log.table.ball_radius, MARK, _LINE, HEIGHT) for x, y in seen]
-    return _with_legend(log, rings, "The rings mark where it went wrong")
+    rings = [ring(x, y, log.table.ball_radius, WHITE, _LINE / 2, HEIGHT) for x, y in seen]
+    return _with_legend(log, rings, "The white rings mark where it went wrong")
 
 
 def _with_legend(log: MatchLog, ribbons: Sequence[Ribbon], legend: str) -> GuideMarks:
@@ -69,20 +66,24 @@ def moment_marks(log: MatchLog, moment: KeyMoment, better: BetterPlay) -> GuideM
     if not len(path) or (isinstance(moment.example, Goal) and not moment.example.seen):
         return GuideMarks()
     ball, middle = (path[0, 0], path[0, 1]), path[:, :2].mean(axis=0)
-    ribbons = [*_line(path, WHITE), ring(*ball, 2 * radius, WHITE, z=HEIGHT)]
-    labels, ghosts = [], []
+    ribbons, labels, ghosts = _line(path, WHITE), [], []
     if lane := better.lane:
         ribbons += lane_ribbons(lane, best=True)
-        labels.append(TableLabel("Better: shoot here", lane.path[-1], lane.path[-2], MARK))
+        labels.append(_beside_goal(log, better.label, lane.path[-1]))
         middle = (middle + lane.path[1]) / 2
     if place := _better_place(log, moment, better, path):
         ghost, spot = place
-        ribbons.append(ring(*spot, 2.5 * radius, MARK, _LINE, HEIGHT))
-        labels.append(
-            TableLabel("Better: kick now" if moment.was_in_line else "Better: a figure here", spot, ball, MARK)
-        )
-        ghosts += [] if moment.was_in_line else [ghost]
-    return GuideMarks(ribbons, ghosts, [TableLabel("What happened", ball, (middle[0], middle[1]), WHITE), *labels])
+        ribbons.append(ring(*spot, 2.5 * radius, MARK, _LINE / 2, HEIGHT))
+        labels.append(TableLabel(better.label, spot, ball, MARK))
+        ghosts += [ghost] if better.slide else []
+    return GuideMarks(ribbons, ghosts, [TableLabel("The ball", ball, (middle[0], middle[1]), WHITE), *labels])
+
+
+def _beside_goal(log: MatchLog, text: str, crossing: Point) -> TableLabel:
+    """On the cabinet's end, where it hides no figure."""
+    x, y = crossing
+    behind = x + _BEHIND_GOAL_LINE * (1 if x > log.table.length / 2 else -1)
+    return TableLabel(text, (behind, y), (behind, log.table.middle), MARK)
 
 
 def _better_place(log: MatchLog, moment: KeyMoment, better: BetterPlay, path: Floats) -> tuple[GhostRod, Point] | None:

@@ -21,6 +21,7 @@ _STYLE = f"""
 #words QLabel#sentence {{ font-size: 22px; font-weight: 700; }}
 #words QLabel#number {{ font-size: 17px; font-weight: 700; }}
 #words QLabel#muted {{ font-size: 13px; }}
+#result {{ background: {colours.RAISED}; border: 2px solid {colours.TEXT}; border-radius: 8px; }}
 #guide QPushButton {{ font-size: 15px; padding: 8px 10px; }}
 #guide QPushButton#primary {{ font-size: 17px; padding: 12px; }}
 """
@@ -79,7 +80,9 @@ def _words(card: GuideCard) -> QWidget:
     )
     for paragraph in card.paragraphs:
         parts.addSpacing(6)
-        parts.addLayout(column(_heading(paragraph), label(paragraph.text, wrap=True, shrinks=True), spacing=3))
+        text = label(paragraph.text, "number" if paragraph.boxed else "", wrap=True, shrinks=True)
+        lines = column(_heading(paragraph), text, margin=12 if paragraph.boxed else 0, spacing=3)
+        parts.addWidget(framed(lines, "result" if paragraph.boxed else ""))
     if card.numbers:
         parts.addSpacing(8)
         parts.addLayout(_numbers(card))

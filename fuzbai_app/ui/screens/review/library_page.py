@@ -130,11 +130,11 @@ class LibraryPage(QWidget):
         self.empty = empty_state(
             "No games to review yet",
             "Play a game, and it appears here with the reason why it was won or lost.\n"
-            "You can also drop a log, or a video of a real table, on this window.",
+            "You can also drop a saved game, or a video of a real table, on this window.",
             self.sample,
             button("Play a game", models.shell.next_opponent),
             button("Import a video…", import_video),
-            button("Open logs…", models.shell.choose_logs),
+            button("Open a saved game…", models.shell.choose_logs),
         )
         self.progress = button("Progress", self._ask_for_player, "A player's page, over all their games here")
         open_other = button("Open logs…", models.shell.choose_logs)

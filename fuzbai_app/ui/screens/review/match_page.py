@@ -240,7 +240,7 @@ class MatchPage(QWidget):
         self._share_stage()
 
     def _share_stage(self) -> None:
-        self._stage.setSizes([5000, 3300] if self.detailed else [4500, 5500])
+        self._stage.setSizes([5000, 3300] if self.detailed else [5000, 5000])
 
     def showEvent(self, event: QShowEvent) -> None:
         if not self.detailed:

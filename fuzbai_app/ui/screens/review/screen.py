@@ -90,6 +90,8 @@ class ReviewScreen(Screen):
     def _show_page(self) -> None:
         self._back.setText(f"‹ {self.navigation.previous.name.title()}")
         self.match.show_details(self.navigation.details)
+        if self.video:
+            self.video.tools.setVisible(self.navigation.details)
         self.pages.setCurrentIndex(self.navigation.page)
 
     def show_details(self) -> None:
@@ -177,6 +179,7 @@ class ReviewScreen(Screen):
         self.video = VideoPane(self.match.playhead, self.jobs, self.notice)
         self.video.corrected.connect(self.read_again)
         self.video.aiming.connect(self.match.view.setHidden)  # a larger picture is easier to aim at
+        self.video.tools.setVisible(self.navigation.details)
         self.match.put_beside_table(self.video)
 
     def _recording_tools(self) -> "RecordingTools":

@@ -104,7 +104,7 @@ class PlaybackBar(QFrame):
         self.play.setFixedWidth(66)
         speeds = ((f"{speed:g}×", speed) for speed in SPEEDS)
         self.speed = chooser(speeds, lambda: head.set_speed(self.speed.currentData()), "Speed", "Speed (− and +)")
-        self.loop = button("Loop", head.toggle_loop, "Repeat from A to B (L)")
+        self.loop = button("Loop", head.toggle_loop, "Repeat the range (L)")
         self.reverse.setCheckable(True)
         self.loop.setCheckable(True)
         self.clear = button("All", lambda: head.select(None), "Clear the range (X)")
@@ -115,8 +115,8 @@ class PlaybackBar(QFrame):
             button("+1", lambda: head.step(1), "One frame on (Right)"),
             self.speed,
             None,
-            button("A", head.mark_a, "Begin the range here (A)"),
-            button("B", head.mark_b, "End the range here (B)"),
+            button("From", head.mark_a, "Begin the range here (A)"),
+            button("To", head.mark_b, "End the range here (B)"),
             self.loop,
             self.clear,
             None,
