@@ -26,7 +26,7 @@ _CONTEXT = 10.0  # s to either side of a new goal, which are analysed to see whe
 _SLOW = 0.5  # times real speed, at which a shot can be followed
 
 
-class Choice(NamedTuple):
+class OfferedAnswer(NamedTuple):
     key: str
     text: str
     kind: AnswerKind
@@ -35,17 +35,17 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Question:
+class QueueQuestion:
     text: str
     detail: str
-    choices: tuple[Choice, ...]
+    choices: tuple[OfferedAnswer, ...]
     loop: tuple[float, float]
     speed: float
     takes_click: bool
 
 
 @dataclass(frozen=True)
-class _State:
+class _QueueState:
     log: MatchLog
     waiting: tuple[UncertainMoment, ...]
     clicks: tuple[Click, ...] = ()
@@ -71,7 +71,7 @@ class CheckQueue:
     """If an answer can't be saved, it is refused and the question stays."""
 
     def __init__(self, path: Path, moments: Sequence[UncertainMoment]) -> None:
-        self._path, self._states = path, [_State(load_log(path), tuple(moments))]
+        self._path, self._states = path, [_QueueState(load_log(path), tuple(moments))]
 
     @property
     def log(self) -> MatchLog:
@@ -104,7 +104,7 @@ class CheckQueue:
         return f"Question {done + 1} of {done + len(waiting)}. {left}"
 
     @property
-    def question(self) -> Question | None:
+    def question(self) -> QueueQuestion | None:
         if not (waiting := self._states[-1].waiting):
             return None
         moment, game = waiting[0], game_at(self.log, waiting[0].time)
@@ -115,14 +115,14 @@ class CheckQueue:
         loop = max(self.log.start, moment.time - _LEAD_IN), min(self.log.end, end)
         speed = _SLOW if moment.doubt is Doubt.SCORER else 1.0
         text, choices = _ASKERS[moment.doubt](game, moment)
-        return Question(text, detail, choices, loop, speed, takes_click=moment.doubt is Doubt.BALL)
+        return QueueQuestion(text, detail, choices, loop, speed, takes_click=moment.doubt is Doubt.BALL)
 
     def strokes(self, frame: int) -> list[Stroke]:
         """The goals are marked, since the figures on a real table may be neither red nor blue."""
         camera = camera_in(self.log, frame)
         return [*(goal_strokes(camera) if camera else ()), *tracked_strokes(self.log, frame)]
 
-    def choose(self, choice: Choice) -> None:
+    def choose(self, choice: OfferedAnswer) -> None:
         moment, *rest = self._states[-1].waiting
         answer = Answer(*self._frames_of(moment), choice.kind, choice.team, choice.rod)
         log = with_answer(self.log, answer)
@@ -130,13 +130,13 @@ class CheckQueue:
         if moment.doubt is not Doubt.BALL and choice.kind is not AnswerKind.UNSURE:
             # The answer decides whether there is a scorer to ask about, and of which side.
             rest = [*_scorer_doubts(log, moment), *(one for one in rest if one.time != moment.time)]
-        self._states.append(_State(log, tuple(rest), self.clicks, choice.text))
+        self._states.append(_QueueState(log, tuple(rest), self.clicks, choice.text))
 
     def place_ball(self, click: Click) -> None:
         moment, *rest = self._states[-1].waiting
         log = with_answer(with_ball(self.log, click), Answer(*self._frames_of(moment), AnswerKind.UNSURE))
         save_tracking(self._path, log)
-        self._states.append(_State(log, tuple(rest), (*self.clicks, click), f"The ball in frame {click.frame}"))
+        self._states.append(_QueueState(log, tuple(rest), (*self.clicks, click), f"The ball in frame {click.frame}"))
 
     def skip(self) -> None:
         """The moment is asked about again the next time."""
@@ -158,8 +158,8 @@ class CheckQueue:
         return video.index_at(moment.time), video.index_at(moment.end)
 
 
-_UNSURE = Choice("C", "I can't tell", AnswerKind.UNSURE)
-_NO_GOAL = Choice("N", "No goal", AnswerKind.OUT)
+_UNSURE = OfferedAnswer("C", "I can't tell", AnswerKind.UNSURE)
+_NO_GOAL = OfferedAnswer("N", "No goal", AnswerKind.OUT)
 
 
 def _side(game: MatchLog, team: Team) -> str:
@@ -167,28 +167,28 @@ def _side(game: MatchLog, team: Team) -> str:
     return team.label if name == team.label else f"{team.label} ({shortened(name)})"
 
 
-def _ask_goal(game: MatchLog, moment: UncertainMoment) -> tuple[str, tuple[Choice, ...]]:
-    goals = (Choice(team.name[0], f"Goal for {_side(game, team)}", AnswerKind.GOAL, team) for team in Team)
+def _ask_goal(game: MatchLog, moment: UncertainMoment) -> tuple[str, tuple[OfferedAnswer, ...]]:
+    goals = (OfferedAnswer(team.name[0], f"Goal for {_side(game, team)}", AnswerKind.GOAL, team) for team in Team)
     out = _NO_GOAL._replace(text="No goal, and play stopped")
-    went_on = Choice("P", "No goal, and play went on", AnswerKind.IN_PLAY)
+    went_on = OfferedAnswer("P", "No goal, and play went on", AnswerKind.IN_PLAY)
     return "Was this a goal?", (*goals, out, went_on, _UNSURE)
 
 
-def _ask_scorer(game: MatchLog, moment: UncertainMoment) -> tuple[str, tuple[Choice, ...]]:
+def _ask_scorer(game: MatchLog, moment: UncertainMoment) -> tuple[str, tuple[OfferedAnswer, ...]]:
     assert moment.team is not None
     team, players, choices = moment.team, participants(game.header, game.swaps), []
     for rod in (rod for rod in game.table.rods if rod.team is team):
         name = next(player.name for player in players if player.holds(rod.index, moment.time))
         text = rod.role.label.title() + ("" if name == team.label else f" ({shortened(name)})")
-        choices.append(Choice(str(rod.role.value), text, AnswerKind.GOAL, team, rod.index))
+        choices.append(OfferedAnswer(str(rod.role.value), text, AnswerKind.GOAL, team, rod.index))
     choices.sort()
-    other = Choice(team.opponent.name[0], f"It was {team.opponent.label}'s goal", AnswerKind.GOAL, team.opponent)
+    other = OfferedAnswer(team.opponent.name[0], f"It was {team.opponent.label}'s goal", AnswerKind.GOAL, team.opponent)
     unsure = _UNSURE._replace(text="An own goal, or I can't tell")
     return f"Who scored for {_side(game, team)}?", (*choices, other, _NO_GOAL, unsure)
 
 
-def _ask_ball(game: MatchLog, moment: UncertainMoment) -> tuple[str, tuple[Choice, ...]]:
-    hidden, out = Choice("P", "Hidden, and play went on", AnswerKind.IN_PLAY), _NO_GOAL._replace(text="Not in play")
+def _ask_ball(game: MatchLog, moment: UncertainMoment) -> tuple[str, tuple[OfferedAnswer, ...]]:
+    hidden, out = OfferedAnswer("P", "Hidden, and play went on", AnswerKind.IN_PLAY), _NO_GOAL._replace(text="Not in play")
     return "Where is the ball?", (hidden, out, _UNSURE)
 
 
