@@ -23,7 +23,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from fuzbai_app.analysis.coaching import CoachingNumbers, Count
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.analysis.uncertain import Doubt
+from fuzbai_app.analysis.uncertain import Unsettled
 from fuzbai_app.controllers.review.checking import CheckQueue, moments_to_check
 from fuzbai_app.importing.splitting import find_games
 from fuzbai_app.recording.games import games_of
@@ -83,7 +83,7 @@ def judge(path, truth, scratch):
     show("Calls that were false", len(called) - len(goals) + len(missed), f"of {len(called)}", "at most 2%")
     show("Scorers named rightly", sum(one.rod == true.rod for one, true in named), f"of {len(named)}", "95%")
     queue = moments_to_check(path, 0, lambda _: None)
-    asked = [one for one in queue if one.doubt is Doubt.GOAL]
+    asked = [one for one in queue if one.doubt is Unsettled.GOAL]
     hinted = sum(any(one.time - SAME_GOAL < goal.time < one.end + SAME_GOAL for one in asked) for goal in missed)
     show("Missed goals that the queue asks about", hinted, f"of {len(missed)}", "all")
     print("Questions:", {doubt.name.lower(): count for doubt, count in Counter(one.doubt for one in queue).items()})

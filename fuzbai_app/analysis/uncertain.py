@@ -22,7 +22,7 @@ _FETCHED = 1.5  # s, in which a ball can be taken out of a goal and put back any
 _GLIMPSE = 0.3  # s; gaps with only so much between them are one
 
 
-class Doubt(IntEnum):
+class Unsettled(IntEnum):
     """What a moment leaves open. The lower, the more it matters."""
 
     GOAL = 0
@@ -35,7 +35,7 @@ class Doubt(IntEnum):
 class UncertainMoment:
     time: float
     reason: str
-    doubt: Doubt
+    doubt: Unsettled
     end: float
     team: Team | None = field(default=None, compare=False)  # for whom a goal was called
 
@@ -46,7 +46,7 @@ def uncertain_moments(analysis: Analysis) -> list[UncertainMoment]:
     for shot in analysis.shots:
         if shot.outcome is Outcome.UNSEEN:
             reason = f"The end of this shot by {shot.team.label} was not seen."
-            found.append(UncertainMoment(shot.time, reason, Doubt.SHOT, shot.time + ANSWER_REACH))
+            found.append(UncertainMoment(shot.time, reason, Unsettled.SHOT, shot.time + ANSWER_REACH))
     answered = list(_answered(analysis.log))
     return sorted(
         moment
@@ -54,7 +54,7 @@ def uncertain_moments(analysis: Analysis) -> list[UncertainMoment]:
         if not any(
             start - ANSWER_REACH <= moment.end
             and moment.time <= end + ANSWER_REACH
-            and (of_scorer or moment.doubt is not Doubt.SCORER)
+            and (of_scorer or moment.doubt is not Unsettled.SCORER)
             for start, end, of_scorer in answered
         )
     )
@@ -66,10 +66,10 @@ def _goals(analysis: Analysis) -> Iterator[UncertainMoment]:
         back = next((time for time in serves if time > goal.time), None)
         if back is not None and not _is_at_halfway(analysis.log, back):
             reason = f"A goal was called for {goal.team.label}, but no serve was seen after it."
-            yield UncertainMoment(goal.time, reason, Doubt.GOAL, goal.time, goal.team)
+            yield UncertainMoment(goal.time, reason, Unsettled.GOAL, goal.time, goal.team)
         if not goal.seen:
             reason = f"The shot of this goal for {goal.team.label} was not seen."
-            yield UncertainMoment(goal.time, reason, Doubt.SCORER, goal.time, goal.team)
+            yield UncertainMoment(goal.time, reason, Unsettled.SCORER, goal.time, goal.team)
 
 
 def _is_at_halfway(log: MatchLog, time: float) -> bool:
@@ -88,10 +88,11 @@ def _gaps(analysis: Analysis) -> Iterator[UncertainMoment]:
         gaps.append(gap)
     for gap in gaps:
         if gap.end == log.end and gap.seconds >= _LONG_GAP / 2:
-            yield UncertainMoment(gap.start, "The ball was not seen again, so this may be a goal.", Doubt.GOAL, gap.end)
+            reason = "The ball was not seen again, so this may be a goal."
+            yield UncertainMoment(gap.start, reason, Unsettled.GOAL, gap.end)
         elif gap.seconds >= _LONG_GAP and not (log.game_number and gap.start == log.start):  # a cut, before the serve
             out = analysis.calls(Call.OUT, (gap.start, gap.end))
-            doubt = Doubt.GOAL if gap.start > log.start and (out or gap.seconds >= _FETCHED) else Doubt.BALL
+            doubt = Unsettled.GOAL if gap.start > log.start and (out or gap.seconds >= _FETCHED) else Unsettled.BALL
             yield UncertainMoment(gap.start, f"The ball was not seen for {gap.seconds:.1f} s.", doubt, gap.end)
 
 

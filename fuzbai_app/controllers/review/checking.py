@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fuzbai_app.analysis.match import Analysis
-from fuzbai_app.analysis.uncertain import Doubt, UncertainMoment, uncertain_moments
+from fuzbai_app.analysis.uncertain import UncertainMoment, Unsettled, uncertain_moments
 from fuzbai_app.controllers.review.corrections import camera_in, with_answer, with_ball
 from fuzbai_app.controllers.video.strokes import Stroke, goal_strokes, tracked_strokes
 from fuzbai_app.core.table.teams import Team
@@ -54,7 +54,7 @@ class _QueueState:
 
 def to_ask(analysis: Analysis) -> list[UncertainMoment]:
     """Without a video there is nothing to judge by."""
-    return [one for one in uncertain_moments(analysis) if one.doubt is not Doubt.SHOT] if analysis.log.video else []
+    return [one for one in uncertain_moments(analysis) if one.doubt is not Unsettled.SHOT] if analysis.log.video else []
 
 
 def moments_to_check(path: Path, number: int, progress: Progress) -> list[UncertainMoment]:
@@ -99,7 +99,7 @@ class CheckQueue:
         waiting, done = self._states[-1].waiting, len(self._states) - 1
         if not waiting:
             return f"You went through {counted(done, 'moment')}." if done else ""
-        of_goals = sum(moment.doubt is not Doubt.BALL for moment in waiting)
+        of_goals = sum(moment.doubt is not Unsettled.BALL for moment in waiting)
         left = f"{of_goals} left about goals." if of_goals else "None of the rest is about a goal."
         return f"Question {done + 1} of {done + len(waiting)}. {left}"
 
@@ -113,9 +113,9 @@ class CheckQueue:
         detail = f"{where} {clock_text(moment.time)} and a score of {score}. {moment.reason}"
         end = min(moment.end, moment.time + _MOST_OF_A_GAP) + _LEAD_OUT
         loop = max(self.log.start, moment.time - _LEAD_IN), min(self.log.end, end)
-        speed = _SLOW if moment.doubt is Doubt.SCORER else 1.0
+        speed = _SLOW if moment.doubt is Unsettled.SCORER else 1.0
         text, choices = _ASKERS[moment.doubt](game, moment)
-        return QueueQuestion(text, detail, choices, loop, speed, takes_click=moment.doubt is Doubt.BALL)
+        return QueueQuestion(text, detail, choices, loop, speed, takes_click=moment.doubt is Unsettled.BALL)
 
     def strokes(self, frame: int) -> list[Stroke]:
         """The goals are marked, since the figures on a real table may be neither red nor blue."""
@@ -127,7 +127,7 @@ class CheckQueue:
         answer = Answer(*self._frames_of(moment), choice.kind, choice.team, choice.rod)
         log = with_answer(self.log, answer)
         save_calls(self._path, log)
-        if moment.doubt is not Doubt.BALL and choice.kind is not AnswerKind.UNSURE:
+        if moment.doubt is not Unsettled.BALL and choice.kind is not AnswerKind.UNSURE:
             # The answer decides whether there is a scorer to ask about, and of which side.
             rest = [*_scorer_doubts(log, moment), *(one for one in rest if one.time != moment.time)]
         self._states.append(_QueueState(log, tuple(rest), self.clicks, choice.text))
@@ -188,14 +188,14 @@ def _ask_scorer(game: MatchLog, moment: UncertainMoment) -> tuple[str, tuple[Off
 
 
 def _ask_ball(game: MatchLog, moment: UncertainMoment) -> tuple[str, tuple[OfferedAnswer, ...]]:
-    hidden, out = OfferedAnswer("P", "Hidden, and play went on", AnswerKind.IN_PLAY), _NO_GOAL._replace(text="Not in play")
-    return "Where is the ball?", (hidden, out, _UNSURE)
+    hidden = OfferedAnswer("P", "Hidden, and play went on", AnswerKind.IN_PLAY)
+    return "Where is the ball?", (hidden, _NO_GOAL._replace(text="Not in play"), _UNSURE)
 
 
-_ASKERS = {Doubt.GOAL: _ask_goal, Doubt.SCORER: _ask_scorer, Doubt.BALL: _ask_ball}
+_ASKERS = {Unsettled.GOAL: _ask_goal, Unsettled.SCORER: _ask_scorer, Unsettled.BALL: _ask_ball}
 
 
 def _scorer_doubts(log: MatchLog, moment: UncertainMoment) -> list[UncertainMoment]:
     around = game_of(replace(log, games=(GameSpan(moment.time - _CONTEXT, moment.end + _CONTEXT),)), 1)
-    doubts = (one for one in to_ask(Analysis(around)) if one.doubt is Doubt.SCORER)
+    doubts = (one for one in to_ask(Analysis(around)) if one.doubt is Unsettled.SCORER)
     return [one for one in doubts if moment.time - 1e-6 <= one.time <= moment.end + 1e-6]
