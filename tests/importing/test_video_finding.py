@@ -11,7 +11,7 @@ from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.importing.video.annotations import Click, read_corners
 from fuzbai_app.importing.video.finding import completed, find_table, propose_table
 from fuzbai_app.importing.video.geometry.camera import Camera
-from fuzbai_app.importing.video.locating.picture import Doubt, locate_table
+from fuzbai_app.importing.video.locating.picture import TableDoubt, locate_table
 from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.importing.video.reading.source import FrameList, VideoFrame
 from fuzbai_app.importing.video.tracker import no_progress
@@ -92,21 +92,21 @@ def test_reds_end_is_the_redder_teams(teams, floor, turn):
     ids=["blank", "noise", "stripes", "one end", "one side"],
 )
 def test_what_is_no_whole_table_is_not_taken_for_one(picture):
-    assert located(picture).doubt in (Doubt.NO_TABLE, Doubt.CUT_OFF)
+    assert located(picture).doubt in (TableDoubt.NO_TABLE, TableDoubt.CUT_OFF)
 
 
 def test_another_layout_is_asked_about(tmp_path):
     table = load_table("three-keeper")
     assert located(drawn(table), table).doubt is None
     assert located(drawn(table), Table.bare(table.length, table.width)).doubt is None
-    assert located(drawn(owner=lambda rod: rod.index >= 4)).doubt is Doubt.LAYOUT
+    assert located(drawn(owner=lambda rod: rod.index >= 4)).doubt is TableDoubt.LAYOUT
     with pytest.raises(FuzbaiError, match=r"not arranged as on the table FuzbAI.*--table"):
         completed(write(tmp_path / "a.mp4", [drawn(table)] * 2), (), [], FUZBAI, no_progress)
 
 
 def test_a_floor_without_edges_is_only_a_guess():
     corners, doubt = located(drawn(floor=(120, 170, 210)))
-    assert doubt is Doubt.WALLS
+    assert doubt is TableDoubt.WALLS
     assert error(corners, CORNERS) < 0.1
 
 
@@ -138,7 +138,7 @@ def test_the_window_gets_a_guess_at_a_table_with_other_rods(tmp_path):
     for x in (150, 270, 390, 510):
         cv2.line(picture, (x, 30), (x + 8, 380), (215, 215, 215), 6)
     found = propose_table(write(tmp_path / "a.mp4", [picture] * 2), FUZBAI, no_progress)
-    assert found.doubt is Doubt.NO_TABLE
+    assert found.doubt is TableDoubt.NO_TABLE
     assert error(found.corners, CORNERS) < 0.02
 
 
@@ -153,7 +153,7 @@ def test_a_real_table_is_found_through_a_wide_lens(name, marked):
 
 def test_a_real_toy_is_not_taken_for_a_table_with_eight_rods():
     with VideoFile(footage("toy.mp4")) as video:
-        assert locate_table(video.frame(0), FUZBAI).doubt is Doubt.NO_TABLE
+        assert locate_table(video.frame(0), FUZBAI).doubt is TableDoubt.NO_TABLE
 
 
 def test_the_command_needs_no_marks_for_a_real_ball_that_never_lies_free(tmp_path):

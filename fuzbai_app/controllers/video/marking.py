@@ -15,7 +15,7 @@ from fuzbai_app.importing.video.annotations import Annotations, Click, Pixel, ch
 from fuzbai_app.importing.video.ball.search import FoundBall
 from fuzbai_app.importing.video.finding import FoundTable
 from fuzbai_app.importing.video.geometry.camera import Camera
-from fuzbai_app.importing.video.locating.picture import Doubt
+from fuzbai_app.importing.video.locating.picture import TableDoubt
 from fuzbai_app.importing.video.reading.slow_motion import Playback
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.shell import fuzbai_command
@@ -68,7 +68,7 @@ class Marking:
     @property
     def has_layout(self) -> bool:
         """Whether rods and goals are drawn. On corners that are a mere guess they would only mislead."""
-        return self.corners_checked or (self.found is not None and self.found.doubt is not Doubt.NO_TABLE)
+        return self.corners_checked or (self.found is not None and self.found.doubt is not TableDoubt.NO_TABLE)
 
     def take_table(self, found: FoundTable) -> None:
         self.found = found

@@ -14,7 +14,7 @@ from fuzbai_app.importing.video import match
 from fuzbai_app.importing.video.annotations import Annotations, Pixel
 from fuzbai_app.importing.video.ball.search import FoundBall
 from fuzbai_app.importing.video.finding import propose_ball, propose_table
-from fuzbai_app.importing.video.locating.picture import Doubt
+from fuzbai_app.importing.video.locating.picture import TableDoubt
 from fuzbai_app.runtime.errors import FuzbaiError, Problem
 from fuzbai_app.runtime.jobs import JobRunner, Progress, Work
 
@@ -26,13 +26,13 @@ _CHECK = (
 )
 
 
-class Step(Enum):
+class MarkingStep(Enum):
     TABLE = "Looking for the table…"
     BALL = "Looking for the ball…"
     PREVIEW = "Tracking a few seconds as a preview…"
 
 
-class Prompt(NamedTuple):
+class MarkingPrompt(NamedTuple):
     heading: str
     text: str
     needs_user: bool = False
@@ -47,13 +47,13 @@ def _preview(path: Path, annotations: Annotations, progress: Progress) -> Previe
 class MarkingSession:
     def __init__(self, marking: Marking) -> None:
         self.marking = marking
-        self.step: Step | None = None  # that is running
+        self.step: MarkingStep | None = None  # that is running
         self._runner = JobRunner()
-        self._tried: dict[Step, object] = {}  # what each step was last given, so that none is done twice
+        self._tried: dict[MarkingStep, object] = {}  # what each step was last given, so that none is done twice
         self._refusal = ""
         self._searched_corners: tuple[Pixel, ...] = ()
         if marking.found:  # a video that was marked before keeps its annotations
-            self._tried[Step.TABLE] = self._table
+            self._tried[MarkingStep.TABLE] = self._table
         self.work_if_due()
 
     @property
@@ -64,7 +64,7 @@ class MarkingSession:
     def asks_for_corners(self) -> bool:
         """Corners that the user has moved are confirmed too, to say that the ball may now be looked for."""
         marking = self.marking
-        unsearched = marking.ball is None and self._tried.get(Step.BALL) != frozenset(marking.corners)
+        unsearched = marking.ball is None and self._tried.get(MarkingStep.BALL) != frozenset(marking.corners)
         return self.step is None and (unsearched or not marking.corners_are_certain)
 
     def confirm_corners(self) -> None:
@@ -76,7 +76,7 @@ class MarkingSession:
         self._runner.close(grace=0.0)  # it writes nothing
         self.step = None
 
-    def poll(self) -> Step | None:
+    def poll(self) -> MarkingStep | None:
         """Returns the step that has ended, if one has."""
         step, ending, marking = self.step, self._runner.poll(), self.marking
         if ending is None:
@@ -84,9 +84,9 @@ class MarkingSession:
         self.step = None
         if isinstance(ending, Problem):
             self._refusal = ending.text
-        elif step is Step.TABLE:
+        elif step is MarkingStep.TABLE:
             marking.take_table(ending.result)
-        elif step is Step.PREVIEW:
+        elif step is MarkingStep.PREVIEW:
             marking.preview = ending.result
         elif ending.result and marking.ball is None:
             self._take_ball(ending.result)
@@ -95,34 +95,36 @@ class MarkingSession:
 
     def work_if_due(self) -> None:
         marking, table = self.marking, self._table
-        if (self.step is Step.TABLE and marking.corners_checked) or (self.step is Step.BALL and marking.ball):
+        if (self.step is MarkingStep.TABLE and marking.corners_checked) or (
+            self.step is MarkingStep.BALL and marking.ball
+        ):
             self.stop()  # the user was quicker
         if self.step or table is None:
             return
         if not marking.corners_are_certain:
-            self._start(Step.TABLE, table, partial(propose_table, marking.path, table))
+            self._start(MarkingStep.TABLE, table, partial(propose_table, marking.path, table))
         elif marking.ball:
             with suppress(FuzbaiError):
                 annotations = marking.annotations()
-                self._start(Step.PREVIEW, annotations, partial(_preview, marking.path, annotations))
+                self._start(MarkingStep.PREVIEW, annotations, partial(_preview, marking.path, annotations))
         elif not marking.corners_checked:  # or the user may have more corners to move
             self._seek_ball()
 
-    def prompt(self) -> Prompt:
+    def prompt(self) -> MarkingPrompt:
         """Says what is going on, or asks for the one thing that is lacking."""
         marking = self.marking
-        if self.step in (Step.TABLE, Step.BALL):
-            return Prompt(self.step.value, "You can wait, or mark it yourself.")
+        if self.step in (MarkingStep.TABLE, MarkingStep.BALL):
+            return MarkingPrompt(self.step.value, "You can wait, or mark it yourself.")
         try:
             annotations = marking.annotations()
         except FuzbaiError as error:
             return self._request(str(error))
-        if self._refusal and annotations == self._tried.get(Step.PREVIEW):
-            return Prompt("This can't be tracked", self._refusal, True)
+        if self._refusal and annotations == self._tried.get(MarkingStep.PREVIEW):
+            return MarkingPrompt("This can't be tracked", self._refusal, True)
         if (preview := marking.preview) and preview.seen < _MOSTLY:
             seen = f"The ball was seen in only {preview.seen:.0%} of the preview. Play it to see whether that is right."
-            return Prompt("Is this right?", f"{_CHECK}\n\n{seen}")
-        return Prompt("Is this right?", _CHECK)
+            return MarkingPrompt("Is this right?", f"{_CHECK}\n\n{seen}")
+        return MarkingPrompt("Is this right?", _CHECK)
 
     @property
     def _table(self) -> Table | None:
@@ -132,27 +134,31 @@ class MarkingSession:
         except FuzbaiError:
             return None
 
-    def _request(self, lacking: str) -> Prompt:
+    def _request(self, lacking: str) -> MarkingPrompt:
         marking = self.marking
         doubt = marking.found.doubt if marking.found else None
         if self._table is None or (marking.corners_are_certain and marking.ball):
-            return Prompt("One thing is needed", lacking, True)
+            return MarkingPrompt("One thing is needed", lacking, True)
         if marking.corners_are_certain and self.asks_for_corners:
-            return Prompt("Where is the floor?", "Confirm the corners once all are right, or click the ball.", True)
+            return MarkingPrompt(
+                "Where is the floor?", "Confirm the corners once all are right, or click the ball.", True
+            )
         if marking.corners_are_certain:
-            return Prompt("Where is the ball?", f"{self._refusal} {lacking}".strip(), True)
-        if doubt is Doubt.LAYOUT:
-            return Prompt("Which table is this?", f"{doubt} Choose it below, or give only the field's size.", True)
-        if doubt is Doubt.NO_TABLE and not marking.field:
+            return MarkingPrompt("Where is the ball?", f"{self._refusal} {lacking}".strip(), True)
+        if doubt is TableDoubt.LAYOUT:
+            return MarkingPrompt(
+                "Which table is this?", f"{doubt} Choose it below, or give only the field's size.", True
+            )
+        if doubt is TableDoubt.NO_TABLE and not marking.field:
             lacking += " If it has other rods, give the field's size below."
-        return Prompt("Where is the floor?", f"{doubt or self._refusal} {lacking}".strip(), True)
+        return MarkingPrompt("Where is the floor?", f"{doubt or self._refusal} {lacking}".strip(), True)
 
     def _seek_ball(self) -> None:
         marking, table = self.marking, self._table
         if self.step is None and marking.ball is None and table:
             corners = self._searched_corners = tuple(marking.corners)
             search = partial(propose_ball, marking.path, corners, marking.frame, table)
-            self._start(Step.BALL, frozenset(corners), search)
+            self._start(MarkingStep.BALL, frozenset(corners), search)
 
     def _take_ball(self, found: FoundBall) -> None:
         """Corners that the user moved or turned in the meantime stay as they are."""
@@ -161,7 +167,7 @@ class MarkingSession:
         else:
             self.marking.place_ball(*found.click)
 
-    def _start(self, step: Step, given: object, work: Work) -> None:
+    def _start(self, step: MarkingStep, given: object, work: Work) -> None:
         if self._tried.get(step) != given:
             self.step, self._tried[step], self._refusal = step, given, ""
             self._runner.start(work)

@@ -11,7 +11,7 @@ from fuzbai_app.importing.video.ball.survey import marked_camera
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.geometry.drift import CameraFollower
 from fuzbai_app.importing.video.geometry.top_view import TopView
-from fuzbai_app.importing.video.locating.picture import Doubt, locate_table
+from fuzbai_app.importing.video.locating.picture import TableDoubt, locate_table
 from fuzbai_app.importing.video.locating.plain_floor import guess_corners
 from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.importing.video.reading.source import FrameSource, VideoFrame
@@ -29,7 +29,7 @@ _ASK_FOR_CORNERS = (
 class FoundTable(NamedTuple):
     frame: int
     corners: Corners | None  # the floor's in that frame, from the redder team's end
-    doubt: Doubt | None = None  # why they are only a guess
+    doubt: TableDoubt | None = None  # why they are only a guess
 
 
 def find_table(source: FrameSource, table: Table) -> Corners:
@@ -77,7 +77,7 @@ def completed(path: Path, corners: Corners, clicks: Sequence[Click], table: Tabl
 def _certain_table(path: Path, table: Table, frame: int, progress: Progress) -> tuple[Corners, int]:
     with VideoFile(path) as clip:
         found = _search(clip, table, frame, progress)
-    if found.doubt is Doubt.LAYOUT:
+    if found.doubt is TableDoubt.LAYOUT:
         raise FuzbaiError(
             f"The figures in {path} are not arranged as on the table {table.name}. Name the right table (--table), or "
             "give only the field's size (--field WxH)."
@@ -92,7 +92,7 @@ def _search(source: FrameSource, table: Table, wanted: int, progress: Progress) 
     if not 0 <= wanted < len(source):
         raise FuzbaiError(f"The video has no frame {wanted}. Its last is {len(source) - 1}.")
     later = (min(len(source) - 1, int(source.times.searchsorted(moment))) for moment in _MOMENTS)
-    indices, best = list(dict.fromkeys([wanted, *later])), FoundTable(wanted, None, Doubt.NO_TABLE)
+    indices, best = list(dict.fromkeys([wanted, *later])), FoundTable(wanted, None, TableDoubt.NO_TABLE)
     for tried, index in enumerate(indices):
         progress(tried / len(indices))
         for frame in source.frames(index, index + 1):  # none if it is damaged

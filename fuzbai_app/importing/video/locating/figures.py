@@ -29,7 +29,7 @@ _CLEAR_FIGURES, _CLEAR_ROW = 0.55, 0.3  # scores of all the rods, and of each th
 _RED = np.array([0.0, 0.9, 0.44])  # the direction of red in CIELAB
 
 
-class Figures(NamedTuple):
+class FigureRows(NamedTuple):
     """Each sequence has an entry for every rod."""
 
     rods: tuple[Rod, ...]
@@ -65,7 +65,7 @@ class Figures(NamedTuple):
         return not any(rod.figures > 2 and to[rod.team] - to[1 - rod.team] > _PLAINLY for rod, to in pairs)
 
 
-def find_figures(colours: Column, camera: Camera) -> Figures:
+def find_figures(colours: Column, camera: Camera) -> FigureRows:
     """`colours` is the picture in CIELAB."""
     table = camera.table
     x, y = np.array([rod.x for rod in table.rods])[:, None] + _ACROSS, table.middle + _ALONG
@@ -91,10 +91,10 @@ def find_figures(colours: Column, camera: Camera) -> Figures:
         scores.append(row[stretch, centre])
         places.append(y[cells])
         seen.append(np.median(strip[cells], axis=0))
-    return Figures(table.rods, np.array(scores), places, np.array(seen), float(_ALONG[middle]))
+    return FigureRows(table.rods, np.array(scores), places, np.array(seen), float(_ALONG[middle]))
 
 
-def has_more_keepers(colours: Column, camera: Camera, figures: Figures) -> bool:
+def has_more_keepers(colours: Column, camera: Camera, figures: FigureRows) -> bool:
     """Whether both goals have three where the layout has one. A stop may have the team's colour, but is thinner."""
     table = camera.table
     for rod in (table.rods[0], table.rods[-1]):

@@ -11,7 +11,7 @@ import numpy as np
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.importing.video.geometry.camera import USUAL_FOCAL, Camera
-from fuzbai_app.importing.video.locating.figures import Figures, find_figures, has_more_keepers
+from fuzbai_app.importing.video.locating.figures import FigureRows, find_figures, has_more_keepers
 from fuzbai_app.importing.video.locating.rod_lines import RodLines, find_rod_lines
 from fuzbai_app.importing.video.locating.walls import Walls, find_walls
 from fuzbai_app.importing.video.reading.source import Image, VideoFrame
@@ -28,7 +28,7 @@ _CLOSE = 0.1  # of score, within which another focal length is tried on the wall
 _MIN_SHOWN = 0.8  # share of the floor
 
 
-class Doubt(StrEnum):
+class TableDoubt(StrEnum):
     NO_TABLE = "No table with eight rods and their figures was found."
     LAYOUT = "The figures are not arranged as on the chosen table."
     CUT_OFF = "Too much of the table is outside the picture."
@@ -37,21 +37,21 @@ class Doubt(StrEnum):
 
 class Located(NamedTuple):
     corners: Floats | None  # in the order of --corners, from the redder team's end
-    doubt: Doubt | None = None  # why they are not to be relied on
+    doubt: TableDoubt | None = None  # why they are not to be relied on
 
 
-class _Fit(NamedTuple):
+class _RodFit(NamedTuple):
     score: float
     lines: RodLines
     focal: float
-    figures: Figures
+    figures: FigureRows
     is_from_a_side: bool  # so that one long wall hides its foot
 
 
 class _WalledFit(NamedTuple):
     score: float
     camera: Camera
-    figures: Figures
+    figures: FigureRows
     walls: Walls
 
 
@@ -64,15 +64,15 @@ def locate_table(frame: VideoFrame, table: Table) -> Located:
     colours = lab_colours(picture)
     fits = _likely_fits(picture, colours, table)
     if not (found := [one for fit in fits if (one := _with_walls(colours, fit))]):
-        return Located(None, Doubt.NO_TABLE)
+        return Located(None, TableDoubt.NO_TABLE)
     _, camera, figures, walls = max(found, key=lambda one: one.score)
     corners = (walls.corners + 0.5) * np.divide(frame.size, size) - 0.5
     corners = np.roll(corners, 2 * figures.ends_are_swapped, axis=0)
     if layout_is_known and (not figures.teams_fit or has_more_keepers(colours, camera, figures)):
-        return Located(corners, Doubt.LAYOUT)
+        return Located(corners, TableDoubt.LAYOUT)
     if _share_in_picture(camera.moved(walls.corners)) < _MIN_SHOWN:
-        return Located(corners, Doubt.CUT_OFF)
-    return Located(corners, None if walls.is_certain else Doubt.WALLS)
+        return Located(corners, TableDoubt.CUT_OFF)
+    return Located(corners, None if walls.is_certain else TableDoubt.WALLS)
 
 
 def lab_colours(picture: Image) -> Column:
@@ -86,16 +86,16 @@ def _brightened(picture: Image) -> Image:
     return np.asarray(cv2.convertScaleAbs(picture, alpha=max(1.0, _WHITE / brightest)))
 
 
-def _fit(colours: Column, lines: RodLines, focal_step: float) -> _Fit | None:
+def _fit(colours: Column, lines: RodLines, focal_step: float) -> _RodFit | None:
     focal = USUAL_FOCAL * max(lines.size) * math.exp(focal_step)
     if (camera := lines.camera(focal)) is None:
         return None
     figures = find_figures(colours, camera)
     score = figures.score + _SUPPORT_WEIGHT * math.log(lines.support) - _FOCAL_COST * focal_step**2
-    return _Fit(score, lines, focal, figures, not 0 < camera.position[1] - figures.shift < lines.table.width)
+    return _RodFit(score, lines, focal, figures, not 0 < camera.position[1] - figures.shift < lines.table.width)
 
 
-def _likely_fits(picture: Image, colours: Column, table: Table) -> list[_Fit]:
+def _likely_fits(picture: Image, colours: Column, table: Table) -> list[_RodFit]:
     """In a slanted view, the figures' spacing tells the focal length. From a side, the walls must help."""
     rough = [fit for lines in find_rod_lines(picture, table) if (fit := _fit(colours, lines, 0.0))]
     finalists = sorted(rough, key=lambda fit: -fit.score)[:_FINALISTS]
@@ -109,7 +109,7 @@ def _likely_fits(picture: Image, colours: Column, table: Table) -> list[_Fit]:
     return [fit for fit in alike if fit.figures.are_clear and fit.score > best.score - _CLOSE]
 
 
-def _with_walls(colours: Column, fit: _Fit) -> _WalledFit | None:
+def _with_walls(colours: Column, fit: _RodFit) -> _WalledFit | None:
     figures = fit.figures
     if (camera := fit.lines.camera(fit.focal, figures.shift)) is None:
         return None

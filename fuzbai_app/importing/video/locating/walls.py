@@ -50,7 +50,7 @@ class Walls(NamedTuple):
 
 def find_walls(colours: Column, camera: Camera, figures: list[Floats]) -> Walls:
     """`colours` is the picture in CIELAB, and `figures` has their y on each rod."""
-    floor, table = _Floor(colours, camera, figures), camera.table
+    floor, table = _FloorSampler(colours, camera, figures), camera.table
     near, far = (floor.edge(1, side, _SIDE_LEEWAY, _SLOPES) for side in (-1, 1))
     symmetry, offsets = floor.symmetry(), _offsets(_SIDE_LEEWAY)
     # Each line has a slope and an offset. The middle line's lie half way between those of the two sides.
@@ -87,7 +87,7 @@ def _offsets(leeway: float) -> Floats:
     return np.arange(-steps, steps + 1) * _STEP
 
 
-def _ends(floor: "_Floor") -> Floats:
+def _ends(floor: "_FloorSampler") -> Floats:
     """Returns the offsets of the two end walls. They are equally far from the rods, so one tells of the other."""
     offsets = _offsets(_END_LEEWAY)
     first, last = (np.clip(floor.edge(0, side, _END_LEEWAY, np.zeros(1))[0], *_END_SCORES) for side in (-1, 1))
@@ -96,7 +96,7 @@ def _ends(floor: "_Floor") -> Floats:
     return np.asarray(offsets[list(np.unravel_index(total.argmax(), total.shape))])
 
 
-class _Floor:
+class _FloorSampler:
     """Samples the floor in strips, without what the rods and figures hide."""
 
     def __init__(self, colours: Column, camera: Camera, figures: list[Floats]) -> None:
@@ -125,7 +125,7 @@ class _Floor:
         shown = uniform_filter1d(shown, 2 * band + 1, axis=0) > 0.99
         return _mean_along_lines(((outside - inside) * (1 - inside))[::side], shown[::side], slopes, len(offsets))
 
-    def seen_by(self, camera: Camera) -> "_Floor":
+    def seen_by(self, camera: Camera) -> "_FloorSampler":
         floor = copy(self)
         floor._camera = camera
         return floor

@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QProgressBar, QSpinBox, QWidget
 
 from fuzbai_app.controllers.video.marking import Marking
-from fuzbai_app.controllers.video.session import MarkingSession, Step
+from fuzbai_app.controllers.video.session import MarkingSession, MarkingStep
 from fuzbai_app.importing.account import without_flags
 from fuzbai_app.importing.video.annotations import MAX_FPS
 from fuzbai_app.importing.video.reading.file import MAX_SIDE
@@ -160,7 +160,7 @@ class MarkingDialog(Dialog):
         ended = self.session.poll()
         if now - self._changed_at > _SETTLED:
             self.session.work_if_due()
-        if ended is Step.TABLE or (ended is Step.BALL and self.marking.ball):
+        if ended is MarkingStep.TABLE or (ended is MarkingStep.BALL and self.marking.ball):
             self._show_annotations()
         elif ended or step is not self.session.step:
             self._show_state()
@@ -195,7 +195,7 @@ class MarkingDialog(Dialog):
         self.status.setText(without_flags(prompt.text))
         self.status.setStyleSheet(f"color: {colours.ACCENT}" if prompt.needs_user else "")
         self._working.setVisible(self.session.step is not None)
-        self.stop.setVisible(self.session.step in (Step.TABLE, Step.BALL))
+        self.stop.setVisible(self.session.step in (MarkingStep.TABLE, MarkingStep.BALL))
         self.confirm.setVisible(self.session.asks_for_corners)
         show_text(self.rate_advice, self.marking.rate_advice)
         self.normal_speed.setVisible(self.marking.needs_rate)
