@@ -5,5 +5,6 @@
 3. `geometry` relates each frame's pixels to the table.
 4. `ball` learns the ball's appearance, finds discs and streaks in each frame and chooses a trajectory through them.
 5. `rods` reads each rod's slide and angle.
-6. `calls` applies the user's corrections of goals, and `advice` says how good the recording was.
+6. `tracker` does steps 3 to 5 frame by frame, for cameras too. `scan` runs it over a clip, and chooses the path again.
+7. `calls` applies the user's corrections of goals, and `advice` says how good the recording was.
 """
