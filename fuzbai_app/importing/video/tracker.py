@@ -10,6 +10,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
+from threadpoolctl import threadpool_limits
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.rows import ROD_COUNT
@@ -68,6 +69,9 @@ class Tracker:
         rods: bool = True,
         progress: Progress = no_progress,
     ) -> None:
+        # On pictures this small, the libraries' further threads only spin. This holds for the whole process.
+        cv2.setNumThreads(1)
+        threadpool_limits(1)
         if click:
             check_on_floor(source, Camera.from_corners(corners, table, source.size), click)
             frame = click.frame

@@ -28,7 +28,7 @@ _ASKEW = 0.12  # rad by which a streak's direction may be off
 _LEAST_ADVANCE = 0.25  # share of a streak's length by which the ball moves from one frame to the next
 
 
-class Option(NamedTuple):
+class PathOption(NamedTuple):
     """A candidate that may be the ball."""
 
     slot: int
@@ -43,7 +43,7 @@ class PathEnd(NamedTuple):
     total: float
     frame: int
     time: float
-    option: Option
+    option: PathOption
     velocity: complex
     is_new: bool  # the ball was found anew here
     before: "PathEnd | None"
@@ -54,13 +54,13 @@ def frame_weight(interval: float) -> float:
     return min(1.0, math.sqrt(_USUAL_RATE * interval))
 
 
-def options_in(found: CandidateRows, evidence: Column, weight: float) -> list[list[Option]]:
+def options_in(found: CandidateRows, evidence: Column, weight: float) -> list[list[PathOption]]:
     """Returns each frame's options. `evidence` has been given that weight."""
     at = np.nonzero(evidence > -0.999 * MAX_EVIDENCE * weight)
-    options: list[list[Option]] = [[] for _ in range(len(found))]
+    options: list[list[PathOption]] = [[] for _ in range(len(found))]
     columns = *at, found["place"][at], found["travel"][at], evidence[at]
     for frame, slot, (x, y), travel, value in zip(*(column.tolist() for column in columns), strict=True):
-        options[frame].append(Option(slot, complex(x, y), travel, value))
+        options[frame].append(PathOption(slot, complex(x, y), travel, value))
     return options
 
 
@@ -72,7 +72,7 @@ class PathSearch:
         self._recent: list[PathEnd] = []  # the best first
         self.best: PathEnd | None = None
 
-    def advance(self, time: float, options: Sequence[Option]) -> list[PathEnd]:
+    def advance(self, time: float, options: Sequence[PathOption]) -> list[PathEnd]:
         """Extends the paths by a frame. Returns the best path to each option."""
         self._frame += 1
         if not options:
@@ -85,7 +85,7 @@ class PathSearch:
             self.best, self._total = self._recent[0], self._recent[0].total
         return ends
 
-    def _best_to(self, option: Option, time: float) -> PathEnd:
+    def _best_to(self, option: PathOption, time: float) -> PathEnd:
         total, before, velocity, is_new, past = self._total - _REAPPEAR_COST, self.best, 0j, True, self._recent
         if option.travel and self.best and self.best.frame < self._frame - MEMORY_FRAMES:
             past = [self.best, *past]  # a shot starts where the ball was last seen, however long a foot hid it

@@ -12,7 +12,7 @@ from fuzbai_app.core.table.figure import Figure
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.reading.source import Image, VideoFrame
-from fuzbai_app.importing.video.rods.slide import Figures, peaks
+from fuzbai_app.importing.video.rods.slide import RodFigures, peaks
 from fuzbai_app.importing.video.rods.strips import AXIS, CELL, CHANNEL_MEAN, COLUMNS, StripCutter, row_at
 from fuzbai_app.recording.log import Column
 
@@ -42,7 +42,7 @@ def _discs(figure: Figure) -> Floats:
     return np.column_stack([np.interp(below, columns[0], column) for column in columns])
 
 
-def figure_contrast(strips: Image, bare: Image, figures: Figures) -> float:
+def figure_contrast(strips: Image, bare: Image, figures: RodFigures) -> float:
     """Returns how much a rod's figures differ from the bare strip, or NaN if a shadow would pass for a leg."""
     rows, columns = figures.sample_rows.astype(int).clip(0, len(bare) - 1), [AXIS - 4, AXIS + 4]
     shoulders = np.take_along_axis(strips[:, :, columns, :3], rows[..., None, None], axis=1)
@@ -80,7 +80,7 @@ class _Outlines:
 
 
 class FoundRod(NamedTuple):
-    figures: Figures
+    figures: RodFigures
     line: Floats
     bare: Image
     contrast: float  # NaN if its angle can't be read

@@ -19,7 +19,7 @@ from fuzbai_app.importing.video.rods.slide import (
     NO_COLOUR,
     BarComparison,
     BareBars,
-    Figures,
+    RodFigures,
     SlideReader,
     bar_columns,
     bars_by_axis,
@@ -58,8 +58,8 @@ def _bars(candidates: Sequence[tuple[float, Floats]], views: Sequence[View], shr
 
 def _with_figures(
     rod: Rod, bars: Sequence[_RodCandidate], team_colour: Floats = NO_COLOUR
-) -> tuple[_RodCandidate, Figures]:
-    tried = [(bar, Figures(rod, bar.seen, bar.in_picture, team_colour)) for bar in bars]
+) -> tuple[_RodCandidate, RodFigures]:
+    tried = [(bar, RodFigures(rod, bar.seen, bar.in_picture, team_colour)) for bar in bars]
     return max(tried, key=lambda pair: pair[0].likeness ** 2 * pair[1].strength)
 
 

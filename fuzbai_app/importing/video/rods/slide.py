@@ -108,7 +108,7 @@ def bars_by_axis(strips: Image, bare: Image) -> dict[int, BarComparison]:
     }
 
 
-class Figures:
+class RodFigures:
     """A rod's figures: their spacing and colours, and how strongly they show, as learned from several moments."""
 
     def __init__(
@@ -158,7 +158,7 @@ class Figures:
 class SlideReader:
     """Reads all the rods at once."""
 
-    def __init__(self, rods: Sequence[Figures]) -> None:
+    def __init__(self, rods: Sequence[RodFigures]) -> None:
         self._counts = np.array([len(one.middles) for one in rods])
         self._places = np.arange(self._counts.max() + 1)
         self._summing = sparse.block_diag([one.summing_matrix(len(self._places)) for one in rods], "csr")
