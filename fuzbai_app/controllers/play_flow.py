@@ -112,9 +112,11 @@ class PlayFlow:
         return self.activity.guidance(self.session) if self.session.running else Guidance()
 
     def key_hint(self, team: Team) -> KeyHint | None:
-        """Only in a game. A drill and the lesson have hints of their own."""
-        playing = self.activity.celebrates and self.session.running and not self.between.show
-        return self.hints.hint(team) if playing and team in self.session.people else None
+        if not self.session.running or self.between.show or team not in self.session.people:
+            return None
+        if action := self.activity.key_to_show(self.session):
+            return KeyHint(action)
+        return self.hints.hint(team) if isinstance(self.activity, GameActivity) else None
 
     def card(self) -> Prompt | None:
         """What covers the table while nothing is played."""

@@ -9,12 +9,13 @@ from enum import Flag, auto
 from typing import Any, NamedTuple
 
 from fuzbai_app.controllers.bindings import Controller
-from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, last_call, names
+from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, goal_tags, last_call, names
 from fuzbai_app.controllers.play.session import Session
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.events import GOALS, Call, Event
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.matches.setup import Setup
+from fuzbai_app.play.seats.roster import is_path
 from fuzbai_app.present.calls import headline
 from fuzbai_app.present.scene import Ribbon
 
@@ -88,6 +89,20 @@ class Activity(ABC):
     def next_up(self, session: Session) -> "Choice | Activity | None":
         """What `Choice.START` leads to once this is finished, if not to the same again."""
         return None
+
+    def score_names(self, session: Session) -> tuple[str, str]:
+        """Beside red's score and blue's."""
+        red, blue = (
+            seat.title if seat.name or is_path(seat.player) else seat.title.title() for seat in session.setup.seats
+        )
+        return red, blue
+
+    def goal_tags(self, session: Session) -> tuple[str, str]:
+        return goal_tags(session)
+
+    def key_to_show(self, session: Session) -> str:
+        """An action whose key shows even if the person knows it."""
+        return ""
 
     def guidance(self, session: Session) -> Guidance:
         return Guidance()

@@ -16,7 +16,8 @@ from fuzbai_app.core.table.events import STOPPAGES, Call, Event
 from fuzbai_app.core.table.frames import TICK
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.play.drills.attempt import BallSample
-from fuzbai_app.play.drills.catalogue import SPARRING_PARTNER, Drill
+from fuzbai_app.play.drills.catalogue import SPARRING_PARTNER, Drill, Goalkeeping
+from fuzbai_app.play.drills.own_drills import Conceded
 from fuzbai_app.play.drills.task import DrillTask
 from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.play.matches.task import game_seeds
@@ -55,6 +56,20 @@ class Coached(Activity):
         partner = Seat(SPARRING_PARTNER, "Misses")
         seats = (partner, trainee) if team else (trainee, partner)
         return replace(chosen, seats=seats, rules=Rules(RuleSet.FREE), task=self.training)
+
+    @property
+    def blocks(self) -> bool:
+        return isinstance(self.training.drill, Goalkeeping | Conceded)
+
+    def score_names(self, session: Session) -> tuple[str, str]:
+        made = "Blocked" if self.blocks else "Made"
+        return ("Missed", made) if self.training.team else (made, "Missed")
+
+    def goal_tags(self, session: Session) -> tuple[str, str]:
+        red, blue = super().goal_tags(session)
+        if not self.blocks:
+            return red, blue
+        return ("", blue) if self.training.team else (red, "")
 
     def announcement(self, event: Event, session: Session) -> Announcement:
         return Announcement(cheered=event.call is Call.GOAL and event.team is self.training.team)
@@ -111,6 +126,19 @@ class Round(Coached):
     def task_line(self, session: Session) -> str:
         attempts = self.training.attempts
         return f"{self.training.drill.title} · attempt {min(sum(session.board.score) + 1, attempts)} of {attempts}"
+
+    def card(self, session: Session) -> Prompt:
+        card, drill = super().card(session), self.training.drill
+        if session.board.mode is not PlayMode.WAITING:
+            return card
+        limit = f"\nYou have {drill.seconds:g} seconds for each ball." if drill.timed else ""
+        return card._replace(detail=card.detail + limit, shows_controls=True)
+
+    def key_to_show(self, session: Session) -> str:
+        """Until the hint after a miss takes its place."""
+        if self.miss(session):
+            return ""
+        return "slide" if self.blocks or session.board.mode is PlayMode.SERVE else "kick"
 
     def result_card(self, session: Session, detail: str, offers: list[Offer]) -> Prompt:
         if miss := self.miss(session):

@@ -20,7 +20,10 @@ _ROLLING = 0.2  # m/s
 
 class KeyHint(NamedTuple):
     action: str
-    words: str
+
+    @property
+    def words(self) -> str:
+        return _WORDS[self.action]
 
 
 class KeyHints:
@@ -50,7 +53,7 @@ class KeyHints:
         if helpful := [each for each in self._helpful(team) if each in unused and action in ("", each)]:
             action = helpful[0]
             self._shown[team] = action, now
-        return KeyHint(action, _WORDS[action]) if action else None
+        return KeyHint(action) if action else None
 
     def _helpful(self, team: Team) -> list[str]:
         """What could be done just now, the most urgent first."""

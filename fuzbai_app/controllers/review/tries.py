@@ -54,7 +54,8 @@ class ReviewRound(OwnRound):
         return super().opening_card(session, start)._replace(title=self._title, detail=detail)
 
     def closing_card(self, session: Session) -> Prompt:
-        detail = f"The last ball: {miss}".replace(". ", ".\n") if (miss := self.miss(session)) else ""
+        _, _, hint = self.miss(session).partition(". ")  # after the call, such as "Let through"
+        detail = f"On the last ball:\n{hint}".replace(". ", ".\n") if hint else ""
         offers: list[Offer] = [("Back to the review", Choice.BACK_TO_REVIEW), ("Try again", Choice.START)]
         return Prompt(self._result(session), detail, offers)
 

@@ -22,7 +22,7 @@ def why_not_blocked(attempt: Attempt, rod: Rod) -> str:
     if abs(gap) < rod.side_reach:
         return f"It glanced off the foot, {centimetres(gap)} from its middle. Get squarely behind the ball."
     if abs(moved) < _MOVED:
-        return f"You stood still, {centimetres(gap)} from its path. Line up with the ring, then slide with the ball."
+        return f"You stood still, {centimetres(gap)} from its path. Slide to where the ball appears, and follow it."
     if moved * gap > 0:
         return f"You went the right way, but were {centimetres(gap)} short. Start sooner."
     if abs(moved) > abs(gap):

@@ -80,7 +80,7 @@ class KeyCaps(QFrame):
 
     def show_menu_keys(self, gamepad: bool, back: str = "Back") -> None:
         move, choose, leave = (["Stick"], "A", "B") if gamepad else (list(_ARROWS), "Enter", "Esc")
-        self.show_caps((move, "Move"), ([choose], "Choose"), *([([leave], back)] if back else []))
+        self.show_caps((move, "Select a button"), ([choose], "Press it"), *([([leave], back)] if back else []))
 
 
 class Portrait(QWidget):

@@ -62,7 +62,7 @@ class LadderPage(Page):
         stairs = row(spacing=6)
         for step in self.steps:
             step.focused.connect(partial(self._choose, step))
-            step.clicked.connect(partial(self._press, step))
+            step.clicked.connect(lambda _=False, step=step: self._press(step))
             stairs.addWidget(step, 1, Qt.AlignmentFlag.AlignBottom)
         card = framed(column(self.opponent, margin=20), "card")
         card.setFixedSize(860, 270)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 from fuzbai_app.controllers.bindings import Device
 from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.controllers.play.activity import Setting
-from fuzbai_app.controllers.play.cards import Prompt, goal_tags
+from fuzbai_app.controllers.play.cards import Prompt
 from fuzbai_app.controllers.play_flow import PlayFlow
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.teams import Team
@@ -248,7 +248,7 @@ class PlayScreen(Screen):
         return Team.RED if self.view.viewpoint.push(1, 0)[0] >= 0 else Team.BLUE
 
     def _show_board(self) -> None:
-        self.strip.show_board(self.session.board, self.session.setup.titles, self._left_team)
+        self.strip.show_board(self.session.board, self.flow.activity.score_names(self.session), self._left_team)
         self.panel.remote.show_curtain(self.session.curtain)
 
     def refresh(self) -> None:
@@ -280,7 +280,7 @@ class PlayScreen(Screen):
             self.captions.call_out(str(flow.count or ""))
         self.captions.show_speed(show.caption if show else "")
         self.captions.guide(flow.guidance())
-        self.captions.tag_goals(("", "") if scene.camera else goal_tags(self.session))
+        self.captions.tag_goals(("", "") if scene.camera else flow.activity.goal_tags(self.session))
         self.pause.setVisible(self.session.running and not show)
         self._hint_keys()
         self._offer_to_save()
