@@ -13,6 +13,7 @@ from fuzbai_app.play.profiles.store import Profiles, RatedGame
 from fuzbai_app.play.seats.ladder import LADDER
 from fuzbai_app.runtime.folders import logs_folder
 from tests.ui.drivers import DOWN, RIGHT, GamepadUser, KeyboardUser
+from tests.ui.test_journey import play_out
 from tests.ui.test_moments import GOING_IN
 from tests.ui.test_play import Key, wait, wait_mode
 
@@ -88,9 +89,10 @@ def test_two_players_join_with_their_own_devices_and_play_best_of_three(qtbot, o
     pad.spell("Žan")
     pad.press(window.home.page.length)
     pad.choose("Start")
-    wait_mode(qtbot, window, PlayMode.FINISHED)
+    play_out(keys, lambda: None)
     keys.choose("Next game")
-    wait(qtbot, lambda: play.card.title.text() == "Žan wins the match")
+    play_out(keys, lambda: None)
+    assert play.card.title.text() == "Žan wins the match"
     assert Profiles().records("Žan") == {"human": (2, 0, 0)}
 
     def rods(team):

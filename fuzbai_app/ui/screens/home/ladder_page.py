@@ -24,7 +24,7 @@ class LadderStep(QPushButton):
     focused = Signal()
 
     def __init__(self, card: OpponentCard) -> None:
-        super().__init__(checkable=True, autoExclusive=True)
+        super().__init__(checkable=True)  # not exclusive, since Qt then lets only the checked one have the focus
         self.card = card
         self.setObjectName("step")
         self.setAccessibleName(card.rung.name)
@@ -80,12 +80,14 @@ class LadderPage(Page):
 
     def _choose(self, step: LadderStep) -> None:
         self._chosen = step
-        step.setChecked(True)
+        for each in self.steps:
+            each.setChecked(each is step)
         self.opponent.present(step.card)
         self.play.setText(f"Play against {step.card.rung.name}")
 
     def _press(self, step: LadderStep) -> None:
-        if step is self._chosen:
+        was_chosen = step is self._chosen
+        self._choose(step)
+        step.setFocus()
+        if was_chosen:
             self.play.click()
-        else:
-            step.setFocus()
