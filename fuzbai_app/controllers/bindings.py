@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fuzbai_app.controllers.settings import Settings
 
 
-class Device(StrEnum):
+class InputDevice(StrEnum):
     KEYS = "left keys"
     RIGHT_KEYS = "right keys"
     MOUSE = "mouse"
@@ -16,7 +16,7 @@ class Device(StrEnum):
 class Controller(NamedTuple):
     """What one person plays with."""
 
-    device: Device
+    device: InputDevice
     pad: int | None = None  # which gamepad
 
 
@@ -35,7 +35,7 @@ ACTIONS = {
 }
 SHARED = {"start": "Start or resume", "pause": "Pause"}
 SIDES = ("left", "right")  # of the keyboard
-KEY_SETS = {Device.KEYS: "left", Device.RIGHT_KEYS: "right"}
+KEY_SETS = {InputDevice.KEYS: "left", InputDevice.RIGHT_KEYS: "right"}
 _PAIRS = {"slide": ("up", "down"), "turn": ("left", "right"), "rod": ("rod_left", "rod_right")}
 _MOUSE = {"slide": "Point", "kick": "Click", "pass": "Right-click", "stop": "Right button", "rod": "Wheel"}
 
@@ -89,14 +89,14 @@ class Bindings:
     def label(self, binding: str) -> str:
         return self.key(binding)[1]
 
-    def caps(self, action: str, device: Device, end_on: bool = False) -> list[str]:
+    def caps(self, action: str, device: InputDevice, end_on: bool = False) -> list[str]:
         """What to press for an action, or for `slide`, `turn` or `rod`. Seen `end_on`, rods lie across the screen."""
-        if device is Device.MOUSE:
+        if device is InputDevice.MOUSE:
             return [_MOUSE[action]] if action in _MOUSE else []
         if end_on:
             action = {"slide": "turn", "turn": "slide"}.get(action, action)
         actions = _PAIRS.get(action, (action,))
-        if device is not Device.GAMEPAD:
+        if device is not InputDevice.GAMEPAD:
             return [self.label(f"{KEY_SETS[device]}.{each}") for each in actions]
         buttons = self.buttons()
         if actions[0] not in buttons:

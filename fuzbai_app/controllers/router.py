@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from fuzbai_app.controllers.bindings import KEY_SETS, SIDES, Bindings, Controller, Device
+from fuzbai_app.controllers.bindings import KEY_SETS, SIDES, Bindings, Controller, InputDevice
 from fuzbai_app.controllers.viewpoint import Viewpoint
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.play.seats.person.hand import Grip
@@ -43,15 +43,15 @@ class Router:
         self._right_down_at: float | None = None
         self._grips: dict[Limb, Grip] = {}
         self._owners: dict[Controller, Team] = {}
-        self._last_used: dict[Team, Device] = {}
+        self._last_used: dict[Team, InputDevice] = {}
 
-    def device_of(self, team: Team) -> Device:
+    def device_of(self, team: Team) -> InputDevice:
         """The one that this team's person last played with, or is likeliest to."""
         if team in self._last_used:
             return self._last_used[team]
         if any(self._pad(order, 1)[0] is team for order in range(len(self._pads))):
-            return Device.GAMEPAD
-        return Device.KEYS if team is self._people[0] else Device.RIGHT_KEYS
+            return InputDevice.GAMEPAD
+        return InputDevice.KEYS if team is self._people[0] else InputDevice.RIGHT_KEYS
 
     def seat(self, people: Sequence[Team], two_handed: bool, joined: Mapping[Team, Controller] | None = None) -> None:
         if people != self._people or len(people) > 1:
@@ -91,7 +91,7 @@ class Router:
             self._left_down = down
         self._update()
         if self._people and down:
-            self._last_used[self._mouse()[0]] = Device.MOUSE
+            self._last_used[self._mouse()[0]] = InputDevice.MOUSE
         if self._people and down and not right:
             self._press(self._mouse(), "kick")
         elif self._people and right and not down and since is not None and now - since < _CLICK:
@@ -128,7 +128,7 @@ class Router:
 
     def _press_pad(self, order: int, pressed: list[str], pulled: list[bool]) -> None:
         if pressed or any(pulled):
-            self._last_used[self._pad(order, 1)[0]] = Device.GAMEPAD
+            self._last_used[self._pad(order, 1)[0]] = InputDevice.GAMEPAD
         for action in pressed:
             if self._two_handed and action.startswith("rod_"):  # each bumper swaps its own hand's rod
                 team, hand = self._pad(order, int(action == "rod_right"))
@@ -149,13 +149,13 @@ class Router:
         return self._limb(team, SIDES.index(side))
 
     def _mouse(self) -> Limb:
-        return self._limb(self._owners.get(Controller(Device.MOUSE), self._people[-1]), 1)
+        return self._limb(self._owners.get(Controller(InputDevice.MOUSE), self._people[-1]), 1)
 
     def _pad(self, order: int, side: int) -> Limb:
         """A gamepad that is plugged in again has a new number, and serves whoever lost theirs."""
         without = [team for each, team in self._owners.items() if each.pad is not None and each.pad not in self._pads]
         usual = without[0] if without else self._people[-1 - order % len(self._people)]
-        return self._limb(self._owners.get(Controller(Device.GAMEPAD, list(self._pads)[order]), usual), side)
+        return self._limb(self._owners.get(Controller(InputDevice.GAMEPAD, list(self._pads)[order]), usual), side)
 
     def _press(self, limb: Limb, action: str) -> None:
         team, hand = limb

@@ -8,7 +8,7 @@ from fuzbai_app.controllers.bindings import Bindings
 from fuzbai_app.controllers.play.cards import Choice
 from fuzbai_app.controllers.play.drill import DrillRound, DrillScores
 from fuzbai_app.controllers.play.game import GameActivity
-from fuzbai_app.controllers.play.lesson import Device, Lesson, how_to
+from fuzbai_app.controllers.play.lesson import InputDevice, Lesson, how_to
 from fuzbai_app.controllers.settings import Settings
 from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.table import FUZBAI
@@ -106,8 +106,8 @@ def test_the_lesson_names_the_players_own_keys_and_buttons():
     bindings = Bindings(Settings())
     bindings.bind("left.kick", "G", "G")
     bindings.bind_button("kick", "rightstick")
-    assert "Keep G down" in how_to("power", Device.KEYS, bindings)
-    assert "Keep Right stick press down" in how_to("power", Device.GAMEPAD, bindings)
-    assert "Keep the left button down" in how_to("power", Device.MOUSE, bindings)
-    assert "A and D" in how_to("slide", Device.KEYS, bindings, end_on=True)
-    assert all(how_to(step.name, device, bindings) for step in STEPS for device in Device)
+    assert "Keep G down" in how_to("power", InputDevice.KEYS, bindings)
+    assert "Keep Right stick press down" in how_to("power", InputDevice.GAMEPAD, bindings)
+    assert "Keep the left button down" in how_to("power", InputDevice.MOUSE, bindings)
+    assert "A and D" in how_to("slide", InputDevice.KEYS, bindings, end_on=True)
+    assert all(how_to(step.name, device, bindings) for step in STEPS for device in InputDevice)

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 from fuzbai_app import Team
-from fuzbai_app.controllers.bindings import Controller, Device
+from fuzbai_app.controllers.bindings import Controller, InputDevice
 from fuzbai_app.controllers.play.duel import Duel
 from fuzbai_app.controllers.settings import Settings
-from fuzbai_app.core.rules.rule_sets import PlayMode
 from fuzbai_app.core.table.rod import TEAM_INDICES
 from fuzbai_app.play.matches.situation import Situation
 from fuzbai_app.play.profiles.store import Profiles, RatedGame
@@ -15,7 +14,7 @@ from fuzbai_app.runtime.folders import logs_folder
 from tests.ui.drivers import DOWN, RIGHT, GamepadUser, KeyboardUser
 from tests.ui.test_journey import play_out
 from tests.ui.test_moments import GOING_IN
-from tests.ui.test_play import Key, wait, wait_mode
+from tests.ui.test_play import Key, wait
 
 
 def at_home(open_window, **settings):
@@ -83,7 +82,7 @@ def test_two_players_join_with_their_own_devices_and_play_best_of_three(qtbot, o
     keys.tap(Key.Key_M)
     pad.enter()
     joined = window.home.page.lobby.controllers
-    assert (joined[Team.RED].device, joined[Team.BLUE]) == (Device.GAMEPAD, Controller(Device.RIGHT_KEYS))
+    assert (joined[Team.RED].device, joined[Team.BLUE]) == (InputDevice.GAMEPAD, Controller(InputDevice.RIGHT_KEYS))
     pad.choose("Guest")
     pad.choose("New player")
     pad.spell("Žan")

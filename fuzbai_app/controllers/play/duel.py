@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from fuzbai_app.controllers.bindings import Controller, Device
+from fuzbai_app.controllers.bindings import Controller, InputDevice
 from fuzbai_app.controllers.play.activity import Setting
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt, briefing, length_of, names, winner
 from fuzbai_app.controllers.play.game import GameActivity
@@ -27,7 +27,7 @@ class Lobby:
 
     def join(self, controller: Controller, team: Team | None = None) -> bool:
         """Whether it took a side. The left keys prefer red, which is on the left, and the others blue."""
-        first = Team(controller.device is not Device.KEYS) if team is None else team
+        first = Team(controller.device is not InputDevice.KEYS) if team is None else team
         free = [side for side in (first, first.opponent) if side not in self.controllers]
         if not free or controller in self.controllers.values():
             return False

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from fuzbai_app.controllers.bindings import Bindings, Device
+from fuzbai_app.controllers.bindings import Bindings, InputDevice
 from fuzbai_app.controllers.play.activity import Activity, Guidance, Setting
 from fuzbai_app.controllers.play.cards import Choice, Offer, Prompt
 from fuzbai_app.controllers.play.coached import Coached
@@ -50,13 +50,13 @@ _HOW = {
 _MOUSE = {"slide": "the mouse", "kick": "the left button", "pass": "a short right-click", "stop": "the right button"}
 
 
-def how_to(step: str, device: Device, bindings: Bindings, end_on: bool = False) -> str:
+def how_to(step: str, device: InputDevice, bindings: Bindings, end_on: bool = False) -> str:
     """Seen `end_on`, the rods lie across the screen."""
-    if device is Device.MOUSE:
+    if device is InputDevice.MOUSE:
         words = _MOUSE
     else:
         words = {action: " and ".join(bindings.caps(action, device, end_on)) for action in _MOUSE}
-        if device is Device.GAMEPAD:
+        if device is InputDevice.GAMEPAD:
             words["slide"] = "the stick"
     return _HOW[step].format_map(words)
 
@@ -70,7 +70,7 @@ class Lesson(Coached):
     viewpoint: Viewpoint
     has_gamepad: Callable[[], bool]
     number: int = 0
-    chosen_device: Device | None = None
+    chosen_device: InputDevice | None = None
 
     open_settings = Setting(0)
     worth_keeping = False
@@ -84,12 +84,16 @@ class Lesson(Coached):
         return DrillTask(self.step, self.settings.trainee_team, _TRIES, enough=1, coached=True)
 
     @property
-    def devices(self) -> list[Device]:
+    def devices(self) -> list[InputDevice]:
         """Whoever has plugged a gamepad in most likely wants it."""
-        return [Device.GAMEPAD, Device.KEYS, Device.MOUSE] if self.has_gamepad() else [Device.KEYS, Device.MOUSE]
+        return (
+            [InputDevice.GAMEPAD, InputDevice.KEYS, InputDevice.MOUSE]
+            if self.has_gamepad()
+            else [InputDevice.KEYS, InputDevice.MOUSE]
+        )
 
     @property
-    def device(self) -> Device:
+    def device(self) -> InputDevice:
         devices = self.devices
         return self.chosen_device if self.chosen_device in devices else devices[0]
 
@@ -155,7 +159,7 @@ class Lesson(Coached):
         other = devices[(devices.index(self.device) + 1) % len(devices)]
         offers = [
             main,
-            (f"Use the {'keys' if other is Device.KEYS else other}", replace(self, chosen_device=other)),
+            (f"Use the {'keys' if other is InputDevice.KEYS else other}", replace(self, chosen_device=other)),
             ("Skip this step", self._following()),
             _LEAVE,
         ]

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from fuzbai_app.controllers.bindings import Bindings, Device
+from fuzbai_app.controllers.bindings import Bindings, InputDevice
 from fuzbai_app.ui.widgets.basic import label, row
 from fuzbai_app.ui.widgets.menu_parts import key_cap
 
@@ -29,7 +29,7 @@ class Legend(QWidget):
         self._grid.setHorizontalSpacing(22)
         self._shown: object = None
 
-    def show_devices(self, devices: Mapping[str, Device]) -> None:
+    def show_devices(self, devices: Mapping[str, InputDevice]) -> None:
         """A column for each, under its title."""
         columns = {title: [self._bindings.caps(action, d) for action in _LINES] for title, d in devices.items()}
         if columns == self._shown:

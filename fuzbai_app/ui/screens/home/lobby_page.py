@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame
 
-from fuzbai_app.controllers.bindings import KEY_SETS, Bindings, Controller, Device
+from fuzbai_app.controllers.bindings import KEY_SETS, Bindings, Controller, InputDevice
 from fuzbai_app.controllers.home import HomeFlow
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.present.drawing import colours
@@ -28,7 +28,7 @@ class _Side(QFrame):
         self._bindings, self.state = bindings, label(style="subtitle")
         self.name, self.legend = MenuEntryButton("", "", pick_name), Legend(bindings)
         self.legend.setStyleSheet("QLabel { font-size: 16px; }")
-        self._ways = {device: KeyCaps() for device in (*KEY_SETS, Device.GAMEPAD)}
+        self._ways = {device: KeyCaps() for device in (*KEY_SETS, InputDevice.GAMEPAD)}
         self.mouse, self._leave = big_button("Join with the mouse", take_mouse), big_button("Leave", leave)
         ways = (row(caps, None) for caps in self._ways.values())
         self._invitation = framed(column(label("To join, press", "title"), *ways, self.mouse, spacing=12), "large")
@@ -36,7 +36,7 @@ class _Side(QFrame):
         middle = row(None, self._invitation, self.legend, None)
         self.setLayout(column(head, self.name, None, middle, None, margin=18, spacing=8))
 
-    def present(self, name: str, rating: str, controller: Controller | None, used: list[Device]) -> None:
+    def present(self, name: str, rating: str, controller: Controller | None, used: list[InputDevice]) -> None:
         self.name.set_words(name, f"{rating} · Change player")
         self.state.setText(f"✓ joined with the {controller.device}" if controller else "has not joined yet")
         self._invitation.setVisible(controller is None)
@@ -45,20 +45,20 @@ class _Side(QFrame):
         if controller:
             self.legend.show_devices({"": controller.device})
         for device, caps in self._ways.items():
-            if device is Device.GAMEPAD:
+            if device is InputDevice.GAMEPAD:
                 caps.show_caps((["A"], "on a gamepad"))
             else:
                 kick, slide = (self._bindings.caps(action, device) for action in ("kick", "slide"))
                 caps.show_caps((kick, "to play with"), (slide, ""))
                 caps.setVisible(device not in used)
-        self.mouse.setVisible(Device.MOUSE not in used)
+        self.mouse.setVisible(InputDevice.MOUSE not in used)
 
 
 class LobbyPage(Page):
     def __init__(self, flow: HomeFlow, context: AppContext, pick_name: Callable[[Team], object], back: Act) -> None:
         super().__init__()
         self._flow, self._gamepads, self.lobby = flow, context.gamepads, flow.lobby()
-        mouse = Controller(Device.MOUSE)
+        mouse = Controller(InputDevice.MOUSE)
         self.sides = [
             _Side(t, context.bindings, partial(pick_name, t), partial(self.join, mouse, t), partial(self._leave, t))
             for t in Team

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 
-from fuzbai_app.controllers.bindings import Controller, Device
+from fuzbai_app.controllers.bindings import Controller, InputDevice
 from fuzbai_app.controllers.home import HomeFlow
 from fuzbai_app.controllers.menu_pad import MenuKey
 from fuzbai_app.core.table.teams import Team
@@ -125,7 +125,7 @@ class HomeScreen(Screen):
 
     def takes_pad(self, pad: int, key: MenuKey) -> bool:
         page = self.page
-        return key is MenuKey.CHOOSE and isinstance(page, LobbyPage) and page.join(Controller(Device.GAMEPAD, pad))
+        return key is MenuKey.CHOOSE and isinstance(page, LobbyPage) and page.join(Controller(InputDevice.GAMEPAD, pad))
 
     def show_ladder(self) -> None:
         self.show_main()

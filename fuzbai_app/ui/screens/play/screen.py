@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QApplication
 
-from fuzbai_app.controllers.bindings import Device
+from fuzbai_app.controllers.bindings import InputDevice
 from fuzbai_app.controllers.launch import Launch
 from fuzbai_app.controllers.play.activity import Setting
 from fuzbai_app.controllers.play.cards import Prompt
@@ -207,7 +207,7 @@ class PlayScreen(Screen):
         self.panel.show_state()
         self.arrange()
         bindings = self._context.bindings
-        key = bindings.caps("start", Device.GAMEPAD)[0] if gamepad else bindings.label("pause")
+        key = bindings.caps("start", InputDevice.GAMEPAD)[0] if gamepad else bindings.label("pause")
         self.pause.setText(f"Pause ({key})".replace("&", "&&"))
         if prompt:
             self._present(prompt, gamepad)
@@ -233,13 +233,13 @@ class PlayScreen(Screen):
             self.confetti.throw()
             self._context.shell.sound("goal", 1.0)
 
-    def _devices(self, gamepad: bool) -> dict[str, Device]:
+    def _devices(self, gamepad: bool) -> dict[str, InputDevice]:
         """The columns of the legend."""
         if len(self.session.people) > 1:
             return {team.label.title(): self.controls.router.device_of(team) for team in Team}
         left, right = ("Left hand", "Right hand") if self._two_handed else ("Keys", "or")
-        columns = {left: Device.KEYS, right: Device.RIGHT_KEYS, "Mouse": Device.MOUSE}
-        return columns | ({"Gamepad": Device.GAMEPAD} if gamepad else {})
+        columns = {left: InputDevice.KEYS, right: InputDevice.RIGHT_KEYS, "Mouse": InputDevice.MOUSE}
+        return columns | ({"Gamepad": InputDevice.GAMEPAD} if gamepad else {})
 
     # Each picture
 
