@@ -19,7 +19,7 @@ from fuzbai_app.recording.log import Column
 _STEP, _PIECE = 0.0025, 0.01  # between samples across an edge, and along it
 _SIDE_LEEWAY, _END_LEEWAY = 0.11, 0.06  # by which a wall may be off its expected place
 _PLAIN = 0.22  # from a wall inward, over which the floor's colour is taken
-_PATCH = 0.15  # along a wall, likewise
+_PATCHES = 0.7, 0.15  # along an end wall and a side wall, likewise. Corner ramps fill much of an end
 _BAND = 0.0125  # to either side of an edge, whose colours are compared
 _RAMP = SIDE_RAMP[0][0]
 _UNLIKE = 10.0  # difference of colour, at which something is half unlike the floor
@@ -32,14 +32,14 @@ _ROD_HALF_WIDTH, _FIGURE_HALF_WIDTH = 0.014, 0.02
 _COST = 0.03
 _WIDTH_SPREAD, _TAPER_SPREAD, _LENGTH_SPREAD, _SHIFT_SPREAD = 0.03, 0.03, 0.05, 0.025
 _MIDDLE_SPREAD, _SKEW_SPREAD = 0.15, 0.05
-_SYMMETRY_WEIGHT = 0.5
+_SYMMETRY_WEIGHT, _END_WEIGHT = 0.5, 2.0  # against the edge of a long side
 _CLEAR_EDGE, _CLEAR_SYMMETRY = 0.06, 0.15
-_END_SCORES = 0.07, 0.13  # A corner ramp's slanting edge gives up to the first. More than the second adds nothing
+_END_SCORES = 0.05, 0.11  # ramps and rims give up to the first, and more than the second adds nothing
 _CLUES = 2  # of the two sides and the middle line, which together say where all three are
 # The last, fine search.
 _FINE_LEEWAY, _FINE_SLOPES = 0.0175, np.linspace(-0.015, 0.015, 13)
 _RAMP_TOPS = 0.010, SIDE_RAMP[-1][1]  # the mean height at which ramps meet an end wall, and a side wall
-_SHARP = 1.0  # change of colour in a step, from which an edge is followed
+_SHARP = 1.0  # the root of a step's change of colour, from which an edge is followed
 
 
 class Walls(NamedTuple):
@@ -92,7 +92,8 @@ def _ends(floor: "_FloorSampler") -> Floats:
     offsets = _offsets(_END_LEEWAY)
     first, last = (np.clip(floor.edge(0, side, _END_LEEWAY, np.zeros(1))[0], *_END_SCORES) for side in (-1, 1))
     longer, shifted = offsets - offsets[:, None], offsets + offsets[:, None]
-    total = 2 * (first[:, None] + last) - _COST * ((longer / _LENGTH_SPREAD) ** 2 + (shifted / _SHIFT_SPREAD) ** 2)
+    cost = (longer / _LENGTH_SPREAD) ** 2 + (shifted / _SHIFT_SPREAD) ** 2
+    total = _END_WEIGHT * (first[:, None] + last) - _COST * cost
     return np.asarray(offsets[list(np.unravel_index(total.argmax(), total.shape))])
 
 
@@ -118,7 +119,7 @@ class _FloorSampler:
         outward = _offsets(_PLAIN)
         seen, shown = self._strip(axis, wall + side * outward)
         plain = np.median(seen[outward < -leeway / 2], axis=0)
-        change = np.linalg.norm(seen - median_filter(plain, (round(_PATCH / _PIECE), 1), mode="mirror"), axis=2)
+        change = np.linalg.norm(seen - median_filter(plain, (round(_PATCHES[axis] / _PIECE), 1), mode="mirror"), axis=2)
         band = round(_BAND / _STEP)
         unlike = uniform_filter1d(change / (change + _UNLIKE), band, axis=0)
         inside, outside = (np.roll(unlike, way * (band + 1) // 2, axis=0) for way in (1, -1))
