@@ -195,7 +195,7 @@ class CameraMonitor(Closable):
     def _fault(self, now: float) -> str:
         if self._capture.fault or not self._capture.started:
             return self._capture.fault
-        if self._capture.ended:
+        if self._ended_at <= now:
             return "The video has ended."
         if self._freeze.frozen or (self.latest and now - self.latest.decoded > _TELL_AFTER):
             return "The picture has frozen. Tracking goes on as soon as it moves."

@@ -14,6 +14,7 @@ from fuzbai_app import FuzbaiError
 from fuzbai_app.cli.camera import camera
 from fuzbai_app.core.rules.referee import Scoreboard
 from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.network.rest.camera_routes import CameraMailbox, camera_port
 from fuzbai_app.network.rest.guard import HostGuard
 from fuzbai_app.network.rest.ports import LOOPBACK, listen
@@ -21,7 +22,7 @@ from fuzbai_app.network.rest.server import Server
 from fuzbai_app.play.live.monitor import TableMonitor
 from fuzbai_app.recording.reader import load_log
 from tests.importing.camera.clips import SLOW_GOAL, slow_goal
-from tests.importing.test_video import marks, write
+from tests.importing.test_video import CORNERS, FIELD, SIZE, marks, pixel, write
 from tests.served import Caller, command
 from tests.support import frame, until
 
@@ -42,8 +43,10 @@ def test_a_file_is_played_once_served_scored_and_recorded(tmp_path):
     assert run.returncode == 0 and "Goal (red)" in output and "The score is 1 : 0." in output
     states = [state for status, state in states if status == 200]
     seen = [(state["timestamp"], state["camData"][0]) for state in states if state["camData"][0]["ball_size"] > 0]
-    errors = [np.hypot(*(np.array(SLOW_GOAL[round(30 * t)]) * 1000 - (c["ball_x"], c["ball_y"]))) for t, c in seen]
-    assert np.median(errors) < 8
+    # The drawn ball is flat. A real one at those pixels would have its middle above the floor, and so further in.
+    drawn = pixel([SLOW_GOAL[round(30 * time)] for time, _ in seen])
+    true = 1000 * Camera.from_corners(CORNERS, FIELD, SIZE).to_table(drawn, FIELD.ball_radius)
+    assert np.median(np.hypot(*(true - [(ball["ball_x"], ball["ball_y"]) for _, ball in seen]).T)) < 3
     assert states[-1]["score"] == [1, 0] and states[-1]["camData"][0]["ball_x"] == -1
     log = load_log(next((tmp_path / "games").glob("*.h5")))
     assert log.score == (1, 0) and log.video.find(log.path).parent == tmp_path / "games"
