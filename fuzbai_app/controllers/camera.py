@@ -148,7 +148,7 @@ class CameraSession:
             match report:
                 case CameraStatus():
                     self._take_status(report)
-                case m.Snapshot():
+                case m.CameraSnapshot():
                     self.replays.add(report)
                 case m.GameCalls(calls):
                     self._take_calls(calls)
@@ -179,7 +179,7 @@ class CameraSession:
         ball = "The ball has not been found yet. Roll it about the table." if unknown_ball else ""
         return list(filter(None, (status.fault, ball, *status.tips)))
 
-    def strokes(self, shown: m.Snapshot) -> list[Stroke]:
+    def strokes(self, shown: m.CameraSnapshot) -> list[Stroke]:
         """What is drawn over the picture. A game shows only the ball's ring, and a replay its path too."""
         if self._corners is not None:
             marks = [Stroke(corner + _CORNER_MARK, MARK, 2.0) for corner in self._corners]

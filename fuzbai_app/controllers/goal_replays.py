@@ -9,7 +9,7 @@ import numpy as np
 from fuzbai_app.core.rules.goal import SETTLE
 from fuzbai_app.core.table.events import Event
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.camera.messages import Snapshot
+from fuzbai_app.importing.camera.messages import CameraSnapshot
 
 _KEPT = 12.0  # s; a goal that only the next serve shows is called late
 _BEFORE = 2.0 + SETTLE  # s before the call
@@ -20,19 +20,19 @@ _PATH = 0.5  # s
 class GoalReplays:
     def __init__(self) -> None:
         self.goal: Event | None = None  # the latest that has a replay
-        self._recent: deque[Snapshot] = deque()
-        self._replay: list[Snapshot] = []
+        self._recent: deque[CameraSnapshot] = deque()
+        self._replay: list[CameraSnapshot] = []
         self._began: float | None = None
 
     @property
-    def live(self) -> Snapshot | None:
+    def live(self) -> CameraSnapshot | None:
         return self._recent[-1] if self._recent else None
 
     @property
     def playing(self) -> bool:
         return self._began is not None
 
-    def add(self, snapshot: Snapshot) -> None:
+    def add(self, snapshot: CameraSnapshot) -> None:
         self._recent.append(snapshot)
         while snapshot.time - self._recent[0].time > _KEPT:
             self._recent.popleft()
@@ -47,7 +47,7 @@ class GoalReplays:
     def stop(self) -> None:
         self.goal, self._replay, self._began = None, [], None
 
-    def shown(self) -> Snapshot | None:
+    def shown(self) -> CameraSnapshot | None:
         """The replay's picture while it plays, and else the live one."""
         if self._began is not None:
             moment = self._replay[0].time + (time.perf_counter() - self._began) * _SPEED
@@ -56,7 +56,7 @@ class GoalReplays:
             self._began = None
         return self.live
 
-    def ball_path(self, shown: Snapshot) -> Floats:
+    def ball_path(self, shown: CameraSnapshot) -> Floats:
         """In pixels. It is drawn only in a replay."""
         replay = self._replay if self.playing else []
         return np.array([each.ball for each in replay if 0 <= shown.time - each.time <= _PATH]).reshape(-1, 2)

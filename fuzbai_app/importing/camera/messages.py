@@ -53,7 +53,7 @@ Order = OpenCamera | Hints | Confirm | SetPlayers | RecordGames | CorrectScore |
 
 
 @dataclass(frozen=True)
-class Snapshot:
+class CameraSnapshot:
     """A frame, made small for the screen."""
 
     time: float
@@ -69,4 +69,4 @@ class GameCalls:
     calls: tuple[Event, ...]
 
 
-Report = CameraStatus | Snapshot | GameCalls | Problem
+Report = CameraStatus | CameraSnapshot | GameCalls | Problem

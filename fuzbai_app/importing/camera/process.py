@@ -74,4 +74,4 @@ def _send_snapshot(parent: ChildEnd[m.Order, m.Report], tracked: TrackedFrame, i
     size = tracked.picture.size
     shrink = math.ceil(max(size) / _WIDEST_IN_A_GAME) if in_game else 1
     _, jpeg = cv2.imencode(".jpg", tracked.picture.resized(reduced_size(size, shrink)), _JPEG)
-    parent.send(m.Snapshot(tracked.frame.time, jpeg.tobytes(), size, tracked.pixel))
+    parent.send(m.CameraSnapshot(tracked.frame.time, jpeg.tobytes(), size, tracked.pixel))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter
 
 from fuzbai_app.controllers.camera import CameraSession, CameraStage
 from fuzbai_app.controllers.video.reader import DecodedFrame
-from fuzbai_app.importing.camera.messages import Snapshot
+from fuzbai_app.importing.camera.messages import CameraSnapshot
 from fuzbai_app.present.drawing import colours
 from fuzbai_app.ui.widgets.video.picture import VideoPicture
 
@@ -16,7 +16,7 @@ class CameraPicture(VideoPicture):
     def __init__(self, session: CameraSession) -> None:
         super().__init__(lambda _: session.strokes(self._snapshot) if self._snapshot else [])
         self._session = session
-        self._snapshot: Snapshot | None = None
+        self._snapshot: CameraSnapshot | None = None
         self.setAccessibleName("The camera's picture")
         self.setMouseTracking(True)
 
