@@ -21,7 +21,8 @@ from fuzbai_app.core.config.params import Params
 from fuzbai_app.core.table.table import Table
 
 FOLDS = 4
-_FEWEST = 5  # forecasts, to overrule a fit
+_FEWEST, _PLENTY = 5, 20  # forecasts, to overrule a fit at all, and for any growth of the error to do so
+_BY_CHANCE = 1.25  # times the error before, which a median of fewer than plenty often is with better values
 _CLEARLY = 1.1  # times the error before, above which an adopted fit is warned of
 _NOT_ADOPTED = "Not adopted: the fitted value forecast the held-out segments worse."
 
@@ -96,7 +97,8 @@ class Validation:
         old = {key: self._start.get(key) for key in group.keys}
         changed = [key for key in old if key in self.estimates and self.estimates[key].value != old[key]]
         own = [scores[kind] for kind in group.kinds]
-        if not changed or sum(score.forecasts for score in own) < _FEWEST or _growth(own) <= group.most:
+        count = sum(score.forecasts for score in own)
+        if not changed or count < _FEWEST or _growth(own) <= (group.most if count >= _PLENTY else _BY_CHANCE):
             return
         contradicted = [key for key in changed if self._reject(key)]
         (self.warnings if contradicted else self.notes).append(
