@@ -16,7 +16,7 @@ from fuzbai_app.calibration.fitting.result import Estimate
 from fuzbai_app.calibration.fitting.validation import FOLDS, Validation, deal_folds
 from fuzbai_app.calibration.segments.camera_faults import FAULT_KEYS
 from fuzbai_app.calibration.segments.rolls import Kind
-from fuzbai_app.calibration.segments.swings import Swing, fit_swings, seen_turn
+from fuzbai_app.calibration.segments.swings import SwingProfile, fit_swings, seen_turn
 from fuzbai_app.calibration.segments.track import read_track
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.writer import save_log
@@ -37,7 +37,7 @@ def test_a_swings_speed_is_found_between_frames():
     random, truths, turns = np.random.default_rng(0), [], []
     for _ in range(30):
         way = random.choice([-1, 1])
-        truths.append(Swing(-random.uniform(0.025, 0.04), -1.5 * way, 0.9 * way, 100.0, 1250.0))
+        truths.append(SwingProfile(-random.uniform(0.025, 0.04), -1.5 * way, 0.9 * way, 100.0, 1250.0))
         time = np.arange(-0.1, 0.1, 0.02) + random.uniform(0, 0.02)
         angle = np.array([truths[-1].at(t)[0] for t in time]) + random.normal(0, 0.007, len(time))
         turns.append(seen_turn(3, 0.0, time, angle, 0.007, 0.0))

@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzbai_app.analysis.runs import true_runs
 from fuzbai_app.calibration.segments.rolls import BallSurvey, Kind, Segment
-from fuzbai_app.calibration.segments.swings import SeenTurn, Swing, angle_noise, fit_swings, seen_turn
+from fuzbai_app.calibration.segments.swings import SeenTurn, SwingProfile, angle_noise, fit_swings, seen_turn
 from fuzbai_app.calibration.segments.track_features import LONGEST_STEP, SLIDING, fit_lines, robust_deviation
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.rod import Rod
@@ -45,7 +45,7 @@ class FootTouch:
     before: Flight
     after: Flight
     slip: Floats  # of the arriving ball over the floor
-    swing: Swing
+    swing: SwingProfile
     position: float  # of the rod, at the touch
     sliding: float  # of its travel, a second
 
@@ -152,7 +152,7 @@ def _turn(survey: BallSurvey, turnabout: _Turnabout, noise: float) -> SeenTurn |
     return seen_turn(rod.index, moment, time, angle, noise, jolt)
 
 
-def _touch(survey: BallSurvey, turnabout: _Turnabout, rod: Rod, swing: Swing, slip: Floats) -> FootTouch | None:
+def _touch(survey: BallSurvey, turnabout: _Turnabout, rod: Rod, swing: SwingProfile, slip: Floats) -> FootTouch | None:
     """Returns None if no foot was there."""
     (start, end, moment, before, after), table = turnabout, survey.table
     time, positions, _ = _rod_frames(survey, rod, moment)

@@ -31,7 +31,7 @@ _SHARES = np.array([1.0, 0.3, 0.05, 0.0])  # of a step that are tried
 _PRIOR = np.array([0.02, 0.3, 0.9, 0.7, 0.2, _OWN_ACCELERATION])
 
 
-class Swing(NamedTuple):
+class SwingProfile(NamedTuple):
     """The rod rests at `angle` until `start`, and then turns to rest at `target`."""
 
     start: float
@@ -135,7 +135,7 @@ class _Turns:
         return np.asarray(tried[(self.residuals(tried) ** 2).sum(axis=2).argmin(axis=0), np.arange(len(values))])
 
 
-def _fit_moving(turns: Sequence[SeenTurn], noise: float, timing: float) -> list[Swing]:
+def _fit_moving(turns: Sequence[SeenTurn], noise: float, timing: float) -> list[SwingProfile]:
     """Few frames say little of one swing's acceleration, so a rod's swings lean on their median."""
     problem, rods = _Turns(turns, noise, timing), np.array([turn.rod for turn in turns])
     values = problem.guess.copy()
@@ -149,15 +149,15 @@ def _fit_moving(turns: Sequence[SeenTurn], noise: float, timing: float) -> list[
     for turn, (start, first), (length, *limits) in zip(
         turns, values[:, :2].tolist(), np.exp(values[:, 3:]).tolist(), strict=True
     ):
-        swings.append(Swing(turn.moment + start, turn.way * first, turn.way * (first + length), *limits))
+        swings.append(SwingProfile(turn.moment + start, turn.way * first, turn.way * (first + length), *limits))
     return swings
 
 
-def fit_swings(turns: Sequence[SeenTurn], noise: float, timing: float) -> list[Swing]:
+def fit_swings(turns: Sequence[SeenTurn], noise: float, timing: float) -> list[SwingProfile]:
     """`noise` is an angle's standard deviation, and `timing` that of a frame's time."""
     moving = [turn for turn in turns if turn.way]
     fitted = iter(_fit_moving(moving, noise, timing) if moving else ())
     return [
-        next(fitted) if turn.way else Swing(turn.moment, (angle := float(np.median(turn.angle))), angle)
+        next(fitted) if turn.way else SwingProfile(turn.moment, (angle := float(np.median(turn.angle))), angle)
         for turn in turns
     ]
