@@ -134,6 +134,11 @@ class AbsenceWatcher:
     def has_seen_ball(self) -> bool:
         return self._absence is not None
 
+    @property
+    def was_in_goal(self) -> bool:
+        """Whether all of the ball has been seen behind the line since it was last on the field."""
+        return self._absence is not None and self._absence.wholly_in_goal
+
     def goal_in_hindsight(self, time: float, back: Sighting | None) -> Event | None:
         """Judges the present absence as an import would, now that the ball is back or the track has ended."""
         absence = self._absence and self._absence._replace(seconds=time - self._left_at, back=back)

@@ -154,7 +154,7 @@ def _explained(device: Device, error: av.FFmpegError, log: str) -> FuzbaiError:
         return FuzbaiError(f"{camera} is not there. Check its cable.")
     if isinstance(error, av.ExitError):
         return FuzbaiError(f"{camera} sent no picture within {_OPEN_WITHIN:.0f} s. Unplug it, and plug it in again.")
-    return _ModeRefused(f"{camera} could not be started: {(log.strip().splitlines() or [error.strerror])[-1]}")
+    return _ModeRefused(f"{camera} could not be started: {(log.strip().splitlines() or [str(error.strerror)])[-1]}")
 
 
 def _log_of_asking(address: str, driver: str, options: Options) -> str:

@@ -127,7 +127,7 @@ def _newest_pictures(
         stamp = math.nan if packet.pts is None else float(packet.pts * packet.time_base)
         # A raw frame would point into the driver's memory, which is gone once the camera is closed.
         copy: av.Packet[Any] = av.Packet(packet.size)
-        copy.update(packet)
+        copy.update(bytes(packet))
         with suppress(av.InvalidDataError):  # cameras send a broken picture now and then
             pictures += [(picture, stamp) for picture in stream.codec_context.decode(copy)]
     return pictures, len(packets)

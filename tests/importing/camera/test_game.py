@@ -68,6 +68,12 @@ def test_a_glimpse_of_something_else_takes_no_goal_back():
     assert Played().on(shot(0.0), gone(1), AT_THE_KEEPER[:2], gone(5), SERVE) == (1, 0)
 
 
+@pytest.mark.parametrize(("frames_back", "score"), [(1, (1, 0)), (10, (0, 0))])
+def test_a_ball_in_the_goal_has_bounced_out_only_if_several_frames_show_it(frames_back, score):
+    inside = [((LENGTH + 0.025, MIDDLE), (0, 0))] * 5
+    assert Played().on(shot(0.0), inside, AT_THE_KEEPER[:frames_back], gone(1)) == score
+
+
 def test_no_goal_is_inferred_from_a_camera_that_went_blind_in_a_shot():
     played = Played()
     played.on(shot(0.01))
