@@ -69,7 +69,8 @@ def _camera_app(mailbox: CameraMailbox) -> FastAPI:
 
     @app.get("/State")
     async def full_state(request: Request) -> Response:
-        """The same, with each rod as Item1 (position) and Item2 (angle). motorsReady is always false."""
+        """The same, with each rod as Item1 (position) and Item2 (angle). motorsReady is true while the table
+        is seen, because agents wait for it. There are no motors."""
         state = mailbox.state(request.scope["blue"])
         return frame_reply(state.full_state(), state.frame.time)
 

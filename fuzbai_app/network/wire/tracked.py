@@ -33,9 +33,10 @@ class TrackedState:
         return state.camera_state(self._seen(), self.score) | {"camDataOK": [self.table_seen] * 2} | self._extras()
 
     def full_state(self) -> state.Json:
-        """Returns the reply to `/State`. The encoders are the camera's readings, and no motors are ever ready."""
+        """Returns the reply to `/State`. The encoders are the camera's readings."""
         encoders = [(float(self.latest.rod_position[rod]), float(self.latest.rod_angle[rod])) for rod in OWN_INDICES]
-        reply = state.full_state(self._seen(), encoders, motors_ready=False)
+        # Agents don't read a state without motorsReady. One that then sends a command is told that there are no motors.
+        reply = state.full_state(self._seen(), encoders, motors_ready=self.table_seen)
         for camera in reply["camData"]:
             camera["dataValid"] = self.table_seen
         return reply | {"score": list(self.score)} | self._extras()

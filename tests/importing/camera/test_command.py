@@ -80,7 +80,7 @@ def test_the_state_has_the_real_tables_units_in_either_view_and_motors_are_refus
         assert [seen[f"ball_{key}"] for key in ("x", "y", "vx", "size")] == pytest.approx([300, 200, 2, 60])
         assert (seen["rod_position_calib"][0], seen["rod_angle"][0]) == (0.25, 16) and seen["ball_vy"] != 0
     assert (red["timestamp"], red["score"], red["measured"]["rod_angle"][:2]) == (1.5, [3, 1], [False, True])
-    assert blue["camData"][0]["ball_x"] == pytest.approx(1000 * FUZBAI.length - 300) and not blue["motorsReady"]
+    assert blue["camData"][0]["ball_x"] == pytest.approx(1000 * FUZBAI.length - 300) and blue["motorsReady"]
     assert blue["camData"][0]["rods"][7] == {"Item1": 0.75, "Item2": -16}
     assert [client.get("/Competition?blue=1")[key] for key in ("scoreFuzbAI", "playerName")] == [1, "Ana"]
     for request in ("POST", "/Motors/SendCommand", {"commands": [command(1, 0.9)]}), ("GET", "/Motors/ResetRotations"):
