@@ -60,7 +60,7 @@ class Overlay(QWidget):
         self.pair = pair = case.compare(self._twin, session.params, session.states.get(case, case.guess))
         source, segment, frame = session.dataset.sources[case.source], case.segment, Frame.empty()
         what = segment.kind.capitalize() + (f", {ROD_LABELS[segment.rod]}" if segment.rod >= 0 else "")
-        self.caption.setText(f"{what}: {pair.error * 1000:.1f} mm error. White is recorded, yellow the twin.")
+        self.caption.setText(f"{what}: {pair.error * 1000:.1f} mm error. The twin is yellow.")
         self.caption.setToolTip(f"Log {case.source + 1}, at {clock_text(segment.start)}")
         for plot in self.pair_plots:
             plot.show_pair(pair, anew)
