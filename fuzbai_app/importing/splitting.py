@@ -48,7 +48,7 @@ class _Spell:
     losses: int = 0  # times that the ball was gone without a goal
 
 
-class _Part(NamedTuple):
+class _PlayedStretch(NamedTuple):
     spell: _Spell
     is_game: bool
 
@@ -68,7 +68,7 @@ def find_games(log: MatchLog, goals: int | None = None) -> tuple[GameSpan, ...]:
     played = [part.spell for part in parts if part.is_game]
     nearly_won = sum(_game_cost(spell, score, is_last=False) < _WRONG_GOAL for spell in played)
     if nearly_won < 2 and all(_wrong_goals(spell.goals, score) for spell in played):
-        parts = [_Part(spell, True) for spell in _merged(spells, _SURE_BREAK)]
+        parts = [_PlayedStretch(spell, True) for spell in _merged(spells, _SURE_BREAK)]
     games = [_span(log, part.spell, score) for part in parts if part.is_game and part.spell.goals]
     # Better to count a warm-up with serves than to lose the part of a game that came before a time-out.
     whole = _joined(spells)
@@ -164,9 +164,11 @@ def _game_cost(spell: _Spell, winning: int, is_last: bool) -> float:
     return min(cost, _UNFINISHED if is_last and lacking > 0 else _ANY_SCORE + _ANY_GOAL * len(spell.goals))
 
 
-def _best_parts(spells: list[_Spell], winning: int, usual: float, unserved: set[Event]) -> tuple[float, list[_Part]]:
+def _best_parts(
+    spells: list[_Spell], winning: int, usual: float, unserved: set[Event]
+) -> tuple[float, list[_PlayedStretch]]:
     """Finds the cheapest cuts by dynamic programming over the spells."""
-    best: list[tuple[float, list[_Part]]] = [(0.0, [])]
+    best: list[tuple[float, list[_PlayedStretch]]] = [(0.0, [])]
     for stop in range(1, len(spells) + 1):
         choices = []
         for first in {0, *range(max(0, stop - _MOST_SPELLS), stop)}:
@@ -177,8 +179,8 @@ def _best_parts(spells: list[_Spell], winning: int, usual: float, unserved: set[
             odd = len(unserved.intersection(spell.goals))
             as_game = _game_cost(spell, winning, is_last=stop == len(spells)) + _UNSERVED_GOAL * odd
             as_practice = (_PRACTICE if first else _WARM_UP) + _SERVED_PRACTICE * (len(spell.goals) - odd)
-            choices.append((cost + as_game, [*parts, _Part(spell, True)]))
-            choices.append((cost + as_practice, [*parts, _Part(spell, False)]))
+            choices.append((cost + as_game, [*parts, _PlayedStretch(spell, True)]))
+            choices.append((cost + as_practice, [*parts, _PlayedStretch(spell, False)]))
         best.append(min(choices, key=lambda choice: choice[0]))
     return best[-1]
 

@@ -37,8 +37,8 @@ class GameRecorder(Closable):
     def __init__(self, rate: float, warn: Callable[[str], None]) -> None:
         self.folder: Path | None = None
         self._rate, self._warn, self._names = rate, warn, ("red", "blue")
-        self._recordings: list[_Recording] = []
-        self._open: _Recording | None = None
+        self._recordings: list[_GameRecording] = []
+        self._open: _GameRecording | None = None
         self._kept: tuple[Event, ...] = ()
 
     @property
@@ -57,7 +57,7 @@ class GameRecorder(Closable):
             self.end_game()
         if self.folder and self._open is None:
             header = Header("import", *self._names, table=table_to_toml(camera.table))
-            self._open = _Recording(self.folder, header, camera, self._rate, tracked.frame.time, self._warn)
+            self._open = _GameRecording(self.folder, header, camera, self._rate, tracked.frame.time, self._warn)
             self._recordings.append(self._open)
         if self._open:
             self._open.add(tracked)
@@ -88,7 +88,7 @@ class GameRecorder(Closable):
             recording.wait()
 
 
-class _Recording:
+class _GameRecording:
     """Its clock starts at `start`, the time of its first frame."""
 
     def __init__(

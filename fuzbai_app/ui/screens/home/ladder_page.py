@@ -12,7 +12,7 @@ from fuzbai_app.present.drawing import colours
 from fuzbai_app.present.drawing.portraits import paint_portrait
 from fuzbai_app.present.drawing.text import write
 from fuzbai_app.runtime.wording import shortened
-from fuzbai_app.ui.screens.home.page import Page
+from fuzbai_app.ui.screens.home.page import MenuPage
 from fuzbai_app.ui.widgets.basic import Act, button, column, framed, row
 from fuzbai_app.ui.widgets.menu_parts import OpponentBox
 
@@ -50,7 +50,7 @@ class LadderStep(QPushButton):
             write(painter, line.translated(0, _LINE), state, 12, colour)
 
 
-class LadderPage(Page):
+class LadderPage(MenuPage):
     def __init__(self, flow: HomeFlow, back: Act) -> None:
         super().__init__()
         self._flow = flow

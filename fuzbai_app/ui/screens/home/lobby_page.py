@@ -13,14 +13,14 @@ from fuzbai_app.present.drawing import colours
 from fuzbai_app.ui.devices.keyboard import Keyboard
 from fuzbai_app.ui.devices.legend import Legend
 from fuzbai_app.ui.screens.base import AppContext
-from fuzbai_app.ui.screens.home.page import Page
+from fuzbai_app.ui.screens.home.page import MenuPage
 from fuzbai_app.ui.widgets.basic import Act, Stretched, column, framed, label, row
 from fuzbai_app.ui.widgets.menu_parts import KeyCaps, MenuEntryButton, big_button
 
 _LENGTHS = {1: "Match: one game", 3: "Match: best of three"}
 
 
-class _Side(QFrame):
+class _SeatCard(QFrame):
     def __init__(self, team: Team, bindings: Bindings, pick_name: Act, take_mouse: Act, leave: Act) -> None:
         super().__init__()
         self.setObjectName("card")
@@ -54,13 +54,13 @@ class _Side(QFrame):
         self.mouse.setVisible(InputDevice.MOUSE not in used)
 
 
-class LobbyPage(Page):
+class LobbyPage(MenuPage):
     def __init__(self, flow: HomeFlow, context: AppContext, pick_name: Callable[[Team], object], back: Act) -> None:
         super().__init__()
         self._flow, self._gamepads, self.lobby = flow, context.gamepads, flow.lobby()
         mouse = Controller(InputDevice.MOUSE)
         self.sides = [
-            _Side(t, context.bindings, partial(pick_name, t), partial(self.join, mouse, t), partial(self._leave, t))
+            _SeatCard(t, context.bindings, partial(pick_name, t), partial(self.join, mouse, t), partial(self._leave, t))
             for t in Team
         ]
         self.length = big_button("", self._change_length)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QGridLayout
 
 from fuzbai_app.controllers.home import HomeFlow
-from fuzbai_app.ui.screens.home.page import MARGIN, Page
+from fuzbai_app.ui.screens.home.page import MARGIN, MenuPage
 from fuzbai_app.ui.widgets.basic import Act, column, label, row
 from fuzbai_app.ui.widgets.menu_parts import MenuEntryButton, big_button
 
@@ -14,7 +14,7 @@ MENU_WIDTH = 340  # pixels
 _LAB_COLUMNS = 2
 
 
-class MainPage(Page):
+class MainPage(MenuPage):
     def __init__(
         self, flow: HomeFlow, go_on: Act, entries: Sequence[Entry], change_profile: Act, *small: Entry
     ) -> None:
@@ -42,7 +42,7 @@ class MainPage(Page):
         self.keys.show_menu_keys(gamepad, back="")
 
 
-class LabPage(Page):
+class LabPage(MenuPage):
     def __init__(self, entries: Sequence[Entry], back: Act) -> None:
         super().__init__()
         self._buttons = [MenuEntryButton(*entry) for entry in entries]

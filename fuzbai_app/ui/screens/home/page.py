@@ -8,7 +8,7 @@ from fuzbai_app.ui.widgets.menu_parts import KeyCaps, big_button
 MARGIN = 30  # pixels
 
 
-class Page(QFrame):
+class MenuPage(QFrame):
     """A title over the dimmed table, with a way back and the menu's keys at the foot."""
 
     def __init__(self) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QPushButton
 from fuzbai_app.controllers.home import HomeFlow
 from fuzbai_app.controllers.settings import MAX_NAME
 from fuzbai_app.runtime.names import name_key, plain
-from fuzbai_app.ui.screens.home.page import Page
+from fuzbai_app.ui.screens.home.page import MenuPage
 from fuzbai_app.ui.widgets.basic import Act, column, framed, row, scrolling
 from fuzbai_app.ui.widgets.menu_parts import MenuEntryButton, big_button
 
@@ -21,7 +21,7 @@ _PROFILE_SIZE = 300, 90  # pixels
 _COLUMNS = 3
 
 
-class ProfilePage(Page):
+class ProfilePage(MenuPage):
     def __init__(self, flow: HomeFlow, chosen: Named, add: Act, back: Act, taken: str = "") -> None:
         """`taken` is the other player's name."""
         super().__init__()
@@ -43,7 +43,7 @@ class ProfilePage(Page):
         self._buttons[0].setFocus()
 
 
-class NamePage(Page):
+class NamePage(MenuPage):
     def __init__(self, named: Named, back: Act, gamepad: bool, skip: Act | None = None) -> None:
         super().__init__()
         self._named, self._gamepad = named, gamepad

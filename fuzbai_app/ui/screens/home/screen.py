@@ -18,7 +18,7 @@ from fuzbai_app.ui.screens.base import AppContext, Screen
 from fuzbai_app.ui.screens.home.ladder_page import LadderPage
 from fuzbai_app.ui.screens.home.lobby_page import LobbyPage
 from fuzbai_app.ui.screens.home.menu_pages import MENU_WIDTH, Entry, LabPage, MainPage
-from fuzbai_app.ui.screens.home.page import MARGIN, Page
+from fuzbai_app.ui.screens.home.page import MARGIN, MenuPage
 from fuzbai_app.ui.screens.home.profile_pages import Named, NamePage, ProfilePage
 from fuzbai_app.ui.viewport.widget import TableView
 from fuzbai_app.ui.widgets.basic import column, timer
@@ -50,7 +50,7 @@ class HomeScreen(Screen):
         lab: Entry = "Lab tools", "", lambda: self._open(LabPage(lab_tools, self.go_back))
         leave: Entry = "Quit", "", lambda: self.window().close()
         self.main = MainPage(flow, self._go_on, entries, lambda: self._pick_name(self._choose_profile), lab, leave)
-        self._pages: list[Page] = [self.main]
+        self._pages: list[MenuPage] = [self.main]
         self._layers = column(self.main)
         self.view.setLayout(self._layers)
         self.setLayout(column(self.notice, self.view, spacing=0))
@@ -59,7 +59,7 @@ class HomeScreen(Screen):
         self.view.frameSwapped.connect(self._load_backdrop, Qt.ConnectionType.QueuedConnection)
 
     @property
-    def page(self) -> Page:
+    def page(self) -> MenuPage:
         return self._pages[-1]
 
     def shut_down(self) -> None:
@@ -92,7 +92,7 @@ class HomeScreen(Screen):
 
     # From page to page
 
-    def _open(self, page: Page) -> None:
+    def _open(self, page: MenuPage) -> None:
         self.page.hide()
         self._pages.append(page)
         self._layers.addWidget(page)
@@ -103,7 +103,7 @@ class HomeScreen(Screen):
         self.show_pads()
         self.page.enter()
 
-    def _back_to(self, page: Page) -> None:
+    def _back_to(self, page: MenuPage) -> None:
         while self.page is not page:
             closed = self._pages.pop()
             closed.hide()
