@@ -148,7 +148,7 @@ def test_a_page_comes_from_the_cache_until_its_log_changes(path, tmp_path, monke
     page = progress_of("ana", [copy, copy])
     assert len(page.games) == 1
     with monkeypatch.context() as patch:
-        patch.delattr(stored, "load_log")
+        patch.delattr(stored, "load_game")
         patch.delattr(stored, "describe")
         assert progress_of("ana", [copy]) == page
     rename_players(copy, "club", "Bor")

@@ -116,5 +116,6 @@ def test_a_killed_export_leaves_nothing_behind_after_the_next_run(tmp_path):
 
 def test_a_stopped_report_totals_the_logs_that_it_read(many_games):
     with running("report", many_games) as process:
-        process.stdout.readline()
+        games = (line for line in process.stdout if line.startswith("Playing time"))
+        next(games), next(games)  # one game alone has no totals
         assert "Against" in stop(process, signal.SIGINT)

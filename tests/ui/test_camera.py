@@ -22,7 +22,7 @@ def fake_cameras(monkeypatch):
 def test_a_video_is_set_up_scored_replayed_corrected_and_recorded(qtbot, open_window, tmp_path):
     window = open_window()
     live = window.live()
-    live.card.buttons[0].click()
+    live.camera_offer.click()
     page, session = live.camera, live.camera.session
 
     def wait(condition):

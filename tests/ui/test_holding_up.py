@@ -41,13 +41,13 @@ def test_closing_during_a_fit_and_an_export_leaves_nothing_and_keeps_the_sliders
     screen.open([log])
     qtbot.waitUntil(lambda: bool(screen.session.paths), timeout=60_000)
     window.context.tuning.set("wall.restitution", 0.7)
-    screen.fit(screen.free)
     (tmp_path / "clip.mp4").write_text("the one before")
     monkeypatch.setattr("fuzbai_app.ui.screens.review.screen.file_to_save", lambda *_: tmp_path / "clip.mp4")
     window.open_logs([log])
     window.review().match.playhead.select((0, 40))
     window.review().save_export(".mp4")
     qtbot.waitUntil(lambda: bool(list(tmp_path.glob(".*.part"))), timeout=90_000)
+    screen.fit(screen.free)  # only now, so that it can't have ended
     family = [child for child in psutil.Process().children(recursive=True) if "spawn_main" in " ".join(child.cmdline())]
     monkeypatch.setattr("fuzbai_app.ui.widgets.jobs.LAST_MOMENTS", 0.2)
     window.close()
