@@ -191,7 +191,8 @@ class CameraSession:
 
     def scene(self) -> Scene:
         ribbons = [trail(np.array(self._path))] if self._path else []
-        return Scene(self._frame, self._table, (), ribbons, score=self.status and self.status.board.score, drives=())
+        score = self.status.board.score if self.status else None
+        return Scene(self._frame, self._table, (), ribbons, score=score, drives=())
 
     def _search(self, hints: Hints) -> None:
         self._corners, self._may_skip_check = None, False

@@ -136,7 +136,8 @@ class PlayFlow:
         if self.activity is self.quick_game:
             return [("Opponent and settings", Choice.SETTINGS), home]
         adjustable = self.mode is PlayMode.WAITING and bool(self.activity.open_settings)
-        return [settings] * adjustable + [home] * isinstance(self.activity, GameActivity)
+        offered = (settings, adjustable), (home, isinstance(self.activity, GameActivity))
+        return [offer for offer, applies in offered if applies]
 
     @property
     def goal_to_save(self) -> Event | None:

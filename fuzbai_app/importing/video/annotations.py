@@ -121,7 +121,7 @@ class Annotations:
 
 
 def as_pixels(points: ArrayLike) -> tuple[Pixel, ...]:
-    return tuple((x, y) for x, y in np.round(points, 1).tolist())
+    return tuple((x, y) for x, y in np.asarray(points, float).round(1).tolist())
 
 
 def check_corners(corners: tuple[Pixel, ...]) -> None:

@@ -129,7 +129,7 @@ class Tracker:
 
     def _change(self, image: Image) -> tuple[float, float]:
         """Returns the largest and the mean change from the frame before."""
-        small = np.asarray(cv2.resize(image, None, fx=0.25, fy=0.25))  # each is the mean of four pixels
+        small = np.asarray(cv2.resize(image, None, fx=0.25, fy=0.25), np.uint8)  # each is the mean of four pixels
         previous, self._previous = self._previous, small
         if previous is None:
             return math.nan, 0.0

@@ -80,7 +80,8 @@ def _disc_mean(values: FloatImage, radius: float) -> FloatImage:
     """Averages over a cross of two boxes around each pixel, which is nearly a disc and several times as fast."""
     long, short = (2 * int(share * radius) + 1 for share in (1.0, 0.62))
     wide, tall, shared = (
-        cv2.boxFilter(values, -1, box, normalize=False) for box in ((long, short), (short, long), (short, short))
+        np.asarray(cv2.boxFilter(values, -1, box, normalize=False), values.dtype)
+        for box in ((long, short), (short, long), (short, short))
     )
     wide += tall
     wide -= shared
@@ -201,7 +202,7 @@ class BallFinder:
         at = rows * width + columns
         around, like, size = _at(compared.seen, at), likeness.take(at), compared.size.take(at)
         points = np.column_stack([x + box[1].start, y + box[0].start]).astype(float)
-        found = Candidates(points, scores, self._features(like, size, around, cover.take(tops)))
+        found = Candidates(points, np.asarray(scores, float), self._features(like, size, around, cover.take(tops)))
         fitted = slice(int((scores > _MIN_FITTED).sum()))
         in_view = (rows[fitted] + box[0].start) * self._floor.shape[1] + columns[fitted] + box[1].start
         floor = around[fitted] - _at(compared.change, at[fitted])
@@ -211,7 +212,7 @@ class BallFinder:
         """A fingertip can look like a ball, but the rest of the hand is beside it. Returns a factor for the score."""
         side = 2 * round(_HAND_REACH * self.radius) + 1
         around = cv2.boxFilter(likeness, -1, (side, side), normalize=False, borderType=cv2.BORDER_CONSTANT).take(at)
-        return np.interp(around / (math.pi * self.radius**2), _HAND_BALLS, (1.0, 0.1))
+        return np.interp(np.asarray(around, float) / (math.pi * self.radius**2), _HAND_BALLS, (1.0, 0.1))
 
     def _patches(
         self, seen: FloatImage, floor: FloatImage, like: FloatImage, size: FloatImage, at: Column

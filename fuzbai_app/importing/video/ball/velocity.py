@@ -8,6 +8,7 @@ from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.recording.log import Column
 
 _IN_LINE = math.cos(math.radians(25))  # between a streak and a step that has no kick or bounce across it
+_STEADY = 0.3  # share by which the steps into and out of a frame may differ, with no kick between them
 
 
 def streak_velocities(time: Floats, place: Floats, travel: Column) -> Floats:
@@ -30,6 +31,8 @@ def streak_velocities(time: Floats, place: Floats, travel: Column) -> Floats:
     for frame in frames:
         if flights := [steps[n] for n in in_line[frame] if between[n]]:
             found = np.mean(flights)
+        elif len(in_line[frame]) == 2 and abs(steps[frame] / steps[frame + 1] - 1) < _STEADY:
+            found = (steps[frame] + steps[frame + 1]) / 2  # a short streak's length is less exact than these
         else:
             # The ball went from where it was last seen, or else toward where it is next seen.
             row = int(np.searchsorted(seen, frame))

@@ -73,7 +73,8 @@ def find_figures(colours: Column, camera: Camera) -> FigureRows:
     strips = np.asarray(sample(colours, pixels), float).reshape(len(y), *x.shape, 3).mean(axis=2).swapaxes(0, 1)
     bare = np.apply_along_axis(median_filter, 1, strips, round(_BARE / _STEP) + 1)
     change = np.linalg.norm(gaussian_filter1d(strips - bare, _BLUR / _STEP, axis=1), axis=2)
-    shown = ((pixels >= 0) & (pixels < camera.size)).all(axis=2)[:, len(_ACROSS) // 2 :: len(_ACROSS)].T
+    in_picture = np.asarray(((pixels >= 0) & (pixels < camera.size)).all(axis=2))
+    shown = in_picture[:, len(_ACROSS) // 2 :: len(_ACROSS)].T
     change *= shown
     # One team may stand out far less than the other, so each rod has its own measure.
     clear = np.maximum(_FAINTEST, np.sort(change, axis=1)[:, -round(_BARE / _STEP), None])

@@ -48,7 +48,7 @@ def _outline(picture: Column) -> Floats | None:
     """
     scale = _SIDE / max(picture.shape[:2])
     small = cv2.resize(picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    colours = lab_colours(small)
+    colours = lab_colours(np.asarray(small, np.uint8))
     floors = [_floor_in(mask) for seed in _seed_colours(colours) for mask in _like(colours, seed)]
     best = max((floor for floor in floors if floor), key=lambda floor: floor.score, default=None)
     if best is None:

@@ -84,7 +84,7 @@ def _shrinkage(table: Table, figures: list[Floats]) -> float:
 
 def _offsets(leeway: float) -> Floats:
     steps = round(leeway / _STEP)
-    return np.arange(-steps, steps + 1) * _STEP
+    return np.asarray(np.arange(-steps, steps + 1) * _STEP, float)
 
 
 def _ends(floor: "_FloorSampler") -> Floats:

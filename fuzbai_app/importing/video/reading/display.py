@@ -1,6 +1,7 @@
 """What a video player does to a decoded frame: colours, interlacing, the pixels' shape, turning and mirroring."""
 
 import threading
+from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -76,7 +77,8 @@ class Display:
         is_usual = frame.format.name in ("yuv420p", "yuvj420p") and code in _LUMA_WEIGHTS
         if not is_usual or self._tone_map or frame.interlaced_frame:
             return None
-        y, u, v = (np.frombuffer(one, np.uint8).reshape(one.height, -1)[:, : one.width] for one in frame.planes)
+        stored: Sequence[Any] = frame.planes  # PyAV's stubs don't say that a plane is a buffer
+        y, u, v = (np.frombuffer(one, np.uint8).reshape(one.height, -1)[:, : one.width] for one in stored)
         full_range = frame.color_range == ColorRange.JPEG or frame.format.name == "yuvj420p"
         planes = cv2.merge([cv2.resize(y, u.shape[::-1], interpolation=cv2.INTER_AREA), u, v])
         return cv2.transform(planes, _to_bgr(*_LUMA_WEIGHTS[code], full_range))

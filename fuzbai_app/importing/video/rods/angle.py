@@ -133,7 +133,7 @@ class AngleReader:
             cv2.convertScaleAbs(own, own, gain)
         apart = cv2.absdiff(patches, self._bare.take(rows, axis=0).reshape(patches.shape))
         colours = cv2.cvtColor(apart.reshape(len(rows), -1, 4), cv2.COLOR_BGRA2BGR).astype(np.float32)
-        evidence = cv2.transform(colours, CHANNEL_MEAN[None, :3]).reshape(*rows.shape, -1)
+        evidence = np.asarray(cv2.transform(colours, CHANNEL_MEAN[None, :3]), np.float32).reshape(*rows.shape, -1)
         evidence *= self._scale
         evidence -= 2.2
         return np.asarray(evidence.clip(-1, 1, out=evidence).reshape(-1, len(_COLUMNS)))

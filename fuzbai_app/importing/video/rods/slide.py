@@ -38,7 +38,7 @@ _MIN_SIGNAL_TO_CLUTTER = 2.5  # a figure's response over the spread of those bet
 _MIN_FIGURE_SHARE = 0.15  # of the usual response, which a rod's faintest figure gives most of the time
 _MIN_ROD_SHARE = 0.25  # of the usual response
 _MIN_LEAD = 0.25  # of one figure's usual response, over the rival
-NO_COLOUR = np.full(3, np.nan, np.float32)
+NO_COLOUR: Column = np.full(3, np.nan, np.float32)
 
 
 class BarComparison(NamedTuple):
@@ -81,7 +81,7 @@ def _floor_levels(bars: Column) -> Column:
     return np.asarray((bars[:, ::4] @ _FLOOR_LEVEL).sum(axis=1) + 1)
 
 
-def _responses(seen: BarComparison, team_colours: Floats) -> Floats:
+def _responses(seen: BarComparison, team_colours: Column) -> Floats:
     """Returns how much each row looks like the middle of a figure, and not like a bumper or a bearing.
 
     `team_colours` has a row for each bar or one for all, which is NaN where the shape alone must tell.

@@ -24,7 +24,8 @@ class LadderStep(QPushButton):
     focused = Signal()
 
     def __init__(self, card: OpponentCard) -> None:
-        super().__init__(checkable=True)  # not exclusive, since Qt then lets only the checked one have the focus
+        super().__init__()
+        self.setCheckable(True)  # not exclusive, since Qt then lets only the checked one have the focus
         self.card = card
         self.setObjectName("step")
         self.setAccessibleName(card.rung.name)

@@ -37,6 +37,10 @@ class CameraPage(QWidget):
         self.notice, self.strip, self.view = Notice(), ScoreStrip(), TableView()
         logs = context.logs or logs_folder()
         self.session = CameraSession(context.settings.camera, context.shell.save_settings, logs, self.notice.say)
+        self._devices: list[Device] = []
+        self.cameras, self.tables = chooser((), name="Camera"), TableChooser()
+        self.start = button("Start", lambda: self.open(self._devices[self.cameras.currentIndex()]), primary=True)
+        self._absence = label(style="warning", centred=True)
         self.picture = CameraPicture(self.session)
         self.setup, self.game = SetupPanel(self.session), GamePanel(self.session, self._review)
         self.source = label(shrinks=True)
@@ -93,13 +97,9 @@ class CameraPage(QWidget):
                 self.view.show_scene(session.scene())
 
     def _choice_page(self) -> QWidget:
-        self._devices: list[Device] = []
-        self.cameras, self.tables = chooser((), name="Camera"), TableChooser()
         self.cameras.setMinimumWidth(260)
         with reporting(self.notice.say):
             self.tables.select(self.session.settings.table)
-        self.start = button("Start", lambda: self.open(self._devices[self.cameras.currentIndex()]), primary=True)
-        self._absence = label(style="warning", centred=True)
         camera = row(Stretched(self.cameras), button("Refresh", self.offer_cameras, "After you have plugged one in"))
         buttons = row(None, self.start, button("Try it with a video file…", self._choose_file), None)
         choices = column(form(("Camera", camera), ("Table", self.tables)), self._absence, buttons, margin=8)

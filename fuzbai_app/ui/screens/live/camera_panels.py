@@ -11,7 +11,7 @@ from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.camera import messages as m
 from fuzbai_app.play.hosting.messages import Called
 from fuzbai_app.present.calls import is_news
-from fuzbai_app.ui.widgets.basic import Stretched, button, column, label, row, shortcuts, show_text
+from fuzbai_app.ui.widgets.basic import Act, Stretched, button, column, label, row, shortcuts, show_text
 from fuzbai_app.ui.widgets.call_list import CallList
 from fuzbai_app.ui.widgets.dialogs import Form
 from fuzbai_app.ui.widgets.sides_form import SidesForm
@@ -51,8 +51,9 @@ class GamePanel(QFrame):
         super().__init__()
         self.setObjectName("panel")
         self.setFixedHeight(150)
-        self._session, self._listed = session, None
-        keyed = {
+        self._session = session
+        self._listed: object = None
+        keyed: dict[str, tuple[str, Act]] = {
             "R": ("Goal for red", partial(session.send, m.CorrectScore(Team.RED))),
             "B": ("Goal for blue", partial(session.send, m.CorrectScore(Team.BLUE))),
             "Backspace": ("Take back a goal", partial(session.send, m.CorrectScore(None))),
@@ -88,7 +89,8 @@ class GamePanel(QFrame):
 
     def ask_for_players(self) -> None:
         session, sides = self._session, SidesForm()
-        goals = QSpinBox(maximum=MOST_CAMERA_GOALS, value=session.settings.goals, specialValueText="No limit")
+        goals = QSpinBox(maximum=MOST_CAMERA_GOALS, value=session.settings.goals)
+        goals.setSpecialValueText("No limit")
         goals.setMaximumWidth(120)
         sides.show_sides(*session.settings.names)
         rows = ("Players", sides), ("Goals to win", goals)

@@ -14,7 +14,7 @@ from fuzbai_app.controllers.review.playhead import Playhead
 from fuzbai_app.importing.video.annotations import Click
 from fuzbai_app.importing.video.calls import video_of
 from fuzbai_app.runtime.errors import reporting
-from fuzbai_app.ui.widgets.basic import Stretched, button, column, framed, label, row, shortcuts, show_text, timer
+from fuzbai_app.ui.widgets.basic import Act, Stretched, button, column, framed, label, row, shortcuts, show_text, timer
 from fuzbai_app.ui.widgets.video.log_picture import LogPicture
 
 _MOST_CHOICES = 7
@@ -48,7 +48,7 @@ class CheckDialog(QDialog):
         self.setLayout(row(Stretched(column(self.picture, self._played)), panel, margin=12, spacing=12))
         head = self.playhead
         head.load(queue.log)
-        keys = {"Space": head.toggle, "Left": partial(head.step, -1), "Right": partial(head.step, 1)}
+        keys: dict[str, Act] = {"Space": head.toggle, "Left": partial(head.step, -1), "Right": partial(head.step, 1)}
         shortcuts(self, {**keys, "Ctrl+Z": self.undo.click, "Return": self.finish.click})
         head.on_time.append(self._show_time)
         self.picture.clicked.connect(self._place_ball)

@@ -35,7 +35,8 @@ class GamesDialog(Dialog):
         self.games = chooser((), lambda: self._choose(self.games.currentData()), "Game")
         self.games.setMinimumWidth(190)
         self.fault, self._clock = label(style="warning", wrap=True), label()
-        self.goals = QSpinBox(minimum=0, maximum=99, prefix="First to ", specialValueText="First to any score")
+        self.goals = QSpinBox(minimum=0, maximum=99, prefix="First to ")
+        self.goals.setSpecialValueText("First to any score")
         self.goals.setAccessibleName("Goals that win a game")
         hint, names = (label(text, "muted", wrap=True) for text in (_HINT, _NAMES))
         parts = self.strip, hint, self._time_row(), self._game_row(), self.sides, names, self.fault

@@ -87,7 +87,8 @@ class MatchPage(QWidget):
 
         self.labels = TableLabels(self.view)
         self.details = button("", lambda: self.details_asked.emit(not self.detailed))
-        self.keep_details = QCheckBox("Always open Details", checked=models.settings.review_details)
+        self.keep_details = QCheckBox("Always open Details")
+        self.keep_details.setChecked(models.settings.review_details)
         self.keep_details.toggled.connect(self._keep_details)
         self._lay_out(before, after)
 
