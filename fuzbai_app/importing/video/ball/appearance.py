@@ -212,7 +212,7 @@ class BallFinder:
         """A fingertip can look like a ball, but the rest of the hand is beside it. Returns a factor for the score."""
         side = 2 * round(_HAND_REACH * self.radius) + 1
         around = cv2.boxFilter(likeness, -1, (side, side), normalize=False, borderType=cv2.BORDER_CONSTANT).take(at)
-        return np.interp(np.asarray(around, float) / (math.pi * self.radius**2), _HAND_BALLS, (1.0, 0.1))
+        return np.asarray(np.interp(np.asarray(around, float) / (math.pi * self.radius**2), _HAND_BALLS, (1.0, 0.1)))
 
     def _patches(
         self, seen: FloatImage, floor: FloatImage, like: FloatImage, size: FloatImage, at: Column
