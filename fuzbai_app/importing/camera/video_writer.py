@@ -5,8 +5,9 @@ from fractions import Fraction
 from pathlib import Path
 
 import av
+from av.video.reformatter import VideoReformatter
 
-from fuzbai_app.importing.video.reading.source import Image, Size
+from fuzbai_app.importing.video.reading.source import Size, VideoFrame
 from fuzbai_app.runtime.closing import Closable
 
 _TIME_BASE = Fraction(1, 90_000)  # s
@@ -27,10 +28,16 @@ class VideoWriter(Closable):
         stream.width, stream.height = size
         stream.pix_fmt = "yuv444p" if size[0] % 2 or size[1] % 2 else "yuv420p"
         stream.codec_context.time_base, stream.codec_context.colorspace = _TIME_BASE, _BT601
-        self._last_keyframe = 0.0
+        self._converter, self._last_keyframe = VideoReformatter(), 0.0
 
-    def write(self, pixels: Image, time: float) -> None:
-        frame = av.VideoFrame.from_numpy_buffer(pixels, "bgr24").reformat(format=self._stream.pix_fmt)
+    def write(self, picture: VideoFrame, time: float) -> None:
+        frame, context = picture.stored, self._stream.codec_context
+        if frame is None or frame.format.name != self._stream.pix_fmt:
+            frame = av.VideoFrame.from_numpy_buffer(picture.pixels, "bgr24")
+            frame = self._converter.reformat(frame, format=self._stream.pix_fmt)
+        elif not context.is_open:  # converting there and back would cost more than the encoding
+            context.colorspace, context.color_range = frame.colorspace, frame.color_range
+        frame.pict_type = av.video.frame.PictureType.NONE
         frame.pts, frame.time_base = round(time / _TIME_BASE), _TIME_BASE
         if time - self._last_keyframe >= _KEYFRAME_EVERY:
             frame.pict_type, self._last_keyframe = av.video.frame.PictureType.I, time
