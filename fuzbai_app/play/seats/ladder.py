@@ -88,7 +88,7 @@ LADDER = (
         Weakness(2, 0.93, 1.0, 0.0007),
     ),
     Rung("level10", "Learned by playing itself and the others, and holds nothing back.", 2400, Repertoire("veteran")),
-    Rung("level11", "Trained against rivals that hunted for its weaknesses.", 2600, Repertoire("champion")),
+    Rung("level11", "Trained against rivals that hunted for its weaknesses.", 2700, Repertoire("champion")),
 )
 RUNGS = {rung.key: rung for rung in LADDER}
 RATINGS = {rung.key: rung.rating for rung in LADDER} | {
