@@ -1,8 +1,6 @@
 """One game's log and video. They are written on a thread, so that a slow or full disk never holds the tracking up."""
 
 import errno
-import os
-import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -30,13 +28,7 @@ from fuzbai_app.runtime.files import cause
 
 _MOST_WAITING = 30  # pictures. Beyond that the video leaves frames out, and the log still has them
 _LONGEST = 60.0 * MAX_MINUTES - 1  # s; Review opens no longer video
-_NICENESS = 15
 _SHARP_BELOW = 0.5  # m/s, at which a ball can be marked as a user would click it
-
-
-def _let_tracking_go_first() -> None:
-    if sys.platform == "linux":  # elsewhere this would slow the whole process, and not the calling thread alone
-        os.nice(_NICENESS)
 
 
 class GameRecorder(Closable):
@@ -109,7 +101,7 @@ class _GameRecording:
         self._frames, self._seconds = 0, 0.0
         self._files: _GameFiles | None = None
         self._room = threading.Semaphore(_MOST_WAITING)
-        self._thread = ThreadPoolExecutor(1, initializer=_let_tracking_go_first)
+        self._thread = ThreadPoolExecutor(1)
         self._thread.submit(self._guarded, partial(self._begin, header, camera, rate))
 
     @property
