@@ -10,8 +10,10 @@ from fuzbai_app.core.rules.goal_inference import ON_ITS_WAY, Absence, Sighting
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
+from fuzbai_app.core.table.teams import Team
 from fuzbai_app.recording.log import Column
 
+_BY_USER = "Marked by the user"
 _LONGEST_HOLD = 18.0  # s; a player may keep the ball on one rod for 15
 _REST_STEP = 0.25  # s between the frames in which a resting ball is compared
 
@@ -94,3 +96,14 @@ class _WholeTrack:
         if self._velocity is not None and np.hypot(*self._velocity[row]) > np.nan_to_num(np.hypot(*velocity)):
             velocity = self._velocity[row]
         return Sighting(*place[row].tolist(), *velocity.tolist())
+
+
+def correction(time: float, scorer: Team | None, rod: int | None = None) -> Event:
+    """The user's own call: a goal, or without a scorer that there was none."""
+    if scorer is None:
+        return Event(time, Call.OUT, f"{_BY_USER}: no goal")
+    return Event(time, Call.GOAL, f"{_BY_USER}: a goal for {scorer.label}", scorer, rod)
+
+
+def is_correction(event: Event) -> bool:
+    return event.reason.startswith(_BY_USER)

@@ -1,7 +1,7 @@
 """Times, names and counts as people read them."""
 
 import glob
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from fnmatch import fnmatchcase
 
 
@@ -27,6 +27,10 @@ def shortened_among(name: str, names: Collection[str], most: int = 24) -> str:
         if not any(other != name and fnmatchcase(other, pattern) for other in names):
             return choice
     return name
+
+
+def listed(words: Sequence[str], conjunction: str) -> str:
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -11,7 +11,7 @@ from fuzbai_app.calibration.cases.dataset import Dataset
 from fuzbai_app.calibration.cases.walls import wall_gaps
 from fuzbai_app.calibration.segments.bounces import WallSide
 from fuzbai_app.calibration.segments.source import Scale, Source
-from fuzbai_app.runtime.wording import counted
+from fuzbai_app.runtime.wording import counted, listed
 
 _REMEDY = "Check the import's scale and table (--extent, --field, --table), or a video's corners."
 _STRETCH = 1.05  # of one axis over the other
@@ -33,10 +33,6 @@ def _names(sources: Sequence[Source]) -> str:
     return sources[0].name + (f" and {counted(len(sources) - 1, 'more log')}" if len(sources) > 1 else "")
 
 
-def _list(words: Sequence[str]) -> str:
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} or {words[-1]}"
-
-
 def _never_near(sources: Sequence[Source]) -> Iterator[FieldWarning]:
     moving, table = sum(source.moving for source in sources), sources[0].table
     nearest = {wall: min((s.nearest[wall] for s in sources if s.nearest), default=0.0) for wall in WallSide}
@@ -46,7 +42,7 @@ def _never_near(sources: Sequence[Source]) -> Iterator[FieldWarning]:
     # In short play the ball may well miss a wall. To miss an end and a side is what a wrong scale looks like.
     in_a_corner = sources[0].imported and moving > _LEAST_PLAY and len({wall.value[0] for wall in far}) == 2
     if in_a_corner or (far and moving > _LONG_PLAY):
-        places = _list([f"{nearest[wall] * 1000:.0f} mm of {wall.label}" for wall in far])
+        places = listed([f"{nearest[wall] * 1000:.0f} mm of {wall.label}" for wall in far], "or")
         yield FieldWarning(
             f"In {_names(sources)} the ball never comes within {places}. If it was free to, the field is smaller than "
             f"the log says, and the floor's values are off by the same factor. {_REMEDY}"

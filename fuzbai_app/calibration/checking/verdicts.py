@@ -9,7 +9,7 @@ import numpy as np
 
 from fuzbai_app.calibration.checking.scores import Score, Scores, TextTable, kick_figures, millimetres
 from fuzbai_app.calibration.segments.rolls import Kind
-from fuzbai_app.runtime.wording import counted
+from fuzbai_app.runtime.wording import counted, listed
 
 
 class Grade(StrEnum):
@@ -86,8 +86,7 @@ def _verdict(kind: Kind, score: Score, has_rods: bool) -> Verdict:
 
 
 def _names(titles: Sequence[str]) -> str:
-    words = [title.lower() for title in titles]
-    return f"{', '.join(words[:-1])} and {words[-1]}" if words[1:] else words[0]
+    return listed([title.lower() for title in titles], "and")
 
 
 class Verdicts(NamedTuple):

@@ -11,17 +11,13 @@ from fuzbai_app.core.table.events import Call, Event, tally
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.core.table.teams import Team
+from fuzbai_app.importing.calls import correction
 
 AFTER_THE_END = 8.0  # s from the last goal in which no new game begins, so that a wrong call can be taken back
 _BLIND = 0.5  # s without a frame, after which nothing is inferred from where the ball was last seen
 _HAD_LEFT = 0.3  # s for which the ball must have been gone by then, so that its absence still counts
 _PATIENCE = 1.2  # s for a ball that was lost near a goal. If it was only hidden, the goal is taken back
 _BACK_FOR = 5  # frames that show the ball is back from a goal. In fewer, it may be the hand that fetches it
-_BY_USER = "Marked by the user"
-
-
-def is_correction(event: Event) -> bool:
-    return event.reason.startswith(_BY_USER)
 
 
 class CameraGame:
@@ -84,7 +80,7 @@ class CameraGame:
             self._stop_play(goal)
 
     def add_goal(self, team: Team) -> None:
-        goal = Event(self._time, Call.GOAL, f"{_BY_USER}: a goal for {team.label}", team)
+        goal = correction(self._time, team)
         if self._in_play:
             self._stop_play(goal)
         elif self.calls and self.calls[-1].call is Call.OUT:
@@ -95,7 +91,7 @@ class CameraGame:
 
     def take_back_goal(self) -> None:
         if goals := [number for number, event in enumerate(self.calls) if event.call is Call.GOAL]:
-            self._amend(goals[-1], Event(self._time, Call.OUT, f"{_BY_USER}: no goal"))
+            self._amend(goals[-1], correction(self._time, None))
             if not self._in_play:
                 self._forget_the_ball()
 

@@ -13,7 +13,7 @@ import numpy as np
 from fuzbai_app.core.config.table_file import table_to_toml
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.frames import Frame
-from fuzbai_app.importing.camera.game import is_correction
+from fuzbai_app.importing.calls import is_correction
 from fuzbai_app.importing.camera.tracked import TrackedFrame
 from fuzbai_app.importing.camera.video_writer import VideoWriter
 from fuzbai_app.importing.video.annotations import Annotations, Click, GoalCorrection, as_pixels

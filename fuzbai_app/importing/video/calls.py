@@ -8,7 +8,7 @@ import numpy as np
 from fuzbai_app.core.table.events import Call, Event
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.teams import Team
-from fuzbai_app.importing.calls import infer_calls
+from fuzbai_app.importing.calls import correction, infer_calls
 from fuzbai_app.importing.plausibility import check_track
 from fuzbai_app.importing.video.annotations import Annotations, Answer, AnswerKind, GoalCorrection
 from fuzbai_app.recording.log import MatchLog, Video
@@ -51,10 +51,6 @@ def with_annotations(log: MatchLog, annotations: Annotations) -> MatchLog:
     return replace(log, events=tuple(events), video=replace(video, marks=annotations.to_json()))
 
 
-def _goal(time: float, team: Team, rod: int | None = None) -> Event:
-    return Event(time, Call.GOAL, f"Marked by the user: a goal for {team.label}", team, rod)
-
-
 def _resume(events: list[Event], stopped: float, earliest: float, seen: Floats) -> None:
     """Play goes on where the ball is next seen, unless a serve is called by then."""
     for back in seen[seen > earliest][:1].tolist():
@@ -68,9 +64,9 @@ def _correct_goal(events: list[Event], time: float, scorer: Team | None, seen: F
         called = min(near, key=lambda event: (event.call is not Call.GOAL, abs(event.time - time)))
         events.remove(called)
         time = called.time
-        events.append(Event(time, Call.OUT, "Marked by the user: no goal") if scorer is None else _goal(time, scorer))
+        events.append(correction(time, scorer))
     elif scorer is not None:
-        events.append(_goal(time, scorer))
+        events.append(correction(time, scorer))
         _resume(events, time, time, seen)
 
 
@@ -91,10 +87,10 @@ def _apply(events: list[Event], answer: Answer, first: float, last: float, seen:
             events.remove(min(resumed, key=lambda event: event.time))
         return
     if answer.team is not None:
-        events.append(_goal(time, answer.team, answer.rod))
+        events.append(correction(time, answer.team, answer.rod))
     else:
         # Just before the last sighting, so that the time after it counts as out of play, and not as play unseen.
         time = min(time, first) - 1e-3
-        events.append(Event(time, Call.OUT, "Marked by the user: no goal"))
+        events.append(correction(time, None))
     if not called:
         _resume(events, time, max(first, last - 1e-6), seen)

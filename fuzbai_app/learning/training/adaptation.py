@@ -14,7 +14,7 @@ from fuzbai_app.learning.training.config import TrainingConfig
 from fuzbai_app.learning.training.output import TrainingOutput
 from fuzbai_app.play.matches.batch import play_games, series
 from fuzbai_app.play.matches.setup import Seat, Setup
-from fuzbai_app.play.matches.win_rate import SeriesSummary, interval, summary_of_first
+from fuzbai_app.play.matches.win_rate import SeriesSummary, rate_text, summary_of_first
 from fuzbai_app.play.seats.roster import CHAMPION, learned_by_name
 from fuzbai_app.runtime.errors import FuzbaiError
 from fuzbai_app.runtime.jobs import Progress
@@ -73,9 +73,7 @@ def _record(summary: SeriesSummary) -> str:
     goals = summary.goals_for + summary.goals_against
     if not goals:
         return "won none, and no goal fell"
-    low, high = interval(summary.goals_for, goals)
-    share = f"{summary.goals_for / goals:.0%} of the goals (95% interval {low:.0%} to {high:.0%})"
-    return f"won {summary.won} and scored {share}"
+    return f"won {summary.won} and scored {rate_text(summary.goals_for, goals)} of the goals"
 
 
 def check_adaptable(table: Table) -> None:
