@@ -30,6 +30,6 @@ def test_too_few_patches_leave_the_width_alone():
 
 
 def test_a_measured_outline_does_not_slip_under_a_rod_beside_the_ball():
-    beside, point = patch(6, hidden_from=5)[None], np.array([[40, 30]])
-    assert Outline(7.5, ABOVE, 7.5).middles(beside, point)[0, 0] > 41
-    assert measured([patch(6)] * 8).middles(beside, point)[0] == pytest.approx((40, 30), abs=0.5)
+    beside, point = patch(6, hidden_from=5), (40, 30)
+    assert Outline(7.5, ABOVE, 7.5).middle(beside, point)[0] > 41
+    assert measured([patch(6)] * 8).middle(beside, point) == pytest.approx((40, 30), abs=0.5)

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.annotations import Click
-from fuzbai_app.importing.video.ball.appearance import CANDIDATES, FEATURES, BallFinder, Candidates, FloatImage
+from fuzbai_app.importing.video.ball.appearance import CANDIDATES, BallFinder, Candidates
+from fuzbai_app.importing.video.ball.colours import FloatImage
+from fuzbai_app.importing.video.ball.features import FEATURES
 from fuzbai_app.importing.video.ball.light import RunningFloor, exposed, exposure_gain
 from fuzbai_app.importing.video.ball.placing import at_height
 from fuzbai_app.importing.video.ball.streaks import CLEAR_STREAK, STREAKS, Streak, StreakFinder, on_streak

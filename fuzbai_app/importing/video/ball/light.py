@@ -11,6 +11,7 @@ _DARK = 30.0  # levels added to the sum of a pixel's three, so that noise in a b
 _GAINS = 0.25, 4.0
 _FLOOR_STEP = 2.0  # levels by which the floor follows one picture, at most
 _ONES = np.ones(3, np.float32)
+_CELL, _CELLS_TO_A_BLOCK = 6, 3  # px between the pixels that show the light, and then between their medians
 
 
 def exposure_gain(image: Image, floor: Image) -> float:
@@ -21,6 +22,24 @@ def exposure_gain(image: Image, floor: Image) -> float:
 
 def exposed(image: Image, gain: float) -> Image:
     return np.asarray(cv2.convertScaleAbs(image, alpha=gain))
+
+
+def in_light_of(image: Image, floor: Image) -> Image:
+    """Returns the floor's picture with what a wide shadow or a tint has done to this top view, or to a part of it."""
+    change = np.asarray(cv2.addWeighted(image[::_CELL, ::_CELL], 1, floor[::_CELL, ::_CELL], -1, 128), np.uint8)
+    if max(change.shape) < 5 * _CELLS_TO_A_BLOCK:  # the light is much the same all over a small part
+        middle = np.sort(change.reshape(-1, 3), axis=0)[change.size // 6]
+        return np.asarray(cv2.add(floor, (*(middle - 128.0).tolist(), 0.0)), np.uint8)
+    # Two small medians are several times as fast as one that is wider than any figure or streak.
+    blocks = cv2.resize(
+        cv2.medianBlur(change, 5),
+        None,
+        fx=1 / _CELLS_TO_A_BLOCK,
+        fy=1 / _CELLS_TO_A_BLOCK,
+        interpolation=cv2.INTER_NEAREST_EXACT,
+    )
+    light = cv2.resize(cv2.medianBlur(blocks, 5), floor.shape[1::-1])
+    return np.asarray(cv2.addWeighted(floor, 1, light, 1, -128), np.uint8)
 
 
 class RunningFloor:

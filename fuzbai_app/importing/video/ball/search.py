@@ -11,7 +11,7 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.annotations import Click
-from fuzbai_app.importing.video.ball.appearance import FloatImage, colours
+from fuzbai_app.importing.video.ball.colours import FloatImage, colours
 from fuzbai_app.importing.video.ball.survey import search_area
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.geometry.drift import CameraFollower

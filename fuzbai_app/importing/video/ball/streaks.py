@@ -11,7 +11,9 @@ import cv2
 import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.video.ball.appearance import FloatImage, Likeness
+from fuzbai_app.importing.video.ball.appearance import Likeness
+from fuzbai_app.importing.video.ball.colours import TO_COLOURS, FloatImage
+from fuzbai_app.importing.video.reading.source import Image
 from fuzbai_app.recording.log import Column
 
 STREAKS = 2  # kept in each frame
@@ -108,14 +110,14 @@ class StreakFinder:
         if not (_WIDTH[0] < width < _WIDTH[1] and _MASS[0] < mass < _MASS[1] and fresh > _MIN_NEW):
             return None
         flanks = points[:, [0, -1]] + (points[:, [0, -1]] - points[:, [-1, 0]]) / 4
-        covered = np.linalg.norm(_sample(likeness.seen, flanks) - _sample(likeness.floor, flanks), axis=-1)
-        contrast = np.linalg.norm(_sample(likeness.towards, points), axis=-1).mean()
-        if np.median(covered, axis=0).max() > _MAX_FLANK * contrast:
+        seen, lit, floor, _ = (picture.reshape(*new.shape, 3) for picture in likeness.pictures)
+        covered = np.linalg.norm(_colours_at(seen, flanks) - _colours_at(floor, flanks), axis=-1)
+        to_ball = likeness.ball - _colours_at(floor, points)
+        if np.median(covered, axis=0).max() > _MAX_FLANK * np.linalg.norm(to_ball, axis=-1).mean():
             return None
         # Over a whole streak the noise cancels, so its colour tells it from a blurred figure of a like colour.
-        change, towards = (
-            np.einsum("ab,abc->c", share, _sample(picture, points)) for picture in (likeness.change, likeness.towards)
-        )
+        changes = _colours_at(seen, points) - _colours_at(lit, points)
+        change, towards = (np.einsum("ab,abc->c", share, each) for each in (changes, to_ball))
         angle = math.acos(min(1.0, change @ towards / (np.linalg.norm(change) * np.linalg.norm(towards) + 1e-6)))
         weights = share.sum(axis=1) + 1e-6
         slope, offset = np.polyfit(along, share @ _ACROSS / weights, 1, w=np.sqrt(weights))
@@ -139,7 +141,11 @@ def on_streak(point: Any, middle: Any, travel: Any, within: float) -> Any:
     return (np.abs(offset.imag) < within) & (np.abs(offset.real) < np.abs(travel) / 2)
 
 
-def _sample(picture: FloatImage, points: Column) -> FloatImage:
+def _colours_at(picture: Image, points: Column) -> FloatImage:
+    return np.asarray(_sample(picture, points) @ TO_COLOURS.T)
+
+
+def _sample(picture: FloatImage | Image, points: Column) -> FloatImage:
     """Interpolates at points that are complex numbers. Outside the picture there is nothing."""
     pairs = np.ascontiguousarray(points, np.complex64).view(np.float32).reshape(-1, points.shape[-1], 2)
     values = np.reshape(cv2.remap(picture, pairs, None, cv2.INTER_LINEAR), (*points.shape, *picture.shape[2:]))

@@ -11,16 +11,9 @@ from numpy.typing import ArrayLike
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.importing.video.annotations import Click
-from fuzbai_app.importing.video.ball.appearance import (
-    COLOUR,
-    CROWDED,
-    FILLED,
-    BallAppearance,
-    BallFinder,
-    FloatImage,
-    colours,
-    disc,
-)
+from fuzbai_app.importing.video.ball.appearance import BallAppearance, BallFinder, disc
+from fuzbai_app.importing.video.ball.colours import FloatImage, colours
+from fuzbai_app.importing.video.ball.features import COLOUR, CROWDED, FILLED
 from fuzbai_app.importing.video.ball.light import exposed, exposure_gain
 from fuzbai_app.importing.video.ball.outline import stretch_at
 from fuzbai_app.importing.video.ball.streaks import StreakFinder

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.video.ball.appearance import LIKE_AROUND
 from fuzbai_app.importing.video.ball.candidates import CandidateRows
 from fuzbai_app.importing.video.ball.evidence import (
     CLUTTER_COST,
@@ -19,6 +18,7 @@ from fuzbai_app.importing.video.ball.evidence import (
     disc_scores,
     with_streaks,
 )
+from fuzbai_app.importing.video.ball.features import LIKE_AROUND
 from fuzbai_app.importing.video.ball.paths import (
     IN_PLACE,
     MEMORY_FRAMES,

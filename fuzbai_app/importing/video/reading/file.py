@@ -22,6 +22,7 @@ MAX_BYTES = 32 * 2**30
 # Only containers that hold their own pictures: no playlist, and nothing that names another file or an address.
 _OPTIONS = {"format_whitelist": "mov,matroska,avi,mpegts", "protocol_whitelist": "none"}
 _OPTIONS["fflags"] = "+sortdts"  # an AVI is then read by its index, so that damage doesn't shift the later frames
+_QUICK_TO_DECODE = 1280 * 720  # px, which one thread decodes several times as fast as they were filmed
 _KEYS_BACK = 2  # earlier keyframes to try, when decoding from one doesn't give the frame that is wanted
 _SAME_RATE = 0.03  # share by which a typed frame rate may differ from the file's and mean the same
 
@@ -85,7 +86,8 @@ class VideoFile(FrameSource, Closable):
         if max(width, stream.height) > MAX_SIDE:
             raise FuzbaiError(f"{path} is {width} × {stream.height} pixels, and the limit is {MAX_SIDE} a side.")
         stream.thread_type = "AUTO"
-        stream.thread_count = 2  # each more keeps further pictures in memory
+        # A second thread costs a sixth more work in all, and each further one keeps more pictures in memory.
+        stream.thread_count = 2 if stream.width * stream.height > _QUICK_TO_DECODE else 1
         self._stream, self._is_avi = stream, self._container.format.name == "avi"
 
     def _read_layout(self, as_stored: bool) -> None:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from fuzbai_app.core.table.angles import wrap_angle
@@ -12,8 +11,9 @@ from fuzbai_app.core.table.figure import Figure
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.reading.source import Image, VideoFrame
+from fuzbai_app.importing.video.rods.kernels import fit_outlines
 from fuzbai_app.importing.video.rods.slide import RodFigures, peaks
-from fuzbai_app.importing.video.rods.strips import AXIS, CELL, CHANNEL_MEAN, COLUMNS, StripCutter, row_at
+from fuzbai_app.importing.video.rods.strips import AXIS, CELL, COLUMNS, StripCutter, row_at
 from fuzbai_app.recording.log import Column
 
 _STEP = math.radians(7.5)
@@ -63,20 +63,19 @@ class _Outlines:
         middle = (x + ahead - eye_x) * nearer + eye_x - x
         reach = radius * nearer * math.hypot(1, (x - eye_x) / height)
         covers = np.abs(_COLUMNS[:, None] * CELL - middle[:, None]) <= reach[:, None]  # by angle, column and disc
-        self.angles, self.columns = np.nonzero(covers.any(axis=2))
-        self._nearer = np.where(covers[self.angles, self.columns], nearer[self.angles], np.nan).T.astype(np.float32)
+        self._cells = np.nonzero(covers.any(axis=2))
+        self._nearer = np.where(covers[self._cells], nearer[self._cells[0]], np.nan).T.astype(np.float32)
         # Side on to the camera, a turn hardly moves the outline, and a shorter leg would pass for one.
         self.side_on = np.abs(np.sin(_ANGLES + math.atan2(x - eye_x, height))) > _SIDE_ON
-        self._runs: dict[int, Column] = {}
 
-    def runs(self, place: int) -> Column:
-        """Returns the first row of each run and the one past its last, counted from a figure at this place."""
-        if place not in self._runs:
-            middle = (place * _PLACE - self._eye_y) * (self._nearer - 1)
-            half = self._half_width[:, None].astype(np.float32) * self._nearer
-            edges = np.array([np.fmin.reduce(middle - half), np.fmax.reduce(middle + half)])
-            self._runs[place] = (edges / CELL + 0.5).round().astype(np.int16)
-        return self._runs[place]
+    def runs(self, y: float) -> Column:
+        """For each angle and column, returns the first row and the one past the last, counted from a figure at `y`."""
+        middle = (y - self._eye_y) * (self._nearer - 1)
+        half = self._half_width[:, None].astype(np.float32) * self._nearer
+        edges = np.column_stack([np.fmin.reduce(middle - half), np.fmax.reduce(middle + half)])
+        runs = np.zeros((len(_ANGLES), len(_COLUMNS), 2), np.int16)
+        runs[self._cells] = (edges / CELL + 0.5).round()
+        return runs
 
 
 class FoundRod(NamedTuple):
@@ -87,63 +86,40 @@ class FoundRod(NamedTuple):
 
 
 class AngleReader:
-    """Reads the rods all at once, from a patch of the strip around each figure. The patches lie one below another."""
+    """Reads the rods all at once, from a patch of the strip around each figure."""
 
     def __init__(self, camera: Camera, shrink: int, rods: Sequence[FoundRod]) -> None:
         self._cutter = StripCutter(camera, shrink, np.array([rod.line for rod in rods]), _COLUMNS)
-        self._bare, self._length = np.concatenate([rod.bare[:, AXIS + _COLUMNS] for rod in rods]), len(rods[0].bare)
+        self._bare = np.concatenate([rod.bare.take(AXIS + _COLUMNS, axis=1) for rod in rods])
+        self._length = len(rods[0].bare)
+        self._width, self._contrasts = camera.table.width, [rod.contrast for rod in rods]
         outlines = [_Outlines(camera, float(rod.line.mean())) for rod in rods]
         self._side_on = np.array([one.side_on for one in outlines])
+        # A figure is seen from another direction once it has slid.
+        places = [place * _PLACE for place in range(round(self._width / _PLACE) + 1)]
+        runs = np.array([[one.runs(y) for y in places] for one in outlines])
+        self._around = np.arange(runs.min(), runs.max())  # a patch's rows
+        self._runs, self._areas = (runs - runs.min()).astype(np.uint16), np.diff(runs).sum(axis=(-1, -2))
+        self._totals = np.zeros((len(self._around) + 1, len(_COLUMNS)))
         counts = np.array([len(rod.figures.offsets) for rod in rods])
         self._min_lead, self._first_figures = _MIN_LEAD * np.sqrt(counts), np.cumsum(counts) - counts
-        ends = [one.runs(place) for one in outlines for place in (0, round(camera.table.width / _PLACE))]
-        self._around = np.arange(min(run.min() for run in ends), max(run.max() for run in ends))  # a patch's rows
-        # The rest has an entry for each figure.
-        self._rod = np.repeat(np.arange(len(rods)), counts)
+        self._rod = np.repeat(np.arange(len(rods)), counts)  # of each figure
         self._offsets = np.concatenate([rod.figures.offsets for rod in rods])
-        self._scale = np.array([4 / rod.contrast for rod in rods], np.float32)[self._rod, None, None]
-        self._outlines = [outlines[rod] for rod in self._rod]
-        self._places, self._areas = np.full(len(self._rod), -1), np.zeros((len(self._rod), len(_ANGLES)))
-        self._width = camera.table.width
-        self._spans = np.cumsum([0, *(len(one.angles) for one in self._outlines)])
-        self._cells = np.zeros((2, self._spans[-1]), np.intp)  # at which the runs start and end
-        self._first_runs = np.array([np.searchsorted(one.angles, np.arange(len(_ANGLES))) for one in self._outlines])
 
     def read(self, picture: VideoFrame, camera: Camera, middles: Floats, gains: Floats) -> Floats:
         """Gives NaN where another angle would look much the same, as feet up and feet down often do."""
         ys = np.where(np.isnan(middles), self._width / 2, middles)[self._rod] + self._offsets
-        self._place_outlines(np.rint(ys.clip(0, self._width) / _PLACE).astype(int))
-        totals = cv2.integral(self._evidence(picture, camera, ys, gains), sdepth=cv2.CV_32F)
-        first, past = (totals[:, 1:] - totals[:, :-1]).take(self._cells)  # sums down each column
-        by_figure = np.add.reduceat(past - first, (self._first_runs + self._spans[:-1, None]).ravel())
-        scores = np.add.reduceat(by_figure.reshape(self._areas.shape), self._first_figures)
-        best, top, offset = peaks(scores)
-        at = np.arange(len(best)), best
-        lead = top - np.where(_RIVALS[best], scores, -np.inf).max(axis=1)
-        filled = top >= _MIN_FILL * np.add.reduceat(self._areas, self._first_figures)[at]
-        sure = np.isfinite(middles) & ~self._side_on[at] & (lead >= self._min_lead) & filled
-        return np.where(sure, wrap_angle(_ANGLES[best] + _STEP * offset), np.nan)
-
-    def _evidence(self, picture: VideoFrame, camera: Camera, ys: Floats, gains: Floats) -> Column:
-        """Returns the patches, in which a figure's pixel is 1 and the floor's is −1."""
+        places = np.rint(ys.clip(0, self._width) / _PLACE).astype(int)
         rows = (np.rint(row_at(ys)).astype(int)[:, None] + self._around).clip(0, self._length - 1)
         rows += self._length * self._rod[:, None]
-        patches = self._cutter.cut_rows(picture, camera, rows).reshape(len(rows), -1)
-        for own, gain in zip(np.split(patches, self._first_figures[1:]), gains.tolist(), strict=True):
-            cv2.convertScaleAbs(own, own, gain)
-        apart = cv2.absdiff(patches, self._bare.take(rows, axis=0).reshape(patches.shape))
-        colours = cv2.cvtColor(apart.reshape(len(rows), -1, 4), cv2.COLOR_BGRA2BGR).astype(np.float32)
-        evidence = np.asarray(cv2.transform(colours, CHANNEL_MEAN[None, :3]), np.float32).reshape(*rows.shape, -1)
-        evidence *= self._scale
-        evidence -= 2.2
-        return np.asarray(evidence.clip(-1, 1, out=evidence).reshape(-1, len(_COLUMNS)))
-
-    def _place_outlines(self, places: Column) -> None:
-        """A figure is seen from another direction once it has slid."""
-        for n in np.flatnonzero(places != self._places).tolist():
-            outlines = self._outlines[n]
-            runs = outlines.runs(int(places[n])).astype(np.intp)
-            rows = runs + (n * len(self._around) - self._around[0])
-            self._cells[:, self._spans[n] : self._spans[n + 1]] = rows * len(_COLUMNS) + outlines.columns
-            self._areas[n] = np.add.reduceat(runs[1] - runs[0], self._first_runs[n])
-        self._places = places
+        patches, bare = self._cutter.cut_rows(picture, camera, rows), self._bare.take(rows, axis=0)
+        scores = np.zeros((len(middles), len(_ANGLES)))
+        for n, (rod, place) in enumerate(zip(self._rod.tolist(), places.tolist(), strict=True)):
+            runs = self._runs[rod, place]
+            fit_outlines(patches[n], bare[n], gains[rod], self._contrasts[rod], runs, self._totals, scores[rod])
+        best, top, offset = peaks(scores)
+        lead = top - np.where(_RIVALS[best], scores, -np.inf).max(axis=1)
+        areas = np.add.reduceat(self._areas[self._rod, places, best[self._rod]], self._first_figures)
+        fits = (lead >= self._min_lead) & (top >= _MIN_FILL * areas)
+        sure = fits & np.isfinite(middles) & ~self._side_on[np.arange(len(best)), best]
+        return np.where(sure, wrap_angle(_ANGLES[best] + _STEP * offset), np.nan)

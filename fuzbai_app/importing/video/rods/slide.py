@@ -3,27 +3,22 @@
 A bar is the few columns of a strip that this needs. Arrays of bars have the shape (bars, rows, columns, 4).
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
 import numpy as np
-from scipy import sparse
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.rod import Rod
 from fuzbai_app.importing.video.reading.source import Image
-from fuzbai_app.importing.video.rods.strips import AXIS, BEYOND, CELL, CHANNEL_MEAN, row_at
+from fuzbai_app.importing.video.rods.kernels import BAR_GROUPS, add_up_figures, compare_bars, weigh_by_colour
+from fuzbai_app.importing.video.rods.strips import AXIS, BEYOND, CELL, row_at
 from fuzbai_app.recording.log import Column
 
-# A bar's columns, in groups: on the rod's axis, to each side of that, across a figure's shoulders, and on the floor.
-_GROUPS = (-2, 0, 2), (-6, -4), (4, 6), (-3, 0, 3), (-30, 30)
-_COLUMNS, _GROUP = np.concatenate(_GROUPS), np.repeat(np.arange(len(_GROUPS)), [len(group) for group in _GROUPS])
-_MEANS = np.array([(n == _GROUP) / len(group) for n, group in enumerate(_GROUPS)], np.float32).T
-# Weights of a row's columns and channels.
-_ZONE_MEANS = np.kron(_MEANS[:, :3], CHANNEL_MEAN[:, None])
-_SHOULDER_COLOUR = np.kron(_MEANS[:, 3:4], np.eye(4, 3, dtype=np.float32))
-_FLOOR_LEVEL = np.kron(_MEANS[:, 4], CHANNEL_MEAN)
+_COLUMNS = np.concatenate(BAR_GROUPS)
+_GROUP = np.repeat(np.arange(len(BAR_GROUPS)), [len(group) for group in BAR_GROUPS])
 _SPACINGS = np.linspace(0.75, 1.25, 51)  # of that in the table's file
 _MORE_TRAVEL = 0.04  # m beyond each of the file's end stops
 _ROWS = np.arange(-16, 17) * CELL
@@ -46,7 +41,7 @@ class BarComparison(NamedTuple):
 
     gains: Column  # for each bar, which undo a change of exposure
     profiles: Column  # for each row, how much the bar is hidden and something stands out beside it
-    colours: Column  # (3, bars, rows), across a figure's shoulders
+    colours: Column  # (bars, rows, 3), across a figure's shoulders
     bare_colours: Column
 
 
@@ -54,31 +49,14 @@ class BareBars:
     """Bars without their figures. One may stand for the same rod at many moments."""
 
     def __init__(self, bars: Image) -> None:
-        self._bars = _by_row(bars)
-        self._colours, self._levels = _weighted(self._bars, _SHOULDER_COLOUR), _floor_levels(self._bars)
+        self._bars = np.ascontiguousarray(bars)
+        self._colours = np.ascontiguousarray(bars[:, :, _GROUP == 3, :3].mean(axis=2, dtype=np.float32))
 
     def compare(self, bars: Image) -> BarComparison:
-        seen = _by_row(bars)
-        gains = self._levels / _floor_levels(seen)
-        seen *= gains[:, None, None]
-        colours = _weighted(seen, _SHOULDER_COLOUR)
-        seen -= self._bars
-        axis, left, right = _weighted(np.abs(seen, out=seen), _ZONE_MEANS)
-        profiles = np.sqrt(axis * (left + right + 2 * np.minimum(left, right)) / 4)
+        gains, profiles = np.empty(len(bars)), np.empty(bars.shape[:2], np.float32)
+        colours = np.empty((*profiles.shape, 3), np.float32)
+        compare_bars(np.ascontiguousarray(bars), self._bars, gains, profiles, colours)
         return BarComparison(gains, profiles, colours, self._colours)
-
-
-def _weighted(bars: Column, weights: Column) -> Column:
-    """Returns sums over each row, in an array of the shape (sums, bars, rows)."""
-    return np.asarray(weights.T @ bars.reshape(-1, len(weights)).T).reshape(-1, *bars.shape[:2])
-
-
-def _by_row(bars: Image) -> Column:
-    return bars.reshape(*bars.shape[:2], -1).astype(np.float32)
-
-
-def _floor_levels(bars: Column) -> Column:
-    return np.asarray((bars[:, ::4] @ _FLOOR_LEVEL).sum(axis=1) + 1)
 
 
 def _responses(seen: BarComparison, team_colours: Column) -> Floats:
@@ -86,12 +64,13 @@ def _responses(seen: BarComparison, team_colours: Column) -> Floats:
 
     `team_colours` has a row for each bar or one for all, which is NaN where the shape alone must tell.
     """
-    from_bare = np.square(seen.colours - seen.bare_colours).sum(axis=0)
-    from_team = np.square(seen.colours - team_colours.T[..., None]).sum(axis=0)
-    profiles = seen.profiles * np.square(from_bare / (from_bare + from_team + 3))
-    for bar in np.flatnonzero(np.isnan(profiles[:, 0])).tolist():  # by shape, a bearing would pass for a figure
-        profiles[bar] = profile = seen.profiles[bar]
-        profiles[bar, :_AT_THE_WALL], profiles[bar, -_AT_THE_WALL:] = profile[_AT_THE_WALL], profile[-_AT_THE_WALL]
+    profiles = seen.profiles.copy()
+    for bar, profile in enumerate(profiles):
+        colour = team_colours[bar % len(team_colours)]
+        if math.isnan(colour[0]):  # by shape, a bearing would pass for a figure
+            profile[:_AT_THE_WALL], profile[-_AT_THE_WALL:] = profile[_AT_THE_WALL], profile[-_AT_THE_WALL]
+        else:
+            weigh_by_colour(seen.colours[bar], seen.bare_colours[bar % len(seen.bare_colours)], colour, profile)
     return np.asarray(cv2.filter2D(profiles, -1, _SHOULDERS, borderType=cv2.BORDER_REPLICATE))
 
 
@@ -115,7 +94,7 @@ class RodFigures:
         self, rod: Rod, seen: dict[int, BarComparison], in_picture: Column, team_colour: Floats = NO_COLOUR
     ) -> None:
         # A colour much like the bar's tells figures from nothing.
-        like_the_bar = np.linalg.norm(team_colour - np.median(seen[AXIS].bare_colours[:, 0], axis=1))
+        like_the_bar = np.linalg.norm(team_colour - np.median(seen[AXIS].bare_colours[0], axis=0))
         self.team_colour = NO_COLOUR if like_the_bar < _MIN_COLOUR_DISTANCE else team_colour
         self.rod, self._rows = rod, np.arange(len(in_picture))
         self.start = rod.first + (rod.figures - 1) * rod.spacing / 2  # the middle of the figures at position 0
@@ -134,14 +113,7 @@ class RodFigures:
         self.clear = self._is_clear(tried[self.axis], in_picture)
         self.gains = seen[self.axis].gains
         at = self.sample_rows.round().astype(int).clip(0, len(in_picture) - 1)
-        self.colours = np.take_along_axis(seen[self.axis].colours, at[None], axis=2).reshape(3, -1).T
-
-    def summing_matrix(self, places: int) -> sparse.csr_array:
-        """Returns the matrix that adds up the figures' responses, for each of the middles and then for nothing."""
-        weights = np.zeros((places, len(self._rows)), np.float32)
-        for rows in row_at(self.middles + self.offsets[:, None]):
-            weights[: len(rows)] += np.maximum(1 - np.abs(rows[:, None] - self._rows), 0)
-        return sparse.csr_array(weights)
+        self.colours = np.take_along_axis(seen[self.axis].colours, at[..., None], axis=1).reshape(-1, 3)
 
     def _is_clear(self, responses: Floats, in_picture: Column) -> bool:
         """Returns whether the figures stand out from what lies between them, and each of them is there."""
@@ -161,7 +133,7 @@ class SlideReader:
     def __init__(self, rods: Sequence[RodFigures]) -> None:
         self._counts = np.array([len(one.middles) for one in rods])
         self._places = np.arange(self._counts.max() + 1)
-        self._summing = sparse.block_diag([one.summing_matrix(len(self._places)) for one in rods], "csr")
+        self._first_rows = [row_at(one.middles[0] + one.offsets) for one in rods]
         self._team_colours = np.array([one.team_colour for one in rods], np.float32)
         self._first = np.array([one.middles[0] for one in rods])
         self._min_sum = np.array([_MIN_ROD_SHARE * one.strength * one.rod.figures for one in rods])
@@ -169,7 +141,9 @@ class SlideReader:
 
     def read(self, seen: BarComparison) -> Floats:
         """Returns the y of the middle of each rod's figures, or NaN unless one is clearly the best."""
-        sums = (self._summing @ _responses(seen, self._team_colours).ravel()).reshape(len(self._first), -1)
+        sums = np.zeros((len(self._first), len(self._places)))
+        for rod, responses in enumerate(_responses(seen, self._team_colours)):
+            add_up_figures(responses, self._first_rows[rod], sums[rod, : self._counts[rod]])
         best, top, offset = peaks(sums)
         rival = (sums * (np.abs(self._places - best[:, None]) >= _RIVAL_ROWS)).max(axis=1)
         sure = (top > self._min_sum) & (top - rival > self._min_lead) & (best > 0) & (best < self._counts - 1)

@@ -14,7 +14,6 @@ from fuzbai_app.recording.log import Column
 CELL = 0.0025  # m, the side of a strip's pixel
 AXIS = 38  # the column of the rod's axis; a raised foot is within as many to either side
 COLUMNS = np.arange(-AXIS, AXIS + 1)
-CHANNEL_MEAN = np.array([1, 1, 1, 0], np.float32) / 3  # a picture's fourth channel is not a colour
 _MAX_OFFSET = 22  # columns between a rod and where the table's file has it
 _SKEWS, _BOWS = np.arange(-10, 10.1, 0.5), np.arange(-4, 4.1)  # columns, at a rod's ends
 BEYOND = 20  # rows past each side wall, since people mark the floor's colour and leave its ramps out
