@@ -65,7 +65,7 @@ class Scan:
         if start != self._next:
             self.tracker.restart(start)
         self._next = stop
-        for picture in self._source.frames(start, stop):
+        for picture in self._source.frames_in_batches(start, stop):
             index = picture.index
             progress((index - start) / (stop - start))
             seen = self.tracker.step(picture, float(self._source.times[index]))

@@ -1,6 +1,5 @@
 """The compiled loops that judge single pixels. One of a blurred ball is a mix of the ball's colour and the floor's."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -47,6 +46,11 @@ def dot(one: Colour, other: Colour) -> float:
     return one[0] * other[0] + one[1] * other[1] + one[2] * other[2]
 
 
+def _decay(value: float) -> float:
+    """This is nearly exp(-value), and several times as fast."""
+    return max(0.0, 1 - value / 16) ** 16
+
+
 def colour_bin(colour: Colour) -> int:
     row = int(colour[0] / _BIN + 0.5) * BINS[1] + int(colour[1] / _BIN + _GREY_BIN + 0.5)
     return row * BINS[2] + int(colour[2] / _BIN + _GREY_BIN + 0.5)
@@ -90,7 +94,7 @@ def _ball_share(pictures: Pictures, pixel: int, ball: Colour, tolerance: float, 
     else:
         explained = along * along / (contrast + 1)
         off = (dot(change, change) - explained) / (NOISE**2 + tolerance**2 * explained)
-    return min(1.25 * share, 1.0) * math.exp(-min(off / 2, 20.0)) * float(weights[colour_bin(seen)])
+    return min(1.25 * share, 1.0) * _decay(off / 2) * float(weights[colour_bin(seen)])
 
 
 def ball_or_floor(pictures: Pictures, pixel: int, share: float, ball: Colour, weights: FloatImage) -> float:
@@ -99,8 +103,8 @@ def ball_or_floor(pictures: Pictures, pixel: int, share: float, ball: Colour, we
     pattern, change = minus(colour_at(pictures.floor, pixel), colour_at(pictures.bare, pixel)), minus(seen, lit)
     of_ball = max(_unmixed(seen, ball, lit)[0] * float(weights[colour_bin(seen)]), share)
     # A grey rod would pass for a mix of the floor and a ball of the opposite colour.
-    patterned = 1 - math.exp(-dot(pattern, pattern) / (2 * (2 * NOISE) ** 2))
-    shows_pattern = patterned * math.exp(-dot(change, change) / (2 * CLEAR_CHANGE))
+    patterned = 1 - _decay(dot(pattern, pattern) / (2 * (2 * NOISE) ** 2))
+    shows_pattern = patterned * _decay(dot(change, change) / (2 * CLEAR_CHANGE))
     of_floor = _unmixed(seen, ball, minus(lit, pattern))[1] * (1 - shows_pattern)
     return of_ball - min(of_floor, 1 - of_ball)
 
@@ -117,5 +121,5 @@ def _unmixed(seen: Colour, ball: Colour, floor: Colour) -> tuple[float, float]:
     amount = of_ball + of_floor
     rest = dot(seen, seen) + of_ball * (of_ball * balls + 2 * (of_floor * both - on_ball))
     rest += of_floor * (of_floor * floors - 2 * on_floor) + weight * amount * (2 - amount)
-    scale = math.exp(-rest / (2 * float(_FAINT))) / max(amount, 0.35)
+    scale = _decay(rest / (2 * float(_FAINT))) / max(amount, 0.35)
     return of_ball * scale, of_floor * scale

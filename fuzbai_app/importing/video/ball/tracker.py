@@ -16,7 +16,7 @@ from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.geometry.top_view import TopView
 from fuzbai_app.importing.video.reading.source import Image, VideoFrame
 
-_WHOLE_EVERY = 0.24  # s, after which the whole floor is searched for the ball again, in case it follows something else
+_WHOLE_EVERY = 0.2  # s, after which the whole floor is searched for the ball again, in case it follows something else
 _SERVE_EVERY = 0.06  # s between searches for a ball that has left the table
 _UNKNOWN = np.broadcast_to(np.nan, 2)
 

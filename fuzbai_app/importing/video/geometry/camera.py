@@ -64,11 +64,11 @@ class Camera:
         """This is the camera's x, y and height above the floor."""
         return np.asarray(-np.linalg.solve(np.column_stack([self._floor[:, :2], self._up]), self._floor[:, 2]))
 
-    @property
+    @cached_property
     def _centre(self) -> Floats:
         return np.asarray((np.array(self.size, float) - 1) / 2)
 
-    @property
+    @cached_property
     def _reach(self) -> float:
         return math.hypot(*self.size) / 2
 

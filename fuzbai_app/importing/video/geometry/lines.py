@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import cv2
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
-from scipy.signal import find_peaks
+from scipy.ndimage import gaussian_filter1d, maximum_filter1d, white_tophat
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.geometry.top_view import TopView
 from fuzbai_app.importing.video.reading.source import Image
+from fuzbai_app.recording.log import Column
 
 _SLOPES = np.linspace(-0.08, 0.08, 65)  # by which a line may be off the marked corners' directions
 _BENDS = np.linspace(-0.45, 0.15, 25)
 _MIN_GAIN = 1.04  # the gain below which the lens is taken to bend nothing
 _MIN_LENGTH = 0.15  # of the table's width
+_APART, _BESIDE = 7, 41  # half pixels around a line in which it is the longest, and in which it must stand out
 
 
 class Lines:
@@ -37,7 +38,7 @@ class Lines:
         """Counts the long edges that stand out from those beside them. A rod has two."""
         lengths = self._lengths(replace(self._camera, bend=bend), 0).max(axis=0)
         long = max(_MIN_LENGTH * self._camera.table.width * self._view.scale, 2 * float(np.median(lengths)))
-        return len(find_peaks(lengths, height=long, prominence=long / 2)[0])
+        return int((_is_peak(lengths) & (lengths > long) & (white_tophat(lengths, _BESIDE) > long / 2)).sum())
 
     def bend(self) -> float:
         """Returns the lens's bend that makes the lines straightest."""
@@ -50,15 +51,19 @@ class Lines:
         total = 0.0
         for axis in range(2):
             longest = self._lengths(camera, axis).max(axis=0)
-            total += float((longest[find_peaks(longest, distance=4)[0]] ** 2).sum())
+            total += float((longest[_is_peak(longest)] ** 2).sum())
         return total
 
     def _lengths(self, camera: Camera, axis: int) -> Floats:
         """Counts the edge points on each line, by slope and by offset in half pixels. This is a Hough transform."""
         points = self._view.from_floor(camera.to_table(self._edges[axis]))
-        offsets = points[:, axis] - _SLOPES[:, None] * (points[:, 1 - axis] - self._view.size[1 - axis] / 2)
-        bins = 2 * self._view.size[axis]
-        cells = np.clip(np.rint(2 * offsets), 0, bins - 1).astype(int) + bins * np.arange(len(_SLOPES))[:, None]
-        counts = np.bincount(cells.ravel(), minlength=bins * len(_SLOPES)).reshape(-1, bins).astype(float)
+        counts = np.zeros((len(_SLOPES), 2 * self._view.size[axis]))
+        across, along = 2 * points[:, axis], 2 * points[:, 1 - axis] - self._view.size[1 - axis]
+        for row, slope in zip(counts, _SLOPES, strict=True):  # one at a time, they stay in the processor's cache
+            row += np.bincount((across - slope * along + 0.5).clip(0, len(row) - 1).astype(int), minlength=len(row))
         counts[:, [0, -1]] = 0
         return np.asarray(2 * gaussian_filter1d(counts, 1.0))
+
+
+def _is_peak(lengths: Floats) -> Column:
+    return np.asarray(lengths == maximum_filter1d(lengths, _APART))

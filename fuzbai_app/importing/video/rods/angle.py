@@ -102,24 +102,27 @@ class AngleReader:
         self._runs, self._areas = (runs - runs.min()).astype(np.uint16), np.diff(runs).sum(axis=(-1, -2))
         self._totals = np.zeros((len(self._around) + 1, len(_COLUMNS)))
         counts = np.array([len(rod.figures.offsets) for rod in rods])
-        self._min_lead, self._first_figures = _MIN_LEAD * np.sqrt(counts), np.cumsum(counts) - counts
+        self._min_lead = _MIN_LEAD * np.sqrt(counts)
         self._rod = np.repeat(np.arange(len(rods)), counts)  # of each figure
         self._offsets = np.concatenate([rod.figures.offsets for rod in rods])
 
     def read(self, picture: VideoFrame, camera: Camera, middles: Floats, gains: Floats) -> Floats:
-        """Gives NaN where another angle would look much the same, as feet up and feet down often do."""
-        ys = np.where(np.isnan(middles), self._width / 2, middles)[self._rod] + self._offsets
+        """Gives NaN where a middle is, or where another angle would look much the same, as feet up and down do."""
+        figures = np.isfinite(middles)[self._rod]
+        if not figures.any():
+            return np.full(len(middles), np.nan)
+        rods = self._rod[figures]
+        ys = middles[rods] + self._offsets[figures]
         places = np.rint(ys.clip(0, self._width) / _PLACE).astype(int)
         rows = (np.rint(row_at(ys)).astype(int)[:, None] + self._around).clip(0, self._length - 1)
-        rows += self._length * self._rod[:, None]
+        rows += self._length * rods[:, None]
         patches, bare = self._cutter.cut_rows(picture, camera, rows), self._bare.take(rows, axis=0)
         scores = np.zeros((len(middles), len(_ANGLES)))
-        for n, (rod, place) in enumerate(zip(self._rod.tolist(), places.tolist(), strict=True)):
+        for n, (rod, place) in enumerate(zip(rods.tolist(), places.tolist(), strict=True)):
             runs = self._runs[rod, place]
             fit_outlines(patches[n], bare[n], gains[rod], self._contrasts[rod], runs, self._totals, scores[rod])
         best, top, offset = peaks(scores)
         lead = top - np.where(_RIVALS[best], scores, -np.inf).max(axis=1)
-        areas = np.add.reduceat(self._areas[self._rod, places, best[self._rod]], self._first_figures)
-        fits = (lead >= self._min_lead) & (top >= _MIN_FILL * areas)
-        sure = fits & np.isfinite(middles) & ~self._side_on[np.arange(len(best)), best]
+        areas = np.bincount(rods, self._areas[rods, places, best[rods]], len(best))
+        sure = (lead >= self._min_lead) & (top >= _MIN_FILL * areas) & ~self._side_on[np.arange(len(best)), best]
         return np.where(sure, wrap_angle(_ANGLES[best] + _STEP * offset), np.nan)

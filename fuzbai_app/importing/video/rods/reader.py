@@ -33,7 +33,8 @@ _MIN_READ_SHARE = 0.1  # of the frames
 _MAX_SLIDE_SPEED = 5.0  # m/s, at which a person may slide a rod
 _TURN = math.radians(10), math.radians(70)  # between two readings. Less is noise, and more may be a misreading
 _TURN_TIME = 0.35  # s between them, at most
-_ANGLES_HOLD = 0.022  # s for which the angles are not read again, while no rod is seen to turn
+_TRY_AGAIN = 0.025  # s after which an angle that the picture didn't show is looked for again
+_LONG_AGO = -1000.0  # s
 _OTHER_SPACING = 0.06  # off the file's, as a share, from which the table is another one
 
 
@@ -110,8 +111,9 @@ class RodReader:
         self._angled = np.flatnonzero([math.isfinite(rod.contrast) for rod in found])
         angled = [found[n] for n in self._angled]
         self._angle_reader = AngleReader(camera, shrink, angled) if angled else None
-        self._angles, self._angles_at, self._angles_hold_for = np.full(ROD_COUNT, np.nan), -math.inf, 0.0
+        self._angle_shown, self._all_tried_at = np.zeros(ROD_COUNT, bool), -math.inf
         self._last_middles, self._last_angles = _LastReadings(), _LastReadings()
+        self.read(*views[0], _LONG_AGO)  # so that no live frame waits for the compiled loops to load
 
     def read(self, picture: VideoFrame, camera: Camera, time: float) -> tuple[Floats, Floats]:
         """Returns the positions and the angles, with NaN for those that the picture doesn't show."""
@@ -119,13 +121,20 @@ class RodReader:
         middles = self._slides.read(seen)
         slid, seconds = self._last_middles.change_to(middles, time)
         middles[np.abs(slid) > _MAX_SLIDE_SPEED * seconds] = np.nan
-        if self._angle_reader and not 0 < time - self._angles_at < self._angles_hold_for:
-            angles, rods = np.full(ROD_COUNT, np.nan), self._angled
-            angles[rods] = self._angle_reader.read(picture, camera, middles[rods], seen.gains[rods])
-            self._take_angles(angles, time)
-        return (middles - self._starts) / self._travels, np.where(np.isnan(middles), np.nan, self._angles)
+        angles, rods = np.full(ROD_COUNT, np.nan), self._angled
+        if self._angle_reader:
+            tried = np.where(self._angle_shown | self._is_time_to_try_all(time), middles, np.nan)
+            angles[rods] = self._angle_reader.read(picture, camera, tried[rods], seen.gains[rods])
+            self._angle_shown = np.isfinite(angles)
+        return (middles - self._starts) / self._travels, self._without_feet_up(angles, time)
 
-    def _take_angles(self, angles: Floats, time: float) -> None:
+    def _is_time_to_try_all(self, time: float) -> bool:
+        if 0 < time - self._all_tried_at < _TRY_AGAIN:
+            return False
+        self._all_tried_at = time
+        return True
+
+    def _without_feet_up(self, angles: Floats, time: float) -> Floats:
         """Leaves out the rods that are read as feet up while they are not seen to turn.
 
         A foot toward the camera and one away from it differ mostly in size, as one make of figure does from another.
@@ -134,8 +143,7 @@ class RodReader:
         turned, seconds = self._last_angles.change_to(angles, time)
         turn = np.abs(wrap_angle(turned))
         turning = (turn > _TURN[0]) & (turn < _TURN[1]) & (seconds < _TURN_TIME)
-        self._angles = np.where((np.abs(angles) > math.pi / 2) & ~turning, np.nan, angles)
-        self._angles_at, self._angles_hold_for = time, 0.0 if turning.any() else _ANGLES_HOLD
+        return np.where((np.abs(angles) > math.pi / 2) & ~turning, np.nan, angles)
 
     def tell(self, positions: Floats, angles: Floats, account: Account) -> None:
         """Says how well the rods were read, given a clip's readings."""
