@@ -112,14 +112,19 @@ def _import_video(
     table: "Table",
     fps: float | None,
 ) -> None:
-    from fuzbai_app.importing.video.annotations import read_click, read_corners, read_goal
-    from fuzbai_app.importing.video.finding import completed
+    from fuzbai_app.importing.video.annotations import Annotations, read_click, read_corners, read_goal
     from fuzbai_app.importing.video.match import import_to
 
     given = () if corners is None else read_corners(corners)
     clicks, corrections = list(map(read_click, balls)), tuple(map(read_goal, goals))
-    with progress("Looking") as show:
-        marks = replace(completed(video, given, clicks, table, show), fps=fps, goals=corrections)
+    if given and clicks:
+        marks = Annotations(given, tuple(clicks), table)
+    else:
+        from fuzbai_app.importing.video.finding import completed  # slow to load
+
+        with progress("Looking") as show:
+            marks = completed(video, given, clicks, table, show)
+    marks = replace(marks, fps=fps, goals=corrections)
     with progress("Tracking") as show:
         account = import_to(video, marks, output, show)
     if not (corners and balls):

@@ -11,6 +11,7 @@ _DARK = 30.0  # levels added to the sum of a pixel's three, so that noise in a b
 _GAINS = 0.25, 4.0
 _FLOOR_STEP = 2.0  # levels by which the floor follows one picture, at most
 _ONES = np.ones(3, np.float32)
+_SMALL_PART = 120  # px, across which the light is much the same
 _CELL, _CELLS_TO_A_BLOCK = 6, 3  # px between the pixels that show the light, and then between their medians
 
 
@@ -24,12 +25,17 @@ def exposed(image: Image, gain: float) -> Image:
     return np.asarray(cv2.convertScaleAbs(image, alpha=gain))
 
 
+def evenly_lit(image: Image, like: Image) -> Image:
+    """Returns the picture with as much added to each channel as makes most of it look like the other."""
+    change = np.subtract(like[::_CELL, ::_CELL], image[::_CELL, ::_CELL], dtype=np.int16).reshape(-1, 3)
+    return np.asarray(cv2.add(image, (*np.sort(change, axis=0)[len(change) // 2].tolist(), 0)), np.uint8)
+
+
 def in_light_of(image: Image, floor: Image) -> Image:
     """Returns the floor's picture with what a wide shadow or a tint has done to this top view, or to a part of it."""
-    change = np.asarray(cv2.addWeighted(image[::_CELL, ::_CELL], 1, floor[::_CELL, ::_CELL], -1, 128), np.uint8)
-    if max(change.shape) < 5 * _CELLS_TO_A_BLOCK:  # the light is much the same all over a small part
-        middle = np.sort(change.reshape(-1, 3), axis=0)[change.size // 6]
-        return np.asarray(cv2.add(floor, (*(middle - 128.0).tolist(), 0.0)), np.uint8)
+    if max(image.shape) < _SMALL_PART:
+        return evenly_lit(floor, image)
+    change = cv2.addWeighted(image[::_CELL, ::_CELL], 1, floor[::_CELL, ::_CELL], -1, 128)
     # Two small medians are several times as fast as one that is wider than any figure or streak.
     blocks = cv2.resize(
         cv2.medianBlur(change, 5),

@@ -66,6 +66,14 @@ def count_changed_colours(pictures: Pictures, counts: Column) -> None:
 
 
 @kernel
+def mark_differences(seen: Image, other: Image, least: float, marks: Image) -> None:
+    """Marks the pixels whose colours are further apart than this. All three are one long row."""
+    for pixel in range(len(marks)):
+        change = minus(colour_at(seen, pixel), colour_at(other, pixel))
+        marks[pixel] = dot(change, change) > np.float32(least**2)
+
+
+@kernel
 def ball_shares(pictures: Pictures, ball: Colour, tolerance: float, weights: FloatImage, shares: FloatImage) -> None:
     """Gives each pixel's share of the ball's colour, from 0 to 1. `weights` has a factor for each bin of colours."""
     for pixel in range(len(shares)):  # this loop has no branch, and rules most of a picture out
