@@ -25,28 +25,39 @@ from fuzbai_app.analysis.coaching import CoachingNumbers, Count
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.uncertain import Unsettled
 from fuzbai_app.controllers.review.checking import CheckQueue, moments_to_check
+from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.tactics.pro.style import Style
 from fuzbai_app.importing.splitting import find_games
+from fuzbai_app.play.matches.match import Match
+from fuzbai_app.play.matches.setup import Seat, Setup
+from fuzbai_app.play.seats.skilled import Pro
 from fuzbai_app.recording.games import games_of
 from fuzbai_app.recording.log import GameSpan
 from fuzbai_app.recording.reader import load_log
 from fuzbai_app.recording.writer import save_log
 from fuzbai_app.ui.shell.app import start_qt
-from tests.filming.clips import Clip, film, game
+from tests.filming.clips import Clip, film
 from tests.filming.club_match import club_match, rallies_of
 from tests.filming.phone import DIM
 from tests.importing.recordings import recording
 
-PLAYERS = ("pro", "club"), ("club", "club"), ("club", "pro")
-LONGEST_RALLY = 12.0  # s, since rendering is slow
+PASSING = replace(Style(), passing=3.0)  # no built-in agent passes as often as people do
+LONGEST_RALLY = 20.0  # s, since rendering is slow
 SAME_GOAL = 1.0  # s between a call and the referee's
 WRITTEN_MATCHES = 200
+
+
+def passing_game(folder, seed):
+    setup = Setup((Seat("pro"), Seat("pro")), Rules(RuleSet.QUALIFICATION, 200, 0), seed=seed, record=folder)
+    with Match(setup, [Pro(PASSING), Pro(PASSING)], print) as match:
+        match.play()
+    return load_log(match.log)
 
 
 def filmed(path, seed, scratch):
     """Returns the clip, and the true log with its games."""
     if not path.with_suffix(".npz").exists():
-        logs = [game(scratch, 200, seed + n, players=players) for n, players in enumerate(PLAYERS)]
-        rallies = list(rallies_of(logs, LONGEST_RALLY))
+        rallies = list(rallies_of([passing_game(scratch, 3 * seed + n) for n in range(3)], LONGEST_RALLY))
         random.Random(seed).shuffle(rallies)
         _qt, match = start_qt(), club_match(rallies, seed=seed)
         save_log(match.log, path.with_suffix(".true.h5"))
