@@ -12,7 +12,9 @@ from fuzbai_app.recording.log import Column
 
 MAX_EVIDENCE = 4.0  # the most that one frame's appearance counts for
 UNRIVALLED_EVIDENCE = 7.0  # unless nothing else on the table comes near it
-CLUTTER_COST = 6.0  # of a place that has a candidate in every frame
+_CLUTTER_COST = 6.0  # of a place that has a candidate in every frame
+_FAINT = 0.25  # share of a clear ball's score
+_QUIET = 0.03, 0.15  # shares of the frames with clutter in a place: up to which it has none, and from which it has
 SAME_BALL = 0.045  # m between candidates that are not parts of one ball
 _STREAK_EVIDENCE = -2.0, 7.0  # of a streak with the least score, and with the most
 _ON_STREAK = 0.02  # m from its middle line
@@ -45,8 +47,10 @@ class ScoreScale(NamedTuple):
         clear = max(0.25, float(np.percentile(scores[:, 0], 85)))
         return cls(clear, min(max(clutter, 0.2 * clear), 0.6 * clear), max(1.6 * worst, 0.5 * clear))
 
-    def evidence(self, scores: Column) -> Column:
-        return _limited(3 * np.log(np.maximum(scores, 1e-3) / self.even))
+    @property
+    def faint(self) -> float:
+        """This score is as likely the ball's as not, in a place that has no clutter."""
+        return min(self.even, _FAINT * self.clear)
 
 
 class Clutter:
@@ -116,8 +120,30 @@ def _terms(features: Floats) -> Floats:
     return np.concatenate([np.full((len(features), 1), 3.0), features, 0.4 * features**2], axis=1)
 
 
-def blended(by_score: Column, learned: Column) -> Column:
-    return _limited(0.7 * learned + 0.3 * by_score + 1.0)
+class LooksModel(NamedTuple):
+    """All that has been learned of how the ball looks among this table's clutter."""
+
+    scale: ScoreScale
+    clutter: Clutter
+    classifier: Classifier | None
+
+    @classmethod
+    def of(cls, found: CandidateRows, path: Column, scale: ScoreScale, classifier: Classifier | None) -> "LooksModel":
+        """Learns the clutter from frames that were searched all over. `path` has the ball's slot in each, or -1."""
+        scores, ball = disc_scores(found), found["place"][np.arange(len(found)), path, None]
+        is_ball = (path[:, None] >= 0) & (np.linalg.norm(found["place"] - ball, axis=-1) <= SAME_BALL)
+        return cls(scale, Clutter(found, (scores > scale.faint) & ~(scores > scale.unrivalled) & ~is_ball), classifier)
+
+    def evidence(self, found: CandidateRows) -> Column:
+        """Returns each disc's. A figure of the ball's colour stays on its rod, so a disc elsewhere counts for more."""
+        scores, busy, scale = disc_scores(found), self.clutter.share(found), self.scale
+        even = np.interp(busy, _QUIET, (scale.faint, scale.even))
+        by_score = _limited(3 * np.log(np.maximum(scores, 1e-3) / even))
+        if self.classifier:
+            evidence = _limited(0.7 * self.classifier.odds(found) + 0.3 * (by_score - _CLUTTER_COST * busy / 2) + 1)
+        else:
+            evidence = by_score - _CLUTTER_COST * busy
+        return np.where(scores > scale.unrivalled, UNRIVALLED_EVIDENCE, evidence)
 
 
 def _limited(evidence: Column) -> Column:

@@ -10,13 +10,11 @@ import numpy as np
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.ball.candidates import CandidateRows
 from fuzbai_app.importing.video.ball.evidence import (
-    CLUTTER_COST,
     SAME_BALL,
     UNRIVALLED_EVIDENCE,
     Classifier,
-    Clutter,
+    LooksModel,
     ScoreScale,
-    blended,
     disc_scores,
     with_streaks,
 )
@@ -110,7 +108,7 @@ class BallFollower:
             step = time - self._recent[-1].time
             self._interval = step if math.isnan(self._interval) else self._interval + 0.1 * (step - self._interval)
         weight = 1.0 if math.isnan(self._interval) else frame_weight(self._interval)
-        evidence, best = self._evidence(found[None]), self._search.best
+        evidence, best = with_streaks(found[None], self._model.evidence(found[None])), self._search.best
         self._started_at = min(self._started_at, time)
         np.maximum(evidence, _IN_PLACE_EVIDENCE, out=evidence, where=self._in_its_place(time, found))
         ends = self._search.advance(time, options_in(found[None], weight * evidence, weight)[0])
@@ -127,12 +125,6 @@ class BallFollower:
         if whole and end is self._search.best and not end.option.travel:
             self._add_example(found, end)
         return end.option.slot, velocity
-
-    def _evidence(self, found: CandidateRows) -> Column:
-        scores = disc_scores(found)
-        first, busy = self._scale.evidence(scores), CLUTTER_COST * self._clutter.share(found)
-        evidence = blended(first - busy / 2, self._classifier.odds(found)) if self._classifier else first - busy
-        return with_streaks(found, np.where(scores > self._scale.unrivalled, UNRIVALLED_EVIDENCE, evidence))
 
     def _is_rivalled(self, found: CandidateRows, slot: int) -> bool:
         elsewhere = np.linalg.norm(found["place"] - found["place"][slot], axis=-1) > SAME_BALL
@@ -190,18 +182,12 @@ class BallFollower:
     def _learn(self) -> None:
         rows, slots = zip(*self._taught, *self._examples, strict=True)
         found, path = np.array(rows), np.array(slots)
-        self._classifier, self._unlearned = Classifier.fit(found, path), 0
+        classifier, self._unlearned = Classifier.fit(found, path), 0
         shown = found["score"][path >= 0, path[path >= 0]]
         found, path = np.vstack([found, self._samples]), np.concatenate([path, np.full(len(self._samples), -1)])
-        self._scale, scores = ScoreScale.of(found, np.ones(len(found), bool)), disc_scores(found)
+        self._scale = ScoreScale.of(found, np.ones(len(found), bool))
         self._usual_score = min(float(np.median(shown)), self._scale.clear) if len(shown) else self._scale.clear
-        # Where the ball is not known, whatever looks like it is no clutter.
-        like_ball = scores > self._scale.unrivalled
-        if self._classifier:
-            like_ball |= self._classifier.odds(found) > 0
-        ball = found["place"][np.arange(len(found)), path, None]
-        others = np.where(path[:, None] >= 0, np.linalg.norm(found["place"] - ball, axis=-1) > SAME_BALL, ~like_ball)
-        self._clutter = Clutter(found, others & (scores > self._scale.even))
+        self._model = LooksModel.of(found, path, self._scale, classifier)
 
 
 def _pair(vector: complex) -> Floats:

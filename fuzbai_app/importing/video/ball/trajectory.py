@@ -8,13 +8,11 @@ import numpy as np
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.ball.candidates import CandidateRows
 from fuzbai_app.importing.video.ball.evidence import (
-    CLUTTER_COST,
     SAME_BALL,
     UNRIVALLED_EVIDENCE,
     Classifier,
-    Clutter,
+    LooksModel,
     ScoreScale,
-    blended,
     disc_scores,
     with_streaks,
 )
@@ -43,7 +41,8 @@ _IN_LINE = 0.008  # m
 _FLICKER = 4  # frames, within which a resting ball shows again
 _WITNESSES = 500  # frames in which a place is checked for clutter
 _CLUTTERED = 0.2  # share of them
-_TRAINING_ROUNDS = 5
+_FIGURES_PLACE = 0.5  # share of them, from which a disc that is unlike the ball is a figure
+_TRAINING_ROUNDS = 7
 _SETTLED = 0.003  # share of the frames in which a round of training changes the path, below which it is the last
 _CHUNK = 2000  # frames that are turned into Python's numbers at a time
 
@@ -64,33 +63,29 @@ class CandidateHistory(NamedTuple):
 
 def choose_path(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
     """Returns each frame's slot, or -1."""
-    evidence = with_streaks(seen.found, _disc_evidence(seen, clicked))
+    of_discs, busy = _disc_evidence(seen, clicked)
+    evidence = with_streaks(seen.found, of_discs)
+    is_figure = (busy > _FIGURES_PLACE) & (of_discs < _UNLIKE)
     sure = _best_path(seen, evidence, clicked)
-    path = _best_path(seen, _favour_short_gaps(seen, sure, evidence), clicked)
-    return _drop_mostly_hidden(seen, np.where(path >= 0, path, _extend_rests(seen, sure)), clicked)
+    path = _best_path(seen, np.where(is_figure, evidence, _favour_short_gaps(seen, sure, evidence)), clicked)
+    return _drop_mostly_hidden(seen, np.where(path >= 0, path, _extend_rests(seen, sure, is_figure)), clicked)
 
 
-def _disc_evidence(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
-    """Each path trains a classifier of the ball, which then chooses a better path."""
-    found, scores = seen.found, disc_scores(seen.found)
+def _disc_evidence(seen: CandidateHistory, clicked: dict[int, int]) -> tuple[Column, Column]:
+    """Each path teaches the ball's looks, which then choose a better path. Also returns how cluttered each place is."""
+    found, whole, scale = seen.found, seen.found[seen.whole], ScoreScale.of(seen.found, seen.whole)
     clicked = {frame: slot for frame, slot in clicked.items() if not found["travel"][frame, slot]}
-    scale = ScoreScale.of(found, seen.whole)
-    first, unrivalled = scale.evidence(scores), scores > scale.unrivalled
-    likely = first > 0
-    path = _follow_clicks(seen, scores, clicked)
-    unrivalled[path >= 0, path[path >= 0]] = True
-    if taught := Classifier.fit(found, path):
-        first = first + np.clip(0.5 * taught.odds(found) + 1, -1.5, 3)
-    # A figure of the ball's colour stays on its rod, so the classifier first learns from other places.
-    busy = Clutter(found[seen.whole], (likely & ~unrivalled)[seen.whole]).share(found) * ~unrivalled
-    evidence = np.where(unrivalled, UNRIVALLED_EVIDENCE, first - CLUTTER_COST * busy)
-    first = first - CLUTTER_COST * busy / 2
+    model = LooksModel.of(whole, np.full(len(whole), -1), scale, None)
+    path = _follow_clicks(seen, model.clutter.share(found) < _CLUTTERED, clicked)
+    model, followed = LooksModel.of(whole, path[seen.whole], scale, None), (path >= 0, path[path >= 0])
     for turn in range(_TRAINING_ROUNDS):
+        evidence = model.evidence(found)
+        evidence[followed] = UNRIVALLED_EVIDENCE
         before, path = path, _best_path(seen, evidence, clicked)
         if (turn and (path != before).mean() < _SETTLED) or not (classifier := Classifier.fit(found, path)):
             break
-        evidence = np.where(unrivalled, UNRIVALLED_EVIDENCE, blended(first, classifier.odds(found)))
-    return evidence
+        model = LooksModel.of(whole, path[seen.whole], scale, classifier)
+    return evidence, model.clutter.share(found)
 
 
 def _best_path(seen: CandidateHistory, evidence: Column, clicked: dict[int, int]) -> Column:
@@ -110,9 +105,9 @@ def _best_path(seen: CandidateHistory, evidence: Column, clicked: dict[int, int]
     return path
 
 
-def _extend_rests(seen: CandidateHistory, path: Column) -> Column:
+def _extend_rests(seen: CandidateHistory, path: Column, is_figure: Column) -> Column:
     """A slow ball fades in shade, beside a figure or on a ramp of its colour. The disc that stays there is still it."""
-    path, known, scores = path.copy(), np.flatnonzero(path >= 0), disc_scores(seen.found)
+    path, known, scores = path.copy(), np.flatnonzero(path >= 0), np.where(is_figure, np.nan, disc_scores(seen.found))
     if len(known) < 2:
         return path
     places = np.where(
@@ -162,16 +157,16 @@ def _drop_mostly_hidden(seen: CandidateHistory, path: Column, clicked: dict[int,
     return path
 
 
-def _follow_clicks(seen: CandidateHistory, scores: Column, clicked: dict[int, int]) -> Column:
+def _follow_clicks(seen: CandidateHistory, uncluttered: Column, clicked: dict[int, int]) -> Column:
     """Returns the path to both sides of each click, for as long as the ball stays clear and on its course."""
-    path = np.full(len(seen.time), -1)
+    path, scores = np.full(len(seen.time), -1), disc_scores(seen.found)
     for (start, slot), way in product(clicked.items(), (1, -1)):
         last, place, velocity = start, seen.places[start, slot], np.zeros(2)
         frame = start + way
         while 0 <= frame < len(path) and path[frame] < 0 and abs(frame - last) <= MEMORY_FRAMES:
             seconds = seen.time[frame] - seen.time[last]
             away = np.linalg.norm(seen.places[frame] - place - velocity * seconds, axis=-1)
-            fits = (away < SAME_BALL) & (scores[frame] > _FOLLOW_SCORE * scores[start, slot])
+            fits = (away < SAME_BALL) & uncluttered[frame] & (scores[frame] > _FOLLOW_SCORE * scores[start, slot])
             if fits.any():
                 path[frame] = fits.argmax()
                 velocity = (seen.places[frame, path[frame]] - place) / seconds
