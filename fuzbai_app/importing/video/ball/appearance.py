@@ -16,13 +16,14 @@ from fuzbai_app.importing.video.ball.features import FEATURES, REACH, DiscDescri
 from fuzbai_app.importing.video.ball.light import in_light_of
 from fuzbai_app.importing.video.ball.outline import Outline, Viewpoint
 from fuzbai_app.importing.video.ball.pixel_kernels import BINS, Pictures, ball_shares, colour_bin, count_changed_colours
-from fuzbai_app.importing.video.geometry.top_view import WHOLE, Box, bare_floor
+from fuzbai_app.importing.video.geometry.top_view import WHOLE, Box, bare_floor, median_down_columns
 from fuzbai_app.importing.video.reading.source import Image
 
 CANDIDATES = 8  # kept in each frame
 _MIN_FITTED = 0.15  # score, below which a candidate is not worth fitting the outline to
 _OWN_SHARE = 0.3  # of a shaded ball's disc, which one colour may fill
 _COLOUR_BLUR = 1.5  # bins within which colours are much the same
+_ROD_ROWS, _ROD_STEP = 17, 3  # that many rows, that far apart, show more of a rod than of its figures
 # These are in the ball's radii, to each side of a pixel.
 _SHORT_SIDE, _SURROUND, _HAND_REACH = 0.62, 1.8, 4.0
 
@@ -92,6 +93,7 @@ class BallFinder:
 
     def set_floor(self, floor: Image) -> None:
         self.floor, self._bare = floor, bare_floor(floor, self.radius)
+        self._with_rods = median_down_columns(floor[::_ROD_STEP], _ROD_ROWS).repeat(_ROD_STEP, axis=0)[: len(floor)]
         contrast = np.square(self._appearance.colour - colours(floor)).sum(axis=-1, dtype=np.float32)
         # Where the floor has the ball's colour, as on a line, a pixel says nothing either way.
         informative = _BoxSums(contrast / (contrast + (1.5 * NOISE) ** 2), self.radius).disc_mean()
@@ -139,7 +141,8 @@ class BallFinder:
 
     def _pictures(self, image: Image, box: Box) -> Pictures:
         floor = np.ascontiguousarray(self.floor[box])
-        return Pictures(image.ravel(), in_light_of(image, floor).ravel(), floor.ravel(), self._bare[box].ravel())
+        pictures = image, in_light_of(image, floor), floor, self._bare[box], self._with_rods[box]
+        return Pictures(*(picture.ravel() for picture in pictures))
 
     def _peaks(self, compared: Likeness, most: int) -> list[tuple[float, int, int, float]]:
         """Returns the best discs' scores, their whole pixels, and the shares of them that look like the ball."""

@@ -24,6 +24,11 @@ _CELL = 0.03  # m; examples from one place count for less, since they show the s
 _SCORES = np.geomspace(0.1, 1.0, 12)  # at which the clutter is counted
 _RIVALLING = 0.7  # share of a score, from which clutter could be mistaken for it
 _STRIP, _STRIPS = 0.01, 400  # m along the table, and how many of them there are from a little before its start
+_NEIGHBOURS = np.add.outer(
+    [-_STRIPS, 0, _STRIPS], [-1, 0, 1]
+).ravel()  # of a spot, whose sides are a strip wide
+_OFTEN, _MIN_WITNESSES = 0.1, 15  # a share of the frames, and a number of them
+_FIXED_EVIDENCE = -0.5  # the most that such a spot gives, so that no path stays there
 
 
 def disc_scores(found: CandidateRows) -> Column:
@@ -57,8 +62,6 @@ class Clutter:
     """How often each stretch of the table's length has clutter, and with what scores. Figures keep to their rods."""
 
     def __init__(self, found: CandidateRows, is_clutter: Column) -> None:
-        every = 1 + len(found) // _MAX_EXAMPLES
-        found, is_clutter = found[::every], is_clutter[::every]
         frames, clutter = np.nonzero(is_clutter)[0], found[is_clutter]
         strongest = np.zeros((len(found), _STRIPS), np.float32)
         for side in (-1, 0, 1):
@@ -73,6 +76,29 @@ class Clutter:
 
 def _strips(places: Column) -> Column:
     return np.asarray(np.fmin(np.fmax(places[..., 0] / _STRIP + 20, 1), _STRIPS - 2), np.int16)
+
+
+class FixedClutter:
+    """The spots in which something like the ball keeps showing while the ball is seen elsewhere."""
+
+    def __init__(self, found: CandidateRows, is_clutter: Column) -> None:
+        """Takes only the frames in which the ball was seen."""
+        frames, clutter = np.nonzero(is_clutter)[0], found[is_clutter]
+        spots = (_spots(clutter["place"])[:, None] + _NEIGHBOURS).ravel()
+        frames, scores = (np.repeat(each, len(_NEIGHBOURS)) for each in (frames, clutter["score"]))
+        once = np.unique(frames * _STRIPS**2 + spots, return_index=True)[1]
+        order = once[np.lexsort((-scores[once], spots[once]))]
+        spots, scores, often = spots[order], scores[order], max(_MIN_WITNESSES, round(_OFTEN * len(found)))
+        is_nth = np.arange(len(spots)) - np.searchsorted(spots, spots) == often - 1
+        self._scores = np.zeros(_STRIPS**2, np.float32)  # that each spot's clutter often reaches
+        self._scores[spots[is_nth]] = scores[is_nth]
+
+    def explains(self, found: CandidateRows) -> Column:
+        return np.asarray(_RIVALLING * found["score"] < self._scores[_spots(found["place"])])
+
+
+def _spots(places: Column) -> Column:
+    return np.asarray(_strips(places).astype(np.intp) * _STRIPS + _strips(places[..., ::-1]))
 
 
 class Classifier(NamedTuple):
@@ -125,14 +151,18 @@ class LooksModel(NamedTuple):
 
     scale: ScoreScale
     clutter: Clutter
+    fixed: FixedClutter
     classifier: Classifier | None
 
     @classmethod
     def of(cls, found: CandidateRows, path: Column, scale: ScoreScale, classifier: Classifier | None) -> "LooksModel":
         """Learns the clutter from frames that were searched all over. `path` has the ball's slot in each, or -1."""
+        every = 1 + len(found) // _MAX_EXAMPLES
+        found, path = found[::every], path[::every]
         scores, ball = disc_scores(found), found["place"][np.arange(len(found)), path, None]
         is_ball = (path[:, None] >= 0) & (np.linalg.norm(found["place"] - ball, axis=-1) <= SAME_BALL)
-        return cls(scale, Clutter(found, (scores > scale.faint) & ~(scores > scale.unrivalled) & ~is_ball), classifier)
+        is_clutter, seen = (scores > scale.faint) & ~(scores > scale.unrivalled) & ~is_ball, path >= 0
+        return cls(scale, Clutter(found, is_clutter), FixedClutter(found[seen], is_clutter[seen]), classifier)
 
     def evidence(self, found: CandidateRows) -> Column:
         """Returns each disc's. A figure of the ball's colour stays on its rod, so a disc elsewhere counts for more."""
@@ -143,6 +173,7 @@ class LooksModel(NamedTuple):
             evidence = _limited(0.7 * self.classifier.odds(found) + 0.3 * (by_score - _CLUTTER_COST * busy / 2) + 1)
         else:
             evidence = by_score - _CLUTTER_COST * busy
+        evidence = np.where(self.fixed.explains(found), np.minimum(evidence, _FIXED_EVIDENCE), evidence)
         return np.where(scores > scale.unrivalled, UNRIVALLED_EVIDENCE, evidence)
 
 

@@ -21,12 +21,13 @@ _SUM_TO_ONE_WEIGHT = 15.0**2
 
 
 class Pictures(NamedTuple):
-    """The same part of a top view four times, each as one long row of blue, green and red."""
+    """The same part of a top view five times, each as one long row of blue, green and red."""
 
     seen: Image
     lit: Image  # the empty floor in this frame's light
     floor: Image  # the empty floor as it was learned
     bare: Image  # that without its lines, rods and resting figures
+    with_rods: Image  # and with its rods, but without their figures
 
 
 def colour_at(picture: Image, pixel: int) -> Colour:
@@ -88,12 +89,12 @@ def ball_shares(pictures: Pictures, ball: Colour, tolerance: float, weights: Flo
 
 def _ball_share(pictures: Pictures, pixel: int, ball: Colour, tolerance: float, weights: FloatImage) -> float:
     seen, floor = colour_at(pictures.seen, pixel), colour_at(pictures.floor, pixel)
-    bare, change = colour_at(pictures.bare, pixel), minus(seen, colour_at(pictures.lit, pixel))
-    towards, from_bare = minus(ball, floor), minus(ball, bare)
+    change, towards = minus(seen, colour_at(pictures.lit, pixel)), minus(ball, floor)
     along, contrast = dot(change, towards), dot(towards, towards)
-    # A figure that mostly stands still is part of the floor's picture. The bare floor that it uncovers is no ball.
-    over_bare = (dot(change, from_bare) + dot(minus(floor, bare), from_bare)) / (dot(from_bare, from_bare) + _FAINT)
-    share = min(along / (contrast + float(_FAINT)), 1.3 * float(over_bare))
+    # A figure that mostly stands still is part of the floor's picture. The floor or rod that it uncovers is no ball.
+    over_floor = _share_over(colour_at(pictures.bare, pixel), floor, change, ball)
+    over_rod = _share_over(colour_at(pictures.with_rods, pixel), floor, change, ball)
+    share = min(along / (contrast + float(_FAINT)), 1.3 * min(over_floor, over_rod))
     if share <= 0:
         return 0.0
     if share > _OVERLIT:  # it can only be the ball in brighter light
@@ -103,6 +104,12 @@ def _ball_share(pictures: Pictures, pixel: int, ball: Colour, tolerance: float, 
         explained = along * along / (contrast + 1)
         off = (dot(change, change) - explained) / (NOISE**2 + tolerance**2 * explained)
     return min(1.25 * share, 1.0) * _decay(off / 2) * float(weights[colour_bin(seen)])
+
+
+def _share_over(under: Colour, floor: Colour, change: Colour, ball: Colour) -> float:
+    """Returns the share of the ball's colour, if what lies under the floor's picture is this."""
+    towards = minus(ball, under)
+    return float((dot(change, towards) + dot(minus(floor, under), towards)) / (dot(towards, towards) + _FAINT))
 
 
 def ball_or_floor(pictures: Pictures, pixel: int, share: float, ball: Colour, weights: FloatImage) -> float:

@@ -110,7 +110,7 @@ class StreakFinder:
         if not (_WIDTH[0] < width < _WIDTH[1] and _MASS[0] < mass < _MASS[1] and fresh > _MIN_NEW):
             return None
         flanks = points[:, [0, -1]] + (points[:, [0, -1]] - points[:, [-1, 0]]) / 4
-        seen, lit, floor, _ = (picture.reshape(*new.shape, 3) for picture in likeness.pictures)
+        seen, lit, floor = (picture.reshape(*new.shape, 3) for picture in likeness.pictures[:3])
         covered = np.linalg.norm(_colours_at(seen, flanks) - _colours_at(floor, flanks), axis=-1)
         to_ball = likeness.ball - _colours_at(floor, points)
         if np.median(covered, axis=0).max() > _MAX_FLANK * np.linalg.norm(to_ball, axis=-1).mean():

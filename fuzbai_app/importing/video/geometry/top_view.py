@@ -88,3 +88,9 @@ def median_picture(images: Sequence[Image]) -> Image:
             ordered[n : n + 2] = np.minimum(ordered[n], ordered[n + 1]), np.maximum(ordered[n], ordered[n + 1])
     lower, upper = ordered[(len(ordered) - 1) // 2], ordered[len(ordered) // 2]
     return np.asarray(lower + (upper - lower) // 2, np.uint8)
+
+
+def median_down_columns(image: Image, rows: int) -> Image:
+    """Takes the median of so many rows around each, which keeps a rod and removes its figures."""
+    padded = np.pad(image, ((rows // 2,) * 2, (0, 0), (0, 0)), "reflect")
+    return median_picture([padded[row : row + len(image)] for row in range(rows)])

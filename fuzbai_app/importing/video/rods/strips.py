@@ -7,7 +7,7 @@ import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.geometry.camera import Camera, floor_corners
-from fuzbai_app.importing.video.geometry.top_view import in_reduced, median_picture, sample
+from fuzbai_app.importing.video.geometry.top_view import in_reduced, median_down_columns, median_picture, sample
 from fuzbai_app.importing.video.reading.source import Image, VideoFrame
 from fuzbai_app.recording.log import Column
 
@@ -100,7 +100,5 @@ def _likeness_to_a_bar(strip: Column) -> Column:
 
 def without_figures(strips: Image) -> Image:
     """Takes the median of a rod's strips over time and along the rod, so a figure that never moves goes too."""
-    usual = median_picture(list(strips[:, ::_BARE_STEP]))
-    padded = np.pad(usual, ((_BARE_ROWS // 2,) * 2, (0, 0), (0, 0)), "reflect")
-    bare = median_picture([padded[row : row + len(usual)] for row in range(_BARE_ROWS)])
+    bare = median_down_columns(median_picture(list(strips[:, ::_BARE_STEP])), _BARE_ROWS)
     return np.asarray(cv2.resize(bare, (strips.shape[2], strips.shape[1])), np.uint8)
