@@ -76,6 +76,7 @@ def counts(analyses):
         for player in numbers.players:
             own = numbers.counts(player)
             total.update({"Five-rod passes tried": own[Count.PASSES_TRIED], "Three-rod shots": own[Count.SHOTS]})
+            total.update({"Five-rod passes completed": own[Count.PASSES_COMPLETED]})
     return total
 
 

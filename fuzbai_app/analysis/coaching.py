@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from fuzbai_app.analysis.match import WHOLE, Analysis, Range, within
-from fuzbai_app.analysis.moves import is_pass_attempt, is_rebound
+from fuzbai_app.analysis.moves import is_pass_attempt, played_touches
 from fuzbai_app.analysis.shots import Outcome, Shot
 from fuzbai_app.analysis.touches import Touch
 from fuzbai_app.core.table.level_names import player_title
@@ -131,30 +131,33 @@ def _rod_of(table: Table, team: Team, role: Role) -> Rod:
 
 
 def _passes(analysis: Analysis) -> Iterator[CountedMoment]:
-    table = analysis.log.table
-    for team in Team:
-        five, three = (_rod_of(table, team, role).index for role in (Role.MIDFIELD, Role.ATTACK))
-        tried = {
-            move.start: move.end.rod == three
-            for move in analysis.moves
-            if move.start.rod == five and (move.end.rod == three or is_pass_attempt(move.start))
-        }
+    """A pass is a five-rod's stroke that sends the ball forward out of reach. It counts if its end was seen."""
+    table, frames, shots = analysis.log.table, analysis.log.frames, {shot.touch: shot for shot in analysis.shots}
+    for kick, stop in pairwise([*played_touches(analysis.touches), None]):
+        if kick is None or kick.rod is None or ROD_ROLES[kick.rod] is not Role.MIDFIELD or not is_pass_attempt(kick):
+            continue
+        five = table.rods[kick.rod]
+        three, rival = _rod_of(table, five.team, Role.ATTACK), _rod_of(table, five.team.opponent, Role.MIDFIELD)
+        completed = stop is not None and (stop.rod, stop.rally) == (three.index, kick.rally)
         # A hard pass is fast enough to be taken for a shot, until the three-rod catches it.
-        caught = {shot.touch for shot in analysis.shots if shot.rod == five and shot.stopped_by == three}
-        tried |= {kick: True for kick, stop in pairwise(analysis.touches) if kick in caught and not is_rebound(stop)}
-        rival = _rod_of(table, team.opponent, Role.MIDFIELD)
-        for kick, completed in tried.items():
+        if kick in shots and not (completed and shots[kick].stopped_by == three.index):
+            continue
+        end = stop.time if stop else analysis.log.end
+        way = (frames.ball_position[frames.span(kick.time, end), 0] - five.x) * five.team.forward
+        has_left = (stop is not None and stop.rod != five.index) or (way > five.reach + table.ball_radius).any()
+        if has_left and (completed or analysis.sight.shows(kick.time, end)):
             y = kick.y + kick.after[1] * (rival.x - kick.x) / kick.after[0]
-            way = "wall" if min(y, table.width - y) < _ALONG_THE_WALL * table.ball_diameter else "lane"
+            lane = "wall" if min(y, table.width - y) < _ALONG_THE_WALL * table.ball_diameter else "lane"
             for result in ("tried", "completed") if completed else ("tried",):
-                yield CountedMoment(kick.time, five, Count(f"passes_{result}"))
-                yield CountedMoment(kick.time, five, Count(f"{way}_passes_{result}"))
+                yield CountedMoment(kick.time, five.index, Count(f"passes_{result}"))
+                yield CountedMoment(kick.time, five.index, Count(f"{lane}_passes_{result}"))
 
 
 def _possessions(analysis: Analysis) -> Iterator[CountedMoment]:
     """A possession ends with a shot, another rod's play or the rally. One whose end was not seen doesn't count."""
     shots = {shot.touch: shot for shot in analysis.shots}
-    played = [touch for touch in analysis.touches if touch in shots or not is_rebound(touch)]
+    kept = {*played_touches(analysis.touches), *shots}
+    played = [touch for touch in analysis.touches if touch in kept]
     first: Touch | None = None
     for touch, following in pairwise([*played, None]):
         if touch is None or touch.rod is None or ROD_ROLES[touch.rod] is not Role.ATTACK:

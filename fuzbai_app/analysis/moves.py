@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 from fuzbai_app.analysis.shots import LEAST_SPEED, Shot
 from fuzbai_app.analysis.touches import Touch
@@ -27,8 +27,16 @@ class BallMove:
         return self.start.team is self.end.team
 
 
-def is_rebound(touch: Touch) -> bool:
-    """A fast ball that merely bounces off a figure was never that rod's to pass or to lose."""
+def played_touches(touches: Sequence[Touch]) -> list[Touch]:
+    """A fast ball that merely bounces off a figure was never that rod's to pass or to lose, unless the rod keeps it."""
+    return [
+        touch
+        for touch, following in zip_longest(touches, touches[1:])
+        if not _is_rebound(touch) or (following and (following.rod, following.rally) == (touch.rod, touch.rally))
+    ]
+
+
+def _is_rebound(touch: Touch) -> bool:
     return not touch.struck and math.hypot(*touch.before) > LEAST_SPEED and touch.speed > _REBOUND_SPEED
 
 
@@ -47,6 +55,6 @@ def _is_sent(start: Touch, end: Touch) -> bool:
 
 def find_moves(touches: Sequence[Touch], shots: Sequence[Shot]) -> list[BallMove]:
     shot = {shot.touch for shot in shots}
-    played = [touch for touch in touches if not is_rebound(touch)]
+    played = played_touches(touches)
     moves = (BallMove(a, b) for a, b in pairwise(played) if a.rally == b.rally and a.rod != b.rod and a not in shot)
     return [move for move in moves if not move.is_pass or _is_sent(move.start, move.end)]

@@ -2,14 +2,14 @@
 
 import cmath
 import math
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from fuzbai_app.analysis.sight import Sight, same_velocity
-from fuzbai_app.analysis.video_kicks import VideoKick, video_kicks
+from fuzbai_app.analysis.video_touches import VideoTouch, video_kicks, video_stops
 from fuzbai_app.core.table.frames import Frame
 from fuzbai_app.core.table.rod import ROD_TEAMS
 from fuzbai_app.core.table.table import Table
@@ -87,14 +87,28 @@ def find_touches(log: MatchLog, rally: Column, sight: Sight) -> list[Touch]:
     touches = [touch if _settled(frames, sight, touch) else replace(touch, measured=False) for touch in touches]
     for found in video_kicks(log) if log.video else ():
         if (number := int(rally[found.row : found.row + 2].max())) >= 0:  # a rally may begin with this sighting
-            _add_kick(touches, found, float(frames.time[found.row]), number)
+            _add_kick(touches, _as_touch(found, float(frames.time[found.row]), number))
+    for found in video_stops(log) if log.video else ():
+        if rally[found.row] >= 0:
+            _add_stop(touches, _as_touch(found, float(frames.time[found.row]), int(rally[found.row])))
     return touches
 
 
-def _add_kick(touches: list[Touch], found: VideoKick, time: float, rally: int) -> None:
-    """It replaces its rod's touches at that moment, unless one of them is the same kick."""
+def _as_touch(found: VideoTouch, time: float, rally: int) -> Touch:
     place, before, after = ((float(one.real), float(one.imag)) for one in (found.place, found.before, found.after))
-    kick = Touch(time, time, found.rod, rally, *place, before, after, found.measured)
+    return Touch(time, time, found.rod, rally, *place, before, after, found.measured)
+
+
+def _add_stop(touches: list[Touch], stop: Touch) -> None:
+    """It is left out if its rod has a touch at that moment already."""
+    first, end = (bisect_left(touches, stop.time + way * _BLURRED_TIME, key=lambda one: one.time) for way in (-1, 1))
+    if all(one.rod != stop.rod for one in touches[first:end]):
+        insort(touches, stop, key=lambda one: one.time)
+
+
+def _add_kick(touches: list[Touch], kick: Touch) -> None:
+    """It replaces its rod's touches at that moment, unless one of them is the same kick."""
+    time, after = kick.time, kick.after
     first, stop = (bisect_left(touches, time + way * _BLURRED_TIME, key=lambda one: one.time) for way in (-1, 1))
     near = touches[first:stop]
     if any(one.rod == kick.rod and one.struck and same_velocity(np.array(after), np.array(one.after)) for one in near):

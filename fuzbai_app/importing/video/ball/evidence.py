@@ -24,9 +24,7 @@ _CELL = 0.03  # m; examples from one place count for less, since they show the s
 _SCORES = np.geomspace(0.1, 1.0, 12)  # at which the clutter is counted
 _RIVALLING = 0.7  # share of a score, from which clutter could be mistaken for it
 _STRIP, _STRIPS = 0.01, 400  # m along the table, and how many of them there are from a little before its start
-_NEIGHBOURS = np.add.outer(
-    [-_STRIPS, 0, _STRIPS], [-1, 0, 1]
-).ravel()  # of a spot, whose sides are a strip wide
+_NEIGHBOURS = np.add.outer([-_STRIPS, 0, _STRIPS], [-1, 0, 1]).ravel()  # of a spot, whose sides are a strip wide
 _OFTEN, _MIN_WITNESSES = 0.1, 15  # a share of the frames, and a number of them
 _FIXED_EVIDENCE = -0.5  # the most that such a spot gives, so that no path stays there
 

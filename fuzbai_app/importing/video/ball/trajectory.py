@@ -36,6 +36,7 @@ _MIN_VISIBLE = 0.4  # share of the usual score, below which too little of the ba
 _UNLIKE = -2.0  # log odds
 _MERGED = 0.11  # share of the ball's colour around a faint disc, from which it is a part of something larger
 _GAP_EVIDENCE = (-4.0, 4.0), (1.0, 4.0)  # what the least and the most evidence become on the ball's course
+_BOUNCE_EVIDENCE = 1.0  # that a fair disc off the course gains, since the ball is known to be on the table
 _DETOUR = 0.15  # share of a gap's length by which the ball may leave the line across it
 _IN_LINE = 0.008  # m
 _FLICKER = 4  # frames, within which a resting ball shows again
@@ -193,5 +194,6 @@ def _favour_short_gaps(seen: CandidateHistory, path: Column, evidence: Column) -
         share = (seen.time[gap, None] - seen.time[before]) / (seen.time[after] - seen.time[before])
         near &= (evidence[gap] > _UNLIKE) | (np.abs(places - share * way) < IN_PLACE)
         near &= seen.found["features"][gap, :, LIKE_AROUND].mean(axis=-1) < _MERGED
-        evidence[gap] = np.where(near, np.interp(evidence[gap], *_GAP_EVIDENCE), evidence[gap])
+        elsewhere = evidence[gap] + _BOUNCE_EVIDENCE * (evidence[gap] > -_BOUNCE_EVIDENCE)
+        evidence[gap] = np.where(near, np.interp(evidence[gap], *_GAP_EVIDENCE), elsewhere)
     return evidence

@@ -1,4 +1,4 @@
-"""The kicks of a slow ball in a video, found in the steps from one sighting to the next.
+"""The kicks of a slow ball in a video and the stops of a rolling one, found in the steps from one sighting to the next.
 
 At 30 frames a second a kick and its block may fall between three frames, where a velocity from both neighbours shows
 neither. The foot also hides the ball just then. Places and velocities are complex numbers here.
@@ -22,10 +22,12 @@ _WAITED = 1.0  # s for which a ball may lie hidden at its rod
 _IN_LINE = math.radians(25)
 _SAME_FLIGHT = 0.7  # the least ratio of two speeds that confirm each other
 _LEAST_STEP = 0.025  # m, which no tracker's noise explains
+_ROLLING, _KEPT_SPEED = 0.4, 0.4  # m/s along the table, and the most of that speed which a stop leaves
+_CAUGHT = 0.6  # s for which a figure may hide the ball that it stopped
 _ONE_KICK = 0.1  # s
 
 
-class VideoKick(NamedTuple):
+class VideoTouch(NamedTuple):
     row: int  # the first frame that shows the ball on its way
     rod: int
     place: complex
@@ -34,13 +36,11 @@ class VideoKick(NamedTuple):
     measured: bool  # False if only one step shows it, which gives the least speed that can be true
 
 
-def video_kicks(log: MatchLog) -> Iterator[VideoKick]:
-    frames, table = log.frames, log.table
-    rows = np.flatnonzero(np.isfinite(frames.ball_position[:, 0]))
+def video_kicks(log: MatchLog) -> Iterator[VideoTouch]:
+    frames, table, (rows, time, place) = log.frames, log.table, _sightings(log)
     if len(rows) < 2 or not table.has_rods:
         return
-    time = frames.time[rows]
-    place, logged = (column[rows, :2] @ np.array([1, 1j]) for column in (frames.ball_position, frames.ball_velocity))
+    logged = frames.ball_velocity[rows, :2] @ np.array([1, 1j])
     seconds, moved = np.diff(time), np.diff(place)
     steps, latest = moved / seconds, -math.inf
     for at in np.flatnonzero(np.diff(time, prepend=log.start)[:-1] > _HIDDEN).tolist():
@@ -64,10 +64,35 @@ def video_kicks(log: MatchLog) -> Iterator[VideoKick]:
         after = max([steps[at], *flights], key=abs)
         if abs(after) > abs(steps[at - 1]) + _GAIN and after.real * rod.team.forward > abs(after.imag) / 2:
             latest, measured = time[at], any(abs(one) > _SAME_FLIGHT * abs(after) for one in flights)
-            yield VideoKick(int(rows[at + 1]), rod.index, place[at], steps[at - 1], after, measured)
+            yield VideoTouch(int(rows[at + 1]), rod.index, place[at], steps[at - 1], after, measured)
 
 
-def _from_a_pin(log: MatchLog, rows: Column, place: Column, logged: Column, at: int) -> VideoKick | None:
+def video_stops(log: MatchLog) -> Iterator[VideoTouch]:
+    """A ball that rolls up to a rod, and is next seen there but far short of its course, was stopped by that rod."""
+    table, (rows, time, place) = log.table, _sightings(log)
+    if len(rows) < 4 or not table.has_rods:
+        return
+    seconds, steps = np.diff(time), np.diff(place) / np.diff(time)
+    # The step across a stop is a mix of both velocities, so the one after it counts too.
+    came, across, went = steps[:-2].real, steps[1:-1].real, steps[2:].real
+    fell_short = (came - across) * np.sign(came) * seconds[1:-1] > _LEAST_STEP
+    slowed = (np.abs(came) > _ROLLING) & (np.minimum(across * came, went * came) < _KEPT_SPEED * came**2)
+    is_shown = (seconds[:-2] <= _HIDDEN) & (seconds[1:-1] <= _CAUGHT)
+    for at in (1 + np.flatnonzero(fell_short & slowed & is_shown)).tolist():
+        rod, reached = _rod_at(table, place[at + 1]), place[at] + steps[at - 1] * min(seconds[at], _HIDDEN / 2)
+        if rod is None or _is_stray(place[at - 1 : at + 3], table) or not 0 < reached.real < table.length:
+            continue
+        after = steps[at + 1] if abs(steps[at + 1]) < abs(steps[at - 1]) else 0j  # a faster one is the next kick's
+        yield VideoTouch(int(rows[at]), rod.index, place[at + 1], steps[at - 1], after, False)
+
+
+def _sightings(log: MatchLog) -> tuple[Column, Column, Column]:
+    """Returns the rows in which the ball is seen, with their times and places."""
+    rows = np.flatnonzero(np.isfinite(log.frames.ball_position[:, 0]))
+    return rows, log.frames.time[rows], log.frames.ball_position[rows, :2] @ np.array([1, 1j])
+
+
+def _from_a_pin(log: MatchLog, rows: Column, place: Column, logged: Column, at: int) -> VideoTouch | None:
     """A ball that a foot hid for long shows first as it speeds away from that rod. `at` counts the sightings."""
     time, table = log.frames.time, log.table
     if rows[at + 1] != rows[at] + 1:
@@ -84,7 +109,7 @@ def _from_a_pin(log: MatchLog, rows: Column, place: Column, logged: Column, at: 
         came = abs(place[at - 1] - place[at - 2]) / (time[rows[at - 1]] - time[rows[at - 2]]) if at > 1 else 0.0
         if came > _SLOW or _rod_at(table, place[at - 1]) is not rod:
             return None
-    return VideoKick(int(rows[at]), rod.index, began, 0j, after, bool(flights))
+    return VideoTouch(int(rows[at]), rod.index, began, 0j, after, bool(flights))
 
 
 def _rod_at(table: Table, place: complex) -> Rod | None:
