@@ -46,7 +46,8 @@ def find_ball(source: FrameSource, camera: Camera, progress: Progress, start: in
     radius, allowed, cameras = camera.table.ball_radius * view.scale, search_area(view, camera), {}
     ends = view.from_floor([0, camera.table.length])
     spots, ball = list[Spot](), list[Spot]()
-    for run in _runs(source, view, camera, start, progress):
+    drift = CameraFollower(view, camera, view.of(source.frame(start), camera))
+    for run in _runs(source, view, drift, camera, start, progress):
         cameras |= {frame: one for frame, (one, _) in run.items()}
         finder = SpotFinder([image for _, image in run.values()], allowed, radius)
         spots += [spot for frame, (_, image) in run.items() for spot in finder.find(frame, image)]
@@ -61,14 +62,14 @@ def find_ball(source: FrameSource, camera: Camera, progress: Progress, start: in
     # Its colour is truest where it is sharp and over plain floor, and not in the dark of a goal.
     best = max(on_field or ball, key=lambda spot: spot.quality / spot.length * (0.1 + spot.clearance**2))
     x, y = cameras[best.frame].to_pixel(view.to_floor(best.plainest)).round(1).tolist()
-    return FoundBall(Click(x, y, best.frame), cameras[best.frame].corners)
+    measured, _, _ = drift.follow(source.frame(best.frame), cameras[best.frame])  # a run measures only some frames
+    return FoundBall(Click(x, y, best.frame), measured.corners)
 
 
 def _runs(
-    source: FrameSource, view: TopView, camera: Camera, start: int, progress: Progress
+    source: FrameSource, view: TopView, drift: CameraFollower, camera: Camera, start: int, progress: Progress
 ) -> Iterator[dict[int, tuple[Camera, Image]]]:
     """Yields the cameras and top views of runs of frames. They lie ever further apart, since play may begin late."""
-    drift = CameraFollower(view, camera, view.of(source.frame(start), camera))
     unread = max(0, len(source) - start - _MOST_RUNS * _RUN)
     firsts = [start + n * _RUN + round(unread * (n / _MOST_RUNS) ** 3) for n in range(_MOST_RUNS)]
     for done, first in enumerate(firsts):
