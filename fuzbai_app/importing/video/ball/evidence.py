@@ -157,9 +157,12 @@ class LooksModel(NamedTuple):
         """Learns the clutter from frames that were searched all over. `path` has the ball's slot in each, or -1."""
         every = 1 + len(found) // _MAX_EXAMPLES
         found, path = found[::every], path[::every]
-        scores, ball = disc_scores(found), found["place"][np.arange(len(found)), path, None]
-        is_ball = (path[:, None] >= 0) & (np.linalg.norm(found["place"] - ball, axis=-1) <= SAME_BALL)
-        is_clutter, seen = (scores > scale.faint) & ~(scores > scale.unrivalled) & ~is_ball, path >= 0
+        scores, seen = disc_scores(found), path >= 0
+        # Where the ball is not known, a disc that is far better than the rest may be it, however long it stays.
+        ball = found["place"][np.arange(len(found)), np.maximum(path, 0), None]
+        elsewhere = np.linalg.norm(found["place"] - ball, axis=-1) > SAME_BALL
+        is_rivalled = ~seen & (elsewhere & (scores > _RIVALLING * scores[:, :1])).any(axis=1)
+        is_clutter = (elsewhere | is_rivalled[:, None]) & (scores > scale.faint) & (scores <= scale.unrivalled)
         return cls(scale, Clutter(found, is_clutter), FixedClutter(found[seen], is_clutter[seen]), classifier)
 
     def evidence(self, found: CandidateRows) -> Column:
