@@ -7,12 +7,14 @@ neither. The foot also hides the ball just then. Places and velocities are compl
 import cmath
 import math
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
 
 from fuzbai_app.core.table.rod import Rod
 from fuzbai_app.core.table.table import Table
+from fuzbai_app.importing.video.ball.velocity import middle_velocity
 from fuzbai_app.recording.log import Column, MatchLog
 
 _SLOW = 1.0  # m/s, below which a ball waits for its kick
@@ -24,6 +26,7 @@ _SAME_FLIGHT = 0.7  # the least ratio of two speeds that confirm each other
 _LEAST_STEP = 0.025  # m, which no tracker's noise explains
 _ROLLING, _KEPT_SPEED = 0.4, 0.4  # m/s along the table, and the most of that speed which a stop leaves
 _CAUGHT = 0.6  # s for which a figure may hide the ball that it stopped
+_FLIGHT_STEPS = 3
 _ONE_KICK = 0.1  # s
 
 
@@ -59,12 +62,20 @@ def video_kicks(log: MatchLog) -> Iterator[VideoTouch]:
         rolled_to = place[at] + steps[at - 1] * (time[at + 1] - frames.time[rows[at] + 1])
         if any(_rod_at(table, one) is not rod for one in (came_from, rolled_to)):
             continue
-        onward = [steps[at + 1]] if at + 1 < len(steps) and seconds[at + 1] <= _HIDDEN else []
+        onward = _onward(steps, seconds, at + 1)
         flights = [one for one in (logged[at + 1], *onward) if _in_line(one, steps[at])]
         after = max([steps[at], *flights], key=abs)
         if abs(after) > abs(steps[at - 1]) + _GAIN and after.real * rod.team.forward > abs(after.imag) / 2:
             latest, measured = time[at], any(abs(one) > _SAME_FLIGHT * abs(after) for one in flights)
             yield VideoTouch(int(rows[at + 1]), rod.index, place[at], steps[at - 1], after, measured)
+
+
+def _onward(steps: Column, seconds: Column, first: int) -> list[complex]:
+    """Returns the velocity of the flight that begins with this step, if there is one."""
+    following = range(first, min(first + _FLIGHT_STEPS, len(steps)))
+    rows = list(takewhile(lambda n: seconds[n] <= _HIDDEN and _in_line(steps[n], steps[first]), following))
+    is_steady = len(rows) > 1 and np.abs(steps[rows]).min() > _SAME_FLIGHT * np.median(np.abs(steps[rows]))
+    return [middle_velocity(steps[rows]) if is_steady else steps[first]] if rows else []
 
 
 def video_stops(log: MatchLog) -> Iterator[VideoTouch]:
@@ -101,7 +112,9 @@ def _from_a_pin(log: MatchLog, rows: Column, place: Column, logged: Column, at: 
     step = (place[at + 1] - place[at]) / interval
     flights = [one for one in logged[at : at + 2] if _in_line(one, step)]
     after = max([step, *flights], key=abs)
-    began = place[at] - step * interval / 2 if np.isfinite(logged[at]) else place[at]  # a streak's tail
+    began = place[at]
+    if np.isfinite(logged[at]):  # a streak's tail, or where the ball was when the frame before did not show it
+        began -= step * interval * (0.5 if _rod_at(table, began - step * interval / 2) else 1.0)
     rod = _rod_at(table, began)
     if rod is None or after.real * rod.team.forward < max(_SLOW + _GAIN, abs(after.imag) / 2):
         return None

@@ -13,7 +13,9 @@ from fuzbai_app.recording.log import Column
 MAX_EVIDENCE = 4.0  # the most that one frame's appearance counts for
 UNRIVALLED_EVIDENCE = 7.0  # unless nothing else on the table comes near it
 _CLUTTER_COST = 6.0  # of a place that has a candidate in every frame
+_LEAST_CLEAR = 0.45  # score, which a clear ball has even if it is seldom seen
 _FAINT = 0.25  # share of a clear ball's score
+_FAINT_EVIDENCE = 1.5  # the most that a fainter disc gives. It can continue a path, but hardly begin one
 _QUIET = 0.03, 0.15  # shares of the frames with clutter in a place: up to which it has none, and from which it has
 SAME_BALL = 0.045  # m between candidates that are not parts of one ball
 _STREAK_EVIDENCE = -2.0, 7.0  # of a streak with the least score, and with the most
@@ -47,7 +49,7 @@ class ScoreScale(NamedTuple):
         elsewhere = np.linalg.norm(places - places[:, :1], axis=-1) > SAME_BALL
         second = np.where(elsewhere, scores[whole], 0).max(axis=1)
         clutter, worst = np.percentile(second, [75, 98]).tolist() if len(second) else (0.0, 0.0)
-        clear = max(0.25, float(np.percentile(scores[:, 0], 85)))
+        clear = max(_LEAST_CLEAR, float(np.percentile(scores[:, 0], 85)))
         return cls(clear, min(max(clutter, 0.2 * clear), 0.6 * clear), max(1.6 * worst, 0.5 * clear))
 
     @property
@@ -174,6 +176,7 @@ class LooksModel(NamedTuple):
             evidence = _limited(0.7 * self.classifier.odds(found) + 0.3 * (by_score - _CLUTTER_COST * busy / 2) + 1)
         else:
             evidence = by_score - _CLUTTER_COST * busy
+        evidence = np.where(scores < _FAINT * scale.clear, np.minimum(evidence, _FAINT_EVIDENCE), evidence)
         evidence = np.where(self.fixed.explains(found), np.minimum(evidence, _FIXED_EVIDENCE), evidence)
         return np.where(scores > scale.unrivalled, UNRIVALLED_EVIDENCE, evidence)
 

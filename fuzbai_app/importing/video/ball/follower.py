@@ -135,7 +135,16 @@ class BallFollower:
         if found["score"][end.option.slot] < _FAINTEST * self._usual_score:
             return False
         gain = end.total - (best.total if best else 0.0) + _HEAD_START * self._is_starting(end.time)
-        return gain > 0 or evidence >= UNRIVALLED_EVIDENCE or (not end.is_new and evidence > 0 and gain > -_SET_BACK)
+        if gain > 0 or evidence >= UNRIVALLED_EVIDENCE:
+            return True
+        return not end.is_new and evidence > 0 and gain > -_SET_BACK and not self._disowns_a_shot(end)
+
+    def _disowns_a_shot(self, end: PathEnd) -> bool:
+        """Just after a shot, the foot that made it may pass for a ball that never left."""
+        last = self._last
+        if last is None or not last.option.travel:
+            return False
+        return abs(end.option.place - end.velocity * (end.time - last.time) - last.option.place) > ON_COURSE
 
     def _is_starting(self, time: float) -> bool:
         return self._search.best is None and time - self._started_at < _START

@@ -1,6 +1,7 @@
 """The velocity of a ball that left a streak, from frame to frame and from the streak itself."""
 
 import math
+from itertools import takewhile
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.recording.log import Column
 
 _IN_LINE = math.cos(math.radians(25))  # between a streak and a step that has no kick or bounce across it
+_FLIGHT_STEPS = 3  # to each side of a streak
 _STEADY = 0.3  # share by which the steps into and out of a frame may differ, with no kick between them
 
 
@@ -29,8 +31,8 @@ def streak_velocities(time: Floats, place: Floats, travel: Column) -> Floats:
     interval = float(np.median(np.diff(time)))
     exposure = min(interval, float(np.median(exposures))) if exposures else interval
     for frame in frames:
-        if flights := [steps[n] for n in in_line[frame] if between[n]]:
-            found = np.mean(flights)
+        if any(between[n] for n in in_line[frame]):
+            found = middle_velocity(steps[_flight(frame, steps, between, travel[frame])])
         elif len(in_line[frame]) == 2 and abs(steps[frame] / steps[frame + 1] - 1) < _STEADY:
             found = (steps[frame] + steps[frame + 1]) / 2  # a short streak's length is less exact than these
         else:
@@ -43,6 +45,17 @@ def streak_velocities(time: Floats, place: Floats, travel: Column) -> Floats:
             found = max([own, *steps[in_line[frame]]], key=abs)  # a step across a kick is too slow
         velocity[frame] = found.real, found.imag
     return velocity
+
+
+def middle_velocity(steps: Column) -> complex:
+    """Takes the median of one flight's steps. A foot may hide a part of its first streak, which then seems behind."""
+    return complex(np.median(steps.real), np.median(steps.imag))
+
+
+def _flight(frame: int, steps: Column, between: Column, travel: complex) -> list[int]:
+    """Returns the nearest steps between streaks that follow each other along this frame's."""
+    sides = range(frame, frame - _FLIGHT_STEPS, -1), range(frame + 1, frame + 1 + _FLIGHT_STEPS)
+    return [n for side in sides for n in takewhile(lambda n: between[n] and _in_line(steps[n], travel), side)]
 
 
 def _in_line(step: complex, travel: complex) -> bool:
