@@ -54,7 +54,8 @@ def _is_sent(start: Touch, end: Touch) -> bool:
 
 
 def find_moves(touches: Sequence[Touch], shots: Sequence[Shot]) -> list[BallMove]:
-    shot = {shot.touch for shot in shots}
-    played = played_touches(touches)
-    moves = (BallMove(a, b) for a, b in pairwise(played) if a.rally == b.rally and a.rod != b.rod and a not in shot)
+    """A hard pass is fast enough to be taken for a shot, until a rod of its own team catches it."""
+    stoppers = {shot.touch: shot.stopped_by for shot in shots}
+    moves = (BallMove(a, b) for a, b in pairwise(played_touches(touches)) if a.rally == b.rally and a.rod != b.rod)
+    moves = (one for one in moves if one.start not in stoppers or (one.is_pass and stoppers[one.start] == one.end.rod))
     return [move for move in moves if not move.is_pass or _is_sent(move.start, move.end)]

@@ -107,12 +107,14 @@ def _add_stop(touches: list[Touch], stop: Touch) -> None:
 
 
 def _add_kick(touches: list[Touch], kick: Touch) -> None:
-    """It replaces its rod's touches at that moment, unless one of them is the same kick."""
+    """It replaces its rod's touches at that moment, unless one of them is the same kick, which only takes its speed."""
     time, after = kick.time, kick.after
     first, stop = (bisect_left(touches, time + way * _BLURRED_TIME, key=lambda one: one.time) for way in (-1, 1))
     near = touches[first:stop]
-    if any(one.rod == kick.rod and one.struck and same_velocity(np.array(after), np.array(one.after)) for one in near):
-        return
+    for at, one in enumerate(near, first):
+        if one.rod == kick.rod and one.struck and same_velocity(np.array(after), np.array(one.after)):
+            touches[at] = replace(one, after=after) if kick.measured else one
+            return
     others = [one for one in near if one.rod != kick.rod]
     # What the ball meets next, it meets at the kick's speed.
     later = [replace(one, time=max(one.time, time + 0.001), before=after) for one in others if one.end >= time]

@@ -9,7 +9,7 @@ from enum import IntEnum
 from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.shots import Outcome
 from fuzbai_app.analysis.sight import Gap
-from fuzbai_app.core.rules.goal_inference import Sighting, is_serve
+from fuzbai_app.core.rules.goal_inference import Sighting, in_goal, is_serve
 from fuzbai_app.core.table.events import Call
 from fuzbai_app.core.table.teams import Team
 from fuzbai_app.importing.video.annotations import AnswerKind
@@ -19,6 +19,7 @@ from fuzbai_app.runtime.errors import FuzbaiError
 
 _LONG_GAP = 0.5  # s, in which a shot fits
 _FETCHED = 1.5  # s, in which a ball can be taken out of a goal and put back anywhere
+_SAVED_WITHIN = 0.15  # m from where a shot vanished, within which it shows again if the goalkeeper hid it
 _GLIMPSE = 0.3  # s; gaps with only so much between them are one
 
 
@@ -43,6 +44,7 @@ class UncertainMoment:
 def uncertain_moments(analysis: Analysis) -> list[UncertainMoment]:
     """Those that the user has answered are left out."""
     found = [*_goals(analysis), *_gaps(analysis)]
+    found += _near_goals(analysis, found)
     for shot in analysis.shots:
         if shot.outcome is Outcome.UNSEEN:
             reason = f"The end of this shot by {shot.team.label} was not seen."
@@ -70,6 +72,28 @@ def _goals(analysis: Analysis) -> Iterator[UncertainMoment]:
         if not goal.seen:
             reason = f"The shot of this goal for {goal.team.label} was not seen."
             yield UncertainMoment(goal.time, reason, Unsettled.SCORER, goal.time, goal.team)
+
+
+def _near_goals(analysis: Analysis, asked: list[UncertainMoment]) -> list[UncertainMoment]:
+    """In a video, the ball was seen in a goal or vanished on its way in, and yet play seemed to go on."""
+    log, sight, frames = analysis.log, analysis.sight, analysis.log.frames
+    if log.video is None:
+        return []
+    times = frames.time[in_goal(log.table, *frames.ball_position[:, :2].T)].tolist()
+    for gap in (gap for gap in sight.gaps if not gap.rolled_on and gap.start > log.start):
+        left, back = frames.index_at(gap.start), frames.index_at(gap.end)
+        is_back_there = math.dist(*frames.ball_position[[left, back], :2]) < _SAVED_WITHIN
+        if not is_back_there and any(sight.goes_in(left, team) for team in Team):
+            times.append(gap.start)
+    settled = [(goal.time, goal.time) for goal in analysis.goals]
+    settled += [(one.time, one.end) for one in asked if one.doubt is Unsettled.GOAL]
+    found = []
+    for time in sorted(times):
+        if not any(start - _FETCHED < time < end + _FETCHED for start, end in settled):
+            reason = "The ball seemed to go into a goal, but no goal was called."
+            found.append(UncertainMoment(time, reason, Unsettled.GOAL, time + ANSWER_REACH))
+            settled.append((time, time))
+    return found
 
 
 def _is_at_halfway(log: MatchLog, time: float) -> bool:

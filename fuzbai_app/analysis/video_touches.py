@@ -26,7 +26,7 @@ _SAME_FLIGHT = 0.7  # the least ratio of two speeds that confirm each other
 _LEAST_STEP = 0.025  # m, which no tracker's noise explains
 _ROLLING, _KEPT_SPEED = 0.4, 0.4  # m/s along the table, and the most of that speed which a stop leaves
 _CAUGHT = 0.6  # s for which a figure may hide the ball that it stopped
-_FLIGHT_STEPS = 3
+_FIRST_FLIGHT = 0.075  # s over which a kick's speed is measured
 _ONE_KICK = 0.1  # s
 
 
@@ -62,20 +62,24 @@ def video_kicks(log: MatchLog) -> Iterator[VideoTouch]:
         rolled_to = place[at] + steps[at - 1] * (time[at + 1] - frames.time[rows[at] + 1])
         if any(_rod_at(table, one) is not rod for one in (came_from, rolled_to)):
             continue
-        onward = _onward(steps, seconds, at + 1)
-        flights = [one for one in (logged[at + 1], *onward) if _in_line(one, steps[at])]
+        flight = _flight(steps, seconds, at + 1)
+        is_steady = len(flight) > 2 or (len(flight) == 2 and abs(flight[1] / flight[0]) > _SAME_FLIGHT)
+        tried = [middle_velocity(flight)] if is_steady else [logged[at + 1], *flight[:1]]
+        flights = [one for one in tried if _in_line(one, steps[at])]
         after = max([steps[at], *flights], key=abs)
         if abs(after) > abs(steps[at - 1]) + _GAIN and after.real * rod.team.forward > abs(after.imag) / 2:
             latest, measured = time[at], any(abs(one) > _SAME_FLIGHT * abs(after) for one in flights)
             yield VideoTouch(int(rows[at + 1]), rod.index, place[at], steps[at - 1], after, measured)
 
 
-def _onward(steps: Column, seconds: Column, first: int) -> list[complex]:
-    """Returns the velocity of the flight that begins with this step, if there is one."""
-    following = range(first, min(first + _FLIGHT_STEPS, len(steps)))
-    rows = list(takewhile(lambda n: seconds[n] <= _HIDDEN and _in_line(steps[n], steps[first]), following))
-    is_steady = len(rows) > 1 and np.abs(steps[rows]).min() > _SAME_FLIGHT * np.median(np.abs(steps[rows]))
-    return [middle_velocity(steps[rows]) if is_steady else steps[first]] if rows else []
+def _flight(steps: Column, seconds: Column, first: int) -> Column:
+    """Returns the steps from this one on, for as long as the ball keeps its course and most of its speed."""
+
+    def flies_on(n: int) -> bool:
+        is_alike = _in_line(steps[n], steps[first]) and abs(steps[n]) > _KEPT_SPEED * abs(steps[first])
+        return bool(is_alike and seconds[n] <= _HIDDEN and seconds[first:n].sum() < _FIRST_FLIGHT)
+
+    return steps[list(takewhile(flies_on, range(first, len(steps))))]
 
 
 def video_stops(log: MatchLog) -> Iterator[VideoTouch]:
@@ -91,7 +95,8 @@ def video_stops(log: MatchLog) -> Iterator[VideoTouch]:
     is_shown = (seconds[:-2] <= _HIDDEN) & (seconds[1:-1] <= _CAUGHT)
     for at in (1 + np.flatnonzero(fell_short & slowed & is_shown)).tolist():
         rod, reached = _rod_at(table, place[at + 1]), place[at] + steps[at - 1] * min(seconds[at], _HIDDEN / 2)
-        if rod is None or _is_stray(place[at - 1 : at + 3], table) or not 0 < reached.real < table.length:
+        leapt = _is_stray(place[at - 1 : at + 3], table) and not (at > 1 and _in_line(steps[at - 2], steps[at - 1]))
+        if rod is None or leapt or not 0 < reached.real < table.length:
             continue
         after = steps[at + 1] if abs(steps[at + 1]) < abs(steps[at - 1]) else 0j  # a faster one is the next kick's
         yield VideoTouch(int(rows[at]), rod.index, place[at + 1], steps[at - 1], after, False)
@@ -112,10 +117,10 @@ def _from_a_pin(log: MatchLog, rows: Column, place: Column, logged: Column, at: 
     step = (place[at + 1] - place[at]) / interval
     flights = [one for one in logged[at : at + 2] if _in_line(one, step)]
     after = max([step, *flights], key=abs)
-    began = place[at]
-    if np.isfinite(logged[at]):  # a streak's tail, or where the ball was when the frame before did not show it
-        began -= step * interval * (0.5 if _rod_at(table, began - step * interval / 2) else 1.0)
-    rod = _rod_at(table, began)
+    # It began at its streak's tail, or else where it was when the frame before did not show it.
+    starts = [place[at] - share * step * interval for share in ((0.5, 1.0) if np.isfinite(logged[at]) else (0.0,))]
+    rods = [(rod, one) for one in starts if (rod := _rod_at(table, one)) and rod.team.forward * step.real > 0]
+    rod, began = rods[0] if rods else (None, starts[0])
     if rod is None or after.real * rod.team.forward < max(_SLOW + _GAIN, abs(after.imag) / 2):
         return None
     if at:  # it must have been lying at that rod

@@ -118,7 +118,7 @@ def _headed_in(table: Table, absence: Absence, rally_ended: bool) -> bool:
 
 
 def _in_mouth(table: Table, ball: Sighting) -> bool:
-    return bool(goal_depth(table, ball.x) > -table.ball_radius and table.between_posts(ball.y))
+    return bool(goal_depth(table, ball.x) > -table.ball_diameter and table.between_posts(ball.y))
 
 
 class AbsenceWatcher:
@@ -134,10 +134,15 @@ class AbsenceWatcher:
     def has_seen_ball(self) -> bool:
         return self._absence is not None
 
-    @property
-    def was_in_goal(self) -> bool:
-        """Whether all of the ball has been seen behind the line since it was last on the field."""
-        return self._absence is not None and self._absence.wholly_in_goal
+    def would_undo_a_goal(self, time: float, x: float) -> bool:
+        """Whether a ball at this x on the field is back from what looked like a goal."""
+        table, absence = self._table, self._absence
+        if absence is None or absence.wholly_in_goal:
+            return absence is not None
+        far = table.ball_diameter if absence.frames_in_goal else _ZONE * table.length
+        is_far_back = goal_depth(table, absence.left.x) - goal_depth(table, x) > far
+        has_crossed_over = abs(x - absence.left.x) > table.length / 2
+        return bool(is_far_back or has_crossed_over) and self.goal_in_hindsight(time + _FETCH, None) is not None
 
     def goal_in_hindsight(self, time: float, back: Sighting | None) -> Event | None:
         """Judges the present absence as an import would, now that the ball is back or the track has ended."""

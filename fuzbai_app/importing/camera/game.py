@@ -17,7 +17,7 @@ AFTER_THE_END = 8.0  # s from the last goal in which no new game begins, so that
 _BLIND = 0.5  # s without a frame, after which nothing is inferred from where the ball was last seen
 _HAD_LEFT = 0.3  # s for which the ball must have been gone by then, so that its absence still counts
 _PATIENCE = 1.2  # s for a ball that was lost near a goal. If it was only hidden, the goal is taken back
-_BACK_FOR = 5  # frames that show the ball is back from a goal. In fewer, it may be the hand that fetches it
+_BACK_FOR = 5  # frames that show the ball is back from a goal. In fewer, it may be a foot, or the hand that fetches it
 
 
 class CameraGame:
@@ -30,7 +30,7 @@ class CameraGame:
         self._table, self._in_play = table, False
         self._goal_rule, self._absences = GoalRule(), AbsenceWatcher(table, _PATIENCE)
         self._time = self._last_seen = self._last_goal = 0.0
-        self._sightings = 0  # frames in a row with the ball on the field
+        self._sightings = self._returns = 0  # frames in a row with the ball on the field, and back from a goal
 
     @property
     def won(self) -> bool:
@@ -58,7 +58,9 @@ class CameraGame:
             self._forget_the_ball()
         on_field = goal_depth(self._table, frame.ball_position[0]) < 0
         self._sightings = self._sightings + 1 if on_field else 0
-        if on_field and self._absences.was_in_goal and self._sightings < _BACK_FOR:
+        is_back = on_field and self._absences.would_undo_a_goal(frame.time, frame.ball_position[0])
+        self._returns = self._returns + 1 if is_back else 0
+        if 0 < self._returns < _BACK_FOR:
             frame, on_field = Frame.unknown(frame.time), False
         after_goal = bool(self.calls) and self.calls[-1].call is Call.GOAL
         if not self._in_play and self._sightings >= (_BACK_FOR if after_goal else 1):
