@@ -98,6 +98,8 @@ def video_stops(log: MatchLog) -> Iterator[VideoTouch]:
         leapt = _is_stray(place[at - 1 : at + 3], table) and not (at > 1 and _in_line(steps[at - 2], steps[at - 1]))
         if rod is None or leapt or not 0 < reached.real < table.length:
             continue
+        if all(_rod_at(table, one) is not rod for one in np.linspace(place[at], reached, 4)):
+            continue  # its course did not lead there
         after = steps[at + 1] if abs(steps[at + 1]) < abs(steps[at - 1]) else 0j  # a faster one is the next kick's
         yield VideoTouch(int(rows[at]), rod.index, place[at + 1], steps[at - 1], after, False)
 
@@ -137,7 +139,7 @@ def _rod_at(table: Table, place: complex) -> Rod | None:
 
 
 def _in_line(velocity: complex, step: complex) -> bool:
-    return abs(velocity) > 0 and abs(cmath.phase(velocity / step)) < _IN_LINE
+    return abs(velocity * step) > 0 and abs(cmath.phase(velocity / step)) < _IN_LINE
 
 
 def _bounced(places: Column, table: Table) -> bool:

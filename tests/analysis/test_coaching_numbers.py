@@ -57,6 +57,15 @@ def test_a_pass_that_the_facing_rod_takes_is_a_steal(counts):
     ]
 
 
+def test_a_pass_that_bounces_back_off_the_facing_rod_was_tried(counts):
+    there_and_back = (0, FIVE, 0.1), (1, FIVE, 0.1), (1.07, RIVAL_FIVE, 0.1), (1.25, FIVE, 0.1), (2, FIVE, 0.1)
+    assert counts(*there_and_back) == [ones("passes_tried", "lane_passes_tried"), {}]
+
+
+def test_a_nudge_within_the_rods_reach_is_no_pass(counts):
+    assert counts(*sent(FIVE - 0.03, FIVE + 0.04, 0.14, seconds=0.1)) == [{}, {}]
+
+
 def test_a_pass_that_runs_through_to_the_defence_is_no_steal(counts):
     assert counts(*sent(FIVE, RIVAL_TWO, 0.14, seconds=0.5)) == [ones("passes_tried", "lane_passes_tried"), {}]
 

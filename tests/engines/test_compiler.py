@@ -136,5 +136,5 @@ def test_a_job_that_has_to_compile_says_how_far_it_is(tmp_path):
         while not (ending := runner.poll(0.005)):
             detours.add(runner.detour)
     assert isinstance(ending, Done)
-    assert any(text.startswith("Preparing the simulator") and text.endswith("%") for text in detours)
+    assert any(text.startswith("Getting ready") and text.endswith("%") for text in detours)
     assert runner.detour == ""

@@ -54,6 +54,18 @@ def test_a_missed_goal_comes_first_and_gets_its_scorer_but_no_shot(path):
     assert queue.question.text == queue_of(path).question.text == "Where is the ball?"
 
 
+@pytest.mark.parametrize(
+    ("last_x", "back_at", "asked"),
+    [(1.22, 1.15, True), (1.17, 0.85, True), (1.17, 1.12, False)],
+    ids=["seen in the goal", "vanished on its way in", "hidden by the goalkeeper"],
+)
+def test_a_ball_that_seemed_to_go_in_is_asked_about_though_play_seems_to_go_on(tmp_path, last_x, back_at, asked):
+    x = np.r_[[0.83] * 30, np.linspace(0.83, last_x, 5), [np.nan] * 3, [back_at] * 90]
+    save_log(with_video(log_of(np.column_stack([x, x * 0 + 0.35]))), path := tmp_path / "game.h5")
+    assert load_log(path).score == (0, 0)
+    assert ((question := queue_of(path).question) is not None and question.text == "Was this a goal?") == asked
+
+
 def test_each_answer_can_be_undone(path):
     before, queue = load_log(path), queue_of(path)
     press(queue, "B")

@@ -9,6 +9,7 @@ import pytest
 from fuzbai_app.core.config.table_file import load_table
 from fuzbai_app.core.table.table import FUZBAI, Table
 from fuzbai_app.importing.video.annotations import Click, read_corners
+from fuzbai_app.importing.video.ball.search import find_ball
 from fuzbai_app.importing.video.finding import completed, find_table, propose_table
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.locating.picture import TableDoubt, locate_table
@@ -160,3 +161,17 @@ def test_the_command_needs_no_marks_for_a_real_ball_that_never_lies_free(tmp_pat
     done = fuzbai("import", footage("kicks/pinned.mov"), "-o", tmp_path / "a.h5")
     assert "What was not marked was found" in done.stdout
     assert load_log(tmp_path / "a.h5").score == (1, 0)
+
+
+def test_a_white_ball_is_found_among_white_rods_however_late_it_is_played():
+    camera, empty = Camera.from_corners(CORNERS, FUZBAI, SIZE), VideoFrame.of(0, drawn())
+    pixels = camera.to_pixel(np.linspace((0.3, 0.1), (0.9, 0.6), 100), FUZBAI.ball_radius)
+    played = [cv2.circle(drawn(), pixel.round().astype(int), 7, (215, 215, 215), -1, cv2.LINE_AA) for pixel in pixels]
+    frames = [empty] * 2400 + [VideoFrame.of(0, picture) for picture in played] * 20
+    click = find_ball(FrameList(frames, np.arange(len(frames)) / 60), camera, no_progress).click
+    assert click[:2] == pytest.approx(pixels[(click.frame - 2400) % 100], abs=3)
+
+
+def test_a_real_white_ball_is_found_beside_white_lines():
+    marks = completed(footage("garlando.mp4"), (), [], FUZBAI, no_progress)
+    assert marks.clicks[0][:2] == pytest.approx((1035, 160), abs=25)

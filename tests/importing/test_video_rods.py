@@ -57,6 +57,14 @@ def test_slides_are_right_or_unknown(qtbot, played, tmp_path, changes, share, er
     assert np.nanmax(errors) < FUZBAI.figure.shoulder_width
 
 
+def test_an_angle_is_read_in_its_own_frame_and_not_kept_from_the_one_before(qtbot, played, tmp_path):
+    swing = np.where((played.frames.time - 0.005) * 60 // 1 % 2, 0.9, -0.8)[:, None]
+    filmed = film(with_rods(played, 0.5, swing), tmp_path / "a.mp4", 1.013, 0.2, replace(SMALL, fps=60))
+    errors = angle_errors(read_rods(filmed)[0], filmed.truth)
+    assert np.isfinite(errors).mean() > 0.2
+    assert np.nanpercentile(errors, 95) < np.radians(15)
+
+
 def test_angles_all_the_way_round_are_right_or_unknown(qtbot, played, tmp_path):
     turning = with_rods(played, 0.4, 3 * played.frames.time[:, None] + np.arange(8))
     filmed = film(turning, tmp_path / "a.mp4", 2, 2.1, replace(SMALL, colours=CLUB, slant=20))

@@ -75,7 +75,7 @@ def _implementation(function: Any) -> Any:
     def implementation(*_: Any, **__: Any) -> Any:
         _reached.add(function)
         share = min(0.99, len(_reached) / _ENGINE_FUNCTIONS)
-        report_detour(f"Preparing the simulator, which is needed only once: {share:.0%}")
+        report_detour(f"Getting ready, which is needed only once: {share:.0%}")
         return function
 
     return implementation

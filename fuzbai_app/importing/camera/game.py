@@ -63,7 +63,7 @@ class CameraGame:
         if 0 < self._returns < _BACK_FOR:
             frame, on_field = Frame.unknown(frame.time), False
         after_goal = bool(self.calls) and self.calls[-1].call is Call.GOAL
-        if not self._in_play and self._sightings >= (_BACK_FOR if after_goal else 1):
+        if on_field and not self._in_play and self._sightings >= (_BACK_FOR if after_goal else 1):
             self._reconsider(Sighting.of(frame))
             if not self.won:
                 self._in_play = True

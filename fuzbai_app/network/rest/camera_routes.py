@@ -76,8 +76,8 @@ def _camera_app(mailbox: CameraMailbox) -> FastAPI:
 
     @app.get("/Competition")
     async def competition(request: Request) -> Response:
-        """state is 1 waiting for the ball, 2 playing or 3 finished. scoreFuzbAI is yours, and scorePlayer and
-        playerName are your opponent's."""
+        """state is 0 before the first serve, 1 waiting for the ball, 2 playing or 3 finished. scoreFuzbAI is yours,
+        and scorePlayer and playerName are your opponent's."""
         blue = request.scope["blue"]
         return reply(competition_state(mailbox.board.mode, 0.0, mailbox.names[not blue], mailbox.state(blue).score))
 

@@ -74,6 +74,12 @@ def test_a_ball_in_the_goal_has_bounced_out_only_if_several_frames_show_it(frame
     assert Played().on(shot(0.0), inside, AT_THE_KEEPER[:frames_back], gone(1)) == score
 
 
+@pytest.mark.parametrize(("frames_back", "score"), [(1, (1, 0)), (10, (0, 0))])
+def test_the_foot_that_shot_does_not_pass_for_a_rebound(frames_back, score):
+    at_the_attack = [((0.85, MIDDLE), (0, 0))] * frames_back
+    assert Played().on(shot(0.0), at_the_attack, gone(1.4)) == score
+
+
 def test_no_goal_is_inferred_from_a_camera_that_went_blind_in_a_shot():
     played = Played()
     played.on(shot(0.01))

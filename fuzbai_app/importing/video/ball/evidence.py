@@ -169,7 +169,10 @@ class LooksModel(NamedTuple):
 
     def evidence(self, found: CandidateRows) -> Column:
         """Returns each disc's. A figure of the ball's colour stays on its rod, so a disc elsewhere counts for more."""
-        scores, busy, scale = disc_scores(found), self.clutter.share(found), self.scale
+        scores, scale = disc_scores(found), self.scale
+        if not (scores <= scale.unrivalled).any():  # as in most of a camera's frames
+            return np.where(np.isnan(scores), np.nan, UNRIVALLED_EVIDENCE)
+        busy = self.clutter.share(found)
         even = np.interp(busy, _QUIET, (scale.faint, scale.even))
         by_score = _limited(3 * np.log(np.maximum(scores, 1e-3) / even))
         if self.classifier:

@@ -43,7 +43,8 @@ class FoundBall(NamedTuple):
 def find_ball(source: FrameSource, camera: Camera, progress: Progress, start: int = 0) -> FoundBall | None:
     """`camera` is that of frame `start`. Returns None unless one thing clearly behaves as the ball does."""
     view = TopView(camera)
-    radius, allowed, cameras = camera.table.ball_radius * view.scale, search_area(view, camera), {}
+    radius, allowed = camera.table.ball_radius * view.scale, search_area(view, camera)
+    cameras: dict[int, Camera] = {}
     ends = view.from_floor([0, camera.table.length])
     spots, ball = list[Spot](), list[Spot]()
     drift = CameraFollower(view, camera, view.of(source.frame(start), camera))

@@ -25,7 +25,7 @@ def streak_velocities(time: Floats, place: Floats, travel: Column) -> Floats:
         return velocity
     steps = np.r_[np.nan, np.diff(at) / np.diff(time), np.nan]  # into each frame, and out of the last
     between = np.r_[False, (travel[1:] != 0) & (travel[:-1] != 0), False]
-    frames, seen = np.flatnonzero(travel), np.flatnonzero(np.isfinite(at))
+    frames, seen = np.flatnonzero(travel).tolist(), np.flatnonzero(np.isfinite(at))
     in_line = {frame: [n for n in (frame, frame + 1) if _in_line(steps[n], travel[frame])] for frame in frames}
     exposures = [abs(travel[frame] / steps[n]) for frame in frames for n in in_line[frame] if between[n]]
     interval = float(np.median(np.diff(time)))
