@@ -135,9 +135,8 @@ class Classifier(NamedTuple):
     def odds(self, found: CandidateRows) -> Column:
         """Returns the log odds of each disc, and NaN for the other slots."""
         discs = np.isfinite(disc_scores(found))
-        features, odds = found["features"][discs], np.full(found.shape, np.nan, np.float32)
-        parts = (features[start : start + _MAX_EXAMPLES] for start in range(0, len(features) + 1, _MAX_EXAMPLES))
-        odds[discs] = np.concatenate([_terms((part - self.mean) / self.spread) @ self.weights for part in parts])
+        odds = np.full(found.shape, np.nan, np.float32)
+        odds[discs] = _terms((found["features"][discs] - self.mean) / self.spread) @ self.weights
         return odds
 
 
@@ -157,8 +156,6 @@ class LooksModel(NamedTuple):
     @classmethod
     def of(cls, found: CandidateRows, path: Column, scale: ScoreScale, classifier: Classifier | None) -> "LooksModel":
         """Learns the clutter from frames that were searched all over. `path` has the ball's slot in each, or -1."""
-        every = 1 + len(found) // _MAX_EXAMPLES
-        found, path = found[::every], path[::every]
         scores, seen = disc_scores(found), path >= 0
         # Where the ball is not known, a disc that is far better than the rest may be it, however long it stays.
         ball = found["place"][np.arange(len(found)), np.maximum(path, 0), None]

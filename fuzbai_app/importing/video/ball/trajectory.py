@@ -1,5 +1,6 @@
 """Which candidate is the ball in each frame, chosen over the whole clip by its appearance and by what a ball can do."""
 
+from collections.abc import Callable
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -45,7 +46,8 @@ _CLUTTERED = 0.2  # share of them
 _FIGURES_PLACE = 0.5  # share of them, from which a disc that is unlike the ball is a figure
 _TRAINING_ROUNDS = 7
 _SETTLED = 0.003  # share of the frames in which a round of training changes the path, below which it is the last
-_CHUNK = 2000  # frames that are turned into Python's numbers at a time
+_CLUTTER_FRAMES = 4000  # from which the clutter is learned, at most
+_CHUNK = 2000  # frames that are worked on at a time
 
 
 class CandidateHistory(NamedTuple):
@@ -74,19 +76,26 @@ def choose_path(seen: CandidateHistory, clicked: dict[int, int]) -> Column:
 
 def _disc_evidence(seen: CandidateHistory, clicked: dict[int, int]) -> tuple[Column, Column]:
     """Each path teaches the ball's looks, which then choose a better path. Also returns how cluttered each place is."""
-    found, whole, scale = seen.found, seen.found[seen.whole], ScoreScale.of(seen.found, seen.whole)
+    found, scale, rows = seen.found, ScoreScale.of(seen.found, seen.whole), np.flatnonzero(seen.whole)
+    rows = rows[:: 1 + len(rows) // _CLUTTER_FRAMES]
+    whole = found[rows]
     clicked = {frame: slot for frame, slot in clicked.items() if not found["travel"][frame, slot]}
     model = LooksModel.of(whole, np.full(len(whole), -1), scale, None)
-    path = _follow_clicks(seen, model.clutter.share(found) < _CLUTTERED, clicked)
-    model, followed = LooksModel.of(whole, path[seen.whole], scale, None), (path >= 0, path[path >= 0])
+    path = _follow_clicks(seen, _in_chunks(model.clutter.share, found) < _CLUTTERED, clicked)
+    model, followed = LooksModel.of(whole, path[rows], scale, None), (path >= 0, path[path >= 0])
     for turn in range(_TRAINING_ROUNDS):
-        evidence = model.evidence(found)
+        evidence = _in_chunks(model.evidence, found)
         evidence[followed] = UNRIVALLED_EVIDENCE
         before, path = path, _best_path(seen, evidence, clicked)
         if (turn and (path != before).mean() < _SETTLED) or not (classifier := Classifier.fit(found, path)):
             break
-        model = LooksModel.of(whole, path[seen.whole], scale, classifier)
-    return evidence, model.clutter.share(found)
+        model = LooksModel.of(whole, path[rows], scale, classifier)
+    return evidence, _in_chunks(model.clutter.share, found)
+
+
+def _in_chunks(judge: Callable[[CandidateRows], Column], found: CandidateRows) -> Column:
+    """An hour's frames at once would need several times their own memory."""
+    return np.concatenate([judge(found[start : start + _CHUNK]) for start in range(0, len(found), _CHUNK)], dtype="f4")
 
 
 def _best_path(seen: CandidateHistory, evidence: Column, clicked: dict[int, int]) -> Column:
