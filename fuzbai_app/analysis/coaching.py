@@ -145,7 +145,7 @@ def _passes(analysis: Analysis) -> Iterator[CountedMoment]:
         end = stop.time if stop else analysis.log.end
         way = (frames.ball_position[frames.span(kick.time, end), 0] - five.x) * five.team.forward
         has_left = (stop is not None and stop.rod != five.index) or (way > five.reach + table.ball_radius).any()
-        if has_left and (completed or analysis.sight.shows(kick.time, end)):
+        if has_left and analysis.sight.shows(kick.time, end):
             y = kick.y + kick.after[1] * (rival.x - kick.x) / kick.after[0]
             lane = "wall" if min(y, table.width - y) < _ALONG_THE_WALL * table.ball_diameter else "lane"
             for result in ("tried", "completed") if completed else ("tried",):

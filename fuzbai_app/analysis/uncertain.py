@@ -79,7 +79,8 @@ def _near_goals(analysis: Analysis, asked: list[UncertainMoment]) -> list[Uncert
     log, sight, frames = analysis.log, analysis.sight, analysis.log.frames
     if log.video is None:
         return []
-    times = frames.time[in_goal(log.table, *frames.ball_position[:, :2].T)].tolist()
+    inside = in_goal(log.table, *frames.ball_position[:, :2].T)
+    times = frames.time[1:][inside[1:] & ~inside[:-1]].tolist()
     for gap in (gap for gap in sight.gaps if not gap.rolled_on and gap.start > log.start):
         left, back = frames.index_at(gap.start), frames.index_at(gap.end)
         is_back_there = math.dist(*frames.ball_position[[left, back], :2]) < _SAVED_WITHIN

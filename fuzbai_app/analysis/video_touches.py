@@ -31,7 +31,7 @@ _ONE_KICK = 0.1  # s
 
 
 class VideoTouch(NamedTuple):
-    row: int  # the first frame that shows the ball on its way
+    row: int  # the first frame that shows a kick's ball on its way, or the last before a stop
     rod: int
     place: complex
     before: complex

@@ -16,9 +16,7 @@ from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.core.table.rows import ROD_COUNT
 from fuzbai_app.core.table.table import Table
 from fuzbai_app.importing.video.annotations import Click
-from fuzbai_app.importing.video.ball.candidates import (
-    CandidateRows,
-)
+from fuzbai_app.importing.video.ball.candidates import CandidateRows
 from fuzbai_app.importing.video.ball.search import find_ball
 from fuzbai_app.importing.video.ball.survey import check_on_floor, marked_camera, survey
 from fuzbai_app.importing.video.ball.tracker import NOT_LOOKED_FOR, BallTracker

@@ -18,6 +18,7 @@ from fuzbai_app.importing.video.ball.streaks import CLEAR_STREAK, STREAKS, Strea
 from fuzbai_app.importing.video.geometry.camera import Camera
 from fuzbai_app.importing.video.geometry.top_view import TopView
 from fuzbai_app.importing.video.reading.source import Image, VideoFrame
+from fuzbai_app.recording.log import Column
 
 CANDIDATE = np.dtype(
     [
@@ -32,9 +33,14 @@ CandidateRows = NDArray[Any]  # of CANDIDATE. The last axis is a frame's slots: 
 SLOTS = CANDIDATES + STREAKS + 1  # the last is for a click where no candidate is
 NO_CANDIDATES = np.full(SLOTS, np.array((np.nan, np.nan, np.nan, 0, 0), CANDIDATE))
 NO_CANDIDATES.flags.writeable = False
+SAME_BALL = 0.045  # m between candidates that are not parts of one ball
 _NEAR = 4.0  # ball radii to each side of the expected place that are searched
 _ADAPT_EVERY = 0.5  # s between the pictures that the floor follows
 _RENEW_AFTER = 10  # of those pictures, the finder gets the new floor
+
+
+def disc_scores(found: CandidateRows) -> Column:
+    return np.where(found["travel"] == 0, found["score"], np.nan)
 
 
 def clicked_slot(found: CandidateRows, camera: Camera, click: Click) -> int:

@@ -8,16 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.video.ball.candidates import CandidateRows
-from fuzbai_app.importing.video.ball.evidence import (
-    SAME_BALL,
-    UNRIVALLED_EVIDENCE,
-    Classifier,
-    LooksModel,
-    ScoreScale,
-    disc_scores,
-    with_streaks,
-)
+from fuzbai_app.importing.video.ball.candidates import SAME_BALL, CandidateRows, disc_scores
+from fuzbai_app.importing.video.ball.classifier import Classifier
+from fuzbai_app.importing.video.ball.evidence import UNRIVALLED_EVIDENCE, EvidenceModel, ScoreScale, with_streaks
 from fuzbai_app.importing.video.ball.paths import (
     IN_PLACE,
     ON_COURSE,
@@ -196,7 +189,7 @@ class BallFollower:
         found, path = np.vstack([found, self._samples]), np.concatenate([path, np.full(len(self._samples), -1)])
         self._scale = ScoreScale.of(found, np.ones(len(found), bool))
         self._usual_score = min(float(np.median(shown)), self._scale.clear) if len(shown) else self._scale.clear
-        self._model = LooksModel.of(found, path, self._scale, classifier)
+        self._model = EvidenceModel.of(found, path, self._scale, classifier)
 
 
 def _pair(vector: complex) -> Floats:

@@ -12,7 +12,8 @@ _GAINS = 0.25, 4.0
 _FLOOR_STEP = 2.0  # levels by which the floor follows one picture, at most
 _ONES = np.ones(3, np.float32)
 _SMALL_PART = 120  # px, across which the light is much the same
-_CELL, _CELLS_TO_A_BLOCK = 6, 3  # px between the pixels that show the light, and then between their medians
+_CELL = 6  # px between the pixels that show the light
+_BLOCK = 3  # of those between their medians
 
 
 def exposure_gain(image: Image, floor: Image) -> float:
@@ -37,13 +38,7 @@ def in_light_of(image: Image, floor: Image) -> Image:
         return evenly_lit(floor, image)
     change = cv2.addWeighted(image[::_CELL, ::_CELL], 1, floor[::_CELL, ::_CELL], -1, 128)
     # Two small medians are several times as fast as one that is wider than any figure or streak.
-    blocks = cv2.resize(
-        cv2.medianBlur(change, 5),
-        None,
-        fx=1 / _CELLS_TO_A_BLOCK,
-        fy=1 / _CELLS_TO_A_BLOCK,
-        interpolation=cv2.INTER_NEAREST_EXACT,
-    )
+    blocks = cv2.medianBlur(change, 5)[_BLOCK // 2 :: _BLOCK, _BLOCK // 2 :: _BLOCK]
     light = cv2.resize(cv2.medianBlur(blocks, 5), floor.shape[1::-1])
     return np.asarray(cv2.addWeighted(floor, 1, light, 1, -128), np.uint8)
 

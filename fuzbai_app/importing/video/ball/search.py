@@ -30,8 +30,10 @@ _COLOURS_TRIED = 30
 _CLEAR_SHARE = 0.25  # of the best spot's quality
 _SOON = 10  # frames
 _ENOUGH_PLACES = 5  # in which the ball lay free, after which no more frames are read
-_ROUND, _FREE, _OFF_THE_RODS = 2.0, 0.78, 0.6  # a spot's length, free share and clearance
-_PLAIN_DISC = 0.8  # the quality that one of them needs, if there are fewer
+_ROUND = 2.0  # times as long as wide, at most
+_FREE = 0.78  # share of what lies around a spot that must be floor
+_OFF_THE_RODS = 0.6  # radii from rods and lines
+_PLAIN_DISC = 0.8  # the quality that the best needs, if it lay free in fewer places
 _LEAD = 2.0  # times the support of any other colour
 
 
@@ -56,7 +58,7 @@ def find_ball(source: FrameSource, camera: Camera, progress: Progress, start: in
         if len(ball := _leading(lying_free, radius)) >= _ENOUGH_PLACES:
             break
     else:
-        ball = _seen_to_travel(spots, radius) or (ball if len(ball) > 1 and ball[0].quality > _PLAIN_DISC else [])
+        ball = ball if len(ball) > 1 and ball[0].quality > _PLAIN_DISC else _seen_to_travel(spots, radius)
     if not ball:
         return None
     on_field = [spot for spot in ball if ends[0] < spot.point[0] < ends[1]]

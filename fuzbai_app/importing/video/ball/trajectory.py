@@ -7,16 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.video.ball.candidates import CandidateRows
-from fuzbai_app.importing.video.ball.evidence import (
-    SAME_BALL,
-    UNRIVALLED_EVIDENCE,
-    Classifier,
-    LooksModel,
-    ScoreScale,
-    disc_scores,
-    with_streaks,
-)
+from fuzbai_app.importing.video.ball.candidates import SAME_BALL, CandidateRows, disc_scores
+from fuzbai_app.importing.video.ball.classifier import Classifier
+from fuzbai_app.importing.video.ball.evidence import UNRIVALLED_EVIDENCE, EvidenceModel, ScoreScale, with_streaks
 from fuzbai_app.importing.video.ball.features import LIKE_AROUND
 from fuzbai_app.importing.video.ball.paths import (
     IN_PLACE,
@@ -80,16 +73,16 @@ def _disc_evidence(seen: CandidateHistory, clicked: dict[int, int]) -> tuple[Col
     rows = rows[:: 1 + len(rows) // _CLUTTER_FRAMES]
     whole = found[rows]
     clicked = {frame: slot for frame, slot in clicked.items() if not found["travel"][frame, slot]}
-    model = LooksModel.of(whole, np.full(len(whole), -1), scale, None)
+    model = EvidenceModel.of(whole, np.full(len(whole), -1), scale, None)
     path = _follow_clicks(seen, _in_chunks(model.clutter.share, found) < _CLUTTERED, clicked)
-    model, followed = LooksModel.of(whole, path[rows], scale, None), (path >= 0, path[path >= 0])
+    model, followed = EvidenceModel.of(whole, path[rows], scale, None), (path >= 0, path[path >= 0])
     for turn in range(_TRAINING_ROUNDS):
         evidence = _in_chunks(model.evidence, found)
         evidence[followed] = UNRIVALLED_EVIDENCE
         before, path = path, _best_path(seen, evidence, clicked)
         if (turn and (path != before).mean() < _SETTLED) or not (classifier := Classifier.fit(found, path)):
             break
-        model = LooksModel.of(whole, path[rows], scale, classifier)
+        model = EvidenceModel.of(whole, path[rows], scale, classifier)
     return evidence, _in_chunks(model.clutter.share, found)
 
 
