@@ -32,7 +32,7 @@ class Cuts:
         return self.games[number - 1]
 
     def swaps_in(self, game: GameSpan) -> list[PositionSwap]:
-        return [swap for swap in self.swaps if game.start < swap.time < game.end]
+        return [swap for swap in self.swaps if game.holds(swap.time)]
 
     def number_at(self, time: float) -> int | None:
         return next((n for n, game in enumerate(self.games, 1) if game.start <= time <= game.end), None)
@@ -107,7 +107,7 @@ class Cuts:
         for number, game in enumerate(games, 1):
             if not game.end - game.start >= min(SHORTEST_GAME, self.end - self.start):
                 raise FuzbaiError(f"That would leave less than a second of game {number}.")
-        kept = (s for s in self.swaps if any(g.start < s.time < g.end and _is_pair(g, s.team) for g in games))
+        kept = (s for s in self.swaps if any(g.holds(s.time) and _is_pair(g, s.team) for g in games))
         return replace(self, games=tuple(games), swaps=tuple(kept))
 
 

@@ -49,7 +49,7 @@ def lineup_of(
 ) -> tuple[Header, tuple[PositionSwap, ...]]:
     """Returns one game's header and swaps, from those of its recording."""
     own = replace(header, red=game.red, blue=game.blue, started_at=_later(header.started_at, game.start))
-    return own, tuple(swap for swap in swaps if game.start < swap.time < game.end)
+    return own, tuple(swap for swap in swaps if game.holds(swap.time))
 
 
 def load_game(address: GameAddress) -> MatchLog:

@@ -211,6 +211,9 @@ class GameSpan(NamedTuple):
     red: str = "red"
     blue: str = "blue"
 
+    def holds(self, time: float) -> bool:
+        return self.start < time < self.end
+
 
 class PositionSwap(NamedTuple):
     """From this time to the end of the game, the two partners hold each other's rods."""
