@@ -1,13 +1,15 @@
-"""Finding the table in one rendered frame, from many places, through many lenses and in many colours.
+"""Finding the table in one rendered frame and the ball in a short clip, from many places and in many colours.
 
-python benchmarks/finding.py [PICTURES]
+python benchmarks/finding.py [table] [ball] [--count 24]
 
 Rendering needs a screen, or Xvfb.
 """
 
+import argparse
 import sys
 import time
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -17,16 +19,23 @@ from measure import scratch_home, show
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from fuzbai_app.core.table.table import FUZBAI
+from fuzbai_app.importing.video.ball.search import find_ball
+from fuzbai_app.importing.video.ball.survey import marked_camera
 from fuzbai_app.importing.video.geometry.camera import floor_corners
 from fuzbai_app.importing.video.locating.picture import locate_table
+from fuzbai_app.importing.video.reading.file import VideoFile
 from fuzbai_app.importing.video.reading.source import VideoFrame
+from fuzbai_app.importing.video.tracker import no_progress
 from fuzbai_app.recording.log import Frames
 from fuzbai_app.ui.shell.app import start_qt
+from tests.filming.clips import film, game
 from tests.filming.phone import Look, Phone
 from tests.filming.studio import CLUB, OURS, PINK, Studio
 
 SIZE = 960, 540
 WRONG = 0.03  # of the floor's length, at the worst corner
+CLIP_SECONDS = 4
+BESIDE_THE_BALL = 2.0  # radii from its middle, which leaves room for its blur
 VIEWS = {"from above": None, "from one end": (-15, 15), "from a corner or a side": (30, 100)}  # degrees round
 
 
@@ -84,8 +93,37 @@ def measure(pictures, view):
     show("Processor time, median", np.median(seconds), "s")
 
 
+def ball_trial(log, path, look, start):
+    """Returns how many radii the found ball is from the true one, which is NaN if it was not certain."""
+    clip = film(log, path, start, CLIP_SECONDS, look)
+    with VideoFile(path) as video:
+        camera = marked_camera(video, clip.corner_pixels[0], FUZBAI, 0)
+        if (found := find_ball(video, camera, no_progress)) is None:
+            return np.nan
+    radius = camera.pixels_per_metre((FUZBAI.length / 2, FUZBAI.middle)) * FUZBAI.ball_radius
+    return np.nan_to_num(np.hypot(*(clip.ball_pixel[found.click.frame] - found.click[:2])) / radius, nan=np.inf)
+
+
+def measure_ball(clips, folder):
+    random, log = np.random.default_rng(5), game(folder, 120, 5)
+    for name, colours in {"white": OURS, "orange": CLUB, "pink": PINK}.items():
+        errors = []
+        for n in range(clips // 3):
+            look = replace(random_look(random, slanted=n % 2), fps=30, shutter=1 / random.choice([60, 250]))
+            errors.append(ball_trial(log, folder / "ball.mp4", replace(look, colours=colours), random.uniform(1, 110)))
+        print(f"\n{len(errors)} clips with a {name} ball")
+        show("Found for certain", (~np.isnan(errors)).sum())
+        show("Of those, something else", (np.array(errors) > BESIDE_THE_BALL).sum(), "", "0")
+
+
 if __name__ == "__main__":
-    with scratch_home():
+    parser = argparse.ArgumentParser()
+    parser.add_argument("parts", nargs="*", default=["table", "ball"])
+    parser.add_argument("--count", type=int, default=24, help="Pictures of each view, and clips in all.")
+    given = parser.parse_args()
+    with scratch_home() as home:
         application = start_qt()
-        for view in VIEWS:
-            measure(int(sys.argv[1]) if sys.argv[1:] else 24, view)
+        for view in VIEWS if "table" in given.parts else ():
+            measure(given.count, view)
+        if "ball" in given.parts:
+            measure_ball(given.count, Path(home))
