@@ -20,11 +20,11 @@ from fuzbai_app.runtime.jobs import Progress
 _RUN = 120  # frames that are compared with their own median
 _MOST_RUNS = 15
 # Lengths are in the ball's radii.
-_FOOT_SWING = 6.0  # that the middle of a foot may cover
+_FOOT_SWING, _FIGURE_SWING = 6.0, 15.0  # that the middle of a foot may cover, and all the parts of a figure
 _STEP, _LONGEST_STEP = 3.0, 20.0  # from one frame to the next, of a disc and of a streak
 _PLACE = 2.0  # between two places that count as different
 _NEXT_FRAMES = 2  # within which a ball that moves is seen again
-_ALONE = 0.9  # rarity
+_BRIEF = 15  # spots
 _STREAK = 1.5  # times as long as wide
 _COLOURS_TRIED = 30
 _CLEAR_SHARE = 0.25  # of the best spot's quality
@@ -130,9 +130,9 @@ def _travelling(spots: list[Spot], radius: float) -> list[Spot]:
 
 
 def _is_no_foot(chain: list[Spot], radius: float) -> bool:
-    along, across = np.ptp([spot.point for spot in chain], axis=0) / radius
-    is_alone = np.median([spot.rarity for spot in chain]) > _ALONE
-    return bool(along > _FOOT_SWING or (is_alone and along > _PLACE and across > _FOOT_SWING))
+    """At a slant a figure's parts reach further, but they stay in view, while a shot is gone within a few frames."""
+    along = np.ptp([spot.point[0] for spot in chain]) / radius
+    return bool(along > (_FOOT_SWING if len(chain) <= _BRIEF else _FIGURE_SWING))
 
 
 def _leading(spots: list[Spot], radius: float) -> list[Spot]:

@@ -35,7 +35,6 @@ class Spot(NamedTuple):
     change: FloatImage  # from the floor's colour
     quality: float  # high where it lies free, and is clear and unlike the figures
     length: float  # over its width
-    rarity: float  # 1 if nothing else in the frame has its colour
     free: float  # the share of what lies around it that is floor
     plainest: Floats  # the point on its middle line that is furthest from rods and lines
     clearance: float  # radii from there to the nearest
@@ -94,7 +93,7 @@ class SpotFinder:
         rarity = area / (area + 2 * np.count_nonzero(alike))
         length = max(1.0, area / (math.pi * float(depth.max()) ** 2))  # the longer a streak, the fainter
         quality = math.sqrt(contrast * length) * min(1.0, thickness) ** 2 * free**2 * rarity
-        return Spot(frame, point, colour, colour - under, quality, length, rarity, free, plainest, clearance)
+        return Spot(frame, point, colour, colour - under, quality, length, free, plainest, clearance)
 
     def _moved_alike(self, image: Image, moved: Image, box: Box, own: Image, change: FloatImage) -> int:
         """Counts the pixels across the table from a spot whose colour has changed as its own has."""
