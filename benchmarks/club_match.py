@@ -17,6 +17,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from measure import scratch_home, show
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
@@ -26,8 +27,10 @@ from fuzbai_app.analysis.match import Analysis
 from fuzbai_app.analysis.uncertain import Unsettled
 from fuzbai_app.controllers.review.checking import CheckQueue, moments_to_check
 from fuzbai_app.core.rules.rule_sets import Rules, RuleSet
+from fuzbai_app.core.table.events import Call
 from fuzbai_app.core.tactics.pro.style import Style
 from fuzbai_app.importing.splitting import find_games
+from fuzbai_app.importing.video.calls import annotations_of, with_annotations
 from fuzbai_app.play.matches.match import Match
 from fuzbai_app.play.matches.setup import Seat, Setup
 from fuzbai_app.play.seats.skilled import Pro
@@ -44,6 +47,7 @@ from tests.importing.recordings import recording
 PASSING = replace(Style(), passing=3.0)  # no built-in agent passes as often as people do
 LONGEST_RALLY = 20.0  # s, since rendering is slow
 SAME_GOAL = 1.0  # s between a call and the referee's
+HIDDEN = 1.0  # s before the referee's call, which comes 0.4 s after the ball went in
 WRITTEN_MATCHES = 200
 
 
@@ -80,6 +84,26 @@ def counts(analyses):
     return total
 
 
+def asked_about(goals, queue):
+    asked = [one for one in queue if one.doubt is Unsettled.GOAL]
+    return sum(any(one.time - SAME_GOAL < goal.time < one.end + SAME_GOAL for one in asked) for goal in goals)
+
+
+def with_shots_hidden(log, goals, scratch):
+    """Takes the ball out of the track from before each goal's shot, so that the goal is missed, and asks the queue."""
+    hidden = np.any([(log.frames.time > goal.time - HIDDEN) & (log.frames.time < goal.time + 1) for goal in goals], 0)
+    place, velocity = (
+        np.where(hidden[:, None], np.nan, one) for one in (log.frames.ball_position, log.frames.ball_velocity)
+    )
+    log = replace(log, frames=replace(log.frames, ball_position=place, ball_velocity=velocity))
+    log = with_annotations(log, annotations_of(log))
+    save_log(log, path := scratch / "hidden.h5")
+    called = [event.time for event in log.events if event.call is Call.GOAL]
+    missed = [goal for goal in goals if all(abs(goal.time - time) > SAME_GOAL for time in called)]
+    asked = asked_about(missed, moments_to_check(path, 0, lambda _: None))
+    show("With each shot hidden, missed goals that the queue asks about", asked, f"of {len(missed)}", "all")
+
+
 def judge(path, truth, scratch):
     log = load_log(path)
     for true in truth.games:
@@ -95,12 +119,11 @@ def judge(path, truth, scratch):
     show("Calls that were false", len(called) - len(goals) + len(missed), f"of {len(called)}", "at most 2%")
     show("Scorers named rightly", sum(one.rod == true.rod for one, true in named), f"of {len(named)}", "95%")
     queue = moments_to_check(path, 0, lambda _: None)
-    asked = [one for one in queue if one.doubt is Unsettled.GOAL]
-    hinted = sum(any(one.time - SAME_GOAL < goal.time < one.end + SAME_GOAL for one in asked) for goal in missed)
-    show("Missed goals that the queue asks about", hinted, f"of {len(missed)}", "all")
+    show("Missed goals that the queue asks about", asked_about(missed, queue), f"of {len(missed)}", "all")
     print("Questions:", {doubt.name.lower(): count for doubt, count in Counter(one.doubt for one in queue).items()})
     for (what, count), true in zip(counts(ours).items(), counts(theirs).values(), strict=True):
         show(what, count, f"for {true}", "within 10%")
+    with_shots_hidden(log, goals, scratch)
     if queue:
         checking, began = CheckQueue(Path(shutil.copy(path, scratch / "answered.h5")), queue), time.process_time()
         checking.choose(checking.question.choices[0])
