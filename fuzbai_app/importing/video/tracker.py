@@ -27,6 +27,7 @@ from fuzbai_app.importing.video.rods.reader import RodReader
 from fuzbai_app.runtime.jobs import Progress
 
 _SEARCH_EVERY = 0.15  # s, while the floor is lost
+_NO_RODS = np.broadcast_to(np.nan, (2, ROD_COUNT))
 
 
 def no_progress(_: float) -> None:
@@ -118,7 +119,7 @@ class Tracker:
         image = self._follow_camera(picture, time) if measured else None
         ball, rods, found = self._ball, self.rods, self._found
         seen = ball.step(picture, self.camera, time, image) if ball and found else NOT_LOOKED_FOR
-        position, angle = rods.read(picture, self.camera, time) if rods and found else np.full((2, ROD_COUNT), np.nan)
+        position, angle = rods.read(picture, self.camera, time, seen.place[0]) if rods and found else _NO_RODS
         return TableSeen(time, *seen, position, angle, self.camera.corners, found, largest, measured)
 
     def _forget_frames(self) -> None:

@@ -34,6 +34,7 @@ _MAX_SLIDE_SPEED = 5.0  # m/s, at which a person may slide a rod
 _TURN = math.radians(10), math.radians(70)  # between two readings. Less is noise, and more may be a misreading
 _TURN_TIME = 0.35  # s between them, at most
 _TRY_AGAIN = 0.025  # s after which an angle that the picture didn't show is looked for again
+_AT_THE_BALL = 0.1  # m, within which it is looked for in every frame
 _LONG_AGO = -1000.0  # s
 _OTHER_SPACING = 0.06  # off the file's, as a share, from which the table is another one
 
@@ -112,18 +113,21 @@ class RodReader:
         angled = [found[n] for n in self._angled]
         self._angle_reader = AngleReader(camera, shrink, angled) if angled else None
         self._angle_shown, self._all_tried_at = np.zeros(ROD_COUNT, bool), -math.inf
+        self._xs, self._at_the_ball = np.array([rod.x for rod in camera.table.rods]), np.zeros(ROD_COUNT, bool)
         self._last_middles, self._last_angles = _LastReadings(), _LastReadings()
         self.read(*views[0], _LONG_AGO)  # so that no live frame waits for the compiled loops to load
 
-    def read(self, picture: VideoFrame, camera: Camera, time: float) -> tuple[Floats, Floats]:
+    def read(self, picture: VideoFrame, camera: Camera, time: float, ball_x: float = math.nan) -> tuple[Floats, Floats]:
         """Returns the positions and the angles, with NaN for those that the picture doesn't show."""
+        if not math.isnan(ball_x):  # a kick may show an angle for only a frame, and its foot hides the ball
+            self._at_the_ball = np.abs(self._xs - ball_x) < _AT_THE_BALL
         seen = self._bare.compare(self._cutter.cut(picture, camera))
         middles = self._slides.read(seen)
         slid, seconds = self._last_middles.change_to(middles, time)
         middles[np.abs(slid) > _MAX_SLIDE_SPEED * seconds] = np.nan
         angles, rods = np.full(ROD_COUNT, np.nan), self._angled
         if self._angle_reader:
-            tried = np.where(self._angle_shown | self._is_time_to_try_all(time), middles, np.nan)
+            tried = np.where(self._angle_shown | self._at_the_ball | self._is_time_to_try_all(time), middles, np.nan)
             angles[rods] = self._angle_reader.read(picture, camera, tried[rods], seen.gains[rods])
             self._angle_shown = np.isfinite(angles)
         return (middles - self._starts) / self._travels, self._without_feet_up(angles, time)
