@@ -1,6 +1,7 @@
 """One game's log and video. They are written on a thread, so that a slow or full disk never holds the tracking up."""
 
 import errno
+import math
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -27,6 +28,7 @@ from fuzbai_app.runtime.crashes import unexpected
 from fuzbai_app.runtime.files import cause
 
 _MOST_WAITING = 30  # pictures. Beyond that the video leaves frames out, and the log still has them
+_GIVE_WAY_FOR, _SPARING_STEP = 1.0, 0.025  # s, and the least between two pictures then, which leaves 30 a second
 _LONGEST = 60.0 * MAX_MINUTES - 1  # s; Review opens no longer video
 _SHARP_BELOW = 0.5  # m/s, at which a ball can be marked as a user would click it
 
@@ -99,6 +101,7 @@ class _GameRecording:
         self.failed = self.finished = False
         self._folder, self._start, self._warn = folder, start, warn
         self._frames, self._seconds = 0, 0.0
+        self._index, self._missed_at, self._picture_at = math.inf, -math.inf, -math.inf
         self._files: _GameFiles | None = None
         self._room = threading.Semaphore(_MOST_WAITING)
         self._thread = ThreadPoolExecutor(1)
@@ -112,7 +115,8 @@ class _GameRecording:
         self._frames, self._seconds = self._frames + 1, tracked.frame.time - self._start
         frame = replace(tracked.frame, time=self._seconds)
         self._write(lambda files: files.log.frame(frame))
-        if self._room.acquire(blocking=False):
+        if self._is_picture_due(tracked.picture.index) and self._room.acquire(blocking=False):
+            self._picture_at = self._seconds
             self._write(lambda files: files.add_picture(tracked, frame))
             self._thread.submit(self._room.release)
 
@@ -132,6 +136,13 @@ class _GameRecording:
 
     def wait(self) -> None:
         self._thread.shutdown()
+
+    def _is_picture_due(self, index: int) -> bool:
+        """Encoding costs more than tracking, so the video gives way for a while once the tracker has missed a frame."""
+        if index > self._index + 1:
+            self._missed_at = self._seconds
+        self._index = index
+        return self._seconds - self._missed_at > _GIVE_WAY_FOR or self._seconds - self._picture_at > _SPARING_STEP
 
     def _let_go(self) -> None:
         self._files, self.finished = None, True
