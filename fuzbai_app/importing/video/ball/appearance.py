@@ -10,12 +10,19 @@ from numpy.typing import NDArray
 from scipy.ndimage import gaussian_filter
 
 from fuzbai_app.core.table.frames import Floats
-from fuzbai_app.importing.video.ball.colours import NOISE, FloatImage, colours
+from fuzbai_app.importing.video.ball.colours import FloatImage, colours
 from fuzbai_app.importing.video.ball.disc_kernels import SURROUND_WEIGHT, add_box_sums, best_discs, cut_patch
-from fuzbai_app.importing.video.ball.features import FEATURES, REACH, DiscDescriber
+from fuzbai_app.importing.video.ball.features import FEATURES, DiscDescriber
 from fuzbai_app.importing.video.ball.light import in_light_of
 from fuzbai_app.importing.video.ball.outline import Outline, Viewpoint
-from fuzbai_app.importing.video.ball.pixel_kernels import BINS, Pictures, ball_shares, colour_bin, count_changed_colours
+from fuzbai_app.importing.video.ball.pixel_kernels import (
+    BINS,
+    FAINT_CONTRAST,
+    Pictures,
+    ball_shares,
+    colour_bin,
+    count_changed_colours,
+)
 from fuzbai_app.importing.video.geometry.top_view import WHOLE, Box, bare_floor, median_down_columns
 from fuzbai_app.importing.video.reading.source import Image
 
@@ -96,7 +103,7 @@ class BallFinder:
         self._with_rods = median_down_columns(floor[::_ROD_STEP], _ROD_ROWS).repeat(_ROD_STEP, axis=0)[: len(floor)]
         contrast = np.square(self._appearance.colour - colours(floor)).sum(axis=-1, dtype=np.float32)
         # Where the floor has the ball's colour, as on a line, a pixel says nothing either way.
-        informative = _BoxSums(contrast / (contrast + (1.5 * NOISE) ** 2), self.radius).disc_mean()
+        informative = _BoxSums(contrast / (contrast + FAINT_CONTRAST), self.radius).disc_mean()
         self._informative = np.maximum(informative, 0.5)
 
     def discount_common_colours(self, samples: Image) -> None:
@@ -154,6 +161,6 @@ class BallFinder:
         return [(score, x, y, float(cover[y, x])) for score, x, y in found]
 
     def _patch(self, compared: Likeness, x: int, y: int) -> FloatImage:
-        patch = np.empty((2 * int(REACH * self.radius) + 3,) * 2, np.float32)
+        patch = np.empty((self._describer.side,) * 2, np.float32)
         cut_patch(compared.pictures, compared.share, x, y, self._ball, self._colour_weights, patch)
         return patch

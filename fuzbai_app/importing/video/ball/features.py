@@ -11,22 +11,22 @@ from fuzbai_app.importing.video.ball.pixel_kernels import Pictures
 FEATURES = 16
 LIKE_AROUND, FILLED, CROWDED, COLOUR = slice(2, 4), 4, 5, slice(7, 10)  # among the features
 # These are in the ball's radii, from a disc's middle.
-REACH = 2.2
-_ZONES = (0, 0.6), (0, 1), (1.25, 1.7), (1.7, REACH)  # its middle, all of it, and two rings around it
+_REACH = 2.2
+_ZONES = (0, 0.6), (0, 1), (1.25, 1.7), (1.7, _REACH)  # its middle, all of it, and two rings around it
 _EXTENT = 1.6  # within which its length and width are measured
 
 
 class DiscDescriber:
     def __init__(self, radius: float) -> None:
-        reach = int(REACH * radius) + 1
-        self._side = 2 * reach + 1
+        reach = int(_REACH * radius) + 1
+        self.side = 2 * reach + 1  # px, of the square around a disc
         dx, dy = (offsets.ravel() / radius for offsets in np.meshgrid(*[np.arange(-reach, reach + 1)] * 2))
         away = np.hypot(dx, dy)
         zones, near = [(away >= inner) & (away < outer) for inner, outer in _ZONES], away < _EXTENT
         self._weights = np.array([*(zone / zone.sum() for zone in zones), near, near * dx**2, near * dy**2], np.float32)
 
     def features(self, pictures: Pictures, shares: FloatImage, x: int, y: int, cover: float) -> list[float]:
-        measures = np.empty((self._side, self._side, MEASURES), np.float32)
+        measures = np.empty((self.side, self.side, MEASURES), np.float32)
         measure_pixels(pictures, shares, x, y, measures)
         middle, whole, ring, outer, near, wide, tall = (self._weights @ measures.reshape(-1, MEASURES)).tolist()
         like_ball, changed = (middle[0], ring[0], outer[0]), (whole[1], ring[1], outer[1])

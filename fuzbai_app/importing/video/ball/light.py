@@ -5,6 +5,7 @@ import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.reading.source import Image
+from fuzbai_app.recording.log import Column
 
 _EVERY = 8  # pixels, of which one is compared
 _DARK = 30.0  # levels added to the sum of a pixel's three, so that noise in a black floor is no change of exposure
@@ -16,10 +17,15 @@ _CELL = 6  # px between the pixels that show the light
 _BLOCK = 3  # of those between their medians
 
 
+def quick_median(values: Column) -> Column:
+    """Returns the upper median along the first axis. For a few values, sorting is faster than NumPy's median."""
+    return np.asarray(np.sort(values, axis=0)[len(values) // 2])
+
+
 def exposure_gain(image: Image, floor: Image) -> float:
     """Returns the factor that makes a top view as bright as the floor's picture."""
     usual, seen = (picture[::_EVERY, ::_EVERY].reshape(-1, 3) @ _ONES + _DARK for picture in (floor, image))
-    return min(max(float(np.sort(usual / seen)[len(seen) // 2]), _GAINS[0]), _GAINS[1])
+    return min(max(float(quick_median(usual / seen)), _GAINS[0]), _GAINS[1])
 
 
 def exposed(image: Image, gain: float) -> Image:
@@ -29,7 +35,7 @@ def exposed(image: Image, gain: float) -> Image:
 def evenly_lit(image: Image, like: Image) -> Image:
     """Returns the picture with as much added to each channel as makes most of it look like the other."""
     change = np.subtract(like[::_CELL, ::_CELL], image[::_CELL, ::_CELL], dtype=np.int16).reshape(-1, 3)
-    return np.asarray(cv2.add(image, (*np.sort(change, axis=0)[len(change) // 2].tolist(), 0)), np.uint8)
+    return np.asarray(cv2.add(image, (*quick_median(change).tolist(), 0)), np.uint8)
 
 
 def in_light_of(image: Image, floor: Image) -> Image:

@@ -13,7 +13,7 @@ Colour = tuple[float, float, float]
 BINS = 34, 66, 66  # in which colours are counted
 _BIN, _GREY_BIN = 4.0, 32  # levels to a bin, and the bin of no colour difference
 # These two have single precision, so that the loop over every pixel can work on many at once.
-_FAINT = np.float32((1.5 * NOISE) ** 2)  # a squared contrast that noise could make
+FAINT_CONTRAST = np.float32((1.5 * NOISE) ** 2)  # a squared contrast that noise could make
 _MIN_SHARE = np.float32(0.03)  # of the ball's colour, below which a pixel has none
 CLEAR_CHANGE = (3 * NOISE) ** 2  # squared levels
 _OVERLIT = 1.15  # share of the ball's colour, beyond which lies no mix with the floor
@@ -80,7 +80,7 @@ def ball_shares(pictures: Pictures, ball: Colour, tolerance: float, weights: Flo
     for pixel in range(len(shares)):  # this loop has no branch, and rules most of a picture out
         change = minus(colour_at(pictures.seen, pixel), colour_at(pictures.lit, pixel))
         towards = minus(ball, colour_at(pictures.floor, pixel))
-        is_towards_ball = dot(change, towards) > _MIN_SHARE * (dot(towards, towards) + _FAINT)
+        is_towards_ball = dot(change, towards) > _MIN_SHARE * (dot(towards, towards) + FAINT_CONTRAST)
         shares[pixel] = is_towards_ball & (dot(change, change) > np.float32(NOISE**2))
     for pixel in range(len(shares)):
         if shares[pixel]:
@@ -94,7 +94,7 @@ def _ball_share(pictures: Pictures, pixel: int, ball: Colour, tolerance: float, 
     # A figure that mostly stands still is part of the floor's picture. The floor or rod that it uncovers is no ball.
     over_floor = _share_over(colour_at(pictures.bare, pixel), floor, change, ball)
     over_rod = _share_over(colour_at(pictures.with_rods, pixel), floor, change, ball)
-    share = min(along / (contrast + float(_FAINT)), 1.3 * min(over_floor, over_rod))
+    share = min(along / (contrast + float(FAINT_CONTRAST)), 1.3 * min(over_floor, over_rod))
     if share <= 0:
         return 0.0
     if share > _OVERLIT:  # it can only be the ball in brighter light
@@ -109,7 +109,7 @@ def _ball_share(pictures: Pictures, pixel: int, ball: Colour, tolerance: float, 
 def _share_over(under: Colour, floor: Colour, change: Colour, ball: Colour) -> float:
     """Returns the share of the ball's colour, if what lies under the floor's picture is this."""
     towards = minus(ball, under)
-    return float((dot(change, towards) + dot(minus(floor, under), towards)) / (dot(towards, towards) + _FAINT))
+    return float((dot(change, towards) + dot(minus(floor, under), towards)) / (dot(towards, towards) + FAINT_CONTRAST))
 
 
 def ball_or_floor(pictures: Pictures, pixel: int, share: float, ball: Colour, weights: FloatImage) -> float:
@@ -136,5 +136,5 @@ def _unmixed(seen: Colour, ball: Colour, floor: Colour) -> tuple[float, float]:
     amount = of_ball + of_floor
     rest = dot(seen, seen) + of_ball * (of_ball * balls + 2 * (of_floor * both - on_ball))
     rest += of_floor * (of_floor * floors - 2 * on_floor) + weight * amount * (2 - amount)
-    scale = _decay(rest / (2 * float(_FAINT))) / max(amount, 0.35)
+    scale = _decay(rest / (2 * float(FAINT_CONTRAST))) / max(amount, 0.35)
     return of_ball * scale, of_floor * scale

@@ -9,7 +9,7 @@ import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.ball.colours import TO_COLOURS, FloatImage, colours
-from fuzbai_app.importing.video.ball.light import evenly_lit
+from fuzbai_app.importing.video.ball.light import evenly_lit, quick_median
 from fuzbai_app.importing.video.ball.pixel_kernels import mark_differences
 from fuzbai_app.importing.video.geometry.top_view import Box, bare_floor, median_picture
 from fuzbai_app.importing.video.reading.source import Image
@@ -72,7 +72,7 @@ class SpotFinder:
         radius, area, corner = self._radius, cv2.countNonZero(own), np.array([box[1].start, box[0].start], float)
         seen, bare, depth = colours(image[box]), colours(self._bare[box]), cv2.distanceTransform(own, cv2.DIST_L2, 3)
         core, thickness = depth > 0.6 * depth.max(), float(depth.max()) / radius
-        colour, under = _median(seen[core]), _median(bare[core])
+        colour, under = quick_median(seen[core]), quick_median(bare[core])
         contrast = float(np.linalg.norm(colour - under))
         if thickness > _THICKEST or contrast < _MIN_CHANGE or _is_shadow(colour, under):
             return None
@@ -120,10 +120,6 @@ def _differences(image: Image, other: Image) -> Image:
 
 def _colours_where(image: Image, mask: Image) -> FloatImage:
     return np.asarray(image.reshape(-1, 3).take(np.flatnonzero(mask.view(bool)), axis=0) @ TO_COLOURS.T)
-
-
-def _median(pixels: FloatImage) -> FloatImage:
-    return np.asarray(np.sort(pixels, axis=0)[len(pixels) // 2])
 
 
 def _is_shadow(colour: FloatImage, floor: FloatImage) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 
 from fuzbai_app.core.table.frames import Floats
 from fuzbai_app.importing.video.ball.appearance import Likeness
-from fuzbai_app.importing.video.ball.colours import TO_COLOURS, FloatImage
+from fuzbai_app.importing.video.ball.colours import FloatImage, colours
 from fuzbai_app.importing.video.reading.source import Image
 from fuzbai_app.recording.log import Column
 
@@ -142,7 +142,7 @@ def on_streak(point: Any, middle: Any, travel: Any, within: float) -> Any:
 
 
 def _colours_at(picture: Image, points: Column) -> FloatImage:
-    return np.asarray(_sample(picture, points) @ TO_COLOURS.T)
+    return colours(_sample(picture, points))
 
 
 def _sample(picture: FloatImage | Image, points: Column) -> FloatImage:
